@@ -1,0 +1,61 @@
+"""Hierarchy Explorer: find, see and teach the hierarchy in a network.
+
+Names are imported on first use, so that `--help` is quick and only `view` loads Panel.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from explorer.data.dataset import Dataset
+    from explorer.errors import ExplorerError
+    from explorer.io.loading import load
+    from explorer.regions.hierarchy import Hierarchy
+    from explorer.regions.inference import infer_regions
+    from explorer.trees.comparison import good_bad_ugly
+    from explorer.trees.criteria import Criterion
+    from explorer.trees.run import Run, baseline, evolve, generations
+    from explorer.trees.tree import Tree
+    from explorer.widgets.view import view
+
+__all__ = [
+    "Criterion",
+    "Dataset",
+    "ExplorerError",
+    "Hierarchy",
+    "Run",
+    "Tree",
+    "baseline",
+    "evolve",
+    "generations",
+    "good_bad_ugly",
+    "infer_regions",
+    "load",
+    "view",
+]
+
+_HOMES = {
+    "Criterion": "trees.criteria",
+    "Dataset": "data.dataset",
+    "ExplorerError": "errors",
+    "Hierarchy": "regions.hierarchy",
+    "Run": "trees.run",
+    "Tree": "trees.tree",
+    "baseline": "trees.run",
+    "evolve": "trees.run",
+    "generations": "trees.run",
+    "good_bad_ugly": "trees.comparison",
+    "infer_regions": "regions.inference",
+    "load": "io.loading",
+    "view": "widgets.view",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'explorer' has no attribute {name!r}")
+    return getattr(import_module(f"explorer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""The networks, flows and places that both methods work on."""

@@ -1,0 +1,48 @@
+"""What `load` returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from explorer.cached import cached
+from explorer.data.flows import Flows
+from explorer.data.network import Network
+from explorer.data.places import Places
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Flows with their display names, places, provenance, and notes on what reading assumed."""
+
+    title: str
+    flows: Flows
+    names: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    places: Places | None = None
+    credit: str = ""
+
+    @cached
+    def network(self) -> Network:
+        """The largest connected component, without direction and weights."""
+        return Network.from_flows(self.flows, self.names)
+
+    def info(self) -> dict[str, Any]:
+        """Counts, ids and notes, as the `info` command prints them."""
+        return {
+            "nodes": len(self.flows.ids),
+            "links": self.flows.weights.nnz,
+            "total_weight": float(self.flows.weights.sum()),
+            "directed": self.flows.directed,
+            "labels": list(self.flows.ids),
+            "notes": list(self.notes),
+        }
+
+    def __repr__(self) -> str:
+        nodes, links = len(self.flows.ids), self.flows.weights.nnz
+        return f"Dataset({self.title!r}, {nodes:,} nodes, {links:,} links)"
+
+
+def require_dataset(data: object) -> Dataset:
+    """Stop a path or a graph early, with the call that turns it into a data set."""
+    if not isinstance(data, Dataset):
+        raise TypeError(f"Expected a Dataset, not {type(data).__name__}: call explorer.load first.")
+    return data

@@ -1,0 +1,23 @@
+"""The error that users are meant to read, and the checks that raise it."""
+
+from collections.abc import Collection
+from numbers import Integral
+
+
+class ExplorerError(ValueError):
+    """A refusal. Its message names the cause, and is shown without a traceback."""
+
+
+def require_choice(setting: str, value: object, choices: Collection[str]) -> str:
+    """Return `value` if it is one of `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        raise ExplorerError(f"{setting} must be one of {', '.join(choices)}, not {value!r}.")
+    return value
+
+
+def require_whole(setting: str, value: object, low: int, high: int | None = None) -> int:
+    """Return `value` if it is a whole number within the bounds."""
+    if isinstance(value, Integral) and low <= int(value) and (high is None or int(value) <= high):
+        return int(value)
+    bounds = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"
+    raise ExplorerError(f"{setting} must be a whole number {bounds}, not {value!r}.")

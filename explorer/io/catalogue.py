@@ -1,0 +1,108 @@
+"""The data sets that can be loaded by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import MappingProxyType
+from urllib.parse import unquote
+
+from explorer.data.dataset import Dataset
+from explorer.io import bundled
+from explorer.io.census import read_migration
+from explorer.io.download import Progress, Remote, fetch, find
+from explorer.io.files import read_links
+from explorer.io.links import build_dataset
+from explorer.io.options import ReadOptions
+
+MIGRATION_YEARS = (*range(2005, 2020), 2021)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A data set's description, and either its maker or the place where it is published."""
+
+    label: str
+    credit: str
+    origin: Callable[[], Dataset] | Remote
+
+    @property
+    def at_hand(self) -> bool:
+        """Whether it loads without a download."""
+        return not isinstance(self.origin, Remote) or find(self.origin) is not None
+
+
+def load_entry(name: str, progress: Progress | None = None) -> Dataset:
+    """Load a data set of the catalogue, fetching it first if need be."""
+    entry = CATALOGUE[name]
+    if isinstance(entry.origin, Remote):
+        dataset = entry.origin.read(find(entry.origin) or fetch(entry.origin, progress))
+    else:
+        dataset = entry.origin()
+    return replace(dataset, title=name, credit=entry.credit)
+
+
+def _read_wikispeedia(path: Path) -> Dataset:
+    options = ReadOptions(layout="edges", header="no", separator="tab", encoding="utf-8")
+    dataset = build_dataset(path.name, read_links(path, options))
+    return replace(dataset, names=tuple(unquote(id_).replace("_", " ") for id_ in dataset.names))
+
+
+def _read_undirected(path: Path) -> Dataset:
+    links = read_links(path, ReadOptions(layout="edges", encoding="utf-8"))
+    return build_dataset(path.name, replace(links, directed=False))
+
+
+def _migration(year: int) -> Entry:
+    name = f"State_to_State_Migrations_Table_{year}.xls"
+    name = name.lower() if year < 2014 else name
+    folder = "https://www2.census.gov/programs-surveys/demo/tables/geographic-mobility"
+    return Entry(
+        f"US migration, {year}",
+        f"US Census Bureau, American Community Survey {year}",
+        Remote(name, f"{folder}/{year}/state-to-state-migration/{name}", None, read_migration),
+    )
+
+
+_FLIGHTS = "US Bureau of Transportation Statistics, 2008"
+CATALOGUE = MappingProxyType(
+    {
+        "karate": Entry("Karate club", "Zachary 1977", bundled.karate),
+        "les-miserables": Entry("Les Misérables", "Knuth 1993", bundled.les_miserables),
+        "us-airports": Entry("US airports", _FLIGHTS, bundled.us_airports),
+        "us-state-flights": Entry("Flights between US states", _FLIGHTS, bundled.us_state_flights),
+        "wikipedia": Entry(
+            "Wikipedia",
+            "Wikispeedia: West, Pineau and Precup 2009; West and Leskovec 2012",
+            Remote(
+                "links.tsv",
+                "https://snap.stanford.edu/data/wikispeedia/wikispeedia_paths-and-graph.tar.gz",
+                "97697096f5d2dcb77aa69e3992305c6c561de89edb9fb10b5ad9feaf8ba534d5",
+                _read_wikispeedia,
+                member="wikispeedia_paths-and-graph/links.tsv",
+            ),
+        ),
+        "wikipedia-sample": Entry(
+            "Wikipedia sample",
+            "John, Granitzer and Helic 2016",
+            Remote(
+                "wiki-sample.txt",
+                "https://raw.githubusercontent.com/Leative/STOA/"
+                "2a079dacee8f2b95fa2f9f5f0620ba595a2dec1a/wiki-sample.txt",
+                "e92b2b1141a1e752739d42b90af73c723590c7ce11cbd0c98013fa638fdc1d4f",
+                _read_undirected,
+            ),
+        ),
+        "facebook": Entry(
+            "Facebook",
+            "SNAP ego-Facebook: McAuley and Leskovec 2012",
+            Remote(
+                "facebook_combined.txt",
+                "https://snap.stanford.edu/data/facebook_combined.txt.gz",
+                "125e84db872eeba443d270c70315c256b0af43a502fcfe51f50621166ad035d7",
+                _read_undirected,
+            ),
+        ),
+        "us-migration": _migration(2019),
+        **{f"us-migration-{year}": _migration(year) for year in MIGRATION_YEARS},
+    }
+)

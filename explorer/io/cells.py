@@ -1,0 +1,20 @@
+"""Keeping ids as text when a CSV file is opened in a spreadsheet."""
+
+import re
+
+# Apostrophes that an id already has in front of a formula are escaped too, so that undoing is exact.
+_FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?\Z)[-+=@\t\r]")
+
+
+def escape(id_: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run.
+
+    >>> escape("=1+1"), escape("-5"), escape("Ash")
+    ("'=1+1", '-5', 'Ash')
+    """
+    return f"'{id_}" if _FORMULA.match(id_) else id_
+
+
+def unescape(cell: str) -> str:
+    """Undo `escape`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,104 @@
+"""From listed links to a data set: the one place where rows are merged, dropped and noted."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from explorer.data.arrays import Array, Floats
+from explorer.data.dataset import Dataset
+from explorer.data.flows import Flows, id_order
+from explorer.errors import ExplorerError
+
+TOTAL_WORDS = frozenset(
+    {"total", "totals", "grand total", "sum", "all", "summe", "gesamt", "insgesamt", "totaal"}
+)
+LARGEST_WEIGHT = 1e100  # sums of squares must stay finite
+
+
+@dataclass
+class Links:
+    """Links as a reader found them. NaN is an unknown weight, and no weights at all count 1 each.
+
+    `nodes` adds ids that may have no link. `directed` is None where the input does not say.
+    """
+
+    sources: Sequence[str]
+    targets: Sequence[str]
+    weights: Floats | None = None
+    nodes: Iterable[str] = ()
+    directed: bool | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def build_dataset(title: str, links: Links) -> Dataset:
+    """Put ids in order, add up repeats, drop loops, zeros and totals, and say so in the notes."""
+    notes, count = list(links.notes), len(links.sources)
+    weights = np.ones(count) if links.weights is None else np.asarray(links.weights, dtype=float)
+    for bad in np.flatnonzero((weights < 0) | (weights > LARGEST_WEIGHT))[:1]:
+        raise ExplorerError(
+            f"{title}: the link from {links.sources[bad]!r} to {links.targets[bad]!r} has the "
+            f"weight {weights[bad]}; weights run from 0 to {LARGEST_WEIGHT:g}."
+        )
+    codes, found = pd.factorize(np.array([*links.sources, *links.targets, *links.nodes], object))
+    source, target = codes[:count], codes[count : 2 * count]
+
+    totals = [] if links.weights is None else _totals(found, source, target, weights)
+    if totals:
+        notes.append(f"Dropped as totals, not nodes: {', '.join(repr(found[t]) for t in totals)}.")
+    order = [code for code in id_order(found) if code not in totals]
+    if not order:
+        raise ExplorerError(f"{title} has no links.")
+    number = np.full(len(found), -1)
+    number[order] = np.arange(len(order))
+    source, target = number[source], number[target]
+
+    between_nodes = (source >= 0) & (target >= 0)
+    loop = between_nodes & (source == target)
+    unknown = between_nodes & ~loop & np.isnan(weights)
+    kept = between_nodes & ~loop & (weights > 0)
+    matrix = _add_up(source[kept], target[kept], weights[kept], len(order))
+    gaps = _add_up(source[unknown], target[unknown], np.ones(unknown.sum()), len(order))
+    gaps = (gaps > 0) > (matrix > 0)
+    ids = tuple(found[order])
+    idle = np.flatnonzero(matrix.sum(axis=0) + matrix.sum(axis=1) == 0)
+    for amount, note in (
+        ((loop & (weights > 0)).sum(), "Loops dropped"),
+        ((between_nodes & ~loop & (weights == 0)).sum(), "Links of weight zero dropped"),
+        (kept.sum() - matrix.nnz, "Repeated links added up"),
+        (gaps.nnz, "Pairs of unknown weight, left out of region fits"),
+    ):
+        if amount:
+            notes.append(f"{note}: {amount:,}.")
+    if len(idle):
+        examples = ", ".join(repr(ids[node]) for node in idle[:5])
+        notes.append(f"Nodes kept without any link: {len(idle):,}, such as {examples}.")
+
+    directed = links.directed
+    if directed is None:
+        directed = links.weights is not None or matrix.multiply(matrix.T).nnz > 0
+        if not directed:
+            notes.append(
+                "Taken as undirected: no weights, and no pair is listed both ways "
+                "(option: direction)."
+            )
+    return Dataset(title, Flows(ids, matrix, gaps, directed), names=ids, notes=tuple(notes))
+
+
+def _totals(ids: Array, source: Array, target: Array, weights: Floats) -> list[int]:
+    """Ids that are named like a total and carry as much as all other links together."""
+    named = [code for code, id_ in enumerate(ids) if id_.casefold() in TOTAL_WORDS]
+    theirs = np.isin(source, named) | np.isin(target, named)
+    others = np.nansum(weights[~theirs & (source != target)])
+    return named if np.nansum(weights[theirs]) >= 0.99 * others > 0 else []
+
+
+def _add_up(source: Array, target: Array, weights: Floats, count: int) -> sparse.csr_array:
+    # Sorting by weight too makes the rounding of sums independent of the order of rows.
+    pair = source.astype(np.int64) * count + target
+    order = np.lexsort((weights, pair))
+    pairs, starts = np.unique(pair[order], return_index=True)
+    sums = np.add.reduceat(weights[order], starts)
+    return sparse.csr_array((sums, np.divmod(pairs, count)), shape=(count, count))

@@ -1,0 +1,1 @@
+"""Pictures of results, with no knowledge of Panel."""

@@ -1,0 +1,1 @@
+"""Nested regions that explain flows (Sobolevsky's hierarchical distance)."""

@@ -1,0 +1,1 @@
+"""What a visitor is looking at, and the background work behind it."""

@@ -1,0 +1,1 @@
+"""Spanning trees that are good to navigate by (John, Granitzer and Helic, 2016)."""

@@ -1,0 +1,120 @@
+"""The paper's selection, crossover and mutation (sections 4.4 to 4.6)."""
+
+import numpy as np
+from numba import njit
+
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.trees.criteria import Criterion
+from explorer.trees.shape import reroot
+from explorer.trees.tree import Tree
+
+CROSSOVER_ATTEMPTS = 10
+
+
+def roulette_shares(scores: Floats, criterion: Criterion) -> Floats:
+    """Each tree's chance at a spin: in proportion to its score, or to 1/score if lower is better.
+
+    Proportions mean nothing once a score is zero or negative, as a user's criterion may be.
+    Shares then go by rank.
+
+    >>> from explorer.trees.criteria import STRETCH
+    >>> roulette_shares(np.array([1.0, 4.0]), STRETCH).tolist()
+    [0.8, 0.2]
+    """
+    if (scores > 0).all():
+        weights = scores**-criterion.sign
+    else:
+        costs = criterion.sign * scores
+        weights = len(costs) - np.searchsorted(np.sort(costs), costs).astype(float)
+    return weights / weights.sum()
+
+
+def crossover(first: Tree, second: Tree, rng: np.random.Generator) -> tuple[Tree, Tree]:
+    """Root both trees at one random node, and exchange their paths between two random nodes.
+
+    An attempt is cancelled if either injection makes a cycle. After `CROSSOVER_ATTEMPTS`
+    the trees pass with only their root changed.
+    """
+    children = _crossover(first.parent.copy(), second.parent.copy(), rng)
+    return Tree(first.network, children[0]), Tree(first.network, children[1])
+
+
+def mutate(tree: Tree, rate: float, rng: np.random.Generator) -> Tree:
+    """Give each node, with probability `rate` and in random order, another neighbour as parent.
+
+    Neighbours are tried in random order until one makes no cycle.
+    """
+    network, parent = tree.network, tree.parent.copy()
+    genes = np.flatnonzero((rng.random(len(parent)) < rate) & (parent >= 0))
+    _mutate(network.indptr, network.indices, parent, rng.permutation(genes), rng)
+    return Tree(network, parent)
+
+
+@njit(cache=True, nogil=True)
+def _crossover(first: Nodes, second: Nodes, rng: np.random.Generator) -> tuple[Nodes, Nodes]:
+    count = len(first)
+    root = int(rng.random() * count)
+    reroot(first, root)
+    reroot(second, root)
+    for _ in range(CROSSOVER_ATTEMPTS):
+        start = int(rng.random() * count)
+        end = (start + 1 + int(rng.random() * (count - 1))) % count
+        new_first, new_second = first.copy(), second.copy()
+        if inject_path(first, new_second, start, end) and inject_path(
+            second, new_first, start, end
+        ):
+            return new_first, new_second
+    return first, second
+
+
+@njit(cache=True, nogil=True)
+def inject_path(donor: Nodes, host: Nodes, start: int, end: int) -> bool:
+    """Copy the donor's relations between two nodes into the host, nearest the root first.
+
+    Stop and return False at the first relation that would close a cycle.
+    """
+    path = np.empty(len(donor), np.int32)
+    length = 0
+    start_depth, end_depth = _depth(donor, start), _depth(donor, end)
+    while start != end:  # always climb from the deeper end
+        if start_depth < end_depth:
+            start, end, start_depth, end_depth = end, start, end_depth, start_depth
+        path[length] = start
+        length += 1
+        start, start_depth = donor[start], start_depth - 1
+    for at in range(length - 1, -1, -1):
+        child = path[at]
+        if host[child] != donor[child] and _is_below(host, donor[child], child):
+            return False
+        host[child] = donor[child]
+    return True
+
+
+@njit(cache=True, nogil=True)
+def _mutate(
+    indptr: Nodes, indices: Nodes, parent: Nodes, genes: Array, rng: np.random.Generator
+) -> None:
+    for child in genes:
+        untried = indices[indptr[child] : indptr[child + 1]].copy()
+        for left in range(len(untried), 0, -1):
+            pick = int(rng.random() * left)
+            candidate = untried[pick]
+            untried[pick] = untried[left - 1]
+            if candidate != parent[child] and not _is_below(parent, candidate, child):
+                parent[child] = candidate
+                break
+
+
+@njit(cache=True, nogil=True)
+def _depth(parent: Nodes, node: int) -> int:
+    depth = 0
+    while parent[node] >= 0:
+        node, depth = parent[node], depth + 1
+    return depth
+
+
+@njit(cache=True, nogil=True)
+def _is_below(parent: Nodes, node: int, ancestor: int) -> bool:
+    while node >= 0 and node != ancestor:
+        node = parent[node]
+    return node >= 0

@@ -1,0 +1,125 @@
+"""A run of the genetic algorithm, and the library's calls that make one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from explorer.cached import cached
+from explorer.data.arrays import Floats
+from explorer.data.dataset import Dataset, require_dataset
+from explorer.errors import require_whole
+from explorer.trees.evolution import Generation, breed
+from explorer.trees.settings import Settings
+from explorer.trees.starts import baseline_tree
+from explorer.trees.tree import Tree
+
+
+class Record(NamedTuple):
+    """What a run keeps of every generation: its best tree, and all scores from best to worst."""
+
+    best: Tree
+    scores: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """A record of each generation, and the whole of the last one."""
+
+    dataset: Dataset
+    settings: Settings
+    records: tuple[Record, ...]
+    last: Generation
+
+    @classmethod
+    def collect(cls, dataset: Dataset, settings: Settings, bred: Iterable[Generation]) -> "Run":
+        """Follow generations to their end."""
+        records = []
+        for generation in bred:
+            records.append(Record(generation.best, generation.scores))
+        return cls(dataset, settings, tuple(records), generation)
+
+    @property
+    def best_generation(self) -> int:
+        """Where the best tree first appeared. Without an elite it may be lost again."""
+        return int(self.settings.criterion.ranking(self.history["best"].to_numpy())[0])
+
+    @property
+    def best(self) -> Tree:
+        """The best tree of all generations."""
+        return self.records[self.best_generation].best
+
+    @cached
+    def baseline(self) -> Tree:
+        """The breadth-first tree from the top hub, to set the run against."""
+        return baseline_tree(self.dataset.network)
+
+    @cached
+    def history(self) -> pd.DataFrame:
+        """The best, mean and worst score of each generation."""
+        rows = [(scores[0], scores.mean(), scores[-1]) for _, scores in self.records]
+        return pd.DataFrame(rows, columns=["best", "mean", "worst"]).rename_axis("generation")
+
+    def tree(self, generation: int, rank: int = 0) -> Tree:
+        """Any tree of the run, by generation and rank (0 is the best).
+
+        Trees that the run did not keep are bred again from its seed.
+        """
+        require_whole("generation", generation, 0, self.last.index)
+        require_whole("rank", rank, 0, self.settings.population - 1)
+        if rank == 0:
+            return self.records[generation].best
+        if generation == self.last.index:
+            return self.last.population[rank]
+        replay = breed(self.dataset.network, self.settings)
+        return next(islice(replay, generation, None)).population[rank]
+
+    def summary(self) -> dict[str, Any]:
+        """The best tree's scores, the baseline's, and the settings, as in `summary.json`."""
+        return {
+            **self.best.scores(),
+            "baseline": self.baseline.scores(),
+            "best_generation": self.best_generation,
+            "last_generation": self.last.index,
+            "data": self.dataset.title,
+            "settings": self.settings.describe(),
+            "notes": [*self.dataset.notes, *self.dataset.network.notes],
+        }
+
+    def __repr__(self) -> str:
+        criterion = self.settings.criterion
+        return (
+            f"Run({self.settings.method} on {self.dataset.title!r}, {self.last.index} generations: "
+            f"{criterion.name} {criterion(self.best):.5f}, baseline {criterion(self.baseline):.5f})"
+        )
+
+
+def generations(data: Dataset, *, threads: int | None = None, **settings: Any) -> Iterator[Generation]:
+    """Step the genetic algorithm of John, Granitzer and Helic (2016); the caller drives.
+
+    `settings` are those of `Settings.of`.
+
+    >>> import explorer as ex
+    >>> [step.index for step in ex.generations(ex.load("karate"), method="paper", generations=2)]
+    [0, 1, 2]
+    """
+    return breed(require_dataset(data).network, Settings.of(**settings), threads)
+
+
+def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run:
+    """Run the genetic algorithm to its end. `settings` are those of `Settings.of`.
+
+    >>> import explorer as ex
+    >>> run = ex.evolve(ex.load("karate"), method="paper", seed=1)
+    >>> bool(run.best.stretch < run.history["best"][0])
+    True
+    """
+    checked = Settings.of(**settings)
+    return Run.collect(data, checked, breed(require_dataset(data).network, checked, threads))
+
+
+def baseline(data: Dataset) -> Tree:
+    """The breadth-first tree from the node of highest degree."""
+    return baseline_tree(require_dataset(data).network)

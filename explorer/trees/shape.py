@@ -1,0 +1,87 @@
+"""The bare shape of a rooted tree, in the arrays that kernels walk."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from explorer.data.arrays import Array, Nodes
+
+
+class Shape(NamedTuple):
+    """The subtree of v is `preorder[position[v] : position[v] + size[v]]`.
+
+    The root's parent is -1.
+    """
+
+    parent: Nodes
+    preorder: Nodes
+    position: Nodes
+    size: Nodes
+    depth: Nodes
+
+
+def shape_of(parent: Array) -> Shape:
+    """Index a tree that is given by its parents.
+
+    >>> shape_of(np.array([-1, 0, 0, 2])).size.tolist()
+    [4, 1, 2, 1]
+    """
+    parent = np.asarray(parent, dtype=np.int32)
+    return Shape(parent, *_index(parent))
+
+
+def centred_shape(parent: Nodes) -> Shape:
+    """Root a tree at its centroid, where depths sum to the least, and index it.
+
+    >>> centred_shape(np.array([-1, 0, 1, 2, 3])).parent.tolist()
+    [1, 2, -1, 2, 3]
+    """
+    shape = shape_of(parent)
+    # Of two centroids take the lower, so that the result does not depend on the old root.
+    centroid = np.where(2 * shape.size > len(parent), shape.size, len(parent) + 1).argmin()
+    centroid = np.append(np.flatnonzero(2 * shape.size == len(parent)), centroid).min()
+    moved = shape.parent.copy()
+    reroot(moved, centroid)
+    return shape_of(moved)
+
+
+@njit(cache=True, nogil=True)
+def reroot(parent: Nodes, root: int) -> None:
+    """Make `root` the root, in place, by turning the relations above it around."""
+    node, below = root, -1
+    while node != -1:
+        above = parent[node]
+        parent[node] = below
+        node, below = above, node
+
+
+@njit(cache=True, nogil=True)
+def _index(parent: Nodes) -> tuple[Nodes, Nodes, Nodes, Nodes]:
+    count = len(parent)
+    first_child = np.full(count, -1, np.int32)
+    next_sibling = np.full(count, -1, np.int32)
+    node = -1
+    for child in range(count - 1, -1, -1):
+        if parent[child] < 0:
+            node = child
+        else:
+            next_sibling[child] = first_child[parent[child]]
+            first_child[parent[child]] = child
+    preorder = np.empty(count, np.int32)
+    position = np.empty(count, np.int32)
+    size = np.empty(count, np.int32)
+    depth = np.empty(count, np.int32)
+    level = 0
+    for visited in range(count):
+        preorder[visited], position[node], depth[node] = node, visited, level
+        if first_child[node] >= 0:
+            node, level = first_child[node], level + 1
+            continue
+        while node >= 0:  # close every subtree that ends here
+            size[node] = visited + 1 - position[node]
+            if next_sibling[node] >= 0:
+                node = next_sibling[node]
+                break
+            node, level = parent[node], level - 1
+    return preorder, position, size, depth

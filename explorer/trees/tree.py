@@ -1,0 +1,124 @@
+"""A spanning tree of a network, with its scores."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order
+
+from explorer.cached import cached
+from explorer.data.arrays import Nodes
+from explorer.data.network import Network
+from explorer.errors import ExplorerError
+from explorer.trees.fitness import local_fitness, tree_step_fitness
+from explorer.trees.shape import Shape, centred_shape
+from explorer.trees.stretch import stretch
+from explorer.trees.structure import Structure, measure_structure
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    """`parent[v]` is the parent of node v, and -1 at the root. Scores are computed on first use."""
+
+    network: Network
+    parent: Nodes
+
+    @classmethod
+    def from_edges(cls, network: Network, edges: Iterable[tuple[Any, Any]]) -> "Tree":
+        """Build a tree from pairs of ids in either direction; refuse what does not span."""
+        number = {id_: node for node, id_ in enumerate(network.ids)}
+        try:
+            pairs = {tuple(sorted((number[str(a)], number[str(b)]))) for a, b in edges}
+        except KeyError as missing:
+            raise ExplorerError(
+                f"The tree has the node {missing}, which is not in the network's largest component."
+            ) from None
+        if not pairs:
+            raise ExplorerError("The tree has no edges.")
+        low, high = np.array(sorted(pairs)).T
+        for stray in np.flatnonzero(~network.adjacency[low, high])[:1]:
+            a, b = network.ids[low[stray]], network.ids[high[stray]]
+            raise ExplorerError(f"The tree joins {a!r} and {b!r}, but the network does not.")
+
+        count = network.node_count
+        links = sparse.csr_array((np.ones(len(low)), (low, high)), shape=(count, count))
+        reached, parent = breadth_first_order(links, low[0], directed=False)
+        if len(reached) < count:
+            apart = np.setdiff1d(np.arange(count), reached)
+            raise ExplorerError(
+                f"The tree does not span the network: it leaves {len(apart):,} of {count:,} nodes "
+                f"unconnected to {network.ids[low[0]]!r}, such as {network.ids[apart[0]]!r}."
+            )
+        if len(pairs) >= count:
+            raise ExplorerError(
+                f"The tree has a cycle: it has {len(pairs):,} edges, where {count:,} nodes "
+                f"need {count - 1:,}."
+            )
+        return cls(network, np.maximum(parent, -1).astype(np.int32))
+
+    @cached
+    def shape(self) -> Shape:
+        """The same tree, rooted at its centroid."""
+        return centred_shape(self.parent)
+
+    @cached
+    def stretch(self) -> float:
+        """Mean tree distance over network distance. Lower is better, and 1 is the least."""
+        return stretch(self.shape, self.network.distances)
+
+    @cached
+    def local_fitness(self) -> float:
+        """How often the neighbour that the tree suggests is on a shortest path. At most 1."""
+        return local_fitness(self.shape, self.network)
+
+    @cached
+    def tree_step_fitness(self) -> float:
+        """How often the next hop along the tree is on a shortest path. At most 1."""
+        return tree_step_fitness(self.shape, self.network)
+
+    @cached
+    def structure(self) -> Structure:
+        """Degrees, betweenness, hubs, depths and diameter."""
+        return measure_structure(self.shape)
+
+    def edges(self) -> list[tuple[str, str]]:
+        """(child, parent) by id, with the tree rooted at its centroid."""
+        ids = self.network.ids
+        return [
+            (ids[child], ids[parent])
+            for child, parent in enumerate(self.shape.parent.tolist())
+            if parent >= 0
+        ]
+
+    def to_networkx(self) -> "nx.Graph":
+        """An undirected graph whose nodes are the ids."""
+        import networkx as nx
+
+        return nx.Graph(self.edges())
+
+    def scores(self) -> dict[str, Any]:
+        """All three criteria and the structure measures, as the `score` command prints them."""
+        structure, ids = self.structure, self.network.ids
+        return {
+            "stretch": self.stretch,
+            "local_fitness": self.local_fitness,
+            "tree_step_fitness": self.tree_step_fitness,
+            "nodes": len(ids),
+            "diameter": structure.diameter,
+            "leaf_share": structure.leaf_share,
+            "max_degree": int(structure.degree.max()),
+            "max_degree_centrality": float(structure.degree_centrality.max()),
+            "max_betweenness": float(structure.betweenness.max()),
+            "main_hub": ids[structure.main_hub],
+            "mean_depth": float(structure.depth.mean()),
+            "degree_hubs": [ids[hub] for hub in structure.degree_hubs],
+            "navigation_hubs": [ids[hub] for hub in structure.navigation_hubs],
+        }
+
+    def __repr__(self) -> str:
+        return f"Tree({self.network.node_count:,} nodes, stretch {self.stretch:.5f})"

@@ -1,0 +1,1 @@
+"""Panel viewers, the same in the app and in a notebook."""
