@@ -35,7 +35,7 @@ class Distances:
 
     @cached
     def whole_reciprocals(self) -> tuple[Array, int]:
-        """1/d as 16-bit whole numbers over a common denominator, which is returned too.
+        """1/d as small whole numbers over a common denominator, which is returned too.
 
         Row s holds t < s, and rows are packed end to end. Sums of these are exact, and several
         times faster than division. Where no denominator fits, it is 0 and the array is empty.
@@ -43,7 +43,8 @@ class Distances:
         if self.diameter > _LONGEST_WHOLE_DIAMETER:
             return np.empty(0, np.int16), 0
         denominator = math.lcm(*range(1, self.diameter + 1))
-        numerator = np.append(0, denominator // np.arange(1, self.diameter + 1)).astype(np.int16)
+        numerator = np.append(0, denominator // np.arange(1, self.diameter + 1))
+        numerator = numerator.astype(np.uint8 if denominator < 256 else np.int16)
         rows = [numerator[row[:source]] for source, row in enumerate(self.table)]
         return np.concatenate(rows), denominator
 

@@ -25,7 +25,9 @@ _TERRITORIES = ("PR", "VI")
 def _outlines() -> tuple[Place, ...]:
     features = json.loads((ASSETS / "us-states.geojson").read_text(encoding="utf-8"))["features"]
     return tuple(
-        Place(feature["properties"]["name"], feature["properties"]["code"], shape(feature["geometry"]))
+        Place(
+            feature["properties"]["name"], feature["properties"]["code"], shape(feature["geometry"])
+        )
         for feature in features
     )
 

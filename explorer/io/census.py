@@ -30,7 +30,9 @@ def read_migration(path: Path) -> Dataset:
     if not len(rows) == len(columns) == len(states):
         raise ExplorerError(f"{path} is not a Census table of migration among 50 states and DC.")
 
-    pairs = [(origin, destination) for destination in rows for origin in columns if origin != destination]
+    pairs = [
+        (origin, destination) for destination in rows for origin in columns if origin != destination
+    ]
     notes = ["Movers among the 50 states and DC; Puerto Rico and abroad are left out."]
     movers = parse_weights(
         [cells[rows[destination], columns[origin]] for origin, destination in pairs],

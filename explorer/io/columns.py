@@ -82,7 +82,10 @@ def choose_columns(
         ends = find_ends(names)
         if ends is None:
             ends = _guess_ends(name, names, weight, is_numeric, header is not None, notes)
-        source, target = (ends[0] if source is None else source, ends[1] if target is None else target)
+        source, target = (
+            ends[0] if source is None else source,
+            ends[1] if target is None else target,
+        )
     if len({source, target, weight}) < 3:
         raise ExplorerError(f"{name}: source, target and weight must be different columns.")
 
@@ -96,7 +99,9 @@ def choose_columns(
         ]
         if len(numeric) > 1 and header is not None:
             listed = ", ".join(repr(names[column]) for column in numeric)
-            raise ExplorerError(f"{name}: any of {listed} could be the weight. Set the option weight.")
+            raise ExplorerError(
+                f"{name}: any of {listed} could be the weight. Set the option weight."
+            )
         if numeric:
             weight = numeric[0]
             notes.append(f"Weights taken from {names[weight]!r} (option: weight).")
@@ -113,7 +118,9 @@ def _guess_ends(
     has_header: bool,
     notes: list[str],
 ) -> tuple[int, int]:
-    free = [at for at, title in enumerate(names) if at != weight and _plain(title) not in ("", "id")]
+    free = [
+        at for at, title in enumerate(names) if at != weight and _plain(title) not in ("", "id")
+    ]
     text = [column for column in free if not is_numeric(column)]
     if len(text) == 2 and len(text) < len(free) and (has_header or text[0] < 2):
         free = text

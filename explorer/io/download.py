@@ -83,7 +83,11 @@ def _advice(remote: Remote, kept: Path, error: Exception) -> str:
     elif isinstance(error, RequestException):
         cause = "the connection failed"
     else:
-        cause = "what arrived is not the published file" if isinstance(error, ValueError) else str(error)
+        cause = (
+            "what arrived is not the published file"
+            if isinstance(error, ValueError)
+            else str(error)
+        )
     unpack = ", unpack it" if remote.url.endswith(".gz") else ""
     folder = os.environ.get("EXPLORER_DATA_DIR") or kept.parent
     return (

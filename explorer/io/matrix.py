@@ -107,6 +107,8 @@ def _split_labels(table: Table) -> tuple[list[str], list[str], list[list[str]]]:
         if "" in labels or times != 1:
             wrong = "" if "" in labels else label
             row = 0 if side == "column" else len(down) - down[::-1].index(wrong)
-            cause = f"a second {side} is labelled {wrong!r}." if wrong else f"a {side} has no label."
+            cause = (
+                f"a second {side} is labelled {wrong!r}." if wrong else f"a {side} has no label."
+            )
             raise table.error(row, cause)
     return across, down, [row[1:] for row in body]

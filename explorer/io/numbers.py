@@ -88,4 +88,6 @@ def _find_decimal(
     if separator == "," or (only_points and separator != ";"):
         notes.append(f"Numbers such as {marked[0]} have '.' as decimal mark (option: decimal).")
         return "."
-    raise refuse(marked[0], "could have a decimal mark or a thousands mark. Set the option decimal.")
+    raise refuse(
+        marked[0], "could have a decimal mark or a thousands mark. Set the option decimal."
+    )

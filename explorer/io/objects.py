@@ -52,7 +52,10 @@ def frame_links(frame: pd.DataFrame, options: ReadOptions) -> Links:
 
 
 def matrix_links(
-    matrix: Any, options: ReadOptions, down: list[str] | None = None, across: list[str] | None = None
+    matrix: Any,
+    options: ReadOptions,
+    down: list[str] | None = None,
+    across: list[str] | None = None,
 ) -> Links:
     """A NumPy or SciPy matrix. Without labels it must be square, and is numbered from 0."""
     if down is None or across is None:

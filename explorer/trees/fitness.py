@@ -1,13 +1,13 @@
 """The two fitness criteria: does the tree suggest a next step on a shortest path?"""
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 
 from explorer.data.arrays import Array, Nodes
 from explorer.data.network import Network
-from explorer.trees.shape import Shape
+from explorer.data.shape import Shape
 
-_BLOCK = 512  # targets per pass, so that a block of rows stays in the cache
+_BLOCK = 1024  # targets per pass, so that a block of rows stays in the cache
 
 
 def local_fitness(shape: Shape, network: Network) -> float:
@@ -17,8 +17,9 @@ def local_fitness(shape: Shape, network: Network) -> float:
     """
     count = network.node_count
     # A key is 4 d_T + d mod 4: neighbours differ in d by at most 1, so two bits tell them apart.
-    narrow = 4 * 2 * int(shape.depth.max()) + 3 <= np.iinfo(np.int16).max
-    keys = np.empty((count, min(_BLOCK, count)), np.int16 if narrow else np.int32)
+    narrow = 4 * 2 * int(shape.depth.max()) + 7 <= np.iinfo(np.int16).max
+    keys: Array = np.empty((count + 1, min(_BLOCK, count)), np.int16 if narrow else np.int32)
+    keys[count] = np.iinfo(keys.dtype).max  # a row for nobody, farther than any neighbour
     total = 0.0
     for first in range(0, count, _BLOCK):
         width = min(_BLOCK, count - first)
@@ -50,33 +51,48 @@ def _fill_keys(shape: Shape, table: Array, first: int, width: int, keys: Array) 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"}, error_model="numpy")
 def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array) -> float:
-    """A source that is its own target adds 0 by itself: no neighbour is nearer to it."""
+    """A source that is its own target adds 0 by itself: no neighbour is nearer to it.
+
+    Neighbours are taken four at a time, which saves three in four stores.
+    """
     nearest = np.empty(width, keys.dtype)
     wanted = np.empty(width, keys.dtype)
     suggested = np.empty(width, np.int16)
     right = np.empty(width, np.int16)
+    far = len(keys) - 1
     total = 0.0
-    for source in range(len(keys)):
-        neighbours = indices[indptr[source] : indptr[source + 1]]
-        own = keys[source]
-        for target in range(width):
-            nearest[target] = keys[neighbours[0], target]
-        for neighbour in neighbours[1:]:
-            row = keys[neighbour]
-            for target in range(width):
-                nearest[target] = min(nearest[target], row[target])
-        for target in range(width):
-            wanted[target] = (nearest[target] & ~3) + ((own[target] - 1) & 3)
-            nearest[target] |= 3
-            suggested[target] = right[target] = 0
-        for neighbour in neighbours:
-            row = keys[neighbour]
-            for target in range(width):
-                suggested[target] += row[target] <= nearest[target]
-                right[target] += row[target] == wanted[target]
-        for target in range(width):
-            total += right[target] / suggested[target]
+    for source in range(far):
+        start, stop = indptr[source], indptr[source + 1]
+        for t in range(width):
+            nearest[t] = keys[far, t]
+        for at in range(start, stop, 4):
+            a, b, c, d = _four(indices, at, stop, far)
+            for t in range(width):
+                nearest[t] = min(nearest[t], keys[a, t], keys[b, t], keys[c, t], keys[d, t])
+        for t in range(width):
+            wanted[t] = (nearest[t] & ~3) + ((keys[source, t] - 1) & 3)
+            nearest[t] |= 3
+            suggested[t] = right[t] = 0
+        for at in range(start, stop, 4):
+            a, b, c, d = _four(indices, at, stop, far)
+            for t in range(width):
+                w, x, y, z = keys[a, t], keys[b, t], keys[c, t], keys[d, t]
+                near, hit = nearest[t], wanted[t]
+                suggested[t] += (w <= near) + (x <= near) + (y <= near) + (z <= near)
+                right[t] += (w == hit) + (x == hit) + (y == hit) + (z == hit)
+        for t in range(width):
+            total += right[t] / suggested[t]
     return total
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, int, int, int]:
+    return (
+        uint64(indices[at]),
+        uint64(indices[at + 1] if at + 1 < stop else padding),
+        uint64(indices[at + 2] if at + 2 < stop else padding),
+        uint64(indices[at + 3] if at + 3 < stop else padding),
+    )
 
 
 @njit(cache=True, nogil=True)

@@ -5,7 +5,7 @@ from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.trees.criteria import Criterion
-from explorer.trees.shape import reroot
+from explorer.data.shape import reroot
 from explorer.trees.tree import Tree
 
 CROSSOVER_ATTEMPTS = 10

@@ -1,8 +1,7 @@
 """A run of the genetic algorithm, and the library's calls that make one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -16,6 +15,8 @@ from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
+Watcher = Callable[[Iterable[Generation]], Iterable[Generation]]
+
 
 class Record(NamedTuple):
     """What a run keeps of every generation: its best tree, and all scores from best to worst."""
@@ -26,12 +27,12 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """A record of each generation, and the whole of the last one."""
+    """A record of each generation. `final` is the whole of the last one, where it was kept."""
 
     dataset: Dataset
     settings: Settings
     records: tuple[Record, ...]
-    last: Generation
+    final: Generation | None = None
 
     @classmethod
     def collect(cls, dataset: Dataset, settings: Settings, bred: Iterable[Generation]) -> "Run":
@@ -40,6 +41,10 @@ class Run:
         for generation in bred:
             records.append(Record(generation.best, generation.scores))
         return cls(dataset, settings, tuple(records), generation)
+
+    @property
+    def last_generation(self) -> int:
+        return len(self.records) - 1
 
     @property
     def best_generation(self) -> int:
@@ -62,19 +67,19 @@ class Run:
         rows = [(scores[0], scores.mean(), scores[-1]) for _, scores in self.records]
         return pd.DataFrame(rows, columns=["best", "mean", "worst"]).rename_axis("generation")
 
-    def tree(self, generation: int, rank: int = 0) -> Tree:
+    def tree(self, generation: int, rank: int = 0, watch: Watcher = iter) -> Tree:
         """Any tree of the run, by generation and rank (0 is the best).
 
-        Trees that the run did not keep are bred again from its seed.
+        Trees that the run did not keep are bred again from its seed, through `watch`.
         """
-        require_whole("generation", generation, 0, self.last.index)
+        require_whole("generation", generation, 0, self.last_generation)
         require_whole("rank", rank, 0, self.settings.population - 1)
         if rank == 0:
             return self.records[generation].best
-        if generation == self.last.index:
-            return self.last.population[rank]
+        if self.final and generation == self.final.index:
+            return self.final.population[rank]
         replay = breed(self.dataset.network, self.settings)
-        return next(islice(replay, generation, None)).population[rank]
+        return next(step for step in watch(replay) if step.index == generation).population[rank]
 
     def summary(self) -> dict[str, Any]:
         """The best tree's scores, the baseline's, and the settings, as in `summary.json`."""
@@ -82,7 +87,7 @@ class Run:
             **self.best.scores(),
             "baseline": self.baseline.scores(),
             "best_generation": self.best_generation,
-            "last_generation": self.last.index,
+            "last_generation": self.last_generation,
             "data": self.dataset.title,
             "settings": self.settings.describe(),
             "notes": [*self.dataset.notes, *self.dataset.network.notes],
@@ -91,12 +96,14 @@ class Run:
     def __repr__(self) -> str:
         criterion = self.settings.criterion
         return (
-            f"Run({self.settings.method} on {self.dataset.title!r}, {self.last.index} generations: "
+            f"Run({self.settings.method} on {self.dataset.title!r}, {self.last_generation} generations: "
             f"{criterion.name} {criterion(self.best):.5f}, baseline {criterion(self.baseline):.5f})"
         )
 
 
-def generations(data: Dataset, *, threads: int | None = None, **settings: Any) -> Iterator[Generation]:
+def generations(
+    data: Dataset, *, threads: int | None = None, **settings: Any
+) -> Iterator[Generation]:
     """Step the genetic algorithm of John, Granitzer and Helic (2016); the caller drives.
 
     `settings` are those of `Settings.of`.

@@ -1,11 +1,11 @@
 """Stretch: how much longer paths are in the tree than in the network (eq. 2)."""
 
 import numpy as np
-from numba import njit
+from numba import int32, njit, uint64
 
 from explorer.data.arrays import Array
 from explorer.data.distances import Distances
-from explorer.trees.shape import Shape
+from explorer.data.shape import Shape
 
 
 def stretch(shape: Shape, distances: Distances) -> float:
@@ -25,44 +25,37 @@ def stretch(shape: Shape, distances: Distances) -> float:
     return max(1.0, (2 * apart - 4 * shared) / (count * (count - 1)))
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, fastmath={"reassoc"}, error_model="numpy")
 def _shared_depth(
     shape: Shape, table: Array, reciprocals: Array, denominator: int, piece: int
 ) -> float:
-    """Sum shared(s, t) / d(s, t) over t < s."""
+    """Sum shared(s, t) / d(s, t) over t < s.
+
+    Indices are unsigned and nothing is sliced: a check for negative indices would keep the loops
+    from being vectorised, and every slice counts a reference that all threads contend for.
+    """
     parent, preorder, position, size, _ = shape
     shared = np.zeros(len(parent), np.int16)
     total = 0.0
     current = preorder[0]
-    for source in preorder[1:]:
+    for step in range(1, len(parent)):
+        source = preorder[step]
         while current != parent[source]:
-            for node in preorder[position[current] : position[current] + size[current]]:
-                shared[node] -= 1
+            for at in range(position[current], position[current] + size[current]):
+                shared[uint64(preorder[uint64(at)])] -= 1
             current = parent[current]
-        for node in preorder[position[source] : position[source] + size[source]]:
-            shared[node] += 1
+        for at in range(step, step + size[source]):
+            shared[uint64(preorder[uint64(at)])] += 1
         current = source
-        if denominator:
-            row = reciprocals[source * (source - 1) // 2 :]
-            for start in range(0, source, piece):
-                stop = min(start + piece, source)
-                total += _dot(shared[start:stop], row[start:stop])
-        else:
-            total += _sum_of_ratios(shared[:source], table[source])
+        if not denominator:
+            for target in range(source):
+                total += shared[target] / table[source, target]
+            continue
+        row = source * (source - 1) // 2
+        for start in range(0, source, piece):
+            part = int32(0)
+            for at in range(min(piece, source - start)):
+                weight = reciprocals[uint64(row + start + at)]
+                part = int32(part + int32(shared[uint64(start + at)]) * int32(weight))
+            total += part
     return total / max(denominator, 1)
-
-
-@njit(cache=True, nogil=True)
-def _dot(left: Array, right: Array) -> np.int32:
-    total = np.int32(0)
-    for at in range(len(left)):
-        total = np.int32(total + np.int32(left[at]) * np.int32(right[at]))
-    return total
-
-
-@njit(cache=True, nogil=True, fastmath={"reassoc"}, error_model="numpy")
-def _sum_of_ratios(above: Array, below: Array) -> float:
-    total = 0.0
-    for at in range(len(above)):
-        total += above[at] / below[at]
-    return total

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
-from explorer.trees.shape import Shape, reroot, shape_of
+from explorer.data.shape import Shape, reroot, shape_of
 
 HUB_SHARE = 0.75
 

@@ -13,7 +13,7 @@ from explorer.data.arrays import Nodes
 from explorer.data.network import Network
 from explorer.errors import ExplorerError
 from explorer.trees.fitness import local_fitness, tree_step_fitness
-from explorer.trees.shape import Shape, centred_shape
+from explorer.data.shape import Shape, centred_shape
 from explorer.trees.stretch import stretch
 from explorer.trees.structure import Structure, measure_structure
 

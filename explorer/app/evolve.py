@@ -1,0 +1,12 @@
+"""The Evolve page."""
+
+from explorer.app.page import Page
+from explorer.state.workspace import Workspace
+from explorer.widgets.controls import data_select
+from explorer.widgets.evolve import EvolveView
+
+
+def evolve_page(workspace: Workspace) -> Page:
+    evolution = workspace.evolution
+    view = EvolveView(evolution, workspace.jobs, [data_select("Network", workspace.network)])
+    return Page(view, enter=workspace.network.load, leave=evolution.set_aside)

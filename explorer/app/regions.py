@@ -1,0 +1,21 @@
+"""The Regions page."""
+
+from explorer.app.page import Page
+from explorer.io.catalogue import CATALOGUE
+from explorer.state.workspace import MIGRATION, Workspace
+from explorer.widgets.controls import button, data_select
+from explorer.widgets.regions import RegionsView
+
+
+def regions_page(workspace: Workspace) -> Page:
+    flows, migration = workspace.flows, CATALOGUE[MIGRATION]
+    fetch = button(
+        "Fetch US migration",
+        "download",
+        lambda: setattr(flows, "source", MIGRATION),
+        visible=not migration.at_hand,
+    )
+    flows.param.watch(lambda _: setattr(fetch, "visible", not migration.at_hand), "dataset")
+    return Page(
+        RegionsView(workspace.regions, [data_select("Flows", flows), fetch]), enter=flows.load
+    )

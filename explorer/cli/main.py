@@ -1,0 +1,32 @@
+"""The entry point: run a command, and turn a refusal into one message."""
+
+import sys
+from collections.abc import Sequence
+
+from explorer.cli.parser import build_parser
+from explorer.errors import ExplorerError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
+        words.insert(0, "serve")
+    arguments = build_parser().parse_args(words)
+    try:
+        from explorer.cli import commands  # heavy, and --help must not wait for it
+
+        getattr(commands, arguments.command)(arguments)
+    except ExplorerError as error:
+        return _refuse(str(error))
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        return _refuse("There is not enough memory for this data.")
+    except KeyboardInterrupt:
+        return _refuse("Interrupted.", 130)
+    return 0
+
+
+def _refuse(message: str, status: int = 1) -> int:
+    print(f"hierarchy-explorer: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,79 @@
+"""The commands and their options. The library checks the values and knows the defaults."""
+
+import argparse
+from dataclasses import fields
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from explorer.io.options import ReadOptions
+
+_DATA = (
+    "a file, or karate, les-miserables, us-airports, us-state-flights, wikipedia, "
+    "wikipedia-sample, facebook, us-migration or us-migration-YEAR"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="hierarchy-explorer",
+        description="Find, see and teach the hierarchy in a network. With no command: serve.",
+    )
+    parser.add_argument("--version", action="version", version=version("hierarchy-explorer"))
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, help_: str, reads: bool = True) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=help_, description=help_, allow_abbrev=False)
+        if reads:
+            added.add_argument("data", metavar="DATA", help=_DATA)
+        reading = added.add_argument_group("reading a file (only where it is ambiguous)")
+        for option in fields(ReadOptions):
+            reading.add_argument(f"--{option.name}", **option.metadata)
+        return added
+
+    _serve(command("serve", "open the app", reads=False))
+    command("info", "print counts, ids and notes as JSON")
+    _evolve(command("evolve", "evolve a spanning tree that is good to navigate by"))
+    score = command("score", "print a tree's scores and structure as JSON")
+    score.add_argument("tree", metavar="TREE", type=Path, help="any edge list")
+    _regions(command("regions", "infer nested regions from flows"))
+    return parser
+
+
+def _serve(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=int, help="default: 5006, or a free one if that is taken")
+    add("--address", default="127.0.0.1", help="default: 127.0.0.1, this machine alone")
+    add("--allow-origin", action="append", default=[], metavar="HOST:PORT",
+        help="a name by which other machines reach the app")  # fmt: skip
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--data", action="append", default=[], metavar="DATA", help="open on this data; repeatable")
+
+
+def _evolve(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    add("--method", help="paper")
+    add("--criterion", help="stretch (default), local-fitness or tree-step-fitness")
+    add("--seed", type=int, metavar="N", help="default: 0")
+    add("--generations", type=int, metavar="N", help="at most so many")
+    add("--patience", type=int, metavar="N", help="end after so many without gain; 0: never")
+    add("--population", type=int, metavar="N", help="trees in a generation")
+    add("--elite", type=int, metavar="N", help="best trees that pass unchanged")
+    add("--mutation", type=float, metavar="P", help="each gene's chance to mutate")
+    add("--threads", type=int, metavar="N", help="default: all cores")
+
+
+def _regions(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    add("--k", type=int, action="append", metavar="N", help="repeatable; default: 5 and 12")
+    add("--method", help="paper")
+    add("--objective", help="poisson (default), chi2 or squared")
+    add("--seed", type=int, metavar="N", help="default: 0")
+    add("--pairs", action="store_true", help="also write pairs.csv")

@@ -1,0 +1,66 @@
+"""Many lines as one image, by datashader."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from bokeh.models import ColumnDataSource
+
+from explorer.data.arrays import Array
+from explorer.plots import palette
+
+_MOST_PIXELS = 1_600
+
+
+class Viewport(NamedTuple):
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    width: int
+    height: int
+
+
+def viewport_of(plot: Any) -> Viewport:
+    """What a figure shows, as the browser last reported it; before that, the layout's square."""
+    x_range, y_range = ((axis.start, axis.end) for axis in (plot.x_range, plot.y_range))
+    size = plot.properties_with_values(include_undefined=True)
+    width, height = size["inner_width"], size["inner_height"]
+    if not (
+        isinstance(width, int)
+        and width > 0 < height
+        and x_range[0] < x_range[1]
+        and y_range[0] < y_range[1]
+    ):
+        return Viewport((-1, 1), (-1, 1), 600, 600)
+    return Viewport(x_range, y_range, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS))
+
+
+def add_backdrop(plot: Any) -> Any:
+    """Add an empty image beneath all else, and return its source."""
+    source = ColumnDataSource(no_image())
+    plot.image_rgba("image", "x", "y", "dw", "dh", source=source, level="image")
+    return source
+
+
+def no_image() -> dict[str, list[Any]]:
+    return {key: [] for key in ("image", "x", "y", "dw", "dh")}
+
+
+def shade_edges(points: Array, edges: Array, viewport: Viewport) -> dict[str, list[Any]]:
+    """Columns for `add_backdrop`: the more edges cross a pixel, the more opaque it is."""
+    import datashader  # slow to import, and not needed until a network is shown
+
+    (left, right), (bottom, top), width, height = viewport
+    ends = pd.DataFrame(points[edges].reshape(-1, 4), columns=["x0", "y0", "x1", "y1"])
+    canvas = datashader.Canvas(width, height, viewport.x_range, viewport.y_range)
+    crossings = canvas.line(ends, ["x0", "x1"], ["y0", "y1"], datashader.count(), axis=1).to_numpy()
+    darkness = np.log1p(crossings) / np.log1p(max(crossings.max(), 4))
+    image = np.empty((height, width, 4), np.uint8)
+    image[..., :3] = tuple(bytes.fromhex(palette.NETWORK[1:]))
+    image[..., 3] = 190 * darkness
+    return {
+        "image": [image.view(np.uint32)[..., 0]],
+        "x": [left],
+        "y": [bottom],
+        "dw": [right - left],
+        "dh": [top - bottom],
+    }

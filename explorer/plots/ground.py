@@ -1,0 +1,108 @@
+"""What regions are drawn on: outlines, points on a map, or a network without places."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+from scipy import sparse
+
+from explorer.data.arrays import Array
+from explorer.data.places import Places
+from explorer.data.shape import centred_shape
+from explorer.plots.layout import tree_layout
+from explorer.plots.projection import project
+from explorer.regions.hierarchy import Hierarchy
+
+Lines = tuple[list[Array], list[Array]]  # x and y of each line, in parts that NaN sets apart
+_DETAIL = 1 / 1500  # of the map's width
+_LINKS_A_NODE = 3
+_MOST_LINKS = 3_000
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """`points` has a row for each node; `outlines` has a line for each, or is None.
+
+    `borders` holds the line that each pair of `neighbours` shares. `room` is how far a label at a
+    node's point is from its outline, as a share of the map's width.
+    """
+
+    points: Array
+    labels: tuple[str, ...]
+    room: Array
+    outlines: Lines | None = None
+    neighbours: Array = field(default_factory=lambda: np.empty((0, 2), int))
+    borders: Lines = ([], [])
+    backdrop: Lines = ([], [])
+    backdrop_names: tuple[str, ...] = ()
+    links: Array = field(default_factory=lambda: np.empty((0, 2), int))
+
+
+def ground_for(hierarchy: Hierarchy) -> Ground:
+    places = hierarchy.dataset.places
+    return _map(places) if places else _network(hierarchy)
+
+
+def _map(places: Places) -> Ground:
+    count = len(places.nodes)
+    flat = project([place.shape for place in (*places.nodes, *places.backdrop)])
+    left, bottom, right, top = shapely.total_bounds(flat)
+    width = max(right - left, top - bottom, 1.0)
+    shapes = flat[:count]
+    common = {
+        "labels": tuple(place.code for place in places.nodes),
+        "backdrop": _lines(shapely.boundary(flat[count:]), width),
+        "backdrop_names": tuple(place.name for place in places.backdrop),
+    }
+    if (shapely.get_dimensions(shapes) < 2).any():
+        points = shapely.get_coordinates(shapely.centroid(shapes))
+        return Ground(points, room=np.zeros(count), **common)  # type: ignore[arg-type]
+
+    shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
+    circles = shapely.maximum_inscribed_circle(shapes, width * _DETAIL)
+    points = shapely.get_coordinates(circles)[::2]
+    centres = shapely.centroid(shapes)
+    edges = shapely.boundary(shapes)
+    room = shapely.length(circles)
+    roomy = shapely.contains(shapes, centres) & (shapely.distance(centres, edges) > 0.75 * room)
+    points[roomy] = shapely.get_coordinates(centres[roomy])
+    pairs = shapely.STRtree(edges).query(edges, "intersects").T
+    pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], edges[pairs[:, 1]]))
+    return Ground(
+        points,
+        room=room / width,
+        outlines=_lines(edges, width),
+        neighbours=pairs,
+        borders=_lines(shared, width),
+        **common,  # type: ignore[arg-type]
+    )
+
+
+def _lines(geometries: Array, width: float) -> Lines:
+    gap = np.full((1, 2), np.nan)
+    xs, ys = [], []
+    for geometry in shapely.simplify(geometries, width * _DETAIL):
+        parts = [
+            piece
+            for part in shapely.get_parts(geometry)
+            for piece in (gap, shapely.get_coordinates(part))
+        ]
+        x, y = np.vstack(parts[1:] or [gap]).astype(np.float32).T
+        xs.append(x)
+        ys.append(y)
+    return xs, ys
+
+
+def _network(hierarchy: Hierarchy) -> Ground:
+    """Nodes sit where a spring layout of the hierarchy puts them, so every region lies together."""
+    dataset, merges = hierarchy.dataset, hierarchy.merges
+    count = len(dataset.names)
+    parent = np.full(2 * count - 1, -1, np.int32)
+    parent[merges.parts] = count + np.arange(count - 1)[:, None]
+    points = tree_layout(centred_shape(parent), stiffness=12)[:count]
+
+    weights = sparse.triu(dataset.flows.weights + dataset.flows.weights.T).tocoo()
+    strongest = np.argsort(-weights.data, kind="stable")[: min(_LINKS_A_NODE * count, _MOST_LINKS)]
+    links = np.column_stack(weights.coords)[strongest]
+    return Ground(points, dataset.names, np.zeros(count), links=links)

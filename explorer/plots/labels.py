@@ -1,0 +1,47 @@
+"""Names beside points, placed so that they cover neither each other nor the points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bokeh.models import ColumnDataSource
+
+from explorer.data.arrays import Array
+from explorer.plots import palette
+from explorer.plots.style import FONT
+
+_LONGEST = 26
+_LETTER, _LINE, _GAP = 7.2, 19, 13  # pixels
+
+
+def add_labels(plot: Any) -> Any:
+    """Add an empty layer of labels, and return its source."""
+    source = ColumnDataSource({key: [] for key in ("x", "y", "text", "dx", "dy")})
+    plot.text(
+        "x", "y", "text", source=source, x_offset="dx", y_offset="dy", anchor="center",
+        text_font={"value": FONT}, text_font_size="13px", text_color=palette.INK,
+        background_fill_color="white", background_fill_alpha=0.85, padding=(3, 1), border_radius=3,
+    )  # fmt: skip
+    return source
+
+
+def place_labels(points: Array, names: Sequence[str], scale: float) -> dict[str, list[Any]]:
+    """Columns for `add_labels`, at `scale` pixels a unit. A name that finds no room is left out."""
+    columns: dict[str, list[Any]] = {key: [] for key in ("x", "y", "text", "dx", "dy")}
+    taken = [(x * scale, y * scale, _GAP / 2, _GAP / 2) for x, y in points.tolist()]
+    for (x, y), name in zip(points.tolist(), names, strict=True):
+        text = name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
+        half = (len(text) * _LETTER + 6) / 2
+        side = (half + _GAP) * (-1 if x > 0.5 or -0.5 < x < 0 else 1)  # outwards, if there is room
+        rise = _LINE / 2 + _GAP
+        for dx, dy in ((side, 0), (0, rise), (0, -rise), (-side, 0), (side, rise), (side, -rise)):
+            box = (x * scale + dx, y * scale + dy, half, _LINE / 2)
+            if not any(
+                abs(box[0] - other[0]) < box[2] + other[2]
+                and abs(box[1] - other[1]) < box[3] + other[3]
+                for other in taken
+            ):
+                taken.append(box)
+                for key, value in zip(columns, (x, y, text, dx, -dy), strict=True):
+                    columns[key].append(value)
+                break
+    return columns

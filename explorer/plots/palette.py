@@ -1,0 +1,38 @@
+"""Colours, which mean the same everywhere and are safe for colour-blind readers."""
+
+from bokeh.palettes import interp_palette
+
+INK = "#1f2933"
+MUTED = "#52606d"
+GRID = "#e4e7eb"
+NO_DATA = "#eceff1"
+EDGE = "#9aa5b1"
+
+BEST = "#0072b2"
+SPREAD = "#56b4e9"
+BASELINE = "#d55e00"
+NAVIGATION_HUB = "#e69f00"
+DEGREE_HUB = "#009e73"
+SELECTED = "#cc3311"
+NETWORK = "#b08d57"
+
+# Darker is more, so that the order survives in grey.
+CENTRALITY = interp_palette(("#8fc1de", "#3f8fc5", "#4f55b0", "#6f1a85", "#30003a"), 64)
+
+# Okabe and Ito's colours, then Paul Tol's. Maps add borders and labels, as no 20 colours stand alone.
+_REGIONS = (
+    "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#bbcc33",
+    "#882255", "#99ddff", "#ffaabb", "#332288", "#44bb99", "#999933", "#ee8866", "#aa4499",
+    "#117733", "#ddcc77", "#77aadd", "#8c6d5a",
+)  # fmt: skip
+
+
+def region_colour(region: int) -> str:
+    """The colour of a region number; 0, for places without flow, is grey."""
+    return _REGIONS[(region - 1) % len(_REGIONS)] if region else NO_DATA
+
+
+def ink_on(colour: str) -> str:
+    """Dark or white, whichever can be read on `colour`."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 118 else "#ffffff"

@@ -1,0 +1,120 @@
+"""A section of a hierarchy on its ground, recoloured in place."""
+
+from typing import Any
+
+import numpy as np
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter
+
+from explorer.data.arrays import Array
+from explorer.plots import palette
+from explorer.plots.ground import Ground
+from explorer.plots.labels import add_labels, place_labels
+from explorer.plots.style import FONT, canvas
+
+_NAMED = 12
+_LEAST_ROOM = 0.009
+
+
+class RegionFigure:
+    """One figure serves one ground. Figures that share `hovered` outline the same place."""
+
+    def __init__(
+        self, ground: Ground, names: tuple[str, ...], flow: Array, small: bool, hovered: Any = None
+    ) -> None:
+        self._ground = ground
+        self.plot = plot = canvas(0.02 if ground.outlines or ground.backdrop_names else 0.15)
+        self.hovered = hovered or IndexFilter([], syncable=False)
+        count = len(names)
+        self.places = ColumnDataSource(
+            {
+                "x": ground.points[:, 0],
+                "y": ground.points[:, 1],
+                "name": list(names),
+                "region": ["none"] * count,
+                "colour": [palette.NO_DATA] * count,
+                "ink": [palette.INK] * count,
+            }
+        )
+        xs, ys = ground.backdrop
+        backdrop = ColumnDataSource({"xs": xs, "ys": ys, "name": list(ground.backdrop_names)})
+        beneath = plot.patches(
+            "xs", "ys", source=backdrop, color=palette.NO_DATA, line_color="white"
+        )
+        self._borders = IndexFilter([])
+        if ground.outlines:
+            shown = self._draw_outlines(small)
+            plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
+        else:
+            shown = self._draw_points(flow, small)
+        ring = CustomJS(
+            args={"ring": self.hovered}, code="ring.indices = cb_data.index.indices.slice(0, 1)"
+        )
+        tips = [("", "@name"), ("region", "@region")]
+        plot.add_tools(
+            HoverTool(renderers=[shown], tooltips=tips, limit=3, callback=ring, visible=False)
+        )
+        if small:
+            plot.toolbar.update(active_scroll=None, active_drag=None)
+            plot.toolbar_location = None
+
+    def show(self, regions: Array) -> None:
+        """Colour each place by its region, and draw the borders between regions."""
+        colours = [palette.region_colour(region) for region in regions]
+        self.places.data.update(
+            region=[str(region or "none: no flow") for region in regions],
+            colour=colours,
+            ink=[palette.ink_on(colour) for colour in colours],
+        )
+        first, second = self._ground.neighbours.T
+        self._borders.indices = np.flatnonzero(regions[first] != regions[second]).tolist()
+
+    def _draw_outlines(self, small: bool) -> Any:
+        plot, ground = self.plot, self._ground
+        assert ground.outlines
+        self.places.data.update(xs=ground.outlines[0], ys=ground.outlines[1])
+        shown = plot.patches(
+            "xs", "ys", source=self.places, fill_color="colour", line_color="white",
+            line_width=0.4 if small or len(ground.points) > 300 else 0.9,
+        )  # fmt: skip
+        plot.multi_line(
+            "xs", "ys", source=ColumnDataSource(dict(zip(("xs", "ys"), ground.borders, strict=True))),
+            view=CDSView(filter=self._borders), color=palette.INK, line_width=0.8 if small else 1.8,
+            line_join="round",
+        )  # fmt: skip
+        plot.patches(
+            "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
+            line_color="black", line_width=3,
+        )  # fmt: skip
+        if not small:
+            width = np.array([max(len(label), 2) / 2 for label in ground.labels])
+            self.places.data["label"] = np.where(
+                ground.room > _LEAST_ROOM * width, ground.labels, ""
+            ).tolist()
+            plot.text(
+                "x", "y", "label", source=self.places, anchor="center", text_color="ink",
+                text_font={"value": FONT}, text_font_size="13px",
+            )  # fmt: skip
+        return shown
+
+    def _draw_points(self, flow: Array, small: bool) -> Any:
+        plot, ground = self.plot, self._ground
+        (x0, y0), (x1, y1) = ground.points[ground.links].transpose(1, 2, 0)
+        plot.segment(x0, y0, x1, y1, color=palette.EDGE, alpha=0.45, line_width=0.5 if small else 1)
+        least = np.clip(90 / np.sqrt(len(flow)), 3, 12)
+        self.places.data["size"] = (least + 16 * np.sqrt(flow / flow.max())) * (
+            0.45 if small else 1
+        )
+        shown = plot.scatter(
+            "x", "y", size="size", source=self.places, fill_color="colour", line_color=palette.INK,
+            line_width=0.3 if small else 0.6,
+        )  # fmt: skip
+        plot.scatter(
+            "x", "y", size=14 if small else 28, source=self.places, view=CDSView(filter=self.hovered),
+            fill_color=None, line_color="black", line_width=2,
+        )  # fmt: skip
+        if not small:
+            named = np.argsort(-flow, kind="stable")[:_NAMED]
+            labels = [ground.labels[place] for place in named]
+            scale = 450 / max(np.ptp(ground.points[:, 1]), 0.6 * np.ptp(ground.points[:, 0]), 1e-9)
+            add_labels(plot).data = place_labels(ground.points[named], labels, scale)
+        return shown

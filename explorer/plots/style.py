@@ -1,0 +1,88 @@
+"""The look that all figures share."""
+
+from typing import Any
+
+from bokeh.models import (
+    CustomJSTickFormatter,
+    DataRange1d,
+    FixedTicker,
+    PanTool,
+    ResetTool,
+    SaveTool,
+    WheelZoomTool,
+)
+from bokeh.plotting import figure
+
+from explorer.plots import palette
+
+FONT = "Roboto, Helvetica, Arial, sans-serif"
+
+
+def canvas(padding: float = 0.08) -> Any:
+    """A figure without axes and with square units, to pan and zoom in."""
+    zoom = WheelZoomTool()
+    plot = figure(
+        tools=[PanTool(), zoom, ResetTool(), SaveTool()],
+        active_scroll=zoom,
+        toolbar_location="right",
+        toolbar_inner=True,
+        x_range=DataRange1d(range_padding=padding),
+        y_range=DataRange1d(range_padding=padding),
+        match_aspect=True,
+        sizing_mode="stretch_both",
+        outline_line_color=None,
+        min_border=0,
+        x_axis_location=None,
+        y_axis_location=None,
+        lod_threshold=None,
+    )
+    plot.grid.visible = False
+    plot.toolbar.update(logo=None, autohide=True)
+    return plot
+
+
+def style_chart(plot: Any) -> None:
+    """Quiet axes, and type that can be read from the back of a room."""
+    plot.update(toolbar_location=None, outline_line_color=None)
+    plot.toolbar.active_drag = None
+    plot.grid.grid_line_color = palette.GRID
+    for axis in plot.axis:
+        axis.update(
+            axis_line_color=palette.EDGE,
+            major_tick_line_color=palette.EDGE,
+            minor_tick_line_color=None,
+            axis_label_text_font=FONT,
+            axis_label_text_font_style="normal",
+            axis_label_text_font_size="13px",
+            axis_label_text_color=palette.MUTED,
+            major_label_text_font=FONT,
+            major_label_text_font_size="12px",
+        )
+
+
+def plain_log_ticks(axis: Any, low: float, high: float) -> None:
+    """Label a logarithmic axis with round numbers, as many as its span has room for."""
+    ratio = high / low
+    steps = (
+        (1,)
+        if ratio > 2000
+        else (1, 3)
+        if ratio > 100
+        else (1, 2, 5)
+        if ratio > 12
+        else (1, 1.5, 2, 3, 5, 7)
+    )
+    ticks = [step * 10.0**power for power in range(-6, 8) for step in steps]
+    if ratio < 2.5:
+        spacing = next(
+            s
+            for s in (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, high)
+            if high - low < 6 * s
+        )
+        ticks = [spacing * step for step in range(int(low / spacing), int(high / spacing) + 2)]
+    if not isinstance(axis.ticker, FixedTicker):
+        axis.update(
+            ticker=FixedTicker(),
+            formatter=CustomJSTickFormatter(code="return String(+tick.toPrecision(4))"),
+        )
+    axis.ticker.ticks = ticks

@@ -1,0 +1,73 @@
+"""A score against the generations, growing as a run goes."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from bokeh.models import ColumnDataSource, HoverTool, LinearScale, LogScale, Range1d, Span
+from bokeh.plotting import figure
+
+from explorer.data.arrays import Floats
+from explorer.plots import palette
+from explorer.plots.style import plain_log_ticks, style_chart
+
+_COLUMNS = ("generation", "best", "mean", "worst")
+
+
+class Trajectory:
+    """The best tree's score, the population's mean and spread where known, and the baseline."""
+
+    def __init__(self, label: str, logarithmic: bool) -> None:
+        self._logarithmic = logarithmic
+        self.source = ColumnDataSource({column: [] for column in _COLUMNS})
+        self.plot = plot = figure(
+            x_range=Range1d(0, 1),
+            y_range=Range1d(1, 2),
+            y_scale=LogScale() if logarithmic else LinearScale(),
+            x_axis_label="generation",
+            y_axis_label=f"{label} (log scale)" if logarithmic else label,
+            tools="",
+            sizing_mode="stretch_both",
+            min_border_left=62,
+            min_border_right=16,
+        )
+        style_chart(plot)
+        plot.xaxis.ticker.min_interval = 1
+        plot.varea(
+            "generation", "best", "worst", source=self.source, color=palette.SPREAD, alpha=0.25
+        )
+        plot.line("generation", "mean", source=self.source, color=palette.SPREAD, line_width=2)
+        best = plot.line("generation", "best", source=self.source, color=palette.BEST, line_width=3)
+        self._now = ColumnDataSource({"x": [], "y": []})
+        plot.scatter("x", "y", source=self._now, size=11, color=palette.BEST, line_color="white")
+        self._baseline = Span(
+            dimension="width", line_color=palette.BASELINE, line_width=2.5, line_dash="dashed"
+        )
+        plot.add_layout(self._baseline)
+        tips = [("generation", "@generation"), ("best tree", "@best{0.0000}")]
+        plot.add_tools(HoverTool(renderers=[best], tooltips=tips, mode="vline"))
+
+    def show(
+        self,
+        scores: Mapping[int, Sequence[float] | Floats],
+        now: int,
+        span: int,
+        baseline: float | None,
+    ) -> None:
+        """Draw (best, mean, worst) by generation, with a dot at `now`, on an axis up to `span`."""
+        table = np.array(list(scores.values()), float).reshape(-1, 3)
+        self.source.data = dict(zip(_COLUMNS, (np.array(list(scores)), *table.T), strict=True))
+        self._now.data = {"x": [now], "y": [scores[now][0] if now in scores else np.nan]}
+        self._baseline.update(location=baseline, visible=baseline is not None)
+        self.plot.x_range.update(start=-0.015 * span, end=1.015 * span)
+        values = np.append(table, [] if baseline is None else baseline)
+        if not values.size:
+            return
+        low, high = float(values.min()), float(values.max())
+        if self._logarithmic:
+            room = max(high / low, 1.01) ** 0.07
+            low, high = low / room, high * room
+            plain_log_ticks(self.plot.yaxis[0], low, high)
+        else:
+            room = 0.07 * ((high - low) or abs(high) or 1)
+            low, high = low - room, high + room
+        self.plot.y_range.update(start=low, end=high)

@@ -1,0 +1,96 @@
+"""The model m(a, b) = w_out(a) w_in(b) f(a, b), and the fit of its strengths w."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.regions.objectives import Objective
+
+
+class Fit(NamedTuple):
+    """A rooted tree whose first nodes are the places, with log f at each cluster above them.
+
+    f never falls from a cluster to one inside it. The places' own entries of `log_f` are unused.
+    """
+
+    parent: Nodes
+    log_f: Floats
+    w_out: Floats
+    w_in: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Flows among connected places. `gain` multiplies m: it is 0 for pairs left out of the fit."""
+
+    observed: Floats
+    gain: Floats
+    objective: Objective
+
+    def __len__(self) -> int:
+        return len(self.observed)
+
+    def among(self, places: Array) -> "Problem":
+        block = np.ix_(places, places)
+        return Problem(self.observed[block], self.gain[block], self.objective)
+
+    def fitted(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> Floats:
+        """m for all pairs, given f for all pairs."""
+        return np.outer(w_out, w_in) * self.gain * affinity
+
+    def fit_strengths(
+        self,
+        affinity: Floats | float,
+        w_in: Floats | None = None,
+        tolerance: float = 1e-10,
+        rounds: int = 2_000,
+    ) -> tuple[Floats, Floats]:
+        """Alternate the closed forms for w_out and w_in until they settle, and balance the two."""
+        objective = self.objective
+        pull, mass = objective.terms(self.observed, self.gain * affinity)
+        w_in = self.observed.sum(axis=0) if w_in is None else w_in.copy()
+        w_out = _alternate(pull, mass, objective.low, objective.high, w_in, tolerance, rounds)
+        balance = np.sqrt(w_out.sum() / w_in.sum())
+        return w_out / balance, w_in * balance
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc"})
+def _alternate(
+    pull: Floats, mass: Floats, low: int, high: int, w_in: Floats, tolerance: float, rounds: int
+) -> Floats:
+    """Update w_in in place, and return w_out. BLAS would round differently by thread count."""
+    count = len(w_in)
+    w_out = np.empty(count)
+    for _ in range(rounds):
+        in_low = np.array([w**low if w > 0 else 0.0 for w in w_in])
+        in_high = w_in**high
+        column_pull, column_mass = np.zeros(count), np.zeros(count)
+        for a in range(count):
+            row_pull = row_mass = 0.0
+            for b in range(count):
+                row_pull += pull[a, b] * in_low[b]
+                row_mass += mass[a, b] * in_high[b]
+            w_out[a] = best_factor(row_pull, row_mass, high - low)
+            if w_out[a] > 0:
+                out_low, out_high = w_out[a] ** low, w_out[a] ** high
+                for b in range(count):
+                    column_pull[b] += pull[a, b] * out_low
+                    column_mass[b] += mass[a, b] * out_high
+        settled = True
+        for b in range(count):
+            before, w_in[b] = w_in[b], best_factor(column_pull[b], column_mass[b], high - low)
+            settled &= abs(w_in[b] - before) <= tolerance * w_in[b]
+        if settled:
+            break
+    return w_out
+
+
+@njit(cache=True, nogil=True, inline="always")
+def best_factor(pull: float, mass: float, root: int) -> float:
+    """`Objective.best_factor` for kernels."""
+    if pull <= 0 or mass <= 0:
+        return 0.0
+    return pull / mass if root == 1 else np.sqrt(pull / mass)

@@ -1,0 +1,136 @@
+"""Background work, whose results are handed over on the thread that draws."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import param
+
+from explorer.errors import ExplorerError
+
+T = TypeVar("T")
+
+
+class Cancelled(Exception):
+    """Ends a job that is no longer wanted."""
+
+
+class Job:
+    """What a piece of work sees of itself. A job with a label is shown, and can be cancelled."""
+
+    def __init__(
+        self, label: str, done: Callable[[Any], object], stopped: Callable[[], object] | None
+    ) -> None:
+        self.label = label
+        self.fraction: float | None = None
+        self.done, self.stopped = done, stopped
+        self.started = time.monotonic()
+        self.cancelled = self.finished = False
+        self.result: Any = None
+        self.error = ""
+
+    def report(self, fraction: float | None = None, label: str | None = None) -> None:
+        """Say how far the work is. This is also where a cancelled job ends."""
+        if self.cancelled:
+            raise Cancelled
+        self.fraction, self.label = fraction, label or self.label
+
+
+class Jobs(param.Parameterized):
+    """One visitor's jobs. While `busy`, somebody must call `poll`."""
+
+    busy = param.Boolean(False)
+    activity = param.String("", doc="What the visitor is waiting for, if anything.")
+    fraction = param.Number(None, allow_None=True)
+    error = param.String("")
+
+    _QUIET_SECONDS = 0.3  # shorter jobs would only flicker
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self._running: dict[object, Job] = {}
+        self._tickers: list[Callable[[], bool]] = []
+
+    def start(
+        self,
+        slot: object,
+        work: Callable[[Job], T],
+        done: Callable[[T], object],
+        label: str = "",
+        stopped: Callable[[], object] | None = None,
+    ) -> None:
+        """Run `work` on a thread, in place of the slot's last job.
+
+        `poll` later calls `done` with the result, or `stopped` after a failure or a cancel.
+        """
+        self.drop(slot)
+        job = self._running[slot] = Job(label, done, stopped)
+        threading.Thread(target=_run, args=(job, work), daemon=True).start()
+        self.busy = True
+
+    def is_running(self, slot: object) -> bool:
+        return slot in self._running
+
+    def drop(self, *slots: object) -> None:
+        """End jobs whose results are no longer wanted."""
+        for slot in slots:
+            if job := self._running.pop(slot, None):
+                job.cancelled = True
+
+    def cancel(self) -> None:
+        """End what the visitor is waiting for."""
+        for slot, job in list(self._running.items()):
+            if job.label:
+                self.drop(slot)
+                if job.stopped:
+                    job.stopped()
+
+    def close(self) -> None:
+        """End everything: the visitor has left."""
+        self.drop(*self._running)
+        self._tickers.clear()
+
+    def on_poll(self, ticker: Callable[[], bool]) -> None:
+        """Call `ticker` at every poll. It returns whether it needs further polls."""
+        self._tickers.append(ticker)
+
+    def poll(self) -> None:
+        """Hand over what has finished."""
+        for slot, job in list(self._running.items()):
+            if job.finished and self._running.get(slot) is job:
+                del self._running[slot]
+                if not job.error:
+                    job.done(job.result)
+                    continue
+                self.error = job.error
+                if job.stopped:
+                    job.stopped()
+        wanted = [ticker() for ticker in self._tickers]
+        since = time.monotonic() - self._QUIET_SECONDS
+        slow = next((j for j in self._running.values() if j.label and j.started < since), None)
+        self.param.update(
+            activity=slow.label if slow else "",
+            fraction=slow.fraction if slow else None,
+            busy=any(wanted) or bool(self._running),
+        )
+
+    def wait(self) -> None:
+        """Poll until nothing is left to do."""
+        while self.busy:
+            time.sleep(0.002)
+            self.poll()
+
+
+def _run(job: Job, work: Callable[[Job], Any]) -> None:
+    try:
+        job.result = work(job)
+    except Cancelled:
+        pass
+    except (ExplorerError, OSError) as error:
+        job.error = str(error)
+    except Exception as error:  # the page must say so, and live on
+        logging.getLogger(__name__).exception("A background job failed")
+        job.error = f"{type(error).__name__}: {error}"
+    job.finished = True

@@ -1,0 +1,35 @@
+"""Everything that belongs to one visitor."""
+
+from collections.abc import Sequence
+
+from explorer.data.dataset import Dataset
+from explorer.io.catalogue import CATALOGUE, MIGRATION_YEARS
+from explorer.state.comparison import Comparison
+from explorer.state.data_choice import DataChoice
+from explorer.state.evolution import Evolution
+from explorer.state.jobs import Jobs
+from explorer.state.regions import Regions
+from explorer.trees.settings import Settings
+
+MIGRATION = "us-migration"
+_NETWORKS = ("us-airports", "karate", "les-miserables", "wikipedia-sample", "wikipedia", "facebook")
+_FLOWS = ("us-state-flights", MIGRATION, "us-airports", "karate", "les-miserables")
+_OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
+
+
+class Workspace:
+    """Pages open on the first of `datasets`, or else on data that needs no download."""
+
+    def __init__(self, datasets: Sequence[Dataset] = ()) -> None:
+        self.jobs = jobs = Jobs()
+        self.network = DataChoice(jobs, [*datasets, *_NETWORKS])
+        flows = [*datasets, *_FLOWS, *_OTHER_YEARS]
+        has_migration = not datasets and CATALOGUE[MIGRATION].at_hand
+        self.flows = DataChoice(jobs, flows, source=MIGRATION if has_migration else flows[0])
+        self.evolution = Evolution(jobs, Settings.of(method="paper"))
+        self.comparison = Comparison(jobs)
+        self.regions = Regions(jobs)
+
+        self.network.param.watch(lambda event: self.evolution.restart(event.new), "dataset")
+        self.flows.param.watch(lambda event: self.regions.fit(event.new), "dataset")
+        self.evolution.param.watch(lambda event: self.comparison.add(event.new), "kept")

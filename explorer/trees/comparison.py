@@ -1,0 +1,46 @@
+"""The good, the bad and the ugly (the paper's figure 7)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.errors import ExplorerError
+from explorer.trees.run import Run
+from explorer.trees.tree import Tree
+
+
+class Choice(NamedTuple):
+    """Where a tree is found: its run, its generation, and its rank there (0 is the best)."""
+
+    run: Run
+    generation: int
+    rank: int
+
+    @property
+    def tree(self) -> Tree:
+        return self.run.tree(self.generation, self.rank)
+
+
+class GoodBadUgly(NamedTuple):
+    good: Choice
+    bad: Choice
+    ugly: Choice
+
+
+def good_bad_ugly(runs: Sequence[Run]) -> GoodBadUgly:
+    """The best tree of all runs, and the median and the worst of their worst final trees.
+
+    Of two middle trees, the better is the median.
+    """
+    if not runs or any(run.settings.criterion != runs[0].settings.criterion for run in runs):
+        raise ExplorerError("A comparison needs at least one run, and one criterion for all.")
+    criterion = runs[0].settings.criterion
+    bests = np.array([run.records[run.best_generation].scores[0] for run in runs])
+    winner = runs[criterion.ranking(bests)[0]]
+    order = criterion.ranking(np.array([run.records[-1].scores[-1] for run in runs]))
+    bad, ugly = (
+        Choice(runs[at], runs[at].last_generation, runs[at].settings.population - 1)
+        for at in (order[(len(runs) - 1) // 2], order[-1])
+    )
+    return GoodBadUgly(Choice(winner, winner.best_generation, 0), bad, ugly)

@@ -1,0 +1,125 @@
+"""Small controls that several widgets share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.plots import palette
+from explorer.plots.tree_figure import MEASURES, TreeFigure
+from explorer.state.data_choice import DataChoice
+
+THEME = {
+    "palette": {"primary": {"main": palette.BEST}},
+    "typography": {"button": {"textTransform": "none"}},
+    "shape": {"borderRadius": 6},
+}
+_MARGIN = (6, 5)
+
+
+class Echo:
+    """Keeps a control that follows the state from being taken for the user's hand."""
+
+    def __init__(self) -> None:
+        self._muted = False
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        before, self._muted = self._muted, True
+        try:
+            yield
+        finally:
+            self._muted = before
+
+    def on_input(self, widgets: Any, action: Callable[[], object]) -> None:
+        for widget in widgets if isinstance(widgets, Sequence) else [widgets]:
+            widget.param.watch(lambda _: self._muted or action(), "value")
+
+
+def toolbar(*controls: Any, **layout: Any) -> Any:
+    """A row of controls, which wraps where the page is narrow."""
+    return pn.FlexBox(
+        *controls, align_items="center", sizing_mode="stretch_width", margin=(2, 5), **layout
+    )
+
+
+def select(label: str, options: Any, width: int, **params: Any) -> Any:
+    return pmui.Select(
+        label=label, options=options, size="small", width=width, margin=_MARGIN, **params
+    )
+
+
+def number(label: str, value: float, width: int = 110, **params: Any) -> Any:
+    kind = pmui.FloatInput if isinstance(value, float) else pmui.IntInput
+    return kind(label=label, value=value, size="small", width=width, margin=_MARGIN, **params)
+
+
+def button(label: str, icon: str, action: Callable[[], object], **params: Any) -> Any:
+    params = {"variant": "outlined", "margin": _MARGIN} | params
+    return pmui.Button(label=label, icon=icon, on_click=lambda _: action(), **params)
+
+
+def segmented(options: Any, **params: Any) -> Any:
+    return pmui.RadioButtonGroup(
+        options=options, size="small", variant="outlined", margin=_MARGIN, **params
+    )
+
+
+def unfold(label: str, panel: Any) -> Any:
+    """A button that shows and hides a panel of further controls."""
+    panel.visible = False
+    return button(
+        label, "tune", lambda: setattr(panel, "visible", not panel.visible), variant="text"
+    )
+
+
+def colour_choice() -> Any:
+    return select("Colour by", {measure.capitalize(): measure for measure in MEASURES}, 150)
+
+
+def data_select(label: str, choice: DataChoice) -> Any:
+    """A list of data sets, which follows a choice both ways."""
+    widget, echo = select(label, choice.options(), 225, value=choice.source), Echo()
+
+    def follow(*_: Any) -> None:
+        with echo.muted():
+            widget.param.update(options=choice.options(), value=choice.source)
+
+    echo.on_input(widget, lambda: setattr(choice, "source", widget.value))
+    choice.param.watch(follow, ["source", "dataset"])
+    return widget
+
+
+class NodeSearch(pn.viewable.Viewer):
+    """Find a node by name, and select it in a figure."""
+
+    def __init__(self, figure: TreeFigure, **params: Any) -> None:
+        super().__init__(**params)
+        self._figure = figure
+        self._input = pmui.AutocompleteInput(
+            label="Find by name",
+            size="small",
+            width=190,
+            margin=_MARGIN,
+            case_sensitive=False,
+            search_strategy="includes",
+            min_characters=1,
+            lazy_search=True,
+        )
+        self._names: tuple[str, ...] = ()
+        self._input.param.watch(self._select, "value")
+
+    def offer(self, names: tuple[str, ...]) -> None:
+        if names is not self._names:
+            self._names = names
+            self._input.param.update(
+                options=sorted(set(names), key=lambda n: (len(n), n)), value=None
+            )
+
+    def _select(self, event: Any) -> None:
+        self._figure.select([node for node, name in enumerate(self._names) if name == event.new])
+
+    def __panel__(self) -> Any:
+        return self._input

@@ -1,0 +1,103 @@
+"""The app's widgets, in a notebook."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import panel as pn
+
+from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
+from explorer.plots.tree_figure import Drawing
+from explorer.regions.hierarchy import Hierarchy
+from explorer.state.comparison import Comparison
+from explorer.state.evolution import Evolution
+from explorer.state.jobs import Jobs
+from explorer.state.regions import Regions
+from explorer.trees.run import Run
+from explorer.trees.settings import Settings
+from explorer.trees.tree import Tree
+from explorer.widgets.compare import CompareView, facts
+from explorer.widgets.evolve import EvolveView
+from explorer.widgets.regions import RegionsView
+from explorer.widgets.status import Status
+from explorer.widgets.tree_view import TreeView
+
+
+class View(pn.viewable.Viewer):
+    """A live widget. `state` is its model; `tree`, `run` and `section` read what is on show."""
+
+    def __init__(self, widget: Any, state: Any, jobs: Jobs, height: int, **params: Any) -> None:
+        super().__init__(**params)
+        self.state, self.jobs = state, jobs
+        self._panel = pn.Column(
+            Status(jobs),
+            widget,
+            sizing_mode="stretch_width",
+            height=height,
+            styles={"background": "white"},
+        )
+
+    @property
+    def tree(self) -> Tree:
+        return self.state.drawing.tree
+
+    @property
+    def run(self) -> Run:
+        return self.state.run
+
+    @property
+    def section(self) -> pd.Series:
+        return self.state.section
+
+    def __panel__(self) -> Any:
+        return self._panel
+
+
+def view(
+    subject: Dataset | Run | Sequence[Run] | Tree | Hierarchy, *, height: int = 680, **settings: Any
+) -> View:
+    """Show the app's widget for a result, live.
+
+    A data set opens Evolve at its start, with `settings` as in `evolve`; a run opens it at the
+    run's end. Several runs give their good, bad and ugly; a hierarchy gives its map.
+    """
+    if settings and not isinstance(subject, Dataset):
+        raise TypeError("Settings go with a data set; a result has its own.")
+    _start_notebook()
+    jobs = Jobs()
+    state: Any
+    widget: Any
+    if isinstance(subject, Dataset | Run):
+        state = Evolution(
+            jobs, subject.settings if isinstance(subject, Run) else Settings.of(**settings)
+        )
+        state.open(subject) if isinstance(subject, Run) else state.restart(subject)
+        widget = EvolveView(state, jobs)
+    elif isinstance(subject, Hierarchy):
+        state = Regions(jobs)
+        state.open(subject)
+        widget = RegionsView(state)
+    elif isinstance(subject, Tree):
+        widget = TreeView(jobs)
+        widget.show(Drawing.of(subject))
+        widget.title.object = facts(subject)
+        state = widget.figure
+    elif isinstance(subject, Sequence) and all(isinstance(run, Run) for run in subject):
+        state = Comparison(jobs)
+        state.open(list(subject))
+        widget = CompareView(state)
+    else:
+        raise TypeError(
+            f"Cannot view a {type(subject).__name__}; for data, call explorer.load first."
+        )
+    jobs.wait()  # so that the cell's first output is already a picture
+    if jobs.error:
+        raise ExplorerError(jobs.error)
+    return View(widget, state, jobs, height)
+
+
+def _start_notebook() -> None:
+    """Send Panel's scripts to the notebook inline, so that nothing is fetched from the internet."""
+    if not pn.extension._loaded:
+        pn.extension(inline=True)
