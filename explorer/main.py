@@ -5,6 +5,7 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+from panel.util import edit_readonly
 
 from explorer.app.compare import compare_page
 from explorer.app.evolve import evolve_page
@@ -52,14 +53,19 @@ def build_page(datasets: Sequence[Dataset] = ()) -> Any:
 
     tabs.param.watch(lambda event: turn(event.new, event.old), "active")
     turn(0)
-    return pmui.Page(
+    frame = pmui.Page(
         title="Hierarchy Explorer",
         header=[tabs],
         main=[body],
         theme_config=THEME,
         theme_toggle=False,
         busy_indicator=None,
+        sx={"& .MuiToolbar-root": {"minHeight": "48px"}},
     )
+    # The frame follows the whole server's busy flag, and walks all of its models at each change.
+    with edit_readonly(frame):
+        frame.busy = False
+    return frame
 
 
 if __name__.startswith("bokeh_app"):

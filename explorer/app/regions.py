@@ -15,7 +15,7 @@ def regions_page(workspace: Workspace) -> Page:
         lambda: setattr(flows, "source", MIGRATION),
         visible=not migration.at_hand,
     )
-    flows.param.watch(lambda _: setattr(fetch, "visible", not migration.at_hand), "dataset")
+    flows.param.watch(lambda *_: setattr(fetch, "visible", not migration.at_hand), "dataset")
     return Page(
         RegionsView(workspace.regions, [data_select("Flows", flows), fetch]), enter=flows.load
     )

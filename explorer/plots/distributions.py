@@ -18,7 +18,7 @@ def degree_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
     degrees, shares = structure.degree_distribution()
 
     def ticks(plot: Any, _: Any) -> None:
-        plain_log_ticks(plot.state.xaxis[0], 0.1, highest * 10)
+        plain_log_ticks(plot.state.xaxis[0], 1, highest * 10)
 
     curve = hv.Curve((np.append(degrees, highest), np.append(shares, 1)), "degree", "share")
     return _styled(curve, ticks).opts(
@@ -28,7 +28,7 @@ def degree_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
         ylim=(0, 1.05),
         yticks=[0, 0.5, 1],
         xlabel="degree (log scale)",
-        ylabel="share at or below",
+        ylabel="P(X ≤ degree)",
         color=palette.BEST,
         line_width=2.5,
     )
@@ -38,7 +38,9 @@ def depth_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
     """How many nodes lie at each distance from the main hub, on axes that fit all peers."""
     counts = np.bincount(structure.depth)
     deepest = max(peer.depth.max() for peer in peers)
-    histogram = hv.Histogram((np.arange(len(counts) + 1) - 0.5, counts), "hops", "nodes")
+    histogram = hv.Histogram(
+        (np.arange(len(counts) + 1) - 0.5, counts), kdims="hops", vdims="nodes"
+    )
     return _styled(histogram).opts(
         xlim=(-0.5, deepest + 0.5),
         ylim=(0, 1.08 * counts.max()),

@@ -12,7 +12,8 @@ from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.style import FONT, canvas
 
 _NAMED = 12
-_LEAST_ROOM = 0.009
+_LEAST_ROOM = 0.01
+_TOO_SMALL_TO_SEE = 0.002
 
 
 class RegionFigure:
@@ -85,6 +86,14 @@ class RegionFigure:
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
         )  # fmt: skip
+        if len(ground.points) <= 300:
+            tiny = CDSView(
+                filter=IndexFilter(np.flatnonzero(ground.room < _TOO_SMALL_TO_SEE).tolist())
+            )
+            plot.scatter(
+                "x", "y", source=self.places, view=tiny, size=5 if small else 9,
+                fill_color="colour", line_color=palette.INK,
+            )  # fmt: skip
         if not small:
             width = np.array([max(len(label), 2) / 2 for label in ground.labels])
             self.places.data["label"] = np.where(
@@ -92,7 +101,7 @@ class RegionFigure:
             ).tolist()
             plot.text(
                 "x", "y", "label", source=self.places, anchor="center", text_color="ink",
-                text_font={"value": FONT}, text_font_size="13px",
+                text_font={"value": FONT}, text_font_size="12px",
             )  # fmt: skip
         return shown
 

@@ -12,8 +12,8 @@ _OPENING = 0.8  # a cell acts as one point if its width is below this share of i
 
 def repulsion(points: Floats, softening: float) -> Floats:
     """For each point, the sum of unit vectors away from the others, each over distance^1.5."""
-    low = points.min(axis=0)
-    extent = max(float((points - low).max()), 1e-12)
+    low = points.min()
+    extent = max(float(points.max() - low), 1e-12)
     cells = ((points - low) * ((2**_BITS - 1) / extent)).astype(np.int64)
     for shift, mask in (
         (16, 0x0000FFFF0000FFFF),

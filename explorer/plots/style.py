@@ -43,7 +43,7 @@ def canvas(padding: float = 0.08) -> Any:
 
 def style_chart(plot: Any) -> None:
     """Quiet axes, and type that can be read from the back of a room."""
-    plot.update(toolbar_location=None, outline_line_color=None)
+    plot.update(toolbar_location=None, outline_line_color=None, output_backend="canvas")
     plot.toolbar.active_drag = None
     plot.grid.grid_line_color = palette.GRID
     for axis in plot.axis:
@@ -54,6 +54,7 @@ def style_chart(plot: Any) -> None:
             axis_label_text_font=FONT,
             axis_label_text_font_style="normal",
             axis_label_text_font_size="13px",
+            axis_label_standoff=3,
             axis_label_text_color=palette.MUTED,
             major_label_text_font=FONT,
             major_label_text_font_size="12px",

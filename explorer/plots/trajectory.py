@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, LinearScale, LogScale, Range1d, Span
+from bokeh.models import ColumnDataSource, HoverTool, Range1d, Span
 from bokeh.plotting import figure
 
 from explorer.data.arrays import Floats
@@ -22,7 +22,7 @@ class Trajectory:
         self.plot = plot = figure(
             x_range=Range1d(0, 1),
             y_range=Range1d(1, 2),
-            y_scale=LogScale() if logarithmic else LinearScale(),
+            y_axis_type="log" if logarithmic else "linear",
             x_axis_label="generation",
             y_axis_label=f"{label} (log scale)" if logarithmic else label,
             tools="",

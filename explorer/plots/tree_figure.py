@@ -66,7 +66,9 @@ class TreeFigure:
             "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None
         )
         dots.nonselection_glyph.fill_alpha = 0.45
-        plot.x_range.renderers = plot.y_range.renderers = [dots]
+        # With nothing to range over, Bokeh would warn and repaint until the first tree comes.
+        middle = plot.scatter([-0.1, 0.1], [-0.1, 0.1], size=0, color=None)
+        plot.x_range.renderers = plot.y_range.renderers = [dots, middle]
 
         self._path = ColumnDataSource({"x": [], "y": []})
         plot.line("x", "y", source=self._path, color=palette.SELECTED, line_width=2.5)
@@ -136,11 +138,11 @@ class TreeFigure:
         structure, count = tree.structure, len(points)
         selected = [node for node in self.nodes.selected.indices if node < count]
         marks = [
-            (node, marker, size if len(nodes) <= 12 else size / 2.5, colour)
+            (node, marker, size if len(nodes) <= 5 else size / 1.7, colour)
             for nodes, marker, size, colour in (
-                (_thinned(structure.navigation_hubs), "diamond", 30, palette.NAVIGATION_HUB),
-                (_thinned(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
-                (selected, "circle", 18, palette.SELECTED),
+                (self._thinned(structure.navigation_hubs), "diamond", 30, palette.NAVIGATION_HUB),
+                (self._thinned(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
+                (self._thinned(np.array(selected, int)), "circle", 18, palette.SELECTED),
             )
             for node in nodes
         ]
@@ -160,7 +162,10 @@ class TreeFigure:
         names = [tree.network.names[node] for node in named]
         self._labels.data = place_labels(points[named], names, self._pixels / 2)
 
-
-def _thinned(hubs: Array, most: int = 400) -> Array:
-    """On a path half of all nodes are hubs; marks for all would only cover one another."""
-    return hubs[:: -(-len(hubs) // most)]
+    def _thinned(self, nodes: Array) -> Array:
+        """On a spine many hubs lie close, and marks for all would only cover one another."""
+        assert self.drawing
+        if len(nodes) <= 12:
+            return nodes
+        cells = np.round(self.drawing.points[nodes] * self._pixels / 30) @ (1, 1j)
+        return nodes[np.unique(cells, return_index=True)[1]]

@@ -23,7 +23,7 @@ class DataChoice(param.Parameterized):
         self._jobs, self._sources = jobs, list(sources)
         self._loaded: dict[Source, Dataset] = {s: s for s in sources if isinstance(s, Dataset)}
         self._shown: Source = self.source
-        self.param.watch(lambda _: self.load(), "source")
+        self.param.watch(lambda *_: self.load(), "source")
 
     def options(self) -> dict[str, Source]:
         """A label for each source. It says so where choosing means a download."""

@@ -1,5 +1,6 @@
 """A run of the genetic algorithm that is stepped, played and scrubbed."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,6 +20,7 @@ from explorer.trees.tree import Tree
 
 _LOOK_AHEAD = 2
 _MOST_DRAWINGS = 300
+_TRAILING_SHARE = 0.2  # of the time, while playing
 
 
 @dataclass(eq=False)
@@ -53,7 +55,8 @@ class Evolution(param.Parameterized):
         self._slots = self._breeding, self._laying_out, self._scoring = object(), object(), object()
         jobs.on_poll(self._tick)
         self._halted = False
-        self.timeline.param.watch(lambda _: self._wake(), ["wanted", "playing"])
+        self._score_after = 0.0
+        self.timeline.param.watch(lambda *_: self._wake(), ["wanted", "playing"])
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
@@ -82,13 +85,9 @@ class Evolution(param.Parameterized):
         self._jobs.drop(*self._slots)
         dataset, settings = dataset or self.dataset, settings or self.settings
         self._now = dataset and _Progress(dataset, settings)
-        self.timeline.rewind()
+        self.timeline.rewind(settings.generations)
         self.param.update(dataset=dataset, settings=settings)
         self._wake()
-
-    def finish(self) -> None:
-        """Skip to the last generation."""
-        self.timeline.seek(self.settings.generations)
 
     def curve(self, criterion: Criterion) -> dict[int, tuple[float, float, float]]:
         """Best, mean and worst by generation. A trailing criterion has the best tree's thrice."""
@@ -174,7 +173,9 @@ class Evolution(param.Parameterized):
 
     def _score_next(self, now: _Progress) -> None:
         """Score the baseline first, then the tree on show, then the rest from the start."""
-        if self._jobs.is_running(self._scoring):
+        started = time.monotonic()
+        resting = self.timeline.playing and started < self._score_after
+        if resting or self._jobs.is_running(self._scoring):
             return
         now.baseline = now.baseline or baseline_tree(now.dataset.network)
         trees = [self.drawing.tree, *(r.best for r in now.records[: self.timeline.furthest + 1])]
@@ -186,6 +187,7 @@ class Evolution(param.Parameterized):
         if due := due[: max(1, 4_000_000 // len(now.baseline.parent) ** 2)]:
 
             def keep(scores: list[float]) -> None:
+                self._score_after = started + (time.monotonic() - started) / _TRAILING_SHARE
                 now.scores.update(zip(due, scores, strict=True))
                 self.param.trigger("scored")
 

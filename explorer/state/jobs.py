@@ -29,7 +29,7 @@ class Job:
         self.started = time.monotonic()
         self.cancelled = self.finished = False
         self.result: Any = None
-        self.error = ""
+        self.error: Exception | None = None
 
     def report(self, fraction: float | None = None, label: str | None = None) -> None:
         """Say how far the work is. This is also where a cancelled job ends."""
@@ -46,11 +46,12 @@ class Jobs(param.Parameterized):
     fraction = param.Number(None, allow_None=True)
     error = param.String("")
 
-    _QUIET_SECONDS = 0.3  # shorter jobs would only flicker
+    _QUIET_SECONDS = 0.3  # shorter jobs would flicker, and more reports would flood the page
 
     def __init__(self, **params: Any) -> None:
         super().__init__(**params)
         self._running: dict[object, Job] = {}
+        self._reported_at = 0.0
         self._tickers: list[Callable[[], bool]] = []
 
     def start(
@@ -101,20 +102,30 @@ class Jobs(param.Parameterized):
         for slot, job in list(self._running.items()):
             if job.finished and self._running.get(slot) is job:
                 del self._running[slot]
-                if not job.error:
-                    job.done(job.result)
-                    continue
-                self.error = job.error
-                if job.stopped:
-                    job.stopped()
+                self._hand_over(job)
         wanted = [ticker() for ticker in self._tickers]
-        since = time.monotonic() - self._QUIET_SECONDS
+        now = time.monotonic()
+        since = now - self._QUIET_SECONDS
         slow = next((j for j in self._running.values() if j.label and j.started < since), None)
-        self.param.update(
-            activity=slow.label if slow else "",
-            fraction=slow.fraction if slow else None,
-            busy=any(wanted) or bool(self._running),
-        )
+        if slow is None:
+            self.param.update(activity="", fraction=None)
+        elif self._reported_at < since:
+            self._reported_at = now
+            self.param.update(activity=slow.label, fraction=slow.fraction)
+        self.busy = any(wanted) or bool(self._running)
+
+    def _hand_over(self, job: Job) -> None:
+        try:
+            if job.error:
+                raise job.error
+            job.done(job.result)
+        except Exception as error:  # whatever it is, the page must say so and live on
+            expected = isinstance(error, ExplorerError | OSError)
+            if not expected:
+                logging.getLogger(__name__).exception("A background job failed")
+            self.error = str(error) if expected else f"{type(error).__name__}: {error}"
+            if job.stopped:
+                job.stopped()
 
     def wait(self) -> None:
         """Poll until nothing is left to do."""
@@ -126,11 +137,6 @@ class Jobs(param.Parameterized):
 def _run(job: Job, work: Callable[[Job], Any]) -> None:
     try:
         job.result = work(job)
-    except Cancelled:
-        pass
-    except (ExplorerError, OSError) as error:
-        job.error = str(error)
-    except Exception as error:  # the page must say so, and live on
-        logging.getLogger(__name__).exception("A background job failed")
-        job.error = f"{type(error).__name__}: {error}"
+    except Exception as error:
+        job.error = error
     job.finished = True

@@ -19,6 +19,7 @@ class Timeline(param.Parameterized):
     wanted = param.Integer(0)
     shown = param.Integer(-1)
     furthest = param.Integer(0)
+    horizon = param.Integer(1, doc="The highest that `last` can be.")
     last = param.Integer(None, allow_None=True)
 
     def __init__(self, **params: Any) -> None:
@@ -30,9 +31,9 @@ class Timeline(param.Parameterized):
     def at_end(self) -> bool:
         return self.shown == self.last
 
-    def rewind(self) -> None:
+    def rewind(self, horizon: int) -> None:
         """Forget all frames."""
-        self.param.update(playing=False, wanted=0, shown=-1, furthest=0, last=None)
+        self.param.update(playing=False, wanted=0, shown=-1, furthest=0, last=None, horizon=horizon)
 
     def play(self) -> None:
         """Play on, or from the start if at the end."""

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.trees.criteria import Criterion
 from explorer.data.shape import reroot
+from explorer.trees.criteria import Criterion
 from explorer.trees.tree import Tree
 
 CROSSOVER_ATTEMPTS = 10

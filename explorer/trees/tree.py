@@ -11,9 +11,9 @@ from scipy.sparse.csgraph import breadth_first_order
 from explorer.cached import cached
 from explorer.data.arrays import Nodes
 from explorer.data.network import Network
+from explorer.data.shape import Shape, centred_shape
 from explorer.errors import ExplorerError
 from explorer.trees.fitness import local_fitness, tree_step_fitness
-from explorer.data.shape import Shape, centred_shape
 from explorer.trees.stretch import stretch
 from explorer.trees.structure import Structure, measure_structure
 

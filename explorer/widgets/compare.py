@@ -21,7 +21,7 @@ from explorer.widgets.controls import (
     toolbar,
 )
 from explorer.widgets.legends import tree_legend
-from explorer.widgets.text import heading, html_pane
+from explorer.widgets.text import Markup, heading
 
 _ROLES = (
     ("The good", "the best tree of all runs"),
@@ -51,7 +51,7 @@ class _SlotView:
     ) -> None:
         self._comparison, self._slot, self._role, self._echo = comparison, slot, role, Echo()
         self.figure = TreeFigure(pixels=300, hovered=hovered)
-        self._title, self._facts = html_pane(), html_pane()
+        self._title, self._facts = Markup(), Markup()
         self._run = select("Run", [_BASELINE], 205)
         self._generation = number("Generation", 0, 100, start=0)
         self._rank = number("Rank", 1, 85, start=1)
@@ -69,7 +69,7 @@ class _SlotView:
             toolbar(self._run, self._generation, self._rank),
             pn.pane.Bokeh(self.figure.plot, sizing_mode="stretch_both", margin=0, min_height=180),
             self._facts,
-            pn.Row(*self._charts, height=140, sizing_mode="stretch_width", margin=(4, 10, 0, 0)),
+            pn.Row(*self._charts, height=150, sizing_mode="stretch_width", margin=(4, 10, 0, 0)),
             sizing_mode="stretch_both",
             min_width=0,
         )
@@ -133,7 +133,7 @@ class CompareView(pn.viewable.Viewer):
             self._views[-1].figure.nodes.selected.on_change("indices", self._link_selection)
         self._colour = colour_choice()
         self._search = NodeSearch(self._views[0].figure)
-        self._legend, self._reading = html_pane(), html_pane()
+        self._legend, self._reading = Markup(), Markup()
         count = number("Runs", comparison.run_count, 85, start=1, end=50)
         seed = number("First seed", comparison.seed, 100, start=0)
 

@@ -12,7 +12,7 @@ from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TREE_STEP_FITNESS, C
 from explorer.widgets.controls import toolbar, unfold
 from explorer.widgets.evolve_settings import EvolveSettings, criterion_label
 from explorer.widgets.legends import trajectory_legend
-from explorer.widgets.text import heading, html_pane, provenance
+from explorer.widgets.text import Markup, heading, provenance
 from explorer.widgets.transport import Transport
 from explorer.widgets.tree_view import TreeView
 
@@ -31,7 +31,7 @@ class _Curve:
         # An axis label would be typeset if it held "$$", and a user names a custom criterion.
         axis = self.label.lower() if criterion in _MEANING else "score"
         self.trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
-        self.title = html_pane()
+        self.title = Markup()
         plot = pn.pane.Bokeh(self.trajectory.plot, sizing_mode="stretch_both", margin=0)
         self.panel = pn.Column(self.title, plot, sizing_mode="stretch_both", min_height=130)
 
@@ -57,14 +57,11 @@ class EvolveView(pn.viewable.Viewer):
         super().__init__(**params)
         self._evolution = evolution
         self._settings = EvolveSettings(evolution, jobs)
-        self._transport = Transport(
-            evolution.timeline, "Generation", evolution.finish, evolution.restart
-        )
+        self._transport = Transport(evolution.timeline, "Generation", evolution.restart)
         self._tree = TreeView(jobs)
-        self._transport.pace_by(self._tree.figure.plot)
         self._curves: list[_Curve] = []
         self._curve_column = pn.Column(sizing_mode="stretch_both")
-        self._provenance = html_pane()
+        self._provenance = Markup()
         self._toolbar = toolbar(
             *leading,
             *self._settings.choices,
@@ -115,7 +112,7 @@ class EvolveView(pn.viewable.Viewer):
     def __panel__(self) -> Any:
         curves = pn.Column(
             self._curve_column,
-            html_pane(trajectory_legend()),
+            Markup(trajectory_legend()),
             sizing_mode="stretch_both",
             styles={"flex": "0 0 41%"},
             min_width=0,
@@ -124,7 +121,7 @@ class EvolveView(pn.viewable.Viewer):
             self._toolbar,
             self._settings.details,
             pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
-            self._transport.slider,
+            self._transport.scrubber,
             self._provenance,
             sizing_mode="stretch_both",
         )

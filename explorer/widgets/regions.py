@@ -5,16 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from explorer.data.arrays import Array
 from explorer.plots.region_figure import RegionFigure
 from explorer.regions.objectives import OBJECTIVES
 from explorer.regions.settings import METHODS
 from explorer.state.regions import Regions
-from explorer.widgets.controls import Echo, number, segmented, select, toolbar
+from explorer.widgets.controls import Echo, number, segmented, select, slider, toolbar
 from explorer.widgets.legends import region_legend
-from explorer.widgets.text import heading, html_pane, provenance
+from explorer.widgets.text import Markup, heading, provenance
 
 _SIDE_BY_SIDE = (2, 5, 12)
 _MOST_ON_SLIDER = 60
@@ -33,26 +32,19 @@ class RegionsView(pn.viewable.Viewer):
         }
         self._toolbar = toolbar(*leading, *self._inputs.values())
         self._by = segmented(["By number", "By level"])
-        slider = {
-            "inline_layout": True,
-            "sizing_mode": "stretch_width",
-            "margin": (0, 25, 0, 10),
-            "align": "center",
-        }
-        self._k = pmui.IntSlider(label="Regions", start=1, end=12, **slider)
-        self._level = pmui.FloatSlider(
-            label="Level h", start=0, end=1, step=0.001, format="0.000", visible=False, **slider
-        )
-        self._side_counts = [number("Regions", k, 90, start=1) for k in _SIDE_BY_SIDE]
-        self._side_notes = [html_pane(align="center") for _ in _SIDE_BY_SIDE]
+        self._k, self._k_row = slider("Regions", 1, 12)
+        self._level, self._level_row = slider("Level h", 0.0, 1.0, step=0.001)
+        self._level_row.visible = False
+        self._side_counts = [number("Regions", k, 120, start=1) for k in _SIDE_BY_SIDE]
+        self._side_notes = [Markup(align="center") for _ in _SIDE_BY_SIDE]
         self._maps = [
             pn.pane.Bokeh(sizing_mode="stretch_both", margin=0)
             for _ in range(1 + len(_SIDE_BY_SIDE))
         ]
         self._figures: list[RegionFigure] = []
         self._ground: object = None
-        self._title, self._quality, self._provenance = html_pane(), html_pane(), html_pane()
-        self._legend = html_pane(
+        self._title, self._quality, self._provenance = Markup(), Markup(), Markup()
+        self._legend = Markup(
             sizing_mode="stretch_both", min_height=0, styles={"overflow-y": "auto"}
         )
 
@@ -82,8 +74,8 @@ class RegionsView(pn.viewable.Viewer):
                 widget.value = getattr(self._regions.settings, name)
 
     def _switch_slider(self, event: Any) -> None:
-        self._k.visible = event.new == "By number"
-        self._level.visible = not self._k.visible
+        self._k_row.visible = event.new == "By number"
+        self._level_row.visible = not self._k_row.visible
 
     def _show_hierarchy(self, *_: Any) -> None:
         hierarchy, ground = self._regions.hierarchy, self._regions.ground
@@ -149,7 +141,7 @@ class RegionsView(pn.viewable.Viewer):
     def __panel__(self) -> Any:
         sides = [
             pn.Row(
-                pn.Column(count, note, width=100, align="center"),
+                pn.Column(count, note, width=130, align="center"),
                 pane,
                 sizing_mode="stretch_both",
                 min_width=0,
@@ -169,7 +161,9 @@ class RegionsView(pn.viewable.Viewer):
         return pn.Column(
             self._toolbar,
             pn.Row(main, legend, sizing_mode="stretch_both", min_height=0),
-            pn.Row(self._by, self._k, self._level, sizing_mode="stretch_width", margin=(0, 5)),
+            pn.Row(
+                self._by, self._k_row, self._level_row, sizing_mode="stretch_width", margin=(0, 5)
+            ),
             pn.Row(*sides, height=150, sizing_mode="stretch_width", margin=(0, 5)),
             self._provenance,
             sizing_mode="stretch_both",

@@ -8,11 +8,12 @@ import panel_material_ui as pmui
 
 from explorer.state.jobs import Jobs
 from explorer.widgets.controls import button
-from explorer.widgets.text import html_pane
+from explorer.widgets.text import Markup
 
 _POLL_MILLISECONDS = 20
 _CARD = {
     "position": "absolute",
+    "max-height": "none",
     "left": "50%",
     "transform": "translateX(-50%)",
     "z-index": "20",
@@ -29,7 +30,7 @@ class Status(pn.viewable.Viewer):
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
         self._jobs = jobs
-        self._activity = html_pane()
+        self._activity = Markup(align="center")
         self._bar = pmui.LinearProgress(width=160, margin=(0, 10), align="center")
         self._progress = pn.Row(
             self._activity,
@@ -39,7 +40,7 @@ class Status(pn.viewable.Viewer):
             visible=False,
             styles=_CARD | {"top": "200px", "background": "white"},
         )
-        self._message = html_pane(margin=10, styles={"overflow-wrap": "anywhere"})
+        self._message = Markup(margin=10, styles={"overflow-wrap": "anywhere"})
         self._error = pn.Row(
             self._message,
             button(
@@ -56,6 +57,12 @@ class Status(pn.viewable.Viewer):
         self._poller = pn.state.add_periodic_callback(self._poll, _POLL_MILLISECONDS, start=False)
         jobs.param.watch(self._show, ["activity", "fraction", "error"])
         jobs.param.watch(self._follow, "busy")
+        self._loaded = False
+        pn.state.onload(self._begin)
+
+    def _begin(self) -> None:
+        """Changes that reach a browser while it builds the page can be lost, so wait for it."""
+        self._loaded = True
         self._show()
         self._follow()
 
@@ -64,7 +71,7 @@ class Status(pn.viewable.Viewer):
             self._jobs.poll()
 
     def _follow(self, *_: Any) -> None:
-        if self._jobs.busy != self._poller.running:
+        if self._loaded and self._jobs.busy != self._poller.running:
             self._poller.running = self._jobs.busy
 
     def _show(self, *_: Any) -> None:

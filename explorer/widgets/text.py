@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import Any
+from typing import Any, ClassVar
 
-import panel as pn
+import param
+from panel.custom import JSComponent
 
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
@@ -26,10 +27,28 @@ b {{ color: {palette.INK}; }}
 """
 
 
-def html_pane(markup: str = "", **layout: Any) -> Any:
-    """A pane for markup that the package wrote itself."""
-    layout = {"sizing_mode": "stretch_width", "margin": (0, 10), "min_width": 0} | layout
-    return pn.pane.HTML(markup, disable_math=True, stylesheets=[_STYLE], **layout)
+class Markup(JSComponent):
+    """Markup that the package wrote itself.
+
+    Panel's HTML pane lays the whole page out again at each change, which costs more than a frame.
+    """
+
+    object = param.String("", allow_refs=True)
+
+    _stylesheets: ClassVar = [_STYLE]
+    _esm = """
+    export function render({ model }) {
+      const box = document.createElement("div")
+      const show = () => { box.innerHTML = model.object }
+      model.on("object", show)
+      show()
+      return box
+    }
+    """
+
+    def __init__(self, markup: Any = "", **layout: Any) -> None:
+        usual = {"sizing_mode": "stretch_width", "margin": (0, 10), "min_width": 0}
+        super().__init__(object=markup, **usual | layout)
 
 
 def heading(title: str, detail: str = "", sentence: str = "") -> str:

@@ -10,7 +10,7 @@ from explorer.plots.tree_figure import Drawing, TreeFigure
 from explorer.state.jobs import Jobs
 from explorer.widgets.controls import NodeSearch, colour_choice, toolbar
 from explorer.widgets.legends import tree_legend
-from explorer.widgets.text import html_pane
+from explorer.widgets.text import Markup
 
 
 class TreeView(pn.viewable.Viewer):
@@ -20,8 +20,8 @@ class TreeView(pn.viewable.Viewer):
         super().__init__(**params)
         self._jobs = jobs
         self.figure = figure = TreeFigure()
-        self.title = html_pane()
-        self._legend = html_pane()
+        self.title = Markup()
+        self._legend = Markup()
         self._colour = colour_choice()
         self._search = NodeSearch(figure)
         self._with_network = pmui.Switch(label="Show network", size="small", margin=(6, 10))
@@ -29,7 +29,7 @@ class TreeView(pn.viewable.Viewer):
         self._shaded: object = None
 
         for widget in (self._colour, self._with_network):
-            widget.param.watch(lambda _: figure.drawing and self.show(figure.drawing), "value")
+            widget.param.watch(lambda *_: figure.drawing and self.show(figure.drawing), "value")
         for axis in (figure.plot.x_range, figure.plot.y_range):
             for end in ("start", "end"):
                 axis.on_change(end, lambda attr, old, new: self._shade())

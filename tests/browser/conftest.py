@@ -1,0 +1,44 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import Visitor, find_browser
+from tests.servers import running
+
+SERVE = ("explorer", "serve", "--no-browser")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        path = find_browser(playwright)
+        if path is None:
+            reason = "no browser: install Chromium, or run `playwright install chromium`"
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="package")
+def app(browser, tmp_path_factory):
+    """The app, with the papers' data if that is at hand."""
+    log = tmp_path_factory.mktemp("app") / "log"
+    with running(SERVE, log) as url:
+        yield url
+    assert "explorer" not in log.read_text().partition("Traceback")[2]
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens tabs. No page may log an error, or ask for anything beyond its own server."""
+    visitors = []
+
+    def open_tab(url):
+        visitors.append(Visitor(browser, url))
+        return visitors[-1]
+
+    yield open_tab
+    for visitor in visitors:
+        errors, outside = list(visitor.errors), list(visitor.outside)
+        visitor.page.close()
+        assert (errors, outside) == ([], [])

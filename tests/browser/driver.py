@@ -1,0 +1,105 @@
+"""Driving the app as a visitor would, and reading what its figures hold."""
+
+import os
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=90_000)  # the first picture may have to wait for compilation
+
+_SOURCES = """(column) => [...Bokeh.documents.at(-1).all_models]
+    .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
+_PLOTS = """() => [...Bokeh.index.all_views()]
+    .filter(view => view.model.type == "Figure" && view.el.offsetParent && view.model.match_aspect)"""
+
+
+def find_browser(playwright):
+    """EXPLORER_BROWSER, a Chromium on the PATH, or the one that Playwright installed."""
+    names = (os.environ.get("EXPLORER_BROWSER"), "chromium", "chromium-browser", "google-chrome")
+    paths = [*(shutil.which(name) for name in names if name), playwright.chromium.executable_path]
+    return next((path for path in paths if path and Path(path).exists()), None)
+
+
+class Visitor:
+    """A tab at 1366 × 768 with the internet blocked, which notes errors and outside requests."""
+
+    def __init__(self, browser, url):
+        self.errors, self.outside = [], []
+        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.on("dialog", lambda dialog: (self.errors.append("a dialog opened"), dialog.dismiss()))
+        page.route(
+            lambda address: address.startswith("http") and "//127.0.0.1:" not in address,
+            lambda route: (self.outside.append(route.request.url), route.abort()),
+        )
+        page.goto(url)
+
+    def text(self, words):
+        return self.page.get_by_text(words).locator("visible=true").first
+
+    def sees(self, words):
+        expect(self.text(words)).to_be_visible()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True).locator("visible=true").first
+
+    def click(self, name):
+        self.button(name).click()
+
+    def open(self, tab):
+        self.page.get_by_role("tab", name=tab).click()
+
+    def field(self, label, nth=0):
+        labelled = self.page.locator("label").get_by_text(label, exact=True)
+        return self.page.locator(".MuiFormControl-root:visible").filter(has=labelled).nth(nth)
+
+    def pick(self, label, option, nth=0):
+        self.field(label, nth).get_by_role("combobox").click()
+        self.page.get_by_role("menuitem", name=option, exact=True).click()
+
+    def type(self, label, value, nth=0):
+        box = self.field(label, nth).locator("input")
+        box.fill(str(value))
+        box.press("Enter")
+
+    def find(self, name, label="Find by name"):
+        self.field(label).locator("input").press_sequentially(name[:12], delay=30)
+        self.page.get_by_role("option", name=name, exact=True).click()
+
+    def slide(self, key, times=1):
+        for _ in range(times):
+            self.page.locator(".noUi-handle:visible").first.press(key)
+
+    def columns(self, column):
+        """The column of that name, from every source that has it."""
+        return self.page.evaluate(f"(c) => ({_SOURCES})(c).map(s => [...s.data[c]])", column)
+
+    def wait_for_sources(self, column, condition):
+        self.page.wait_for_function(
+            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=90_000
+        )
+
+    def spot(self, name, plot=0):
+        """Where on the screen a node or place is drawn."""
+        return self.page.evaluate(
+            f"""([name, nth]) => {{
+                const view = ({_PLOTS})()[nth], box = view.el.getBoundingClientRect()
+                const {{data}} = view.model.renderers.map(r => r.data_source)
+                    .find(s => "x" in s.data && s.data.name?.includes(name))
+                const at = data.name.indexOf(name), {{x_scale, y_scale}} = view.frame
+                return [box.x + x_scale.compute(data.x[at]), box.y + y_scale.compute(data.y[at])]
+            }}""",
+            [name, plot],
+        )
+
+    def hover(self, name, plot=0):
+        x, y = self.spot(name, plot)
+        self.page.mouse.move(x + 20, y + 20)
+        self.page.mouse.move(x, y, steps=4)
+        return self.page.locator(".bk-tooltip-content:visible").first
+
+    def fits_the_screen(self, words):
+        box = self.text(words).bounding_box()
+        return box["y"] + box["height"] <= 768

@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import explorer as ex
+
+
+@pytest.fixture
+def visitor(visit, app):
+    visitor = visit(app)
+    visitor.sees("Best tree of generation 0")
+    return visitor
+
+
+def generation(visitor):
+    return int(re.search(r"\d+", visitor.text("Best tree of generation").inner_text())[0])
+
+
+def test_step_play_pause_scrub_and_reset(visitor):
+    run = ex.evolve(ex.load("us-airports"), method="paper")
+    best = run.history["best"]
+    visitor.sees(f"Stretch {best[0]:.4f} · baseline {run.baseline.stretch:.4f}")
+    assert visitor.fits_the_screen("305 nodes")
+    visitor.click("Step")
+    visitor.sees(f"Stretch {best[1]:.4f}")
+    visitor.sees(f"Local fitness {run.tree(1).local_fitness:.4f}")
+
+    visitor.pick("Speed", "5 a second")
+    visitor.click("Play")
+    visitor.sees(re.compile(r"Best tree of generation [4-9]"))
+    visitor.click("Pause")
+    expect(visitor.button("Play")).to_be_visible()
+    paused_at = generation(visitor)
+    visitor.page.wait_for_timeout(600)
+    assert generation(visitor) == paused_at
+
+    visitor.slide("ArrowLeft", 2)
+    visitor.sees(f"Best tree of generation {paused_at - 2}")
+    visitor.click("End")
+    visitor.sees(f"Best tree of generation {run.last_generation} · the last")
+    assert best.tolist() in visitor.columns("best")
+    visitor.click("Reset")
+    visitor.sees("Best tree of generation 0")
+
+
+def test_parameters_reach_the_run_and_bad_ones_are_named(visitor):
+    visitor.pick("Network", "Karate club")
+    visitor.pick("Criterion", "Tree-step fitness")
+    visitor.click("Parameters")
+    visitor.type("Seed", 7)
+    start = next(
+        ex.generations(ex.load("karate"), method="paper", criterion="tree-step-fitness", seed=7)
+    )
+    visitor.sees(f"Tree-step fitness {start.scores[0]:.4f}")
+    visitor.type("Elite", 99)
+    visitor.sees("elite must be a whole number from 0 to 23")
+    visitor.sees(f"Tree-step fitness {start.scores[0]:.4f}")
+
+
+def test_search_hover_colour_and_the_network_beneath(visitor):
+    visitor.pick("Network", "Les Misérables")
+    visitor.sees("77 nodes")
+    visitor.click("End")
+    visitor.sees("the last")
+    visitor.find("Napoleon")
+    visitor.wait_for_sources("text", "s => s.some(labels => labels.data.text.includes('Napoleon'))")
+    expect(visitor.hover("Valjean")).to_contain_text("Valjean")
+    visitor.pick("Colour by", "Degree")
+    visitor.sees("degree (log scale)")
+    assert visitor.columns("value") == visitor.columns("degree")
+
+    visitor.text("Show network").click()
+    visitor.wait_for_sources("dw", "([image]) => image.data.dw.length")
+    [[whole]] = visitor.columns("dw")
+    visitor.page.mouse.move(*visitor.spot("Valjean"))
+    visitor.page.mouse.wheel(0, -500)
+    visitor.wait_for_sources("dw", f"([image]) => image.data.dw[0] < 0.8 * {whole}")
+    visitor.slide("ArrowLeft")
+    visitor.page.wait_for_timeout(800)
+    assert visitor.columns("dw")[0][0] < 0.8 * whole  # the zoom survives a new frame
+
+
+def test_visitors_do_not_share_a_run(visitor, visit, app):
+    visitor.click("Step")
+    visitor.sees("Best tree of generation 1")
+    visit(app).sees("Best tree of generation 0")
+    assert generation(visitor) == 1
+
+
+def test_wikipedia_plays_to_its_end(data_dir, visitor):
+    visitor.pick("Network", "Wikipedia")
+    visitor.sees("4,589 nodes")
+    visitor.pick("Speed", "Fastest")
+    visitor.click("Play")
+    visitor.sees("the last")
+    visitor.wait_for_sources(
+        "text", "s => s.some(labels => labels.data.text.includes('United States'))"
+    )

@@ -1,0 +1,177 @@
+import json
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import explorer as ex
+from explorer.io import table
+
+TRIPS = {("Köln", "Bonn"): 1200.5, ("Bonn", "Münster"): 3, ("Münster", "Köln"): 40}
+
+
+def links(dataset):
+    ids, weights = dataset.flows.ids, dataset.flows.weights.tocoo()
+    return {(ids[a], ids[b]): w for a, b, w in zip(*weights.coords, weights.data, strict=True)}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "source,target,weight\nKöln,Bonn,1200.5\nBonn,Münster,3\nMünster,Köln,40\n",
+        "Köln Bonn 1200.5\nBonn  Münster\t3\nMünster Köln 40",
+        "Köln Bonn 1200,5\nBonn Münster 3\nMünster Köln 40",
+        '\ufeffcount,dest,origin\r\n"1,200.5",Bonn,Köln\r\n3,Münster,Bonn\r\n40,Köln,Münster\r\n',
+        "Pendler, 2021;;\n;;\nvon;nach;Zahl\nKöln;Bonn;1.200,5\n\nBonn;Münster;3\nMünster;Köln;40\n",
+        "# a comment\n% another\nKöln\tBonn\t1 200,5\nBonn\tMünster\t3\n# more\nMünster\tKöln\t40\n",
+        "# weight source target\n1200.5 Köln Bonn\n3 Bonn Münster\n40 Münster Köln\n",
+        "from|to|n\rKöln | Bonn | 1200.5\rBonn|Münster|3\rMünster|Köln|40\r",
+        ",from,to,n,\n0,Köln,Bonn,1200.5,\n1,Bonn,Münster,3,\n2,Münster,Köln,40,\n",
+        "from,to,n\nKöln,Bonn,1200.5\nBonn,Münster,3\nMünster,Köln,40\nTotal,,1243.5\n\nSource: us\n",
+        "from,to,n\nKöln,Bonn,1200\nBonn,Münster,3\nfrom,to,n\nMünster,Köln,40\nKöln,Bonn,0.5\n",
+        "from\tto\tn\nKöln\tBonn\t1200.5\nBonn\tMünster\t3\nMünster\tKöln\t40\n".encode("utf-16"),
+        "Trips\n,Münster,Bonn,Köln\nKöln,,1200.5,x\nBonn,3,-,0\nMünster,N/A,-,40\n",
+        "Köln Bonn Münster\nKöln 0 1200.5 0\nBonn 0 0 3\nMünster 40 0 0\n",
+        "to,Köln,Bonn,Münster,Total\nKöln,0,1200.5,0,1200.5\nBonn,0,0,3,3\nMünster,40,0,0,40\n"
+        "Total,40,1200.5,3,1243.5\n",
+    ],
+)
+def test_one_table_saved_in_many_ways(write, content):
+    dataset = ex.load(write(content))
+    assert links(dataset) == TRIPS
+    assert dataset.flows.ids == ("Bonn", "Köln", "Münster")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("NA,06037\nnull,6037\n", {("NA", "06037"): 1, ("null", "6037"): 1}),
+        ("%C3%81\tC#\n#tag\t%C3%81\n", {("%C3%81", "C#"): 1, ("#tag", "%C3%81"): 1}),
+        (
+            "New York,Los Angeles\nLos Angeles,Reno\n",
+            {("New York", "Los Angeles"): 1, ("Los Angeles", "Reno"): 1},
+        ),
+        ('"a, b";c\nc;"say ""d"""\n', {("a, b", "c"): 1, ("c", 'say "d"'): 1}),
+        ("1 2 3\n2 3 1\n3 1 2\n", {("1", "2"): 3, ("2", "3"): 1, ("3", "1"): 2}),
+        ("0 1 1\n1 0 0\n0 5 0\n", {("0", "1"): 1, ("0", "2"): 1, ("1", "0"): 1, ("2", "1"): 5}),
+        ("a b\nb c 2\nc a 3\n", {("a", "b"): 1, ("b", "c"): 2, ("c", "a"): 3}),
+        ("1 2 5 1999\n2 3 6 2001\n", {("1", "2"): 5, ("2", "3"): 6}),
+        ("a,b,9\nTotal,a,2\n", {("a", "b"): 9, ("Total", "a"): 2}),
+        ("# FromNodeId\tToNodeId\n0\t1\n", {("0", "1"): 1}),
+        ("'=1+1,it's\n", {("=1+1", "it's"): 1}),
+    ],
+)
+def test_what_looks_like_something_else(write, content, expected):
+    assert links(ex.load(write(content))) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("from,to,n\na,b,1\nb,c,-4\n", "line 3: the weight '-4' is negative"),
+        ("from,to,n\n\na,b,1\nb,c,many\nc,a,2\n", "line 4: the weight 'many' is not a number"),
+        ("a,b,many\nb,c,1\nc,a,2\n", "line 1: the weight 'many'"),
+        ("from,to,n\na,b,inf\nb,c,2\n", "line 2"),
+        ("from,to,n\na,b,1e999\n", "weights run from 0"),
+        ("from;to;n\na;b;1.234\nb;c;5\n", "line 2.*decimal"),
+        ("from;to;n\na;b;1.5\nb;c;2,5\n", "line 3.*decimal mark"),
+        ("from,to,n\na,b,1,200\nb,c,5\n", "line 2: 4 cells"),
+        ("from,to\na,b\nc,\n", "line 3: a link needs two ends"),
+        ('from,to\na,b\n"c,d\ne,f\n', "line 3: unmatched quotes"),
+        ("from,to,cars,bikes\na,b,1,2\n", "'cars', 'bikes' could be the weight"),
+        (",a,b\na,0,1\nb,x1,0\n", "line 3: the weight 'x1'"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\na,1,1,0\n", "line 4: a second row is labelled 'a'"),
+        ("lonely\nwords\n", "line 1"),
+        ("source,target\n", "no rows"),
+        ("", "no rows"),
+        (b"PK\x03\x04" + bytes(range(256)) * 4, "not text"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(write, content, message):
+    with pytest.raises(ex.ExplorerError, match=f"data.csv.*{message}"):
+        ex.load(write(content))
+
+
+def test_options_settle_what_is_ambiguous(write):
+    assert links(ex.load(write("a;b;1.234\n"), decimal=",")) == {("a", "b"): 1234}
+    assert links(ex.load(write("from,to,x,y\na,b,1,2\n"), weight="y")) == {("a", "b"): 2}
+    assert links(ex.load(write("p,q\na,b\n"), header="yes", source="q", target=1)) == {
+        ("b", "a"): 1
+    }
+    assert links(ex.load(write(",a,b\na,0,7\nb,0,0\n"), rows="destinations")) == {("b", "a"): 7}
+
+
+def test_nothing_is_dropped_in_silence(write):
+    dataset = ex.load(write("a,b,1\na,b,2\nc,c,5\nd,a,0\ne,f,1\nb,g,1\n"))
+    notes = " ".join([*dataset.notes, *dataset.network.notes])
+    for words in (
+        "Loops dropped: 1",
+        "zero dropped: 1",
+        "added up: 1",
+        "without any link: 2",
+        "3 of 7",
+    ):
+        assert words in notes
+
+
+def test_a_file_past_the_limit_is_refused(write, monkeypatch):
+    monkeypatch.setattr(table, "MAX_BYTES", 3)
+    with pytest.raises(ex.ExplorerError, match="larger than the limit"):
+        ex.load(write("a,b\n"))
+
+
+@given(
+    st.lists(st.sampled_from([*'ab01,,;\t"#% .-\n\n', "from", "to", "Total", "N/A"]), max_size=40)
+)
+def test_any_text_is_read_or_refused(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "fuzz.csv"
+    path.write_text("".join(pieces), encoding="utf-8")
+    try:
+        assert ex.load(path).info()["nodes"] > 0
+    except ex.ExplorerError as error:
+        assert "fuzz.csv" in str(error)
+
+
+def test_python_objects():
+    frame = pd.DataFrame(
+        [(*pair, w) for pair, w in TRIPS.items()], columns=["origin", "dest", "count"]
+    )
+    graph = nx.DiGraph([(*pair, {"weight": w}) for pair, w in TRIPS.items()])
+    for data in (frame, graph, nx.to_pandas_adjacency(graph).iloc[::-1]):
+        assert links(ex.load(data)) == TRIPS
+    for data in (np.array([[0, 2], [0, 0]]), sparse.csr_matrix([[0, 2], [0, 0]])):
+        assert links(ex.load(data)) == {("0", "1"): 2}
+    assert ex.load(nx.Graph([(0, 1)])).flows.observed().tolist() == [[0, 1], [1, 0]]
+
+
+def test_the_shared_inputs(data_dir):
+    folder = data_dir.parent / "inputs"
+    if not folder.is_dir():
+        pytest.skip("there is no folder of inputs beside the papers' data")
+    for name, expected in json.loads(
+        (folder / "expected.json").read_text(encoding="utf-8")
+    ).items():
+        del expected["why"]
+        if expected.get("refuse"):
+            with pytest.raises(ex.ExplorerError, match="line 3"):
+                ex.load(folder / name)
+        else:
+            assert expected.items() <= ex.load(folder / name).info().items(), name
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("links.tsv", (4592, 119_772, 119_772)),
+        ("facebook_combined.txt", (4039, 88_234, 88_234)),
+        ("us-migration-2019-matrix.csv", (51, 2351, 7_398_337)),
+        ("NY_commuting_flows_2011.csv", (62, 1892, 2_978_046)),
+    ],
+)
+def test_real_files(data_dir, name, counts):
+    info = ex.load(data_dir / name).info()
+    assert (info["nodes"], info["links"], info["total_weight"]) == counts

@@ -1,0 +1,117 @@
+import threading
+import time
+
+import networkx as nx
+import pytest
+
+import explorer as ex
+from explorer.state.jobs import Jobs
+from explorer.state.workspace import Workspace
+from explorer.trees.comparison import Choice
+from explorer.trees.criteria import LOCAL_FITNESS
+from explorer.trees.settings import Settings
+
+
+@pytest.fixture
+def workspace():
+    workspace = Workspace(
+        [ex.load("karate"), ex.load(nx.empty_graph(3)), ex.load("les-miserables")]
+    )
+    workspace.evolution.settings = Settings.of(method="paper", seed=1, generations=12)
+    workspace.network.load()
+    workspace.jobs.wait()
+    return workspace
+
+
+def test_stepping_playing_and_scrubbing_show_the_librarys_run(workspace):
+    evolution, timeline, jobs = workspace.evolution, workspace.evolution.timeline, workspace.jobs
+    expected = ex.evolve(evolution.dataset, method="paper", seed=1, generations=12)
+    for _ in range(3):  # faster than frames come
+        timeline.step()
+    jobs.wait()
+    assert timeline.shown == evolution.run.last_generation == 3
+    timeline.speed = 60
+    timeline.play()
+    jobs.wait()
+    assert timeline.at_end and not timeline.playing
+    assert evolution.run.history.equals(expected.history)
+    timeline.seek(2)
+    jobs.wait()
+    assert evolution.drawing.tree.edges() == expected.tree(2).edges()
+    trailing = [best for best, *_ in evolution.curve(LOCAL_FITNESS).values()]
+    assert trailing == [record.best.local_fitness for record in expected.records]
+    assert len(workspace.comparison.runs) == 1
+
+
+def test_a_change_of_data_in_mid_run(workspace):
+    workspace.evolution.timeline.play()
+    workspace.jobs.poll()
+    workspace.network.source = list(workspace.network.options().values())[2]
+    workspace.jobs.wait()
+    assert workspace.evolution.timeline.shown == 0
+    assert workspace.evolution.drawing.tree.network.node_count == 77
+
+
+def test_data_without_a_tree_gives_a_message_and_the_app_lives_on(workspace):
+    karate, empty, *_ = workspace.network.options().values()
+    workspace.network.source = empty
+    workspace.jobs.wait()
+    assert "at least one link" in workspace.jobs.error
+    workspace.network.source = karate
+    workspace.jobs.wait()
+    assert workspace.evolution.timeline.shown == 0
+
+
+def test_a_cancelled_run_goes_on_to_the_same_result(workspace):
+    evolution, jobs = workspace.evolution, workspace.jobs
+    evolution.timeline.seek(12)
+    jobs.poll()
+    jobs.cancel()
+    jobs.wait()
+    assert evolution.timeline.shown == 0
+    evolution.timeline.seek(12)
+    jobs.wait()
+    expected = ex.evolve(evolution.dataset, method="paper", seed=1, generations=12)
+    assert evolution.run.history.equals(expected.history)
+
+
+def test_any_slot_takes_any_tree_or_the_baseline(workspace):
+    comparison, jobs = workspace.comparison, workspace.jobs
+    comparison.run_count = 2
+    comparison.turn_to(workspace.network.dataset)
+    jobs.wait()
+    run, (first, second, _) = comparison.current_runs[1], comparison.slots
+    comparison.place(first, Choice(run, 3, 9))
+    comparison.place(second, None)
+    jobs.wait()
+    assert first.drawing.tree.stretch == run.records[3].scores[9]
+    assert second.drawing.tree.stretch == run.baseline.stretch
+
+
+def test_closing_ends_the_work():
+    jobs, ended = Jobs(), threading.Event()
+
+    def work(job):
+        try:
+            for _ in range(3000):
+                job.report()
+                time.sleep(0.01)
+        finally:
+            ended.set()
+
+    jobs.start("slot", work, pytest.fail)
+    jobs.close()
+    assert ended.wait(20)
+    jobs.wait()
+    assert jobs.error == ""
+
+
+def test_views_can_be_read_from_python():
+    data = ex.load("karate")
+    run = ex.evolve(data, method="paper", generations=5)
+    assert ex.view(run).tree is run.records[-1].best
+    assert ex.view(run.best).tree is run.best
+    assert ex.view(data, method="paper").run.last_generation == 0
+    assert ex.view([run]).state.slots[0].drawing.tree is run.best
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"))
+    assert ex.view(hierarchy).section.equals(hierarchy.section(5))
