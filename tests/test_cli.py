@@ -36,7 +36,7 @@ def test_evolve_writes_what_score_reads(run, tmp_path):
     words = ["evolve", "karate", "--method", "paper", "--seed", "4", "--generations", "7", "--out"]
     assert run(*words, tmp_path).out == ""
     summary = json.loads((tmp_path / "summary.json").read_text())
-    history = pd.read_csv(tmp_path / "history.csv", float_precision="round_trip")
+    history = pd.read_csv(tmp_path / "history.csv", converters={"best": float})
     assert list(history) == ["generation", "best", "mean", "worst"]
     assert history["generation"].tolist() == list(range(8))
     assert (tmp_path / "tree.csv").read_text().splitlines()[0] == "child,parent"

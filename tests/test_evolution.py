@@ -13,7 +13,7 @@ from tests.reference import assert_spans, networks, random_network, seeds
 
 
 def paper(data, **settings):
-    return ex.evolve(data, method="paper", **settings)
+    return ex.evolve(data, **{"method": "paper"} | settings)
 
 
 @given(networks, seeds)

@@ -125,7 +125,13 @@ def test_poisson_keeps_every_places_totals(method):
 def test_clear_groups_are_found(method, objective):
     rng, group = np.random.default_rng(4), np.repeat([0, 1, 2], 4)
     mean = np.outer(*rng.uniform(10, 20, (2, 12))) * np.where(group[:, None] == group, 30, 1)
-    hierarchy = ex.infer_regions(ex.load(rng.poisson(mean)), method=method, objective=objective)
+    data = ex.load(rng.poisson(mean))
+    # The paper's search stops in local optima, so it gets several starts.
+    starts = range(5 if method == "paper" else 1)
+    fits = [
+        ex.infer_regions(data, method=method, objective=objective, seed=seed) for seed in starts
+    ]
+    hierarchy = min(fits, key=lambda fit: fit.objective_value)
     assert adjusted_rand_index(hierarchy.section(3), group) == 1
     assert hierarchy.explained > 0.95
 

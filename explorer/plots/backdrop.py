@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from bokeh.core.property.descriptors import UnsetValueError
 from bokeh.models import ColumnDataSource
 
 from explorer.data.arrays import Array
@@ -22,14 +23,11 @@ class Viewport(NamedTuple):
 def viewport_of(plot: Any) -> Viewport:
     """What a figure shows, as the browser last reported it; before that, the layout's square."""
     x_range, y_range = ((axis.start, axis.end) for axis in (plot.x_range, plot.y_range))
-    size = plot.properties_with_values(include_undefined=True)
-    width, height = size["inner_width"], size["inner_height"]
-    if not (
-        isinstance(width, int)
-        and width > 0 < height
-        and x_range[0] < x_range[1]
-        and y_range[0] < y_range[1]
-    ):
+    try:
+        width, height = plot.inner_width, plot.inner_height
+    except UnsetValueError:
+        width = height = 0
+    if not (width and height and x_range[0] < x_range[1] and y_range[0] < y_range[1]):
         return Viewport((-1, 1), (-1, 1), 600, 600)
     return Viewport(x_range, y_range, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS))
 

@@ -145,7 +145,7 @@ class CompareView(pn.viewable.Viewer):
             *leading,
             count,
             seed,
-            button("Evolve", "refresh", run_again),
+            button("Evolve", "again", run_again),
             self._colour,
             self._search,
         )

@@ -6,12 +6,11 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
-from panel.widgets import FloatSlider, IntSlider
 
 from explorer.plots import palette
 from explorer.plots.tree_figure import MEASURES, TreeFigure
 from explorer.state.data_choice import DataChoice
-from explorer.widgets.text import Markup
+from explorer.widgets.icons import icon
 
 THEME = {
     "palette": {"primary": {"main": palette.BEST}},
@@ -19,13 +18,6 @@ THEME = {
     "shape": {"borderRadius": 6},
 }
 _MARGIN = (6, 5)
-_SLIDER = f"""
-.noUi-target, .noUi-connects {{ border: 0; box-shadow: none; background: #c5dcea; }}
-.noUi-horizontal {{ height: 6px; }}
-.noUi-horizontal .noUi-handle {{ width: 18px; height: 18px; top: -6px; right: -9px; border: 0;
-  border-radius: 50%; background: {palette.BEST}; box-shadow: none; cursor: grab; }}
-.noUi-handle::before, .noUi-handle::after {{ display: none; }}
-"""
 
 
 class Echo:
@@ -67,26 +59,9 @@ def number(label: str, value: float, width: int = 110, **params: Any) -> Any:
     return kind(label=label, value=value, size="small", width=width, margin=_MARGIN, **params)
 
 
-def button(label: str, icon: str, action: Callable[[], object], **params: Any) -> Any:
+def button(label: str, picture: str, action: Callable[[], object], **params: Any) -> Any:
     params = {"variant": "outlined", "margin": _MARGIN} | params
-    return pmui.Button(label=label, icon=icon, on_click=lambda _: action(), **params)
-
-
-def slider(label: str, start: float, end: float, **params: Any) -> tuple[Any, Any]:
-    """A slider, and the one-line row that shows it after its label and value.
-
-    It is Panel's classic slider: the Material one sends stale values back when it is set quickly.
-    """
-    kind, digits = (FloatSlider, 3) if isinstance(end, float) else (IntSlider, 0)
-    widget = kind(
-        start=start, end=end, show_value=False, tooltips=False, bar_color=palette.BEST, stylesheets=[_SLIDER], sizing_mode="stretch_width", margin=(0, 20, 0, 5),
-        align="center", **params,
-    )  # fmt: skip
-    text = pn.bind(lambda value: f"{label} <b>{value:,.{digits}f}</b>", widget)
-    caption = Markup(
-        text, width=125, sizing_mode=None, align="center", styles={"font-size": "16px"}
-    )
-    return widget, pn.Row(caption, widget, sizing_mode="stretch_width", align="center")
+    return pmui.Button(label=label, icon=icon(picture), on_click=lambda _: action(), **params)
 
 
 def segmented(options: Any, **params: Any) -> Any:
@@ -104,7 +79,7 @@ def unfold(label: str, panel: Any) -> Any:
     """A button that shows and hides a panel of further controls."""
     panel.visible = False
     return button(
-        label, "tune", lambda: setattr(panel, "visible", not panel.visible), variant="text"
+        label, "more", lambda: setattr(panel, "visible", not panel.visible), variant="text"
     )
 
 

@@ -11,8 +11,9 @@ from explorer.plots.region_figure import RegionFigure
 from explorer.regions.objectives import OBJECTIVES
 from explorer.regions.settings import METHODS
 from explorer.state.regions import Regions
-from explorer.widgets.controls import Echo, number, segmented, select, slider, toolbar
+from explorer.widgets.controls import Echo, number, segmented, select, toolbar
 from explorer.widgets.legends import region_legend
+from explorer.widgets.slider import Slider
 from explorer.widgets.text import Markup, heading, provenance
 
 _SIDE_BY_SIDE = (2, 5, 12)
@@ -32,9 +33,10 @@ class RegionsView(pn.viewable.Viewer):
         }
         self._toolbar = toolbar(*leading, *self._inputs.values())
         self._by = segmented(["By number", "By level"])
-        self._k, self._k_row = slider("Regions", 1, 12)
-        self._level, self._level_row = slider("Level h", 0.0, 1.0, step=0.001)
-        self._level_row.visible = False
+        self._k = Slider("Regions", lambda k: regions.cut(k=k), start=1)
+        self._level = Slider(
+            "Level h", lambda level: regions.cut(level=level), digits=3, visible=False
+        )
         self._side_counts = [number("Regions", k, 120, start=1) for k in _SIDE_BY_SIDE]
         self._side_notes = [Markup(align="center") for _ in _SIDE_BY_SIDE]
         self._maps = [
@@ -49,8 +51,6 @@ class RegionsView(pn.viewable.Viewer):
         )
 
         self._echo.on_input(list(self._inputs.values()), self._refit)
-        self._echo.on_input(self._k, lambda: regions.cut(k=self._k.value))
-        self._echo.on_input(self._level, lambda: regions.cut(level=self._level.value))
         self._echo.on_input(self._side_counts, self._show_sides)
         self._by.param.watch(self._switch_slider, "value")
         regions.param.watch(self._follow_settings, "settings")
@@ -74,8 +74,8 @@ class RegionsView(pn.viewable.Viewer):
                 widget.value = getattr(self._regions.settings, name)
 
     def _switch_slider(self, event: Any) -> None:
-        self._k_row.visible = event.new == "By number"
-        self._level_row.visible = not self._k_row.visible
+        self._k.visible = event.new == "By number"
+        self._level.visible = not self._k.visible
 
     def _show_hierarchy(self, *_: Any) -> None:
         hierarchy, ground = self._regions.hierarchy, self._regions.ground
@@ -92,10 +92,6 @@ class RegionsView(pn.viewable.Viewer):
                     )
                 )
                 pane.object = self._figures[-1].plot
-        with self._echo.muted():
-            self._k.end = max(
-                2, self._regions.k, min(int(hierarchy.levels.index[-1]), _MOST_ON_SLIDER)
-            )
         self._quality.object = (
             f"The hierarchy removes <b>{hierarchy.explained:.1%}</b> of the baseline’s misfit: "
             f"{hierarchy.settings.objective} <b>{_amount(hierarchy.objective_value)}</b>, against "
@@ -124,9 +120,9 @@ class RegionsView(pn.viewable.Viewer):
         self._legend.object = region_legend(
             section, hierarchy.dataset.names, regions.ground.labels, self._flow
         )
-        with self._echo.muted():
-            self._k.param.update(end=max(self._k.end, regions.k), value=regions.k)
-            self._level.value = regions.level
+        most = min(int(hierarchy.levels.index[-1]), _MOST_ON_SLIDER)
+        self._k.param.update(end=max(most, regions.k), value=regions.k)
+        self._level.value = regions.level
 
     def _show_sides(self) -> None:
         hierarchy = self._regions.hierarchy
@@ -161,9 +157,7 @@ class RegionsView(pn.viewable.Viewer):
         return pn.Column(
             self._toolbar,
             pn.Row(main, legend, sizing_mode="stretch_both", min_height=0),
-            pn.Row(
-                self._by, self._k_row, self._level_row, sizing_mode="stretch_width", margin=(0, 5)
-            ),
+            pn.Row(self._by, self._k, self._level, sizing_mode="stretch_width", margin=(0, 5)),
             pn.Row(*sides, height=150, sizing_mode="stretch_width", margin=(0, 5)),
             self._provenance,
             sizing_mode="stretch_both",

@@ -8,7 +8,9 @@ import param
 from panel.custom import JSComponent
 
 from explorer.state.timeline import Timeline
-from explorer.widgets.controls import Echo, button, select, slider
+from explorer.widgets.controls import button, select
+from explorer.widgets.icons import icon
+from explorer.widgets.slider import Slider
 
 _SPEEDS = {"1 a second": 1, "2 a second": 2, "5 a second": 5, "10 a second": 10, "Fastest": 60}
 
@@ -50,22 +52,21 @@ class Transport:
         unit: str,
         reset: Callable[[], object],
     ) -> None:
-        self._timeline, self._echo = timeline, Echo()
-        self._play = button("Play", "play_arrow", self._toggle, variant="contained", width=104)
-        self._step = button("Step", "skip_next", timeline.step)
-        self._finish = button("End", "last_page", lambda: timeline.seek(timeline.horizon))
+        self._timeline = timeline
+        self._play = button("Play", "play", self._toggle, variant="contained", width=104)
+        self._step = button("Step", "step", timeline.step)
+        self._finish = button("End", "end", lambda: timeline.seek(timeline.horizon))
         speed = select("Speed", _SPEEDS, 140, value=timeline.speed)
         speed.link(timeline, value="speed")
         self.buttons = [
             self._play,
             self._step,
             self._finish,
-            button("Reset", "replay", reset),
+            button("Reset", "again", reset),
             speed,
         ]
-        self._slider, self.scrubber = slider(unit, 0, 1)
-        self.scrubber.append(Pacer(timeline))
-        self._echo.on_input(self._slider, lambda: timeline.seek(self._slider.value))
+        self._slider = Slider(unit, timeline.seek)
+        self.scrubber = pn.Row(self._slider, Pacer(timeline), sizing_mode="stretch_width")
         timeline.param.watch(self._follow, ["playing", "shown", "horizon", "last"])
         self._follow()
 
@@ -75,10 +76,8 @@ class Transport:
 
     def _follow(self, *_: Any) -> None:
         timeline = self._timeline
-        label, icon = ("Pause", "pause") if timeline.playing else ("Play", "play_arrow")
-        self._play.param.update(label=label, icon=icon)
+        label = "Pause" if timeline.playing else "Play"
+        self._play.param.update(label=label, icon=icon(label.lower()))
         self._step.disabled = self._finish.disabled = timeline.at_end
-        with self._echo.muted():
-            self._slider.end = max(timeline.horizon if timeline.last is None else timeline.last, 1)
-            if timeline.shown == timeline.wanted or timeline.shown < 0:
-                self._slider.value = timeline.wanted
+        end = timeline.horizon if timeline.last is None else timeline.last
+        self._slider.param.update(end=max(end, 1), value=max(timeline.shown, 0))

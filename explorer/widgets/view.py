@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import panel as pn
+import panel_material_ui as pmui
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
@@ -18,6 +19,7 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
 from explorer.widgets.compare import CompareView, facts
+from explorer.widgets.controls import THEME
 from explorer.widgets.evolve import EvolveView
 from explorer.widgets.regions import RegionsView
 from explorer.widgets.status import Status
@@ -30,11 +32,12 @@ class View(pn.viewable.Viewer):
     def __init__(self, widget: Any, state: Any, jobs: Jobs, height: int, **params: Any) -> None:
         super().__init__(**params)
         self.state, self.jobs = state, jobs
-        self._panel = pn.Column(
+        self._panel = pmui.Column(
             Status(jobs),
             widget,
             sizing_mode="stretch_width",
             height=height,
+            theme_config=THEME,
             styles={"background": "white"},
         )
 

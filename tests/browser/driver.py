@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=90_000)  # the first picture may have to wait for compilation
+expect.set_options(timeout=20_000)  # the first picture may have to wait for compilation
 
 _SOURCES = """(column) => [...Bokeh.documents.at(-1).all_models]
     .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
@@ -70,7 +70,7 @@ class Visitor:
 
     def slide(self, key, times=1):
         for _ in range(times):
-            self.page.locator(".noUi-handle:visible").first.press(key)
+            self.page.locator("input[type=range]:visible").first.press(key)
 
     def columns(self, column):
         """The column of that name, from every source that has it."""
@@ -78,7 +78,7 @@ class Visitor:
 
     def wait_for_sources(self, column, condition):
         self.page.wait_for_function(
-            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=90_000
+            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=20_000
         )
 
     def spot(self, name, plot=0):
@@ -94,11 +94,17 @@ class Visitor:
             [name, plot],
         )
 
-    def hover(self, name, plot=0):
-        x, y = self.spot(name, plot)
-        self.page.mouse.move(x + 20, y + 20)
-        self.page.mouse.move(x, y, steps=4)
-        return self.page.locator(".bk-tooltip-content:visible").first
+    def hovering_shows(self, name, plot=0):
+        """Point at a node until its tooltip names it; the figure may still be settling."""
+        tooltip = self.page.locator(".bk-tooltip-content:visible").filter(has_text=name)
+        for _ in range(20):
+            x, y = self.spot(name, plot)
+            self.page.mouse.move(x + 20, y + 20)
+            self.page.mouse.move(x, y, steps=4)
+            self.page.wait_for_timeout(250)
+            if tooltip.count():
+                return True
+        return False
 
     def fits_the_screen(self, words):
         box = self.text(words).bounding_box()

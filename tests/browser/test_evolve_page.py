@@ -65,7 +65,7 @@ def test_search_hover_colour_and_the_network_beneath(visitor):
     visitor.sees("the last")
     visitor.find("Napoleon")
     visitor.wait_for_sources("text", "s => s.some(labels => labels.data.text.includes('Napoleon'))")
-    expect(visitor.hover("Valjean")).to_contain_text("Valjean")
+    assert visitor.hovering_shows("Valjean")
     visitor.pick("Colour by", "Degree")
     visitor.sees("degree (log scale)")
     assert visitor.columns("value") == visitor.columns("degree")

@@ -51,5 +51,4 @@ def test_a_widget_steps_and_plays_in_jupyterlab_without_internet(browser, tmp_pa
         visitor.sees("Best tree of generation 12")
         editors.last.press("Control+Enter")
         visitor.sees("shown 12")
-        visitor.page.screenshot(path="/tmp/w/nb.png")
         visitor.page.close()

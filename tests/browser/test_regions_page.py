@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -18,12 +20,13 @@ def test_migration_cut_by_number_and_by_level(data_dir, visit, app):
     visitor = regions_of(visit, app)
     visitor.sees(f"5 regions · level h = {hierarchy.levels[5]:.3f}")
     assert visitor.fits_the_screen("American Community Survey 2019")
-    expect(visitor.hover("Texas")).to_contain_text("Texas")
+    assert visitor.hovering_shows("Texas")
     visitor.slide("ArrowRight", 7)
     visitor.sees(f"12 regions · level h = {hierarchy.levels[12]:.3f}")
     sections = [hierarchy.section(k).astype(str).tolist() for k in (2, 5, 12, 12)]
     assert sorted(visitor.columns("region")) == sorted(sections)
     visitor.click("By level")
+    visitor.sees(re.compile("^Level h"))
     visitor.slide("End")
     visitor.sees("1 region · level h = 1.000")
 
@@ -50,9 +53,9 @@ def test_data_without_places_is_a_network_and_names_stay_text(visit, tmp_path):
         visitor = visit(url)
         visitor.sees("6 nodes")
         visitor.sees("$$file$$.csv")
-        expect(visitor.hover(names[0])).to_contain_text(names[0])
+        assert visitor.hovering_shows(names[0])
         visitor.open("Regions")
         for name in names:
             visitor.sees(name)
-        expect(visitor.hover(names[4])).to_contain_text(names[4])
+        assert visitor.hovering_shows(names[4])
         visitor.page.goto("about:blank")

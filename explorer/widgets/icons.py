@@ -1,0 +1,19 @@
+"""Button icons, drawn inline: a notebook without internet has no icon font."""
+
+_STROKES = {
+    "play": "M7 4v16l13-8z",
+    "pause": "M8 5v14M16 5v14",
+    "step": "M6 5v14l10-7zM19 5v14",
+    "end": "m4 6 6 6-6 6m7-12 6 6-6 6M21 5v14",
+    "again": "M5 9a8 8 0 1 1-1 4M4 4v5h5",
+    "more": "M4 7h16M4 17h16M9 4v6m6 4v6",
+    "close": "m6 6 12 12M18 6 6 18",
+    "download": "M12 4v11m-5-5 5 5 5-5M5 20h14",
+}
+
+
+def icon(name: str) -> str:
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black" '
+        f'stroke-width="2.5" stroke-linecap="round" stroke-linejoin="round"><path d="{_STROKES[name]}"/></svg>'
+    )
