@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def file_server(files, cut_off=False):
-    """Serve bytes by path. As a proxy, it refuses every connection, like a room without internet."""
+    """Serve bytes by path. As a proxy, it refuses all, like a room without internet."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):

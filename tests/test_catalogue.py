@@ -113,9 +113,11 @@ def test_a_download_is_checked_unpacked_and_kept(cache, path, content, member):
     ],
 )
 def test_a_failed_download_says_which_file_to_put_where(cache, path, sha256, cut_off, cause):
-    with file_server({"/file": b"<html>Sign in</html>"}, cut_off) as (url, _):
-        with pytest.raises(ex.ExplorerError, match=cause) as refusal:
-            fetch(Remote("table.xls", url + path, sha256, read_migration))
+    with (
+        file_server({"/file": b"<html>Sign in</html>"}, cut_off) as (url, _),
+        pytest.raises(ex.ExplorerError, match=cause) as refusal,
+    ):
+        fetch(Remote("table.xls", url + path, sha256, read_migration))
     assert f"Get {url}{path}, and put table.xls in {cache}" in str(refusal.value)
     assert not any(cache.iterdir())
 

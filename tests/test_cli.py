@@ -133,5 +133,6 @@ def test_a_taken_port_is_named(run):
 
 
 def test_the_library_loads_no_panel():
-    code = "import sys, explorer as ex; ex.load, ex.evolve, ex.infer_regions; print('panel' in sys.modules)"
+    code = "import sys, explorer as ex; ex.load, ex.evolve, ex.infer_regions"
+    code += "; print('panel' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -69,7 +70,7 @@ def test_roulette_shares():
 def test_the_elite_passes_unchanged(name):
     steps = list(ex.generations(ex.load("karate"), method="paper", criterion=name, generations=8))
     elite = 5 if name == "stretch" else 6
-    for old, new in zip(steps, steps[1:], strict=False):
+    for old, new in pairwise(steps):
         assert len(new.population) == 24
         assert len(set(old.population) & set(new.population)) == elite
         assert set(old.population[:elite]) <= set(new.population)

@@ -26,12 +26,12 @@ def links(dataset):
         "Köln Bonn 1200.5\nBonn  Münster\t3\nMünster Köln 40",
         "Köln Bonn 1200,5\nBonn Münster 3\nMünster Köln 40",
         '\ufeffcount,dest,origin\r\n"1,200.5",Bonn,Köln\r\n3,Münster,Bonn\r\n40,Köln,Münster\r\n',
-        "Pendler, 2021;;\n;;\nvon;nach;Zahl\nKöln;Bonn;1.200,5\n\nBonn;Münster;3\nMünster;Köln;40\n",
-        "# a comment\n% another\nKöln\tBonn\t1 200,5\nBonn\tMünster\t3\n# more\nMünster\tKöln\t40\n",
+        "Zug, 2021;;\n;;\nvon;nach;Zahl\nKöln;Bonn;1.200,5\n\nBonn;Münster;3\nMünster;Köln;40\n",
+        "# a note\n% another\nKöln\tBonn\t1 200,5\nBonn\tMünster\t3\n# more\nMünster\tKöln\t40\n",
         "# weight source target\n1200.5 Köln Bonn\n3 Bonn Münster\n40 Münster Köln\n",
         "from|to|n\rKöln | Bonn | 1200.5\rBonn|Münster|3\rMünster|Köln|40\r",
         ",from,to,n,\n0,Köln,Bonn,1200.5,\n1,Bonn,Münster,3,\n2,Münster,Köln,40,\n",
-        "from,to,n\nKöln,Bonn,1200.5\nBonn,Münster,3\nMünster,Köln,40\nTotal,,1243.5\n\nSource: us\n",
+        "from,to,n\nKöln,Bonn,1200.5\nBonn,Münster,3\nMünster,Köln,40\nTotal,,1243.5\n\nBy: us\n",
         "from,to,n\nKöln,Bonn,1200\nBonn,Münster,3\nfrom,to,n\nMünster,Köln,40\nKöln,Bonn,0.5\n",
         "from\tto\tn\nKöln\tBonn\t1200.5\nBonn\tMünster\t3\nMünster\tKöln\t40\n".encode("utf-16"),
         "Trips\n,Münster,Bonn,Köln\nKöln,,1200.5,x\nBonn,3,-,0\nMünster,N/A,-,40\n",
@@ -62,6 +62,8 @@ def test_one_table_saved_in_many_ways(write, content):
         ("1 2 5 1999\n2 3 6 2001\n", {("1", "2"): 5, ("2", "3"): 6}),
         ("a,b,9\nTotal,a,2\n", {("a", "b"): 9, ("Total", "a"): 2}),
         ("# FromNodeId\tToNodeId\n0\t1\n", {("0", "1"): 1}),
+        ("Ko\u0308ln,a\na,K\u00f6ln\n", {("Köln", "a"): 1, ("a", "Köln"): 1}),
+        (",A,B\na,0,1\nb,2,0\n", {("a", "b"): 1, ("b", "a"): 2}),
         ("'=1+1,it's\n", {("=1+1", "it's"): 1}),
     ],
 )
@@ -85,6 +87,7 @@ def test_what_looks_like_something_else(write, content, expected):
         ("from,to,cars,bikes\na,b,1,2\n", "'cars', 'bikes' could be the weight"),
         (",a,b\na,0,1\nb,x1,0\n", "line 3: the weight 'x1'"),
         (",a,b,c\na,0,1,1\nb,1,0,1\na,1,1,0\n", "line 4: a second row is labelled 'a'"),
+        ("b,a,\n1,0,a\n0,2,b\n", "looks like a matrix"),
         ("lonely\nwords\n", "line 1"),
         ("source,target\n", "no rows"),
         ("", "no rows"),
@@ -106,7 +109,7 @@ def test_options_settle_what_is_ambiguous(write):
 
 
 def test_nothing_is_dropped_in_silence(write):
-    dataset = ex.load(write("a,b,1\na,b,2\nc,c,5\nd,a,0\ne,f,1\nb,g,1\n"))
+    dataset = ex.load(write("a,b,1\na,b,2\nc,c,5\nd,a,0\ne,E,1\nb,g,1\n"))
     notes = " ".join([*dataset.notes, *dataset.network.notes])
     for words in (
         "Loops dropped: 1",
@@ -114,6 +117,7 @@ def test_nothing_is_dropped_in_silence(write):
         "added up: 1",
         "without any link: 2",
         "3 of 7",
+        "'E' and 'e'",
     ):
         assert words in notes
 

@@ -61,7 +61,9 @@ def us_airports() -> Dataset:
     flights, airports = _flights()
     dataset = build_dataset("us-airports", _flight_links(flights))
     nodes = tuple(
-        Place(f"{row.city} ({row.Index})", row.Index, shapely.Point(row.longitude, row.latitude))
+        Place(
+            f"{row.city} ({row.Index})", str(row.Index), shapely.Point(row.longitude, row.latitude)
+        )
         for row in airports.loc[list(dataset.flows.ids)].itertuples()
     )
     return replace(dataset, names=tuple(p.name for p in nodes), places=Places(nodes, _outlines()))

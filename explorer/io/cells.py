@@ -2,7 +2,7 @@
 
 import re
 
-# Apostrophes that an id already has in front of a formula are escaped too, so that undoing is exact.
+# Apostrophes already in front of a formula are escaped too, so that undoing is exact.
 _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?\Z)[-+=@\t\r]")
 
 

@@ -1,5 +1,6 @@
 """Reading the US Census Bureau's tables of state-to-state migration."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ def read_migration(path: Path) -> Dataset:
         raise ExplorerError(f"{path} is not a readable Excel workbook ({error}).") from None
     cells = np.char.strip(sheet.to_numpy(dtype=str))
     states = {state.name for state in us_states()}
-    heading = next((row for row in cells if states <= set(row)), [])
+    heading: Iterable[str] = next((row for row in cells if states <= set(row)), [])
     columns = {name: column for column, name in enumerate(heading) if name in states}
     rows = {row[0]: number for number, row in enumerate(cells) if row[0] in states}
     if not len(rows) == len(columns) == len(states):

@@ -122,7 +122,11 @@ def _guess_ends(
         at for at, title in enumerate(names) if at != weight and _plain(title) not in ("", "id")
     ]
     text = [column for column in free if not is_numeric(column)]
-    if len(text) == 2 and len(text) < len(free) and (has_header or text[0] < 2):
+    if (
+        len(text) == 2
+        and len(text) < len(free)
+        and (has_header or (text[0] < 2 and is_numeric(0) != (text[0] == 0)))
+    ):
         free = text
     if len(free) < 2 or (has_header and len(free) > 3):
         raise ExplorerError(

@@ -6,7 +6,7 @@ from explorer.data.network import Network
 from explorer.errors import ExplorerError
 from explorer.io.edge_list import find_known_header, read_edge_list
 from explorer.io.links import Links
-from explorer.io.matrix import find_label_row, is_bare_matrix, read_matrix
+from explorer.io.matrix import find_label_row, is_bare_matrix, read_matrix, refuse_misplaced_labels
 from explorer.io.options import ReadOptions
 from explorer.io.table import read_table
 from explorer.trees.tree import Tree
@@ -18,6 +18,8 @@ def read_links(path: Path, options: ReadOptions) -> Links:
     is_matrix = options.layout == "matrix"
     if options.layout is None and find_known_header(table) is None:
         is_matrix = find_label_row(table) is not None or is_bare_matrix(table)
+        if not is_matrix:
+            refuse_misplaced_labels(table)
     return (read_matrix if is_matrix else read_edge_list)(table, options)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,7 @@ def build_dataset(title: str, links: Links) -> Dataset:
     totals = [] if links.weights is None else _totals(found, source, target, weights)
     if totals:
         notes.append(f"Dropped as totals, not nodes: {', '.join(repr(found[t]) for t in totals)}.")
-    order = [code for code in id_order(found) if code not in totals]
+    order = [code for code in id_order(list(found)) if code not in totals]
     if not order:
         raise ExplorerError(f"{title} has no links.")
     number = np.full(len(found), -1)
@@ -76,6 +77,8 @@ def build_dataset(title: str, links: Links) -> Dataset:
         examples = ", ".join(repr(ids[node]) for node in idle[:5])
         notes.append(f"Nodes kept without any link: {len(idle):,}, such as {examples}.")
 
+    notes.extend(_look_alikes(ids))
+
     directed = links.directed
     if directed is None:
         directed = links.weights is not None or matrix.multiply(matrix.T).nnz > 0
@@ -85,6 +88,15 @@ def build_dataset(title: str, links: Links) -> Dataset:
                 "(option: direction)."
             )
     return Dataset(title, Flows(ids, matrix, gaps, directed), names=ids, notes=tuple(notes))
+
+
+def _look_alikes(ids: Sequence[str]) -> list[str]:
+    """Ids are taken to the letter, but two that differ only in case or a full stop may be a slip."""
+    first: dict[str, str] = {}
+    for id_ in ids:
+        if (twin := first.setdefault(normalize("NFKC", id_).casefold().rstrip("."), id_)) != id_:
+            return [f"Ids that look alike are kept apart, such as {twin!r} and {id_!r}."]
+    return []
 
 
 def _totals(ids: Array, source: Array, target: Array, weights: Floats) -> list[int]:

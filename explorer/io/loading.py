@@ -21,7 +21,7 @@ from explorer.io.options import ReadOptions
 def load(data: Any, **options: Any) -> Dataset:
     """Load a catalogue name, a path, a networkx graph, a DataFrame, or a NumPy or SciPy matrix.
 
-    `options` are the fields of `ReadOptions`. What was assumed or dropped is in the result's `notes`.
+    `options` are the fields of `ReadOptions`. The result's `notes` say what was assumed.
 
     >>> load("karate")
     Dataset('karate', 34 nodes, 78 links)

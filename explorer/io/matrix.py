@@ -20,9 +20,9 @@ def find_label_row(table: Table) -> int | None:
         header, body = row[margin:], table.rows[at + 1 :]
         if len(header) < 2 or not body or len(body) > 2 * len(header) + LONGEST_TITLE:
             continue
-        down = [cells[margin] for cells in body if len(cells) > margin]
+        down = [cells[margin].casefold() for cells in body if len(cells) > margin]
         width = max(map(len, body)) - margin
-        across = {label for label in header[width <= len(header) :] if label}
+        across = {label.casefold() for label in header[width <= len(header) :] if label}
         shared = across.intersection(down)
         cells = [cell for cells in body[:50] for cell in cells[margin + 1 :]]
         if len(shared) < 2 or 2 * sum(map(is_weight, cells)) <= len(cells):
@@ -42,6 +42,18 @@ def is_bare_matrix(table: Table) -> bool:
         return False
     empty_diagonal = all(row[at] in ("0", "0.0") for at, row in enumerate(rows))
     return (len(rows) > 4 or empty_diagonal) and all(is_weight(c) for row in rows for c in row)
+
+
+def refuse_misplaced_labels(table: Table) -> None:
+    """Stop a matrix whose row labels are not in its first column from passing for an edge list."""
+    top, body = table.rows[0], table.rows[1:50]
+    words = [[cell for cell in row if not is_weight(cell)] for row in body]
+    labels = {found[0] for found in words if len(found) == 1 and found[0] in top}
+    if len(labels) == len(body) > 1:
+        raise ExplorerError(
+            f"{table.name} looks like a matrix, whose first column must then hold the rows' "
+            "labels. If it is an edge list, set the option layout."
+        )
 
 
 def read_matrix(table: Table, options: ReadOptions) -> Links:
@@ -102,6 +114,9 @@ def _split_labels(table: Table) -> tuple[list[str], list[str], list[list[str]]]:
         table.notes.append(f"Closing line skipped: {body.pop()[0]!r}.")
         table.rows.pop()
     down = [unescape(row[0]) for row in body]
+    if set(across).isdisjoint(down):  # the same labels, with one side in capitals
+        spelled = {label.casefold(): label for label in down}
+        across = [spelled.get(label.casefold(), label) for label in across]
     for labels, side in ((across, "column"), (down, "row")):
         label, times = Counter(labels).most_common(1)[0] if labels else ("", 0)
         if "" in labels or times != 1:

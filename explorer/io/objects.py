@@ -62,7 +62,8 @@ def matrix_links(
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
             raise ExplorerError(f"A matrix must be square, not of shape {matrix.shape}.")
         down = across = [str(number) for number in range(matrix.shape[0])]
-    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else _numbers(matrix))
+    values: Any = matrix if sparse.issparse(matrix) else _numbers(matrix)
+    entries = sparse.coo_array(values)
     ends = [[down[row] for row in entries.row], [across[column] for column in entries.col]]
     if options.rows == "destinations":
         ends.reverse()

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+from unicodedata import normalize
 
 import chardet
 
@@ -82,9 +84,11 @@ def _read_text(path: Path, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         raise ExplorerError(f"{path.name} is not text. Save it as CSV, TSV or plain text.")
     try:
-        return data.decode(encoding).removeprefix("\ufeff"), encoding.lower()
+        text = data.decode(encoding)
     except (UnicodeError, LookupError) as error:
         raise ExplorerError(f"{path.name} cannot be read as {encoding}: {error}.") from None
+    # One accent can be typed in two ways, and fixed-width exports pad with NULs.
+    return normalize("NFC", text).removeprefix("\ufeff").replace("\0", ""), encoding.lower()
 
 
 def _find_separator(sample: list[str]) -> str:
@@ -105,7 +109,7 @@ def _find_separator(sample: list[str]) -> str:
     return best if 2 * split(best) > len(sample) or (sample and best in sample[-1]) else " "
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool) -> "csv.Reader":
+def _reader(lines: Iterable[str], separator: str, strict: bool) -> Any:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     else:  # strict reading would trip over a space after a closing quote

@@ -54,7 +54,7 @@ def shade_edges(points: Array, edges: Array, viewport: Viewport) -> dict[str, li
     darkness = np.log1p(crossings) / np.log1p(max(crossings.max(), 4))
     image = np.empty((height, width, 4), np.uint8)
     image[..., :3] = tuple(bytes.fromhex(palette.NETWORK[1:]))
-    image[..., 3] = 190 * darkness
+    image[..., 3] = 150 * darkness
     return {
         "image": [image.view(np.uint32)[..., 0]],
         "x": [left],

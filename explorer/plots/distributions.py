@@ -13,7 +13,7 @@ from explorer.trees.structure import Structure
 
 
 def degree_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
-    """The share of nodes with at most each degree (the paper's figure 6), on axes that fit all peers."""
+    """The share of nodes with at most each degree (figure 6), on axes that fit all peers."""
     highest = 1.2 * max(2, *(peer.degree.max() for peer in peers))
     degrees, shares = structure.degree_distribution()
 

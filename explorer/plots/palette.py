@@ -19,7 +19,7 @@ NETWORK = "#b08d57"
 # Darker is more, so that the order survives in grey.
 CENTRALITY = interp_palette(("#8fc1de", "#3f8fc5", "#4f55b0", "#6f1a85", "#30003a"), 64)
 
-# Okabe and Ito's colours, then Paul Tol's. Maps add borders and labels, as no 20 colours stand alone.
+# Okabe and Ito's colours, then Paul Tol's. No 20 colours stand alone, so maps add borders.
 _REGIONS = (
     "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#bbcc33",
     "#882255", "#99ddff", "#ffaabb", "#332288", "#44bb99", "#999933", "#ee8866", "#aa4499",

@@ -78,7 +78,8 @@ class RegionFigure:
             line_width=0.4 if small or len(ground.points) > 300 else 0.9,
         )  # fmt: skip
         plot.multi_line(
-            "xs", "ys", source=ColumnDataSource(dict(zip(("xs", "ys"), ground.borders, strict=True))),
+            "xs", "ys", source=ColumnDataSource(dict(zip(("xs", "ys"), ground.borders,
+            strict=True))),
             view=CDSView(filter=self._borders), color=palette.INK, line_width=0.8 if small else 1.8,
             line_join="round",
         )  # fmt: skip
@@ -118,7 +119,8 @@ class RegionFigure:
             line_width=0.3 if small else 0.6,
         )  # fmt: skip
         plot.scatter(
-            "x", "y", size=14 if small else 28, source=self.places, view=CDSView(filter=self.hovered),
+            "x", "y", size=14 if small else 28, source=self.places,
+            view=CDSView(filter=self.hovered),
             fill_color=None, line_color="black", line_width=2,
         )  # fmt: skip
         if not small:

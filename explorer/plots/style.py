@@ -25,7 +25,6 @@ def canvas(padding: float = 0.08) -> Any:
         tools=[PanTool(), zoom, ResetTool(), SaveTool()],
         active_scroll=zoom,
         toolbar_location="right",
-        toolbar_inner=True,
         x_range=DataRange1d(range_padding=padding),
         y_range=DataRange1d(range_padding=padding),
         match_aspect=True,

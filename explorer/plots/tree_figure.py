@@ -49,7 +49,7 @@ def colour_range(network: Network, measure: str) -> tuple[float, float]:
 
 
 class TreeFigure:
-    """`nodes.selected` holds the chosen nodes. `pixels` is roughly how large the figure is shown."""
+    """`nodes.selected` holds the chosen nodes. `pixels` is about how large it is shown."""
 
     def __init__(self, pixels: int = 500, hovered: Any = None) -> None:
         self.drawing: Drawing | None = None
@@ -65,7 +65,7 @@ class TreeFigure:
         dots = plot.scatter(
             "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None
         )
-        dots.nonselection_glyph.fill_alpha = 0.45
+        dots.nonselection_glyph.fill_alpha = 0.7
         # With nothing to range over, Bokeh would warn and repaint until the first tree comes.
         middle = plot.scatter([-0.1, 0.1], [-0.1, 0.1], size=0, color=None)
         plot.x_range.renderers = plot.y_range.renderers = [dots, middle]
@@ -148,7 +148,8 @@ class TreeFigure:
         ]
         at, markers, sizes, colours = map(list, zip(*marks, strict=True))
         self._marks.data = {
-            "x": points[at, 0], "y": points[at, 1], "marker": markers, "size": sizes, "colour": colours,
+            "x": points[at, 0], "y": points[at, 1], "marker": markers, "size": sizes,
+            "colour": colours,
         }  # fmt: skip
 
         path = selected[:] if len(selected) == 1 else []

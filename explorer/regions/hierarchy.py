@@ -125,7 +125,7 @@ class Hierarchy:
 
     def __repr__(self) -> str:
         return (
-            f"Hierarchy({self.settings.method} on {self.dataset.title!r}, {len(self.ids):,} places: "
-            f"{self.settings.objective} {self.objective_value:,.6g}, "
+            f"Hierarchy({self.settings.method} on {self.dataset.title!r}, "
+            f"{len(self.ids):,} places: {self.settings.objective} {self.objective_value:,.6g}, "
             f"strengths alone {self.baseline_value:,.6g})"
         )

@@ -34,7 +34,7 @@ class Objective:
         return float((squares * power(fitted, -1) if self.low < 0 else squares).sum())
 
     def terms(self, observed: Floats, others: Floats) -> tuple[Floats, Floats]:
-        """Each pair's part of the pull and of the mass, given the product q of the other factors."""
+        """Each pair's part of the pull and of the mass, given the other factors' product q."""
         return observed**self.data_power * power(others, self.low), others**self.high
 
     def best_factor(self, pull: Array, mass: Array) -> Floats:

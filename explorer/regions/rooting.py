@@ -37,7 +37,7 @@ def apply_root_rule(fit: Fit) -> Fit:
 def _own_edges(fit: Fit) -> Floats:
     """For a place that is one of the root's two parts, the length of the other's edge; else 0.
 
-    That edge parts the place alone from all the rest, so it is the place's own and not an inner one.
+    That edge parts the place alone from all the rest, so it is no inner edge.
     """
     count = len(fit.w_out)
     own = np.zeros(count)

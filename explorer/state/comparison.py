@@ -47,7 +47,7 @@ class Comparison(param.Parameterized):
         return [run for run in self.runs if run.dataset is self.dataset]
 
     def add(self, *runs: Run) -> None:
-        """Keep runs. One with the same data and settings as an earlier one replaces it, if longer."""
+        """Keep runs. Of two with the same data and settings, the longer stays."""
         kept = {(run.dataset, run.settings): run for run in self.runs}
         for run in runs:
             key = run.dataset, run.settings
@@ -69,7 +69,7 @@ class Comparison(param.Parameterized):
         seeds = range(self.seed, self.seed + self.run_count)
 
         def work(job: Job) -> list[Run]:
-            runs = []
+            runs: list[Run] = []
             for seed in seeds:
                 settings = Settings.of(method="paper", seed=seed)
                 job.report(len(runs) / len(seeds), f"Run {len(runs) + 1} of {len(seeds)}")

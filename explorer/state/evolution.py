@@ -84,7 +84,7 @@ class Evolution(param.Parameterized):
         self._keep()
         self._jobs.drop(*self._slots)
         dataset, settings = dataset or self.dataset, settings or self.settings
-        self._now = dataset and _Progress(dataset, settings)
+        self._now = _Progress(dataset, settings) if dataset else None
         self.timeline.rewind(settings.generations)
         self.param.update(dataset=dataset, settings=settings)
         self._wake()

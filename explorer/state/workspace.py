@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from explorer.data.dataset import Dataset
 from explorer.io.catalogue import CATALOGUE, MIGRATION_YEARS
 from explorer.state.comparison import Comparison
-from explorer.state.data_choice import DataChoice
+from explorer.state.data_choice import DataChoice, Source
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions
@@ -23,7 +23,7 @@ class Workspace:
     def __init__(self, datasets: Sequence[Dataset] = ()) -> None:
         self.jobs = jobs = Jobs()
         self.network = DataChoice(jobs, [*datasets, *_NETWORKS])
-        flows = [*datasets, *_FLOWS, *_OTHER_YEARS]
+        flows: list[Source] = [*datasets, *_FLOWS, *_OTHER_YEARS]
         has_migration = not datasets and CATALOGUE[MIGRATION].at_hand
         self.flows = DataChoice(jobs, flows, source=MIGRATION if has_migration else flows[0])
         self.evolution = Evolution(jobs, Settings.of(method="paper"))

@@ -104,8 +104,8 @@ def _count_good_steps(shape: Shape, table: Array) -> int:
         upwards = np.int16(0)
         for target in range(len(here)):
             upwards = np.int16(upwards + (above[target] < here[target]))
-        total += upwards
+        total += int(upwards)
         # Towards the subtree the edge is walked downwards instead.
         for target in preorder[position[node] : position[node] + size[node]]:
-            total += np.int64(above[target]) - np.int64(here[target])
+            total += int(np.int64(above[target]) - np.int64(here[target]))
     return total

@@ -96,8 +96,9 @@ class Run:
     def __repr__(self) -> str:
         criterion = self.settings.criterion
         return (
-            f"Run({self.settings.method} on {self.dataset.title!r}, {self.last_generation} generations: "
-            f"{criterion.name} {criterion(self.best):.5f}, baseline {criterion(self.baseline):.5f})"
+            f"Run({self.settings.method} on {self.dataset.title!r}, {self.last_generation} "
+            f"generations: {criterion.name} {criterion(self.best):.5f}, "
+            f"baseline {criterion(self.baseline):.5f})"
         )
 
 

@@ -42,7 +42,8 @@ def facts(tree: Tree) -> str:
         "nav. hubs": f"{len(structure.navigation_hubs):,}",
         "degree hubs": f"{len(structure.degree_hubs):,}",
     }
-    return f'<div class="facts">{"".join(f"<span><b>{v}</b>{k}</span>" for k, v in cells.items())}</div>'
+    shown = "".join(f"<span><b>{value}</b>{name}</span>" for name, value in cells.items())
+    return f'<div class="facts">{shown}</div>'
 
 
 class _SlotView:

@@ -6,7 +6,7 @@ from explorer.errors import ExplorerError
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
 from explorer.trees.criteria import CRITERIA, Criterion
-from explorer.trees.settings import Settings
+from explorer.trees.settings import METHODS, Settings
 from explorer.widgets.controls import Echo, number, select, toolbar
 
 
@@ -24,6 +24,7 @@ class EvolveSettings:
         settings = evolution.settings
         criteria = dict.fromkeys([*CRITERIA.values(), settings.criterion])
         self._inputs = {
+            "method": select("Method", list(METHODS), 125),
             "criterion": select("Criterion", {criterion_label(c): c for c in criteria}, 170),
             "seed": number("Seed", 0, start=0),
             "population": number("Population", 2, start=2),
@@ -32,7 +33,7 @@ class EvolveSettings:
             "generations": number("Generations", 0, start=0, step=10),
             "patience": number("Stop after no gain in", 0, 160, start=0, step=5),
         }
-        self.choices = [self._inputs["criterion"]]
+        self.choices = [self._inputs["method"], self._inputs["criterion"]]
         self.details = toolbar(*(w for w in self._inputs.values() if w not in self.choices))
         for name, widget in self._inputs.items():
             self._echo.on_input(widget, lambda name=name: self._change(name))  # type: ignore[misc]
@@ -42,7 +43,10 @@ class EvolveSettings:
     def _change(self, name: str) -> None:
         old: Settings = self._evolution.settings
         values = vars(old) | {name: self._inputs[name].value}
-        if name != "elite" and old == Settings.of(**vars(old) | {"elite": None}):
+        if (
+            name != "elite"
+            and old.elite == Settings.of(old.method, old.criterion, population=old.population).elite
+        ):
             values["elite"] = None  # an elite left at its default follows the other settings
         try:
             settings = Settings.of(**values)

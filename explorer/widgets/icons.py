@@ -15,5 +15,6 @@ _STROKES = {
 def icon(name: str) -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black" '
-        f'stroke-width="2.5" stroke-linecap="round" stroke-linejoin="round"><path d="{_STROKES[name]}"/></svg>'
+        'stroke-width="2.5" stroke-linecap="round" stroke-linejoin="round">'
+        f'<path d="{_STROKES[name]}"/></svg>'
     )

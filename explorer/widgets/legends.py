@@ -59,7 +59,8 @@ def region_legend(regions: Array, names: Sequence[str], labels: Sequence[str], f
         colour = palette.region_colour(region)
         rows.append(
             f'<div class="region"><i style="background: {colour}; color: {palette.ink_on(colour)}">'
-            f"{region or ''}</i><span><b>{escape(title)}</b> {escape(', '.join(others))}</span></div>"
+            f"{region or ''}</i><span><b>{escape(title)}</b> "
+            f"{escape(', '.join(others))}</span></div>"
         )
     if len(numbers) > _MOST_REGIONS:
         rows.append(f"and {len(numbers) - _MOST_REGIONS:,} more regions")

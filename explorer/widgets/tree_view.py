@@ -29,7 +29,7 @@ class TreeView(pn.viewable.Viewer):
         self._shaded: object = None
 
         for widget in (self._colour, self._with_network):
-            widget.param.watch(lambda *_: figure.drawing and self.show(figure.drawing), "value")
+            widget.param.watch(self._redraw, "value")
         for axis in (figure.plot.x_range, figure.plot.y_range):
             for end in ("start", "end"):
                 axis.on_change(end, lambda attr, old, new: self._shade())
@@ -40,6 +40,10 @@ class TreeView(pn.viewable.Viewer):
         self._search.offer(network.names)
         self._legend.object = tree_legend(network, measure, self._with_network.value)
         self._shade()
+
+    def _redraw(self, *_: Any) -> None:
+        if self.figure.drawing:
+            self.show(self.figure.drawing)
 
     def _shade(self) -> None:
         """Bring the network's image up to date, one job at a time, so that it may trail."""

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=20_000)  # the first picture may have to wait for compilation
+expect.set_options(timeout=60_000)  # the first picture may have to wait for compilation
 
 _SOURCES = """(column) => [...Bokeh.documents.at(-1).all_models]
     .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
 _PLOTS = """() => [...Bokeh.index.all_views()]
-    .filter(view => view.model.type == "Figure" && view.el.offsetParent && view.model.match_aspect)"""
+    .filter(view => view.model.type == "Figure" && view.el.offsetParent)
+    .filter(view => view.model.match_aspect)"""
 
 
 def find_browser(playwright):
@@ -78,7 +79,7 @@ class Visitor:
 
     def wait_for_sources(self, column, condition):
         self.page.wait_for_function(
-            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=20_000
+            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=60_000
         )
 
     def spot(self, name, plot=0):
