@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from explorer.regions.inference import infer_regions
     from explorer.trees.comparison import good_bad_ugly
     from explorer.trees.criteria import Criterion
-    from explorer.trees.run import Run, baseline, evolve, generations
+    from explorer.trees.navigation import compare_guides
+    from explorer.trees.run import Run, baseline, evolve, generations, optimum
     from explorer.trees.tree import Tree
     from explorer.widgets.view import view
 
@@ -26,11 +27,13 @@ __all__ = [
     "Run",
     "Tree",
     "baseline",
+    "compare_guides",
     "evolve",
     "generations",
     "good_bad_ugly",
     "infer_regions",
     "load",
+    "optimum",
     "view",
 ]
 
@@ -42,11 +45,13 @@ _HOMES = {
     "Run": "trees.run",
     "Tree": "trees.tree",
     "baseline": "trees.run",
+    "compare_guides": "trees.navigation",
     "evolve": "trees.run",
     "generations": "trees.run",
     "good_bad_ugly": "trees.comparison",
     "infer_regions": "regions.inference",
     "load": "io.loading",
+    "optimum": "trees.run",
     "view": "widgets.view",
 }
 

@@ -9,6 +9,7 @@ from panel.util import edit_readonly
 
 from explorer.app.compare import compare_page
 from explorer.app.evolve import evolve_page
+from explorer.app.navigate import navigate_page
 from explorer.app.page import Page
 from explorer.app.regions import regions_page
 from explorer.data.dataset import Dataset
@@ -16,7 +17,12 @@ from explorer.state.workspace import Workspace
 from explorer.widgets.controls import THEME
 from explorer.widgets.status import Status
 
-PAGES = (("Evolve", evolve_page), ("Good, bad and ugly", compare_page), ("Regions", regions_page))
+PAGES = (
+    ("Evolve", evolve_page),
+    ("Good, bad and ugly", compare_page),
+    ("Navigate", navigate_page),
+    ("Regions", regions_page),
+)
 
 
 def build_page(datasets: Sequence[Dataset] = ()) -> Any:
@@ -25,9 +31,8 @@ def build_page(datasets: Sequence[Dataset] = ()) -> Any:
     # Bokeh empties this module when a visit ends, so the callback must not need its globals.
     pn.state.on_session_destroyed(lambda _: workspace.jobs.close())
     opened: dict[int, tuple[Page, Any]] = {}
-    body = pn.Column(
-        Status(workspace.jobs), sizing_mode="stretch_both", min_height=560, margin=(4, 8)
-    )
+    status = Status(workspace.jobs)
+    body = pn.Column(status.errors, sizing_mode="stretch_both", min_height=560, margin=(4, 8))
     tabs = pmui.TabMenu(
         items=[title for title, _ in PAGES],
         active=0,
@@ -55,7 +60,7 @@ def build_page(datasets: Sequence[Dataset] = ()) -> Any:
     turn(0)
     frame = pmui.Page(
         title="Hierarchy Explorer",
-        header=[tabs],
+        header=[tabs, status.progress],
         main=[body],
         theme_config=THEME,
         theme_toggle=False,

@@ -84,9 +84,9 @@ def test_census_rows_are_destinations(data_dir):
 @pytest.mark.parametrize(
     ("path", "content", "member"),
     [
-        ("/edges.txt", EDGES, None),
-        ("/edges.txt.gz", gzip.compress(EDGES), None),
-        ("/all.tar.gz", archived(EDGES), "folder/edges.txt"),
+        ("/edges.txt", EDGES, ()),
+        ("/edges.txt.gz", gzip.compress(EDGES), ()),
+        ("/all.tar.gz", archived(EDGES), ("folder/edges.txt",)),
     ],
     ids=["plain", "gzip", "tar"],
 )
@@ -96,9 +96,9 @@ def test_a_download_is_checked_unpacked_and_kept(cache, path, content, member):
         remote = Remote(
             "edges.txt", url + path, hashlib.sha256(content).hexdigest(), ex.load, member
         )
-        assert find(remote) is None
+        assert find("edges.txt") is None
         fetch(remote, lambda done, total: progress.append((done, total)))
-    assert find(remote).read_bytes() == EDGES
+    assert find("edges.txt").read_bytes() == EDGES
     assert [path.name for path in cache.iterdir()] == ["edges.txt"]
     assert progress[-1] == (len(content), len(content))
 

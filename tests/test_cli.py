@@ -94,6 +94,7 @@ def test_regions(run, tmp_path):
         ("regions us-migration-2020", "2005 to 2019 and 2021"),
         ("evolve karate --method paper --elite 30", "elite"),
         ("evolve karate --threads 0", "threads"),
+        ("evolve karate --start-tree none.csv", "no file"),
         ("regions karate --k 0", "k must be"),
         ("regions karate --objective fit", "poisson, chi2, squared"),
     ],

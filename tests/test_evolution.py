@@ -94,10 +94,13 @@ def test_a_criterion_must_give_a_number():
         paper(ex.load("karate"), criterion=ex.Criterion(lambda tree: np.nan, "lower"))
 
 
-def test_neither_threads_nor_row_order_change_a_result(write):
+@pytest.mark.parametrize("method", ["paper", "memetic"])
+def test_neither_threads_nor_row_order_change_a_result(write, method):
     rows = [f"n{a},n{b}" for a, b in random_network(700, 1500, 0).edges]
     runs = [
-        ex.evolve(ex.load(write("\n".join(order))), seed=3, generations=4, threads=threads)
+        ex.evolve(
+            ex.load(write("\n".join(order))), method=method, seed=3, generations=2, threads=threads
+        )
         for order, threads in ((rows, 1), (rows[::-1], 4))
     ]
     assert runs[0].best.edges() == runs[1].best.edges()
@@ -131,7 +134,8 @@ def test_good_bad_ugly():
 @pytest.mark.parametrize(
     "settings",
     [{"elite": 24}, {"population": 1}, {"mutation": 1.5}, {"mutation": np.nan}, {"seed": -1},
-     {"generations": 2.5}, {"method": "magic"}, {"criterion": "beauty"}],
+     {"generations": 2.5}, {"method": "magic"}, {"criterion": "beauty"},
+     {"start": "middle"}, {"selection": "vote"}, {"decay": 2}],
 )  # fmt: skip
 def test_bad_settings_are_named(settings):
     with pytest.raises(ex.ExplorerError, match=next(iter(settings))):

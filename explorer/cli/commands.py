@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,8 @@ def evolve(arguments: Namespace) -> None:
     settings = Settings.of(**_given(arguments, Settings))
     check_folder(arguments.out)
     dataset = _load(arguments.data, arguments)
+    if arguments.start_tree:
+        settings = replace(settings, start=read_tree(dataset.network, arguments.start_tree))
     bred = breed(dataset.network, settings, arguments.threads)
     with _progress(bred, total=settings.generations + 1, unit=" generations") as shown:
         run = Run.collect(dataset, settings, shown)
@@ -89,6 +91,7 @@ def _progress(*steps: Any, **style: Any) -> Any:
 
 def _write(arguments: Namespace, files: Files, notices: list[str]) -> None:
     inputs = [] if arguments.data in CATALOGUE else [Path(arguments.data).expanduser()]
+    inputs += [path for path in [getattr(arguments, "start_tree", None)] if path]
     _tell([*notices, *write_files(arguments.out, files, keep=inputs)])
 
 

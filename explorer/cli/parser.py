@@ -9,8 +9,8 @@ from typing import NoReturn
 from explorer.io.options import ReadOptions
 
 _DATA = (
-    "a file, or karate, les-miserables, us-airports, us-state-flights, wikipedia, "
-    "wikipedia-sample, facebook, us-migration or us-migration-YEAR"
+    "a file, or karate, les-miserables, florentine, grid, scale-free, us-airports, "
+    "us-state-flights, wikipedia, wikipedia-sample, facebook, us-migration or us-migration-YEAR"
 )
 
 
@@ -58,7 +58,7 @@ def _serve(parser: argparse.ArgumentParser) -> None:
 def _evolve(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
-    add("--method", help="paper")
+    add("--method", help="memetic (default) or paper; it sets the defaults of the rest")
     add("--criterion", help="stretch (default), local-fitness or tree-step-fitness")
     add("--seed", type=int, metavar="N", help="default: 0")
     add("--generations", type=int, metavar="N", help="at most so many")
@@ -66,6 +66,11 @@ def _evolve(parser: argparse.ArgumentParser) -> None:
     add("--population", type=int, metavar="N", help="trees in a generation")
     add("--elite", type=int, metavar="N", help="best trees that pass unchanged")
     add("--mutation", type=float, metavar="P", help="each gene's chance to mutate")
+    add("--decay", type=float, metavar="F", help="the mutation rate's factor a generation")
+    add("--start", help="varied, depth-first, random or breadth-first")
+    add("--start-tree", type=Path, metavar="TREE", help="start from your own tree instead")
+    add("--selection", help="tournament or roulette")
+    add("--local-search", action=argparse.BooleanOptionalAction, help="improve each child")
     add("--threads", type=int, metavar="N", help="default: all cores")
 
 

@@ -1,27 +1,33 @@
-"""Hop distances between all pairs of a connected network."""
+"""Hop distances in a connected network: between all pairs, or to a sample of targets."""
 
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.errors import ExplorerError
 
-MAX_NODES = 20_000
 _BATCH = 64  # one bit of a machine word for each search
 _LONGEST_WHOLE_DIAMETER = 12  # lcm(1..12) is the last to fit in 16 bits
 
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """`table[s, t]` is d(s, t), in the narrowest unsigned type that holds it."""
+    """`table[s, i]` is d(s, `targets[i]`), in the narrowest unsigned type that holds it."""
 
     table: Array
+    targets: Nodes
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every node is a target, in order."""
+        return len(self.targets) == len(self.table)
 
     @cached
     def diameter(self) -> int:
@@ -29,9 +35,18 @@ class Distances:
 
     @cached
     def closeness(self) -> Floats:
-        """For each node s, the sum of 1/d(s, t) over t ≠ s."""
+        """For each node s, the sum of 1/d(s, t) over t ≠ s, scaled up from the targets."""
         reciprocal = np.append(0.0, 1.0 / np.arange(1, self.diameter + 1))
-        return np.array([reciprocal[row].sum() for row in self.table])
+        blocks = np.array_split(self.table, 1 + self.table.size // 2**20)
+        others = np.full(len(self.table), len(self.targets))
+        others[self.targets] -= 1
+        sums = np.concatenate([reciprocal[block].sum(axis=1) for block in blocks])
+        return sums * ((len(self.table) - 1) / others)
+
+    @cached
+    def reciprocals(self) -> Array:
+        """1/d for all pairs, and 0 on the diagonal."""
+        return np.append(0.0, 1.0 / np.arange(1, self.diameter + 1)).astype(np.float32)[self.table]
 
     @cached
     def whole_reciprocals(self) -> tuple[Array, int]:
@@ -49,41 +64,32 @@ class Distances:
         return np.concatenate(rows), denominator
 
 
-def hop_distances(indptr: Nodes, indices: Nodes) -> Distances:
-    """Search breadth-first from every node, 64 searches at a time and on all cores."""
-    count = len(indptr) - 1
-    if count > MAX_NODES:
-        raise ExplorerError(
-            f"This network has {count:,} connected nodes; trees are limited to {MAX_NODES:,}, "
-            "because all distances are held in memory."
-        )
-
-    def search(table: Array) -> bool:
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            limit = np.iinfo(table.dtype).max
-            batches = range(0, count, _BATCH)
-            return all(pool.map(lambda at: _search(indptr, indices, at, table, limit), batches))
-
-    table: Array = np.zeros((count, count), np.uint8)
-    if not search(table):
-        table = np.zeros((count, count), np.uint16)
-        search(table)
-    return Distances(table)
+def hop_distances(indptr: Nodes, indices: Nodes, targets: Nodes) -> Distances:
+    """Search breadth-first from each target, 64 searches at a time and on all cores."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for dtype in (np.uint8, np.uint16, np.uint32):
+            table = np.zeros((len(indptr) - 1, len(targets)), dtype)
+            search = partial(_search, indptr, indices, targets, table, np.iinfo(dtype).max)
+            if all(list(pool.map(search, range(0, len(targets), _BATCH)))):
+                break
+    return Distances(table, targets)
 
 
 @njit(cache=True, nogil=True)
-def _search(indptr: Nodes, indices: Nodes, first: int, table: Array, limit: int) -> bool:
+def _search(
+    indptr: Nodes, indices: Nodes, targets: Nodes, table: Array, limit: int, first: int
+) -> bool:
     """Fill one batch of columns; give up if a distance passes `limit`."""
     count = len(table)
-    width = min(_BATCH, count - first)
+    width = min(_BATCH, len(targets) - first)
     seen = np.zeros(count, np.int64)
     arrived = np.zeros(count, np.int64)
     arriving = np.zeros(count, np.int64)
     frontier = np.empty(count, np.int32)
     upcoming = np.empty(count, np.int32)
     for bit in range(width):
-        frontier[bit] = first + bit
-        seen[first + bit] = arrived[first + bit] = 1 << bit
+        frontier[bit] = targets[first + bit]
+        seen[frontier[bit]] = arrived[frontier[bit]] = 1 << bit
     size, hops = width, 0
     while size:
         if hops > limit:
@@ -92,9 +98,10 @@ def _search(indptr: Nodes, indices: Nodes, first: int, table: Array, limit: int)
         for node in frontier[:size]:
             searches = arrived[node]
             arrived[node] = 0
-            for bit in range(width):
-                if searches >> bit & 1:
-                    table[node, first + bit] = hops
+            unwritten = searches
+            while unwritten:
+                table[node, first + trailing_zeros(unwritten)] = hops
+                unwritten &= unwritten - 1
             for neighbour in indices[indptr[node] : indptr[node + 1]]:
                 fresh = searches & ~seen[neighbour]
                 if fresh:

@@ -12,6 +12,11 @@ from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
 from explorer.errors import ExplorerError
 
+MAX_NODES = 2_000_000
+MOST_EXACT_NODES = 12_000
+_SEARCH_SAMPLE = 128
+_UNSEEN_SAMPLE = 512
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
@@ -26,6 +31,10 @@ class Network:
     @classmethod
     def from_flows(cls, flows: Flows, names: tuple[str, ...]) -> "Network":
         """Forget direction and weights, and keep the largest connected component."""
+        if len(flows.ids) > MAX_NODES:
+            raise ExplorerError(
+                f"There are {len(flows.ids):,} nodes; trees are limited to {MAX_NODES:,}."
+            )
         linked = flows.weights.astype(bool)
         if linked.nnz == 0:
             raise ExplorerError("A tree needs at least one link between two different nodes.")
@@ -44,6 +53,11 @@ class Network:
             notes.append(
                 f"Trees span the largest connected component: {len(kept):,} of "
                 f"{len(flows.ids):,} nodes."
+            )
+        if len(kept) > MOST_EXACT_NODES:
+            notes.append(
+                f"Scores are estimates: the search uses distances to {_SEARCH_SAMPLE} sampled "
+                f"nodes, and results come from {_UNSEEN_SAMPLE} others."
             )
         return cls(
             ids=tuple(flows.ids[node] for node in kept),
@@ -65,6 +79,9 @@ class Network:
     def degrees(self) -> Nodes:
         return np.diff(self.indptr)
 
+    def neighbours(self, node: int) -> Nodes:
+        return self.indices[self.indptr[node] : self.indptr[node + 1]]
+
     @cached
     def adjacency(self) -> sparse.csr_array:
         """The symmetric 0/1 matrix of the edges."""
@@ -76,10 +93,31 @@ class Network:
         """One row for each edge, with the lower node first."""
         return np.column_stack(sparse.triu(self.adjacency).coords).astype(np.int32)
 
+    @property
+    def is_sampled(self) -> bool:
+        """Whether it is too large for all distances, so that scores are estimates."""
+        return self.node_count > MOST_EXACT_NODES
+
     @cached
     def distances(self) -> Distances:
-        """Hop distances between all pairs."""
-        return hop_distances(self.indptr, self.indices)
+        """The distances that a search may use: all of them, or those to a sample of nodes."""
+        if not self.is_sampled:
+            return hop_distances(
+                self.indptr, self.indices, np.arange(self.node_count, dtype=np.int32)
+            )
+        return self._sample(0, _SEARCH_SAMPLE)
+
+    @cached
+    def unseen_distances(self) -> Distances:
+        """The distances that scores are reported from: all, or a sample that no search sees."""
+        if not self.is_sampled:
+            return self.distances
+        return self._sample(_SEARCH_SAMPLE, _SEARCH_SAMPLE + _UNSEEN_SAMPLE)
+
+    def _sample(self, first: int, stop: int) -> Distances:
+        # The same for every run, so that scores of different trees compare pair by pair.
+        shuffled = np.random.default_rng(0).permutation(self.node_count).astype(np.int32)
+        return hop_distances(self.indptr, self.indices, shuffled[first:stop])
 
     def __repr__(self) -> str:
         return f"Network({self.node_count:,} nodes, {self.edge_count:,} edges)"

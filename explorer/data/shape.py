@@ -28,7 +28,7 @@ def shape_of(parent: Array) -> Shape:
     [4, 1, 2, 1]
     """
     parent = np.asarray(parent, dtype=np.int32)
-    return Shape(parent, *_index(parent))
+    return Shape(parent, *index_tree(parent))
 
 
 def centred_shape(parent: Nodes) -> Shape:
@@ -46,6 +46,27 @@ def centred_shape(parent: Nodes) -> Shape:
     return shape_of(moved)
 
 
+def hops_from(shape: Shape, node: int) -> Nodes:
+    """The distance along the tree from one node to all."""
+    parent = shape.parent.copy()
+    reroot(parent, node)
+    return shape_of(parent).depth
+
+
+def path_between(parent: Array, start: int, end: int) -> list[int]:
+    """The nodes on the tree's path, with both ends.
+
+    >>> path_between(np.array([-1, 0, 0, 2]), 1, 3)
+    [1, 0, 2, 3]
+    """
+    towards = parent.astype(np.int32)
+    reroot(towards, end)
+    path = [start]
+    while path[-1] != end:
+        path.append(int(towards[path[-1]]))
+    return path
+
+
 @njit(cache=True, nogil=True)
 def reroot(parent: Nodes, root: int) -> None:
     """Make `root` the root, in place, by turning the relations above it around."""
@@ -57,7 +78,7 @@ def reroot(parent: Nodes, root: int) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _index(parent: Nodes) -> tuple[Nodes, Nodes, Nodes, Nodes]:
+def index_tree(parent: Nodes) -> tuple[Nodes, Nodes, Nodes, Nodes]:
     count = len(parent)
     first_child = np.full(count, -1, np.int32)
     next_sibling = np.full(count, -1, np.int32)

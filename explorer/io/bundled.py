@@ -57,6 +57,26 @@ def les_miserables() -> Dataset:
     return build_dataset("les-miserables", graph_links(nx.les_miserables_graph(), ReadOptions()))
 
 
+def florentine() -> Dataset:
+    import networkx as nx
+
+    return build_dataset("florentine", graph_links(nx.florentine_families_graph(), ReadOptions()))
+
+
+def grid() -> Dataset:
+    import networkx as nx
+
+    squares = nx.relabel_nodes(nx.grid_2d_graph(20, 20), lambda at: f"{chr(65 + at[0])}{at[1] + 1}")
+    return build_dataset("grid", graph_links(squares, ReadOptions()))
+
+
+def scale_free() -> Dataset:
+    import networkx as nx
+
+    graph = nx.barabasi_albert_graph(100_000, 5, seed=0)
+    return build_dataset("scale-free", graph_links(graph, ReadOptions()))
+
+
 def us_airports() -> Dataset:
     flights, airports = _flights()
     dataset = build_dataset("us-airports", _flight_links(flights))

@@ -15,6 +15,7 @@ from explorer.io.links import build_dataset
 from explorer.io.options import ReadOptions
 
 MIGRATION_YEARS = (*range(2005, 2020), 2021)
+_WIKISPEEDIA = ReadOptions(layout="edges", header="no", separator="tab", encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -28,22 +29,32 @@ class Entry:
     @property
     def at_hand(self) -> bool:
         """Whether it loads without a download."""
-        return not isinstance(self.origin, Remote) or find(self.origin) is not None
+        return not isinstance(self.origin, Remote) or find(self.origin.file_name) is not None
 
 
 def load_entry(name: str, progress: Progress | None = None) -> Dataset:
     """Load a data set of the catalogue, fetching it first if need be."""
     entry = CATALOGUE[name]
     if isinstance(entry.origin, Remote):
-        dataset = entry.origin.read(find(entry.origin) or fetch(entry.origin, progress))
+        dataset = entry.origin.read(find(entry.origin.file_name) or fetch(entry.origin, progress))
     else:
         dataset = entry.origin()
     return replace(dataset, title=name, credit=entry.credit)
 
 
+def load_categories(dataset: Dataset) -> dict[str, list[tuple[str, ...]]]:
+    """Each Wikipedia article's paths in the category tree; nothing for other data."""
+    path = find("categories.tsv") if dataset.credit == CATALOGUE["wikipedia"].credit else None
+    categories: dict[str, list[tuple[str, ...]]] = {}
+    if path:
+        links = read_links(path, _WIKISPEEDIA)
+        for article, category in zip(links.sources, links.targets, strict=True):
+            categories.setdefault(article, []).append(tuple(category.split(".")))
+    return categories
+
+
 def _read_wikispeedia(path: Path) -> Dataset:
-    options = ReadOptions(layout="edges", header="no", separator="tab", encoding="utf-8")
-    dataset = build_dataset(path.name, read_links(path, options))
+    dataset = build_dataset(path.name, read_links(path, _WIKISPEEDIA))
     return replace(dataset, names=tuple(unquote(id_).replace("_", " ") for id_ in dataset.names))
 
 
@@ -68,6 +79,11 @@ CATALOGUE = MappingProxyType(
     {
         "karate": Entry("Karate club", "Zachary 1977", bundled.karate),
         "les-miserables": Entry("Les Misérables", "Knuth 1993", bundled.les_miserables),
+        "florentine": Entry("Florentine families", "Padgett and Ansell 1993", bundled.florentine),
+        "grid": Entry("Grid, 20 × 20", "generated", bundled.grid),
+        "scale-free": Entry(
+            "Scale-free, 100,000", "generated (Barabási–Albert)", bundled.scale_free
+        ),
         "us-airports": Entry("US airports", _FLIGHTS, bundled.us_airports),
         "us-state-flights": Entry("Flights between US states", _FLIGHTS, bundled.us_state_flights),
         "wikipedia": Entry(
@@ -78,7 +94,9 @@ CATALOGUE = MappingProxyType(
                 "https://snap.stanford.edu/data/wikispeedia/wikispeedia_paths-and-graph.tar.gz",
                 "97697096f5d2dcb77aa69e3992305c6c561de89edb9fb10b5ad9feaf8ba534d5",
                 _read_wikispeedia,
-                member="wikispeedia_paths-and-graph/links.tsv",
+                members=tuple(
+                    f"wikispeedia_paths-and-graph/{name}.tsv" for name in ("links", "categories")
+                ),
             ),
         ),
         "wikipedia-sample": Entry(

@@ -20,13 +20,13 @@ _TIMEOUT_SECONDS = 20
 
 @dataclass(frozen=True)
 class Remote:
-    """A published file. `member` is its path inside the download, where that is an archive."""
+    """A published file. Where the download is an archive, `members` are the paths to keep of it."""
 
     file_name: str
     url: str
     sha256: str | None
     read: Callable[[Path], Dataset]
-    member: str | None = None
+    members: tuple[str, ...] = ()
 
 
 def cache_folder() -> Path:
@@ -34,10 +34,10 @@ def cache_folder() -> Path:
     return Path(os.environ.get("EXPLORER_CACHE_DIR") or pooch.os_cache("hierarchy-explorer"))
 
 
-def find(remote: Remote) -> Path | None:
+def find(file_name: str) -> Path | None:
     """The file in `EXPLORER_DATA_DIR`, or else among earlier downloads."""
     folders = (os.environ.get("EXPLORER_DATA_DIR"), cache_folder())
-    paths = (Path(folder).expanduser() / remote.file_name for folder in folders if folder)
+    paths = (Path(folder).expanduser() / file_name for folder in folders if folder)
     return next((path for path in paths if path.is_file()), None)
 
 
@@ -54,21 +54,24 @@ def fetch(remote: Remote, progress: Progress | None = None) -> Path:
             download = pooch.create(scratch, "", registry={"download": remote.sha256})
             download.urls["download"] = remote.url
             downloader = pooch.HTTPDownloader(progressbar=bar, timeout=_TIMEOUT_SECONDS)
-            unpacked = Path(scratch, remote.file_name)
+            unpacked = Path(scratch, "unpacked", remote.file_name)
+            unpacked.parent.mkdir()
             _unpack(remote, Path(download.fetch("download", downloader=downloader)), unpacked)
             if remote.sha256 is None:
                 remote.read(unpacked)  # with no checksum, parsing is the check
-            unpacked.replace(kept)
+            for path in list(unpacked.parent.iterdir()):
+                path.replace(kept.with_name(path.name))
     except (OSError, ValueError) as error:
         raise ExplorerError(_advice(remote, kept, error)) from error
     return kept
 
 
 def _unpack(remote: Remote, download: Path, unpacked: Path) -> None:
-    if remote.member:
+    if remote.members:
         with tarfile.open(download) as archive:
-            member = archive.extractfile(remote.member)
-            unpacked.write_bytes(member.read() if member else b"")
+            for member in archive:
+                if member.name in remote.members and (content := archive.extractfile(member)):
+                    unpacked.with_name(Path(member.name).name).write_bytes(content.read())
     elif remote.url.endswith(".gz"):
         unpacked.write_bytes(gzip.decompress(download.read_bytes()))
     else:

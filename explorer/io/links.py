@@ -91,7 +91,7 @@ def build_dataset(title: str, links: Links) -> Dataset:
 
 
 def _look_alikes(ids: Sequence[str]) -> list[str]:
-    """Ids are taken to the letter, but two that differ only in case or a full stop may be a slip."""
+    """Ids count to the letter, but two that differ in case or a full stop may be a slip."""
     first: dict[str, str] = {}
     for id_ in ids:
         if (twin := first.setdefault(normalize("NFKC", id_).casefold().rstrip("."), id_)) != id_:

@@ -20,6 +20,10 @@ class Viewport(NamedTuple):
     height: int
 
 
+WHOLE = Viewport((-1, 1), (-1, 1), 600, 600)
+Image = dict[str, list[Any]]  # the columns of an image and its place
+
+
 def viewport_of(plot: Any) -> Viewport:
     """What a figure shows, as the browser last reported it; before that, the layout's square."""
     x_range, y_range = ((axis.start, axis.end) for axis in (plot.x_range, plot.y_range))
@@ -28,22 +32,28 @@ def viewport_of(plot: Any) -> Viewport:
     except UnsetValueError:
         width = height = 0
     if not (width and height and x_range[0] < x_range[1] and y_range[0] < y_range[1]):
-        return Viewport((-1, 1), (-1, 1), 600, 600)
+        return WHOLE
     return Viewport(x_range, y_range, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS))
 
 
-def add_backdrop(plot: Any) -> Any:
-    """Add an empty image beneath all else, and return its source."""
+def add_backdrop(plot: Any, level: str = "image") -> Any:
+    """Add an empty image beneath the glyphs, and return its source."""
     source = ColumnDataSource(no_image())
-    plot.image_rgba("image", "x", "y", "dw", "dh", source=source, level="image")
+    plot.image_rgba("image", "x", "y", "dw", "dh", source=source, level=level)
     return source
 
 
-def no_image() -> dict[str, list[Any]]:
+def no_image() -> Image:
     return {key: [] for key in ("image", "x", "y", "dw", "dh")}
 
 
-def shade_edges(points: Array, edges: Array, viewport: Viewport) -> dict[str, list[Any]]:
+def shade_edges(
+    points: Array,
+    edges: Array,
+    viewport: Viewport,
+    colour: str = palette.NETWORK,
+    opacity: tuple[int, int] = (0, 150),
+) -> Image:
     """Columns for `add_backdrop`: the more edges cross a pixel, the more opaque it is."""
     import datashader  # slow to import, and not needed until a network is shown
 
@@ -53,8 +63,8 @@ def shade_edges(points: Array, edges: Array, viewport: Viewport) -> dict[str, li
     crossings = canvas.line(ends, ["x0", "x1"], ["y0", "y1"], datashader.count(), axis=1).to_numpy()
     darkness = np.log1p(crossings) / np.log1p(max(crossings.max(), 4))
     image = np.empty((height, width, 4), np.uint8)
-    image[..., :3] = tuple(bytes.fromhex(palette.NETWORK[1:]))
-    image[..., 3] = 150 * darkness
+    image[..., :3] = tuple(bytes.fromhex(colour[1:]))
+    image[..., 3] = np.where(crossings, np.interp(darkness, (0, 1), opacity), 0)
     return {
         "image": [image.view(np.uint32)[..., 0]],
         "x": [left],

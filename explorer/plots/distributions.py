@@ -21,7 +21,7 @@ def degree_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
         plain_log_ticks(plot.state.xaxis[0], 1, highest * 10)
 
     curve = hv.Curve((np.append(degrees, highest), np.append(shares, 1)), "degree", "share")
-    return _styled(curve, ticks).opts(
+    return styled(curve, ticks).opts(
         interpolation="steps-post",
         logx=True,
         xlim=(0.9, highest),
@@ -41,7 +41,7 @@ def depth_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
     histogram = hv.Histogram(
         (np.arange(len(counts) + 1) - 0.5, counts), kdims="hops", vdims="nodes"
     )
-    return _styled(histogram).opts(
+    return styled(histogram).opts(
         xlim=(-0.5, deepest + 0.5),
         ylim=(0, 1.08 * counts.max()),
         yticks=3,
@@ -52,12 +52,10 @@ def depth_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
     )
 
 
-def _styled(element: Any, *hooks: Any) -> Any:
+def styled(element: Any, *hooks: Any) -> Any:
     return element.opts(
         backend="bokeh",
         responsive=True,
         shared_axes=False,
-        default_tools=[],
-        tools=["hover"],
         hooks=[lambda plot, _: style_chart(plot.state), *hooks],
     )

@@ -43,7 +43,7 @@ def canvas(padding: float = 0.08) -> Any:
 def style_chart(plot: Any) -> None:
     """Quiet axes, and type that can be read from the back of a room."""
     plot.update(toolbar_location=None, outline_line_color=None, output_backend="canvas")
-    plot.toolbar.active_drag = None
+    plot.toolbar.update(active_drag=None, active_scroll=None)
     plot.grid.grid_line_color = palette.GRID
     for axis in plot.axis:
         axis.update(

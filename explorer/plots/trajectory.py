@@ -21,7 +21,7 @@ class Trajectory:
         self.source = ColumnDataSource({column: [] for column in _COLUMNS})
         self.plot = plot = figure(
             x_range=Range1d(0, 1),
-            y_range=Range1d(1, 2),
+            y_range=Range1d(1, 2) if logarithmic else Range1d(0, 1),
             y_axis_type="log" if logarithmic else "linear",
             x_axis_label="generation",
             y_axis_label=f"{label} (log scale)" if logarithmic else label,
@@ -42,7 +42,19 @@ class Trajectory:
         self._baseline = Span(
             dimension="width", line_color=palette.BASELINE, line_width=2.5, line_dash="dashed"
         )
-        plot.add_layout(self._baseline)
+        self._optimum = Span(
+            dimension="width", line_color=palette.OPTIMUM, line_width=2.5, line_dash="dotted"
+        )
+        plot.center += [self._baseline, self._optimum]
+        self._rival = ColumnDataSource({"generation": [], "rival": []})
+        plot.line(
+            "generation",
+            "rival",
+            source=self._rival,
+            color=palette.RIVAL,
+            line_width=3,
+            line_dash="dashdot",
+        )
         tips = [("generation", "@generation"), ("best tree", "@best{0.0000}")]
         plot.add_tools(HoverTool(renderers=[best], tooltips=tips, mode="vline"))
 
@@ -52,14 +64,19 @@ class Trajectory:
         now: int,
         span: int,
         baseline: float | None,
+        optimum: float | None,
+        rival: Sequence[float],
     ) -> None:
         """Draw (best, mean, worst) by generation, with a dot at `now`, on an axis up to `span`."""
         table = np.array(list(scores.values()), float).reshape(-1, 3)
         self.source.data = dict(zip(_COLUMNS, (np.array(list(scores)), *table.T), strict=True))
         self._now.data = {"x": [now], "y": [scores[now][0] if now in scores else np.nan]}
-        self._baseline.update(location=baseline, visible=baseline is not None)
+        for line, height in ((self._baseline, baseline), (self._optimum, optimum)):
+            line.update(location=height, visible=height is not None)
+        if list(rival) != self._rival.data["rival"]:
+            self._rival.data = {"generation": list(range(len(rival))), "rival": list(rival)}
         self.plot.x_range.update(start=-0.015 * span, end=1.015 * span)
-        values = np.append(table, [] if baseline is None else baseline)
+        values = np.append(table, [*rival, *(v for v in (baseline, optimum) if v is not None)])
         if not values.size:
             return
         low, high = float(values.min()), float(values.max())

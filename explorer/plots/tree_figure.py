@@ -1,6 +1,6 @@
 """A tree in a spring layout, updated in place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,28 +17,41 @@ from bokeh.models import (
 
 from explorer.data.arrays import Array
 from explorer.data.network import Network
+from explorer.data.shape import path_between
 from explorer.plots import palette
+from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
 from explorer.plots.style import canvas
 from explorer.trees.tree import Tree
 
 MEASURES = ("betweenness", "degree")
+_MIDDLE = np.array([[-0.1, -0.1], [0.1, 0.1]])
 _NAMED = 5
+_MOST_GLYPHS, _GLYPHS_OVER_AN_IMAGE = 12_000, 1_200
 _LEAST_BETWEENNESS = 0.001
 _NODE_COLUMNS = ("x", "y", "to_x", "to_y", "width", "size", "value", "degree", "betweenness")
 
 
 class Drawing(NamedTuple):
-    """A tree with a position for each node."""
+    """A tree with a position for each node. A large one comes with an image of all its edges."""
 
     tree: Tree
     points: Array
+    image: Image | None
 
     @classmethod
     def of(cls, tree: Tree, like: "Drawing | None" = None) -> "Drawing":
         _ = tree.structure  # measured here, off the thread that draws
-        return cls(tree, tree_layout(tree.shape, like and like.points))
+        count = len(tree.parent)
+        steps = int(np.clip(800_000 // count, 4, 20))
+        drawing = cls(tree, tree_layout(tree.shape, like and like.points, steps), None)
+        return drawing._replace(image=drawing.shade(WHOLE)) if count > _MOST_GLYPHS else drawing
+
+    def shade(self, viewport: Viewport) -> Image:
+        return shade_edges(
+            self.points, self.tree.pairs(), viewport, palette.CENTRALITY[12], (60, 255)
+        )
 
 
 def colour_range(network: Network, measure: str) -> tuple[float, float]:
@@ -49,13 +62,18 @@ def colour_range(network: Network, measure: str) -> tuple[float, float]:
 
 
 class TreeFigure:
-    """`nodes.selected` holds the chosen nodes. `pixels` is about how large it is shown."""
+    """`pixels` is about how large it is shown. Figures that share `hovered` ring the same node."""
 
     def __init__(self, pixels: int = 500, hovered: Any = None) -> None:
         self.drawing: Drawing | None = None
         self._measure, self._pixels = MEASURES[0], pixels
         self.nodes = ColumnDataSource({column: [] for column in (*_NODE_COLUMNS, "name")})
         self.plot = plot = canvas()
+        self._rows: Array = np.empty(0, int)  # the node in each row of `nodes`
+        self._selected: list[int] = []
+        self._pinned: list[int] = []
+        self._listeners: list[Callable[[list[int]], object]] = []
+        self._image = add_backdrop(plot, "underlay")
         self._colours = LogColorMapper(palette=palette.CENTRALITY, low=1, high=2)
         self._edges = plot.segment(
             "x", "y", "to_x", "to_y", source=self.nodes, line_width="width", color=palette.EDGE
@@ -67,8 +85,9 @@ class TreeFigure:
         )
         dots.nonselection_glyph.fill_alpha = 0.7
         # With nothing to range over, Bokeh would warn and repaint until the first tree comes.
-        middle = plot.scatter([-0.1, 0.1], [-0.1, 0.1], size=0, color=None)
+        middle = plot.scatter(*_MIDDLE.T, size=0, color=None)
         plot.x_range.renderers = plot.y_range.renderers = [dots, middle]
+        self._corners = middle.data_source
 
         self._path = ColumnDataSource({"x": [], "y": []})
         plot.line("x", "y", source=self._path, color=palette.SELECTED, line_width=2.5)
@@ -79,7 +98,6 @@ class TreeFigure:
         )  # fmt: skip
         self._labels = add_labels(plot)
 
-        # Figures that share `hovered` ring the same node, without a trip to the server.
         self.hovered = hovered or IndexFilter([], syncable=False)
         plot.scatter(
             "x", "y", source=self.nodes, view=CDSView(filter=self.hovered), size=16,
@@ -93,56 +111,96 @@ class TreeFigure:
             TapTool(renderers=[dots], visible=False),
             BoxSelectTool(renderers=[dots]),
         )
-        self.nodes.selected.on_change("indices", lambda attr, old, new: self._annotate())
+        self.nodes.selected.on_change("indices", self._tapped)
 
     def show(self, drawing: Drawing, measure: str) -> None:
         """Draw a tree, coloured by one of `MEASURES`."""
-        tree, points = drawing
+        before, self.drawing, self._measure = self.drawing, drawing, measure
+        if before is None or before.tree.network is not drawing.tree.network:
+            self._rows, self._selected, self._pinned = np.empty(0, int), [], []
+        if drawing.image or (before and before.image):
+            ends = np.array([drawing.points.min(axis=0), drawing.points.max(axis=0)])
+            self._corners.data = dict(
+                zip("xy", (ends if drawing.image else _MIDDLE).T, strict=True)
+            )
+        self.show_detail(drawing.image, WHOLE)
+
+    def show_detail(self, image: Image | None, viewport: Viewport) -> None:
+        """Draw the nodes: all of them, or over a large tree's image the most central in view."""
+        assert self.drawing
+        tree, points, _ = self.drawing
         network, structure = tree.network, tree.structure
-        count = network.node_count
-        low, high = colour_range(network, measure)
-        value = np.maximum(getattr(structure, measure), low)
-        prominence = np.log(value / low) / np.log(high / low)
-        dot = np.clip(0.36 * self._pixels / np.sqrt(count), 2, 10)
-        above = np.where(tree.shape.parent >= 0, tree.shape.parent, np.arange(count))
+        count, rows = network.node_count, np.arange(network.node_count)
+        low, high = colour_range(network, self._measure)
+        value = np.maximum(getattr(structure, self._measure), low)
+        if image:
+            least, most = np.array(viewport[:2]).T
+            rows = rows[((points >= least) & (points <= most)).all(axis=1)]
+            rows = rows[np.argsort(structure.betweenness[rows])[-_GLYPHS_OVER_AN_IMAGE:]]
+        if image or self._image.data["image"]:
+            self._image.data = image or no_image()
+        prominence = np.log(value[rows] / low) / np.log(high / low)
+        dot = np.clip(0.36 * self._pixels / np.sqrt(max(len(rows), 1) * (3 if image else 1)), 2, 10)
+        above = np.where(tree.shape.parent[rows] >= 0, tree.shape.parent[rows], rows)
         columns = {
-            "x": points[:, 0],
-            "y": points[:, 1],
+            "x": points[rows, 0],
+            "y": points[rows, 1],
             "to_x": points[above, 0],
             "to_y": points[above, 1],
-            "width": np.round(min(dot / 4, 1) + 3 * np.sqrt(tree.shape.size / count), 1),
+            "width": np.round(
+                (0 if image else min(dot / 4, 1)) + 3 * np.sqrt(tree.shape.size[rows] / count), 1
+            ),
             "size": dot + min(8, self._pixels / 60) * prominence**3,
-            "value": value,
-            "degree": structure.degree,
-            "betweenness": structure.betweenness,
+            "value": value[rows],
+            "degree": structure.degree[rows],
+            "betweenness": structure.betweenness[rows],
         }
         data = {name: column.astype(np.float32) for name, column in columns.items()}
-        same_network = self.drawing is not None and self.drawing.tree.network is network
-        self.drawing, self._measure = drawing, measure
         self._colours.update(low=low, high=high)
-        if same_network:
+        if np.array_equal(rows, self._rows):
             self.nodes.data.update(data)
         else:
-            self.nodes.selected.indices = []
-            self.nodes.data = data | {"name": list(network.names)}
+            self._rows = rows
+            self.nodes.data = data | {"name": [network.names[node] for node in rows]}
         self._annotate()
 
     def select(self, nodes: Sequence[int]) -> None:
-        self.nodes.selected.indices = list(nodes)
+        """Ring and name nodes, and show the way from a single one to the centre."""
+        if list(nodes) != self._selected:
+            self._selected = list(nodes)
+            self._annotate()
+            for listener in self._listeners:
+                listener(list(nodes))
+
+    def on_select(self, listener: Callable[[list[int]], object]) -> None:
+        self._listeners.append(listener)
+
+    def pin(self, nodes: Sequence[int]) -> None:
+        """Name these nodes in place of the hubs, and ring the first two."""
+        self._pinned = list(nodes)
+        self._annotate()
+
+    def _selected_rows(self) -> list[int]:
+        return np.flatnonzero(np.isin(self._rows, self._selected)).tolist()
+
+    def _tapped(self, attr: str, old: list[int], new: list[int]) -> None:
+        if sorted(self.nodes.selected.indices) != self._selected_rows():
+            self.select([int(self._rows[row]) for row in new if row < len(self._rows)])
 
     def _annotate(self) -> None:
         """Mark the hubs and the selection, and name the most central nodes."""
         if self.drawing is None:
             return
-        tree, points = self.drawing
-        structure, count = tree.structure, len(points)
-        selected = [node for node in self.nodes.selected.indices if node < count]
+        tree, points, _ = self.drawing
+        structure, selected = tree.structure, self._selected
+        self.nodes.selected.indices = self._selected_rows()
+        ringed = np.array([*selected, *self._pinned[:2]], int)
         marks = [
             (node, marker, size if len(nodes) <= 5 else size / 1.7, colour)
             for nodes, marker, size, colour in (
                 (self._thinned(structure.navigation_hubs), "diamond", 30, palette.NAVIGATION_HUB),
                 (self._thinned(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
-                (self._thinned(np.array(selected, int)), "circle", 18, palette.SELECTED),
+                (self._thinned(ringed), "circle", 18, palette.SELECTED),
             )
             for node in nodes
         ]
@@ -152,14 +210,14 @@ class TreeFigure:
             "colour": colours,
         }  # fmt: skip
 
-        path = selected[:] if len(selected) == 1 else []
-        while path and tree.shape.parent[path[-1]] >= 0:
-            path.append(tree.shape.parent[path[-1]])
+        centre = int(tree.shape.preorder[0])
+        path = path_between(tree.shape.parent, selected[0], centre) if len(selected) == 1 else []
         self._path.data = {"x": points[path, 0], "y": points[path, 1]}
 
         central = np.argsort(-getattr(structure, self._measure), kind="stable")[:_NAMED]
         hubs = [structure.main_hub, structure.degree_hubs[0], *central]
         named = list(dict.fromkeys([*selected[:3], *hubs]))[: _NAMED if self._pixels > 400 else 3]
+        named = list(dict.fromkeys(self._pinned))[: 2 * _NAMED] or named
         names = [tree.network.names[node] for node in named]
         self._labels.data = place_labels(points[named], names, self._pixels / 2)
 

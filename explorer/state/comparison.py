@@ -73,7 +73,7 @@ class Comparison(param.Parameterized):
             for seed in seeds:
                 settings = Settings.of(method="paper", seed=seed)
                 job.report(len(runs) / len(seeds), f"Run {len(runs) + 1} of {len(seeds)}")
-                bred = _reported(
+                bred = reported(
                     breed(dataset.network, settings), job, settings, len(runs), len(seeds)
                 )
                 runs.append(Run.collect(dataset, settings, bred))
@@ -124,14 +124,15 @@ def _scored_drawing(choice: Choice | None, baseline: Tree, job: Job) -> Drawing:
     tree = baseline
     if choice:
         run, generation, rank = choice
-        tree = run.tree(generation, rank, lambda bred: _reported(bred, job, run.settings))
+        tree = run.tree(generation, rank, lambda bred: reported(bred, job, run.settings))
     _ = tree.stretch, tree.local_fitness
     return Drawing.of(tree)
 
 
-def _reported(
+def reported(
     bred: Iterable[Generation], job: Job, settings: Settings, done: int = 0, total: int = 1
 ) -> Iterator[Generation]:
+    """Pass generations on, and tell the job how far run `done` + 1 of `total` has come."""
     for generation in bred:
         job.report((done + generation.index / max(settings.generations, 1)) / total)
         yield generation

@@ -8,11 +8,22 @@ from explorer.state.comparison import Comparison
 from explorer.state.data_choice import DataChoice, Source
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
+from explorer.state.navigation import Navigation
+from explorer.state.presets import PRESETS, preset
 from explorer.state.regions import Regions
-from explorer.trees.settings import Settings
 
 MIGRATION = "us-migration"
-_NETWORKS = ("us-airports", "karate", "les-miserables", "wikipedia-sample", "wikipedia", "facebook")
+_NETWORKS = (
+    "les-miserables",
+    "florentine",
+    "karate",
+    "us-airports",
+    "grid",
+    "wikipedia-sample",
+    "wikipedia",
+    "facebook",
+    "scale-free",
+)
 _FLOWS = ("us-state-flights", MIGRATION, "us-airports", "karate", "les-miserables")
 _OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
 
@@ -26,8 +37,9 @@ class Workspace:
         flows: list[Source] = [*datasets, *_FLOWS, *_OTHER_YEARS]
         has_migration = not datasets and CATALOGUE[MIGRATION].at_hand
         self.flows = DataChoice(jobs, flows, source=MIGRATION if has_migration else flows[0])
-        self.evolution = Evolution(jobs, Settings.of(method="paper"))
+        self.evolution = Evolution(jobs, preset(next(iter(PRESETS))))
         self.comparison = Comparison(jobs)
+        self.navigation = Navigation(jobs)
         self.regions = Regions(jobs)
 
         self.network.param.watch(lambda event: self.evolution.restart(event.new), "dataset")

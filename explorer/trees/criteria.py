@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from operator import attrgetter
+from functools import partial
 from types import MappingProxyType
 from typing import Literal
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.data.arrays import Array, Floats
 from explorer.errors import ExplorerError
+from explorer.trees.scores import Score
 from explorer.trees.tree import Tree
 
 
@@ -39,6 +40,12 @@ class Criterion:
             raise ExplorerError(f"The criterion {self.name!r} gave {value}, not a finite number.")
         return value
 
+    def reported(self, tree: Tree) -> Score:
+        """The score to show: on a sampled network, from the sample that no search sees."""
+        if self in CRITERIA.values():
+            return tree.score(self.name.replace("-", "_"))
+        return Score(self(tree), None)
+
     @property
     def sign(self) -> int:
         """The factor that turns a score into a cost, of which less is better."""
@@ -49,9 +56,17 @@ class Criterion:
         return np.argsort(self.sign * scores, kind="stable")
 
 
-STRETCH = Criterion(attrgetter("stretch"), "lower", "stretch", True)
-LOCAL_FITNESS = Criterion(attrgetter("local_fitness"), "higher", "local-fitness", True)
-TREE_STEP_FITNESS = Criterion(attrgetter("tree_step_fitness"), "higher", "tree-step-fitness", True)
+def _built_in(name: str, better: Literal["lower", "higher"]) -> Criterion:
+    return Criterion(partial(_search_score, name.replace("-", "_")), better, name, True)
+
+
+def _search_score(name: str, tree: Tree) -> float:
+    return tree.score(name, in_search=True).value
+
+
+STRETCH = _built_in("stretch", "lower")
+LOCAL_FITNESS = _built_in("local-fitness", "higher")
+TREE_STEP_FITNESS = _built_in("tree-step-fitness", "higher")
 CRITERIA = MappingProxyType(
     {criterion.name: criterion for criterion in (STRETCH, LOCAL_FITNESS, TREE_STEP_FITNESS)}
 )

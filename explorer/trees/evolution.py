@@ -12,12 +12,25 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
-from explorer.trees.operators import crossover, mutate, roulette_shares
+from explorer.trees.criteria import LOCAL_FITNESS, TREE_STEP_FITNESS
+from explorer.trees.local_search import improve
+from explorer.trees.operators import crossover, graft, mutate, roulette_shares, tournament_shares
 from explorer.trees.settings import Settings
-from explorer.trees.starts import depth_first_tree
+from explorer.trees.starts import (
+    baseline_tree,
+    breadth_first_tree,
+    depth_first_tree,
+    hub_first_tree,
+    promising_roots,
+    random_tree,
+)
 from explorer.trees.tree import Tree
+from explorer.trees.tree_step import best_tree_step_tree
 
 _FEWEST_NODES_FOR_THREADS = 600  # below this, handing work over costs more than the work
+
+_ROUNDING = 1e-12  # equal trees may differ by this much, which is no gain
+_SELECTIONS = {"roulette": roulette_shares, "tournament": tournament_shares}
 
 Mapper = Callable[..., Iterable[Any]]
 
@@ -52,15 +65,17 @@ def breed(
     """
     threads = os.cpu_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
-    _ = network.distances.whole_reciprocals, network.distances.closeness  # once, not once a thread
+    criterion(baseline_tree(network))  # builds the distance tables once, not once a thread
+    if settings.local_search and not network.is_sampled:
+        _ = network.distances.reciprocals
+    heavy = settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
     with ThreadPoolExecutor(threads) as pool:
-        parallel = criterion.thread_safe and network.node_count >= _FEWEST_NODES_FOR_THREADS
-        mapper: Mapper = pool.map if parallel else map
+        mapper: Mapper = pool.map if heavy and criterion.thread_safe else map
         generation = _first_generation(network, settings, mapper)
         least_cost, improved_at = np.inf, 0
         while True:
             yield generation
-            if criterion.sign * generation.scores[0] < least_cost:
+            if criterion.sign * generation.scores[0] < least_cost - _ROUNDING:
                 least_cost, improved_at = criterion.sign * generation.scores[0], generation.index
             stalled = 0 < settings.patience <= generation.index - improved_at
             if stalled or generation.index == settings.generations:
@@ -69,34 +84,65 @@ def breed(
 
 
 def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> Generation:
-    def start(position: int) -> tuple[Tree, float]:
-        tree = depth_first_tree(network, np.random.default_rng([settings.seed, 0, position]))
+    start = _starter(network, settings)
+
+    def scored(position: int) -> tuple[Tree, float]:
+        tree = start(position, np.random.default_rng([settings.seed, 0, position]))
         return tree, settings.criterion(tree)
 
-    return _ranked(0, list(mapper(start, range(settings.population))), settings)
+    return _ranked(0, list(mapper(scored, range(settings.population))), settings)
+
+
+def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.Generator], Tree]:
+    """A function that makes the starting tree for a position in the population."""
+    match settings.start:
+        case Tree() as own:
+            tree = own if own.network is network else Tree.from_edges(network, own.edges())
+            return lambda position, rng: tree
+        case "depth-first":
+            return lambda position, rng: depth_first_tree(network, rng)
+        case "random":
+            return lambda position, rng: random_tree(network, rng)
+        case "breadth-first":
+            return lambda _, rng: breadth_first_tree(network, int(rng.integers(network.node_count)))
+    given = [baseline_tree(network)]
+    if settings.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS):
+        given.append(best_tree_step_tree(network))
+    roots = promising_roots(network, np.random.default_rng([settings.seed, 0, settings.population]))
+    return lambda position, rng: (
+        given[position]
+        if position < len(given)
+        else hub_first_tree(network, roots[(position - len(given)) % len(roots)])
+    )
 
 
 def _next_generation(parents: Generation, settings: Settings, mapper: Mapper) -> Generation:
     index, places = parents.index + 1, settings.population - settings.elite
     wheel = np.random.default_rng([settings.seed, index, settings.population])
-    shares = roulette_shares(parents.scores, settings.criterion)
+    shares = _SELECTIONS[settings.selection](parents.scores, settings.criterion)
     # The spins are independent, so neighbours in this list are random pairs.
     mates = [parents.population[spin] for spin in wheel.choice(len(shares), places, p=shares)]
-    scored = list(zip(parents.population, parents.scores, strict=True))[: settings.elite]
-    for litter in mapper(partial(_mate, mates, index, settings), range(0, places, 2)):
-        scored.extend(litter)
-    return _ranked(index, scored, settings)
+    litters = mapper(partial(_mate, mates, index, settings), range(0, places, 2))
+    children = [child for litter in litters for child in litter]
+    elite = list(zip(parents.population, parents.scores, strict=True))[: settings.elite]
+    raised = mapper(partial(_raise, index, settings), children, range(places))
+    return _ranked(index, [*elite, *raised], settings)
 
 
-def _mate(
-    mates: list[Tree], index: int, settings: Settings, position: int
-) -> list[tuple[Tree, float]]:
+def _mate(mates: list[Tree], index: int, settings: Settings, position: int) -> list[Tree]:
     rng = np.random.default_rng([settings.seed, index, position])
     pair: Sequence[Tree] = mates[position : position + 2]
     if len(pair) == 2:
-        pair = crossover(pair[0], pair[1], rng)
-    children = [mutate(tree, settings.mutation, rng) for tree in pair]
-    return [(child, settings.criterion(child)) for child in children]
+        pair = (crossover if settings.method == "paper" else graft)(pair[0], pair[1], rng)
+    rate = settings.mutation * settings.decay ** (index - 1)
+    return [mutate(tree, rate, rng) for tree in pair]
+
+
+def _raise(index: int, settings: Settings, child: Tree, position: int) -> tuple[Tree, float]:
+    if settings.local_search:
+        rng = np.random.default_rng([settings.seed, index, position, 1])
+        child = improve(child, settings.criterion, rng)
+    return child, settings.criterion(child)
 
 
 def _ranked(index: int, scored: list[tuple[Tree, float]], settings: Settings) -> Generation:

@@ -1,11 +1,13 @@
-"""The paper's selection, crossover and mutation (sections 4.4 to 4.6)."""
+"""Selection, recombination and mutation: the paper's (sections 4.4 to 4.6), and two more."""
 
 import numpy as np
 from numba import njit
+from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import reroot
 from explorer.trees.criteria import Criterion
+from explorer.trees.spanning import first_spanning_tree
 from explorer.trees.tree import Tree
 
 CROSSOVER_ATTEMPTS = 10
@@ -27,6 +29,28 @@ def roulette_shares(scores: Floats, criterion: Criterion) -> Floats:
         costs = criterion.sign * scores
         weights = len(costs) - np.searchsorted(np.sort(costs), costs).astype(float)
     return weights / weights.sum()
+
+
+def tournament_shares(scores: Floats, criterion: Criterion) -> Floats:
+    """Each tree's chance to be the better of two drawn at random. `scores` are in rank order."""
+    return (2 * np.arange(len(scores), 0, -1) - 1) / len(scores) ** 2
+
+
+def graft(first: Tree, second: Tree, rng: np.random.Generator) -> tuple[Tree, Tree]:
+    """Give each tree the other's edges within one neighbourhood, and keep its own where they fit.
+
+    Trees that are good in different parts of a network can so pass on both.
+    """
+    network = first.network
+    nearest, _ = breadth_first_order(network.adjacency, int(rng.integers(network.node_count)))
+    inside = np.zeros(network.node_count, bool)
+    inside[nearest[: int(rng.uniform(0.1, 0.6) * len(nearest))]] = True
+
+    def child(host: Tree, donor: Tree) -> Tree:
+        own, other = (rng.permutation(tree.pairs()) for tree in (host, donor))
+        return first_spanning_tree(network, np.vstack([other[inside[other].all(axis=1)], own]))
+
+    return child(first, second), child(second, first)
 
 
 def crossover(first: Tree, second: Tree, rng: np.random.Generator) -> tuple[Tree, Tree]:

@@ -10,7 +10,9 @@ from explorer.cached import cached
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.errors import require_whole
+from explorer.trees.criteria import Criterion
 from explorer.trees.evolution import Generation, breed
+from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
@@ -63,7 +65,7 @@ class Run:
 
     @cached
     def history(self) -> pd.DataFrame:
-        """The best, mean and worst score of each generation."""
+        """The best, mean and worst score of each generation, as the search saw them."""
         rows = [(scores[0], scores.mean(), scores[-1]) for _, scores in self.records]
         return pd.DataFrame(rows, columns=["best", "mean", "worst"]).rename_axis("generation")
 
@@ -86,6 +88,7 @@ class Run:
         return {
             **self.best.scores(),
             "baseline": self.baseline.scores(),
+            **self._gap(),
             "best_generation": self.best_generation,
             "last_generation": self.last_generation,
             "data": self.dataset.title,
@@ -93,12 +96,19 @@ class Run:
             "notes": [*self.dataset.notes, *self.dataset.network.notes],
         }
 
+    def _gap(self) -> dict[str, float]:
+        criterion = self.settings.criterion
+        optimum = known_optimum(self.dataset.network, criterion)
+        if optimum is None:
+            return {}
+        return {"optimum": criterion(optimum), "gap": gap(criterion(self.best), criterion(optimum))}
+
     def __repr__(self) -> str:
         criterion = self.settings.criterion
         return (
-            f"Run({self.settings.method} on {self.dataset.title!r}, {self.last_generation} "
-            f"generations: {criterion.name} {criterion(self.best):.5f}, "
-            f"baseline {criterion(self.baseline):.5f})"
+            f"Run({self.settings.label} on {self.dataset.title!r}, {self.last_generation} "
+            f"generations: {criterion.name} {criterion.reported(self.best):.5f}, "
+            f"baseline {criterion.reported(self.baseline):.5f})"
         )
 
 
@@ -126,6 +136,11 @@ def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run
     """
     checked = Settings.of(**settings)
     return Run.collect(data, checked, breed(require_dataset(data).network, checked, threads))
+
+
+def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | None:
+    """A provably best tree, or None where none is within reach (see `known_optimum`)."""
+    return known_optimum(require_dataset(data).network, Settings.of(criterion=criterion).criterion)
 
 
 def baseline(data: Dataset) -> Tree:

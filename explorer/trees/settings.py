@@ -1,27 +1,56 @@
 """The settings of one run of the genetic algorithm."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from numbers import Real
+from types import MappingProxyType
 from typing import Any
 
 from explorer.errors import ExplorerError, require_choice, require_whole
 from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, TREE_STEP_FITNESS, Criterion
+from explorer.trees.tree import Tree
 
-METHODS = ("paper",)
+STARTS = ("varied", "depth-first", "random", "breadth-first")
+SELECTIONS = ("tournament", "roulette")
 MAX_POPULATION = 1_000
 MAX_GENERATIONS = 100_000
+
+_SWITCHES = (
+    "start",
+    "selection",
+    "local_search",
+    "population",
+    "mutation",
+    "decay",
+    "generations",
+    "patience",
+)
+_DEFAULTS = MappingProxyType(
+    {
+        "memetic": ("varied", "tournament", True, 8, 0.005, 0.8, 12, 6),
+        "paper": ("depth-first", "roulette", False, 24, 0.1, 1.0, 100, 20),  # section 5.2
+    }
+)
+METHODS = tuple(_DEFAULTS)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that decides a run, besides the network. `Settings.of` fills in the defaults."""
+    """Everything that decides a run, besides the network. `Settings.of` fills in the defaults.
+
+    The mutation rate is multiplied by `decay` in each generation. A run ends after `generations`,
+    or after `patience` of them without a better tree (0: never early).
+    """
 
     method: str
     criterion: Criterion
     seed: int
+    start: str | Tree
+    selection: str
+    local_search: bool
     population: int
     elite: int
     mutation: float
+    decay: float
     generations: int
     patience: int
 
@@ -31,40 +60,47 @@ class Settings:
         method: str = METHODS[0],
         criterion: str | Criterion = "stretch",
         seed: int = 0,
-        population: int = 24,
-        elite: int | None = None,
-        mutation: float = 0.1,
-        generations: int = 100,
-        patience: int = 20,
+        **switches: Any,
     ) -> "Settings":
-        """Check the settings. The defaults are the paper's (section 5.2).
+        """Check the settings. The method decides the recombination, and what is not given.
 
-        `elite` is 5 in 24 of the population, or 6 in 24 for the two fitness criteria. A run ends
-        after `generations`, or after `patience` of them without a better tree (0: never early).
+        `elite` is by default 5 in 24 of the population, or 6 in 24 for the two fitness criteria.
 
-        >>> Settings.of(criterion="local-fitness").elite
+        >>> Settings.of("paper", "local-fitness").elite
         6
         """
         if not isinstance(criterion, Criterion):
             criterion = CRITERIA[require_choice("criterion", criterion, CRITERIA)]
-        population = require_whole("population", population, 2, MAX_POPULATION)
-        if elite is None:
-            in_24 = 6 if criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS) else 5
-            elite = max(1, round(population * in_24 / 24))
-        if not isinstance(mutation, Real) or not 0 <= mutation <= 1:
-            raise ExplorerError(f"mutation must be a probability from 0 to 1, not {mutation!r}.")
-        return cls(
-            method=require_choice("method", method, METHODS),
-            criterion=criterion,
-            seed=require_whole("seed", seed, 0),
+        values: dict[str, Any] = dict(
+            zip(_SWITCHES, _DEFAULTS[require_choice("method", method, METHODS)], strict=True)
+        )
+        values |= {name: value for name, value in switches.items() if value is not None}
+        population = require_whole("population", values["population"], 2, MAX_POPULATION)
+        in_24 = 6 if criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS) else 5
+        elite = values.get("elite", max(1, round(population * in_24 / 24)))
+        if not isinstance(values["start"], Tree):
+            require_choice("start", values["start"], STARTS)
+        require_choice("selection", values["selection"], SELECTIONS)
+        for name in ("mutation", "decay"):
+            if not isinstance(values[name], Real) or not 0 <= float(values[name]) <= 1:
+                raise ExplorerError(f"{name} must be a number from 0 to 1, not {values[name]!r}.")
+            values[name] = float(values[name])
+        for name in ("generations", "patience"):
+            values[name] = require_whole(name, values[name], 0, MAX_GENERATIONS)
+        values.update(
             population=population,
             elite=require_whole("elite", elite, 0, population - 1),
-            mutation=float(mutation),
-            generations=require_whole("generations", generations, 0, MAX_GENERATIONS),
-            patience=require_whole("patience", patience, 0, MAX_GENERATIONS),
+            local_search=bool(values["local_search"]),
         )
+        return cls(method, criterion, require_whole("seed", seed, 0), **values)
+
+    @property
+    def label(self) -> str:
+        """The method's name, which says so if any of its switches were changed."""
+        usual = Settings.of(self.method, self.criterion, self.seed, generations=self.generations)
+        return self.method if self == usual else f"changed {self.method}"
 
     def describe(self) -> dict[str, Any]:
-        """The settings as plain values, with the criterion by name."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return values | {"criterion": self.criterion.name}
+        """The settings as plain values."""
+        start = self.start if isinstance(self.start, str) else "own tree"
+        return vars(self) | {"criterion": self.criterion.name, "start": start}

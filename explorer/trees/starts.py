@@ -6,7 +6,12 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.data.arrays import Nodes
 from explorer.data.network import Network
+from explorer.errors import ExplorerError
+from explorer.trees.criteria import STRETCH
 from explorer.trees.tree import Tree
+
+_ROOTS_OF_A_KIND = 10
+_MOST_DEPTH_FIRST_NODES = 200_000
 
 
 def breadth_first_tree(network: Network, root: int) -> Tree:
@@ -22,8 +27,67 @@ def baseline_tree(network: Network) -> Tree:
 
 def depth_first_tree(network: Network, rng: np.random.Generator) -> Tree:
     """The tree of a depth-first search from a random root, with neighbours in random order."""
+    if network.node_count > _MOST_DEPTH_FIRST_NODES:
+        raise ExplorerError(
+            f"A depth-first start is limited to {_MOST_DEPTH_FIRST_NODES:,} nodes: mutating such "
+            "a deep tree takes time that grows with the square of its size. Choose another start."
+        )
     root = int(rng.integers(network.node_count))
     return Tree(network, _depth_first(network.indptr, network.indices.copy(), root, rng))
+
+
+def random_tree(network: Network, rng: np.random.Generator) -> Tree:
+    """One of all spanning trees, each as likely as any other (Wilson, 1996)."""
+    root = int(network.degrees.argmax())  # any root will do, and walks find a hub soonest
+    return Tree(network, _loop_erased_walks(network.indptr, network.indices, root, rng))
+
+
+def hub_first_tree(network: Network, root: int) -> Tree:
+    """The shortest-path tree in which each node hangs on its best-connected possible parent."""
+    return Tree(network, _hub_first(network.indptr, network.indices, root))
+
+
+def promising_roots(network: Network, rng: np.random.Generator) -> list[int]:
+    """Central, well-connected and random nodes, by the stretch of their trees from low to high."""
+    rankings = (-network.distances.closeness, -network.degrees, rng.random(network.node_count))
+    roots = np.unique([np.argsort(key, kind="stable")[:_ROOTS_OF_A_KIND] for key in rankings])
+    return sorted(roots.tolist(), key=lambda root: STRETCH(hub_first_tree(network, root)))
+
+
+@njit(cache=True, nogil=True)
+def _loop_erased_walks(indptr: Nodes, indices: Nodes, root: int, rng: np.random.Generator) -> Nodes:
+    parent = np.full(len(indptr) - 1, -1, np.int32)
+    in_tree = np.zeros(len(parent), np.bool_)
+    in_tree[root] = True
+    for start in range(len(parent)):
+        node = start
+        while not in_tree[node]:  # a later exit overwrites an earlier one, which erases the loop
+            parent[node] = indices[
+                indptr[node] + int(rng.random() * (indptr[node + 1] - indptr[node]))
+            ]
+            node = parent[node]
+        node = start
+        while not in_tree[node]:
+            in_tree[node], node = True, parent[node]
+    return parent
+
+
+@njit(cache=True, nogil=True)
+def _hub_first(indptr: Nodes, indices: Nodes, root: int) -> Nodes:
+    degree = indptr[1:] - indptr[:-1]
+    parent, hops = np.full_like(degree, -1), np.full_like(degree, -1)
+    queue = np.empty_like(degree)
+    queue[0], hops[root], queued = root, 0, 1
+    for at in range(len(queue)):
+        node = queue[at]
+        for link in range(indptr[node], indptr[node + 1]):
+            other = indices[link]
+            if hops[other] < 0:
+                hops[other], parent[other], queue[queued] = hops[node] + 1, node, other
+                queued += 1
+            elif hops[other] > hops[node] and degree[node] > degree[parent[other]]:
+                parent[other] = node
+    return parent
 
 
 @njit(cache=True, nogil=True)

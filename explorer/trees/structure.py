@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
-from explorer.data.shape import Shape, reroot, shape_of
+from explorer.data.shape import Shape, hops_from
 
 HUB_SHARE = 0.75
 
@@ -43,6 +43,7 @@ class Structure:
 def measure_structure(shape: Shape) -> Structure:
     """Measure a tree in linear time.
 
+    >>> from explorer.data.shape import shape_of
     >>> path = measure_structure(shape_of(np.array([-1, 0, 1, 2, 3])))
     >>> path.diameter, path.main_hub, path.navigation_hubs.tolist()
     (4, 2, [2, 1, 3])
@@ -58,7 +59,7 @@ def measure_structure(shape: Shape) -> Structure:
     pairs_through = (count - 1) ** 2 - within
 
     main_hub = int(pairs_through.argmax())
-    depth = _hops_from(shape, main_hub)
+    depth = hops_from(shape, main_hub)
     return Structure(
         degree=degree,
         betweenness=pairs_through / max((count - 1) * (count - 2), 1),
@@ -66,16 +67,10 @@ def measure_structure(shape: Shape) -> Structure:
         navigation_hubs=_hubs(pairs_through),
         main_hub=main_hub,
         depth=depth,
-        diameter=int(_hops_from(shape, int(depth.argmax())).max()),
+        diameter=int(hops_from(shape, int(depth.argmax())).max()),
     )
 
 
 def _hubs(centrality: Array) -> Array:
     hubs = np.flatnonzero(centrality >= HUB_SHARE * centrality.max())
     return hubs[np.argsort(-centrality[hubs], kind="stable")]
-
-
-def _hops_from(shape: Shape, node: int) -> Array:
-    parent = shape.parent.copy()
-    reroot(parent, node)
-    return shape_of(parent).depth

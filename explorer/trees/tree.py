@@ -10,11 +10,11 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.cached import cached
 from explorer.data.arrays import Nodes
+from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, centred_shape
 from explorer.errors import ExplorerError
-from explorer.trees.fitness import local_fitness, tree_step_fitness
-from explorer.trees.stretch import stretch
+from explorer.trees.scores import SCORE_NAMES, Score, score_shape
 from explorer.trees.structure import Structure, measure_structure
 
 if TYPE_CHECKING:
@@ -66,25 +66,45 @@ class Tree:
         """The same tree, rooted at its centroid."""
         return centred_shape(self.parent)
 
-    @cached
+    @property
     def stretch(self) -> float:
         """Mean tree distance over network distance. Lower is better, and 1 is the least."""
-        return stretch(self.shape, self.network.distances)
+        return self.score("stretch").value
 
-    @cached
+    @property
     def local_fitness(self) -> float:
         """How often the neighbour that the tree suggests is on a shortest path. At most 1."""
-        return local_fitness(self.shape, self.network)
+        return self.score("local_fitness").value
 
-    @cached
+    @property
     def tree_step_fitness(self) -> float:
         """How often the next hop along the tree is on a shortest path. At most 1."""
-        return tree_step_fitness(self.shape, self.network)
+        return self.score("tree_step_fitness").value
+
+    def score(self, name: str, in_search: bool = False) -> Score:
+        """One of the three scores, with its standard error where it is an estimate.
+
+        Only a search asks for `in_search`, which uses the sample that searches may see.
+        """
+        network = self.network
+        distances = network.distances if in_search else network.unseen_distances
+        if (name, distances) not in self._scores:
+            self._scores[name, distances] = score_shape(name, self.shape, network, distances)
+        return self._scores[name, distances]
+
+    @cached
+    def _scores(self) -> dict[tuple[str, Distances], Score]:
+        return {}
 
     @cached
     def structure(self) -> Structure:
         """Degrees, betweenness, hubs, depths and diameter."""
         return measure_structure(self.shape)
+
+    def pairs(self) -> Nodes:
+        """One row of (child, parent) for each edge, by node number."""
+        children = np.flatnonzero(self.parent >= 0).astype(np.int32)
+        return np.column_stack([children, self.parent[children]])
 
     def edges(self) -> list[tuple[str, str]]:
         """(child, parent) by id, with the tree rooted at its centroid."""
@@ -104,10 +124,10 @@ class Tree:
     def scores(self) -> dict[str, Any]:
         """All three criteria and the structure measures, as the `score` command prints them."""
         structure, ids = self.structure, self.network.ids
+        scores = {name: self.score(name) for name in SCORE_NAMES}
         return {
-            "stretch": self.stretch,
-            "local_fitness": self.local_fitness,
-            "tree_step_fitness": self.tree_step_fitness,
+            **{name: score.value for name, score in scores.items()},
+            **{f"{name}_error": s.error for name, s in scores.items() if s.error is not None},
             "nodes": len(ids),
             "diameter": structure.diameter,
             "leaf_share": structure.leaf_share,
@@ -121,4 +141,4 @@ class Tree:
         }
 
     def __repr__(self) -> str:
-        return f"Tree({self.network.node_count:,} nodes, stretch {self.stretch:.5f})"
+        return f"Tree({self.network.node_count:,} nodes, stretch {self.score('stretch'):.5f})"

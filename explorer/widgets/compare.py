@@ -13,7 +13,6 @@ from explorer.trees.run import Run
 from explorer.trees.tree import Tree
 from explorer.widgets.controls import (
     Echo,
-    NodeSearch,
     button,
     colour_choice,
     number,
@@ -21,6 +20,7 @@ from explorer.widgets.controls import (
     toolbar,
 )
 from explorer.widgets.legends import tree_legend
+from explorer.widgets.name_search import node_search
 from explorer.widgets.text import Markup, heading
 
 _ROLES = (
@@ -42,6 +42,8 @@ def facts(tree: Tree) -> str:
         "nav. hubs": f"{len(structure.navigation_hubs):,}",
         "degree hubs": f"{len(structure.degree_hubs):,}",
     }
+    estimated = "estimated " * tree.network.is_sampled
+    cells = {estimated * (at < 2) + name: value for at, (name, value) in enumerate(cells.items())}
     shown = "".join(f"<span><b>{value}</b>{name}</span>" for name, value in cells.items())
     return f'<div class="facts">{shown}</div>'
 
@@ -118,7 +120,7 @@ class _SlotView:
 def _run_label(at: int, run: Run) -> str:
     settings = run.settings
     criterion = "" if settings.criterion.name == "stretch" else f", {settings.criterion.name}"
-    return f"{at + 1}. {settings.method}, seed {settings.seed}{criterion}"
+    return f"{at + 1}. {settings.label}, seed {settings.seed}{criterion}"
 
 
 class CompareView(pn.viewable.Viewer):
@@ -131,9 +133,9 @@ class CompareView(pn.viewable.Viewer):
         for slot, role in zip(comparison.slots, _ROLES, strict=True):
             hovered = self._views[0].figure.hovered if self._views else None
             self._views.append(_SlotView(comparison, slot, role, hovered))
-            self._views[-1].figure.nodes.selected.on_change("indices", self._link_selection)
+            self._views[-1].figure.on_select(self._link_selection)
         self._colour = colour_choice()
-        self._search = NodeSearch(self._views[0].figure)
+        self._search = node_search(self._views[0].figure)
         self._legend, self._reading = Markup(), Markup()
         count = number("Runs", comparison.run_count, 85, start=1, end=50)
         seed = number("First seed", comparison.seed, 100, start=0)
@@ -154,9 +156,9 @@ class CompareView(pn.viewable.Viewer):
         comparison.param.watch(self._show, "placed")
         self._show()
 
-    def _link_selection(self, attr: str, old: list[int], new: list[int]) -> None:
+    def _link_selection(self, nodes: list[int]) -> None:
         for view in self._views:
-            view.figure.select(new)
+            view.figure.select(nodes)
 
     def _show(self, *_: Any) -> None:
         baseline = self._comparison.baseline
@@ -168,8 +170,8 @@ class CompareView(pn.viewable.Viewer):
             view.show_measures([slot.drawing.tree for slot in self._comparison.slots])
         self._reading.object = (
             "Good trees gather round one hub; bad ones string out along a spine. The breadth-first "
-            f"<b>baseline has stretch {baseline.stretch:.4f}</b>, local fitness "
-            f"{baseline.local_fitness:.3f} and diameter {baseline.structure.diameter}."
+            f"<b>baseline has stretch {baseline.score('stretch'):.4f}</b>, local fitness "
+            f"{baseline.score('local_fitness'):.3f} and diameter {baseline.structure.diameter}."
         )
 
     def _show_trees(self, *_: Any) -> None:

@@ -8,7 +8,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from explorer.plots import palette
-from explorer.plots.tree_figure import MEASURES, TreeFigure
+from explorer.plots.tree_figure import MEASURES
 from explorer.state.data_choice import DataChoice
 from explorer.widgets.icons import icon
 
@@ -89,7 +89,7 @@ def colour_choice() -> Any:
 
 def data_select(label: str, choice: DataChoice) -> Any:
     """A list of data sets, which follows a choice both ways."""
-    widget, echo = select(label, choice.options(), 225, value=choice.source), Echo()
+    widget, echo = select(label, choice.options(), 205, value=choice.source), Echo()
 
     def follow(*_: Any) -> None:
         with echo.muted():
@@ -98,36 +98,3 @@ def data_select(label: str, choice: DataChoice) -> Any:
     echo.on_input(widget, lambda: setattr(choice, "source", widget.value))
     choice.param.watch(follow, ["source", "dataset"])
     return widget
-
-
-class NodeSearch(pn.viewable.Viewer):
-    """Find a node by name, and select it in a figure."""
-
-    def __init__(self, figure: TreeFigure, **params: Any) -> None:
-        super().__init__(**params)
-        self._figure = figure
-        self._input = pmui.AutocompleteInput(
-            label="Find by name",
-            size="small",
-            width=190,
-            margin=_MARGIN,
-            case_sensitive=False,
-            search_strategy="includes",
-            min_characters=1,
-            lazy_search=True,
-        )
-        self._names: tuple[str, ...] = ()
-        self._input.param.watch(self._select, "value")
-
-    def offer(self, names: tuple[str, ...]) -> None:
-        if names is not self._names:
-            self._names = names
-            self._input.param.update(
-                options=sorted(set(names), key=lambda n: (len(n), n)), value=None
-            )
-
-    def _select(self, event: Any) -> None:
-        self._figure.select([node for node, name in enumerate(self._names) if name == event.new])
-
-    def __panel__(self) -> Any:
-        return self._input

@@ -5,47 +5,20 @@ from typing import Any
 
 import panel as pn
 
-from explorer.plots.trajectory import Trajectory
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
-from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TREE_STEP_FITNESS, Criterion
 from explorer.widgets.controls import toolbar, unfold
-from explorer.widgets.evolve_settings import EvolveSettings, criterion_label
+from explorer.widgets.curve import Curve
+from explorer.widgets.evolve_settings import EvolveSettings
 from explorer.widgets.legends import trajectory_legend
 from explorer.widgets.text import Markup, heading, provenance
 from explorer.widgets.transport import Transport
 from explorer.widgets.tree_view import TreeView
 
-_MEANING = {
-    STRETCH: "How many times longer paths are in the tree.",
-    LOCAL_FITNESS: "How often the tree hints at a shortest path.",
-    TREE_STEP_FITNESS: "How often the tree's next hop is on a shortest path.",
+_STARTS = {
+    "depth-first": "A depth-first tree is nearly one long path.",
+    "random": "A random tree straggles in all directions.",
 }
-
-
-class _Curve:
-    """A trajectory with its heading."""
-
-    def __init__(self, criterion: Criterion) -> None:
-        self.criterion, self.label = criterion, criterion_label(criterion)
-        # An axis label would be typeset if it held "$$", and a user names a custom criterion.
-        axis = self.label.lower() if criterion in _MEANING else "score"
-        self.trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
-        self.title = Markup()
-        plot = pn.pane.Bokeh(self.trajectory.plot, sizing_mode="stretch_both", margin=0)
-        self.panel = pn.Column(self.title, plot, sizing_mode="stretch_both", min_height=130)
-
-    def show(self, evolution: Evolution) -> None:
-        criterion, timeline = self.criterion, evolution.timeline
-        scores, baseline = evolution.curve(criterion), evolution.baseline(criterion)
-        span = max(min(evolution.settings.generations, 100 * (timeline.furthest // 100 + 1)), 1)
-        self.trajectory.show(scores, timeline.shown, span, baseline)
-        now = f"{scores[timeline.shown][0]:,.4f}" if timeline.shown in scores else "…"
-        self.title.object = heading(
-            f"{self.label} {now}",
-            "" if baseline is None else f"· baseline {baseline:,.4f}",
-            f"{_MEANING.get(criterion, '')} {criterion.better.capitalize()} is better.",
-        )
 
 
 class EvolveView(pn.viewable.Viewer):
@@ -59,9 +32,9 @@ class EvolveView(pn.viewable.Viewer):
         self._settings = EvolveSettings(evolution, jobs)
         self._transport = Transport(evolution.timeline, "Generation", evolution.restart)
         self._tree = TreeView(jobs)
-        self._curves: list[_Curve] = []
+        self._curves: list[Curve] = []
         self._curve_column = pn.Column(sizing_mode="stretch_both")
-        self._provenance = Markup()
+        self._provenance, self._legend = Markup(), Markup()
         self._toolbar = toolbar(
             *leading,
             *self._settings.choices,
@@ -98,13 +71,18 @@ class EvolveView(pn.viewable.Viewer):
 
     def _reading(self) -> str:
         if self._evolution.timeline.shown == 0:
-            return "A depth-first tree is nearly one long path. Press Play, and watch it grow hubs."
+            start = _STARTS.get(self._evolution.settings.start, "This is where the search begins.")
+            return f"{start} Press Play, and watch it improve."
         return "Short branches around a few dark hubs make a tree quick to navigate."
 
     def _show_curves(self, *_: Any) -> None:
-        criteria = self._evolution.criteria
+        evolution, criteria = self._evolution, self._evolution.criteria
+        if evolution.timeline.shown < 0:
+            return
+        rival = self._settings.rival_name if evolution.rival_curve() else ""
+        self._legend.object = trajectory_legend(evolution.optimum is not None, rival)
         if tuple(curve.criterion for curve in self._curves) != criteria:
-            self._curves = [_Curve(criterion) for criterion in criteria]
+            self._curves = [Curve(criterion) for criterion in criteria]
             self._curve_column.objects = [curve.panel for curve in self._curves]
         for curve in self._curves:
             curve.show(self._evolution)
@@ -112,7 +90,7 @@ class EvolveView(pn.viewable.Viewer):
     def __panel__(self) -> Any:
         curves = pn.Column(
             self._curve_column,
-            Markup(trajectory_legend()),
+            self._legend,
             sizing_mode="stretch_both",
             styles={"flex": "0 0 41%"},
             min_width=0,

@@ -7,7 +7,6 @@ _STROKES = {
     "end": "m4 6 6 6-6 6m7-12 6 6-6 6M21 5v14",
     "again": "M5 9a8 8 0 1 1-1 4M4 4v5h5",
     "more": "M4 7h16M4 17h16M9 4v6m6 4v6",
-    "close": "m6 6 12 12M18 6 6 18",
     "download": "M12 4v11m-5-5 5 5 5-5M5 20h14",
 }
 

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.data.arrays import Array
 from explorer.data.network import Network
 from explorer.plots import palette
+from explorer.plots.guide_chart import STRATEGY_STYLES
 from explorer.plots.tree_figure import colour_range
 
 _MOST_REGIONS = 60
@@ -37,12 +38,32 @@ def tree_legend(network: Network, measure: str, with_network: bool = False) -> s
     )
 
 
-def trajectory_legend() -> str:
+def route_key(colour: str, width: float, dashes: Sequence[int]) -> str:
+    return _icon(
+        f'd="M0 9h22" stroke-width="{width}" stroke-dasharray="{" ".join(map(str, dashes))}"',
+        colour,
+    )
+
+
+def strategy_legend() -> str:
+    marks = {"circle": "M6 9a5 5 0 1 0 10 0A5 5 0 1 0 6 9", "square": "M6 4h10v10H6z"}
+    keys = [
+        (_icon(f'd="{marks[mark]}"', "none", colour), name)
+        for name, colour, mark in STRATEGY_STYLES
+    ]
+    return _keys(
+        *keys, ("", "ε-greedy explores at random in its first steps. Bars: 95% intervals.")
+    )
+
+
+def trajectory_legend(with_optimum: bool, rival: str) -> str:
     return _keys(
         (_icon('d="M0 9h22"', palette.BEST), "best tree"),
         (_icon('d="M0 9h22"', palette.SPREAD), "mean"),
         (_icon('d="M0 3h22v12H0z" opacity=".3"', "none", palette.SPREAD), "best to worst"),
-        (_icon('d="M0 9h22" stroke-dasharray="6 3"', palette.BASELINE), "breadth-first baseline"),
+        (route_key(palette.BASELINE, 2.5, (6, 3)), "breadth-first baseline"),
+        *[(route_key(palette.OPTIMUM, 2.5, (2, 3)), "optimum")] * with_optimum,
+        *[(route_key(palette.RIVAL, 3, (7, 3, 2, 3)), f"rival: {escape(rival)}")] * bool(rival),
     )
 
 

@@ -46,9 +46,7 @@ class RegionsView(pn.viewable.Viewer):
         self._figures: list[RegionFigure] = []
         self._ground: object = None
         self._title, self._quality, self._provenance = Markup(), Markup(), Markup()
-        self._legend = Markup(
-            sizing_mode="stretch_both", min_height=0, styles={"overflow-y": "auto"}
-        )
+        self._legend = Markup(scrolls=True)
 
         self._echo.on_input(list(self._inputs.values()), self._refit)
         self._echo.on_input(self._side_counts, self._show_sides)

@@ -56,7 +56,7 @@ class Transport:
         self._play = button("Play", "play", self._toggle, variant="contained", width=104)
         self._step = button("Step", "step", timeline.step)
         self._finish = button("End", "end", lambda: timeline.seek(timeline.horizon))
-        speed = select("Speed", _SPEEDS, 140, value=timeline.speed)
+        speed = select("Speed", _SPEEDS, 135, value=timeline.speed)
         speed.link(timeline, value="speed")
         self.buttons = [
             self._play,

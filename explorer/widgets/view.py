@@ -32,9 +32,11 @@ class View(pn.viewable.Viewer):
     def __init__(self, widget: Any, state: Any, jobs: Jobs, height: int, **params: Any) -> None:
         super().__init__(**params)
         self.state, self.jobs = state, jobs
+        status = Status(jobs)
         self._panel = pmui.Column(
-            Status(jobs),
+            status.errors,
             widget,
+            pn.Row(status.progress, height=38),
             sizing_mode="stretch_width",
             height=height,
             theme_config=THEME,

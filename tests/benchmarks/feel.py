@@ -23,7 +23,8 @@ WATCH = """(title) => {
 }"""
 PAUSE = """(button) => new Promise(resolve => {
     const start = performance.now()
-    const look = () => button.textContent == "Play" ? resolve(performance.now() - start) : requestAnimationFrame(look)
+    const look = () => button.textContent == "Play"
+        ? resolve(performance.now() - start) : requestAnimationFrame(look)
     button.click()
     look()
 })"""
@@ -38,7 +39,7 @@ def main(_unit):
         browser = playwright.chromium.launch(executable_path=find_browser(playwright))
         seconds, visitor = timed(lambda: _opened(browser, url))
         report("first picture after opening the page", f"{seconds:.1f} s")
-        visitor.pick("Method", "paper")
+        visitor.pick("Method", "Paper")
         visitor.pick("Network", "Wikipedia")
         visitor.sees("4,589 nodes")
         visitor.pick("Speed", "Fastest")

@@ -1,6 +1,13 @@
 """The unit of time, and the table that the benchmarks print."""
 
+import json
+import os
+import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
+from typing import NamedTuple
 
 import networkx as nx
 from scipy.sparse.csgraph import shortest_path
@@ -20,6 +27,22 @@ def measure_unit():
     return min(
         timed(lambda: shortest_path(tree, directed=False, unweighted=True))[0] for _ in range(2)
     )
+
+
+class Outcome(NamedTuple):
+    summary: dict
+    seconds: float
+    gigabytes: float
+
+
+def command(*words):
+    """Time a whole command, from the interpreter's start. Peak memory needs Linux."""
+    with tempfile.TemporaryDirectory() as out:
+        words = [sys.executable, "-m", "explorer", *map(str, words), "--out", out]
+        process = subprocess.Popen(words, stderr=subprocess.DEVNULL)
+        seconds, (_, _, usage) = timed(lambda: os.wait4(process.pid, 0))
+        summary = json.loads(Path(out, "summary.json").read_text())
+    return Outcome(summary, seconds, usage.ru_maxrss / 2**20)
 
 
 def report(what, measured, target=""):

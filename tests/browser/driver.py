@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)  # the first picture may have to wait for compilation
+expect.set_options(timeout=25_000)  # the first picture may have to wait for compilation
 
 _SOURCES = """(column) => [...Bokeh.documents.at(-1).all_models]
     .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
@@ -66,7 +66,7 @@ class Visitor:
         box.press("Enter")
 
     def find(self, name, label="Find by name"):
-        self.field(label).locator("input").press_sequentially(name[:12], delay=30)
+        self.page.get_by_label(label, exact=True).locator("visible=true").fill(name[:12])
         self.page.get_by_role("option", name=name, exact=True).click()
 
     def slide(self, key, times=1):
@@ -79,7 +79,7 @@ class Visitor:
 
     def wait_for_sources(self, column, condition):
         self.page.wait_for_function(
-            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=60_000
+            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=25_000
         )
 
     def spot(self, name, plot=0):

@@ -6,7 +6,6 @@ def test_good_bad_and_ugly(visit, app):
     runs = [ex.evolve(data, method="paper", seed=seed) for seed in range(5)]
     visitor = visit(app)
     visitor.sees("Best tree of generation 0")
-    visitor.pick("Network", "Les Misérables")
     visitor.sees("77 nodes")
     visitor.open("Good, bad and ugly")
     for choice in ex.good_bad_ugly(runs):

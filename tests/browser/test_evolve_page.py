@@ -19,6 +19,8 @@ def generation(visitor):
 
 def test_step_play_pause_scrub_and_reset(visitor):
     run = ex.evolve(ex.load("us-airports"), method="paper")
+    visitor.pick("Network", "US airports")
+    visitor.pick("Method", "Paper")
     best = run.history["best"]
     visitor.sees(f"Stretch {best[0]:.4f} · baseline {run.baseline.stretch:.4f}")
     assert visitor.fits_the_screen("305 nodes")
@@ -46,6 +48,7 @@ def test_step_play_pause_scrub_and_reset(visitor):
 
 def test_parameters_reach_the_run_and_bad_ones_are_named(visitor):
     visitor.pick("Network", "Karate club")
+    visitor.pick("Method", "Paper")
     visitor.pick("Criterion", "Tree-step fitness")
     visitor.click("Parameters")
     visitor.type("Seed", 7)
@@ -59,7 +62,6 @@ def test_parameters_reach_the_run_and_bad_ones_are_named(visitor):
 
 
 def test_search_hover_colour_and_the_network_beneath(visitor):
-    visitor.pick("Network", "Les Misérables")
     visitor.sees("77 nodes")
     visitor.click("End")
     visitor.sees("the last")
@@ -71,14 +73,44 @@ def test_search_hover_colour_and_the_network_beneath(visitor):
     assert visitor.columns("value") == visitor.columns("degree")
 
     visitor.text("Show network").click()
-    visitor.wait_for_sources("dw", "([image]) => image.data.dw.length")
-    [[whole]] = visitor.columns("dw")
+    visitor.wait_for_sources("dw", "s => s.some(image => image.data.dw.length)")
+    [whole] = max(visitor.columns("dw"))
     visitor.page.mouse.move(*visitor.spot("Valjean"))
     visitor.page.mouse.wheel(0, -500)
-    visitor.wait_for_sources("dw", f"([image]) => image.data.dw[0] < 0.8 * {whole}")
+    visitor.wait_for_sources("dw", f"s => s.some(image => image.data.dw[0] < 0.8 * {whole})")
     visitor.slide("ArrowLeft")
     visitor.page.wait_for_timeout(800)
-    assert visitor.columns("dw")[0][0] < 0.8 * whole  # the zoom survives a new frame
+    assert max(visitor.columns("dw"))[0] < 0.8 * whole  # the zoom survives a new frame
+
+
+def test_a_race_and_the_gap_to_the_optimum(visitor):
+    data = ex.load("florentine")
+    visitor.pick("Method", "Memetic (best)")
+    visitor.pick("Network", "Florentine families")
+    visitor.sees("15 nodes")
+    visitor.click("Parameters")
+    visitor.pick("Race against", "Paper")
+    visitor.click("End")
+    visitor.sees(f"The optimum is {ex.optimum(data).stretch:.4f}, a gap of 0.00%")
+    rival = ex.evolve(data, method="paper").history["best"].tolist()
+    visitor.wait_for_sources("rival", f"s => s.some(c => c.data.rival.length == {len(rival)})")
+    assert rival in visitor.columns("rival")
+
+
+def test_a_large_tree_is_an_image_with_detail_on_zoom_and_its_scores_are_estimates(visitor):
+    visitor.pick("Method", "Memetic (best)")
+    visitor.pick("Network", "Scale-free, 100,000")
+    visitor.sees(re.compile(r"Stretch 1\.\d+ ± 0\.00"))
+    visitor.sees("All are estimates")
+    visitor.click("Step")
+    visitor.sees("Best tree of generation 1")
+    visitor.wait_for_sources("dw", "s => s.some(image => image.data.dw[0] > 2)")
+    [whole] = visitor.columns("name")
+    visitor.page.mouse.move(*visitor.spot(whole[-1]))
+    visitor.page.mouse.wheel(0, -500)
+    visitor.page.mouse.wheel(0, -500)
+    visitor.wait_for_sources("dw", "s => s.some(image => image.data.dw[0] < 1.5)")
+    assert set(visitor.columns("name")[0]) - set(whole)
 
 
 def test_visitors_do_not_share_a_run(visitor, visit, app):
@@ -89,6 +121,7 @@ def test_visitors_do_not_share_a_run(visitor, visit, app):
 
 
 def test_wikipedia_plays_to_its_end(data_dir, visitor):
+    visitor.pick("Method", "Paper")
     visitor.pick("Network", "Wikipedia")
     visitor.sees("4,589 nodes")
     visitor.pick("Speed", "Fastest")

@@ -1,0 +1,48 @@
+"""Guides side by side, with error bars."""
+
+from typing import Any
+
+import holoviews as hv
+import numpy as np
+import pandas as pd
+
+from explorer.plots import palette
+from explorer.plots.distributions import styled
+
+STRATEGY_STYLES = (
+    ("greedy", palette.BEST, "circle"),
+    ("ε-greedy", palette.NAVIGATION_HUB, "square"),
+)
+_NINETY_FIVE_PERCENT = 1.96
+
+
+def guide_chart(table: pd.DataFrame, measure: str, label: str, reference: float) -> Any:
+    """One row a guide and one mark a strategy, for a column of `compare_guides`."""
+    guides = list(table.index.unique("guide"))
+    layers = [
+        hv.VLine(reference).opts(
+            color=palette.MUTED, line_dash="dashed", line_width=1.5, backend="bokeh"
+        )
+    ]
+    for shift, (strategy, colour, marker) in zip((0.16, -0.16), STRATEGY_STYLES, strict=True):
+        rows = table.xs(strategy, level="strategy")
+        value, height = rows[measure].to_numpy(), shift - np.arange(len(guides))
+        error = _NINETY_FIVE_PERCENT * rows[f"{measure}_error"].to_numpy()
+        bars = hv.Segments(
+            (value - error, height, value + error, height), [measure, "guide", "to", "y"]
+        )
+        marks = hv.Points((value, height), [measure, "guide"])
+        layers.append(bars.opts(color=colour, line_width=2.5, backend="bokeh"))
+        layers.append(marks.opts(color=colour, marker=marker, size=9, backend="bokeh"))
+    values = np.append(table[measure].dropna(), reference)
+    room = (
+        0.08 * (np.ptp(values) or 0.5)
+        + _NINETY_FIVE_PERCENT * table[f"{measure}_error"].fillna(0).max()
+    )
+    return styled(hv.Overlay(layers)).opts(
+        xlabel=label,
+        ylabel="",
+        yticks=[(-at, guide) for at, guide in enumerate(guides)],
+        xlim=(values.min() - room, values.max() + room),
+        ylim=(0.5 - len(guides), 0.5),
+    )

@@ -1,0 +1,33 @@
+"""Settings that the app offers by name."""
+
+from types import MappingProxyType
+
+from explorer.trees.settings import Settings
+
+PRESETS = MappingProxyType(
+    {
+        # From random trees and without local search, most generations bring a visible gain.
+        "Easy to watch": {
+            "method": "memetic",
+            "start": "random",
+            "local_search": False,
+            "population": 40,
+            "mutation": 0.1,
+            "decay": 0.97,
+            "generations": 100,
+            "patience": 20,
+        },
+        "Paper": {"method": "paper"},
+        "Memetic (best)": {"method": "memetic"},
+    }
+)
+
+
+def preset(name: str, like: Settings | None = None) -> Settings:
+    """A preset, with the criterion and the seed of other settings."""
+    kept = {"criterion": like.criterion, "seed": like.seed} if like else {}
+    return Settings.of(**PRESETS[name], **kept)  # type: ignore[arg-type]
+
+
+def preset_name(settings: Settings) -> str | None:
+    return next((name for name in PRESETS if preset(name, settings) == settings), None)

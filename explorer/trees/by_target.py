@@ -1,0 +1,142 @@
+"""The criteria for each target on its own, so that a sample of targets gives an estimate."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numba import njit, uint64
+
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.distances import Distances
+from explorer.data.network import Network
+from explorer.data.shape import Shape
+
+_BLOCK = 1024  # targets per pass, so that a node's neighbours' rows stay in the cache
+_MOST_KEYS = 2**25
+
+
+def stretch_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
+    """For each target t, the mean of d_T(s, t) / d(s, t) over s ≠ t."""
+    sums = [
+        _sum_ratios(distances.table, first, width, keys)
+        for first, width, keys in _key_blocks(shape, distances)
+    ]
+    return np.concatenate(sums) / (network.node_count - 1)
+
+
+def local_fitness_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
+    """For each target t, the mean of |M ∩ M_T| / |M_T| over s ≠ t (eq. 3 to 6).
+
+    M and M_T are the network neighbours of s that are nearest to t in the network and in the tree.
+    """
+    counter = np.zeros(0, np.int16 if network.node_count < 2**15 else np.int32)
+    sums = [
+        _sum_shares(network.indptr, network.indices, width, keys, counter)
+        for _, width, keys in _key_blocks(shape, distances)
+    ]
+    return np.concatenate(sums) / (network.node_count - 1)
+
+
+def tree_step_fitness_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
+    """For each target, the share of sources whose next hop along the tree is on a shortest path."""
+    target_position = shape.position[distances.targets]
+    return _count_good_steps(shape, target_position, distances.table) / (network.node_count - 1)
+
+
+def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, int, Array]]:
+    """Blocks of 4 d_T + d mod 4. Neighbours differ in d by at most 1, so two bits suffice."""
+    count, targets = len(shape.parent), distances.targets
+    block = min(_BLOCK, len(targets), max(32, _MOST_KEYS // count // 32 * 32))
+    narrow = 4 * 2 * int(shape.depth.max()) + 7 <= np.iinfo(np.int16).max
+    keys: Array = np.empty((count + 1, block), np.int16 if narrow else np.int32)
+    keys[count] = np.iinfo(keys.dtype).max  # a row for nobody, farther than any neighbour
+    for first in range(0, len(targets), block):
+        chosen = targets[first : first + block]
+        _fill_keys(shape, distances.table, first, chosen, keys)
+        yield first, len(chosen), keys
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _sum_ratios(table: Array, first: int, width: int, keys: Array) -> Floats:
+    sums = np.zeros(width)
+    for source in range(len(table)):
+        for t in range(width):
+            sums[t] += (keys[source, t] >> 2) / max(table[source, uint64(first + t)], 1)
+    return sums
+
+
+@njit(cache=True, nogil=True)
+def _fill_keys(shape: Shape, table: Array, first: int, targets: Nodes, keys: Array) -> None:
+    parent, preorder, position, size, depth = shape
+    width, target_position = len(targets), position[targets]
+    root = preorder[0]
+    for target in range(width):
+        keys[root, target] = 4 * depth[targets[target]] + (table[root, first + target] & 3)
+    for node in preorder[1:]:
+        row, above, hops = keys[node], keys[parent[node]], table[node, first : first + width]
+        low, high = position[node], np.int32(position[node] + size[node])
+        for target in range(width):
+            below = (target_position[target] >= low) & (target_position[target] < high)
+            row[target] = (above[target] & ~3) + (-4 if below else 4) + (hops[target] & 3)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array, counter: Array) -> Floats:
+    """A source that is its own target adds 0 by itself: no neighbour is nearer to it.
+
+    Neighbours are taken four at a time, which saves three in four stores.
+    """
+    nearest = np.empty(width, keys.dtype)
+    wanted = np.empty(width, keys.dtype)
+    suggested = np.empty(width, counter.dtype)
+    right = np.empty(width, counter.dtype)
+    far = len(keys) - 1
+    sums = np.zeros(width)
+    for source in range(far):
+        start, stop = indptr[source], indptr[source + 1]
+        for t in range(width):
+            nearest[t] = keys[far, t]
+        for at in range(start, stop, 4):
+            a, b, c, d = _four(indices, at, stop, far)
+            for t in range(width):
+                nearest[t] = min(nearest[t], keys[a, t], keys[b, t], keys[c, t], keys[d, t])
+        for t in range(width):
+            wanted[t] = (nearest[t] & ~3) + ((keys[source, t] - 1) & 3)
+            nearest[t] |= 3
+            suggested[t] = right[t] = 0
+        for at in range(start, stop, 4):
+            a, b, c, d = _four(indices, at, stop, far)
+            for t in range(width):
+                w, x, y, z = keys[a, t], keys[b, t], keys[c, t], keys[d, t]
+                near, hit = nearest[t], wanted[t]
+                suggested[t] += (w <= near) + (x <= near) + (y <= near) + (z <= near)
+                right[t] += (w == hit) + (x == hit) + (y == hit) + (z == hit)
+        for t in range(width):
+            sums[t] += right[t] / suggested[t]
+    return sums
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, int, int, int]:
+    return (
+        uint64(indices[at]),
+        uint64(indices[at + 1] if at + 1 < stop else padding),
+        uint64(indices[at + 2] if at + 2 < stop else padding),
+        uint64(indices[at + 3] if at + 3 < stop else padding),
+    )
+
+
+@njit(cache=True, nogil=True)
+def _count_good_steps(shape: Shape, target_position: Nodes, table: Array) -> Nodes:
+    parent, preorder, position, size, _ = shape
+    counts = np.zeros(len(target_position), np.int32)
+    for node in preorder[1:]:
+        above, low, high = (
+            uint64(parent[node]),
+            position[node],
+            np.int32(position[node] + size[node]),
+        )
+        for t in range(len(counts)):
+            here, there = table[uint64(node), t], table[above, t]
+            downwards = (target_position[t] >= low) & (target_position[t] < high)
+            counts[t] += (here < there) if downwards else (there < here)
+    return counts

@@ -1,0 +1,146 @@
+"""Edge exchange for stretch, with incremental scoring.
+
+Total stretch is the sum over pairs of w d_T, with w = 1/d. Dropping a tree edge leaves a subtree S
+and the rest. Give each node its total w to the other side, and let K be the sum of these on either
+side. Joining a in S to b outside then costs A(a) + B(b) plus a constant, where A and B are the
+weighted sums of tree distances on each side. A step down to a child changes either by K less twice
+the weight below that child, so one pass scores every possible exchange.
+"""
+
+import numpy as np
+from numba import njit, uint64
+
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.shape import Shape, centred_shape, index_tree, reroot
+from explorer.trees.tree import Tree
+
+_ROUNDING = 1e-7  # of K: smaller gains are the noise of 32-bit weights
+
+
+def anneal(tree: Tree, temperatures: Floats, rng: np.random.Generator, settle: int = 0) -> Tree:
+    """Offer each edge for exchange once at each temperature, then in up to `settle` greedy sweeps.
+
+    A temperature is in units of the mean cost of hanging one node one hop further away.
+    """
+    network = tree.network
+    weights, closeness = network.distances.reciprocals, network.distances.closeness
+    schedule = np.append(temperatures, np.zeros(settle)) * closeness.mean()
+    parent = tree.parent
+    at_once = max(1, 2_000_000 // len(parent) ** 2)  # sweeps between returns to the centroid
+    for first in range(0, len(schedule), at_once):
+        parent = centred_shape(parent).parent
+        steps = schedule[first : first + at_once]
+        if _sweeps(network.indptr, network.indices, weights, closeness, parent, steps, rng):
+            break
+    return Tree(network, parent)
+
+
+@njit(cache=True, nogil=True)
+def _sweeps(
+    indptr: Nodes,
+    indices: Nodes,
+    weights: Array,
+    closeness: Floats,
+    parent: Nodes,
+    temperatures: Floats,
+    rng: np.random.Generator,
+) -> bool:
+    """Change `parent` in place, and tell whether a greedy sweep found nothing to gain."""
+    count = len(parent)
+    preorder, position, size, depth = index_tree(parent)
+    across, running, cost = np.empty(count), np.zeros(count + 1), np.empty(count)
+    known, climb = np.empty(count, np.bool_), np.empty(count, np.int32)
+    order = np.arange(count)
+    for temperature in temperatures:
+        moved = False
+        for turn in range(count):
+            pick = turn + int(rng.random() * (count - turn))
+            top = order[pick]
+            order[pick], order[turn] = order[turn], top
+            if parent[top] < 0 or indptr[top + 1] - indptr[top] == size[top] == 1:
+                continue
+            shape = Shape(parent, preorder, position, size, depth)
+            _weigh(shape, top, weights, closeness, across, running)
+            first, stop = position[top], position[top] + size[top]
+            cut = running[stop] - running[first]
+            known[:] = False
+            known[top] = known[preorder[0]] = True
+            cost[top] = cost[preorder[0]] = 0.0
+            now = _cost(parent[top], shape, first, running, cut, cost, known, climb)
+            # Heat bath: each exchange is drawn in proportion to exp(-cost / temperature).
+            inner, outer, least, odds = top, parent[top], now - _ROUNDING * cut, 1.0
+            for at in range(first, stop):
+                a = preorder[at]
+                for link in range(indptr[a], indptr[a + 1]):
+                    b = indices[link]
+                    if first <= position[b] < stop or (a == top and b == parent[top]):
+                        continue
+                    total = _cost(a, shape, first, running, cut, cost, known, climb)
+                    total += _cost(b, shape, first, running, cut, cost, known, climb)
+                    if total < least:
+                        odds *= np.exp((total - least) / temperature) if temperature else 0.0
+                        least, chance = total, 1.0
+                    elif total < least + 12 * temperature:
+                        chance = np.exp((least - total) / temperature)
+                    else:
+                        continue
+                    odds += chance
+                    if rng.random() * odds <= chance:
+                        inner, outer = a, b
+            if inner != top or outer != parent[top]:
+                parent[top] = -1
+                reroot(parent, inner)
+                parent[inner] = outer
+                preorder, position, size, depth = index_tree(parent)
+                moved = True
+        if not moved and temperature == 0:
+            return True
+    return False
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _weigh(
+    shape: Shape, top: int, weights: Array, closeness: Floats, across: Floats, running: Floats
+) -> None:
+    """Sum each node's weight to the other side along the preorder, into `running`."""
+    parent, preorder, position, size, _ = shape
+    count = len(parent)
+    for node in range(count):
+        across[node] = weights[top, node]
+    for at in range(position[top] + 1, position[top] + size[top]):
+        member = preorder[at]
+        for node in range(count):
+            across[node] += weights[member, node]
+    for at in range(position[top], position[top] + size[top]):
+        across[preorder[at]] = closeness[preorder[at]] - across[preorder[at]]
+    total = 0.0
+    for pair in range(count // 2):  # two at a time halves the chain of dependent additions
+        at = 2 * pair
+        one, other = across[uint64(preorder[at])], across[uint64(preorder[at + 1])]
+        running[at + 1] = total + one
+        total += one + other
+        running[at + 2] = total
+    running[count] = running[count - 1] + across[preorder[count - 1]]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _cost(
+    node: int,
+    shape: Shape,
+    dropped: int,
+    running: Floats,
+    cut: float,
+    cost: Floats,
+    known: Array,
+    climb: Nodes,
+) -> float:
+    """A or B at a node, less its value at the top of that side. S begins at position `dropped`."""
+    steps = 0
+    while not known[node]:
+        climb[steps], node, steps = node, shape.parent[node], steps + 1
+    for step in range(steps - 1, -1, -1):
+        above, node = node, climb[step]
+        first, stop = shape.position[node], shape.position[node] + shape.size[node]
+        below = running[stop] - running[first] - (cut if first < dropped < stop else 0.0)
+        cost[node], known[node] = cost[above] + cut - 2 * below, True
+    return cost[node]

@@ -1,0 +1,152 @@
+"""Decentralized search: walking a network towards a target with only a guide's hints."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import breadth_first_order
+
+from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset, require_dataset
+from explorer.data.network import Network
+from explorer.data.shape import hops_from, path_between
+from explorer.errors import ExplorerError, require_whole
+from explorer.trees.tree import Tree
+
+Guide = Callable[[int], Array]  # from a target, to how far every node seems to be from it
+
+# Each strategy's chance of a random first step. It halves with every step.
+STRATEGIES = (("greedy", 0.0), ("ε-greedy", 0.8))
+_FEWEST_HOPS_ALLOWED = 20
+
+
+def tree_guide(tree: Tree) -> Guide:
+    return lambda target: hops_from(tree.shape, target)
+
+
+def no_guide(network: Network) -> Guide:
+    return lambda target: np.zeros(network.node_count)
+
+
+def category_guide(network: Network, categories: Mapping[str, Sequence[tuple[str, ...]]]) -> Guide:
+    """Steps through a category tree between the nearest two categories of a node and the target.
+
+    `categories` gives each id's paths from the top category down.
+    A node without any seems farthest.
+    """
+    listed = [
+        (node, path) for node, id_ in enumerate(network.ids) for path in categories.get(id_, ())
+    ]
+    paths = sorted({path for _, path in listed})
+    ancestors = [{path[:depth] for depth in range(1, len(path) + 1)} for path in paths]
+    apart = np.array([[len(one ^ other) for other in ancestors] for one in ancestors], float)
+    nodes = np.array([node for node, _ in listed], int)
+    category = np.array([paths.index(path) for _, path in listed], int)
+
+    def guide(target: int) -> Array:
+        seems = np.full(network.node_count, np.inf)
+        if (own := category[nodes == target]).size:
+            np.minimum.at(seems, nodes, apart[own].min(axis=0)[category])
+        return seems
+
+    return guide
+
+
+def hop_limit(network: Network) -> int:
+    """When a search gives up: after four times the diameter, and at least 20 hops."""
+    return max(_FEWEST_HOPS_ALLOWED, 4 * network.distances.diameter)
+
+
+def search(
+    network: Network,
+    seems: Array,
+    source: int,
+    target: int,
+    rng: np.random.Generator,
+    epsilon: float = 0.0,
+) -> list[int]:
+    """The route of one search. It has failed if it does not end at the target.
+
+    A searcher who sees the target takes it. Otherwise it goes to the unvisited neighbour that seems
+    nearest, with ties at random, or with chance `epsilon` to any.
+    It goes back only from a dead end.
+    """
+    route, visited = [source], np.zeros(network.node_count, bool)
+    for step in range(hop_limit(network)):
+        node = route[-1]
+        if node == target:
+            break
+        visited[node] = True
+        choices = network.neighbours(node)
+        if target in choices:
+            choices = np.array([target])
+        elif not visited[choices].all():
+            choices = choices[~visited[choices]]
+        if rng.random() >= epsilon / 2**step:
+            choices = choices[seems[choices] == seems[choices].min()]
+        route.append(int(choices[rng.integers(len(choices))]))
+    return route
+
+
+def shortest_route(network: Network, source: int, target: int) -> list[int]:
+    _, towards = breadth_first_order(network.adjacency, target)
+    return path_between(np.maximum(towards, -1), source, target)
+
+
+def compare_guides(
+    data: Dataset,
+    guides: Mapping[str, Tree | Guide | None],
+    pairs: int = 1_000,
+    seed: int = 0,
+    on_step: Callable[[float], object] | None = None,
+) -> pd.DataFrame:
+    """Search between the same random pairs with each guide (None: no guide) and each strategy.
+
+    A row has the share of searches that succeed, their mean hops, the standard errors of both, and
+    the mean hops of shortest paths between the same pairs.
+
+    >>> import explorer as ex
+    >>> data = ex.load("karate")
+    >>> table = compare_guides(data, {"baseline": ex.baseline(data)}, pairs=50)
+    >>> float(table.loc[("baseline", "greedy"), "success"])
+    1.0
+    """
+    network = require_dataset(data).network
+    distances, rng = network.unseen_distances, np.random.default_rng(seed)
+    columns = rng.integers(len(distances.targets), size=require_whole("pairs", pairs, 2, 10**6))
+    targets = distances.targets[columns]
+    sources = (targets + rng.integers(1, network.node_count, size=pairs)) % network.node_count
+    shortest = distances.table[sources, columns]
+    rows = {}
+    for number, (name, given) in enumerate(guides.items()):
+        guide, hops = _as_guide(network, given), np.empty((len(STRATEGIES), pairs))
+        for at, (source, target) in enumerate(zip(sources.tolist(), targets.tolist(), strict=True)):
+            seems, rng = guide(target), np.random.default_rng([seed, 1, at])
+            for strategy, (_, epsilon) in enumerate(STRATEGIES):
+                route = search(network, seems, source, target, rng, epsilon)
+                hops[strategy, at] = len(route) - 1 if route[-1] == target else np.nan
+            if on_step:
+                on_step((number + at / pairs) / len(guides))
+        for (strategy_name, _), lengths in zip(STRATEGIES, hops, strict=True):
+            rows[name, strategy_name] = _summary(pd.Series(lengths), shortest)
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["guide", "strategy"])
+
+
+def _as_guide(network: Network, given: Tree | Guide | None) -> Guide:
+    if not isinstance(given, Tree):
+        return given or no_guide(network)
+    if given.network.ids != network.ids:
+        raise ExplorerError("A tree can only guide searches in its own network.")
+    return tree_guide(given)
+
+
+def _summary(hops: pd.Series, shortest: Array) -> dict[str, Any]:
+    arrived = hops.notna()
+    return {
+        "success": arrived.mean(),
+        "success_error": arrived.astype(float).sem(),
+        "hops": hops.mean(),
+        "hops_error": hops.sem(),
+        "shortest": pd.Series(shortest)[arrived].mean(),
+    }

@@ -1,0 +1,106 @@
+"""Provably best trees, where they are within reach."""
+
+import numpy as np
+from numba import njit
+
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.network import Network
+from explorer.trees.criteria import STRETCH, TREE_STEP_FITNESS, Criterion
+from explorer.trees.starts import baseline_tree
+from explorer.trees.tree import Tree
+from explorer.trees.tree_step import best_tree_step_tree
+
+MOST_NODES = 16
+
+
+def known_optimum(network: Network, criterion: Criterion) -> Tree | None:
+    """A tree that no other beats, or None.
+
+    For tree-step fitness that is any network whose distances are all known. For stretch it is a
+    network of up to 16 nodes, or one of a family in which a breadth-first tree is best. A network
+    that is a tree has no other, under any criterion.
+    """
+    if network.edge_count < network.node_count:
+        return baseline_tree(network)
+    if network.is_sampled:
+        return None
+    if criterion == TREE_STEP_FITNESS:
+        return best_tree_step_tree(network)
+    if criterion != STRETCH:
+        return None
+    if _breadth_first_is_best(network):
+        return baseline_tree(network)
+    return _least_stretch_tree(network) if network.node_count <= MOST_NODES else None
+
+
+def gap(score: float, optimum: float) -> float:
+    """How far a score is from the optimum, as a share of it.
+
+    >>> gap(1.5, 1.2)
+    0.25
+    """
+    return round(abs(score - optimum) / (abs(optimum) or 1), 12)
+
+
+def _breadth_first_is_best(network: Network) -> bool:
+    """Whether it is a cycle, has a node linked to all others, or is complete bipartite.
+
+    A cycle's trees are all alike. Elsewhere each edge left out stretches to at least 2, or 3 in a
+    bipartite network; the star and the double star meet that bound and stretch nothing else.
+    """
+    degrees, count = network.degrees, network.node_count
+    if degrees.max() in (2, count - 1):
+        return True
+    side = network.distances.table[0] == 1
+    between_sides = side[network.edges].sum(axis=1) == 1
+    return bool(between_sides.all() and len(between_sides) == side.sum() * (count - side.sum()))
+
+
+def _least_stretch_tree(network: Network) -> Tree:
+    """Total stretch is the sum over tree edges of the 1/d-weight of their cut, so the best tree on
+    each set of nodes follows from those on its subsets, in time 3^n."""
+    count = network.node_count
+    members = np.arange(2**count)[:, None] >> np.arange(count) & 1
+    table = network.distances.table
+    weights = np.divide(1.0, table, out=np.zeros(table.shape), where=table > 0)
+    cuts = (np.einsum("sa,ab->sb", members, weights) * (1 - members)).sum(axis=1)
+    branch_of, top_of = _best_branches(cuts, network.indptr, network.indices)
+
+    parent = np.full(count, -1, np.int32)
+    pending = [(2**count - 1, 0)]
+    while pending:
+        nodes, root = pending.pop()
+        if nodes != 1 << root:
+            branch = branch_of[nodes, root]
+            parent[top_of[branch, root]] = root
+            pending += [(nodes ^ branch, root), (branch, top_of[branch, root])]
+    return Tree(network, parent)
+
+
+@njit(cache=True, nogil=True)
+def _best_branches(cuts: Floats, indptr: Nodes, indices: Nodes) -> tuple[Array, Array]:
+    """For a set and a root in it, a branch of the best tree; for one outside, where it joins."""
+    count = len(indptr) - 1
+    rooted = np.full((count, len(cuts)), np.inf)
+    hung = np.full((count, len(cuts)), np.inf)
+    branch_of = np.zeros((len(cuts), count), np.int64)
+    top_of = np.zeros((len(cuts), count), np.int64)
+    for nodes in range(1, len(cuts)):
+        for root in range(count):
+            if not nodes >> root & 1:
+                continue
+            others = nodes ^ 1 << root
+            lowest = others & -others  # some branch holds it, so only those need a look
+            least, part = (np.inf if others else 0.0), others ^ lowest
+            while others:
+                cost = rooted[root, nodes ^ part ^ lowest] + hung[root, part | lowest]
+                if cost < least:
+                    least, branch_of[nodes, root] = cost, part | lowest
+                if not part:
+                    break
+                part = (part - 1) & (others ^ lowest)
+            rooted[root, nodes] = least
+            for above in indices[indptr[root] : indptr[root + 1]]:
+                if least + cuts[nodes] < hung[above, nodes]:
+                    hung[above, nodes], top_of[nodes, above] = least + cuts[nodes], root
+    return branch_of, top_of

@@ -1,0 +1,53 @@
+import networkx as nx
+import pytest
+from playwright.sync_api import expect
+
+import explorer as ex
+
+
+@pytest.fixture
+def visitor(visit, app):
+    visitor = visit(app)
+    visitor.sees("Best tree of generation 0")
+    visitor.open("Navigate")
+    visitor.sees("Evolved tree · stretch")
+    visitor.find("Napoleon", "From")
+    visitor.find("Jondrette", "To")
+    visitor.sees("Shortest path · 5 hops")
+    return visitor
+
+
+def test_routes_by_name_by_click_and_step_by_step(visitor):
+    tree = ex.evolve(ex.load("les-miserables")).best.to_networkx()
+    path = nx.shortest_path(tree, "Napoleon", "Jondrette")
+    visitor.sees(" → ".join(path))
+    visitor.slide("Home")
+    visitor.slide("ArrowRight", 2)
+    visitor.sees(" → ".join([*path[:3], "…"]))
+    for name, label in (("Myriel", "From"), ("Valjean", "To")):
+        visitor.page.mouse.click(*visitor.spot(name))
+        expect(visitor.page.get_by_label(label, exact=True)).to_have_value(name)
+        visitor.page.wait_for_timeout(400)  # or two clicks would be a double click
+    visitor.sees("Decentralized search · 1 hop")
+
+
+def test_guides_outline_and_a_search_of_ones_own(visitor):
+    visitor.click("Guides compared")
+    visitor.sees("the same random pairs for all")
+    visitor.wait_for_sources("success", "s => s.length == 2")
+    assert [len(column) for column in visitor.columns("success")] == [4, 4]
+
+    visitor.click("Outline")
+    expect(visitor.button("Napoleon")).to_have_count(0)
+    visitor.click("Myriel")
+    visitor.sees("Valjean / Myriel")
+    expect(visitor.button("Napoleon")).to_be_visible()
+
+    visitor.click("Try it yourself")
+    visitor.sees("Click your way to Jondrette")
+    for name in ("Myriel", "Valjean", "Gavroche", "MmeBurgon"):
+        visitor.click(name)
+        visitor.sees(f"→ {name}")
+    visitor.text("Show the tree’s hints").click()
+    visitor.click("Jondrette (0)")
+    visitor.sees("You arrived in 5")
