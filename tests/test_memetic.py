@@ -137,7 +137,7 @@ def test_it_never_ends_worse_than_the_baseline(name, graph, seed):
 
 @pytest.mark.parametrize("start", STARTS)
 def test_local_search_is_worth_something_from_every_start(start):
-    data = ex.load(nx.grid_2d_graph(7, 7))
+    data = ex.load(nx.random_geometric_graph(80, 0.2, seed=1))
     off, on = (ex.evolve(data, start=start, local_search=on, generations=3) for on in (False, True))
     assert on.best.stretch < off.best.stretch
 

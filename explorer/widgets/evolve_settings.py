@@ -29,7 +29,7 @@ class EvolveSettings:
         criteria = dict.fromkeys([*CRITERIA.values(), settings.criterion])
         starts = {start: start for start in STARTS}
         own_start = {} if settings.start in STARTS else {"your tree": settings.start}
-        self._preset = select("Method", [*PRESETS, _CHANGED], 165, disabled_options=[_CHANGED])
+        self._preset = select("Method", list(PRESETS), 165)
         self._race = select("Race against", [_NOTHING, *PRESETS, _PINNED], 165)
         self._inputs = {
             "criterion": select("Criterion", {criterion_label(c): c for c in criteria}, 165),
@@ -85,6 +85,7 @@ class EvolveSettings:
 
     def _follow(self, *_: Any) -> None:
         with self._echo.muted():
-            self._preset.value = preset_name(self._evolution.settings) or _CHANGED
+            name = preset_name(self._evolution.settings) or _CHANGED
+            self._preset.param.update(options=list(dict.fromkeys([*PRESETS, name])), value=name)
             for name, widget in self._inputs.items():
                 widget.value = getattr(self._evolution.settings, name)

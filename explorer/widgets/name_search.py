@@ -30,9 +30,11 @@ class NameSearch(JSComponent):
         label {{ position: absolute; top: -8px; left: 9px; padding: 0 5px; font-size: 12px;
           background: white; color: {palette.MUTED}; }}
         input {{ box-sizing: border-box; width: 100%; height: 36px; padding: 0 8px 0 13px;
-          font: inherit; border: 1px solid #c4c4c4; border-radius: 6px; outline-color: {palette.BEST}; }}
-        ul {{ position: absolute; z-index: 30; min-width: 100%; margin: 0; padding: 0; list-style: none;
-          background: white; border-radius: 6px; box-shadow: 0 2px 12px #0005; white-space: nowrap; }}
+          font: inherit; border: 1px solid #c4c4c4; border-radius: 6px;
+          outline-color: {palette.BEST}; }}
+        ul {{ position: absolute; z-index: 30; min-width: 100%; margin: 0; padding: 0;
+          list-style: none; white-space: nowrap;
+          background: white; border-radius: 6px; box-shadow: 0 2px 12px #0005; }}
         li {{ padding: 6px 13px; cursor: pointer; }}
         li:hover, li[aria-selected=true] {{ background: {palette.GRID}; }}
         """
@@ -52,7 +54,8 @@ class NameSearch(JSComponent):
       input.onblur = () => list.replaceChildren()
       input.onkeydown = ({ key }) => {
         if (key == "Enter") list.children[active]?.onmousedown()
-        active += (key == "ArrowDown" && active + 1 < list.children.length) - (key == "ArrowUp" && active > 0)
+        if (key == "ArrowDown" && active + 1 < list.children.length) active += 1
+        if (key == "ArrowUp" && active > 0) active -= 1
         mark()
       }
       model.on("msg:custom", ({ typed, matches }) => {

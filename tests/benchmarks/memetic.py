@@ -60,7 +60,8 @@ def main(unit):
         f"{s['stretch']:.4f} ± {s['stretch_error']:.4f}"
         for s in (run.summary, run.summary["baseline"])
     )
-    measured = f"{stretch} (baseline {baseline}; estimates), {run.seconds / unit:.1f} units, {run.gigabytes:.2f} GB"
+    measured = f"{stretch} (baseline {baseline}; estimates)"
+    measured += f", {run.seconds / unit:.1f} units, {run.gigabytes:.2f} GB"
     report("`memetic` on 100,000 nodes", measured, "60 units, 2 GB")
 
     for name, graph in {
@@ -71,5 +72,6 @@ def main(unit):
     }.items():
         data = ex.load(graph)
         worst = max(ex.evolve(data, seed=seed).best.stretch for seed in SEEDS)
-        measured = f"{worst:.4f} (baseline {ex.baseline(data).stretch:.4f}), {worst / long_annealing(data) - 1:+.2%}"
+        measured = f"{worst:.4f} (baseline {ex.baseline(data).stretch:.4f})"
+        measured += f", {worst / long_annealing(data) - 1:+.2%}"
         report(f"{name}: worst of 3 seeds, against long annealing", measured, "+1%")

@@ -13,7 +13,7 @@ def test_good_bad_and_ugly(visit, app):
             f"{choice.tree.local_fitness:.3f}local fitness{choice.tree.structure.diameter}diameter"
         )
     assert visitor.fits_the_screen(f"baseline has stretch {runs[0].baseline.stretch:.4f}")
-    assert len(visitor.columns("share")) == len(visitor.columns("hops")) == 3
+    assert len(visitor.columns("share")) == len(visitor.columns("top")) == 3
 
     visitor.page.mouse.click(*visitor.spot("Valjean", plot=1))
     visitor.wait_for_sources(

@@ -34,8 +34,11 @@ def test_routes_by_name_by_click_and_step_by_step(visitor):
 def test_guides_outline_and_a_search_of_ones_own(visitor):
     visitor.click("Guides compared")
     visitor.sees("the same random pairs for all")
-    visitor.wait_for_sources("success", "s => s.length == 2")
-    assert [len(column) for column in visitor.columns("success")] == [4, 4]
+    data = ex.load("les-miserables")
+    trees = [ex.evolve(data, method=method).best for method in ("memetic", "paper")]
+    table = ex.compare_guides(data, dict(enumerate([*trees, ex.baseline(data), None])))
+    visitor.wait_for_sources("hops", "s => s.length >= 2")
+    assert table.xs("greedy", level="strategy")["hops"].tolist() in visitor.columns("hops")
 
     visitor.click("Outline")
     expect(visitor.button("Napoleon")).to_have_count(0)
