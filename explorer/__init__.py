@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from explorer.data.dataset import Dataset
     from explorer.errors import ExplorerError
     from explorer.io.loading import load
+    from explorer.regions.checking import check_regions
     from explorer.regions.hierarchy import Hierarchy
-    from explorer.regions.inference import infer_regions
+    from explorer.regions.inference import infer_regions, region_stages
+    from explorer.regions.partitions import modularity_section, region_table, who_moved
     from explorer.trees.comparison import good_bad_ugly
     from explorer.trees.criteria import Criterion
     from explorer.trees.navigation import compare_guides
@@ -27,14 +29,19 @@ __all__ = [
     "Run",
     "Tree",
     "baseline",
+    "check_regions",
     "compare_guides",
     "evolve",
     "generations",
     "good_bad_ugly",
     "infer_regions",
     "load",
+    "modularity_section",
     "optimum",
+    "region_stages",
+    "region_table",
     "view",
+    "who_moved",
 ]
 
 _HOMES = {
@@ -52,6 +59,11 @@ _HOMES = {
     "infer_regions": "regions.inference",
     "load": "io.loading",
     "optimum": "trees.run",
+    "check_regions": "regions.checking",
+    "region_stages": "regions.inference",
+    "region_table": "regions.partitions",
+    "who_moved": "regions.partitions",
+    "modularity_section": "regions.partitions",
     "view": "widgets.view",
 }
 

@@ -3,13 +3,15 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import explorer as ex
 from explorer.cli.main import main
 from explorer.io import results
-from tests.reference import objective_value
+from tests.planted import plant
+from tests.reference import adjusted_rand_index, objective_value
 
 
 @pytest.fixture
@@ -29,7 +31,7 @@ def test_info(run, write):
         3.5,
         ["01", "NA"],
     )
-    assert "Loops dropped: 1." in info["notes"]
+    assert "Loops left out: 1." in info["notes"]
 
 
 def test_evolve_writes_what_score_reads(run, tmp_path):
@@ -96,6 +98,8 @@ def test_regions(run, tmp_path):
         ("evolve karate --threads 0", "threads"),
         ("evolve karate --start-tree none.csv", "no file"),
         ("regions karate --k 0", "k must be"),
+        ("regions karate --spatial", "needs places or distances"),
+        ("regions karate --loops", "no loops"),
         ("regions karate --objective fit", "poisson, chi2, squared"),
     ],
 )
@@ -104,6 +108,34 @@ def test_a_refusal_is_one_line_and_writes_nothing(run, tmp_path, words, cause):
     assert cause in output.err
     assert (output.out, output.err.count("\n")) == ("", 1)
     assert not (tmp_path / "out").exists()
+
+
+def test_regions_with_places_loops_and_a_check(run, write, tmp_path):
+    planted = plant(40, 0, groups=3, subgroups=1, decay=1.5)
+    flows = write(pd.DataFrame(planted.flows + np.diag(planted.flows.sum(axis=1))).to_csv())
+    places = write(
+        pd.DataFrame(planted.lon_lat, columns=["lon", "lat"]).rename_axis("id").to_csv(),
+        "places.csv",
+    )
+    words = [
+        "--spatial",
+        "--decay",
+        "power",
+        "--loops",
+        "--check",
+        "--effort",
+        "0.2",
+        "--k",
+        "3",
+        "--out",
+    ]
+    run("regions", flows, "--places", places, *words, tmp_path / "out")
+    summary = json.loads((tmp_path / "out/summary.json").read_text())
+    assert summary["decay"]["gamma"] == pytest.approx(1.5, abs=0.05)
+    assert 0 < summary["loop_level"] < 1
+    assert min(summary["held_out_deviance"].items(), key=lambda item: item[1])[0] == "hierarchy"
+    assert adjusted_rand_index(pd.read_csv(tmp_path / "out/regions.csv")["k3"], planted.top) == 1
+    assert (pd.read_csv(tmp_path / "out/stability.csv")["k3"] > 0.9).all()
 
 
 def test_the_input_is_never_overwritten(run, write, tmp_path):

@@ -112,7 +112,7 @@ def test_nothing_is_dropped_in_silence(write):
     dataset = ex.load(write("a,b,1\na,b,2\nc,c,5\nd,a,0\ne,E,1\nb,g,1\n"))
     notes = " ".join([*dataset.notes, *dataset.network.notes])
     for words in (
-        "Loops dropped: 1",
+        "Loops left out: 1",
         "zero dropped: 1",
         "added up: 1",
         "without any link: 2",

@@ -33,7 +33,9 @@ def random_fit(count, seed):
         loose.append(len(parent))
         parent.append(-1)
         log_f.append(log_f[-1] - rng.exponential())
-    return Fit(np.array(parent, np.int32), np.array(log_f), *rng.lognormal(size=(2, count)))
+    return Fit(
+        np.array(parent, np.int32), np.array(log_f), *rng.lognormal(size=(2, count)), np.empty(0)
+    )
 
 
 def affinity(fit):

@@ -5,6 +5,7 @@ import networkx as nx
 import pytest
 
 import explorer as ex
+from explorer.regions.settings import RegionSettings
 from explorer.state.jobs import Jobs
 from explorer.state.workspace import Workspace
 from explorer.trees.comparison import Choice
@@ -86,6 +87,28 @@ def test_any_slot_takes_any_tree_or_the_baseline(workspace):
     jobs.wait()
     assert first.drawing.tree.stretch == run.records[3].scores[9]
     assert second.drawing.tree.stretch == run.baseline.stretch
+
+
+def test_a_search_is_followed_scrubbed_and_drilled_into(workspace):
+    regions, jobs, data = workspace.regions, workspace.jobs, ex.load("us-state-flights")
+    regions.fit(data, RegionSettings(effort=0.1))
+    jobs.wait()
+    final = regions.hierarchy
+    assert final.objective_value == ex.infer_regions(data, effort=0.1).objective_value
+    regions.timeline.seek(0)
+    jobs.wait()
+    assert regions.hierarchy.objective_value > final.objective_value
+    regions.timeline.seek(regions.timeline.horizon)
+    jobs.wait()
+    assert regions.fits == [regions.hierarchy] == [final]
+
+    inside = regions.section == regions.section["CA"]
+    regions.drill(data.flows.ids.index("CA"))
+    assert (regions.section > 0).equals(inside)
+    for count, k in regions.cuts(60).items():
+        assert final.section(k)[inside].nunique() == count
+    regions.drill(None)
+    assert regions.section.equals(final.section(5))
 
 
 def test_closing_ends_the_work():

@@ -17,5 +17,6 @@ def regions_page(workspace: Workspace) -> Page:
     )
     flows.param.watch(lambda *_: setattr(fetch, "visible", not migration.at_hand), "dataset")
     return Page(
-        RegionsView(workspace.regions, [data_select("Flows", flows), fetch]), enter=flows.load
+        RegionsView(workspace.regions, workspace.jobs, [data_select("Flows", flows), fetch]),
+        enter=flows.load,
     )

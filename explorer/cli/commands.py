@@ -17,7 +17,8 @@ from explorer.io.files import read_tree
 from explorer.io.loading import load
 from explorer.io.options import ReadOptions
 from explorer.io.results import Files, check_folder, hierarchy_files, run_files, write_files
-from explorer.regions.inference import infer_regions
+from explorer.regions.checking import check_regions
+from explorer.regions.inference import last_hierarchy, region_stages
 from explorer.regions.settings import RegionSettings
 from explorer.trees.evolution import breed
 from explorer.trees.run import Run
@@ -65,15 +66,19 @@ def regions(arguments: Namespace) -> None:
     counts = [require_whole("k", k, 1) for k in arguments.k or (5, 12)]
     check_folder(arguments.out)
     dataset = _load(arguments.data, arguments)
-    with _progress(unit=" steps") as bar:
-        hierarchy = infer_regions(dataset, on_step=bar.update, **settings.describe())
+    with _progress(region_stages(dataset, **settings.describe()), unit=" steps") as stages:
+        hierarchy = last_hierarchy(stages)
+    check = None
+    if arguments.check:
+        with _progress(total=1, bar_format="checking {percentage:3.0f}%|{bar}|") as bar:
+            check = check_regions(hierarchy, on_step=lambda done: bar.update(done - bar.n))
     unattainable = [
         f"No level gives {k} regions; the column k{k} holds {hierarchy.attainable(k)}."
         for k in counts
         if hierarchy.attainable(k) != k
     ]
     notices = [*dataset.notes, *hierarchy.notes, *unattainable, repr(hierarchy)]
-    _write(arguments, hierarchy_files(hierarchy, counts, arguments.pairs), notices)
+    _write(arguments, hierarchy_files(hierarchy, counts, arguments.pairs, check), notices)
 
 
 def _given(arguments: Namespace, settings: type) -> dict[str, Any]:
@@ -82,7 +87,12 @@ def _given(arguments: Namespace, settings: type) -> dict[str, Any]:
 
 
 def _load(data: str, arguments: Namespace) -> Dataset:
-    return load(data, **_given(arguments, ReadOptions))
+    return load(
+        data,
+        getattr(arguments, "places", None),
+        getattr(arguments, "distances", None),
+        **_given(arguments, ReadOptions),
+    )
 
 
 def _progress(*steps: Any, **style: Any) -> Any:
@@ -91,7 +101,13 @@ def _progress(*steps: Any, **style: Any) -> Any:
 
 def _write(arguments: Namespace, files: Files, notices: list[str]) -> None:
     inputs = [] if arguments.data in CATALOGUE else [Path(arguments.data).expanduser()]
-    inputs += [path for path in [getattr(arguments, "start_tree", None)] if path]
+    inputs += [
+        path
+        for path in (
+            getattr(arguments, name, None) for name in ("start_tree", "places", "distances")
+        )
+        if path
+    ]
     _tell([*notices, *write_files(arguments.out, files, keep=inputs)])
 
 

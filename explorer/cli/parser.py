@@ -53,6 +53,7 @@ def _serve(parser: argparse.ArgumentParser) -> None:
         help="a name by which other machines reach the app")  # fmt: skip
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--data", action="append", default=[], metavar="DATA", help="open on this data; repeatable")
+    _geography(parser)
 
 
 def _evolve(parser: argparse.ArgumentParser) -> None:
@@ -74,11 +75,24 @@ def _evolve(parser: argparse.ArgumentParser) -> None:
     add("--threads", type=int, metavar="N", help="default: all cores")
 
 
+def _geography(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--places", type=Path, metavar="FILE", help="shapes, or a table with id, lat and lon")
+    add("--distances", type=Path, metavar="FILE", help="your own distances or travel times")
+
+
 def _regions(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
     add("--k", type=int, action="append", metavar="N", help="repeatable; default: 5 and 12")
-    add("--method", help="paper")
+    add("--method", help="search (default) or paper")
     add("--objective", help="poisson (default), chi2 or squared")
     add("--seed", type=int, metavar="N", help="default: 0")
+    _geography(parser)
+    add("--spatial", action="store_true", help="take out what distance explains")
+    add("--decay", help="the form of g(d): curve (default), bins, power or exponential")
+    add("--hold-decay", action="store_true", help="fit g(d) first, and then hold it")
+    add("--loops", action="store_true", help="fit flows from a place to itself too")
+    add("--effort", type=float, metavar="F", help="times the usual work; default: 1")
+    add("--check", action="store_true", help="cross-validate, and write stability.csv")
     add("--pairs", action="store_true", help="also write pairs.csv")

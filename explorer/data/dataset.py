@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.cached import cached
+from explorer.data.arrays import Floats
 from explorer.data.flows import Flows
 from explorer.data.network import Network
 from explorer.data.places import Places
+from explorer.errors import ExplorerError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,11 +21,26 @@ class Dataset:
     notes: tuple[str, ...] = ()
     places: Places | None = None
     credit: str = ""
+    own_distances: Floats | None = None
 
     @cached
     def network(self) -> Network:
         """The largest connected component, without direction and weights."""
         return Network.from_flows(self.flows, self.names)
+
+    @property
+    def has_distances(self) -> bool:
+        return self.places is not None or self.own_distances is not None
+
+    def place_distances(self) -> Floats:
+        """The user's own table of distances, or else great-circle kilometres between the places."""
+        if self.own_distances is not None:
+            return self.own_distances
+        if self.places is None:
+            raise ExplorerError(
+                f"A spatial fit needs places or distances, and {self.title} has neither."
+            )
+        return self.places.great_circle_distances()
 
     def info(self) -> dict[str, Any]:
         """Counts, ids and notes, as the `info` command prints them."""

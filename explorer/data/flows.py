@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from explorer.data.arrays import Floats
+from explorer.cached import cached
+from explorer.data.arrays import Array, Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Flows:
-    """Links as the input lists them, without loops and zeros. Rows are origins.
+    """Links as the input lists them, without zeros and with loops apart. Rows are origins.
 
     `ids` is in `id_order`, so that the order of the input's rows cannot change a result.
     `unknown` marks the pairs whose flow was given as not available.
@@ -22,18 +23,33 @@ class Flows:
     weights: sparse.csr_array
     unknown: sparse.csr_array
     directed: bool
+    loops: Floats
+
+    def both_ways(self) -> sparse.csr_array:
+        """The flows, in which an undirected link runs both ways."""
+        return self.weights if self.directed else self.weights.maximum(self.weights.T).tocsr()
+
+    @cached
+    def traffic(self) -> Floats:
+        """Each node's flow in and out."""
+        return self.weights.sum(axis=0) + self.weights.sum(axis=1)
+
+    @cached
+    def pair_sums(self) -> tuple[Array, Floats]:
+        """Each linked pair of nodes, and its flow in both directions together."""
+        sums = sparse.triu(self.weights + self.weights.T).tocoo()
+        return np.column_stack(sums.coords), sums.data
 
     def observed(self) -> Floats:
-        """The dense matrix of flows, in which an undirected link runs both ways."""
-        listed = self.weights.toarray()
-        return listed if self.directed else np.maximum(listed, listed.T)
+        """`both_ways` as a dense matrix."""
+        return self.both_ways().toarray()
 
-    def known(self) -> Floats:
-        """The dense matrix with 1 for every pair a ≠ b whose flow is known, and else 0."""
+    def known(self) -> Array:
+        """The dense mask of the pairs a ≠ b whose flow is known."""
         unknown = self.unknown.toarray()
         if not self.directed:
             unknown = (unknown | unknown.T) & (self.observed() == 0)
-        return 1.0 - (unknown | np.eye(len(self.ids), dtype=bool))
+        return ~(unknown | np.eye(len(self.ids), dtype=bool))
 
 
 def id_order(ids: Sequence[str]) -> list[int]:

@@ -26,8 +26,8 @@ def read_migration(path: Path) -> Dataset:
     cells = np.char.strip(sheet.to_numpy(dtype=str))
     states = {state.name for state in us_states()}
     heading: Iterable[str] = next((row for row in cells if states <= set(row)), [])
-    columns = {name: column for column, name in enumerate(heading) if name in states}
-    rows = {row[0]: number for number, row in enumerate(cells) if row[0] in states}
+    columns = {str(name): column for column, name in enumerate(heading) if name in states}
+    rows = {str(row[0]): number for number, row in enumerate(cells) if row[0] in states}
     if not len(rows) == len(columns) == len(states):
         raise ExplorerError(f"{path} is not a Census table of migration among 50 states and DC.")
 

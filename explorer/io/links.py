@@ -66,7 +66,7 @@ def build_dataset(title: str, links: Links) -> Dataset:
     ids = tuple(found[order])
     idle = np.flatnonzero(matrix.sum(axis=0) + matrix.sum(axis=1) == 0)
     for amount, note in (
-        ((loop & (weights > 0)).sum(), "Loops dropped"),
+        ((loop & (weights > 0)).sum(), "Loops left out"),
         ((between_nodes & ~loop & (weights == 0)).sum(), "Links of weight zero dropped"),
         (kept.sum() - matrix.nnz, "Repeated links added up"),
         (gaps.nnz, "Pairs of unknown weight, left out of region fits"),
@@ -87,7 +87,9 @@ def build_dataset(title: str, links: Links) -> Dataset:
                 "Taken as undirected: no weights, and no pair is listed both ways "
                 "(option: direction)."
             )
-    return Dataset(title, Flows(ids, matrix, gaps, directed), names=ids, notes=tuple(notes))
+    loop &= weights > 0
+    loops = _add_up(source[loop], target[loop], weights[loop], len(ids)).diagonal()
+    return Dataset(title, Flows(ids, matrix, gaps, directed, loops), names=ids, notes=tuple(notes))
 
 
 def _look_alikes(ids: Sequence[str]) -> list[str]:

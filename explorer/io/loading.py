@@ -16,17 +16,28 @@ from explorer.io.files import read_links
 from explorer.io.links import Links, build_dataset
 from explorer.io.objects import frame_links, graph_links, matrix_links
 from explorer.io.options import ReadOptions
+from explorer.io.places import with_distances, with_places
 
 
-def load(data: Any, **options: Any) -> Dataset:
+def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -> Dataset:
     """Load a catalogue name, a path, a networkx graph, a DataFrame, or a NumPy or SciPy matrix.
 
+    `places` is a file of shapes or of id, lat and lon; `distances` is an edge list or a matrix.
     `options` are the fields of `ReadOptions`. The result's `notes` say what was assumed.
 
     >>> load("karate")
     Dataset('karate', 34 nodes, 78 links)
     """
-    checked = ReadOptions(**options)
+    dataset = _load(data, ReadOptions(**options))
+    for path, join in ((places, with_places), (distances, with_distances)):
+        if path is not None:
+            if not Path(path).expanduser().is_file():
+                raise ExplorerError(f"There is no file {str(path)!r}.")
+            dataset = join(dataset, Path(path).expanduser())
+    return dataset
+
+
+def _load(data: Any, checked: ReadOptions) -> Dataset:
     if isinstance(data, str) and data in CATALOGUE:
         if checked != ReadOptions():
             raise ExplorerError(f"{data} is in the catalogue, and takes no reading options.")

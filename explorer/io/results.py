@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from csv import QUOTE_MINIMAL, QUOTE_NONNUMERIC
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import pandas as pd
 from explorer.errors import ExplorerError
 from explorer.io.cells import escape
 from explorer.io.table import COMMENT
+from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.run import Run
 
@@ -27,14 +28,24 @@ def run_files(run: Run) -> Files:
     }
 
 
-def hierarchy_files(hierarchy: Hierarchy, counts: Iterable[int], pairs: bool) -> Files:
+def hierarchy_files(
+    hierarchy: Hierarchy, counts: Sequence[int], pairs: bool, check: Check | None
+) -> Files:
     sections = pd.DataFrame({f"k{k}": hierarchy.section(k) for k in counts})
     given = {f"k{k}": hierarchy.attainable(k) for k in counts}
-    return {
-        "regions.csv": sections.reset_index(),
-        **({"pairs.csv": hierarchy.pairs()} if pairs else {}),
-        "summary.json": hierarchy.summary() | {"regions_given": given},
-    }
+    files: dict[str, Any] = {"regions.csv": sections.reset_index()}
+    summary = hierarchy.summary() | {"regions_given": given}
+    if pairs:
+        files["pairs.csv"] = hierarchy.pairs()
+    if check:
+        stability = pd.DataFrame({f"k{k}": check.place_stability(k) for k in counts})
+        files["stability.csv"] = stability.reset_index()
+        summary |= {
+            "suggested_k": check.suggested_k,
+            "held_out_deviance": check.models.to_dict(),
+            "by_k": check.by_k.reset_index().to_dict("records"),
+        }
+    return files | {"summary.json": summary}
 
 
 def check_folder(folder: Path) -> None:

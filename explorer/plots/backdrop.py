@@ -1,5 +1,6 @@
 """Many lines as one image, by datashader."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +37,12 @@ def viewport_of(plot: Any) -> Viewport:
     return Viewport(x_range, y_range, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS))
 
 
+def on_zoom(plot: Any, action: Callable[[], object]) -> None:
+    for axis in (plot.x_range, plot.y_range):
+        for end in ("start", "end"):
+            axis.on_change(end, lambda attr, old, new: action())
+
+
 def add_backdrop(plot: Any, level: str = "image") -> Any:
     """Add an empty image beneath the glyphs, and return its source."""
     source = ColumnDataSource(no_image())
@@ -53,6 +60,7 @@ def shade_edges(
     viewport: Viewport,
     colour: str = palette.NETWORK,
     opacity: tuple[int, int] = (0, 150),
+    weights: Array | None = None,
 ) -> Image:
     """Columns for `add_backdrop`: the more edges cross a pixel, the more opaque it is."""
     import datashader  # slow to import, and not needed until a network is shown
@@ -60,7 +68,11 @@ def shade_edges(
     (left, right), (bottom, top), width, height = viewport
     ends = pd.DataFrame(points[edges].reshape(-1, 4), columns=["x0", "y0", "x1", "y1"])
     canvas = datashader.Canvas(width, height, viewport.x_range, viewport.y_range)
-    crossings = canvas.line(ends, ["x0", "x1"], ["y0", "y1"], datashader.count(), axis=1).to_numpy()
+    ends["weight"] = (
+        np.float32(1) if weights is None else (weights / np.median(weights)).astype(np.float32)
+    )
+    sums = canvas.line(ends, ["x0", "x1"], ["y0", "y1"], datashader.sum("weight"), axis=1)
+    crossings = np.nan_to_num(sums.to_numpy())
     darkness = np.log1p(crossings) / np.log1p(max(crossings.max(), 4))
     image = np.empty((height, width, 4), np.uint8)
     image[..., :3] = tuple(bytes.fromhex(colour[1:]))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
-from scipy import sparse
 
 from explorer.data.arrays import Array
 from explorer.data.places import Places
@@ -54,7 +53,7 @@ def _map(places: Places) -> Ground:
         "backdrop": _lines(shapely.boundary(flat[count:]), width),
         "backdrop_names": tuple(place.name for place in places.backdrop),
     }
-    if (shapely.get_dimensions(shapes) < 2).any():
+    if not places.has_outlines:
         points = shapely.get_coordinates(shapely.centroid(shapes))
         return Ground(points, room=np.zeros(count), **common)  # type: ignore[arg-type]
 
@@ -66,8 +65,7 @@ def _map(places: Places) -> Ground:
     room = shapely.length(circles)
     roomy = shapely.contains(shapes, centres) & (shapely.distance(centres, edges) > 0.75 * room)
     points[roomy] = shapely.get_coordinates(centres[roomy])
-    pairs = shapely.STRtree(edges).query(edges, "intersects").T
-    pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    pairs = places.neighbours
     shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], edges[pairs[:, 1]]))
     return Ground(
         points,
@@ -102,7 +100,6 @@ def _network(hierarchy: Hierarchy) -> Ground:
     parent[merges.parts] = count + np.arange(count - 1)[:, None]
     points = tree_layout(centred_shape(parent), stiffness=12)[:count]
 
-    weights = sparse.triu(dataset.flows.weights + dataset.flows.weights.T).tocoo()
-    strongest = np.argsort(-weights.data, kind="stable")[: min(_LINKS_A_NODE * count, _MOST_LINKS)]
-    links = np.column_stack(weights.coords)[strongest]
-    return Ground(points, dataset.names, np.zeros(count), links=links)
+    pairs, sums = dataset.flows.pair_sums
+    strongest = np.argsort(-sums, kind="stable")[: min(_LINKS_A_NODE * count, _MOST_LINKS)]
+    return Ground(points, dataset.names, np.zeros(count), links=pairs[strongest])

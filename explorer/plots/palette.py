@@ -21,6 +21,9 @@ NETWORK = "#b08d57"
 # Darker is more, so that the order survives in grey.
 CENTRALITY = interp_palette(("#8fc1de", "#3f8fc5", "#4f55b0", "#6f1a85", "#30003a"), 64)
 
+# From less than expected, through white, to more.
+RATIO = interp_palette(("#8c510a", "#dfc27d", "#f7f7f7", "#92a5de", "#2a2a86"), 65)
+
 # Okabe and Ito's colours, then Paul Tol's. No 20 colours stand alone, so maps add borders.
 _REGIONS = (
     "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#bbcc33",

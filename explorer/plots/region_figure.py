@@ -1,11 +1,13 @@
 """A section of a hierarchy on its ground, recoloured in place."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter, TapTool
 
 from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset
 from explorer.plots import palette
 from explorer.plots.ground import Ground
 from explorer.plots.labels import add_labels, place_labels
@@ -19,12 +21,11 @@ _TOO_SMALL_TO_SEE = 0.002
 class RegionFigure:
     """One figure serves one ground. Figures that share `hovered` outline the same place."""
 
-    def __init__(
-        self, ground: Ground, names: tuple[str, ...], flow: Array, small: bool, hovered: Any = None
-    ) -> None:
-        self._ground = ground
+    def __init__(self, ground: Ground, dataset: Dataset, small: bool, hovered: Any) -> None:
+        self.ground, self.dataset = ground, dataset
+        names, flow = dataset.names, dataset.flows.traffic
         self.plot = plot = canvas(0.02 if ground.outlines or ground.backdrop_names else 0.15)
-        self.hovered = hovered or IndexFilter([], syncable=False)
+        self.hovered = hovered
         count = len(names)
         self.places = ColumnDataSource(
             {
@@ -34,6 +35,7 @@ class RegionFigure:
                 "region": ["none"] * count,
                 "colour": [palette.NO_DATA] * count,
                 "ink": [palette.INK] * count,
+                "alpha": np.ones(count),
             }
         )
         xs, ys = ground.backdrop
@@ -54,27 +56,70 @@ class RegionFigure:
         plot.add_tools(
             HoverTool(renderers=[shown], tooltips=tips, limit=3, callback=ring, visible=False)
         )
+        self._shown = shown
+        self._focus: Array | None = None
+        self._is_faded = False
+        self._extent = plot.scatter([], [], size=0, color=None)
+        self._whole = [shown, beneath]
+        plot.x_range.renderers = plot.y_range.renderers = self._whole
+        shown.selection_glyph = shown.nonselection_glyph = None
         if small:
             plot.toolbar.update(active_scroll=None, active_drag=None)
             plot.toolbar_location = None
 
-    def show(self, regions: Array) -> None:
-        """Colour each place by its region, and draw the borders between regions."""
+    def show(self, regions: Array, focus: Array | None = None) -> None:
+        """Colour places by region, and draw the borders. A `focus` mask zooms to its places."""
+        if focus is not self._focus:
+            self._focus = focus
+            self._zoom_to(focus)
         colours = [palette.region_colour(region) for region in regions]
         self.places.data.update(
-            region=[str(region or "none: no flow") for region in regions],
+            region=[str(region or "none") for region in regions],
             colour=colours,
             ink=[palette.ink_on(colour) for colour in colours],
         )
-        first, second = self._ground.neighbours.T
+        first, second = self.ground.neighbours.T
         self._borders.indices = np.flatnonzero(regions[first] != regions[second]).tolist()
 
+    def fade(self, strength: Array | None) -> None:
+        """Make places the paler the nearer their strength is to 0."""
+        if strength is not None or self._is_faded:
+            self._is_faded = strength is not None
+            self.places.data["alpha"] = (
+                np.ones(len(self.ground.points)) if strength is None else 0.1 + 0.9 * strength**2
+            )
+
+    def on_tap(self, action: Callable[[int], object]) -> None:
+        def tapped(attr: str, old: list[int], new: list[int]) -> None:
+            if new:
+                self.places.selected.indices = []
+                action(new[0])
+
+        self.plot.add_tools(TapTool(renderers=[self._shown], visible=False))
+        self.places.selected.on_change("indices", tapped)
+
+    def _zoom_to(self, focus: Array | None) -> None:
+        if focus is not None:
+            lines = self.ground.outlines or self.ground.points.T[:, :, None]
+            x, y = (
+                np.concatenate([axis[place] for place in np.flatnonzero(focus)]) for axis in lines
+            )
+            room = 0.04 * max(np.nanmax(x) - np.nanmin(x), np.nanmax(y) - np.nanmin(y))
+            self._extent.data_source.data = {
+                name: [np.nanmin(axis) - room, np.nanmax(axis) + room]
+                for name, axis in (("x", x), ("y", y))
+            }
+        self.plot.x_range.renderers = self.plot.y_range.renderers = (
+            self._whole if focus is None else [self._extent]
+        )
+
     def _draw_outlines(self, small: bool) -> Any:
-        plot, ground = self.plot, self._ground
+        plot, ground = self.plot, self.ground
         assert ground.outlines
         self.places.data.update(xs=ground.outlines[0], ys=ground.outlines[1])
         shown = plot.patches(
-            "xs", "ys", source=self.places, fill_color="colour", line_color="white",
+            "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
+            line_color="white",
             line_width=0.4 if small or len(ground.points) > 300 else 0.9,
         )  # fmt: skip
         plot.multi_line(
@@ -107,7 +152,7 @@ class RegionFigure:
         return shown
 
     def _draw_points(self, flow: Array, small: bool) -> Any:
-        plot, ground = self.plot, self._ground
+        plot, ground = self.plot, self.ground
         (x0, y0), (x1, y1) = ground.points[ground.links].transpose(1, 2, 0)
         plot.segment(x0, y0, x1, y1, color=palette.EDGE, alpha=0.45, line_width=0.5 if small else 1)
         least = np.clip(90 / np.sqrt(len(flow)), 3, 12)
@@ -115,7 +160,8 @@ class RegionFigure:
             0.45 if small else 1
         )
         shown = plot.scatter(
-            "x", "y", size="size", source=self.places, fill_color="colour", line_color=palette.INK,
+            "x", "y", size="size", source=self.places, fill_color="colour", fill_alpha="alpha",
+            line_color=palette.INK,
             line_width=0.3 if small else 0.6,
         )  # fmt: skip
         plot.scatter(

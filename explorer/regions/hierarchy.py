@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from explorer.cached import cached
-from explorer.data.arrays import Array, Floats
+from explorer.data.arrays import Floats
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
+from explorer.regions.decay import DistanceModel
 from explorer.regions.merges import Merges
 from explorer.regions.settings import RegionSettings
 
@@ -19,9 +20,10 @@ NO_FLOW = 0  # the region number of places without any flow
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy:
-    """An ultrametric h over the places, with m(a, b) = w_out(a) w_in(b) (1/h(a, b) − 1).
+    """An ultrametric h over the places, with m(a, b) = w_out(a) w_in(b) (1/h(a, b) − 1) g(d).
 
-    `baseline_value` is the objective of strengths alone, with no hierarchy.
+    `baseline_value` is the objective with no hierarchy: of strengths alone, or with g(d)
+    if the fit is spatial. `decay` holds the parameters of g.
     """
 
     dataset: Dataset
@@ -29,6 +31,9 @@ class Hierarchy:
     merges: Merges
     w_out: Floats
     w_in: Floats
+    distance_model: DistanceModel | None
+    decay: Floats
+    loop_f: float | None
     objective_value: float
     baseline_value: float
     notes: tuple[str, ...]
@@ -51,17 +56,22 @@ class Hierarchy:
     @cached
     def levels(self) -> pd.Series:
         """For every attainable number of regions, the lowest level t that gives it."""
-        h, idle = self.linkage[:, 2], int((~self._has_flow).sum())
-        h = h[: len(h) - idle]  # places without flow are merged last
+        h = self.linkage[
+            : len(self.merges.f) - self.idle_count, 2
+        ]  # places without flow are merged last
         counts = np.arange(len(h), 0, -1)
         distinct = np.append(h[1:] > h[:-1], True)
         index = pd.Index([len(h) + 1, *counts[distinct]], name="k")
         return pd.Series([0.0, *h[distinct]], index, name="level").sort_index()
 
-    @cached
-    def _has_flow(self) -> Array:
-        weights = self.dataset.flows.weights
-        return weights.sum(axis=0) + weights.sum(axis=1) > 0
+    @property
+    def idle_count(self) -> int:
+        return int((self.dataset.flows.traffic == 0).sum())
+
+    @property
+    def loop_level(self) -> float | None:
+        """The h at which loops lie, if they were fitted."""
+        return None if self.loop_f is None else 1 / (1 + self.loop_f)
 
     def attainable(self, k: int) -> int:
         """The number of regions nearest to k that some level gives; of two, the smaller."""
@@ -87,14 +97,30 @@ class Hierarchy:
             k = self.attainable(k)
         else:
             raise ExplorerError("A section takes either k or level.")
-        regions = self.merges.cut(k, skip=int((~self._has_flow).sum()))
-        return pd.Series(np.where(self._has_flow, regions, NO_FLOW), self.ids, name=f"k{k}")
+        regions = self.merges.cut(k, skip=self.idle_count)
+        return pd.Series(
+            np.where(self.dataset.flows.traffic, regions, NO_FLOW), self.ids, name=f"k{k}"
+        )
 
     def distances(self) -> pd.DataFrame:
         """h for all pairs."""
         h = 1 / (1 + self.merges.affinity())
         np.fill_diagonal(h, 0)
         return pd.DataFrame(h, self.ids, self.ids)
+
+    def gain(self) -> Floats | float:
+        """g(d) for all pairs."""
+        return self.distance_model.values(self.decay) if self.distance_model else 1.0
+
+    def fitted(self) -> Floats:
+        """The matrix m, with origins as rows. The diagonal is 0 unless loops were fitted."""
+        fitted = self.merges.affinity() * self.gain()
+        np.fill_diagonal(fitted, self.loop_f or 0)
+        return fitted * self.w_out[:, None] * self.w_in
+
+    @property
+    def baseline_name(self) -> str:
+        return "gravity" if self.settings.spatial else "strengths alone"
 
     def pairs(self) -> pd.DataFrame:
         """Origin, destination, observed and fitted flow, and h, for every a ≠ b."""
@@ -105,7 +131,7 @@ class Hierarchy:
                 "origin": pd.Categorical.from_codes(origin, self.ids),
                 "destination": pd.Categorical.from_codes(destination, self.ids),
                 "observed": np.where(flows.known(), flows.observed(), np.nan)[pair],
-                "fitted": self.w_out[origin] * self.w_in[destination] * affinity[pair],
+                "fitted": self.fitted()[pair],
                 "h": 1 / (1 + affinity[pair]),
             }
         )
@@ -116,6 +142,9 @@ class Hierarchy:
             "objective": self.settings.objective,
             "objective_value": self.objective_value,
             "baseline_value": self.baseline_value,
+            "baseline": self.baseline_name,
+            **({"decay": self.distance_model.describe(self.decay)} if self.distance_model else {}),
+            **({} if self.loop_f is None else {"loop_level": self.loop_level}),
             "explained": self.explained,
             "places": len(self.ids),
             "data": self.dataset.title,
@@ -127,5 +156,5 @@ class Hierarchy:
         return (
             f"Hierarchy({self.settings.method} on {self.dataset.title!r}, "
             f"{len(self.ids):,} places: {self.settings.objective} {self.objective_value:,.6g}, "
-            f"strengths alone {self.baseline_value:,.6g})"
+            f"{self.baseline_name} {self.baseline_value:,.6g})"
         )

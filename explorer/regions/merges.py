@@ -75,6 +75,17 @@ class Merges:
             starts[second] = starts[first] + self.sizes[first]
         return starts
 
+    @cached
+    def order(self) -> Array:
+        """The places, in that order."""
+        return np.argsort(self.starts[: len(self.f) + 1])
+
+    def in_order(self) -> "Merges":
+        """The same merges from high f to low, as `cut` needs them after levels have changed."""
+        count, order = len(self.f) + 1, np.argsort(-self.f, kind="stable")
+        number = np.append(np.arange(count), count + np.argsort(order))
+        return Merges(number[self.parts[order]], self.f[order])
+
     def span(self, node: int) -> slice:
         return slice(self.starts[node], self.starts[node] + self.sizes[node])
 

@@ -1,12 +1,13 @@
-"""The model m(a, b) = w_out(a) w_in(b) f(a, b), and the fit of its strengths w."""
+"""The model m(a, b) = w_out(a) w_in(b) f(a, b) g(a, b), and the fit of its strengths w."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
+from explorer.regions.decay import DistanceModel
 from explorer.regions.objectives import Objective
 
 
@@ -20,26 +21,69 @@ class Fit(NamedTuple):
     log_f: Floats
     w_out: Floats
     w_in: Floats
+    decay: Floats  # the parameters of g
+
+
+class Step(NamedTuple):
+    """What a search yields: its fit so far, and the share of its work that is done."""
+
+    fit: Fit
+    done: float
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Flows among connected places. `gain` multiplies m: it is 0 for pairs left out of the fit."""
+    """Flows among places. `gain` multiplies m: it is g(d) for `known` pairs, and 0 for the rest."""
 
     observed: Floats
+    known: Array
     gain: Floats
     objective: Objective
+    distance_model: DistanceModel | None
+    decay: Floats
+    fits_decay: bool
+
+    @classmethod
+    def of(cls, observed: Floats, known: Array, objective: Objective) -> "Problem":
+        return cls(observed, known, known.astype(float), objective, None, np.empty(0), False)
 
     def __len__(self) -> int:
         return len(self.observed)
 
     def among(self, places: Array) -> "Problem":
-        block = np.ix_(places, places)
-        return Problem(self.observed[block], self.gain[block], self.objective)
+        if len(places) == len(self):
+            return self
+        block, model = np.ix_(places, places), self.distance_model
+        arrays = {name: getattr(self, name)[block] for name in ("observed", "known", "gain")}
+        return replace(self, **arrays, distance_model=model.among(places) if model else None)
+
+    def with_decay(self, decay: Floats) -> "Problem":
+        if self.distance_model is None:
+            return self
+        return replace(self, decay=decay, gain=self.known * self.distance_model.values(decay))
+
+    def with_gravity(self, model: DistanceModel) -> "Problem":
+        """Bring in distance, with g fitted as if there were no hierarchy."""
+        problem, w_in = replace(self, distance_model=model).with_decay(model.flat()), None
+        for _ in range(int(np.clip(2e8 // len(self) ** 2, 15, 100))):
+            w_out, w_in = problem.fit_strengths(1.0, w_in, rounds=3)
+            problem = problem.refit_decay(1.0, w_out, w_in)
+        return problem
+
+    def refit_decay(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> "Problem":
+        assert self.distance_model
+        terms = self.objective.terms(self.observed, self.fitted(affinity, w_out, w_in))
+        return self.with_decay(self.distance_model.improved(self.decay, self.objective, *terms))
 
     def fitted(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> Floats:
         """m for all pairs, given f for all pairs."""
-        return np.outer(w_out, w_in) * self.gain * affinity
+        fitted = self.gain * affinity
+        fitted *= w_out[:, None]
+        fitted *= w_in
+        return fitted
+
+    def value(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> float:
+        return self.objective.value(self.observed, self.fitted(affinity, w_out, w_in))
 
     def fit_strengths(
         self,
@@ -52,13 +96,13 @@ class Problem:
         objective = self.objective
         pull, mass = objective.terms(self.observed, self.gain * affinity)
         w_in = self.observed.sum(axis=0) if w_in is None else w_in.copy()
-        w_out = _alternate(pull, mass, objective.low, objective.high, w_in, tolerance, rounds)
+        w_out = alternate(pull, mass, objective.low, objective.high, w_in, tolerance, rounds)
         balance = np.sqrt(w_out.sum() / w_in.sum())
         return w_out / balance, w_in * balance
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
-def _alternate(
+def alternate(
     pull: Floats, mass: Floats, low: int, high: int, w_in: Floats, tolerance: float, rounds: int
 ) -> Floats:
     """Update w_in in place, and return w_out. BLAS would round differently by thread count."""
@@ -86,6 +130,14 @@ def _alternate(
         if settled:
             break
     return w_out
+
+
+@njit(cache=True, nogil=True, inline="always")
+def scalar_power(value: float, exponent: int) -> float:
+    """`power` for kernels, and for the exponents -1 to 2 that objectives have."""
+    if exponent < 0:
+        return 1 / value if value > 0 else 0.0
+    return 1.0 if exponent == 0 else value if exponent == 1 else value * value
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -35,7 +35,8 @@ class Objective:
 
     def terms(self, observed: Floats, others: Floats) -> tuple[Floats, Floats]:
         """Each pair's part of the pull and of the mass, given the other factors' product q."""
-        return observed**self.data_power * power(others, self.low), others**self.high
+        pull = observed if self.low == 0 else observed**self.data_power * power(others, self.low)
+        return pull, others if self.high == 1 else others**self.high
 
     def best_factor(self, pull: Array, mass: Array) -> Floats:
         """The best x. It is 0 where nothing pulls."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
-from explorer.regions.model import Fit, Problem
+from explorer.regions.model import Fit, Problem, Step
 
 MAX_PLACES = 400
 _LEAST_GAIN = 1e-5  # a pass that gains less than this share of the objective has gained nothing
@@ -50,7 +50,7 @@ class _Move(NamedTuple):
     f: float
 
 
-def paper_search(problem: Problem, rng: np.random.Generator) -> Iterator[Fit]:
+def paper_search(problem: Problem, rng: np.random.Generator) -> Iterator[Step]:
     """Yield the random start, and the fit after each pass through the levels."""
     top = _random_hierarchy(len(problem), rng)
     affinity = np.zeros_like(problem.observed)
@@ -58,12 +58,12 @@ def paper_search(problem: Problem, rng: np.random.Generator) -> Iterator[Fit]:
         affinity[np.ix_(cluster.members, cluster.members)] = cluster.f
     w_out, w_in = problem.fit_strengths(affinity)
     value = np.inf
-    for _ in range(_MOST_PASSES):
-        yield _as_fit(top, w_out, w_in)
+    for passes in range(_MOST_PASSES):
+        yield Step(_as_fit(top, w_out, w_in, problem.decay), passes / (passes + len(problem)))
         before = value
-        value = problem.objective.value(problem.observed, problem.fitted(affinity, w_out, w_in))
+        value = problem.value(affinity, w_out, w_in)
         if before - value <= _LEAST_GAIN * value:
-            return
+            break
         # h runs from low to high, so f from high to low.
         for level in sorted({cluster.f for cluster in top.clusters()}, reverse=True):
             clusters = top.clusters()
@@ -79,7 +79,9 @@ def paper_search(problem: Problem, rng: np.random.Generator) -> Iterator[Fit]:
             if best.gain > 0:
                 _apply(best, affinity)
                 w_out, w_in = problem.fit_strengths(affinity, w_in, tolerance=1e-4, rounds=10)
-    yield _as_fit(top, w_out, w_in)
+                if problem.fits_decay:
+                    problem = problem.refit_decay(affinity, w_out, w_in)
+    yield Step(_as_fit(top, w_out, w_in, problem.decay), 1.0)
 
 
 def _random_hierarchy(count: int, rng: np.random.Generator) -> _Cluster:
@@ -144,7 +146,7 @@ def _apply(move: _Move, affinity: Floats) -> None:
         cluster.hold(cluster.parts)
 
 
-def _as_fit(top: _Cluster, w_out: Floats, w_in: Floats) -> Fit:
+def _as_fit(top: _Cluster, w_out: Floats, w_in: Floats, decay: Floats) -> Fit:
     clusters, count = top.clusters(), len(w_out)
     number = {cluster: count + at for at, cluster in enumerate(clusters)}
     parent = np.full(count + len(clusters), -1, np.int32)
@@ -152,4 +154,4 @@ def _as_fit(top: _Cluster, w_out: Floats, w_in: Floats) -> Fit:
         for part in cluster.parts:
             parent[number.get(part, part.members[0])] = number[cluster]
     log_f = np.append(np.zeros(count), np.log([cluster.f for cluster in clusters]))
-    return Fit(parent, log_f, w_out, w_in)
+    return Fit(parent, log_f, w_out, w_in, decay)

@@ -31,7 +31,7 @@ def apply_root_rule(fit: Fit) -> Fit:
     log_f -= (length * places * (places - 1)).sum() / (count * (count - 1))
     # What a place's own edge held, if anything, goes into its strengths.
     rescale = np.exp((depth_before - _own_edges(fit) - log_f[parent[:count]]) / 2)
-    return Fit(parent, log_f, fit.w_out * rescale, fit.w_in * rescale)
+    return Fit(parent, log_f, fit.w_out * rescale, fit.w_in * rescale, fit.decay)
 
 
 def _own_edges(fit: Fit) -> Floats:

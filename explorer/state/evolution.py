@@ -179,7 +179,7 @@ class Evolution(param.Parameterized):
         ):
             with param.parameterized.batch_call_watchers(self):
                 self.drawing = drawing
-                timeline.arrive()
+                timeline.arrive(timeline.wanted)
             if timeline.at_end:
                 self._keep()
         if timeline.playing and timeline.shown == timeline.wanted < ready - 1:

@@ -9,11 +9,13 @@ from explorer.data.dataset import Dataset
 from explorer.data.shape import path_between
 from explorer.io.catalogue import load_categories
 from explorer.plots.tree_figure import Drawing
+from explorer.regions.inference import region_stages
+from explorer.regions.search import MAX_PLACES
 from explorer.state.comparison import reported
 from explorer.state.jobs import Job, Jobs
 from explorer.trees.evolution import breed
 from explorer.trees.navigation import (
-    Guide,
+    AnyGuide,
     category_guide,
     compare_guides,
     search,
@@ -26,6 +28,7 @@ from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
 EVOLVED, PAPER, BASELINE, OWN = "Evolved tree", "Paper’s tree", "Baseline", "Your run’s tree"
+_QUICK_REGIONS = 600
 _METHODS = {EVOLVED: "memetic", PAPER: "paper"}
 
 
@@ -39,6 +42,7 @@ class Navigation(param.Parameterized):
     epsilon = param.Number(0.0, bounds=(0, 1))
     routes = param.Dict({}, doc="The shortest path, the tree's path and the search's route.")
     walk = param.List([], doc="The visitor's own route so far.")
+    with_regions = param.Boolean(False, doc="Whether the region hierarchy is among the guides.")
     table = param.Parameter(None, doc="What `compare_guides` found.")
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
@@ -70,6 +74,15 @@ class Navigation(param.Parameterized):
         elif not self._jobs.is_running(self) and dataset is self.dataset:
             self._go_on()
 
+    @property
+    def can_add_regions(self) -> bool:
+        return not self.with_regions and len(self.dataset.names) <= MAX_PLACES
+
+    def add_regions(self) -> None:
+        """Compare again with the region hierarchy, which takes minutes on a large network."""
+        self.param.update(with_regions=True, table=None)
+        self._go_on()
+
     def choose(self, guide: str) -> None:
         self._has_chosen, self.guide = True, guide
 
@@ -100,6 +113,7 @@ class Navigation(param.Parameterized):
             self.param.update(dataset=dataset, drawings=kept | drawings, guide=guide, table=None)
             if is_new:
                 self._walked_ends = None
+                self.with_regions = len(dataset.names) <= _QUICK_REGIONS
                 self.draw_pair()
         self._go_on()
 
@@ -109,6 +123,7 @@ class Navigation(param.Parameterized):
         name = next((name for name in _METHODS if name not in self.drawings), None)
         if name is None:
             if self.table is None:
+                with_regions = self.with_regions
                 trees = {
                     n: self.drawings[n].tree
                     for n in (OWN, *_METHODS, BASELINE)
@@ -116,7 +131,7 @@ class Navigation(param.Parameterized):
                 }
                 self._jobs.start(
                     self,
-                    lambda job: _compare(dataset, trees, job),
+                    lambda job: _compare(dataset, trees, with_regions, job),
                     lambda table: setattr(self, "table", table),
                     "Searching between many pairs",
                 )
@@ -151,9 +166,14 @@ class Navigation(param.Parameterized):
         self.param.update(routes=routes, walk=walk)
 
 
-def _compare(dataset: Dataset, trees: dict[str, Tree], job: Job) -> Any:
-    guides: dict[str, Tree | Guide | None] = dict(trees)
+def _compare(dataset: Dataset, trees: dict[str, Tree], with_regions: bool, job: Job) -> Any:
+    guides: dict[str, AnyGuide] = dict(trees)
     if categories := load_categories(dataset):
         guides["Categories"] = category_guide(dataset.network, categories)
+    if with_regions:
+        for stage in region_stages(dataset):
+            job.report(stage.done, "Inferring regions")
+        guides["Region hierarchy"] = stage.hierarchy().distances()
+        job.report(0, "Searching between many pairs")
     pairs = 300 if dataset.network.is_sampled else 1_000
     return compare_guides(dataset, guides | {"No guide": None}, pairs, on_step=job.report)

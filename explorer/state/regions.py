@@ -1,68 +1,177 @@
-"""A hierarchy of places, and where it is cut."""
+"""A search for a hierarchy of places, and where the hierarchy on show is cut."""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import param
 
 from explorer.data.dataset import Dataset
 from explorer.plots.ground import Ground, ground_for
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.inference import infer_regions
+from explorer.regions.inference import Stage, region_stages
 from explorer.regions.settings import RegionSettings
 from explorer.state.jobs import Job, Jobs
+from explorer.state.timeline import Timeline
+
+_MOST_FITS = 20
 
 
 class Regions(param.Parameterized):
-    """`k` and `level` describe the same cut; `cut` sets one and brings the other along."""
+    """`k` and `level` describe the same cut; `cut` sets one and brings the other along.
+
+    A new search is followed live, and its stages can then be played and scrubbed.
+    """
 
     settings = param.Parameter(RegionSettings())
-    hierarchy = param.Parameter(None)
+    hierarchy = param.Parameter(None, doc="That of the stage on show.")
     ground = param.Parameter(None)
     k = param.Integer(5, doc="The number of regions asked for.")
     level = param.Number(0.5)
+    focus = param.Parameter(None, doc="A mask of the places drilled into, or None.")
+    fits = param.List([], doc="The finished hierarchies of this visit.")
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
-        self._jobs = jobs
+        self.timeline = Timeline(speed=5)
+        self._jobs, self._searching, self._rooting = jobs, object(), object()
         self._asked: Dataset | None = None
+        self._stages: list[Stage] = []
+        self._final: Hierarchy | None = None
+        self._is_following = False
+        self._k_outside = self.k
+        jobs.on_poll(self._tick)
+        self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
 
     @property
     def section(self) -> pd.Series:
-        """Each place's region at the current cut."""
-        return self.hierarchy.section(self.k)
+        """Each place's region at the current cut. After drilling, places outside have 0."""
+        section = self.hierarchy.section(self.k)
+        if self.focus is not None:
+            section[~self.focus] = 0
+            section[self.focus] = np.unique(section[self.focus], return_inverse=True)[1] + 1
+        return section
+
+    @property
+    def is_finished(self) -> bool:
+        return self.hierarchy is not None and self.hierarchy in self.fits
+
+    def cuts(self, most: int) -> dict[int, int]:
+        """For each number of regions among the places in focus, the k that first gives it."""
+        merges, count = self.hierarchy.merges, len(self.hierarchy.ids)
+        attainable = self.hierarchy.levels.index.to_numpy()
+        if self.focus is None:
+            return {int(k): int(k) for k in attainable[attainable <= most]}
+        inside = self.focus[merges.order[merges.starts[merges.parts]]].all(axis=1)
+        splits = np.append(0, inside[: count - 1 - self.hierarchy.idle_count][::-1].cumsum())
+        return {int(splits[k - 1]) + 1: int(k) for k in attainable[::-1] if splits[k - 1] < most}
 
     def fit(self, dataset: Dataset | None = None, settings: RegionSettings | None = None) -> None:
-        """Infer a hierarchy in the background. Until it is there, the last one stays."""
+        """Search in the background. Until its first stage is there, the last hierarchy stays."""
         self.settings = settings = settings or self.settings
         self._asked = dataset = dataset or self._asked
         if dataset is None:
             return
+        stages: list[Stage] = []
 
-        def work(job: Job) -> tuple[Hierarchy, Ground]:
-            hierarchy = infer_regions(dataset, on_step=job.report, **settings.describe())
-            return hierarchy, ground_for(hierarchy)
+        def work(job: Job) -> None:
+            for stage in region_stages(dataset, **settings.describe()):
+                job.report(stage.done)
+                stages.append(stage)
 
         self._jobs.error = ""
-        self._jobs.start(self, work, lambda result: self.open(*result), "Inferring the hierarchy")
+        self._jobs.drop(self._rooting)
+        self._stages, self._final, self._is_following = stages, None, True
+        self.timeline.rewind(1)
+        self.timeline.playing = True
+        self._jobs.start(self._searching, work, lambda _: self._ended(), "Searching", self._stopped)
 
-    def open(self, hierarchy: Hierarchy, ground: Ground | None = None) -> None:
-        """Show a fitted hierarchy."""
-        self._asked = hierarchy.dataset
-        same_map = self.hierarchy and self.hierarchy.dataset is hierarchy.dataset
-        if same_map and hierarchy.dataset.places:
-            ground = self.ground  # so that the figures, and their zoom, stay
-        self.param.update(
-            hierarchy=hierarchy,
-            ground=ground or ground_for(hierarchy),
-            settings=hierarchy.settings,
-            level=float(hierarchy.levels[hierarchy.attainable(self.k)]),
-        )
+    def open(self, hierarchy: Hierarchy) -> None:
+        """Show a finished hierarchy."""
+        self._asked, self._final = hierarchy.dataset, hierarchy
+        self.timeline.last = 0
+        self._show(hierarchy, ground_for(hierarchy), 0)
 
     def cut(self, k: int | None = None, level: float | None = None) -> None:
         """Cut by a number of regions, or by a level."""
+        if self.hierarchy is None:
+            return
         if k is None:
             k = self.hierarchy.count_at(level)
         else:
             level = float(self.hierarchy.levels[self.hierarchy.attainable(k)])
         self.param.update(k=k, level=level)
+
+    def drill(self, place: int | None) -> None:
+        """Look at the parts of a place's region alone, or with None at all places again."""
+        with param.parameterized.batch_call_watchers(self):
+            if place is None:
+                self.focus = None
+                self.cut(self._k_outside)
+                return
+            regions = self.section.to_numpy()
+            if regions[place] and (regions == regions[place]).sum() > 1:
+                self._k_outside = self.k if self.focus is None else self._k_outside
+                self.focus = regions == regions[place]
+                cuts = self.cuts(len(regions))
+                self.cut(cuts[min(cuts, key=lambda count: (count == 1, abs(count - 3)))])
+
+    def _ended(self) -> None:
+        self.timeline.last = len(self._stages) - 1
+
+    def _stopped(self) -> None:
+        """Keep the stages that there are, and the controls true to what is on show."""
+        self.timeline.pause()
+        self.timeline.horizon = max(len(self._stages) - 1, 0)
+        if not self._stages and self.hierarchy:
+            self.settings = self.hierarchy.settings
+
+    def _tick(self) -> bool:
+        timeline, stages, is_searching = (
+            self.timeline,
+            self._stages,
+            self._jobs.is_running(self._searching),
+        )
+        if not stages:
+            return False
+        # The newest stage may be the last, which is shown only once that is known.
+        newest = len(stages) - 1 - is_searching
+        timeline.horizon = max(newest, 0)
+        self._is_following &= timeline.playing
+        timeline.tick()
+        if self._is_following or (timeline.wanted > newest and not is_searching):
+            timeline.wanted = max(newest, 0)
+        if timeline.shown == newest and not is_searching:
+            timeline.playing = False
+        index = timeline.wanted
+        if timeline.shown != index <= newest and not self._jobs.is_running(self._rooting):
+            is_last, known, ground = index == timeline.last, self._final, self.ground
+            old = self.hierarchy.dataset if self.hierarchy else None
+
+            def work(_: Job) -> tuple[Hierarchy, Ground]:
+                hierarchy = known if is_last and known else stages[index].hierarchy()
+                # Figures, and their zoom, stay for as long as the ground does.
+                stays = hierarchy.dataset is old and (old.places or not is_last or known)
+                return hierarchy, ground if stays else ground_for(hierarchy)
+
+            self._jobs.start(
+                self._rooting, work, lambda made: self._show(*made, index), stopped=timeline.pause
+            )
+        return timeline.playing
+
+    def _show(self, hierarchy: Hierarchy, ground: Ground, index: int) -> None:
+        is_last = index == self.timeline.last
+        if is_last:
+            self._final = hierarchy
+        k = self.k if self.focus is None else self._k_outside
+        is_new = is_last and hierarchy not in self.fits
+        self.timeline.arrive(index)
+        self.param.update(
+            hierarchy=hierarchy,
+            ground=ground,
+            settings=hierarchy.settings,
+            focus=None,
+            k=k,
+            level=float(hierarchy.levels[hierarchy.attainable(k)]),
+            fits=[*self.fits, *[hierarchy] * is_new][-_MOST_FITS:],
+        )

@@ -64,7 +64,7 @@ class Timeline(param.Parameterized):
             self._due = max(self._due + 1 / self.speed, now)
             self.wanted += 1
 
-    def arrive(self) -> None:
-        """Show the wanted frame."""
+    def arrive(self, frame: int) -> None:
+        """Note that a frame is on show."""
         self._sent_at = time.monotonic()
-        self.param.update(shown=self.wanted, furthest=max(self.furthest, self.wanted))
+        self.param.update(shown=frame, furthest=max(self.furthest, frame))

@@ -1,6 +1,8 @@
 """Everything that belongs to one visitor."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from explorer.data.dataset import Dataset
 from explorer.io.catalogue import CATALOGUE, MIGRATION_YEARS
@@ -43,5 +45,12 @@ class Workspace:
         self.regions = Regions(jobs)
 
         self.network.param.watch(lambda event: self.evolution.restart(event.new), "dataset")
-        self.flows.param.watch(lambda event: self.regions.fit(event.new), "dataset")
+        self.flows.param.watch(self._fit, "dataset")
         self.evolution.param.watch(lambda event: self.comparison.add(event.new), "kept")
+
+    def _fit(self, event: Any) -> None:
+        """Fit new flows with the settings at hand, less those that the data cannot serve."""
+        dataset, settings = event.new, self.regions.settings
+        spatial = settings.spatial and dataset.has_distances
+        loops = settings.loops and bool(dataset.flows.loops.any())
+        self.regions.fit(dataset, replace(settings, spatial=spatial, loops=loops))

@@ -1,7 +1,7 @@
 """Decentralized search: walking a network towards a target with only a guide's hints."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from explorer.errors import ExplorerError, require_whole
 from explorer.trees.tree import Tree
 
 Guide = Callable[[int], Array]  # from a target, to how far every node seems to be from it
+AnyGuide: TypeAlias = Tree | Guide | pd.DataFrame | None
 
 # Each strategy's chance of a random first step. It halves with every step.
 STRATEGIES = (("greedy", 0.0), ("ε-greedy", 0.8))
@@ -96,13 +97,14 @@ def shortest_route(network: Network, source: int, target: int) -> list[int]:
 
 def compare_guides(
     data: Dataset,
-    guides: Mapping[str, Tree | Guide | None],
+    guides: Mapping[str, AnyGuide],
     pairs: int = 1_000,
     seed: int = 0,
     on_step: Callable[[float], object] | None = None,
 ) -> pd.DataFrame:
-    """Search between the same random pairs with each guide (None: no guide) and each strategy.
+    """Search between the same random pairs with each guide and each strategy.
 
+    A guide is a tree, distances by id such as `Hierarchy.distances()`, a `Guide`, or None.
     A row has the share of searches that succeed, their mean hops, the standard errors of both, and
     the mean hops of shortest paths between the same pairs.
 
@@ -133,7 +135,10 @@ def compare_guides(
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["guide", "strategy"])
 
 
-def _as_guide(network: Network, given: Tree | Guide | None) -> Guide:
+def _as_guide(network: Network, given: AnyGuide) -> Guide:
+    if isinstance(given, pd.DataFrame):
+        table = given.loc[list(network.ids), list(network.ids)].to_numpy()
+        return lambda target: table[:, target]
     if not isinstance(given, Tree):
         return given or no_guide(network)
     if given.network.ids != network.ids:

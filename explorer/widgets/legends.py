@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from html import escape
 
 import numpy as np
+import pandas as pd
 
-from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.plots import palette
 from explorer.plots.guide_chart import STRATEGY_STYLES
@@ -13,6 +14,11 @@ from explorer.plots.tree_figure import colour_range
 
 _MOST_REGIONS = 60
 _MOST_MEMBERS = 24
+_REGION_COLUMNS = {
+    "self_containment": ("stays inside", "The share of its places’ flow that ends in it", ".0%"),
+    "pieces": ("pieces", "Connected pieces on the map; 1 is contiguous", "d"),
+    "stability": ("stability", "Mean overlap with its best match in refits", ".2f"),
+}
 
 
 def _keys(*keys: tuple[str, str]) -> str:
@@ -67,22 +73,31 @@ def trajectory_legend(with_optimum: bool, rival: str) -> str:
     )
 
 
-def region_legend(regions: Array, names: Sequence[str], labels: Sequence[str], flow: Array) -> str:
-    """Each region by its number, its busiest place, and its other members from busy to quiet."""
-    by_flow, rows = np.argsort(-flow, kind="stable"), []
-    numbers = sorted(set(regions.tolist()), key=lambda region: region or np.inf)
-    for region in numbers[:_MOST_REGIONS]:
-        members = by_flow[regions[by_flow] == region]
-        title = names[members[0]] if region else "No flow"
-        others = [labels[place] for place in members[bool(region) : _MOST_MEMBERS]]
+def region_badge(region: int) -> str:
+    colour = palette.region_colour(region)
+    return f'<i style="background: {colour}; color: {palette.ink_on(colour)}">{region or ""}</i>'
+
+
+def region_legend(table: pd.DataFrame, dataset: Dataset, labels: Sequence[str]) -> str:
+    """A `region_table`, with each region named after its busiest place."""
+    place = {id_: at for at, id_ in enumerate(dataset.flows.ids)}
+    columns = [column for column in _REGION_COLUMNS if column in table]
+    heads = "".join(
+        f'<th title="{_REGION_COLUMNS[c][1]}">{_REGION_COLUMNS[c][0]}</th>' for c in columns
+    )
+    rows = [f"<tr><th></th>{heads}</tr>"]
+    for region in sorted(table.index, key=lambda region: region or np.inf)[:_MOST_REGIONS]:
+        members = [place[id_] for id_ in table.at[region, "members"]]
+        title = dataset.names[members[0]] if region else "No flow"
+        others = [labels[member] for member in members[bool(region) : _MOST_MEMBERS]]
         if len(members) > _MOST_MEMBERS:
             others.append(f"and {len(members) - _MOST_MEMBERS:,} more")
-        colour = palette.region_colour(region)
+        cells = [
+            format(table.at[region, c], _REGION_COLUMNS[c][2]) if region else "" for c in columns
+        ]
         rows.append(
-            f'<div class="region"><i style="background: {colour}; color: {palette.ink_on(colour)}">'
-            f"{region or ''}</i><span><b>{escape(title)}</b> "
-            f"{escape(', '.join(others))}</span></div>"
+            f'<tr><td class="region">{region_badge(region)}<span><b>{escape(title)}</b> '
+            f"{escape(', '.join(others))}</span></td><td>{'</td><td>'.join(cells)}</td></tr>"
         )
-    if len(numbers) > _MOST_REGIONS:
-        rows.append(f"and {len(numbers) - _MOST_REGIONS:,} more regions")
-    return "".join(rows)
+    more = f"and {len(table) - _MOST_REGIONS:,} more regions" * (len(table) > _MOST_REGIONS)
+    return f"<table>{''.join(rows)}</table>{more}"

@@ -18,7 +18,7 @@ from explorer.widgets.name_search import NameSearch
 from explorer.widgets.outline import Outline
 from explorer.widgets.own_search import OwnSearch
 from explorer.widgets.slider import Slider
-from explorer.widgets.text import Markup, heading
+from explorer.widgets.text import Markup, heading, link
 from explorer.widgets.tree_view import TreeView
 
 _ROUTES = {
@@ -50,7 +50,8 @@ class NavigateView(pn.viewable.Viewer):
         self._toolbar = toolbar(*leading, self._guide, *self._ends, shuffle, strategy)
 
         self._step = Slider("Step", self._show_routes)
-        self._route_list, self._chart_title = Markup(scrolls=True), Markup()
+        self._route_list = Markup(scrolls=True)
+        self._chart_title = Markup(on_click=lambda *_: navigation.add_regions())
         self._charts = [
             pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 10)) for _ in range(2)
         ]
@@ -154,6 +155,10 @@ class NavigateView(pn.viewable.Viewer):
             "· the same random pairs for all",
             f"A good guide arrives often, and in few hops. A search gives up after {limit}.",
         )
+        if self._navigation.can_add_regions:
+            self._chart_title.object += link(
+                "regions", 0, "Add the region hierarchy (takes minutes)"
+            )
         self._charts[0].object = guide_chart(table, "success", "share of searches that arrive", 1)
         self._charts[1].object = guide_chart(
             table,

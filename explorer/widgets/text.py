@@ -36,7 +36,12 @@ button:hover, .current {{ text-decoration: underline; }}
 .error {{ position: relative; z-index: 20; top: 110px; max-width: 760px; margin: auto;
   padding: 14px; font-size: 15px; color: {palette.INK}; background: #fdeded;
   box-shadow: 0 2px 12px #0005; overflow-wrap: anywhere; }}
-.region {{ display: flex; gap: 8px; margin-bottom: 5px; overflow-wrap: anywhere; }}
+table {{ width: 100%; border-spacing: 0 2px; }}
+th {{ font-size: 12px; font-weight: 400; white-space: nowrap; padding-left: 8px;
+  text-align: right; }}
+td + td {{ text-align: right; vertical-align: top; }}
+.region {{ display: flex; gap: 8px; margin-bottom: 5px; overflow-wrap: anywhere;
+  font-size: 15px; }}
 .region i {{ flex: 0 0 24px; height: 20px; border-radius: 4px; font-style: normal;
   font-weight: 700; text-align: center; line-height: 20px; }}
 """

@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
-from explorer.plots.backdrop import Image, add_backdrop, no_image, shade_edges, viewport_of
+from explorer.plots.backdrop import Image, add_backdrop, no_image, on_zoom, shade_edges, viewport_of
 from explorer.plots.tree_figure import Drawing, TreeFigure
 from explorer.state.jobs import Jobs
 from explorer.widgets.controls import colour_choice, toolbar
@@ -33,9 +33,7 @@ class TreeView(pn.viewable.Viewer):
 
         for widget in (self._colour, self._with_network):
             widget.param.watch(self._redraw, "value")
-        for axis in (figure.plot.x_range, figure.plot.y_range):
-            for end in ("start", "end"):
-                axis.on_change(end, lambda attr, old, new: self._shade())
+        on_zoom(figure.plot, self._shade)
 
     def show(self, drawing: Drawing) -> None:
         network, measure = drawing.tree.network, self._colour.value

@@ -82,7 +82,7 @@ def view(
     elif isinstance(subject, Hierarchy):
         state = Regions(jobs)
         state.open(subject)
-        widget = RegionsView(state)
+        widget = RegionsView(state, jobs)
     elif isinstance(subject, Tree):
         widget = TreeView(jobs)
         widget.show(Drawing.of(subject))

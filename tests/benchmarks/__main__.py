@@ -5,7 +5,7 @@ from importlib import import_module
 
 from tests.benchmarks.measure import measure_unit, report
 
-NAMES = ("paper", "memetic", "feel")
+NAMES = ("paper", "memetic", "regions", "feel", "guides")
 
 unit = measure_unit()
 report("one unit", f"{unit:.2f} s")

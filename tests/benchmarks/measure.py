@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import networkx as nx
+import pandas as pd
 from scipy.sparse.csgraph import shortest_path
 
 import explorer as ex
@@ -33,6 +34,7 @@ class Outcome(NamedTuple):
     summary: dict
     seconds: float
     gigabytes: float
+    regions: pd.DataFrame | None
 
 
 def command(*words):
@@ -42,7 +44,8 @@ def command(*words):
         process = subprocess.Popen(words, stderr=subprocess.DEVNULL)
         seconds, (_, _, usage) = timed(lambda: os.wait4(process.pid, 0))
         summary = json.loads(Path(out, "summary.json").read_text())
-    return Outcome(summary, seconds, usage.ru_maxrss / 2**20)
+        regions = pd.read_csv(Path(out, "regions.csv")) if words[3] == "regions" else None
+    return Outcome(summary, seconds, usage.ru_maxrss / 2**20, regions)
 
 
 def report(what, measured, target=""):

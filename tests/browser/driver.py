@@ -69,9 +69,31 @@ class Visitor:
         self.page.get_by_label(label, exact=True).locator("visible=true").fill(name[:12])
         self.page.get_by_role("option", name=name, exact=True).click()
 
-    def slide(self, key, times=1):
+    def slide(self, key, times=1, label=""):
         for _ in range(times):
-            self.page.locator("input[type=range]:visible").first.press(key)
+            self.page.locator(
+                f"input[type=range][aria-label^='{label}']:visible"
+                if label
+                else "input[type=range]:visible"
+            ).first.press(key)
+
+    def drag_cut(self, start, end):
+        """Drag the dendrogram's cut from one level to another."""
+        self.wait_for_sources("to", "([leaves]) => leaves?.data.to.length")
+        self.page.wait_for_timeout(1000)
+        x, *ys = self.page.evaluate(
+            """(levels) => {
+                const view = [...Bokeh.index.all_views()]
+                    .find(view => view.model.center?.some(part => part.editable))
+                const box = view.el.getBoundingClientRect()
+                return [box.x + box.width / 2, ...levels.map(h => box.y + view.frame.y_scale.compute(h))]
+            }""",
+            [start, end],
+        )
+        self.page.mouse.move(x, ys[0])
+        self.page.mouse.down()
+        self.page.mouse.move(x, ys[1], steps=8)
+        self.page.mouse.up()
 
     def columns(self, column):
         """The column of that name, from every source that has it."""

@@ -36,7 +36,9 @@ def test_guides_outline_and_a_search_of_ones_own(visitor):
     visitor.sees("the same random pairs for all")
     data = ex.load("les-miserables")
     trees = [ex.evolve(data, method=method).best for method in ("memetic", "paper")]
-    table = ex.compare_guides(data, dict(enumerate([*trees, ex.baseline(data), None])))
+    table = ex.compare_guides(
+        data, dict(enumerate([*trees, ex.baseline(data), ex.infer_regions(data).distances(), None]))
+    )
     visitor.wait_for_sources("hops", "s => s.length >= 2")
     assert table.xs("greedy", level="strategy")["hops"].tolist() in visitor.columns("hops")
 

@@ -18,17 +18,57 @@ def regions_of(visit, url):
 def test_migration_cut_by_number_and_by_level(data_dir, visit, app):
     hierarchy = ex.infer_regions(ex.load("us-migration"))
     visitor = regions_of(visit, app)
+    visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
+    expect(visitor.button("End")).to_be_disabled()
     visitor.sees(f"5 regions · level h = {hierarchy.levels[5]:.3f}")
     assert visitor.fits_the_screen("American Community Survey 2019")
     assert visitor.hovering_shows("Texas")
-    visitor.slide("ArrowRight", 7)
+    visitor.slide("ArrowRight", 7, "Regions")
     visitor.sees(f"12 regions · level h = {hierarchy.levels[12]:.3f}")
     sections = [hierarchy.section(k).astype(str).tolist() for k in (2, 5, 12, 12)]
     assert sorted(visitor.columns("region")) == sorted(sections)
     visitor.click("By level")
     visitor.sees(re.compile("^Level h"))
-    visitor.slide("End")
+    visitor.slide("End", label="Level h")
     visitor.sees("1 region · level h = 1.000")
+
+
+def test_the_panels_beside_the_map(visit, app):
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"))
+    visitor = regions_of(visit, app)
+    visitor.pick("Flows", "Flights between US states")
+    visitor.sees("49 places")
+    expect(visitor.button("End")).to_be_disabled()
+    visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
+
+    visitor.page.mouse.click(*visitor.spot("California"))
+    visitor.sees("One region in 3 parts")
+    visitor.click("Back to all regions")
+    visitor.sees("5 regions")
+
+    visitor.click("Dendrogram")
+    visitor.drag_cut(hierarchy.levels[5], (hierarchy.levels[1] + hierarchy.levels[2]) / 2)
+    visitor.sees("2 regions · level")
+    visitor.click("Four figures")
+    visitor.sees("Space-independent: 5 regions")
+    visitor.click("How many?")
+    visitor.click(f"{ex.check_regions(hierarchy).suggested_k} regions")
+    visitor.click("Fit")
+    visitor.sees("predicts them best")
+    visitor.wait_for_sources("words", "([lines]) => lines.data.words.length == 12")
+
+    visitor.click("Table")
+    visitor.sees("stability")
+    visitor.page.get_by_role("switch", name="Flows").click()
+    visitor.wait_for_sources("words", "([lines]) => lines.data.words.length == 671")
+    visitor.slide("Home", label="Search step")
+    start = next(ex.region_stages(hierarchy.dataset)).hierarchy()
+    visitor.sees(f"poisson {start.objective_value:,.0f}")
+
+    visitor.pick("Distance", "taken out")
+    visitor.sees("from gravity")
+    visitor.click("Compare")
+    visitor.sees("adjusted Rand index")
 
 
 def test_without_internet_it_opens_on_flights_and_says_what_to_put_where(visit, tmp_path):
@@ -55,6 +95,8 @@ def test_data_without_places_is_a_network_and_names_stay_text(visit, tmp_path):
         visitor.sees("$$file$$.csv")
         assert visitor.hovering_shows(names[0])
         visitor.open("Regions")
+        visitor.sees("6 places")
+        expect(visitor.button("End")).to_be_disabled()
         for name in names:
             visitor.sees(name)
         assert visitor.hovering_shows(names[4])

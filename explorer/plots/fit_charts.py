@@ -1,0 +1,76 @@
+"""How well a hierarchy fits, as HoloViews charts."""
+
+from typing import Any
+
+import holoviews as hv
+import numpy as np
+
+from explorer.plots import palette
+from explorer.plots.distributions import styled
+from explorer.regions.checking import Check
+from explorer.regions.hierarchy import Hierarchy
+
+_MOST_POINTS = 4_000
+_BOKEH = {"backend": "bokeh"}
+
+
+def by_k_chart(check: Check, measure: str, label: str) -> Any:
+    """A column of `Check.by_k` against k, with the suggestion as a line."""
+    values = check.by_k[measure]
+    values = values / values.iloc[0] if measure == "held_out" and values.iloc[0] else values
+    points = (values.index, values.to_numpy())
+    layers = (
+        hv.VLine(check.suggested_k).opts(
+            color=palette.BASELINE, line_dash="dashed", line_width=2, **_BOKEH
+        )
+        * hv.Curve(points, "k", measure).opts(color=palette.BEST, line_width=2.5, **_BOKEH)
+        * hv.Scatter(points, "k", measure).opts(color=palette.BEST, size=7, **_BOKEH)
+    )
+    return styled(layers).opts(
+        xlabel="number of regions", ylabel=label, ylim=(0, 1.06 * max(1, values.max()))
+    )
+
+
+def observed_chart(hierarchy: Hierarchy) -> Any:
+    """Observed against fitted flows: all that are not zero, or an even sample of them."""
+    flows = hierarchy.dataset.flows.weights.tocoo()
+    shown = np.linspace(0, flows.nnz - 1, min(flows.nnz, _MOST_POINTS)).astype(int)
+    observed, fitted = flows.data[shown], hierarchy.fitted()[flows.row[shown], flows.col[shown]]
+    ends = [observed.min() / 1.5, observed.max() * 1.5]
+    layers = hv.Scatter((fitted, observed), "fitted", "observed").opts(
+        color=palette.BEST, size=3, alpha=0.4, **_BOKEH
+    ) * hv.Curve((ends, ends), "fitted", "observed").opts(color=palette.INK, line_width=1, **_BOKEH)
+    return styled(layers).opts(logx=True, logy=True, xlabel="fitted flow", ylabel="observed flow")
+
+
+def decay_chart(hierarchy: Hierarchy) -> Any:
+    """g(d), as a share of its value at the least distance."""
+    model = hierarchy.distance_model
+    assert model
+    distances = np.geomspace(model.edges[0], model.edges[-1], 200)
+    g = model.values(hierarchy.decay, model.covariate_of(distances))
+    unit = " (km)" * (hierarchy.dataset.own_distances is None)
+    return styled(hv.Curve((distances, g / g[0]), "distance", "g")).opts(
+        logx=True,
+        logy=True,
+        xlabel=f"distance{unit}",
+        ylabel="g(d)",
+        color=palette.BEST,
+        line_width=2.5,
+    )
+
+
+def models_chart(check: Check) -> Any:
+    """Each model's held-out deviance, as a share of that of strengths alone."""
+    shares = check.models / (check.models.iloc[0] or 1)
+    colours = [palette.BEST if name == "hierarchy" else palette.EDGE for name in shares.index]
+    bars = hv.Bars(
+        (shares.index[::-1], shares.to_numpy()[::-1], colours[::-1]), "model", ["share", "colour"]
+    )
+    return styled(bars).opts(
+        invert_axes=True,
+        color="colour",
+        line_color=None,
+        xlabel="",
+        ylabel="held-out deviance (lower is better)",
+    )

@@ -1,0 +1,67 @@
+"""Fitting loops too (eq. 4 and 6): m(a, a) = w_out(a) w_in(a) f, at one level for all places.
+
+Loops say nothing of which places belong together, so the tree is found without them. They do pin
+the strengths down, so strengths and levels are then fitted again.
+"""
+
+import heapq
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.data.arrays import Floats
+from explorer.regions.merges import Merges
+from explorer.regions.model import Problem
+from explorer.regions.objectives import Objective
+
+_ROUNDS = 300
+
+
+def with_loops(problem: Problem, loops: Floats) -> Problem:
+    return replace(
+        problem, observed=problem.observed + np.diag(loops), gain=problem.gain + np.eye(len(loops))
+    )
+
+
+def fit_levels(problem: Problem, merges: Merges) -> tuple[Merges, float, Floats]:
+    """The merges at their best levels, the loops' f, and (w_out, w_in)."""
+    objective, loop_f, w_in, value = problem.objective, float(merges.f.max()), None, np.inf
+    order = np.ix_(*[merges.order] * 2)
+    for _ in range(_ROUNDS):
+        affinity = merges.affinity() + loop_f * np.eye(len(problem))
+        w_out, w_in = problem.fit_strengths(affinity, w_in, rounds=5)
+        before, value = value, problem.value(affinity, w_out, w_in)
+        if before - value < 1e-7 * value:
+            break
+        terms = objective.terms(problem.observed, problem.fitted(1.0, w_out, w_in))
+        loop_f = float(objective.best_factor(*(np.trace(part) for part in terms)))
+        both = [(part + part.T)[order] for part in terms]
+        sums = [
+            [part[merges.span(a), merges.span(b)].sum() for part in both] for a, b in merges.parts
+        ]
+        merges = replace(merges, f=uncrossed_levels(merges, np.array(sums), objective))
+    joined = merges.f > 0
+    pairs = merges.sizes[merges.parts[joined]].prod(axis=1)
+    scale = np.exp(np.average(np.log(merges.f[joined]), weights=pairs))
+    merges, loop_f = replace(merges, f=merges.f / scale).in_order(), loop_f / scale
+    affinity = merges.affinity() + loop_f * np.eye(len(problem))
+    return merges, loop_f, np.array(problem.fit_strengths(affinity, w_in))
+
+
+def uncrossed_levels(merges: Merges, sums: Floats, objective: Objective) -> Floats:
+    """The best f for each merge, given its (pull, mass), such that f never falls inwards.
+
+    This is isotonic regression on a tree: a merge is pooled with the lowest pool inside it for as
+    long as that is lower than its own.
+    """
+    count, sums = len(merges.f) + 1, sums.copy()
+    pool, inside = np.arange(count - 1), dict[int, list[tuple[float, int]]]()
+    for merge, parts in enumerate(merges.parts):
+        below = [inside.pop(part - count) for part in parts if part >= count]
+        heap = sorted(entry for entries in below for entry in entries)
+        while heap and heap[0][0] < objective.best_factor(*sums[merge]):
+            _, lowest = heapq.heappop(heap)
+            sums[merge] += sums[lowest]
+            pool[pool == lowest] = merge
+        inside[merge] = [(float(objective.best_factor(*sums[merge])), merge), *heap]
+    return objective.best_factor(*sums[pool].T)

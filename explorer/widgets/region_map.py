@@ -1,0 +1,195 @@
+"""The large map with its cut, and three small ones."""
+
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+from bokeh.models import IndexFilter
+
+from explorer.data.arrays import Array
+from explorer.plots import palette
+from explorer.plots.backdrop import no_image, on_zoom, shade_edges, viewport_of
+from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
+from explorer.plots.region_figure import RegionFigure
+from explorer.state.jobs import Jobs
+from explorer.state.regions import Regions
+from explorer.widgets.controls import number, segmented
+from explorer.widgets.slider import Slider
+from explorer.widgets.text import Markup, heading, link
+
+_SIDE_BY_SIDE = (2, 5, 12)
+_MOST_ON_SLIDER = 60
+
+
+class SmallMap:
+    """A still map that follows the ground of the large one."""
+
+    def __init__(self, main: "RegionMap") -> None:
+        self._main = main
+        self._figure: RegionFigure | None = None
+        self.pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0)
+
+    def show(self, regions: Array) -> None:
+        large = self._main.figure
+        assert large
+        if self._figure is None or self._figure.ground is not large.ground:
+            self._figure = RegionFigure(large.ground, large.dataset, True, self._main.hovered)
+            self.pane.object = self._figure.plot
+        self._figure.show(regions)
+
+
+class RegionMap(pn.viewable.Viewer):
+    """A click drills into a region. Panels may lay lines over the map, or fade places."""
+
+    def __init__(self, regions: Regions, jobs: Jobs, **params: Any) -> None:
+        super().__init__(**params)
+        self._regions, self._jobs = regions, jobs
+        self.figure: RegionFigure | None = None
+        self.hovered = IndexFilter([], syncable=False)
+        self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0)
+        self._title = Markup(on_click=lambda *_: regions.drill(None))
+        self._by = segmented(["By number", "By level"])
+        self._k = Slider("Regions", self._cut_to_count, start=1)
+        self._level = Slider(
+            "Level h", lambda level: regions.cut(level=level), digits=3, visible=False
+        )
+        self._with_flows = pmui.Switch(label="Flows", size="small", margin=(0, 10), align="center")
+        self._sides = [
+            (number("Regions", k, 75, start=1), Markup(margin=(0, 5)), SmallMap(self))
+            for k in _SIDE_BY_SIDE
+        ]
+        self._overlay: Lines | None = None
+        self._shaded: object = None
+
+        for count, _, _ in self._sides:
+            count.param.watch(self._show_sides, "value")
+        self._by.param.watch(self._switch_slider, "value")
+        self._with_flows.param.watch(self._show_lines, "value")
+
+    def show(self, is_new: bool) -> None:
+        """Follow the state. `is_new` says that the hierarchy is another one."""
+        regions, hierarchy = self._regions, self._regions.hierarchy
+        if self.figure is None or self.figure.ground is not regions.ground:
+            self.figure = RegionFigure(regions.ground, hierarchy.dataset, False, self.hovered)
+            self.figure.on_tap(regions.drill)
+            self._lines, self._image = add_lines(self.figure.plot)
+            on_zoom(self.figure.plot, self._shade)
+            self._pane.object, self._overlay, self._shaded = self.figure.plot, None, None
+            self._show_lines()
+        if is_new:
+            self._show_sides()
+        section = regions.section.to_numpy()
+        self.figure.show(section, regions.focus)
+        given, asked = int(section.max()), regions.k
+        sentence = "Places of one colour exchange more than their sizes"
+        sentence += (
+            " and distances would suggest." if hierarchy.settings.spatial else " would suggest."
+        )
+        if regions.focus is None:
+            title = f"{given} region{'s' * (given > 1)}" + f" (no level gives {asked})" * (
+                given != asked
+            )
+            back = (
+                " Grey: no data."
+                if regions.ground.outlines and regions.ground.backdrop_names
+                else ""
+            )
+            back += " Click one to drill in."
+        else:
+            title, asked = f"One region in {given} part{'s' * (given > 1)}", given
+            back = " " + link("back", 0, "Back to all regions")
+        self._title.object = (
+            f"{heading(title, f'· level h = {regions.level:.3f}')}<div>{sentence}{back}</div>"
+        )
+        self._k.param.update(end=max(*regions.cuts(_MOST_ON_SLIDER), asked, 2), value=asked)
+        self._level.value = regions.level
+
+    def lay_over(self, lines: Lines | None) -> None:
+        if lines is not self._overlay:
+            self._overlay = lines
+            self._show_lines()
+
+    def _cut_to_count(self, count: int) -> None:
+        regions = self._regions
+        if regions.focus is not None:
+            cuts = regions.cuts(_MOST_ON_SLIDER)
+            count = cuts[min(cuts, key=lambda given: abs(given - count))]
+        regions.cut(k=count)
+
+    def _switch_slider(self, event: Any) -> None:
+        self._k.visible = event.new == "By number"
+        self._level.visible = not self._k.visible
+
+    def _show_sides(self, *_: Any) -> None:
+        hierarchy = self._regions.hierarchy
+        for count, note, small in self._sides if self.figure else ():
+            given = hierarchy.attainable(count.value or 1)
+            small.show(hierarchy.section(given).to_numpy())
+            note.object = (
+                f"<b>{given} shown</b><br>" * (given != count.value)
+                + f"h = {hierarchy.levels[given]:.3f}"
+            )
+
+    @property
+    def _has_many_flows(self) -> bool:
+        return len(self._regions.hierarchy.dataset.flows.pair_sums[1]) > MOST_LINES
+
+    def _show_lines(self, *_: Any) -> None:
+        if self.figure is None:
+            return
+        regions, lines = self._regions, self._overlay
+        if lines is None and self._with_flows.value and not self._has_many_flows:
+            lines = flow_lines(regions.hierarchy, regions.ground.points)
+        self._lines.data = lines or no_lines()
+        self._shade()
+
+    def _shade(self) -> None:
+        """Many flows are drawn by datashader, again after each zoom."""
+        assert self.figure
+        image, points = self._image, self._regions.ground.points
+        if not (self._with_flows.value and self._has_many_flows):
+            if self._shaded:
+                self._jobs.drop(self)
+                image.data, self._shaded = no_image(), None
+            return
+        viewport = viewport_of(self.figure.plot)
+        if viewport != self._shaded and not self._jobs.is_running(self):
+            label, self._shaded = "" if self._shaded else "Drawing the flows", viewport
+            pairs, sums = self._regions.hierarchy.dataset.flows.pair_sums
+
+            def done(made: Any) -> None:
+                image.data = made
+                self._shade()
+
+            self._jobs.start(
+                self,
+                lambda _: shade_edges(points, pairs, viewport, palette.INK, (0, 230), sums),
+                done,
+                label,
+            )
+
+    def __panel__(self) -> Any:
+        sides = [
+            pn.Row(
+                pn.Column(count, note, width=85, align="center"),
+                small.pane,
+                sizing_mode="stretch_both",
+                min_width=0,
+            )
+            for count, note, small in self._sides
+        ]
+        return pn.Column(
+            self._title,
+            self._pane,
+            pn.Row(
+                self._by,
+                self._k,
+                self._level,
+                self._with_flows,
+                sizing_mode="stretch_width",
+                margin=(0, 5),
+            ),
+            pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5)),
+            sizing_mode="stretch_both",
+            min_width=0,
+        )

@@ -1,0 +1,244 @@
+"""The panels beside the map. Each has a `layout`, and a `show` for while it is in view."""
+
+from html import escape
+from typing import Any, NamedTuple
+
+import panel as pn
+
+from explorer.plots import palette
+from explorer.plots.fit_charts import by_k_chart, decay_chart, models_chart, observed_chart
+from explorer.plots.flow_lines import misfit_lines
+from explorer.plots.tree_order import TreeOrder
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partitions import (
+    adjusted_rand_index,
+    region_table,
+    renumbered_like,
+    who_moved,
+)
+from explorer.state.region_analyses import RegionAnalyses
+from explorer.state.regions import Regions
+from explorer.widgets.controls import Echo, select
+from explorer.widgets.legends import region_badge, region_legend, route_key
+from explorer.widgets.region_map import RegionMap, SmallMap
+from explorer.widgets.text import Markup, heading, link
+
+_WAITING = "This comes once the search and its checks have run."
+
+
+class Context(NamedTuple):
+    regions: Regions
+    analyses: RegionAnalyses
+    map: RegionMap
+
+
+def _column(*parts: Any) -> Any:
+    return pn.Column(*parts, sizing_mode="stretch_both", min_height=0, min_width=0)
+
+
+def _chart() -> Any:
+    return pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 5), linked_axes=False)
+
+
+def _amount(value: float) -> str:
+    return f"{value:,.0f}" if 1e3 <= value < 1e12 else f"{value:.4g}"
+
+
+class TablePanel:
+    def __init__(self, context: Context) -> None:
+        self._context, self._table, self._quality = context, Markup(scrolls=True), Markup()
+        self.layout = _column(self._table, self._quality)
+
+    def show(self) -> None:
+        regions, analyses, _ = self._context
+        hierarchy = regions.hierarchy
+        table = region_table(hierarchy.dataset, regions.section)
+        if regions.focus is not None:
+            table = table.drop(0, errors="ignore")
+        elif check := analyses.check(start=False):
+            table["stability"] = check.region_stability(regions.k)
+        self._table.object = region_legend(table, hierarchy.dataset, regions.ground.labels)
+        loops = (
+            "" if hierarchy.loop_level is None else f" Loops lie at h = {hierarchy.loop_level:.3g}."
+        )
+        self._quality.object = (
+            f"The hierarchy removes <b>{hierarchy.explained:.1%}</b> of the baseline’s misfit: "
+            f"{hierarchy.settings.objective} <b>{_amount(hierarchy.objective_value)}</b>, against "
+            f"{_amount(hierarchy.baseline_value)} from {hierarchy.baseline_name}.{loops}"
+        )
+
+
+class DendrogramPanel:
+    def __init__(self, context: Context) -> None:
+        self._regions = context.regions
+        self._figures = TreeOrder(
+            lambda level: context.regions.cut(level=level), context.map.hovered
+        )
+        title = heading(
+            "Dendrogram and flows",
+            "",
+            "Drag the red line to cut. Regions are blocks of strong flows.",
+        )
+        plots = (self._figures.dendrogram, self._figures.matrix)
+        self.layout = _column(
+            Markup(title), *(pn.pane.Bokeh(p, sizing_mode="stretch_both", margin=0) for p in plots)
+        )
+
+    def show(self) -> None:
+        regions = self._regions
+        self._figures.show(
+            regions.hierarchy, regions.ground.labels, regions.section.to_numpy(), regions.level
+        )
+
+
+class FiguresPanel:
+    def __init__(self, context: Context) -> None:
+        self._analyses, self._title = context.analyses, Markup()
+        self._cells = [(Markup(), SmallMap(context.map)) for _ in range(4)]
+        self._columns = [_column(title, small.pane) for title, small in self._cells]
+        rows = (pn.Row(*self._columns[at : at + 2], sizing_mode="stretch_both") for at in (0, 2))
+        self.layout = _column(self._title, *rows)
+        self._shown: object = self
+
+    def show(self) -> None:
+        figures = self._analyses.figures()
+        if figures is self._shown:
+            return
+        self._shown = figures
+        sentence = "A hierarchy gives any resolution. Without distance, far places can join."
+        self._title.object = heading(
+            "The paper’s four figures", "", sentence if figures else _WAITING
+        )
+        for at, column in enumerate(self._columns):
+            column.visible = at < len(figures or ())
+        for (name, section), (title, small) in zip(
+            (figures or {}).items(), self._cells, strict=False
+        ):
+            assert figures
+            title.object = f"<b>{name}</b>: {section.max()} regions"
+            small.show(renumbered_like(section, figures["Hierarchy"]).to_numpy())
+
+
+class HowManyPanel:
+    def __init__(self, context: Context) -> None:
+        self._context, self._charts = context, (_chart(), _chart())
+        self._title = Markup(on_click=lambda _, k: context.regions.cut(k=max(k, 1)))
+        self.layout = _column(self._title, *self._charts)
+        self._shown: object = self
+
+    def show(self) -> None:
+        regions, analyses, main = self._context
+        check = analyses.check()
+        if check and main.figure:
+            main.figure.fade(check.place_stability(regions.k).to_numpy())
+        if check is self._shown:
+            return
+        self._shown = check
+        sentence = "Finer regions predict better, but can be unstable. Unstable places are pale."
+        self._title.object = heading("How many regions?", "", sentence if check else _WAITING)
+        self._charts[0].object = check and by_k_chart(
+            check, "held_out", "held-out deviance, relative"
+        )
+        self._charts[1].object = check and by_k_chart(check, "stability", "agreement with refits")
+        if check:
+            suggestion = link("cut", check.suggested_k, f"{check.suggested_k} regions")
+            self._title.object += (
+                f"{route_key(palette.BASELINE, 2, (6, 3))} Suggested: {suggestion}"
+            )
+
+
+class FitPanel:
+    def __init__(self, context: Context) -> None:
+        self._context, (self._observed, self._decay, self._models) = (
+            context,
+            (_chart(), _chart(), _chart()),
+        )
+        keys = [
+            f"{route_key(palette.RATIO[at], 4, ())} {word} than fitted"
+            for at, word in ((-1, "more"), (0, "less"))
+        ]
+        title = heading(
+            "Should you believe it?",
+            "",
+            "Points near the line are well fitted. The map shows the worst misses:",
+        )
+        self._verdict = Markup()
+        charts = pn.Row(self._observed, self._decay, sizing_mode="stretch_both")
+        self.layout = _column(Markup(title + " ".join(keys)), charts, self._verdict, self._models)
+        self._shown: tuple[object, object] = None, None
+        self._lines: Any = None
+
+    def show(self) -> None:
+        regions, analyses, main = self._context
+        hierarchy, check = regions.hierarchy, analyses.check()
+        if hierarchy is not self._shown[0]:
+            self._lines = misfit_lines(hierarchy, regions.ground.points)
+            self._observed.object = observed_chart(hierarchy)
+            self._decay.visible = hierarchy.distance_model is not None
+            self._decay.object = decay_chart(hierarchy) if self._decay.visible else None
+        if (hierarchy, check) != self._shown:
+            self._models.object = check and models_chart(check)
+            sentence = (
+                f"{check.models.idxmin().capitalize()} predicts them best." if check else _WAITING
+            )
+            self._verdict.object = heading("Pairs that the fits never saw", "", sentence)
+        self._shown = hierarchy, check
+        main.lay_over(self._lines)
+
+
+class ComparePanel:
+    def __init__(self, context: Context) -> None:
+        self._regions, self._echo = context.regions, Echo()
+        self._other, self._small = select("Compare with", [], 420), SmallMap(context.map)
+        self._title, self._moves = Markup(), Markup(scrolls=True)
+        self._echo.on_input(self._other, self.show)
+        self.layout = _column(self._title, self._other, self._small.pane, self._moves)
+
+    def show(self) -> None:
+        regions, own = self._regions, self._regions.hierarchy
+        others = {
+            _fit_label(at, fit): fit
+            for at, fit in reversed(list(enumerate(regions.fits)))
+            if fit is not own and not fit.ids.intersection(own.ids).empty
+        }
+        with self._echo.muted():
+            self._other.param.update(options=others, visible=bool(others))
+        self._small.pane.visible = self._moves.visible = bool(others)
+        if not others:
+            self._title.object = heading(
+                "Who moved?", "", "Fit another year, seed or method first; this one is kept."
+            )
+            return
+        after = own.section(regions.k)
+        before = renumbered_like(self._other.value.section(regions.k), after)
+        moved, shared = who_moved(before, after), after.index.intersection(before.index)
+        agreement = adjusted_rand_index(before[shared].to_numpy(), after[shared].to_numpy())
+        self._title.object = heading(
+            "Who moved?",
+            f"· {len(moved):,} places; adjusted Rand index {agreement:.2f}",
+            "From the small map to the large one.",
+        )
+        self._small.show(before.reindex(own.ids, fill_value=0).to_numpy())
+        name = dict(zip(own.ids, own.dataset.names, strict=True))
+        self._moves.object = "".join(
+            f'<div class="region">{region_badge(old)} → {region_badge(new)}'
+            f"<span>{escape(', '.join(name[id_] for id_ in places.index[:60]))}</span></div>"
+            for (old, new), places in moved.groupby(["before", "after"])
+        )
+
+
+def _fit_label(at: int, fit: Hierarchy) -> str:
+    settings = fit.settings
+    extras = ", spatial" * settings.spatial + ", loops" * settings.loops
+    how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
+    return f"{at + 1}. {fit.dataset.title}: {how}"
+
+
+PANELS = (
+    ("Table", TablePanel),
+    ("Dendrogram", DendrogramPanel),
+    ("Four figures", FiguresPanel),
+    ("How many?", HowManyPanel),
+    ("Fit", FitPanel),
+    ("Compare", ComparePanel),
+)

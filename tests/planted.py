@@ -1,0 +1,33 @@
+"""Flows drawn from hierarchies that are known."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Planted(NamedTuple):
+    flows: np.ndarray
+    top: np.ndarray
+    lower: np.ndarray
+    lon_lat: np.ndarray
+
+
+def plant(count, seed, groups=4, subgroups=3, mean_flow=30.0, ratios=(4, 4), decay=0.0, spread=0.8):
+    """Poisson flows among groups of uneven sizes, with uneven strengths, scattered over a map."""
+    rng = np.random.default_rng(seed)
+    shares = rng.dirichlet(np.full(groups, 6.0))[:, None] * rng.dirichlet(
+        np.full(subgroups, 6.0), groups
+    )
+    sizes = 3 + rng.multinomial(count - 3 * shares.size, shares.ravel())
+    lower = rng.permutation(np.repeat(np.arange(shares.size), sizes))
+    top = lower // subgroups
+    strength = rng.lognormal(0, spread, count)
+    mean = np.outer(*(strength * rng.lognormal(0, 0.2, (2, count))))
+    mean *= np.where(top[:, None] == top, ratios[0], 1) * np.where(
+        lower[:, None] == lower, ratios[1], 1
+    )
+    lon_lat = rng.uniform((0, -5), (10, 5), (count, 2))
+    if decay:
+        mean /= (np.hypot(*(lon_lat[:, None] - lon_lat).T) + np.eye(count)) ** decay
+    np.fill_diagonal(mean, 0)
+    return Planted(rng.poisson(mean * mean_flow / mean.mean()), top, lower, lon_lat)
