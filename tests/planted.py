@@ -27,7 +27,7 @@ def plant(count, seed, groups=4, subgroups=3, mean_flow=30.0, ratios=(4, 4), dec
         lower[:, None] == lower, ratios[1], 1
     )
     lon_lat = rng.uniform((0, -5), (10, 5), (count, 2))
-    if decay:
-        mean /= (np.hypot(*(lon_lat[:, None] - lon_lat).T) + np.eye(count)) ** decay
+    if decay:  # without a least distance, the two nearest places could take nearly all the flow
+        mean /= np.hypot(*(lon_lat[:, None] - lon_lat).T).clip(0.15) ** decay
     np.fill_diagonal(mean, 0)
     return Planted(rng.poisson(mean * mean_flow / mean.mean()), top, lower, lon_lat)

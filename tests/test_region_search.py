@@ -109,6 +109,12 @@ def test_every_form_of_g_reports_the_objective_of_its_pairs(method, decay):
     assert joint.objective_value < held.objective_value or method == "paper"
 
 
+def test_sparse_links_do_not_drag_the_root_away():
+    graph = nx.karate_club_graph()
+    joined_officer = [int(club == "Officer") for _, club in graph.nodes(data="club")]
+    assert adjusted_rand_index(ex.infer_regions(ex.load(graph)).section(2), joined_officer) > 0.7
+
+
 def test_places_at_one_spot():
     planted = plant(12, 1, groups=2, subgroups=2)
     for decay in ("curve", "bins", "power", "exponential"):

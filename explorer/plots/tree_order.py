@@ -94,7 +94,7 @@ class TreeOrder:
         )
         tree.add_layout(self._cut)
 
-        colours = LogColorMapper(palette=palette.RATIO, low=1 / 8, high=8)
+        colours = LogColorMapper(palette=palette.RATIO[8:-8], low=1 / 8, high=8)
         self._cells = ColumnDataSource({"image": [], "side": []})
         matrix.image(
             "image",
@@ -113,8 +113,8 @@ class TreeOrder:
             "stop",
             source=self._blocks,
             fill_color=None,
-            line_color=palette.INK,
-            line_width=1.5,
+            line_color="black",
+            line_width=2.5,
         )
         scale = ColorBar(
             color_mapper=colours,

@@ -39,13 +39,13 @@ class Check:
 
     @cached
     def suggested_k(self) -> int:
-        """The fewest regions that give 80% of the best held-out gain of any stable section.
+        """The fewest regions that give 80% of the best stable gain in log held-out deviance.
 
         Stable means at least 0.8; if no section is, the most stable is suggested.
         """
         sections = self.by_k.iloc[1:] if len(self.by_k) > 1 else self.by_k
         stable = sections[sections["stability"] >= min(_STABLE, sections["stability"].max())]
-        gain = self.by_k["held_out"].iloc[0] - stable["held_out"]
+        gain = np.log((self.by_k["held_out"].iloc[0] + 1e-300) / (stable["held_out"] + 1e-300))
         return (
             int((gain >= _ENOUGH_GAIN * gain.max()).idxmax())
             if gain.max() > 0

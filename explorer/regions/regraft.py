@@ -16,8 +16,7 @@ from explorer.data.arrays import Floats, Nodes
 from explorer.data.shape import index_tree
 from explorer.regions.model import best_factor, scalar_power
 
-LONGEST_EDGE = 9.0  # sparse flows would draw some edges out without end
-_LEAST_FACTOR = float(np.exp(-LONGEST_EDGE))
+_LEAST_FACTOR = float(np.exp(-9))  # no single move draws an edge out further
 _PULL, _MASS, _PATHS = 0, 1, 2  # _PATHS: pull times path length, which only `poisson` needs
 
 

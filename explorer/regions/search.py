@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _PAIR_VISITS, _SWEEPS_A_PLACE = 3e7, 400
 _CHAINS, _ROUNDS = 4, 30
 _SWEEPS_A_REFIT = 10  # of the distance decay
 _FEWEST_SWEEPS = 24
+_TRACE = 0.02
 # Temperatures are in units of the mean misfit of a pair.
 _COOLEST_START, _HOTTEST_START, _COOLING = 3.0, 40.0, 12
 
@@ -39,6 +41,7 @@ def annealing_search(problem: Problem, rng: np.random.Generator, effort: float) 
         )
         yield Step(fit, 1.0)
         return
+    problem = _with_trace(problem, u, v)
     best = _scored(agglomerate(problem, u, v), problem)
     usual = min(max(_PAIR_VISITS / count**2, _FEWEST_SWEEPS), _SWEEPS_A_PLACE * count)
     sweeps = max(4, int(effort * usual))
@@ -53,6 +56,17 @@ def annealing_search(problem: Problem, rng: np.random.Generator, effort: float) 
             break
         best = settled
     yield _step(best, 1.0)
+
+
+def _with_trace(problem: Problem, u: Floats, v: Floats) -> Problem:
+    """Put a trace of flow into each empty pair: 2% of what strengths give, or of the least flow.
+
+    Where flows are sparse the best fit lies at infinity, with edges that grow without end and drag
+    the root along. Only the search sees the trace; the reported objective does not.
+    """
+    has_flow = problem.observed > 0
+    trace = np.minimum(problem.fitted(_TRACE, u, v), _TRACE * problem.observed[has_flow].min())
+    return replace(problem, observed=np.where(has_flow, problem.observed, trace))
 
 
 def _reheats(

@@ -11,8 +11,6 @@ from explorer.data.shape import centred_shape, index_tree, shape_of
 from explorer.regions.model import Fit, Problem, alternate, scalar_power
 from explorer.regions.regraft import hang_from, sweep
 
-_DEEPEST = 400.0  # in log f; a long chain of places could else overflow
-
 
 class Unrooted(NamedTuple):
     """m(a, b) = u(a) v(b) exp(−path length). The first nodes are places, whose edges are 0 long."""
@@ -42,7 +40,6 @@ class Unrooted(NamedTuple):
         depth = np.zeros(len(parent))
         for node in shape_of(parent).preorder[1:]:
             depth[node] = depth[parent[node]] + length[node]
-        depth *= min(1, _DEEPEST / (2 * depth.max() + 1))
         # A path is the two depths, less twice the depth of the lowest shared cluster.
         own = np.exp(-depth[: len(self.u)])
         return Fit(parent, 2 * depth, self.u * own, self.v * own, decay)

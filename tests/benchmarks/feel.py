@@ -1,12 +1,16 @@
 """How the app feels, in a real browser on the same machine."""
 
+import json
 import re
 import tempfile
 from pathlib import Path
 
+import shapely
 from playwright.sync_api import sync_playwright
+from shapely.geometry import mapping
 
 from tests.benchmarks.measure import report, timed
+from tests.benchmarks.regions import county_sized, write_flows
 from tests.browser.driver import Visitor, find_browser
 from tests.servers import running
 
@@ -28,6 +32,16 @@ PAUSE = """(button) => new Promise(resolve => {
     button.click()
     look()
 })"""
+CUT = """async (slider, root) => {
+    const frame = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
+    await new Promise(resolve => setTimeout(resolve, 700))
+    const before = root.querySelector("h2").textContent, start = performance.now()
+    slider.stepUp()
+    slider.dispatchEvent(new Event("input"))
+    while (root.querySelector("h2").textContent == before) await frame()
+    await frame()
+    return performance.now() - start
+}"""
 
 
 def main(_unit):
@@ -61,6 +75,52 @@ def main(_unit):
         drawn = len({re.search(r"\d+", text)[0] for _, text in painted})
         rate = 1000 * (drawn - 1) / (painted[-1][0] - painted[0][0])
         report("drawn generations a second, Wikipedia `paper` run", f"{rate:.1f}", "5")
+
+        visitor.open("Regions")
+        visitor.sees("51 places")
+        report("moving the cut on the states, slowest of 10", f"{_slowest_cut(visitor):.2f} s")
+    _county_map()
+
+
+def _county_map():
+    """3,000 places, as cells of some 30 corners each."""
+    planted = county_sized()
+    cells = shapely.voronoi_polygons(shapely.multipoints(planted.lon_lat), ordered=True).geoms
+    cells = shapely.segmentize(shapely.intersection(list(cells), shapely.box(0, -5, 10, 5)), 0.03)
+    features = [
+        {"type": "Feature", "properties": {"key": str(at)}, "geometry": mapping(cell)}
+        for at, cell in enumerate(cells)
+    ]
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        shapes = Path(scratch, "cells.geojson")
+        shapes.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+        data = [
+            "--data",
+            write_flows(planted.flows, Path(scratch, "flows.csv")),
+            "--places",
+            shapes,
+        ]
+        with running(("explorer", "serve", "--no-browser", *data), Path(scratch, "log")) as url:
+            visitor = _opened(
+                playwright.chromium.launch(executable_path=find_browser(playwright)), url
+            )
+            visitor.open("Regions")
+            visitor.sees("3,000 places")
+            visitor.click("Cancel")
+            report(
+                "moving the cut on 3,000 shapes, slowest of 10",
+                f"{_slowest_cut(visitor):.2f} s",
+                "0.3 s",
+            )
+
+
+def _slowest_cut(visitor):
+    """From a key press on the slider to the frame after the one that shows the new title."""
+    visitor.page.wait_for_timeout(9000)  # for the search to end
+    title = visitor.text(re.compile(r"^\d+ regions")).element_handle()
+    slider = visitor.page.locator("input[type=range][aria-label=Regions]")
+    root = title.evaluate_handle("title => title.getRootNode()")
+    return max(slider.evaluate(CUT, root) for _ in range(10)) / 1000
 
 
 def _opened(browser, url):

@@ -45,7 +45,8 @@ def main(unit):
         agreement = min(
             adjusted_rand_index(a.regions["k5"], b.regions["k5"]) for a in runs for b in runs
         )
-        measured = f"{worst:,.0f} ({worst / best_known - 1:+.3%}), {max(run.seconds for run in runs) / unit:.1f} units"
+        measured = f"{worst:,.0f} ({worst / best_known - 1:+.3%})"
+        measured += f", {max(run.seconds for run in runs) / unit:.1f} units"
         report(
             f"`search` on {name}, {objective}, worst of 3 seeds",
             f"{measured}, ARI {agreement:.2f}",

@@ -86,7 +86,8 @@ class Visitor:
                 const view = [...Bokeh.index.all_views()]
                     .find(view => view.model.center?.some(part => part.editable))
                 const box = view.el.getBoundingClientRect()
-                return [box.x + box.width / 2, ...levels.map(h => box.y + view.frame.y_scale.compute(h))]
+                const ys = levels.map(h => box.y + view.frame.y_scale.compute(h))
+                return [box.x + box.width / 2, ...ys]
             }""",
             [start, end],
         )
