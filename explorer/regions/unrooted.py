@@ -11,6 +11,8 @@ from explorer.data.shape import centred_shape, index_tree, shape_of
 from explorer.regions.model import Fit, Problem, alternate, scalar_power
 from explorer.regions.regraft import hang_from, sweep
 
+_DEEPEST = 200.0  # in log f; `squared` on a long chain of places would else overflow
+
 
 class Unrooted(NamedTuple):
     """m(a, b) = u(a) v(b) exp(−path length). The first nodes are places, whose edges are 0 long."""
@@ -40,6 +42,7 @@ class Unrooted(NamedTuple):
         depth = np.zeros(len(parent))
         for node in shape_of(parent).preorder[1:]:
             depth[node] = depth[parent[node]] + length[node]
+        depth *= min(1, _DEEPEST / (2 * depth.max() + 1))
         # A path is the two depths, less twice the depth of the lowest shared cluster.
         own = np.exp(-depth[: len(self.u)])
         return Fit(parent, 2 * depth, self.u * own, self.v * own, decay)
