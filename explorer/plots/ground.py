@@ -12,7 +12,9 @@ from explorer.plots.layout import tree_layout
 from explorer.plots.projection import project
 from explorer.regions.hierarchy import Hierarchy
 
-Lines = tuple[list[Array], list[Array]]  # x and y of each line, in parts that NaN sets apart
+# x and y of each line, in parts that NaN sets apart. Bokeh would send each array in a message of
+# its own, so they are lists.
+Lines = tuple[list[list[float]], list[list[float]]]
 _DETAIL = 1 / 1500  # of the map's width
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
@@ -22,8 +24,8 @@ _MOST_LINKS = 3_000
 class Ground:
     """`points` has a row for each node; `outlines` has a line for each, or is None.
 
-    `borders` holds the line that each pair of `neighbours` shares. `room` is how far a label at a
-    node's point is from its outline, as a share of the map's width.
+    `borders` has rows x, y and pair, for the lines that pairs of `neighbours` share. `room` is how
+    far a label at a node's point is from its outline, as a share of the map's width.
     """
 
     points: Array
@@ -31,7 +33,7 @@ class Ground:
     room: Array
     outlines: Lines | None = None
     neighbours: Array = field(default_factory=lambda: np.empty((0, 2), int))
-    borders: Lines = ([], [])
+    borders: Array = field(default_factory=lambda: np.empty((3, 0)))
     backdrop: Lines = ([], [])
     backdrop_names: tuple[str, ...] = ()
     links: Array = field(default_factory=lambda: np.empty((0, 2), int))
@@ -72,7 +74,7 @@ def _map(places: Places) -> Ground:
         room=room / width,
         outlines=_lines(edges, width),
         neighbours=pairs,
-        borders=_lines(shared, width),
+        borders=_joined(_lines(shared, width)),
         **common,  # type: ignore[arg-type]
     )
 
@@ -86,10 +88,19 @@ def _lines(geometries: Array, width: float) -> Lines:
             for part in shapely.get_parts(geometry)
             for piece in (gap, shapely.get_coordinates(part))
         ]
-        x, y = np.vstack(parts[1:] or [gap]).astype(np.float32).T
+        x, y = np.vstack(parts[1:] or [gap]).round(1).T.tolist()
         xs.append(x)
         ys.append(y)
     return xs, ys
+
+
+def _joined(lines: Lines) -> Array:
+    points = [
+        (x, y, at)
+        for at, (xs, ys) in enumerate(zip(*lines, strict=True))
+        for x, y in zip([*xs, np.nan], [*ys, np.nan], strict=True)
+    ]
+    return np.array(points).reshape(-1, 3).T
 
 
 def _network(hierarchy: Hierarchy) -> Ground:

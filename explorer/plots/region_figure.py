@@ -14,6 +14,7 @@ from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.style import FONT, canvas
 
 _NAMED = 12
+_MOST_LABELLED = 300
 _LEAST_ROOM = 0.01
 _TOO_SMALL_TO_SEE = 0.002
 
@@ -43,7 +44,7 @@ class RegionFigure:
         beneath = plot.patches(
             "xs", "ys", source=backdrop, color=palette.NO_DATA, line_color="white"
         )
-        self._borders = IndexFilter([])
+        self._borders = ColumnDataSource({"x": [], "y": []})
         if ground.outlines:
             shown = self._draw_outlines(small)
             plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
@@ -79,7 +80,9 @@ class RegionFigure:
             ink=[palette.ink_on(colour) for colour in colours],
         )
         first, second = self.ground.neighbours.T
-        self._borders.indices = np.flatnonzero(regions[first] != regions[second]).tolist()
+        x, y, pair = self.ground.borders
+        between = (regions[first] != regions[second])[pair.astype(int)]
+        self._borders.data = {"x": x[between], "y": y[between]}
 
     def fade(self, strength: Array | None) -> None:
         """Make places the paler the nearer their strength is to 0."""
@@ -120,19 +123,17 @@ class RegionFigure:
         shown = plot.patches(
             "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
             line_color="white",
-            line_width=0.4 if small or len(ground.points) > 300 else 0.9,
+            line_width=0.4 if small or len(ground.points) > _MOST_LABELLED else 0.9,
         )  # fmt: skip
-        plot.multi_line(
-            "xs", "ys", source=ColumnDataSource(dict(zip(("xs", "ys"), ground.borders,
-            strict=True))),
-            view=CDSView(filter=self._borders), color=palette.INK, line_width=0.8 if small else 1.8,
-            line_join="round",
+        plot.line(
+            "x", "y", source=self._borders, color=palette.INK, line_width=0.8 if small else 1.8,
+            line_join="round", line_cap="round",
         )  # fmt: skip
         plot.patches(
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
         )  # fmt: skip
-        if len(ground.points) <= 300:
+        if len(ground.points) <= _MOST_LABELLED:
             tiny = CDSView(
                 filter=IndexFilter(np.flatnonzero(ground.room < _TOO_SMALL_TO_SEE).tolist())
             )
@@ -140,7 +141,7 @@ class RegionFigure:
                 "x", "y", source=self.places, view=tiny, size=5 if small else 9,
                 fill_color="colour", line_color=palette.INK,
             )  # fmt: skip
-        if not small:
+        if not small and len(ground.points) <= _MOST_LABELLED:
             width = np.array([max(len(label), 2) / 2 for label in ground.labels])
             self.places.data["label"] = np.where(
                 ground.room > _LEAST_ROOM * width, ground.labels, ""

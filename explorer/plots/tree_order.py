@@ -9,21 +9,21 @@ from bokeh.models import (
     ColorBar,
     ColumnDataSource,
     CustomJS,
-    FixedTicker,
     HoverTool,
     LogColorMapper,
     Range1d,
     Span,
 )
 from bokeh.plotting import figure
+from bokeh.transform import dodge
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
-from explorer.plots.style import plain_log_ticks, style_chart
+from explorer.plots.style import FONT, plain_log_ticks, style_chart
 from explorer.regions.hierarchy import Hierarchy
 
 _MOST_CELLS = 300  # a side; more places than that are averaged in blocks
-_MOST_LABELS = 65
+_MOST_LABELS, _LONGEST_LABEL = 65, 9
 
 
 class TreeOrder:
@@ -44,12 +44,8 @@ class TreeOrder:
         for plot in (tree, matrix):
             style_chart(plot)
             plot.grid.visible = False
-        tree.xaxis[0].update(
-            major_label_orientation="vertical",
-            major_label_text_font_size="10px",
-            major_tick_line_color=None,
-            ticker=FixedTicker(),
-        )
+        tree.xaxis.visible = False
+        tree.yaxis.bounds = (0, 1)
         matrix.xaxis.ticker = matrix.yaxis.ticker = []
 
         self._branches = ColumnDataSource({key: [] for key in ("x0", "y0", "x1", "y1", "colour")})
@@ -63,7 +59,12 @@ class TreeOrder:
             line_width=2,
             line_cap="square",
         )
-        self._leaves = ColumnDataSource({"at": [], "to": [], "name": []})
+        self._leaves = ColumnDataSource({"at": [], "to": [], "name": [], "label": []})
+        tree.text(
+            dodge("at", 0.5), 0, "label", source=self._leaves, angle=np.pi / 2,
+            anchor="center_right",
+            y_offset=3, text_font={"value": FONT}, text_font_size="10px", text_color=palette.INK,
+        )  # fmt: skip
         columns = [
             plot.vstrip("at", "to", source=self._leaves, color=None) for plot in (tree, matrix)
         ]
@@ -158,16 +159,17 @@ class TreeOrder:
             "colour": [palette.EDGE] * 3 * len(top),
         }
         at = merges.starts[:count]
-        self._leaves.data = {"at": at, "to": at + 1, "name": list(hierarchy.dataset.names)}
-        self.dendrogram.y_range.end = min(1.03, 1.12 * top.max())
-        self.dendrogram.x_range.end = self.matrix.y_range.start = count
-        # A tick label would be typeset if it held "$$".
-        ticks = {
-            float(x[place]): labels[place][:9].replace("$", "$\u200b")
-            for place in range(count if count <= _MOST_LABELS else 0)
+        highest, is_labelled = 1.08 * top.max(), count <= _MOST_LABELS
+        labels = tuple(label[:_LONGEST_LABEL] for label in labels) if is_labelled else ("",) * count
+        self._leaves.data = {
+            "at": at,
+            "to": at + 1,
+            "name": list(hierarchy.dataset.names),
+            "label": list(labels),
         }
-        self.dendrogram.xaxis[0].ticker.ticks = list(ticks)
-        self.dendrogram.xaxis.major_label_overrides = ticks
+        room = 0.02 + 0.045 * max(map(len, labels))
+        self.dendrogram.y_range.update(start=-room * highest, end=highest)
+        self.dendrogram.x_range.end = self.matrix.y_range.start = count
 
         block = at * min(count, _MOST_CELLS) // count
         flows = hierarchy.dataset.flows.both_ways().tocoo()

@@ -134,8 +134,9 @@ class Regions(param.Parameterized):
         )
         if not stages:
             return False
-        # The newest stage may be the last, which is shown only once that is known.
-        newest = len(stages) - 1 - is_searching
+        # The final stage is shown only once the timeline knows that it is the last.
+        newest = len(stages) - 1
+        newest -= is_searching and stages[newest].done == 1
         timeline.horizon = max(newest, 0)
         self._is_following &= timeline.playing
         timeline.tick()

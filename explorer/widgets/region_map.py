@@ -163,7 +163,7 @@ class RegionMap(pn.viewable.Viewer):
 
             self._jobs.start(
                 self,
-                lambda _: shade_edges(points, pairs, viewport, palette.INK, (0, 230), sums),
+                lambda _: shade_edges(points, pairs, viewport, palette.INK, (0, 170), sums),
                 done,
                 label,
             )

@@ -105,7 +105,7 @@ def _county_map():
                 playwright.chromium.launch(executable_path=find_browser(playwright)), url
             )
             visitor.open("Regions")
-            visitor.sees("3,000 places")
+            visitor.text("3,000 places").wait_for(timeout=120_000)
             visitor.click("Cancel")
             report(
                 "moving the cut on 3,000 shapes, slowest of 10",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=25_000)  # the first picture may have to wait for compilation
+expect.set_options(timeout=60_000)  # the first picture may have to wait for compilation
 
 _SOURCES = """(column) => [...Bokeh.documents.at(-1).all_models]
     .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
@@ -102,7 +102,7 @@ class Visitor:
 
     def wait_for_sources(self, column, condition):
         self.page.wait_for_function(
-            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=25_000
+            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=60_000
         )
 
     def spot(self, name, plot=0):
