@@ -26,8 +26,10 @@ def plant(count, seed, groups=4, subgroups=3, mean_flow=30.0, ratios=(4, 4), dec
     mean *= np.where(top[:, None] == top, ratios[0], 1) * np.where(
         lower[:, None] == lower, ratios[1], 1
     )
-    lon_lat = rng.uniform((0, -5), (10, 5), (count, 2))
-    if decay:  # without a least distance, the two nearest places could take nearly all the flow
-        mean /= np.hypot(*(lon_lat[:, None] - lon_lat).T).clip(0.15) ** decay
+    # One place to a cell of a fine grid: two at nearly one spot would take nearly all the flow.
+    side = 2 * int(np.sqrt(count)) + 2
+    cells = np.column_stack(np.divmod(rng.choice(side**2, count, replace=False), side))
+    lon_lat = (cells + rng.uniform(0.2, 0.8, (count, 2))) * 10 / side - (0, 5)
+    mean /= (np.hypot(*(lon_lat[:, None] - lon_lat).T) + np.eye(count)) ** decay
     np.fill_diagonal(mean, 0)
     return Planted(rng.poisson(mean * mean_flow / mean.mean()), top, lower, lon_lat)

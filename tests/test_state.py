@@ -137,4 +137,9 @@ def test_views_can_be_read_from_python():
     assert ex.view(data, method="paper").run.last_generation == 0
     assert ex.view([run]).state.slots[0].drawing.tree is run.best
     hierarchy = ex.infer_regions(ex.load("us-state-flights"))
-    assert ex.view(hierarchy).section.equals(hierarchy.section(5))
+    view = ex.view(hierarchy)
+    assert view.section.equals(hierarchy.section(5))
+    view.state.timeline.play()  # searches again, to the same end
+    view.jobs.wait()
+    assert view.state.timeline.last > 0
+    assert view.section.equals(hierarchy.section(5))

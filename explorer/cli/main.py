@@ -16,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         from explorer.cli import commands  # heavy, and --help must not wait for it
 
         getattr(commands, arguments.command)(arguments)
+    except BrokenPipeError:  # the reader of the output, such as `head`, has had enough
+        return 0
     except ExplorerError as error:
         return _refuse(str(error))
     except OSError as error:

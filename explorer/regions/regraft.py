@@ -13,6 +13,7 @@ import numpy as np
 from numba import njit
 
 from explorer.data.arrays import Floats, Nodes
+from explorer.data.heat_bath import offer
 from explorer.data.shape import index_tree
 from explorer.regions.model import best_factor, scalar_power
 
@@ -117,15 +118,8 @@ def sweep(
                     cost, x, y = staying, np.exp(-near), np.exp(-far)
             if low == 0:
                 cost += 2 * (down[node, _PATHS] + up_paths)
-            if cost < least:
-                odds *= np.exp((cost - least) / temperature) if temperature else 0.0
-                least, chance = cost, 1.0
-            elif cost < least + 12 * temperature:
-                chance = np.exp((least - cost) / temperature)
-            else:
-                continue
-            odds += chance
-            if rng.random() * odds <= chance:
+            is_drawn, least, odds = offer(cost, least, odds, temperature, rng)
+            if is_drawn:
                 target, to_node, to_above = node, x, y
 
         if odds:

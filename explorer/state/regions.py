@@ -133,6 +133,8 @@ class Regions(param.Parameterized):
             self._jobs.is_running(self._searching),
         )
         if not stages:
+            if timeline.playing and not is_searching:  # an opened result has no stages to play
+                self.fit()
             return False
         # The final stage is shown only once the timeline knows that it is the last.
         newest = len(stages) - 1

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit, uint64
 
 from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.heat_bath import offer
 from explorer.data.shape import Shape, centred_shape, index_tree, reroot
 from explorer.trees.tree import Tree
 
@@ -67,7 +68,6 @@ def _sweeps(
             known[top] = known[preorder[0]] = True
             cost[top] = cost[preorder[0]] = 0.0
             now = _cost(parent[top], shape, first, running, cut, cost, known, climb)
-            # Heat bath: each exchange is drawn in proportion to exp(-cost / temperature).
             inner, outer, least, odds = top, parent[top], now - _ROUNDING * cut, 1.0
             for at in range(first, stop):
                 a = preorder[at]
@@ -77,15 +77,8 @@ def _sweeps(
                         continue
                     total = _cost(a, shape, first, running, cut, cost, known, climb)
                     total += _cost(b, shape, first, running, cut, cost, known, climb)
-                    if total < least:
-                        odds *= np.exp((total - least) / temperature) if temperature else 0.0
-                        least, chance = total, 1.0
-                    elif total < least + 12 * temperature:
-                        chance = np.exp((least - total) / temperature)
-                    else:
-                        continue
-                    odds += chance
-                    if rng.random() * odds <= chance:
+                    is_drawn, least, odds = offer(total, least, odds, temperature, rng)
+                    if is_drawn:
                         inner, outer = a, b
             if inner != top or outer != parent[top]:
                 parent[top] = -1

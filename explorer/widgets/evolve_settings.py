@@ -52,6 +52,8 @@ class EvolveSettings:
         self._echo.on_input(self._preset, self._take_preset)
         self._echo.on_input(self._race, self._start_race)
         evolution.param.watch(self._follow, "settings")
+        # A preset rival takes the run's new seed and criterion, as it did when it was chosen.
+        evolution.param.watch(self._renew_race, "settings")
         self._follow()
 
     @property
@@ -67,6 +69,10 @@ class EvolveSettings:
         self._evolution.race(
             preset(name, settings) if name in PRESETS else {_PINNED: settings}.get(name)
         )
+
+    def _renew_race(self, *_: Any) -> None:
+        if self._race.value in PRESETS:
+            self._start_race()
 
     def _change(self, name: str) -> None:
         old: Settings = self._evolution.settings

@@ -202,15 +202,17 @@ class ComparePanel:
             if fit is not own and not fit.ids.intersection(own.ids).empty
         }
         with self._echo.muted():
-            self._other.param.update(options=others, visible=bool(others))
+            kept = self._other.value in others.values()
+            other = self._other.value if kept else next(iter(others.values()), None)
+            self._other.param.update(options=others, value=other, visible=bool(others))
         self._small.pane.visible = self._moves.visible = bool(others)
-        if not others:
+        if other is None:
             self._title.object = heading(
                 "Who moved?", "", "Fit another year, seed or method first; this one is kept."
             )
             return
         after = own.section(regions.k)
-        before = renumbered_like(self._other.value.section(regions.k), after)
+        before = renumbered_like(other.section(regions.k), after)
         moved, shared = who_moved(before, after), after.index.intersection(before.index)
         agreement = adjusted_rand_index(before[shared].to_numpy(), after[shared].to_numpy())
         self._title.object = heading(

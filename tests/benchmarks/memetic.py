@@ -11,7 +11,7 @@ from explorer.trees.exchange import anneal
 from tests.benchmarks.measure import command, report
 
 SEEDS = range(3)
-LONG_RUN = np.geomspace(50, 0.05, 20_000)  # sweeps; about twice all that a default run makes
+LONG_RUN = np.geomspace(50, 0.05, 20_000)  # sweeps; more than all children of a default run make
 
 
 def roads(count, seed):
