@@ -115,6 +115,13 @@ def test_sparse_links_do_not_drag_the_root_away():
     assert adjusted_rand_index(ex.infer_regions(ex.load(graph)).section(2), joined_officer) > 0.7
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_place_whose_strength_vanishes_does_not_spoil_the_search():
+    flows = np.zeros((4, 4))
+    flows[0, 3], flows[2, 1], flows[3, 1] = 1, 1e6, 7
+    assert ex.infer_regions(ex.load(flows), objective="squared").objective_value < 1.001
+
+
 def test_places_at_one_spot():
     planted = plant(12, 1, groups=2, subgroups=2)
     for decay in ("curve", "bins", "power", "exponential"):

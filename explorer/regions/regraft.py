@@ -111,7 +111,8 @@ def sweep(
             sums = (down[node, _PULL], down[node, _MASS], up_pull, up_mass)
             edge = by_high[node] if high == 1 else by_low[node]
             x, y = _best_point(sums, edge, low, high, node < count, above == root, top < count)
-            cost = _cost(sums, x, y, low)
+            # A subtree that nothing pulls on has no best point, and stays.
+            cost = _cost(sums, x, y, low) if x * y > 0 else np.inf
             if node == other:  # the closed form is not exact on every border, so staying competes
                 staying = _cost(sums, np.exp(-near), np.exp(-far), low)
                 if not cost < staying:
