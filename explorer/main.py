@@ -47,6 +47,7 @@ def build_page(datasets: Sequence[Dataset] = ()) -> Any:
     def turn(to: int, away: int | None = None) -> None:
         with pn.io.hold():
             if away is not None:
+                workspace.jobs.error = ""
                 opened[away][0].leave()
                 opened[away][1].visible = False
             if to not in opened:

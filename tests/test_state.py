@@ -111,6 +111,19 @@ def test_a_search_is_followed_scrubbed_and_drilled_into(workspace):
     assert regions.section.equals(final.section(5))
 
 
+def test_play_takes_up_a_cancelled_search(workspace):
+    regions, jobs = workspace.regions, workspace.jobs
+    regions.fit(ex.load("les-miserables"), RegionSettings(effort=0.3))
+    while regions.hierarchy is None:
+        jobs.poll()
+        time.sleep(0.002)
+    jobs.cancel()
+    jobs.wait()
+    regions.timeline.play()
+    jobs.wait()
+    assert regions.is_finished
+
+
 def test_closing_ends_the_work():
     jobs, ended = Jobs(), threading.Event()
 

@@ -42,6 +42,11 @@ def load_entry(name: str, progress: Progress | None = None) -> Dataset:
     return replace(dataset, title=name, credit=entry.credit)
 
 
+def label_of(dataset: Dataset) -> str:
+    """What the app calls a data set. Only those of the catalogue come with a credit."""
+    return CATALOGUE[dataset.title].label if dataset.credit else dataset.title
+
+
 def load_categories(dataset: Dataset) -> dict[str, list[tuple[str, ...]]]:
     """Each Wikipedia article's paths in the category tree; nothing for other data."""
     path = find("categories.tsv") if dataset.credit == CATALOGUE["wikipedia"].credit else None

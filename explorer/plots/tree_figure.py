@@ -83,7 +83,7 @@ class TreeFigure:
         dots = plot.scatter(
             "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None
         )
-        dots.nonselection_glyph.fill_alpha = 0.7
+        self._dots = dots
         # With nothing to range over, Bokeh would warn and repaint until the first tree comes.
         middle = plot.scatter(*_MIDDLE.T, size=0, color=None)
         plot.x_range.renderers = plot.y_range.renderers = [dots, middle]
@@ -192,7 +192,9 @@ class TreeFigure:
         if self.drawing is None:
             return
         tree, points, _ = self.drawing
-        structure, selected = tree.structure, self._selected
+        structure, is_crowd = tree.structure, len(self._selected) > _NAMED
+        selected = [] if is_crowd else self._selected  # a crowd stands out as the rest fades
+        self._dots.nonselection_glyph.fill_alpha = 0.08 if is_crowd else 0.7
         self.nodes.selected.indices = self._selected_rows()
         ringed = np.array([*selected, *self._pinned[:2]], int)
         marks = [

@@ -80,6 +80,7 @@ class Comparison(param.Parameterized):
             return runs
 
         self._jobs.drop(*self.slots)
+        self._jobs.error = ""
         self._jobs.start(self, work, self.open, "Evolving trees")
 
     def open(self, runs: list[Run]) -> None:

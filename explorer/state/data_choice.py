@@ -6,7 +6,7 @@ from typing import Any
 import param
 
 from explorer.data.dataset import Dataset
-from explorer.io.catalogue import CATALOGUE, load_entry
+from explorer.io.catalogue import CATALOGUE, label_of, load_entry
 from explorer.state.jobs import Job, Jobs
 
 Source = str | Dataset  # a name in the catalogue, or data that the owner of the process loaded
@@ -23,14 +23,14 @@ class DataChoice(param.Parameterized):
         self._jobs, self._sources = jobs, list(sources)
         self._loaded: dict[Source, Dataset] = {s: s for s in sources if isinstance(s, Dataset)}
         self._shown: Source = self.source
-        self.param.watch(lambda *_: self.load(), "source")
+        self.param.watch(self._chosen, "source")
 
     def options(self) -> dict[str, Source]:
         """A label for each source. It says so where choosing means a download."""
         options: dict[str, Source] = {}
         for source in self._sources:
             if isinstance(source, Dataset):
-                label = CATALOGUE[source.title].label if source.credit else source.title
+                label = label_of(source)
             else:
                 entry = CATALOGUE[source]
                 label = entry.label if entry.at_hand else f"{entry.label} (download)"
@@ -38,6 +38,11 @@ class DataChoice(param.Parameterized):
                 label += " "
             options[label] = source
         return options
+
+    def _chosen(self, _: Any) -> None:
+        if self.source is not self._shown:  # going back after a failure must keep its message
+            self._jobs.error = ""
+        self.load()
 
     def load(self) -> None:
         """Show `source`, at once if it was loaded before."""
@@ -56,7 +61,6 @@ class DataChoice(param.Parameterized):
                 ),
             )
 
-        self._jobs.error = ""
         self._jobs.start(
             self,
             work,

@@ -78,10 +78,12 @@ class Navigation(param.Parameterized):
     def can_add_regions(self) -> bool:
         return not self.with_regions and len(self.dataset.names) <= MAX_PLACES
 
-    def add_regions(self) -> None:
-        """Compare again with the region hierarchy, which takes minutes on a large network."""
-        self.param.update(with_regions=True, table=None)
-        self._go_on()
+    def carry_on(self, add_regions: bool = False) -> None:
+        """Take up cancelled work, or compare again with the region hierarchy too."""
+        if add_regions:
+            self.param.update(with_regions=True, table=None)
+        if self.dataset is not None and not self._jobs.is_running(self):
+            self._go_on()
 
     def choose(self, guide: str) -> None:
         self._has_chosen, self.guide = True, guide

@@ -24,6 +24,8 @@ class RegionAnalyses(param.Parameterized):
         self._regions, self._jobs = regions, jobs
         self._results: dict[tuple[Hierarchy, str], Any] = {}
         self._under_way: tuple[Hierarchy, str] | None = None
+        # A new search makes the work on the last fit moot.
+        regions.timeline.param.watch(lambda _: jobs.drop(self), "last")
 
     def check(self, start: bool = True) -> Check | None:
         return self._result(

@@ -54,7 +54,7 @@ class Regions(param.Parameterized):
 
     @property
     def is_finished(self) -> bool:
-        return self.hierarchy is not None and self.hierarchy in self.fits
+        return self.hierarchy is not None and self.hierarchy is self._final
 
     def cuts(self, most: int) -> dict[int, int]:
         """For each number of regions among the places in focus, the k that first gives it."""
@@ -144,7 +144,10 @@ class Regions(param.Parameterized):
         timeline.tick()
         if self._is_following or (timeline.wanted > newest and not is_searching):
             timeline.wanted = max(newest, 0)
-        if timeline.shown == newest and not is_searching:
+        if timeline.playing and timeline.shown == newest and not is_searching:
+            if timeline.last is None:  # playing on from a cancelled search begins it again
+                self.fit()
+                return True
             timeline.playing = False
         index = timeline.wanted
         if timeline.shown != index <= newest and not self._jobs.is_running(self._rooting):

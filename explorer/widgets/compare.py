@@ -1,10 +1,12 @@
 """The good, the bad and the ugly, side by side."""
 
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 import panel as pn
 
+from explorer.io.catalogue import label_of
 from explorer.plots.distributions import degree_chart, depth_chart
 from explorer.plots.tree_figure import TreeFigure
 from explorer.state.comparison import Comparison, Slot
@@ -90,7 +92,7 @@ class _SlotView:
 
     def _choose_tree(self) -> None:
         run = self._run.value
-        if isinstance(run, Run) and None not in (self._generation.value, self._rank.value):
+        if isinstance(run, Run):
             self._comparison.place(
                 self._slot, Choice(run, self._generation.value, self._rank.value - 1)
             )
@@ -141,7 +143,7 @@ class CompareView(pn.viewable.Viewer):
         seed = number("First seed", comparison.seed, 100, start=0)
 
         def run_again() -> None:
-            comparison.param.update(run_count=count.value or 1, seed=seed.value or 0)
+            comparison.param.update(run_count=count.value, seed=seed.value)
             comparison.compare()
 
         self._toolbar = toolbar(
@@ -169,6 +171,7 @@ class CompareView(pn.viewable.Viewer):
         for view in self._views:
             view.show_measures([slot.drawing.tree for slot in self._comparison.slots])
         self._reading.object = (
+            f"<b>{escape(label_of(self._comparison.dataset))}.</b> "
             "Good trees gather round one hub; bad ones string out along a spine. The breadth-first "
             f"<b>baseline has stretch {baseline.score('stretch'):.4f}</b>, local fitness "
             f"{baseline.score('local_fitness'):.3f} and diameter {baseline.structure.diameter}."

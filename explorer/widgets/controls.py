@@ -11,6 +11,7 @@ from explorer.plots import palette
 from explorer.plots.tree_figure import MEASURES
 from explorer.state.data_choice import DataChoice
 from explorer.widgets.icons import icon
+from explorer.widgets.number_box import NumberBox
 
 THEME = {
     "palette": {"primary": {"main": palette.BEST}},
@@ -53,10 +54,10 @@ def select(label: str, options: Any, width: int, **params: Any) -> Any:
 
 
 def number(label: str, value: float, width: int = 110, **params: Any) -> Any:
-    kind = pmui.FloatInput if isinstance(value, float) else pmui.IntInput
-    if width < 120:  # no room for the buttons; the arrow keys still step
-        params["sx"] = {"& .MuiInputAdornment-root": {"display": "none"}, "& input": {"pl": 1.5}}
-    return kind(label=label, value=value, size="small", width=width, margin=_MARGIN, **params)
+    is_whole = isinstance(value, int)
+    return NumberBox(
+        caption=label, value=value, is_whole=is_whole, width=width, margin=_MARGIN, **params
+    )
 
 
 def button(label: str, picture: str, action: Callable[[], object], **params: Any) -> Any:

@@ -8,8 +8,8 @@ import param
 from panel.custom import JSComponent
 
 from explorer.plots import palette
-from explorer.plots.style import FONT
 from explorer.plots.tree_figure import TreeFigure
+from explorer.widgets.number_box import FIELD_STYLE
 
 _MOST_MATCHES = 8
 
@@ -25,19 +25,14 @@ class NameSearch(JSComponent):
     upwards = param.Boolean(False, doc="Whether the list opens above the box.")
 
     _stylesheets: ClassVar = [
+        FIELD_STYLE,
         f"""
-        div {{ position: relative; font: 16px {FONT}; color: {palette.INK}; }}
-        label {{ position: absolute; top: -8px; left: 9px; padding: 0 5px; font-size: 12px;
-          background: white; color: {palette.MUTED}; }}
-        input {{ box-sizing: border-box; width: 100%; height: 36px; padding: 0 8px 0 13px;
-          font: inherit; border: 1px solid #c4c4c4; border-radius: 6px;
-          outline-color: {palette.BEST}; }}
         ul {{ position: absolute; z-index: 30; min-width: 100%; margin: 0; padding: 0;
           list-style: none; white-space: nowrap;
           background: white; border-radius: 6px; box-shadow: 0 2px 12px #0005; }}
         li {{ padding: 6px 13px; cursor: pointer; }}
         li:hover, li[aria-selected=true] {{ background: {palette.GRID}; }}
-        """
+        """,
     ]
     _esm = """
     export function render({ model }) {

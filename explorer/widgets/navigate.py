@@ -7,6 +7,7 @@ from typing import Any
 
 import panel as pn
 
+from explorer.io.catalogue import label_of
 from explorer.plots.guide_chart import guide_chart
 from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
 from explorer.state.jobs import Jobs
@@ -51,7 +52,9 @@ class NavigateView(pn.viewable.Viewer):
 
         self._step = Slider("Step", self._show_routes)
         self._route_list = Markup(scrolls=True)
-        self._chart_title = Markup(on_click=lambda *_: navigation.add_regions())
+        self._chart_title = Markup(
+            on_click=lambda action, _: navigation.carry_on(action == "regions")
+        )
         self._charts = [
             pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 10)) for _ in range(2)
         ]
@@ -112,7 +115,7 @@ class NavigateView(pn.viewable.Viewer):
             self._outline.show(drawing.tree)
         self._tree.title.object = heading(
             navigation.guide,
-            f"· stretch {drawing.tree.score('stretch'):.3f}",
+            f"· stretch {drawing.tree.score('stretch'):.3f} · {label_of(navigation.dataset)}",
             "Click one node and then another, or find them by name.",
         )
         self._step.end = max(map(len, navigation.routes.values())) - 1 or 1
@@ -146,7 +149,7 @@ class NavigateView(pn.viewable.Viewer):
         if table is None:
             self._chart_title.object = heading(
                 "Guides compared", "", "This comes once all trees are evolved."
-            )
+            ) + link("on", 0, "Carry on, if you cancelled")
             self._charts[0].object = self._charts[1].object = None
             return
         limit = hop_limit(self._navigation.dataset.network)

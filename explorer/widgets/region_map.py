@@ -123,7 +123,7 @@ class RegionMap(pn.viewable.Viewer):
     def _show_sides(self, *_: Any) -> None:
         hierarchy = self._regions.hierarchy
         for count, note, small in self._sides if self.figure else ():
-            given = hierarchy.attainable(count.value or 1)
+            given = hierarchy.attainable(count.value)
             small.show(hierarchy.section(given).to_numpy())
             note.object = (
                 f"<b>{given} shown</b><br>" * (given != count.value)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import panel as pn
 
+from explorer.io.catalogue import label_of
 from explorer.plots import palette
 from explorer.plots.fit_charts import by_k_chart, decay_chart, models_chart, observed_chart
 from explorer.plots.flow_lines import misfit_lines
@@ -23,7 +24,7 @@ from explorer.widgets.legends import region_badge, region_legend, route_key
 from explorer.widgets.region_map import RegionMap, SmallMap
 from explorer.widgets.text import Markup, heading, link
 
-_WAITING = "This comes once the search and its checks have run."
+_WAITING = "This needs the search, and then its checks, to run to their end."
 
 
 class Context(NamedTuple):
@@ -162,8 +163,8 @@ class FitPanel:
             "",
             "Points near the line are well fitted. The map shows the worst misses:",
         )
-        self._verdict = Markup()
-        charts = pn.Row(self._observed, self._decay, sizing_mode="stretch_both")
+        self._verdict, self._decay_column = Markup(), _column(self._decay)
+        charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
         self.layout = _column(Markup(title + " ".join(keys)), charts, self._verdict, self._models)
         self._shown: tuple[object, object] = None, None
         self._lines: Any = None
@@ -174,8 +175,8 @@ class FitPanel:
         if hierarchy is not self._shown[0]:
             self._lines = misfit_lines(hierarchy, regions.ground.points)
             self._observed.object = observed_chart(hierarchy)
-            self._decay.visible = hierarchy.distance_model is not None
-            self._decay.object = decay_chart(hierarchy) if self._decay.visible else None
+            self._decay_column.visible = hierarchy.settings.spatial
+            self._decay.object = decay_chart(hierarchy) if hierarchy.settings.spatial else None
         if (hierarchy, check) != self._shown:
             self._models.object = check and models_chart(check)
             sentence = (
@@ -233,7 +234,7 @@ def _fit_label(at: int, fit: Hierarchy) -> str:
     settings = fit.settings
     extras = ", spatial" * settings.spatial + ", loops" * settings.loops
     how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
-    return f"{at + 1}. {fit.dataset.title}: {how}"
+    return f"{at + 1}. {label_of(fit.dataset)}: {how}"
 
 
 PANELS = (

@@ -71,7 +71,7 @@ class RegionsView(pn.viewable.Viewer):
         self._show()
 
     def _refit(self) -> None:
-        values = {name: w.value for name, w in self._inputs.items() if w.value is not None}
+        values = {name: w.value for name, w in self._inputs.items()}
         self._regions.fit(settings=RegionSettings(**values))
 
     def _follow_settings(self, *_: Any) -> None:
@@ -88,6 +88,7 @@ class RegionsView(pn.viewable.Viewer):
             self._map.show(is_new)
             self._show_panel()
         self._inputs["spatial"].disabled = not dataset.has_distances
+        self._inputs["loops"].disabled = not dataset.flows.loops.any()
         counts = f"{len(dataset.names):,} places, {dataset.flows.weights.nnz:,} flows"
         self._provenance.object = provenance(dataset, counts, [*hierarchy.notes, *dataset.notes])
 

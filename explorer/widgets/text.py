@@ -8,6 +8,7 @@ import param
 from panel.custom import JSComponent
 
 from explorer.data.dataset import Dataset
+from explorer.io.catalogue import label_of
 from explorer.plots import palette
 from explorer.plots.style import FONT
 
@@ -109,6 +110,12 @@ def heading(title: str, detail: str = "", sentence: str = "") -> str:
 def provenance(dataset: Dataset, counts: str, notes: Iterable[str]) -> str:
     """One line on the data, with all of its notes when pointed at."""
     line = escape(
-        " ".join([f"{counts}.", *([f"Data: {dataset.credit}."] if dataset.credit else []), *notes])
+        " ".join(
+            [
+                f"{label_of(dataset)}: {counts}.",
+                *([f"Data: {dataset.credit}."] if dataset.credit else []),
+                *notes,
+            ]
+        )
     )
     return f'<div class="line" style="font-size: 12px" title="{line}">{line}</div>'

@@ -61,7 +61,7 @@ class Visitor:
         self.page.get_by_role("menuitem", name=option, exact=True).click()
 
     def type(self, label, value, nth=0):
-        box = self.field(label, nth).locator("input")
+        box = self.page.get_by_label(label, exact=True).locator("visible=true").nth(nth)
         box.fill(str(value))
         box.press("Enter")
 

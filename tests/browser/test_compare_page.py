@@ -26,5 +26,6 @@ def test_good_bad_and_ugly(visit, app):
     visitor.sees(f"{runs[1].best.stretch:.4f}stretch")
     visitor.type("Generation", 0)
     visitor.sees(f"{runs[1].tree(0).stretch:.2f}stretch")
+    visitor.type("Rank", 0)  # out of bounds, and so not taken
     visitor.type("Rank", 20)
     visitor.sees(f"{runs[1].tree(0, 19).stretch:.2f}stretch")

@@ -51,7 +51,8 @@ def test_parameters_reach_the_run_and_bad_ones_are_named(visitor):
     visitor.pick("Method", "Paper")
     visitor.pick("Criterion", "Tree-step fitness")
     visitor.click("Parameters")
-    visitor.type("Seed", 7)
+    visitor.type("Seed", 3)
+    visitor.type("Seed", 7)  # a second entry, without leaving the box
     start = next(
         ex.generations(ex.load("karate"), method="paper", criterion="tree-step-fitness", seed=7)
     )

@@ -69,6 +69,11 @@ def test_the_panels_beside_the_map(visit, app):
     visitor.sees("from gravity")
     visitor.click("Compare")
     visitor.sees("adjusted Rand index")
+    visitor.click("Fit")
+    visitor.wait_for_sources("g", "s => s.length")
+    visitor.pick("Distance", "left in")
+    visitor.wait_for_sources("g", "s => !s.length")
+    expect(visitor.page.get_by_role("alert")).to_have_count(0)
 
 
 def test_without_internet_it_opens_on_flights_and_says_what_to_put_where(visit, tmp_path):
