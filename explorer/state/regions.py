@@ -142,7 +142,10 @@ class Regions(param.Parameterized):
         timeline.horizon = max(newest, 0)
         self._is_following &= timeline.playing
         timeline.tick()
-        if self._is_following or (timeline.wanted > newest and not is_searching):
+        browser_keeps_up = timeline.unpainted < 2 or not is_searching
+        if (self._is_following and browser_keeps_up) or (
+            timeline.wanted > newest and not is_searching
+        ):
             timeline.wanted = max(newest, 0)
         if timeline.playing and timeline.shown == newest and not is_searching:
             if timeline.last is None:  # playing on from a cancelled search begins it again

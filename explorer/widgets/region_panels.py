@@ -171,6 +171,9 @@ class FitPanel:
 
     def show(self) -> None:
         regions, analyses, main = self._context
+        if regions.timeline.playing:  # charts take too long to draw anew at each step
+            main.lay_over(None)
+            return
         hierarchy, check = regions.hierarchy, analyses.check()
         if hierarchy is not self._shown[0]:
             self._lines = misfit_lines(hierarchy, regions.ground.points)

@@ -65,6 +65,7 @@ class RegionsView(pn.viewable.Viewer):
         self._echo.on_input(list(self._inputs.values()), self._refit)
         self._tabs.param.watch(self._show_panel, "value")
         self._context.analyses.param.watch(self._show_panel, "arrived")
+        regions.timeline.param.watch(self._show_panel, "playing")
         regions.param.watch(self._follow_settings, "settings")
         regions.param.watch(self._show, ["hierarchy", "k", "level", "focus"])
         self._follow_settings()

@@ -72,7 +72,8 @@ def test_the_panels_beside_the_map(visit, app):
     visitor.click("Fit")
     visitor.wait_for_sources("g", "s => s.length")
     visitor.pick("Distance", "left in")
-    visitor.wait_for_sources("g", "s => !s.length")
+    visitor.sees("their sizes would suggest")
+    expect(visitor.button("End")).to_be_disabled()
     expect(visitor.page.get_by_role("alert")).to_have_count(0)
 
 
