@@ -57,16 +57,16 @@ class TreeOrder:
             source=self._branches,
             color="colour",
             line_width=2,
-            line_cap="square",
         )
         self._leaves = ColumnDataSource({"at": [], "to": [], "name": [], "label": []})
-        tree.text(
+        self._labels = tree.text(
             dodge("at", 0.5), 0, "label", source=self._leaves, angle=np.pi / 2,
             anchor="center_right",
             y_offset=3, text_font={"value": FONT}, text_font_size="10px", text_color=palette.INK,
         )  # fmt: skip
         columns = [
-            plot.vstrip("at", "to", source=self._leaves, color=None) for plot in (tree, matrix)
+            plot.vstrip("at", "to", source=self._leaves, color=None, line_width=0)
+            for plot in (tree, matrix)
         ]
         for plot, column in zip((tree, matrix), columns, strict=True):
             plot.vstrip(
@@ -138,8 +138,10 @@ class TreeOrder:
         first = merges.starts[len(regions) :]
         last = first + merges.sizes[len(regions) :] - 1
         whole = np.where(ordered[first] == ordered[last], ordered[first], 0)
-        colours = [palette.region_colour(region) if region else palette.EDGE for region in whole]
-        self._branches.data["colour"] = colours * 3
+        colours = [palette.EDGE, *map(palette.region_colour, range(1, whole.max() + 1))]
+        # Packed as RGBA, thousands of colours are one array, and the browser parses none.
+        packed = np.array([int(f"{colour[1:]}ff", 16) for colour in colours], np.uint32)
+        self._branches.data["colour"] = np.tile(packed[whole], 3)
         edges = np.flatnonzero(np.diff(ordered, prepend=-1, append=-1))
         self._blocks.data = {"first": edges[:-1], "stop": edges[1:]}
         self._cut.location = self._level = level
@@ -167,6 +169,7 @@ class TreeOrder:
             "name": list(hierarchy.dataset.names),
             "label": list(labels),
         }
+        self._labels.visible = is_labelled
         room = 0.02 + 0.045 * max(map(len, labels))
         self.dendrogram.y_range.update(start=-room * highest, end=highest)
         self.dendrogram.x_range.end = self.matrix.y_range.start = count
