@@ -16,12 +16,10 @@ _SAMPLE = 1_000
 
 def find_known_header(table: Table) -> int | None:
     """The row near the top that holds known column names."""
-    top = table.rows[: LONGEST_TITLE + 1]
-    widest = max(map(len, table.rows[-_SAMPLE:]))
-    for row, cells in enumerate(top):
+    for row, cells in enumerate(table.rows[: LONGEST_TITLE + 1]):
         # A sentence such as "trips from home to work" has the words, but not the width.
         if find_ends(cells) and (table.separator != " " or len(cells) <= _usual_width(table) + 1):
-            return row if len(cells) > 1 or widest > 1 else None
+            return row
     return None
 
 
