@@ -1,17 +1,25 @@
-"""Rebuild assets/data from the npm packages vega-datasets 3.3.1 and us-atlas 3.0.1.
+"""Rebuild assets/data from the npm packages vega-datasets, us-atlas and world-atlas.
 
-npm install --prefix FOLDER vega-datasets@3.3.1 us-atlas@3.0.1
+npm install --prefix FOLDER vega-datasets@3.3.1 us-atlas@3.0.1 world-atlas@2.0.2
+pip install pycountry
 python assets/build_data.py FOLDER/node_modules
 """
 
+import gzip
 import json
 import sys
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
+import pycountry
+import pyogrio.raw
 import shapely
 from shapely.geometry import mapping
+
+from explorer.data.antimeridian import within_one_turn
+from explorer.io.atlas import loose_key
 
 OUT = Path(__file__).parent / "data"
 
@@ -23,34 +31,91 @@ FIPS_CODES = """
 """
 
 
-def read_outlines(path: Path) -> list[tuple[dict[str, str], shapely.Geometry]]:
-    topology = json.loads(path.read_text(encoding="utf-8"))
-    scale, translate = topology["transform"]["scale"], topology["transform"]["translate"]
-    arcs = [np.cumsum(arc, axis=0) * scale + translate for arc in topology["arcs"]]
-    codes = {entry[:2]: entry[2:] for entry in FIPS_CODES.split()}
+# Names in common use that neither Natural Earth nor ISO 3166 has.
+OTHER_NAMES = {
+    "GB": ["UK", "Great Britain"], "GR": ["EL"], "TR": ["Turkiye"], "CI": ["Ivory Coast"],
+    "KR": ["Korea", "Korea, Rep.", "Republic of Korea"], "CZ": ["Czech Republic"], "MM": ["Burma"],
+    "CD": ["DR Congo", "Democratic Republic of the Congo", "Congo, Dem. Rep."], "SZ": ["Swaziland"],
+    "CG": ["Congo, Rep."], "CV": ["Cape Verde"], "TL": ["East Timor"], "EG": ["Egypt, Arab Rep."],
+    "IR": ["Iran, Islamic Rep."], "AE": ["UAE"], "Kosovo": ["XK", "XKX"], "DC": ["Washington DC"],
+}  # fmt: skip
+Outline = tuple[dict[str, Any], shapely.Geometry]
 
-    def ring(numbers: list[int]) -> np.ndarray:
-        return np.vstack([arcs[n] if n >= 0 else arcs[~n][::-1] for n in numbers])
 
+def read_layer(path: Path, name: str) -> list[tuple[str, str, shapely.Geometry]]:
+    """Code, name and shape, with the shapes of one code united."""
+    found: dict[str, tuple[str, str, shapely.Geometry]] = {}
+    _, _, shapes, fields = pyogrio.raw.read(path, layer=name)
+    for code, title, shape in zip(*fields, shapely.from_wkb(shapes, on_invalid="fix"), strict=True):
+        shape = shapely.set_precision(within_one_turn(shape), 0.001)
+        _, title, earlier = found.get(code or title, (code, title, shape))
+        if not shape.is_empty:
+            found[code or title] = code or "", title, shape | earlier
+    return sorted(found.values(), key=lambda row: row[:2])
+
+
+def outline(name: str, code: str, keys: list[str], shape: shapely.Geometry, **more: str) -> Outline:
+    return {
+        "name": name,
+        "code": code,
+        "keys": sorted({loose_key(key) for key in keys if key}),
+        **more,
+    }, shape
+
+
+def counties(path: Path, states: dict[str, tuple[str, str]]) -> list[Outline]:
+    rows = [row for row in read_layer(path, "counties") if row[0][:2] in states]
+    times = Counter((fips[:2], name) for fips, name, _ in rows)
     outlines = []
-    for state in topology["objects"]["states"]["geometries"]:
-        if state["id"] in codes:
-            parts = state["arcs"] if state["type"] == "MultiPolygon" else [state["arcs"]]
-            shape = shapely.MultiPolygon([shapely.Polygon(ring(part[0])) for part in parts])
-            shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
-            properties = {"code": codes[state["id"]], "fips": state["id"], **state["properties"]}
-            outlines.append((properties, shapely.set_precision(shape, 0.001)))
-    return sorted(outlines, key=lambda outline: outline[0]["fips"])
+    for fips, name, shape in rows:
+        state = states[fips[:2]]
+        is_city = int(fips[2:]) >= 510 and state[0] in ("MD", "MO", "NV", "VA")
+        # Where a county and an independent city share a name, the bare name is the county's.
+        names = [name] * (not is_city or times[fips[:2], name] == 1) + [f"{name} city"] * is_city
+        keys = [fips, *(f"{county}, {where}" for county in names for where in state)]
+        outlines.append(outline(f"{names[0]}, {state[0]}", names[0], keys, shape, state=state[0]))
+    return outlines
+
+
+def countries(path: Path) -> list[Outline]:
+    outlines = []
+    for number, name, shape in read_layer(path, "countries"):
+        iso = pycountry.countries.get(numeric=number) if number else None
+        fields = dict(iso or {})
+        code = fields.get("alpha_2", name)
+        keys = [name, *OTHER_NAMES.get(code, []), *(v for k, v in fields.items() if k != "flag")]
+        title = (
+            fields.get("name", name) if "." in name and "," not in fields.get("name", "") else name
+        )
+        outlines.append(outline(title, code, keys, shape))
+    return outlines
+
+
+def write_atlas(name: str, outlines: list[Outline]) -> None:
+    """One line a place: its properties, a tab, and its GeoJSON geometry."""
+    lines = (
+        "\t".join(json.dumps(part, separators=(",", ":")) for part in (properties, mapping(shape)))
+        for properties, shape in outlines
+    )
+    (OUT / f"{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
 
 
 def main(packages: Path) -> None:
-    outlines = read_outlines(packages / "us-atlas" / "states-10m.json")
-    features = [
-        {"type": "Feature", "properties": properties, "geometry": mapping(shape)}
-        for properties, shape in outlines
+    codes = {entry[:2]: entry[2:] for entry in FIPS_CODES.split()}
+    rows = [r for r in read_layer(packages / "us-atlas/states-10m.json", "states") if r[0] in codes]
+    states = {fips: (codes[fips], name) for fips, name, _ in rows}
+    outlines = [
+        outline(
+            name,
+            codes[fips],
+            [fips, name, codes[fips], f"US-{codes[fips]}", *OTHER_NAMES["DC"] * (fips == "11")],
+            shape,
+        )
+        for fips, name, shape in rows
     ]
-    collection = {"type": "FeatureCollection", "features": features}
-    (OUT / "us-states.geojson").write_text(json.dumps(collection, separators=(",", ":")), "utf-8")
+    write_atlas("us-states", outlines)
+    write_atlas("us-counties", counties(packages / "us-atlas/counties-10m.json", states))
+    write_atlas("countries", countries(packages / "world-atlas/countries-50m.json"))
 
     vega = packages / "vega-datasets" / "data"
     flights = pd.read_csv(vega / "flights-airport.csv")

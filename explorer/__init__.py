@@ -8,18 +8,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.data.dataset import Dataset
+    from explorer.data.samplers import shrink
     from explorer.errors import ExplorerError
+    from explorer.exports.offers import export
+    from explorer.exports.study_files import study, sweep
     from explorer.io.loading import load
+    from explorer.io.resuming import resume
+    from explorer.io.saved import reopen, save
     from explorer.regions.checking import check_regions
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
     from explorer.regions.partitions import modularity_section, region_table, who_moved
+    from explorer.studies.findings import findings
     from explorer.trees.comparison import good_bad_ugly
     from explorer.trees.criteria import Criterion
     from explorer.trees.navigation import compare_guides
     from explorer.trees.run import Run, baseline, evolve, generations, optimum
     from explorer.trees.tree import Tree
-    from explorer.widgets.view import view
+    from explorer.widgets.view import view, view_game, view_mating
 
 __all__ = [
     "Criterion",
@@ -32,6 +38,8 @@ __all__ = [
     "check_regions",
     "compare_guides",
     "evolve",
+    "export",
+    "findings",
     "generations",
     "good_bad_ugly",
     "infer_regions",
@@ -40,7 +48,15 @@ __all__ = [
     "optimum",
     "region_stages",
     "region_table",
+    "reopen",
+    "resume",
+    "save",
+    "shrink",
+    "study",
+    "sweep",
     "view",
+    "view_game",
+    "view_mating",
     "who_moved",
 ]
 
@@ -52,19 +68,29 @@ _HOMES = {
     "Run": "trees.run",
     "Tree": "trees.tree",
     "baseline": "trees.run",
+    "check_regions": "regions.checking",
     "compare_guides": "trees.navigation",
     "evolve": "trees.run",
+    "export": "exports.offers",
+    "findings": "studies.findings",
     "generations": "trees.run",
     "good_bad_ugly": "trees.comparison",
     "infer_regions": "regions.inference",
     "load": "io.loading",
+    "modularity_section": "regions.partitions",
     "optimum": "trees.run",
-    "check_regions": "regions.checking",
     "region_stages": "regions.inference",
     "region_table": "regions.partitions",
-    "who_moved": "regions.partitions",
-    "modularity_section": "regions.partitions",
+    "reopen": "io.saved",
+    "resume": "io.resuming",
+    "save": "io.saved",
+    "shrink": "data.samplers",
+    "study": "exports.study_files",
+    "sweep": "exports.study_files",
     "view": "widgets.view",
+    "view_game": "widgets.view",
+    "view_mating": "widgets.view",
+    "who_moved": "regions.partitions",
 }
 
 

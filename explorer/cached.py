@@ -1,5 +1,6 @@
 """A property that is computed on first use."""
 
+import threading
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -20,3 +21,17 @@ class cached(Generic[T]):
         if instance is None:
             return self  # type: ignore[return-value]
         return instance.__dict__.setdefault(self._compute.__name__, self._compute(instance))
+
+
+class cached_once(cached[T]):
+    """For what is too dear to compute twice: a second thread waits for the first."""
+
+    def __get__(self, instance: Any, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        name, known = self._compute.__name__, instance.__dict__
+        with known.setdefault(f"{name} lock", threading.Lock()):
+            try:
+                return known[name] if name in known else super().__get__(instance, owner)
+            finally:
+                known.pop(f"{name} lock", None)  # a lock cannot be pickled

@@ -1,11 +1,25 @@
 """The error that users are meant to read, and the checks that raise it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from numbers import Integral
 
 
 class ExplorerError(ValueError):
     """A refusal. Its message names the cause, and is shown without a traceback."""
+
+
+class Undecided(ExplorerError):
+    """The input can be read in several ways, among which an option must choose."""
+
+    def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, list(choices)
+
+
+def some(items: Sequence[str], most: int = 5) -> str:
+    """The first few, quoted, and how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(repr, items[:most])) + more
 
 
 def require_choice(setting: str, value: object, choices: Collection[str]) -> str:

@@ -6,8 +6,7 @@ import tarfile
 import pytest
 
 import explorer as ex
-from explorer.io.catalogue import CATALOGUE
-from explorer.io.census import read_migration
+from explorer.io.catalogue import CATALOGUE, read_migration
 from explorer.io.download import Remote, fetch, find
 from tests.servers import file_server
 

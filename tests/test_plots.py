@@ -7,7 +7,7 @@ import shapely
 from pyproj import Geod
 
 import explorer as ex
-from explorer.io.bundled import us_states
+from explorer.io.atlas import us_states
 from explorer.plots.backdrop import Viewport, shade_edges
 from explorer.plots.layout import tree_layout
 from explorer.plots.projection import project

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import explorer as ex
-from explorer.io import table
+from explorer.io import source
 
 TRIPS = {("Köln", "Bonn"): 1200.5, ("Bonn", "Münster"): 3, ("Münster", "Köln"): 40}
 
@@ -123,7 +123,7 @@ def test_nothing_is_dropped_in_silence(write):
 
 
 def test_a_file_past_the_limit_is_refused(write, monkeypatch):
-    monkeypatch.setattr(table, "MAX_BYTES", 3)
+    monkeypatch.setattr(source, "MAX_BYTES", 3)
     with pytest.raises(ex.ExplorerError, match="larger than the limit"):
         ex.load(write("a,b\n"))
 

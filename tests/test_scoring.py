@@ -6,6 +6,7 @@ from scipy.sparse.csgraph import shortest_path
 
 import explorer as ex
 from explorer.io.files import read_tree
+from explorer.io.source import File
 from explorer.trees.starts import depth_first_tree
 from tests import reference
 from tests.reference import as_tree, networks, random_spanning_tree, seeds
@@ -62,7 +63,7 @@ def test_a_very_long_path_is_its_own_perfect_tree():
 )
 def test_reference_trees(data_dir, name, expected):
     tree = read_tree(
-        ex.load("wikipedia-sample").network, data_dir / "reference-trees" / f"{name}.txt"
+        ex.load("wikipedia-sample").network, File.at(data_dir / "reference-trees" / f"{name}.txt")
     )
     assert scores(tree) == pytest.approx(expected, abs=5e-6)
 

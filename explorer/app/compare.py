@@ -6,6 +6,6 @@ from explorer.widgets.compare import CompareView
 from explorer.widgets.controls import data_select
 
 
-def compare_page(workspace: Workspace) -> Page:
+def build(workspace: Workspace) -> Page:
     view = CompareView(workspace.comparison, [data_select("Network", workspace.network)])
     return following(workspace.network, view, workspace.comparison.turn_to)

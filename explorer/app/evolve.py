@@ -6,7 +6,7 @@ from explorer.widgets.controls import data_select
 from explorer.widgets.evolve import EvolveView
 
 
-def evolve_page(workspace: Workspace) -> Page:
+def build(workspace: Workspace) -> Page:
     evolution = workspace.evolution
     view = EvolveView(evolution, workspace.jobs, [data_select("Network", workspace.network)])
-    return Page(view, enter=workspace.network.load, leave=evolution.set_aside)
+    return Page(view, workspace.network.load, evolution.set_aside, view.offers, evolution.timeline)

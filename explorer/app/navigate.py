@@ -7,7 +7,7 @@ from explorer.widgets.controls import data_select
 from explorer.widgets.navigate import NavigateView
 
 
-def navigate_page(workspace: Workspace) -> Page:
+def build(workspace: Workspace) -> Page:
     def turn_to(dataset: Dataset | None) -> None:
         run = workspace.evolution.kept
         workspace.navigation.turn_to(dataset, run.best if run and run.dataset is dataset else None)

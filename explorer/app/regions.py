@@ -7,7 +7,7 @@ from explorer.widgets.controls import button, data_select
 from explorer.widgets.regions import RegionsView
 
 
-def regions_page(workspace: Workspace) -> Page:
+def build(workspace: Workspace) -> Page:
     flows, migration = workspace.flows, CATALOGUE[MIGRATION]
     fetch = button(
         "Fetch US migration",
@@ -16,7 +16,5 @@ def regions_page(workspace: Workspace) -> Page:
         visible=not migration.at_hand,
     )
     flows.param.watch(lambda *_: setattr(fetch, "visible", not migration.at_hand), "dataset")
-    return Page(
-        RegionsView(workspace.regions, workspace.jobs, [data_select("Flows", flows), fetch]),
-        enter=flows.load,
-    )
+    view = RegionsView(workspace.regions, workspace.jobs, [data_select("Flows", flows), fetch])
+    return Page(view, flows.load, offers=view.offers, timeline=workspace.regions.timeline)

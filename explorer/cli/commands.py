@@ -11,13 +11,18 @@ from typing import Any
 from tqdm import tqdm
 
 from explorer.data.dataset import Dataset
+from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import require_whole
-from explorer.io.catalogue import CATALOGUE
+from explorer.exports.folders import hierarchy_files, run_files
 from explorer.io.files import read_tree
 from explorer.io.loading import load
 from explorer.io.options import ReadOptions
-from explorer.io.results import Files, check_folder, hierarchy_files, run_files, write_files
+from explorer.io.resuming import resume as resumed
+from explorer.io.saved import SAVED_NAME, reopen
+from explorer.io.source import File
+from explorer.io.writing import Content, check_folder, write_files
 from explorer.regions.checking import check_regions
+from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import last_hierarchy, region_stages
 from explorer.regions.settings import RegionSettings
 from explorer.trees.evolution import breed
@@ -44,8 +49,8 @@ def info(arguments: Namespace) -> None:
 
 def score(arguments: Namespace) -> None:
     dataset = _load(arguments.data, arguments)
-    scores = read_tree(dataset.network, arguments.tree).scores()
-    _tell([*dataset.notes, *dataset.network.notes])
+    scores = read_tree(dataset.network, File.at(arguments.tree)).scores()
+    _tell(dataset.receipt())
     print(json.dumps(scores, indent=2))
 
 
@@ -54,16 +59,18 @@ def evolve(arguments: Namespace) -> None:
     check_folder(arguments.out)
     dataset = _load(arguments.data, arguments)
     if arguments.start_tree:
-        settings = replace(settings, start=read_tree(dataset.network, arguments.start_tree))
+        settings = replace(
+            settings, start=read_tree(dataset.network, File.at(arguments.start_tree))
+        )
     bred = breed(dataset.network, settings, arguments.threads)
     with _progress(bred, total=settings.generations + 1, unit=" generations") as shown:
         run = Run.collect(dataset, settings, shown)
-    _write(arguments, run_files(run), [*dataset.notes, *dataset.network.notes, repr(run)])
+    _write(arguments, run_files(run), [*dataset.receipt(), repr(run)])
 
 
 def regions(arguments: Namespace) -> None:
     settings = RegionSettings(**_given(arguments, RegionSettings))
-    counts = [require_whole("k", k, 1) for k in arguments.k or (5, 12)]
+    counts = _counts(arguments)
     check_folder(arguments.out)
     dataset = _load(arguments.data, arguments)
     with _progress(region_stages(dataset, **settings.describe()), unit=" steps") as stages:
@@ -72,13 +79,70 @@ def regions(arguments: Namespace) -> None:
     if arguments.check:
         with _progress(total=1, bar_format="checking {percentage:3.0f}%|{bar}|") as bar:
             check = check_regions(hierarchy, on_step=lambda done: bar.update(done - bar.n))
+    files = hierarchy_files(hierarchy, counts, arguments.pairs, check)
+    _write(arguments, files, _region_notices(hierarchy, counts))
+
+
+def resume(arguments: Namespace) -> None:
+    counts = _counts(arguments)
+    check_folder(arguments.out)
+    result = reopen(arguments.run)
+    if isinstance(result, Run):
+        result = result.resumed(
+            arguments.generations, watch=lambda bred: _progress(bred, unit=" generations")
+        )
+    else:
+        result = resumed(result, arguments.generations)
+    if isinstance(result, Run):
+        _tell([repr(result), *write_files(arguments.out, run_files(result))])
+    else:
+        files = hierarchy_files(result, counts, False, None)
+        _tell([*_region_notices(result, counts), *write_files(arguments.out, files)])
+
+
+def export(arguments: Namespace) -> None:
+    from explorer.exports.offers import write_export  # loads Bokeh
+
+    check_folder(arguments.out.parent)
+    result = reopen(arguments.run)
+    _tell(write_export(result, arguments.out, arguments.what, arguments.k, _saved(arguments)))
+
+
+def replay(arguments: Namespace) -> None:
+    from explorer.exports.replay import replay_content
+
+    out = arguments.out
+    check_folder(out.parent)
+    content = replay_content(reopen(arguments.run), require_whole("k", arguments.k, 1))
+    _tell(write_files(out.parent, {out.name: content}, _saved(arguments)))
+
+
+def study(arguments: Namespace) -> None:
+    from explorer.exports.study_files import finish
+    from explorer.studies.plans import plan_study
+
+    dataset = _load(arguments.data, arguments)
+    plan = plan_study(arguments.name, dataset, arguments.runs, arguments.seed, arguments.criterion)
+    where = {"workers": arguments.workers, "scheduler": arguments.scheduler}
+    result = finish(plan, dataset, arguments.out, _inputs(arguments), **where)
+    _tell([*dataset.receipt(), repr(result)])
+
+
+def _saved(arguments: Namespace) -> list[Path]:
+    return [arguments.run, arguments.run / SAVED_NAME]
+
+
+def _counts(arguments: Namespace) -> list[int]:
+    return [require_whole("k", k, 1) for k in arguments.k or (5, 12)]
+
+
+def _region_notices(hierarchy: Hierarchy, counts: list[int]) -> list[str]:
     unattainable = [
         f"No level gives {k} regions; the column k{k} holds {hierarchy.attainable(k)}."
         for k in counts
         if hierarchy.attainable(k) != k
     ]
-    notices = [*dataset.notes, *hierarchy.notes, *unattainable, repr(hierarchy)]
-    _write(arguments, hierarchy_files(hierarchy, counts, arguments.pairs, check), notices)
+    return [*hierarchy.dataset.notes, *hierarchy.notes, *unattainable, repr(hierarchy)]
 
 
 def _given(arguments: Namespace, settings: type) -> dict[str, Any]:
@@ -87,28 +151,30 @@ def _given(arguments: Namespace, settings: type) -> dict[str, Any]:
 
 
 def _load(data: str, arguments: Namespace) -> Dataset:
-    return load(
+    dataset = load(
         data,
         getattr(arguments, "places", None),
         getattr(arguments, "distances", None),
         **_given(arguments, ReadOptions),
     )
+    for sample in arguments.shrink:
+        dataset = shrink(dataset, *parse_sample(sample))
+    return dataset
 
 
 def _progress(*steps: Any, **style: Any) -> Any:
     return tqdm(*steps, disable=None, leave=False, **style)  # None: only on a terminal
 
 
-def _write(arguments: Namespace, files: Files, notices: list[str]) -> None:
-    inputs = [] if arguments.data in CATALOGUE else [Path(arguments.data).expanduser()]
-    inputs += [
-        path
-        for path in (
-            getattr(arguments, name, None) for name in ("start_tree", "places", "distances")
-        )
-        if path
-    ]
-    _tell([*notices, *write_files(arguments.out, files, keep=inputs)])
+def _write(arguments: Namespace, files: dict[str, Content], notices: list[str]) -> None:
+    _tell([*notices, *write_files(arguments.out, files, keep=_inputs(arguments))])
+
+
+def _inputs(arguments: Namespace) -> list[Path]:
+    given = (
+        getattr(arguments, name, None) for name in ("data", "start_tree", "places", "distances")
+    )
+    return [Path(path).expanduser() for path in given if path]
 
 
 def _tell(notices: Iterable[str]) -> None:

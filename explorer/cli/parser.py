@@ -14,6 +14,9 @@ _DATA = (
 )
 
 
+_STUDIES = "final, elite, mutation, budget, sampling, criteria or optima"
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
@@ -27,21 +30,43 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("hierarchy-explorer"))
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, help_: str, reads: bool = True) -> argparse.ArgumentParser:
+    def command(
+        name: str, help_: str, reads: bool = True, named: bool = False
+    ) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=help_, description=help_, allow_abbrev=False)
+        if named:
+            added.add_argument("name", metavar="NAME", help=_STUDIES)
         if reads:
             added.add_argument("data", metavar="DATA", help=_DATA)
+        if not reads and name != "serve":
+            added.add_argument(
+                "run", metavar="RUN", type=Path, help="a folder of results, or a saved run"
+            )
+            return added
+        added.add_argument(
+            "--shrink",
+            action="append",
+            default=[],
+            metavar="N[,SAMPLER[,SEED]]",
+            help="use a connected sample of N nodes, by deletion, induced-walk or walk",
+        )
         reading = added.add_argument_group("reading a file (only where it is ambiguous)")
         for option in fields(ReadOptions):
             reading.add_argument(f"--{option.name}", **option.metadata)
         return added
 
     _serve(command("serve", "open the app", reads=False))
-    command("info", "print counts, ids and notes as JSON")
+    _geography(command("info", "print counts, ids and the receipt as JSON"))
     _evolve(command("evolve", "evolve a spanning tree that is good to navigate by"))
     score = command("score", "print a tree's scores and structure as JSON")
     score.add_argument("tree", metavar="TREE", type=Path, help="any edge list")
     _regions(command("regions", "infer nested regions from flows"))
+    _resume(command("resume", "go on with a saved run", reads=False))
+    _export(command("export", "write a table, a graph file, shapes or a picture", reads=False))
+    replay = command("replay", "write one page that plays a saved run", reads=False)
+    replay.add_argument("--out", type=Path, required=True, metavar="FILE.html")
+    replay.add_argument("--k", type=int, default=5, metavar="N", help="the regions to open on")
+    _study(command("study", "redo an experiment of the paper on trees", named=True))
     return parser
 
 
@@ -70,14 +95,52 @@ def _evolve(parser: argparse.ArgumentParser) -> None:
     add("--decay", type=float, metavar="F", help="the mutation rate's factor a generation")
     add("--start", help="varied, depth-first, random or breadth-first")
     add("--start-tree", type=Path, metavar="TREE", help="start from your own tree instead")
+    add("--start-seed", type=int, metavar="N", help="the starting population's; default: --seed")
     add("--selection", help="tournament or roulette")
     add("--local-search", action=argparse.BooleanOptionalAction, help="improve each child")
     add("--threads", type=int, metavar="N", help="default: all cores")
+    _geography(parser)
+
+
+def _resume(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    add("--generations", type=int, metavar="N", help="for trees: a higher limit")
+    add("--k", type=int, action="append", metavar="N", help="for regions; default: 5 and 12")
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="FILE", help="its suffix gives the format")
+    add(
+        "--what",
+        help=(
+            "of a run: tree, nodes, history or structure; of a hierarchy: map, regions, "
+            "dendrogram, fit, linkage or pairs"
+        ),
+    )
+    add("--k", type=int, default=5, metavar="N", help="the number of regions; default: 5")
+
+
+def _study(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="run again to go on after a stop")
+    add("--runs", type=int, metavar="N", help="for each setting; default: as in the paper")
+    add("--seed", type=int, default=0, metavar="N", help="the first run's; default: 0")
+    add("--criterion", help="default: as in the paper")
+    add("--workers", type=int, metavar="N", help="default: all cores")
+    add("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on")
 
 
 def _geography(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--places", type=Path, metavar="FILE", help="shapes, or a table with id, lat and lon")
+    add(
+        "--places",
+        metavar="FILE",
+        help=(
+            "shapes, or a table with id, lat and lon; or us-states, us-counties, countries or none"
+        ),
+    )
     add("--distances", type=Path, metavar="FILE", help="your own distances or travel times")
 
 

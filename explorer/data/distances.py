@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from explorer.cached import cached
+from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, Nodes
 
 _BATCH = 64  # one bit of a machine word for each search
@@ -33,7 +33,7 @@ class Distances:
     def diameter(self) -> int:
         return int(self.table.max())
 
-    @cached
+    @cached_once
     def closeness(self) -> Floats:
         """For each node s, the sum of 1/d(s, t) over t ≠ s, scaled up from the targets."""
         reciprocal = np.append(0.0, 1.0 / np.arange(1, self.diameter + 1))
@@ -43,12 +43,12 @@ class Distances:
         sums = np.concatenate([reciprocal[block].sum(axis=1) for block in blocks])
         return sums * ((len(self.table) - 1) / others)
 
-    @cached
+    @cached_once
     def reciprocals(self) -> Array:
         """1/d for all pairs, and 0 on the diagonal."""
         return np.append(0.0, 1.0 / np.arange(1, self.diameter + 1)).astype(np.float32)[self.table]
 
-    @cached
+    @cached_once
     def whole_reciprocals(self) -> tuple[Array, int]:
         """1/d as small whole numbers over a common denominator, which is returned too.
 

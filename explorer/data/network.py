@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from explorer.cached import cached
+from explorer.cached import cached, cached_once
 from explorer.data.arrays import Nodes
 from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
@@ -98,7 +98,7 @@ class Network:
         """Whether it is too large for all distances, so that scores are estimates."""
         return self.node_count > MOST_EXACT_NODES
 
-    @cached
+    @cached_once
     def distances(self) -> Distances:
         """The distances that a search may use: all of them, or those to a sample of nodes."""
         if not self.is_sampled:
@@ -107,7 +107,7 @@ class Network:
             )
         return self._sample(0, _SEARCH_SAMPLE)
 
-    @cached
+    @cached_once
     def unseen_distances(self) -> Distances:
         """The distances that scores are reported from: all, or a sample that no search sees."""
         if not self.is_sampled:

@@ -1,6 +1,8 @@
 """Where nodes are on the globe."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,8 +15,7 @@ from explorer.data.arrays import Array, Floats
 _EARTH_RADIUS_KM = 6371.0088
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """An outline or a point, in degrees of longitude and latitude, with a short map label."""
 
     name: str
@@ -24,20 +25,44 @@ class Place:
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """One place for each node, and the outlines without data that are drawn beneath them."""
+    """One place for each node, and those without data, whose outlines are drawn beneath them.
+
+    A node whose place is not known has an empty shape.
+    """
 
     nodes: tuple[Place, ...]
     backdrop: tuple[Place, ...]
 
+    @classmethod
+    def of(
+        cls, ids: Sequence[str], placed: Sequence[Place | None], unused: Sequence[Place]
+    ) -> "Places":
+        nodes = (
+            place or Place(id_, id_, shapely.Point())
+            for id_, place in zip(ids, placed, strict=True)
+        )
+        return cls(tuple(nodes), tuple(unused))
+
+    @cached
+    def shapes(self) -> Array:
+        return np.array([place.shape for place in self.nodes], object)
+
+    @cached
+    def is_placed(self) -> Array:
+        return np.asarray(~shapely.is_empty(self.shapes))
+
     @cached
     def has_outlines(self) -> bool:
-        return bool((shapely.get_dimensions([place.shape for place in self.nodes]) == 2).all())
+        return bool((shapely.get_dimensions(self.shapes[self.is_placed]) == 2).all())
+
+    @cached
+    def outlines_beneath(self) -> tuple[Place, ...]:
+        return tuple(place for place in self.backdrop if shapely.get_dimensions(place.shape) == 2)
 
     @cached
     def neighbours(self) -> Array:
         """The pairs of places whose outlines touch."""
-        shapes = [place.shape for place in self.nodes]
-        pairs = shapely.STRtree(shapes).query(shapes, "intersects").T
+        pairs = shapely.STRtree(self.shapes).query(self.shapes, "intersects").T
         return pairs[pairs[:, 0] < pairs[:, 1]]
 
     def great_circle_distances(self) -> Floats:
@@ -45,7 +70,7 @@ class Places:
 
         A shape with parts on both sides of the antimeridian so gets its centre among them.
         """
-        parts, owner = shapely.get_parts([place.shape for place in self.nodes], return_index=True)
+        parts, owner = shapely.get_parts(self.shapes, return_index=True)
         lon, lat = np.radians(shapely.get_coordinates(shapely.centroid(parts)).T)
         weight = shapely.area(parts) * np.cos(lat) + 1e-30
         axes = (np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))

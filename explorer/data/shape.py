@@ -37,13 +37,9 @@ def centred_shape(parent: Nodes) -> Shape:
     >>> centred_shape(np.array([-1, 0, 1, 2, 3])).parent.tolist()
     [1, 2, -1, 2, 3]
     """
-    shape = shape_of(parent)
-    # Of two centroids take the lower, so that the result does not depend on the old root.
-    centroid = np.where(2 * shape.size > len(parent), shape.size, len(parent) + 1).argmin()
-    centroid = np.append(np.flatnonzero(2 * shape.size == len(parent)), centroid).min()
-    moved = shape.parent.copy()
-    reroot(moved, centroid)
-    return shape_of(moved)
+    moved = parent.astype(np.int32)
+    reroot(moved, _centroid(moved))
+    return Shape(moved, *index_tree(moved))
 
 
 def hops_from(shape: Shape, node: int) -> Nodes:
@@ -75,6 +71,27 @@ def reroot(parent: Nodes, root: int) -> None:
         above = parent[node]
         parent[node] = below
         node, below = above, node
+
+
+@njit(cache=True, nogil=True)
+def _centroid(parent: Nodes) -> int:
+    """Of two centroids the lower, so that the result does not depend on the old root."""
+    count = len(parent)
+    waiting, size = np.zeros(count, np.int32), np.zeros(count, np.int32)
+    for node in range(count):
+        if parent[node] >= 0:
+            waiting[parent[node]] += 1
+    for start in range(count):
+        node = start
+        while waiting[node] == 0:  # all of its children have been counted
+            waiting[node] = -1
+            size[node] += 1
+            if 2 * size[node] >= count:
+                return node if 2 * size[node] > count else min(node, parent[node])
+            size[parent[node]] += size[node]
+            node = parent[node]
+            waiting[node] -= 1
+    return 0
 
 
 @njit(cache=True, nogil=True)

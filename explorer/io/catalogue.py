@@ -6,13 +6,16 @@ from pathlib import Path
 from types import MappingProxyType
 from urllib.parse import unquote
 
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, Recipe
 from explorer.io import bundled
-from explorer.io.census import read_migration
+from explorer.io.atlas import on_atlas
+from explorer.io.census import read_census
 from explorer.io.download import Progress, Remote, fetch, find
 from explorer.io.files import read_links
 from explorer.io.links import build_dataset
 from explorer.io.options import ReadOptions
+from explorer.io.source import File
+from explorer.io.workbook import read_sheets
 
 MIGRATION_YEARS = (*range(2005, 2020), 2021)
 _WIKISPEEDIA = ReadOptions(layout="edges", header="no", separator="tab", encoding="utf-8")
@@ -39,12 +42,14 @@ def load_entry(name: str, progress: Progress | None = None) -> Dataset:
         dataset = entry.origin.read(find(entry.origin.file_name) or fetch(entry.origin, progress))
     else:
         dataset = entry.origin()
-    return replace(dataset, title=name, credit=entry.credit)
+    return replace(dataset, title=name, credit=entry.credit, recipe=Recipe(name))
 
 
 def label_of(dataset: Dataset) -> str:
     """What the app calls a data set. Only those of the catalogue come with a credit."""
-    return CATALOGUE[dataset.title].label if dataset.credit else dataset.title
+    name, comma, sample = dataset.title.partition(",")
+    is_listed = dataset.credit and name in CATALOGUE
+    return CATALOGUE[name].label + comma + sample if is_listed else dataset.title
 
 
 def load_categories(dataset: Dataset) -> dict[str, list[tuple[str, ...]]]:
@@ -52,20 +57,25 @@ def load_categories(dataset: Dataset) -> dict[str, list[tuple[str, ...]]]:
     path = find("categories.tsv") if dataset.credit == CATALOGUE["wikipedia"].credit else None
     categories: dict[str, list[tuple[str, ...]]] = {}
     if path:
-        links = read_links(path, _WIKISPEEDIA)
+        links = read_links(File.at(path), _WIKISPEEDIA)
         for article, category in zip(links.sources, links.targets, strict=True):
             categories.setdefault(article, []).append(tuple(category.split(".")))
     return categories
 
 
 def _read_wikispeedia(path: Path) -> Dataset:
-    dataset = build_dataset(path.name, read_links(path, _WIKISPEEDIA))
+    dataset = build_dataset(path.name, read_links(File.at(path), _WIKISPEEDIA))
     return replace(dataset, names=tuple(unquote(id_).replace("_", " ") for id_ in dataset.names))
 
 
 def _read_undirected(path: Path) -> Dataset:
-    links = read_links(path, ReadOptions(layout="edges", encoding="utf-8"))
+    links = read_links(File.at(path), ReadOptions(layout="edges", encoding="utf-8"))
     return build_dataset(path.name, replace(links, directed=False))
+
+
+def read_migration(path: Path) -> Dataset:
+    links = read_census(next(iter(read_sheets(File.at(path)).values())), ReadOptions())
+    return on_atlas(build_dataset(path.name, links), "us-states")
 
 
 def _migration(year: int) -> Entry:

@@ -23,7 +23,7 @@ _ENDS = (
     ("id1", "id2"),
     ("nodea", "nodeb"),
 )
-_WEIGHTS = ("weight", "count", "flow", "flows", "trips", "value", "volume", "amount", "movers")
+WEIGHT_NAMES = ("weight", "count", "flow", "flows", "trips", "value", "volume", "amount", "movers")
 _NEVER_WEIGHTS = re.compile(r"|id|index|year|date|time|timestamp|type|label|name|unnamed\d*")
 
 
@@ -51,6 +51,11 @@ def find_ends(header: list[str]) -> tuple[int, int] | None:
     return None
 
 
+def column_names(header: list[str] | None, width: int) -> list[str]:
+    names = header or []
+    return [*names, *(f"column {number + 1}" for number in range(len(names), width))]
+
+
 def choose_columns(
     name: str,
     header: list[str] | None,
@@ -60,8 +65,7 @@ def choose_columns(
     notes: list[str],
 ) -> Columns:
     """Go by the options, then by known names, then by position."""
-    names = header or []
-    names = [*names, *(f"column {number + 1}" for number in range(len(names), width))]
+    names = column_names(header, width)
 
     def locate(option: str) -> int | None:
         given = getattr(options, option)
@@ -76,7 +80,7 @@ def choose_columns(
     plain = [_plain(title) for title in names]
     weight = None if options.weight == "none" else locate("weight")
     if options.weight is None:
-        weight = next((plain.index(word) for word in _WEIGHTS if word in plain), None)
+        weight = next((plain.index(word) for word in WEIGHT_NAMES if word in plain), None)
     source, target = locate("source"), locate("target")
     if source is None or target is None:
         ends = find_ends(names)

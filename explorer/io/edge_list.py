@@ -1,17 +1,20 @@
 """Reading a table with one link a row."""
 
+from array import array
 from collections import Counter
+from collections.abc import Iterator
+from operator import itemgetter
 
 from explorer.errors import ExplorerError
-from explorer.io.cells import unescape
-from explorer.io.columns import choose_columns, find_ends
+from explorer.io.columns import Columns, choose_columns, find_ends
 from explorer.io.links import TOTAL_WORDS, Links
 from explorer.io.numbers import is_number, is_weight, parse_weights
 from explorer.io.options import ReadOptions
-from explorer.io.table import Table
+from explorer.io.table import Row, Table
 
 LONGEST_TITLE = 20
 _SAMPLE = 1_000
+_ONE_END = "a link needs two ends, and one is missing."
 
 
 def find_known_header(table: Table) -> int | None:
@@ -25,42 +28,38 @@ def find_known_header(table: Table) -> int | None:
 
 def read_edge_list(table: Table, options: ReadOptions) -> Links:
     """Take the title and the header off a table, and read the rest as links."""
-    header = _take_header(table, options)
-    _drop_footer(table)
-    rows = table.rows
-    if not rows:
-        raise ExplorerError(f"{table.name} has no rows of data.")
-    width = len(header) if header else _usual_width(table)
-    if header is None and table.separator != " ":
-        width = max(width, min(3, max(map(len, rows))))
-    if width < 2:
-        raise table.error(0, f"a link needs two ends, but there is only {rows[0][0]!r}.")
-
-    def is_numeric(column: int) -> bool:
-        cells = [row[column] for row in rows[:_SAMPLE] if column < len(row) and row[column]]
-        return bool(cells) and 2 * sum(map(is_number, cells)) >= len(cells)
-
-    if header is None and width == 2 and any(len(row) == 3 and is_number(row[2]) for row in rows):
-        width = 3
-    columns = choose_columns(table.name, header, width, is_numeric, options, table.notes)
-
-    sources, targets, cells, kept = [], [], [], []
-    for at, row in enumerate(rows):
-        if len(row) > width:
-            raise table.error(at, f"{len(row)} cells, where other rows have {width}.")
-        row += [""] * (width - len(row))
-        source, target = row[columns.source], row[columns.target]
+    header = take_header(table, options)
+    width = width_of(table, header)
+    columns = columns_of(table, header, width, options)
+    ends = itemgetter(columns.source, columns.target)
+    sources: list[str] = []
+    targets: list[str] = []
+    cells: list[str] = []
+    lines, previous = array("q"), 0
+    shared = dict[str, str]().setdefault  # millions of rows then hold each text only once
+    rows = table.all_rows()
+    for line, row in rows:
+        if len(row) != width:
+            if len(row) > width:
+                raise table.error_on(line, f"{len(row)} cells, where other rows have {width}.")
+            if len(row) == 1 and 0 < previous < line - 1 and not _is_total(row):
+                _skip_footer(table, line, row, rows)
+                break
+            row = row + [""] * (width - len(row))
+        previous = line
+        source, target = ends(row)
         if row == header:
-            table.notes.append(f"Repeated header skipped on line {table.lines[at]}.")
+            table.notes.append(f"Repeated header skipped on line {line}.")
         elif source and target:
-            sources.append(unescape(source))
-            targets.append(unescape(target))
-            cells.append("" if columns.weight is None else row[columns.weight])
-            kept.append(at)
-        elif any(cell.casefold().rstrip(":") in TOTAL_WORDS for cell in row):
-            table.notes.append(f"Total skipped on line {table.lines[at]}.")
+            sources.append(shared(source, source))
+            targets.append(shared(target, target))
+            if columns.weight is not None:
+                cells.append(shared(row[columns.weight], row[columns.weight]))
+                lines.append(line)
+        elif _is_total(row):
+            table.notes.append(f"Total skipped on line {line}.")
         else:
-            raise table.error(at, "a link needs two ends, and one is missing.")
+            raise table.error_on(line, _ONE_END)
 
     weights = None
     if columns.weight is not None:
@@ -71,10 +70,56 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
             1.0,
             table.separator,
             options.decimal,
-            lambda position, cause: table.error(kept[position], cause),
+            lambda position, cause: table.error_on(lines[position], cause),
             table.notes,
         )
-    return Links(sources, targets, weights, notes=table.notes)
+    return Links(sources, targets, weights, (), _stated_direction(table, header), table.notes)
+
+
+def width_of(table: Table, header: list[str] | None) -> int:
+    rows = table.rows
+    if not rows:
+        raise ExplorerError(f"{table.name} has no rows of data.")
+    width = len(header) if header else _usual_width(table)
+    if header is None and table.separator != " ":
+        width = max(width, min(3, max(map(len, rows))))
+    if width < 2:
+        raise table.error(0, f"a link needs two ends, but there is only {rows[0][0]!r}.")
+    if header is None and width == 2 and any(len(row) == 3 and is_number(row[2]) for row in rows):
+        return 3
+    return width
+
+
+def columns_of(table: Table, header: list[str] | None, width: int, options: ReadOptions) -> Columns:
+    def is_numeric(column: int) -> bool:
+        cells = [row[column] for row in table.rows[:_SAMPLE] if column < len(row) and row[column]]
+        return bool(cells) and 2 * sum(map(is_number, cells)) >= len(cells)
+
+    return choose_columns(table.name, header, width, is_numeric, options, table.notes)
+
+
+def _is_total(row: list[str]) -> bool:
+    return any(cell.casefold().rstrip(":") in TOTAL_WORDS for cell in row)
+
+
+def _skip_footer(table: Table, line: int, row: list[str], rest: Iterator[Row]) -> None:
+    """A closing remark has one cell a line, and is set apart by an empty line."""
+    widths = [len(cells) for _, cells in rest]
+    if any(width > 1 for width in widths):
+        raise table.error_on(line, _ONE_END)
+    table.notes.append(f"Closing lines skipped: {len(widths) + 1}, from {row[0]!r}.")
+
+
+def _stated_direction(table: Table, header: list[str] | None) -> bool | None:
+    """What the first comment of SNAP or KONECT says, or Gephi's column Type."""
+    words = {word for comment in table.heading[:1] for word in comment.casefold().split()[:1]}
+    for column, name in enumerate(header or []):
+        if name.casefold() == "type":
+            words = {row[column].casefold() for row in table.rows if len(row) > column}
+    if words in ({"undirected"}, {"sym"}):
+        table.notes.append("Undirected, as the file says (option: direction).")
+        return False
+    return True if words in ({"directed"}, {"asym"}) else None
 
 
 def _usual_width(table: Table) -> int:
@@ -82,7 +127,7 @@ def _usual_width(table: Table) -> int:
     return max(widths, key=lambda width: (width > 1, widths[width], width))
 
 
-def _take_header(table: Table, options: ReadOptions) -> list[str] | None:
+def take_header(table: Table, options: ReadOptions) -> list[str] | None:
     known = None if options.header == "no" else find_known_header(table)
     table.drop_title(_title_length(table) if known is None else known)
     _drop_empty_first_columns(table)
@@ -122,17 +167,8 @@ def _is_text_above_numbers(table: Table) -> bool:
 
 
 def _drop_empty_first_columns(table: Table) -> None:
-    while not any(row[0] for row in table.rows):
-        for row in table.rows:
-            del row[0]
-
-
-def _drop_footer(table: Table) -> None:
-    """Skip a closing remark: one cell, set apart by an empty line."""
-    rows, lines = table.rows, table.lines
-    start = len(rows)
-    while start > 1 and len(rows[start - 1]) == 1:
-        start -= 1
-    if start < len(rows) and lines[start] > lines[start - 1] + 1:
-        table.notes.append(f"Closing lines skipped: {len(rows) - start}, from {rows[start][0]!r}.")
-        del rows[start:], lines[start:]
+    if margin := min(next(at for at, cell in enumerate(row) if cell) for row in table.rows):
+        table.rows = [row[margin:] for row in table.rows]
+        table.rest = (
+            (line, row if any(row[:margin]) else row[margin:]) for line, row in table.rest
+        )

@@ -1,7 +1,8 @@
 """From listed links to a data set: the one place where rows are merged, dropped and noted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from unicodedata import normalize
 
 import numpy as np
@@ -24,6 +25,7 @@ class Links:
     """Links as a reader found them. NaN is an unknown weight, and no weights at all count 1 each.
 
     `nodes` adds ids that may have no link. `directed` is None where the input does not say.
+    `names` holds what to display for an id.
     """
 
     sources: Sequence[str]
@@ -32,18 +34,22 @@ class Links:
     nodes: Iterable[str] = ()
     directed: bool | None = None
     notes: list[str] = field(default_factory=list)
+    names: Mapping[str, str] = field(default_factory=dict)
 
 
 def build_dataset(title: str, links: Links) -> Dataset:
     """Put ids in order, add up repeats, drop loops, zeros and totals, and say so in the notes."""
-    notes, count = list(links.notes), len(links.sources)
+    count = len(links.sources)
+    notes = [f"Links read: {count:,}.", *links.notes]
     weights = np.ones(count) if links.weights is None else np.asarray(links.weights, dtype=float)
     for bad in np.flatnonzero((weights < 0) | (weights > LARGEST_WEIGHT))[:1]:
         raise ExplorerError(
             f"{title}: the link from {links.sources[bad]!r} to {links.targets[bad]!r} has the "
             f"weight {weights[bad]}; weights run from 0 to {LARGEST_WEIGHT:g}."
         )
-    codes, found = pd.factorize(np.array([*links.sources, *links.targets, *links.nodes], object))
+    codes, found = pd.factorize(
+        np.fromiter(chain(links.sources, links.targets, links.nodes), object)
+    )
     source, target = codes[:count], codes[count : 2 * count]
 
     totals = [] if links.weights is None else _totals(found, source, target, weights)
@@ -89,7 +95,8 @@ def build_dataset(title: str, links: Links) -> Dataset:
             )
     loop &= weights > 0
     loops = _add_up(source[loop], target[loop], weights[loop], len(ids)).diagonal()
-    return Dataset(title, Flows(ids, matrix, gaps, directed, loops), names=ids, notes=tuple(notes))
+    names = tuple(links.names.get(id_, id_) for id_ in ids)
+    return Dataset(title, Flows(ids, matrix, gaps, directed, loops), names, tuple(notes))
 
 
 def _look_alikes(ids: Sequence[str]) -> list[str]:
@@ -112,7 +119,9 @@ def _totals(ids: Array, source: Array, target: Array, weights: Floats) -> list[i
 def _add_up(source: Array, target: Array, weights: Floats, count: int) -> sparse.csr_array:
     # Sorting by weight too makes the rounding of sums independent of the order of rows.
     pair = source.astype(np.int64) * count + target
-    order = np.lexsort((weights, pair))
-    pairs, starts = np.unique(pair[order], return_index=True)
+    is_exact = weights.sum() < 2**53 and (weights == np.floor(weights)).all()
+    order = np.argsort(pair) if is_exact else np.lexsort((weights, pair))
+    pair = pair[order]
+    starts = np.flatnonzero(np.diff(pair, prepend=-1))
     sums = np.add.reduceat(weights[order], starts)
-    return sparse.csr_array((sums, np.divmod(pairs, count)), shape=(count, count))
+    return sparse.csr_array((sums, np.divmod(pair[starts], count)), shape=(count, count))

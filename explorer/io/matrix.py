@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 
 from explorer.errors import ExplorerError
-from explorer.io.cells import unescape
 from explorer.io.edge_list import LONGEST_TITLE
 from explorer.io.links import TOTAL_WORDS, Links
 from explorer.io.numbers import is_number, is_weight, parse_weights
@@ -58,6 +57,7 @@ def refuse_misplaced_labels(table: Table) -> None:
 
 def read_matrix(table: Table, options: ReadOptions) -> Links:
     """Read a matrix, aligned by its labels. One without labels is numbered from 0."""
+    table.hold()
     label_row = find_label_row(table)
     if label_row is None and is_bare_matrix(table):
         table.notes.append("A matrix without labels: nodes are numbered from 0 (option: layout).")
@@ -109,11 +109,11 @@ def _split_labels(table: Table) -> tuple[list[str], list[str], list[list[str]]]:
         raise ExplorerError(f"{table.name} has labels, but no rows under them.")
     # R leaves the corner cell out.
     has_corner = max(map(len, body)) <= len(header) and header[0] not in (row[0] for row in body)
-    across = [unescape(label) for label in header[has_corner:]]
+    across = header[has_corner:]
     while len(body) > 1 and len(body[-1]) == 1 and body[-1][0] not in header:
         table.notes.append(f"Closing line skipped: {body.pop()[0]!r}.")
         table.rows.pop()
-    down = [unescape(row[0]) for row in body]
+    down = [row[0] for row in body]
     if set(across).isdisjoint(down):  # the same labels, with one side in capitals
         spelled = {label.casefold(): label for label in down}
         across = [spelled.get(label.casefold(), label) for label in across]

@@ -6,24 +6,44 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from explorer.errors import ExplorerError
-from explorer.io.columns import choose_columns
+from explorer.errors import ExplorerError, some
+from explorer.io.columns import WEIGHT_NAMES, choose_columns
 from explorer.io.links import Links
 from explorer.io.options import ReadOptions
+from explorer.io.points import read_points
+from explorer.io.shapes import Layer
+from explorer.io.table import Table
+from explorer.io.workbook import cell_text
 
 
 def graph_links(graph: Any, options: ReadOptions) -> Links:
-    """The edges of a networkx graph, weighted by their attribute `weight` where they have it."""
+    """The edges of a networkx graph, weighted by an attribute such as `weight` or `value`."""
     id_of = dict(zip(graph, _distinct_ids(graph), strict=True))
-    edges = list(graph.edges(data=options.weight or "weight"))
+    edges, notes = list(graph.edges(data=True)), []
+    attributes = sorted({str(name) for *_, values in edges for name in values} - {"id", "key"})
+    known = (name for word in WEIGHT_NAMES for name in attributes if name.casefold() == word)
+    weight = None if options.weight == "none" else options.weight or next(known, None)
+    if weight is not None and weight not in attributes:
+        raise ExplorerError(
+            f"The edges have no attribute {weight!r}; they have: {some(attributes)}."
+        )
+    if unused := [name for name in attributes if name != weight]:
+        notes.append(f"Attributes of edges ignored: {some(unused)} (option: weight).")
     weights = None
-    if any(weight is not None for *_, weight in edges):
-        weights = _numbers([1 if weight is None else weight for *_, weight in edges])
+    if weight is not None:
+        weights = _numbers([values.get(weight, 1) for *_, values in edges])
+        if missing := sum(weight not in values for *_, values in edges):
+            notes.append(f"Edges without a weight, counted as 1: {missing:,}.")
+    names = {
+        id_of[node]: str(name)
+        for node, values in graph.nodes(data=True)
+        if (name := values.get("label") or values.get("name"))
+    }
     ends = [(id_of[source], id_of[target]) for source, target, _ in edges]
     if not graph.is_directed():  # so that parallel edges add up
         ends = [(min(pair), max(pair)) for pair in ends]
     sources, targets = [pair[0] for pair in ends], [pair[1] for pair in ends]
-    return Links(sources, targets, weights, id_of.values(), graph.is_directed())
+    return Links(sources, targets, weights, id_of.values(), graph.is_directed(), notes, names)
 
 
 def frame_links(frame: pd.DataFrame, options: ReadOptions) -> Links:
@@ -49,6 +69,14 @@ def frame_links(frame: pd.DataFrame, options: ReadOptions) -> Links:
     sources, targets = (ends.iloc[:, end].convert_dtypes().astype(str).tolist() for end in (0, 1))
     weights = None if columns.weight is None else _numbers(frame.iloc[:, columns.weight])
     return Links(sources, targets, weights, notes=notes)
+
+
+def frame_layer(frame: pd.DataFrame) -> Layer:
+    """A DataFrame of points, whose ids are in a column or in its index."""
+    frame = frame if isinstance(frame.index, pd.RangeIndex) else frame.reset_index()
+    rows = [frame.columns, *frame.astype(object).where(frame.notna(), "").to_numpy()]
+    cells = ([cell_text(value) for value in row] for row in rows)
+    return read_points(Table("The DataFrame", enumerate(cells), ",", []))
 
 
 def matrix_links(

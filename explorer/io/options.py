@@ -14,6 +14,8 @@ def _option(help_: str, *choices: str) -> Any:
 class ReadOptions:
     """Each field is a keyword of `load` and an option on the command line."""
 
+    member: str | None = _option("the file to read in a zip archive")
+    sheet: str | None = _option("the sheet to read in a workbook")
     layout: str | None = _option("what the file holds", "edges", "matrix")
     header: str | None = _option("whether an edge list's first row names columns", "yes", "no")
     source: str | None = _option("the column of origins, by name or number")
@@ -24,6 +26,7 @@ class ReadOptions:
     decimal: str | None = _option("the decimal mark", ".", ",")
     separator: str | None = _option("what parts the columns", "tab", ";", ",", "|", "space")
     encoding: str | None = _option("the text's encoding, such as utf-8 or cp1252")
+    key: str | None = _option("the column of the places that holds the ids")
 
     def __post_init__(self) -> None:
         for option in fields(self):

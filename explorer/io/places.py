@@ -1,10 +1,8 @@
-"""Reading where places are, or how far apart."""
+"""Joining places, or the distances between them, to a data set."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,54 +10,118 @@ import shapely
 
 from explorer.data.dataset import Dataset
 from explorer.data.places import Place, Places
-from explorer.errors import ExplorerError
-from explorer.io.cells import unescape
+from explorer.errors import ExplorerError, some
+from explorer.io.atlas import loose_key
+from explorer.io.delimited import read_table
 from explorer.io.files import read_links
 from explorer.io.options import ReadOptions
-from explorer.io.table import read_table
+from explorer.io.points import axis_columns, read_points
+from explorer.io.shapes import Layer, holds_shapes, in_degrees, read_layers
+from explorer.io.source import File
+from explorer.io.table import Table
+from explorer.io.workbook import read_sheets
+from explorer.regions.search import MAX_PLACES
 
-_DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-_TABLES = (".csv", ".tsv", ".txt")
-_LATITUDES, _LONGITUDES = ("lat", "latitude"), ("lon", "lng", "long", "longitude")
+
+class _Join(NamedTuple):
+    """`nodes` has each row's node, or -1."""
+
+    layer: Layer
+    key: str
+    nodes: tuple[int, ...]
+
+    @property
+    def merit(self) -> tuple[int, int, bool]:
+        """The most nodes, then in the fewest rows, and a row number only for want of better."""
+        matched = [node for node in self.nodes if node >= 0]
+        return len(set(matched)), -len(matched), self.key not in ("row number", "feature id")
 
 
-def with_places(dataset: Dataset, path: Path) -> Dataset:
-    """Join a table of points or a file of shapes, by the column that holds the most ids."""
-    columns, shapes = _read_points(path) if path.suffix.lower() in _TABLES else _read_shapes(path)
+def place_layers(source: File | Table) -> list[Layer]:
+    """Everything in a file that might hold the places."""
+    if isinstance(source, Table):
+        return [read_points(source)]
+    file = source.gunzipped()
+    if holds_shapes(file):
+        return read_layers(file)
+    if file.is_workbook:
+        tables = list(read_sheets(file).values())
+        with_points = [table for table in tables if any(map(axis_columns, table.rows))]
+        return [read_points(table) for table in with_points or tables]
+    if len(file.members) > 1:
+        raise ExplorerError(f"{file.name} holds several files, and no shapefile. Give one of them.")
+    if file.members and not (inner := file.member(file.members[0])).data.startswith(b"PK"):
+        return place_layers(inner)
+    return [read_points(read_table(file, ReadOptions()))]
+
+
+def with_places(dataset: Dataset, name: str, layers: list[Layer], key: str | None) -> Dataset:
+    """Join points or shapes by the column that holds the most ids. A node's shapes are united."""
     ids = dataset.flows.ids
-    key = max(columns, key=lambda name: len(set(columns[name]).intersection(ids)), default=None)
-    keys = pd.Index(columns[key] if key is not None else [])
-    if missing := [id_ for id_ in ids if id_ not in keys]:
-        raise ExplorerError(f"{path.name} has no place for {_some(missing)}.")
-    if twice := sorted(set(keys[keys.duplicated()]).intersection(ids)):
-        raise ExplorerError(f"{path.name} has more than one place for {_some(twice)}.")
+    layer, key, nodes = _best_join(name, ids, layers, key)
+    shapes, keys = in_degrees(name, layer), layer.columns[key]
     names = next(
-        (values for name, values in columns.items() if name.casefold() == "name"), list(keys)
+        (texts for column, texts in layer.columns.items() if column.casefold() == "name"), keys
     )
-    places = [
-        Place(name or id_, name or id_, shape)
-        for id_, name, shape in zip(keys, names, shapes, strict=True)
+    placed: list[Place | None] = [None] * len(ids)
+    unused = []
+    for node, id_, title, shape in zip(nodes, keys, names, shapes, strict=True):
+        if shape.is_empty:
+            continue
+        place = Place(title or id_, title or id_, shape)
+        if node < 0:
+            unused.append(place._replace(code=id_))
+        elif (other := placed[node]) is None:
+            placed[node] = place
+        elif shapely.get_dimensions(shape) == 2 or shape == other.shape:
+            placed[node] = other._replace(shape=other.shape | shape)
+        else:
+            raise ExplorerError(f"{name} has more than one place for {id_!r}.")
+    if not any(placed):
+        raise ExplorerError(f"{name} has no shape for any of {some(ids)}.")
+    notes = [f"Places joined by the column {key!r} of {name} (option: key)."]
+    return dataset.with_places(Places.of(ids, placed, unused), notes)
+
+
+def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | None) -> _Join:
+    exact = {id_: node for node, id_ in enumerate(ids)}
+    alike = pd.Index([loose_key(id_) for id_ in ids])
+    loose = {alike[node]: node for node in np.flatnonzero(~alike.duplicated(False)).tolist()}
+
+    def nodes(texts: list[str]) -> tuple[int, ...]:
+        taken = {exact[text] for text in texts if text in exact}
+        found = {text: loose.get(loose_key(text), -1) for text in set(texts) - set(exact)}
+        found = {text: -1 if node in taken else node for text, node in found.items()}
+        return tuple(exact[text] if text in exact else found[text] for text in texts)
+
+    joins = [
+        _Join(layer, column, nodes(texts))
+        for layer in layers
+        for column, texts in layer.columns.items()
+        if key in (None, column)
     ]
-    row, wanted = {id_: at for at, id_ in enumerate(keys)}, set(ids)
-    nodes = tuple(places[row[id_]] for id_ in ids)
-    unused = [at for at, id_ in enumerate(keys) if id_ not in wanted]
-    notes = [f"Places joined by the column {key!r} of {path.name}."]
-    if unused:
-        notes.append(f"Places that are not in the data: {_some(list(keys[unused]))}.")
-    backdrop = tuple(places[at] for at in unused if shapely.get_dimensions(shapes[at]) == 2)
-    return replace(
-        dataset,
-        places=Places(nodes, backdrop),
-        names=tuple(place.name for place in nodes),
-        notes=(*dataset.notes, *notes),
-    )
+    columns = list(dict.fromkeys(column for layer in layers for column in layer.columns))
+    most = max((join.merit for join in joins), default=(0, 0, False))
+    if not most[0]:
+        which = "No column" if key is None else f"No column {key!r}"
+        raise ExplorerError(
+            f"{name}: {which} holds ids such as {some(ids[:3])}. It has {some(columns, 20)}."
+        )
+    best = [join for join in joins if join.merit == most]
+    best = [join for join in best if join.key.casefold() == "id"] or best
+    if len({join.nodes for join in best if join.layer is best[0].layer}) > 1:
+        rivals = some([join.key for join in best])
+        raise ExplorerError(f"{name}: any of {rivals} could hold the ids. Set the option key.")
+    return best[0]
 
 
-def with_distances(dataset: Dataset, path: Path) -> Dataset:
+def with_distances(dataset: Dataset, file: File) -> Dataset:
     """Join an edge list or a matrix of distances or travel times. One direction serves for both."""
-    links, ids = read_links(path, ReadOptions()), pd.Index(dataset.flows.ids)
+    links, ids = read_links(file, ReadOptions()), pd.Index(dataset.flows.ids)
+    if len(ids) > MAX_PLACES:
+        raise ExplorerError(f"Distances serve region fits, of up to {MAX_PLACES:,} places.")
     if links.weights is None:
-        raise ExplorerError(f"{path.name} has pairs of places, but no distances.")
+        raise ExplorerError(f"{file.name} has pairs of places, but no distances.")
     origin, destination = (
         ids.get_indexer(pd.Index(links.sources)),
         ids.get_indexer(pd.Index(links.targets)),
@@ -70,61 +132,7 @@ def with_distances(dataset: Dataset, path: Path) -> Dataset:
     table = np.where(np.isnan(table), table.T, table)
     np.fill_diagonal(table, 0)
     for a, b in np.argwhere(~np.isfinite(table))[:1]:
-        raise ExplorerError(f"{path.name} has no distance between {ids[a]!r} and {ids[b]!r}.")
+        raise ExplorerError(f"{file.name} has no distance between {ids[a]!r} and {ids[b]!r}.")
     return replace(
-        dataset, own_distances=table, notes=(*dataset.notes, f"Distances from {path.name}.")
+        dataset, own_distances=table, notes=(*dataset.notes, f"Distances from {file.name}.")
     )
-
-
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(map(repr, ids[:5])) + (f" and {len(ids) - 5:,} more" if len(ids) > 5 else "")
-
-
-def _read_points(path: Path) -> tuple[dict[str, list[str]], Any]:
-    table = read_table(path, ReadOptions())
-
-    def axes(row: list[str]) -> list[list[int]]:
-        names = [cell.casefold() for cell in row]
-        return [
-            [at for at, name in enumerate(names) if name in words]
-            for words in (_LONGITUDES, _LATITUDES)
-        ]
-
-    top = next((at for at, row in enumerate(table.rows) if all(axes(row))), None)
-    if top is None:
-        raise ExplorerError(f"{path.name} needs the columns id, lat and lon.")
-    header = table.rows[top]
-    found, body = axes(header), [[*cells, *[""] * len(header)] for cells in table.rows[top + 1 :]]
-    degrees = np.empty((len(body), 2))
-    for axis, ((column, *_), most) in enumerate(zip(found, (360, 90), strict=True)):
-        for at, cells in enumerate(body):
-            cell = cells[column].replace(",", ".").replace("−", "-")
-            if not _DECIMAL.fullmatch(cell) or abs(float(cell)) > most:
-                raise table.error(
-                    top + 1 + at, f"{cells[column]!r} is not a {header[column]} in degrees."
-                )
-            degrees[at, axis] = float(cell)
-    columns = {name: [unescape(cells[at]) for cells in body] for at, name in enumerate(header)}
-    return columns, shapely.points(degrees)
-
-
-def _read_shapes(path: Path) -> tuple[dict[str, list[str]], Any]:
-    from pyogrio.raw import read
-    from pyproj import Transformer
-
-    try:
-        meta, _, geometry, fields = read(path, force_2d=True)
-    except RuntimeError as error:
-        raise ExplorerError(f"{path.name} cannot be read as shapes: {error}") from None
-    shapes = shapely.from_wkb(geometry)
-    if geometry is None or (shapely.is_missing(shapes) | shapely.is_empty(shapes)).any():
-        raise ExplorerError(f"{path.name} has rows without a shape.")
-    if meta["crs"]:
-        to_degrees = Transformer.from_crs(meta["crs"], "EPSG:4326", always_xy=True)
-        shapes = shapely.transform(shapes, to_degrees.transform, interleaved=False)
-    if not (np.abs(shapely.total_bounds(shapes)) <= (360, 90, 360, 90)).all():
-        raise ExplorerError(
-            f"{path.name} is not in degrees, and does not name its coordinate system."
-        )
-    frame = pd.DataFrame(dict(zip(meta["fields"], fields, strict=True))).convert_dtypes()
-    return {name: frame[name].astype("string").fillna("").tolist() for name in frame}, shapes

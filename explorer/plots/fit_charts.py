@@ -14,7 +14,14 @@ _MOST_POINTS = 4_000
 _BOKEH = {"backend": "bokeh"}
 
 
-def by_k_chart(check: Check, measure: str, label: str) -> Any:
+def by_k_charts(check: Check) -> tuple[Any, Any]:
+    return (
+        _by_k_chart(check, "held_out", "held-out deviance, relative"),
+        _by_k_chart(check, "stability", "agreement with refits"),
+    )
+
+
+def _by_k_chart(check: Check, measure: str, label: str) -> Any:
     """A column of `Check.by_k` against k, with the suggestion as a line."""
     values = check.by_k[measure]
     values = values / values.iloc[0] if measure == "held_out" and values.iloc[0] else values

@@ -42,7 +42,7 @@ def flow_lines(hierarchy: Hierarchy, points: Array) -> Lines:
         f"{names[a]} and {names[b]}: {flow:,.6g}" for (a, b), flow in zip(pairs, sums, strict=True)
     ]
     return _lines(
-        points, pairs, 0.4 + 7 * share, 0.04 + 0.7 * share**0.7, [palette.INK] * len(sums), words
+        points, pairs, 0.4 + 7 * share, 0.04 + 0.7 * share**0.7, [palette.MUTED] * len(sums), words
     )
 
 

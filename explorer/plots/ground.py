@@ -16,6 +16,7 @@ from explorer.regions.hierarchy import Hierarchy
 # its own, so they are lists.
 Lines = tuple[list[list[float]], list[list[float]]]
 _DETAIL = 1 / 1500  # of the map's width
+_LANDSCAPE = 1.75  # the shape of the pane that a map must fit
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
 
@@ -45,38 +46,44 @@ def ground_for(hierarchy: Hierarchy) -> Ground:
 
 
 def _map(places: Places) -> Ground:
-    count = len(places.nodes)
-    flat = project([place.shape for place in (*places.nodes, *places.backdrop)])
+    count, beneath = len(places.nodes), places.outlines_beneath
+    flat = project([place.shape for place in (*places.nodes, *beneath)])
     left, bottom, right, top = shapely.total_bounds(flat)
     width = max(right - left, top - bottom, 1.0)
     shapes = flat[:count]
     common = {
         "labels": tuple(place.code for place in places.nodes),
         "backdrop": _lines(shapely.boundary(flat[count:]), width),
-        "backdrop_names": tuple(place.name for place in places.backdrop),
+        "backdrop_names": tuple(place.name for place in beneath),
     }
     if not places.has_outlines:
-        points = shapely.get_coordinates(shapely.centroid(shapes))
-        return Ground(points, room=np.zeros(count), **common)  # type: ignore[arg-type]
+        return Ground(_xy(shapely.centroid(shapes)), room=np.zeros(count), **common)  # type: ignore[arg-type]
 
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
-    circles = shapely.maximum_inscribed_circle(shapes, width * _DETAIL)
-    points = shapely.get_coordinates(circles)[::2]
-    centres = shapely.centroid(shapes)
+    # A hole is left unfilled only where it runs the other way round.
+    shapes = shapely.orient_polygons(np.where(shapely.is_empty(shapes), shapely.Polygon(), shapes))
+    drawn = np.where(shapely.is_empty(shapes), None, shapes)
+    circles = shapely.maximum_inscribed_circle(drawn, width * _DETAIL)
+    points, centres = _xy(shapely.get_point(circles, 0)), shapely.centroid(shapes)
     edges = shapely.boundary(shapes)
     room = shapely.length(circles)
     roomy = shapely.contains(shapes, centres) & (shapely.distance(centres, edges) > 0.75 * room)
-    points[roomy] = shapely.get_coordinates(centres[roomy])
+    points[roomy] = _xy(centres[roomy])
     pairs = places.neighbours
     shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], edges[pairs[:, 1]]))
     return Ground(
         points,
-        room=room / width,
+        room=room / max(width, _LANDSCAPE * (top - bottom)),
         outlines=_lines(edges, width),
         neighbours=pairs,
         borders=_joined(_lines(shared, width)),
         **common,  # type: ignore[arg-type]
     )
+
+
+def _xy(points: Array) -> Array:
+    """Coordinates, which are NaN for a node without a place."""
+    return np.asarray(shapely.bounds(points))[:, :2].copy()
 
 
 def _lines(geometries: Array, width: float) -> Lines:

@@ -8,15 +8,20 @@ import pandas as pd
 
 from explorer.plots import palette
 from explorer.plots.distributions import styled
+from explorer.plots.legend import STRATEGY_STYLES
 
-STRATEGY_STYLES = (
-    ("greedy", palette.BEST, "circle"),
-    ("ε-greedy", palette.NAVIGATION_HUB, "square"),
-)
 _NINETY_FIVE_PERCENT = 1.96
 
 
-def guide_chart(table: pd.DataFrame, measure: str, label: str, reference: float) -> Any:
+def guide_charts(table: pd.DataFrame) -> tuple[Any, Any]:
+    hops = "hops of those that arrive (dashed: shortest paths)"
+    return (
+        _chart(table, "success", "share of searches that arrive", 1),
+        _chart(table, "hops", hops, table["shortest"].max()),
+    )
+
+
+def _chart(table: pd.DataFrame, measure: str, label: str, reference: float) -> Any:
     """One row a guide and one mark a strategy, for a column of `compare_guides`."""
     guides = list(table.index.unique("guide"))
     layers = [

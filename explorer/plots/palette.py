@@ -7,6 +7,7 @@ MUTED = "#52606d"
 GRID = "#e4e7eb"
 NO_DATA = "#eceff1"
 EDGE = "#9aa5b1"
+LINK = "#c5ccd4"
 
 BEST = "#0072b2"
 SPREAD = "#56b4e9"

@@ -19,6 +19,7 @@ class _Part(NamedTuple):
     shift: tuple[float, float] = (0, 0)
 
 
+_NATIONWIDE = 25  # degrees; a smaller part of the country would lie tilted on its map
 _US_PARTS = (
     _Part((-126, 24, -66, 50), "lat_0=37.5 lon_0=-96 lat_1=29.5 lat_2=45.5"),
     _Part((-190, 51, -129, 72), "lat_0=62 lon_0=-154 lat_1=55 lat_2=65", 0.35, (-1.8e6, -1.02e6)),
@@ -35,10 +36,16 @@ def project(shapes: Sequence[shapely.Geometry]) -> Array:
     spread over the globe.
     """
     flat = np.array(shapes, dtype=object)
+    known = ~shapely.is_empty(flat)
+    flat[known] = _project_all(flat[known])
+    return flat
+
+
+def _project_all(flat: Array) -> Array:
     lon, lat = shapely.get_coordinates(shapely.point_on_surface(flat)).T
     west = np.where(lon > 170, lon - 360, lon)  # the Aleutians cross the antimeridian
     inside = [shapely.intersects_xy(shapely.box(*part.bounds), west, lat) for part in _US_PARTS]
-    if np.any(inside, axis=0).all() and inside[0].any():
+    if np.any(inside, axis=0).all() and inside[0].any() and np.ptp(west) > _NATIONWIDE:
         for part, chosen in zip(_US_PARTS, inside, strict=True):
             flat[chosen] = _projected(
                 flat[chosen], f"aea {part.projection}", part.scale, part.shift

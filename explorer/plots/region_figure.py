@@ -171,8 +171,11 @@ class RegionFigure:
             fill_color=None, line_color="black", line_width=2,
         )  # fmt: skip
         if not small:
-            named = np.argsort(-flow, kind="stable")[:_NAMED]
+            is_placed = np.isfinite(ground.points[:, 0])
+            busiest = np.argsort(-flow, kind="stable")
+            named = busiest[is_placed[busiest]][:_NAMED]
+            width, height = np.ptp(ground.points[is_placed], axis=0)
             labels = [ground.labels[place] for place in named]
-            scale = 450 / max(np.ptp(ground.points[:, 1]), 0.6 * np.ptp(ground.points[:, 0]), 1e-9)
+            scale = 450 / max(height, 0.6 * width, 1e-9)
             add_labels(plot).data = place_labels(ground.points[named], labels, scale)
         return shown

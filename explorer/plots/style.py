@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from bokeh.models import (
     CustomJSTickFormatter,
     DataRange1d,
@@ -15,6 +16,7 @@ from bokeh.plotting import figure
 
 from explorer.plots import palette
 
+MIDDLE = np.array([[-0.1, -0.1], [0.1, 0.1]])
 FONT = "Roboto, Helvetica, Arial, sans-serif"
 
 
@@ -40,6 +42,16 @@ def canvas(padding: float = 0.08) -> Any:
     return plot
 
 
+def range_over(plot: Any, renderer: Any) -> Any:
+    """Fit a canvas to one renderer, and to two unseen corners whose source is returned.
+
+    With nothing to range over, Bokeh would warn and repaint until the first data comes.
+    """
+    corners = plot.scatter(*MIDDLE.T, size=0, color=None)
+    plot.x_range.renderers = plot.y_range.renderers = [renderer, corners]
+    return corners.data_source
+
+
 def style_chart(plot: Any) -> None:
     """Quiet axes, and type that can be read from the back of a room."""
     plot.update(toolbar_location=None, outline_line_color=None, output_backend="canvas")
@@ -58,6 +70,15 @@ def style_chart(plot: Any) -> None:
             major_label_text_font=FONT,
             major_label_text_font_size="12px",
         )
+
+
+def with_room(low: float, high: float, logarithmic: bool) -> tuple[float, float]:
+    """The ends of an axis that shows these two values."""
+    if logarithmic:
+        room = max(high / low, 1.01) ** 0.07
+        return low / room, high * room
+    room = 0.07 * ((high - low) or abs(high) or 1)
+    return low - room, high + room
 
 
 def plain_log_ticks(axis: Any, low: float, high: float) -> None:

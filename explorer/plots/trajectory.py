@@ -8,7 +8,7 @@ from bokeh.plotting import figure
 
 from explorer.data.arrays import Floats
 from explorer.plots import palette
-from explorer.plots.style import plain_log_ticks, style_chart
+from explorer.plots.style import plain_log_ticks, style_chart, with_room
 
 _COLUMNS = ("generation", "best", "mean", "worst")
 
@@ -79,12 +79,7 @@ class Trajectory:
         values = np.append(table, [*rival, *(v for v in (baseline, optimum) if v is not None)])
         if not values.size:
             return
-        low, high = float(values.min()), float(values.max())
+        low, high = with_room(float(values.min()), float(values.max()), self._logarithmic)
         if self._logarithmic:
-            room = max(high / low, 1.01) ** 0.07
-            low, high = low / room, high * room
             plain_log_ticks(self.plot.yaxis[0], low, high)
-        else:
-            room = 0.07 * ((high - low) or abs(high) or 1)
-            low, high = low - room, high + room
         self.plot.y_range.update(start=low, end=high)

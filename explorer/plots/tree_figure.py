@@ -22,11 +22,10 @@ from explorer.plots import palette
 from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
-from explorer.plots.style import canvas
+from explorer.plots.style import MIDDLE, canvas, range_over
 from explorer.trees.tree import Tree
 
 MEASURES = ("betweenness", "degree")
-_MIDDLE = np.array([[-0.1, -0.1], [0.1, 0.1]])
 _NAMED = 5
 _MOST_GLYPHS, _GLYPHS_OVER_AN_IMAGE = 12_000, 1_200
 _LEAST_BETWEENNESS = 0.001
@@ -84,11 +83,7 @@ class TreeFigure:
             "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None
         )
         self._dots = dots
-        # With nothing to range over, Bokeh would warn and repaint until the first tree comes.
-        middle = plot.scatter(*_MIDDLE.T, size=0, color=None)
-        plot.x_range.renderers = plot.y_range.renderers = [dots, middle]
-        self._corners = middle.data_source
-
+        self._corners = range_over(plot, dots)
         self._path = ColumnDataSource({"x": [], "y": []})
         plot.line("x", "y", source=self._path, color=palette.SELECTED, line_width=2.5)
         self._marks = ColumnDataSource({key: [] for key in ("x", "y", "marker", "size", "colour")})
@@ -121,7 +116,7 @@ class TreeFigure:
         if drawing.image or (before and before.image):
             ends = np.array([drawing.points.min(axis=0), drawing.points.max(axis=0)])
             self._corners.data = dict(
-                zip("xy", (ends if drawing.image else _MIDDLE).T, strict=True)
+                zip("xy", (ends if drawing.image else MIDDLE).T, strict=True)
             )
         self.show_detail(drawing.image, WHOLE)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from explorer.cached import cached
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Dataset
+from explorer.display import table_html
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.decay import DistanceModel
 from explorer.regions.merges import Merges
@@ -23,7 +24,7 @@ class Hierarchy:
     """An ultrametric h over the places, with m(a, b) = w_out(a) w_in(b) (1/h(a, b) − 1) g(d).
 
     `baseline_value` is the objective with no hierarchy: of strengths alone, or with g(d)
-    if the fit is spatial. `decay` holds the parameters of g.
+    if the fit is spatial. `decay` holds the parameters of g. A stage of a search is not `is_final`.
     """
 
     dataset: Dataset
@@ -37,6 +38,7 @@ class Hierarchy:
     objective_value: float
     baseline_value: float
     notes: tuple[str, ...]
+    is_final: bool = True
 
     @property
     def ids(self) -> pd.Index:
@@ -148,9 +150,33 @@ class Hierarchy:
             "explained": self.explained,
             "places": len(self.ids),
             "data": self.dataset.title,
+            "data_checksum": self.dataset.checksum,
             "settings": self.settings.describe(),
             "notes": [*self.dataset.notes, *self.notes],
         }
+
+    def _repr_html_(self) -> str:
+        names = np.array(self.dataset.names, object)
+        busiest = np.argsort(-self.dataset.flows.traffic, kind="stable")
+        rows = [
+            (
+                k,
+                level,
+                ", ".join(
+                    names[busiest][
+                        np.unique(self.section(k).to_numpy()[busiest], return_index=True)[1]
+                    ][-k:]
+                ),
+            )
+            for k, level in self.levels.iloc[:8].items()
+        ]
+        title = (
+            f"{self.dataset.title}: the hierarchy removes {self.explained:.1%} of the misfit of "
+            f"{self.baseline_name}"
+        )
+        return table_html(
+            pd.DataFrame(rows, columns=["regions", "level h", "each one’s busiest place"]), title
+        )
 
     def __repr__(self) -> str:
         return (

@@ -89,6 +89,7 @@ class Stage(NamedTuple):
             objective_value=task.value(affinity, problem, strengths),
             baseline_value=task.baseline_value,
             notes=task.notes,
+            is_final=self.done == 1,
         )
 
 

@@ -27,6 +27,12 @@ def adjusted_rand_index(first: Array, second: Array) -> float:
     return float((both - chance) / most) if most else 1.0
 
 
+def agreement(first: pd.Series, second: pd.Series) -> float:
+    """The adjusted Rand index of two sections, over the places that they share."""
+    shared = first.index.intersection(second.index)
+    return adjusted_rand_index(first[shared].to_numpy(), second[shared].to_numpy())
+
+
 def renumbered_like(section: pd.Series, other: pd.Series) -> pd.Series:
     """Give regions the other section's numbers, so that the most places keep theirs."""
     shared = section.index.intersection(other.index)
@@ -69,7 +75,9 @@ def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
         first, second = pairs[regions[pairs[:, 0]] == regions[pairs[:, 1]]].T
         touching = sparse.coo_array((np.ones(len(first)), (first, second)), shape=flows.shape)
         _, piece = connected_components(touching, directed=False)
-        table["pieces"] = pd.Series(piece).groupby(regions).nunique()
+        table["pieces"] = (
+            pd.Series(piece).where(dataset.places.is_placed).groupby(regions).nunique()
+        )
     return table.rename_axis("region")
 
 

@@ -37,5 +37,10 @@ class RegionSettings:
             raise ExplorerError(f"effort must be above 0 and at most 1,000, not {self.effort!r}.")
         require_whole("seed", self.seed, 0)
 
+    def changes(self) -> dict[str, Any]:
+        """The method, the seed, and whatever differs from the defaults."""
+        usual = asdict(RegionSettings())
+        return {k: v for k, v in asdict(self).items() if k in ("method", "seed") or v != usual[k]}
+
     def describe(self) -> dict[str, Any]:
         return asdict(self)

@@ -80,12 +80,11 @@ class Comparison(param.Parameterized):
             return runs
 
         self._jobs.drop(*self.slots)
-        self._jobs.error = ""
         self._jobs.start(self, work, self.open, "Evolving trees")
 
     def open(self, runs: list[Run]) -> None:
         """Show the good, the bad and the ugly of finished runs."""
-        choices = good_bad_ugly(runs)
+        choices, self._asked = good_bad_ugly(runs), runs[0].dataset
 
         def work(job: Job) -> tuple[Tree, list[Drawing]]:
             baseline = baseline_tree(runs[0].dataset.network)

@@ -6,10 +6,28 @@ from typing import Any
 import param
 
 from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
 from explorer.io.catalogue import CATALOGUE, label_of, load_entry
 from explorer.state.jobs import Job, Jobs
 
 Source = str | Dataset  # a name in the catalogue, or data that the owner of the process loaded
+
+
+_MOST_OWN = 8
+# Data sets never change, so all visitors share those of the catalogue, with their distances.
+_SHARED: dict[str, Dataset] = {}
+
+
+def shared_entry(source: Source, job: Job) -> Dataset:
+    if isinstance(source, Dataset):
+        return source
+    if source not in _SHARED:
+        label = f"Downloading {CATALOGUE[source].label}"
+        loaded = load_entry(
+            source, lambda done, total: job.report(done / total if total else None, label)
+        )
+        _SHARED.setdefault(source, loaded)
+    return _SHARED[source]
 
 
 class DataChoice(param.Parameterized):
@@ -17,11 +35,13 @@ class DataChoice(param.Parameterized):
 
     source = param.Parameter()
     dataset = param.Parameter(None)
+    offered = param.Event()
 
     def __init__(self, jobs: Jobs, sources: Sequence[Source], **params: Any) -> None:
         super().__init__(**{"source": sources[0]} | params)
         self._jobs, self._sources = jobs, list(sources)
         self._loaded: dict[Source, Dataset] = {s: s for s in sources if isinstance(s, Dataset)}
+        self._own: list[Any] = []
         self._shown: Source = self.source
         self.param.watch(self._chosen, "source")
 
@@ -51,22 +71,43 @@ class DataChoice(param.Parameterized):
         if source in self._loaded:
             self._show(source, self._loaded[source])
             return
-        label = CATALOGUE[source].label
-
-        def work(job: Job) -> Dataset:
-            return load_entry(
-                source,
-                lambda done, total: job.report(
-                    done / total if total else None, f"Downloading {label}"
-                ),
-            )
-
         self._jobs.start(
             self,
-            work,
+            lambda job: shared_entry(source, job),
             lambda dataset: self._show(source, dataset),
-            f"Loading {label}",
+            f"Loading {CATALOGUE[source].label}",
             stopped=self._go_back,
+            is_brief=CATALOGUE[source].at_hand,
+        )
+
+    def add(self, dataset: Dataset) -> Source:
+        """Put a data set on offer, unless it is. Of a visitor's own, the latest few stay."""
+        if _SHARED.get(dataset.title) is dataset and dataset.title in self._sources:
+            self._loaded[dataset.title] = dataset
+            return dataset.title
+        if dataset not in self._sources:
+            self._sources.insert(0, dataset)
+            self._loaded[dataset] = dataset
+            for old in self._own[: -_MOST_OWN + 1]:
+                if old is not self.source:
+                    for collection in (self._own, self._sources):
+                        collection.remove(old)
+                    del self._loaded[old]
+            self._own.append(dataset)
+            self.param.trigger("offered")
+        return dataset
+
+    def choose(self, dataset: Dataset) -> None:
+        self.source = self.add(dataset)
+        self.load()
+
+    def named(self, name: str) -> Source:
+        """The source that an address means. It is never a path."""
+        for source in (*self._sources, *CATALOGUE):
+            if name == (source.title if isinstance(source, Dataset) else source):
+                return source
+        raise ExplorerError(
+            f"There is no data set {name[:60]!r} here. If it is a file, upload it again."
         )
 
     def _show(self, source: Source, dataset: Dataset) -> None:

@@ -1,45 +1,28 @@
 """A run of the genetic algorithm that is stepped, played and scrubbed."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import param
 
 from explorer.data.dataset import Dataset
 from explorer.plots.tree_figure import Drawing
-from explorer.state.jobs import Job, Jobs
+from explorer.state.jobs import Jobs
+from explorer.state.presets import PRESETS, preset
+from explorer.state.progress import Progress
 from explorer.state.timeline import Timeline
 from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, Criterion
-from explorer.trees.evolution import Generation, breed
-from explorer.trees.optimum import known_optimum
-from explorer.trees.run import Record, Run
+from explorer.trees.run import Run
 from explorer.trees.scores import Score
 from explorer.trees.settings import Settings
-from explorer.trees.starts import baseline_tree
-from explorer.trees.tree import Tree
 
+PINNED = "earlier settings"
 _LOOK_AHEAD = 2
-_MOST_DRAWINGS = 300
+_MOST_CHARTED = 500
+_SMALL_NETWORK = 600
+_MOST_DRAWN_NODES = 1_000_000
 _TRAILING_SHARE = 0.2  # of the time, while playing
-
-
-@dataclass(eq=False)
-class _Progress:
-    """What is known of one run. Only one breeding job at a time touches `source` and `records`."""
-
-    dataset: Dataset
-    settings: Settings
-    records: list[Record] = field(default_factory=list)
-    source: Iterator[Generation] | None = None
-    latest: Generation | None = None
-    baseline: Tree | None = None
-    optimum: float | None = None
-    goal: int = 0
-    has_ended: bool = False
-    drawings: dict[Tree, Drawing] = field(default_factory=dict)
-    scores: dict[tuple[Tree, Criterion], Score] = field(default_factory=dict)
 
 
 class Evolution(param.Parameterized):
@@ -48,6 +31,7 @@ class Evolution(param.Parameterized):
     dataset = param.Parameter(None)
     settings = param.Parameter(None)
     drawing = param.Parameter(None, doc="The best tree of the generation on show.")
+    rival = param.String("", doc="The preset that runs alongside, `PINNED`, or nothing.")
     scored = param.Event(doc="Fires when a trailing score has come in.")
     kept = param.Parameter(None, doc="The last run that ended, or was left after it had begun.")
 
@@ -55,10 +39,11 @@ class Evolution(param.Parameterized):
         super().__init__(settings=settings, **params)
         self.timeline = Timeline()
         self._jobs = jobs
-        self._now: _Progress | None = None
+        self._now: Progress | None = None
         self._slots = [object() for _ in range(4)]
         self._breeding, self._laying_out, self._scoring, self._racing = self._slots
-        self._rival: _Progress | None = None
+        self._rival: Progress | None = None
+        self._pinned = settings
         jobs.on_poll(self._tick)
         self._halted = False
         self._score_after = 0.0
@@ -75,37 +60,42 @@ class Evolution(param.Parameterized):
         now, furthest = self._now, self.timeline.furthest
         if now is None or self.timeline.shown < 0:
             return None
-        final = now.latest if now.latest and now.latest.index == furthest else None
-        return Run(now.dataset, now.settings, tuple(now.records[: furthest + 1]), final)
+        return now.run_up_to(furthest)
 
     def open(self, run: Run) -> None:
-        """Show a finished run, at its end."""
+        """Show a run at its last generation. One that was stopped can be played on."""
         self.restart(run.dataset, run.settings)
         assert self._now
-        self._now.records, self._now.latest = list(run.records), run.final
-        self.timeline.param.update(last=run.last_generation, wanted=run.last_generation)
+        self._now.records = list(run.records)
+        self._now.recent.extend([run.final] if run.final else [])
+        last = run.last_generation
+        self.timeline.param.update(last=last if run.has_ended else None, wanted=last)
 
     def restart(self, dataset: Dataset | None = None, settings: Settings | None = None) -> None:
         """Go back to the starting population, perhaps with other data or settings."""
         self._keep()
         self._jobs.drop(*self._slots)
         dataset, settings = dataset or self.dataset, settings or self.settings
-        self._now = _Progress(dataset, settings) if dataset else None
-        self._rival = self._rival and self._rival_on(dataset, self._rival.settings, settings)
+        self._now = Progress(dataset, settings) if dataset else None
+        self._rival = self._rival_on(dataset, settings)
         self.timeline.rewind(settings.generations)
         self.param.update(dataset=dataset, settings=settings)
         self._wake()
 
-    def race(self, rival: Settings | None) -> None:
-        """Run other settings alongside, on the same data and for the same criterion."""
+    def race(self, rival: str) -> None:
+        """Run a preset alongside, or with `PINNED` the present settings from now on."""
         self._jobs.drop(self._racing)
-        self._rival = self._rival_on(self.dataset, rival, self.settings) if rival else None
+        self._pinned, self.rival = self.settings, rival
+        self._rival = self._rival_on(self.dataset, self.settings)
         self.param.trigger("scored")
         self._wake()
 
-    @staticmethod
-    def _rival_on(dataset: Dataset, rival: Settings, own: Settings) -> _Progress:
-        return _Progress(dataset, replace(rival, criterion=own.criterion))
+    def _rival_on(self, dataset: Dataset | None, own: Settings) -> Progress | None:
+        """A rival has the same data and criterion, and a preset the same seed too."""
+        if not (self.rival and dataset):
+            return None
+        rival = preset(self.rival, own) if self.rival in PRESETS else self._pinned
+        return Progress(dataset, replace(rival, criterion=own.criterion))
 
     def rival_curve(self) -> list[float]:
         """The rival's best score by generation; it goes on alone once this run has ended."""
@@ -136,11 +126,17 @@ class Evolution(param.Parameterized):
         """Best, mean and worst by generation. A trailing criterion has the best tree's thrice."""
         if self._now is None:
             return {}
-        records = enumerate(self._now.records[: self.timeline.furthest + 1])
+        records = ((at, self._now.records[at]) for at in self._charted())
         if criterion == self.settings.criterion:
-            return {at: (scores[0], scores.mean(), scores[-1]) for at, (_, scores) in records}
+            return {at: (s[0], s.sum() / len(s), s[-1]) for at, (_, s) in records}
         known = ((at, self._now.scores.get((record.best, criterion))) for at, record in records)
         return {at: (score.value, score.value, score.value) for at, score in known if score}
+
+    def _charted(self) -> list[int]:
+        """The generations on the curves: all, or of a long run every second, fourth, and so on."""
+        furthest, shown = self.timeline.furthest, self.timeline.shown
+        stride = 1 << (furthest // _MOST_CHARTED).bit_length()
+        return sorted({*range(0, furthest, stride), furthest, max(shown, 0)})
 
     def baseline(self, criterion: Criterion) -> Score | None:
         now = self._now
@@ -168,9 +164,10 @@ class Evolution(param.Parameterized):
         if timeline.last is None and len(now.records) <= now.goal:
             self._start(
                 self._breeding,
-                lambda job: _breed(now, job),
+                lambda job: now.breed(job),
                 lambda _: self._bred(now),
                 "Breeding trees",
+                now.goal < len(now.records) + 10 and len(now.dataset.names) <= _SMALL_NETWORK,
             )
         # A generation is shown once the next is bred too, or it is known to be the last.
         ready = len(now.records) - (timeline.last is None)
@@ -201,23 +198,24 @@ class Evolution(param.Parameterized):
         )
         if len(rival.records) <= rival.goal:
             self._start(
-                self._racing, lambda job: _breed(rival, job), lambda _: self.param.trigger("scored")
+                self._racing, lambda job: rival.breed(job), lambda _: self.param.trigger("scored")
             )
 
-    def _start(self, slot: object, work: Any, done: Any, label: str = "") -> None:
+    def _start(
+        self, slot: object, work: Any, done: Any, label: str = "", is_brief: bool = False
+    ) -> None:
         if not self._jobs.is_running(slot):
-            self._jobs.start(slot, work, done, label, stopped=self._stopped)
+            self._jobs.start(slot, work, done, label, self._stopped, is_brief)
 
     def _stopped(self) -> None:
         """After a failure or a cancel, keep what is there and wait to be asked again."""
         self._jobs.drop(*self._slots)
-        # A job may still hold the generator, so going on breeds the records again.
-        self._now = self._now and replace(self._now, records=list(self._now.records), source=None)
-        self._rival = self._rival and _Progress(self._rival.dataset, self._rival.settings)
+        self._now = self._now and self._now.detached()
+        self._rival = self._rival and Progress(self._rival.dataset, self._rival.settings)
         self.timeline.pause()
         self._halted = True
 
-    def _bred(self, now: _Progress) -> None:
+    def _bred(self, now: Progress) -> None:
         if now.has_ended:
             self.timeline.last = len(now.records) - 1
 
@@ -229,23 +227,23 @@ class Evolution(param.Parameterized):
             like = shown if drawings and shown and shown.tree.network is tree.network else None
 
             def keep(drawing: Drawing) -> None:
-                if len(drawings) >= _MOST_DRAWINGS:
-                    del drawings[next(iter(drawings))]
+                if len(drawings) >= min(300, max(3, _MOST_DRAWN_NODES // len(tree.parent))):
+                    drawings.pop(next(iter(drawings))).tree.slim()
                 drawings[tree] = drawing
 
             self._start(self._laying_out, lambda _: Drawing.of(tree, like), keep)
         return drawings.get(tree)
 
-    def _score_next(self, now: _Progress) -> None:
+    def _score_next(self, now: Progress) -> None:
         """Score the baseline first, then the tree on show, then the rest from the start."""
         started = time.monotonic()
         resting = self.timeline.playing and started < self._score_after
         if resting or self._jobs.is_running(self._scoring):
             return
         if now.baseline is None:
-            self._start(self._scoring, lambda _: _find_references(now), lambda _: None)
+            self._start(self._scoring, lambda _: now.find_references(), lambda _: None)
             return
-        trees = [self.drawing.tree, *(r.best for r in now.records[: self.timeline.furthest + 1])]
+        trees = [self.drawing.tree, *(now.records[at].best for at in self._charted())]
         due = [(now.baseline, criterion) for criterion in self.criteria]
         due += [(tree, criterion) for tree in dict.fromkeys(trees) for criterion in self._trailing]
         due = [task for task in due if task not in now.scores]
@@ -254,28 +252,10 @@ class Evolution(param.Parameterized):
             def keep(scores: list[Score]) -> None:
                 self._score_after = started + (time.monotonic() - started) / _TRAILING_SHARE
                 now.scores.update(zip(due, scores, strict=True))
+                for tree in {tree for tree, _ in due} - set(now.drawings):
+                    tree.slim()
                 self.param.trigger("scored")
 
             self._start(
                 self._scoring, lambda _: [criterion.reported(tree) for tree, criterion in due], keep
             )
-
-
-def _find_references(now: _Progress) -> None:
-    network, criterion = now.dataset.network, now.settings.criterion
-    optimum = known_optimum(network, criterion)
-    now.optimum = criterion(optimum) if optimum else None
-    now.baseline = baseline_tree(network)
-
-
-def _breed(now: _Progress, job: Job) -> None:
-    """Breed up to the goal, or to the run's end."""
-    now.source = now.source or breed(now.dataset.network, now.settings)
-    for generation in now.source:
-        if generation.index == len(now.records):
-            now.records.append(Record(generation.best, generation.scores))
-            now.latest = generation
-        job.report(generation.index / max(now.settings.generations, 1))
-        if generation.index >= now.goal:
-            return
-    now.has_ended = True

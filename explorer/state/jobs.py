@@ -1,14 +1,16 @@
 """Background work, whose results are handed over on the thread that draws."""
 
 import logging
-import threading
+import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import param
 
 from explorer.errors import ExplorerError
+from explorer.state.pool import BRIEF, LONG
 
 T = TypeVar("T")
 
@@ -27,7 +29,7 @@ class Job:
         self.fraction: float | None = None
         self.done, self.stopped = done, stopped
         self.started = time.monotonic()
-        self.cancelled = self.finished = False
+        self.cancelled = self.begun = self.finished = False
         self.result: Any = None
         self.error: Exception | None = None
 
@@ -45,6 +47,7 @@ class Jobs(param.Parameterized):
     activity = param.String("", doc="What the visitor is waiting for, if anything.")
     fraction = param.Number(None, allow_None=True)
     error = param.String("")
+    notice = param.String("")
 
     _QUIET_SECONDS = 0.3  # shorter jobs would flicker, and more reports would flood the page
 
@@ -61,14 +64,17 @@ class Jobs(param.Parameterized):
         done: Callable[[T], object],
         label: str = "",
         stopped: Callable[[], object] | None = None,
+        is_brief: bool = False,
     ) -> None:
-        """Run `work` on a thread, in place of the slot's last job.
+        """Run `work` on the shared pool, in place of the slot's last job.
+
+        Jobs without a label are brief, and never wait for long ones.
 
         `poll` later calls `done` with the result, or `stopped` after a failure or a cancel.
         """
         self.drop(slot)
         job = self._running[slot] = Job(label, done, stopped)
-        threading.Thread(target=_run, args=(job, work), daemon=True).start()
+        (BRIEF if is_brief or not label else LONG).submit(partial(_run, job, work))
         self.busy = True
 
     def is_running(self, slot: object) -> bool:
@@ -111,7 +117,8 @@ class Jobs(param.Parameterized):
             self.param.update(activity="", fraction=None)
         elif self._reported_at < since:
             self._reported_at = now
-            self.param.update(activity=slow.label, fraction=slow.fraction)
+            activity = slow.label if slow.begun else "Waiting for other visitors’ work"
+            self.param.update(activity=activity, fraction=slow.fraction)
         self.busy = any(wanted) or bool(self._running)
 
     def _hand_over(self, job: Job) -> None:
@@ -127,16 +134,18 @@ class Jobs(param.Parameterized):
             if job.stopped:
                 job.stopped()
 
-    def wait(self) -> None:
-        """Poll until nothing is left to do."""
-        while self.busy:
+    def wait(self, at_most: float = math.inf) -> None:
+        """Poll until nothing is left to do, or so many seconds have passed."""
+        deadline = time.monotonic() + at_most
+        while self.busy and time.monotonic() < deadline:
             time.sleep(0.002)
             self.poll()
 
 
 def _run(job: Job, work: Callable[[Job], Any]) -> None:
+    job.begun = True
     try:
-        job.result = work(job)
+        job.result = None if job.cancelled else work(job)
     except Exception as error:
         job.error = error
     job.finished = True

@@ -52,6 +52,7 @@ class Navigation(param.Parameterized):
         self._walked_ends: tuple[int, int] | None = None
         self._has_chosen = False
         self._draws = 0
+        self.wished_ends: tuple[str, str] | None = None  # ids, for the next data set
         self.param.watch(self._find_routes, ["drawings", "guide", "ends", "epsilon"])
 
     @property
@@ -117,6 +118,9 @@ class Navigation(param.Parameterized):
                 self._walked_ends = None
                 self.with_regions = len(dataset.names) <= _QUICK_REGIONS
                 self.draw_pair()
+            ids, wished, self.wished_ends = dataset.network.ids, self.wished_ends, None
+            if wished and set(wished) <= set(ids):
+                self.ends = ids.index(wished[0]), ids.index(wished[1])
         self._go_on()
 
     def _go_on(self) -> None:

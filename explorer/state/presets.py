@@ -1,10 +1,11 @@
 """Settings that the app offers by name."""
 
 from types import MappingProxyType
+from typing import Any
 
 from explorer.trees.settings import Settings
 
-PRESETS = MappingProxyType(
+PRESETS = MappingProxyType[str, dict[str, Any]](
     {
         # From random trees and without local search, most generations bring a visible gain.
         "Easy to watch": {
@@ -25,8 +26,8 @@ PRESETS = MappingProxyType(
 
 def preset(name: str, like: Settings | None = None) -> Settings:
     """A preset, with the criterion and the seed of other settings."""
-    kept = {"criterion": like.criterion, "seed": like.seed} if like else {}
-    return Settings.of(**PRESETS[name], **kept)  # type: ignore[arg-type]
+    kept: dict[str, Any] = {"criterion": like.criterion, "seed": like.seed} if like else {}
+    return Settings.of(**PRESETS[name], **kept)
 
 
 def preset_name(settings: Settings) -> str | None:

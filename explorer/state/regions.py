@@ -1,5 +1,6 @@
 """A search for a hierarchy of places, and where the hierarchy on show is cut."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,7 @@ class Regions(param.Parameterized):
         self._final: Hierarchy | None = None
         self._is_following = False
         self._k_outside = self.k
+        self._wished_k: int | None = None
         jobs.on_poll(self._tick)
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
 
@@ -87,10 +89,27 @@ class Regions(param.Parameterized):
         self._jobs.start(self._searching, work, lambda _: self._ended(), "Searching", self._stopped)
 
     def open(self, hierarchy: Hierarchy) -> None:
-        """Show a finished hierarchy."""
-        self._asked, self._final = hierarchy.dataset, hierarchy
-        self.timeline.last = 0
-        self._show(hierarchy, ground_for(hierarchy), 0)
+        """Show a hierarchy. Playing searches again, to the same end."""
+        self._jobs.drop(self._searching)
+        self._asked, self._stages, self._final = hierarchy.dataset, [], None
+        self.timeline.rewind(1)
+        self.timeline.last = 0 if hierarchy.is_final else None
+        self._jobs.start(
+            self._rooting,
+            lambda _: ground_for(hierarchy),
+            lambda ground: self._show(hierarchy, ground, 0),
+        )
+
+    def turn_to(self, dataset: Dataset) -> None:
+        """Fit other flows with the settings at hand, less those that the data cannot serve."""
+        if dataset is not self._asked:
+            spatial = self.settings.spatial and dataset.has_distances
+            loops = self.settings.loops and bool(dataset.flows.loops.any())
+            self.fit(dataset, replace(self.settings, spatial=spatial, loops=loops))
+
+    def ask_for(self, k: int) -> None:
+        """The number of regions at which to cut the next hierarchy."""
+        self._wished_k = k
 
     def cut(self, k: int | None = None, level: float | None = None) -> None:
         """Cut by a number of regions, or by a level."""
@@ -127,52 +146,60 @@ class Regions(param.Parameterized):
             self.settings = self.hierarchy.settings
 
     def _tick(self) -> bool:
-        timeline, stages, is_searching = (
-            self.timeline,
-            self._stages,
-            self._jobs.is_running(self._searching),
-        )
-        if not stages:
+        timeline, is_searching = self.timeline, self._jobs.is_running(self._searching)
+        if not self._stages:
             if timeline.playing and not is_searching:  # an opened result has no stages to play
                 self.fit()
             return False
         # The final stage is shown only once the timeline knows that it is the last.
-        newest = len(stages) - 1
-        newest -= is_searching and stages[newest].done == 1
-        timeline.horizon = max(newest, 0)
-        self._is_following &= timeline.playing
-        timeline.tick()
-        browser_keeps_up = timeline.unpainted < 2 or not is_searching
-        if (self._is_following and browser_keeps_up) or (
-            timeline.wanted > newest and not is_searching
-        ):
-            timeline.wanted = max(newest, 0)
+        newest = len(self._stages) - 1
+        newest -= is_searching and self._stages[newest].done == 1
+        self._advance(newest, is_searching)
         if timeline.playing and timeline.shown == newest and not is_searching:
             if timeline.last is None:  # playing on from a cancelled search begins it again
                 self.fit()
                 return True
             timeline.playing = False
-        index = timeline.wanted
-        if timeline.shown != index <= newest and not self._jobs.is_running(self._rooting):
-            is_last, known, ground = index == timeline.last, self._final, self.ground
-            old = self.hierarchy.dataset if self.hierarchy else None
-
-            def work(_: Job) -> tuple[Hierarchy, Ground]:
-                hierarchy = known if is_last and known else stages[index].hierarchy()
-                # Figures, and their zoom, stay for as long as the ground does.
-                stays = hierarchy.dataset is old and (old.places or not is_last or known)
-                return hierarchy, ground if stays else ground_for(hierarchy)
-
-            self._jobs.start(
-                self._rooting, work, lambda made: self._show(*made, index), stopped=timeline.pause
-            )
+        if timeline.shown != timeline.wanted <= newest and not self._jobs.is_running(self._rooting):
+            self._root(timeline.wanted)
         return timeline.playing
+
+    def _advance(self, newest: int, is_searching: bool) -> None:
+        timeline = self.timeline
+        timeline.horizon = max(newest, 0)
+        self._is_following &= timeline.playing
+        timeline.tick()
+        keeps_up = timeline.unpainted < 2 or not is_searching
+        if (self._is_following and keeps_up) or (timeline.wanted > newest and not is_searching):
+            timeline.wanted = max(newest, 0)
+
+    def _root(self, index: int) -> None:
+        stage, known, ground = self._stages[index], self._final, self.ground
+        is_last, old = index == self.timeline.last, self.hierarchy and self.hierarchy.dataset
+
+        def work(_: Job) -> tuple[Hierarchy, Ground]:
+            hierarchy = known if is_last and known else stage.hierarchy()
+            # Figures, and their zoom, stay for as long as the ground does.
+            stays = hierarchy.dataset is old and (old.places or not is_last or known)
+            return hierarchy, ground if stays else ground_for(hierarchy)
+
+        def give_up() -> None:
+            self._jobs.drop(self._searching)
+            self._stages = []
+            self._stopped()
+
+        self._jobs.start(
+            self._rooting, work, lambda made: self._show(*made, index), stopped=give_up
+        )
 
     def _show(self, hierarchy: Hierarchy, ground: Ground, index: int) -> None:
         is_last = index == self.timeline.last
         if is_last:
             self._final = hierarchy
-        k = self.k if self.focus is None else self._k_outside
+        k, self._wished_k = (
+            self._wished_k or (self.k if self.focus is None else self._k_outside),
+            None,
+        )
         is_new = is_last and hierarchy not in self.fits
         self.timeline.arrive(index)
         self.param.update(

@@ -51,6 +51,12 @@ class Timeline(param.Parameterized):
     def step(self) -> None:
         self.seek(self.wanted + 1)
 
+    def back(self) -> None:
+        self.seek(max(self.shown - 1, 0))
+
+    def toggle(self) -> None:
+        self.pause() if self.playing else self.play()
+
     def tick(self) -> None:
         """Ask for the next frame if it is due, and the browser keeps up."""
         now = time.monotonic()

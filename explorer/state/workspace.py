@@ -1,18 +1,26 @@
 """Everything that belongs to one visitor."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import param
+
 from explorer.data.dataset import Dataset
+from explorer.data.samplers import shrink
 from explorer.io.catalogue import CATALOGUE, MIGRATION_YEARS
+from explorer.regions.hierarchy import Hierarchy
 from explorer.state.comparison import Comparison
-from explorer.state.data_choice import DataChoice, Source
+from explorer.state.data_choice import DataChoice, Source, shared_entry
 from explorer.state.evolution import Evolution
+from explorer.state.game import Game
+from explorer.state.inside import Inside
 from explorer.state.jobs import Jobs
 from explorer.state.navigation import Navigation
 from explorer.state.presets import PRESETS, preset
 from explorer.state.regions import Regions
+from explorer.state.studies import Studies
+from explorer.state.upload import Upload
+from explorer.trees.run import Run
 
 MIGRATION = "us-migration"
 _NETWORKS = (
@@ -30,27 +38,105 @@ _FLOWS = ("us-state-flights", MIGRATION, "us-airports", "karate", "les-miserable
 _OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
 
 
-class Workspace:
+PAGES = ("evolve", "inside", "game", "compare", "navigate", "regions", "studies", "data", "runs")
+
+
+class Workspace(param.Parameterized):
     """Pages open on the first of `datasets`, or else on data that needs no download."""
 
-    def __init__(self, datasets: Sequence[Dataset] = ()) -> None:
+    page = param.String("", doc="One of `PAGES`; empty until it is known what to show.")
+    dark = param.Boolean(False)
+    projector = param.Boolean(False)
+
+    def __init__(self, datasets: Sequence[Dataset] = (), **params: Any) -> None:
+        super().__init__(**params)
         self.jobs = jobs = Jobs()
         self.network = DataChoice(jobs, [*datasets, *_NETWORKS])
         flows: list[Source] = [*datasets, *_FLOWS, *_OTHER_YEARS]
         has_migration = not datasets and CATALOGUE[MIGRATION].at_hand
         self.flows = DataChoice(jobs, flows, source=MIGRATION if has_migration else flows[0])
+        self.studied = DataChoice(jobs, list(dict.fromkeys([*datasets, *_NETWORKS, *_FLOWS])))
         self.evolution = Evolution(jobs, preset(next(iter(PRESETS))))
         self.comparison = Comparison(jobs)
         self.navigation = Navigation(jobs)
         self.regions = Regions(jobs)
+        self.inside = Inside(jobs)
+        self.game = Game(jobs)
+        self.studies = Studies(jobs)
+        self.upload = Upload(jobs)
+        self._latest_page = PAGES[0]
 
-        self.network.param.watch(lambda event: self.evolution.restart(event.new), "dataset")
-        self.flows.param.watch(self._fit, "dataset")
+        self.network.param.watch(self._evolve, "dataset")
+        self.flows.param.watch(lambda event: self.regions.turn_to(event.new), "dataset")
         self.evolution.param.watch(lambda event: self.comparison.add(event.new), "kept")
+        self.upload.param.watch(lambda event: self.open(event.new), "reopened")
+        self.param.watch(self._turned, "page")
 
-    def _fit(self, event: Any) -> None:
-        """Fit new flows with the settings at hand, less those that the data cannot serve."""
-        dataset, settings = event.new, self.regions.settings
-        spatial = settings.spatial and dataset.has_distances
-        loops = settings.loops and bool(dataset.flows.loops.any())
-        self.regions.fit(dataset, replace(settings, spatial=spatial, loops=loops))
+    def start(self) -> None:
+        """Open the first page, unless one is open."""
+        self.page = self.page or PAGES[0]
+
+    def use(self, dataset: Dataset, page: str) -> None:
+        """Offer a data set on all pages, and go on with it on one."""
+        self._offer(dataset)
+        (self.flows if page == "regions" else self.network).choose(dataset)
+        self.page = page
+
+    def open(self, result: Run | Hierarchy) -> None:
+        """Go back to a run, or to one that was saved."""
+        if isinstance(result, Run):
+            self.comparison.add(result)
+            self.evolution.open(result)
+        else:
+            self.regions.open(result)
+        self.use(result.dataset, "evolve" if isinstance(result, Run) else "regions")
+
+    def shrink(self, nodes: int, sampler: str, seed: int) -> None:
+        """Go on with a sample of the chosen network."""
+        source, self.jobs.error = self.network.source, ""
+        self.jobs.start(
+            self,
+            lambda job: shrink(shared_entry(source, job), nodes, sampler, seed),
+            lambda sample: self.use(sample, "evolve"),
+            "Sampling",
+        )
+
+    @property
+    def current(self) -> Run | Hierarchy | None:
+        """The result that was last on show."""
+        return self.regions.hierarchy if self._latest_page == "regions" else self.evolution.run
+
+    def results(self) -> list[Run | Hierarchy]:
+        """The visit's runs of trees and then of regions, each from old to new."""
+        current = self.current
+        if isinstance(current, Run):
+            self.comparison.add(current)
+        under_way = [current] if isinstance(current, Hierarchy) else []
+        return list(dict.fromkeys([*self.comparison.runs, *self.regions.fits, *under_way]))
+
+    def on_change(self, listener: Callable[..., object]) -> None:
+        """Hear of all that an address holds."""
+        for owner, names in (
+            (self, ["dark", "projector"]),
+            (self.evolution, ["dataset", "settings", "rival"]),
+            (self.evolution.timeline, ["shown"]),
+            (self.inside.timeline, ["shown"]),
+            (self.game, ["board"]),
+            (self.comparison, ["placed"]),
+            (self.navigation, ["ends", "dataset"]),
+            (self.regions, ["hierarchy", "k"]),
+            (self.network, ["dataset"]),
+        ):
+            owner.param.watch(listener, names)
+
+    def _offer(self, dataset: Dataset) -> None:
+        for choice in (self.network, self.flows, self.studied):
+            choice.add(dataset)
+
+    def _evolve(self, event: Any) -> None:
+        if event.new is not self.evolution.dataset:
+            self.evolution.restart(event.new)
+
+    def _turned(self, event: Any) -> None:
+        if event.new in ("evolve", "regions"):
+            self._latest_page = event.new

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from types import MappingProxyType
 from typing import Literal
 
@@ -56,12 +55,18 @@ class Criterion:
         return np.argsort(self.sign * scores, kind="stable")
 
 
+@dataclass(frozen=True)
+class _SearchScore:
+    """A class, so that a criterion still equals itself after a trip to another process."""
+
+    name: str
+
+    def __call__(self, tree: Tree) -> float:
+        return tree.score(self.name, in_search=True).value
+
+
 def _built_in(name: str, better: Literal["lower", "higher"]) -> Criterion:
-    return Criterion(partial(_search_score, name.replace("-", "_")), better, name, True)
-
-
-def _search_score(name: str, tree: Tree) -> float:
-    return tree.score(name, in_search=True).value
+    return Criterion(_SearchScore(name.replace("-", "_")), better, name, True)
 
 
 STRETCH = _built_in("stretch", "lower")

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from explorer.data.arrays import Floats
+from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
 from explorer.trees.criteria import LOCAL_FITNESS, TREE_STEP_FITNESS
 from explorer.trees.local_search import improve
+from explorer.trees.moves import Kind, Move
 from explorer.trees.operators import crossover, graft, mutate, roulette_shares, tournament_shares
 from explorer.trees.settings import Settings
 from explorer.trees.starts import (
@@ -55,13 +56,39 @@ class Generation:
         return f"Generation({self.index}, best {self.scores[0]:.5f}, worst {self.scores[-1]:.5f})"
 
 
+class Ending:
+    """Follows the best score of each generation, to tell when a run is over."""
+
+    def __init__(self, settings: Settings, bests: Iterable[float]) -> None:
+        self._settings, self._least_cost = settings, np.inf
+        self._index = self._improved_at = -1
+        for best in bests:
+            self.add(best)
+
+    def add(self, best: float) -> "Ending":
+        self._index, cost = self._index + 1, self._settings.criterion.sign * best
+        if cost < self._least_cost - _ROUNDING:
+            self._least_cost, self._improved_at = cost, self._index
+        return self
+
+    @property
+    def has_come(self) -> bool:
+        stalled = 0 < self._settings.patience <= self._index - self._improved_at
+        return stalled or self._index >= self._settings.generations
+
+
 def breed(
-    network: Network, settings: Settings, threads: int | None = None
+    network: Network,
+    settings: Settings,
+    threads: int | None = None,
+    since: Generation | None = None,
+    bests: Iterable[float] = (),
 ) -> Generator[Generation, None, None]:
     """Yield the starting population and each later generation, until the run ends.
 
     Every tree draws from a generator seeded by (seed, generation, position), so neither
-    `threads` nor the caller's pace can change a result.
+    `threads` nor the caller's pace can change a result. To go on from a generation, give it as
+    `since`, with the best score of each generation before it.
     """
     threads = os.cpu_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
@@ -70,15 +97,12 @@ def breed(
         _ = network.distances.reciprocals
     heavy = settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
     with ThreadPoolExecutor(threads) as pool:
-        mapper: Mapper = pool.map if heavy and criterion.thread_safe else map
-        generation = _first_generation(network, settings, mapper)
-        least_cost, improved_at = np.inf, 0
+        mapper: Mapper = pool.map if heavy and criterion.thread_safe and threads != 1 else map
+        generation = since or _first_generation(network, settings, mapper)
+        ending = Ending(settings, bests)
         while True:
             yield generation
-            if criterion.sign * generation.scores[0] < least_cost - _ROUNDING:
-                least_cost, improved_at = criterion.sign * generation.scores[0], generation.index
-            stalled = 0 < settings.patience <= generation.index - improved_at
-            if stalled or generation.index == settings.generations:
+            if ending.add(generation.scores[0]).has_come:
                 return
             generation = _next_generation(generation, settings, mapper)
 
@@ -87,7 +111,7 @@ def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> G
     start = _starter(network, settings)
 
     def scored(position: int) -> tuple[Tree, float]:
-        tree = start(position, np.random.default_rng([settings.seed, 0, position]))
+        tree = start(position, np.random.default_rng([settings.first_seed, 0, position]))
         return tree, settings.criterion(tree)
 
     return _ranked(0, list(mapper(scored, range(settings.population))), settings)
@@ -97,7 +121,7 @@ def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.G
     """A function that makes the starting tree for a position in the population."""
     match settings.start:
         case Tree() as own:
-            tree = own if own.network is network else Tree.from_edges(network, own.edges())
+            tree = own.within(network)
             return lambda position, rng: tree
         case "depth-first":
             return lambda position, rng: depth_first_tree(network, rng)
@@ -108,7 +132,9 @@ def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.G
     given = [baseline_tree(network)]
     if settings.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS):
         given.append(best_tree_step_tree(network))
-    roots = promising_roots(network, np.random.default_rng([settings.seed, 0, settings.population]))
+    roots = promising_roots(
+        network, np.random.default_rng([settings.first_seed, 0, settings.population])
+    )
     return lambda position, rng: (
         given[position]
         if position < len(given)
@@ -118,27 +144,43 @@ def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.G
 
 def _next_generation(parents: Generation, settings: Settings, mapper: Mapper) -> Generation:
     index, places = parents.index + 1, settings.population - settings.elite
-    wheel = np.random.default_rng([settings.seed, index, settings.population])
-    shares = _SELECTIONS[settings.selection](parents.scores, settings.criterion)
-    # The spins are independent, so neighbours in this list are random pairs.
-    mates = [parents.population[spin] for spin in wheel.choice(len(shares), places, p=shares)]
-    litters = mapper(partial(_mate, mates, index, settings), range(0, places, 2))
+    mates = [parents.population[rank] for rank in select(parents, settings)[1]]
+    litters = mapper(partial(mate, mates, index, settings), range(0, places, 2))
     children = [child for litter in litters for child in litter]
     elite = list(zip(parents.population, parents.scores, strict=True))[: settings.elite]
-    raised = mapper(partial(_raise, index, settings), children, range(places))
+    raised = mapper(partial(bring_up, index, settings), children, range(places))
     return _ranked(index, [*elite, *raised], settings)
 
 
-def _mate(mates: list[Tree], index: int, settings: Settings, position: int) -> list[Tree]:
+def select(parents: Generation, settings: Settings) -> tuple[Floats, Array]:
+    """Each rank's chance, and the ranks drawn. Draws are independent, so neighbours are mates."""
+    wheel = np.random.default_rng([settings.seed, parents.index + 1, settings.population])
+    shares = _SELECTIONS[settings.selection](parents.scores, settings.criterion)
+    return shares, wheel.choice(len(shares), settings.population - settings.elite, p=shares)
+
+
+def mate(
+    mates: list[Tree],
+    index: int,
+    settings: Settings,
+    position: int,
+    moves: list[Move] | None = None,
+) -> list[Tree]:
+    """Recombine and mutate the pair at a position. An odd one out only mutates."""
     rng = np.random.default_rng([settings.seed, index, position])
     pair: Sequence[Tree] = mates[position : position + 2]
     if len(pair) == 2:
-        pair = (crossover if settings.method == "paper" else graft)(pair[0], pair[1], rng)
-    rate = settings.mutation * settings.decay ** (index - 1)
-    return [mutate(tree, rate, rng) for tree in pair]
+        pair = (crossover if settings.method == "paper" else graft)(pair[0], pair[1], rng, moves)
+    rate, children = settings.mutation * settings.decay ** (index - 1), []
+    for number, tree in enumerate(pair):
+        if moves is not None:
+            moves.append(Move(Kind.HOST, number))
+        children.append(mutate(tree, rate, rng, moves))
+    return children
 
 
-def _raise(index: int, settings: Settings, child: Tree, position: int) -> tuple[Tree, float]:
+def bring_up(index: int, settings: Settings, child: Tree, position: int) -> tuple[Tree, float]:
+    """A child after any local search, and its score."""
     if settings.local_search:
         rng = np.random.default_rng([settings.seed, index, position, 1])
         child = improve(child, settings.criterion, rng)

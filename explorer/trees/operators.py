@@ -7,6 +7,8 @@ from scipy.sparse.csgraph import breadth_first_order
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import reroot
 from explorer.trees.criteria import Criterion
+from explorer.trees.draws import below, kernel_seed
+from explorer.trees.moves import Kind, Move, new_log, note, read_log
 from explorer.trees.spanning import first_spanning_tree
 from explorer.trees.tree import Tree
 
@@ -36,7 +38,9 @@ def tournament_shares(scores: Floats, criterion: Criterion) -> Floats:
     return (2 * np.arange(len(scores), 0, -1) - 1) / len(scores) ** 2
 
 
-def graft(first: Tree, second: Tree, rng: np.random.Generator) -> tuple[Tree, Tree]:
+def graft(
+    first: Tree, second: Tree, rng: np.random.Generator, moves: list[Move] | None = None
+) -> tuple[Tree, Tree]:
     """Give each tree the other's edges within one neighbourhood, and keep its own where they fit.
 
     Trees that are good in different parts of a network can so pass on both.
@@ -44,55 +48,74 @@ def graft(first: Tree, second: Tree, rng: np.random.Generator) -> tuple[Tree, Tr
     network = first.network
     nearest, _ = breadth_first_order(network.adjacency, int(rng.integers(network.node_count)))
     inside = np.zeros(network.node_count, bool)
-    inside[nearest[: int(rng.uniform(0.1, 0.6) * len(nearest))]] = True
+    size = int(rng.uniform(0.1, 0.6) * len(nearest))
+    inside[nearest[:size]] = True
 
     def child(host: Tree, donor: Tree) -> Tree:
         own, other = (rng.permutation(tree.pairs()) for tree in (host, donor))
         return first_spanning_tree(network, np.vstack([other[inside[other].all(axis=1)], own]))
 
-    return child(first, second), child(second, first)
+    children = child(first, second), child(second, first)
+    if moves is not None:
+        moves.append(
+            Move(Kind.NEIGHBOURHOOD, int(nearest[0]), size, tuple(c.parent for c in children))
+        )
+    return children
 
 
-def crossover(first: Tree, second: Tree, rng: np.random.Generator) -> tuple[Tree, Tree]:
+def crossover(
+    first: Tree, second: Tree, rng: np.random.Generator, moves: list[Move] | None = None
+) -> tuple[Tree, Tree]:
     """Root both trees at one random node, and exchange their paths between two random nodes.
 
     An attempt is cancelled if either injection makes a cycle. After `CROSSOVER_ATTEMPTS`
-    the trees pass with only their root changed.
+    the trees pass with only their root changed. What happens is added to `moves`.
     """
-    children = _crossover(first.parent.copy(), second.parent.copy(), rng)
+    log = None if moves is None else new_log(CROSSOVER_ATTEMPTS * (2 * len(first.parent) + 4))
+    children = _crossover(first.parent.copy(), second.parent.copy(), kernel_seed(rng), log)
+    if moves is not None and log is not None:
+        moves += read_log(log)
     return Tree(first.network, children[0]), Tree(first.network, children[1])
 
 
-def mutate(tree: Tree, rate: float, rng: np.random.Generator) -> Tree:
+def mutate(
+    tree: Tree, rate: float, rng: np.random.Generator, moves: list[Move] | None = None
+) -> Tree:
     """Give each node, with probability `rate` and in random order, another neighbour as parent.
 
-    Neighbours are tried in random order until one makes no cycle.
+    Neighbours are tried in random order until one makes no cycle. Changes are added to `moves`.
     """
     network, parent = tree.network, tree.parent.copy()
-    genes = np.flatnonzero((rng.random(len(parent)) < rate) & (parent >= 0))
-    _mutate(network.indptr, network.indices, parent, rng.permutation(genes), rng)
+    log = None if moves is None else new_log(len(parent))
+    _mutate(network.indptr, network.indices, parent, float(rate), kernel_seed(rng), log)
+    if moves is not None and log is not None:
+        moves += read_log(log)
     return Tree(network, parent)
 
 
 @njit(cache=True, nogil=True)
-def _crossover(first: Nodes, second: Nodes, rng: np.random.Generator) -> tuple[Nodes, Nodes]:
+def _crossover(first: Nodes, second: Nodes, seed: int, log: Array | None) -> tuple[Nodes, Nodes]:
+    np.random.seed(seed)
     count = len(first)
-    root = int(rng.random() * count)
+    root = below(count)
     reroot(first, root)
     reroot(second, root)
+    note(log, Kind.ROOT.value, root, -1)
     for _ in range(CROSSOVER_ATTEMPTS):
-        start = int(rng.random() * count)
-        end = (start + 1 + int(rng.random() * (count - 1))) % count
+        start = below(count)
+        end = (start + 1 + below(count - 1)) % count
         new_first, new_second = first.copy(), second.copy()
-        if inject_path(first, new_second, start, end) and inject_path(
-            second, new_first, start, end
-        ):
-            return new_first, new_second
+        note(log, Kind.ATTEMPT.value, start, end)
+        note(log, Kind.HOST.value, 1, -1)
+        if inject_path(first, new_second, start, end, log):
+            note(log, Kind.HOST.value, 0, -1)
+            if inject_path(second, new_first, start, end, log):
+                return new_first, new_second
     return first, second
 
 
 @njit(cache=True, nogil=True)
-def inject_path(donor: Nodes, host: Nodes, start: int, end: int) -> bool:
+def inject_path(donor: Nodes, host: Nodes, start: int, end: int, log: Array | None = None) -> bool:
     """Copy the donor's relations between two nodes into the host, nearest the root first.
 
     Stop and return False at the first relation that would close a cycle.
@@ -109,22 +132,36 @@ def inject_path(donor: Nodes, host: Nodes, start: int, end: int) -> bool:
     for at in range(length - 1, -1, -1):
         child = path[at]
         if host[child] != donor[child] and _is_below(host, donor[child], child):
+            note(log, Kind.CYCLE.value, child, donor[child])
             return False
+        note(log, Kind.INJECTION.value, child, donor[child])
         host[child] = donor[child]
     return True
 
 
 @njit(cache=True, nogil=True)
 def _mutate(
-    indptr: Nodes, indices: Nodes, parent: Nodes, genes: Array, rng: np.random.Generator
+    indptr: Nodes, indices: Nodes, parent: Nodes, rate: float, seed: int, log: Array | None
 ) -> None:
-    for child in genes:
-        untried = indices[indptr[child] : indptr[child + 1]].copy()
-        for left in range(len(untried), 0, -1):
-            pick = int(rng.random() * left)
+    np.random.seed(seed)
+    genes, untried = np.empty(len(parent), np.int32), np.empty(len(parent), np.int32)
+    drawn = 0
+    for node in range(len(parent)):
+        if np.random.random() < rate and parent[node] >= 0:  # shuffled as they come
+            slot = below(drawn + 1)
+            genes[drawn] = genes[slot]
+            genes[slot], drawn = node, drawn + 1
+    for gene in range(drawn):
+        child = genes[gene]
+        degree = indptr[child + 1] - indptr[child]
+        for at in range(degree):
+            untried[at] = indices[indptr[child] + at]
+        for left in range(degree, 0, -1):
+            pick = below(left)
             candidate = untried[pick]
             untried[pick] = untried[left - 1]
             if candidate != parent[child] and not _is_below(parent, candidate, child):
+                note(log, Kind.MUTATION.value, child, candidate)
                 parent[child] = candidate
                 break
 

@@ -1,7 +1,7 @@
 """A run of the genetic algorithm, and the library's calls that make one."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -9,11 +9,12 @@ import pandas as pd
 from explorer.cached import cached
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.display import columns_html
 from explorer.errors import require_whole
 from explorer.trees.criteria import Criterion
-from explorer.trees.evolution import Generation, breed
+from explorer.trees.evolution import Ending, Generation, breed
 from explorer.trees.optimum import gap, known_optimum
-from explorer.trees.settings import Settings
+from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
@@ -27,6 +28,14 @@ class Record(NamedTuple):
     scores: Floats
 
 
+def add_record(records: list[Record], generation: Generation) -> None:
+    """Record a generation, if it is the next."""
+    if generation.index == len(records):
+        if records and records[-1].best is not generation.best:
+            records[-1].best.slim()
+        records.append(Record(generation.best, generation.scores))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """A record of each generation. `final` is the whole of the last one, where it was kept."""
@@ -37,16 +46,55 @@ class Run:
     final: Generation | None = None
 
     @classmethod
-    def collect(cls, dataset: Dataset, settings: Settings, bred: Iterable[Generation]) -> "Run":
-        """Follow generations to their end."""
-        records = []
+    def collect(
+        cls,
+        dataset: Dataset,
+        settings: Settings,
+        bred: Iterable[Generation],
+        earlier: Iterable[Record] = (),
+    ) -> "Run":
+        """Follow generations to their end, after any that were recorded `earlier`."""
+        records = list(earlier)
         for generation in bred:
-            records.append(Record(generation.best, generation.scores))
+            add_record(records, generation)
         return cls(dataset, settings, tuple(records), generation)
+
+    def bred_from(
+        self, index: int, threads: int | None = None
+    ) -> Generator[Generation, None, None]:
+        """Breed again: from the last generation if that is kept and early enough, else from 0."""
+        network, final = self.dataset.network, self.final
+        if final is None or final.index > index:
+            return breed(network, self.settings, threads)
+        bests = [record.scores[0] for record in self.records[: final.index]]
+        return breed(network, self.settings, threads, final, bests)
+
+    def resumed(
+        self, generations: int | None = None, threads: int | None = None, watch: Watcher = iter
+    ) -> "Run":
+        """Go on to the end, or up to more `generations`, as if the run had never stopped."""
+        if generations is None:
+            generations = self.settings.generations
+        require_whole("generations", generations, self.last_generation, MAX_GENERATIONS)
+        longer = replace(self, settings=replace(self.settings, generations=generations))
+        bred = watch(longer.bred_from(self.last_generation, threads))
+        return Run.collect(self.dataset, longer.settings, bred, self.records)
+
+    def generation(self, index: int, watch: Watcher = iter) -> Generation:
+        """A whole population. All but the last are bred again from the seed, through `watch`."""
+        require_whole("generation", index, 0, self.last_generation)
+        if self.final and index == self.final.index:
+            return self.final
+        return next(step for step in watch(self.bred_from(index)) if step.index == index)
 
     @property
     def last_generation(self) -> int:
         return len(self.records) - 1
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether it ran to its end, or was stopped before."""
+        return Ending(self.settings, self.history["best"]).has_come
 
     @property
     def best_generation(self) -> int:
@@ -78,10 +126,7 @@ class Run:
         require_whole("rank", rank, 0, self.settings.population - 1)
         if rank == 0:
             return self.records[generation].best
-        if self.final and generation == self.final.index:
-            return self.final.population[rank]
-        replay = breed(self.dataset.network, self.settings)
-        return next(step for step in watch(replay) if step.index == generation).population[rank]
+        return self.generation(generation, watch).population[rank]
 
     def summary(self) -> dict[str, Any]:
         """The best tree's scores, the baseline's, and the settings, as in `summary.json`."""
@@ -92,8 +137,9 @@ class Run:
             "best_generation": self.best_generation,
             "last_generation": self.last_generation,
             "data": self.dataset.title,
+            "data_checksum": self.dataset.checksum,
             "settings": self.settings.describe(),
-            "notes": [*self.dataset.notes, *self.dataset.network.notes],
+            "notes": self.dataset.receipt(),
         }
 
     def _gap(self) -> dict[str, float]:
@@ -102,6 +148,11 @@ class Run:
         if optimum is None:
             return {}
         return {"optimum": criterion(optimum), "gap": gap(criterion(self.best), criterion(optimum))}
+
+    def _repr_html_(self) -> str:
+        title = f"{self.settings.label} on {self.dataset.title}, {self.last_generation} generations"
+        trees = {"start": self.records[0].best, "best": self.best, "baseline": self.baseline}
+        return columns_html(title, {name: tree.facts() for name, tree in trees.items()})
 
     def __repr__(self) -> str:
         criterion = self.settings.criterion

@@ -38,7 +38,8 @@ class Settings:
     """Everything that decides a run, besides the network. `Settings.of` fills in the defaults.
 
     The mutation rate is multiplied by `decay` in each generation. A run ends after `generations`,
-    or after `patience` of them without a better tree (0: never early).
+    or after `patience` of them without a better tree (0: never early). Runs with one
+    `start_seed` begin from the same population, whatever their `seed`.
     """
 
     method: str
@@ -53,6 +54,7 @@ class Settings:
     decay: float
     generations: int
     patience: int
+    start_seed: int | None = None
 
     @classmethod
     def of(
@@ -87,6 +89,8 @@ class Settings:
             values[name] = float(values[name])
         for name in ("generations", "patience"):
             values[name] = require_whole(name, values[name], 0, MAX_GENERATIONS)
+        if "start_seed" in values:
+            values["start_seed"] = require_whole("start_seed", values["start_seed"], 0)
         values.update(
             population=population,
             elite=require_whole("elite", elite, 0, population - 1),
@@ -95,10 +99,24 @@ class Settings:
         return cls(method, criterion, require_whole("seed", seed, 0), **values)
 
     @property
+    def first_seed(self) -> int:
+        return self.seed if self.start_seed is None else self.start_seed
+
+    @property
     def label(self) -> str:
         """The method's name, which says so if any of its switches were changed."""
         usual = Settings.of(self.method, self.criterion, self.seed, generations=self.generations)
         return self.method if self == usual else f"changed {self.method}"
+
+    def changes(self) -> dict[str, Any]:
+        """The method, the seed, and whatever else `of` needs to give these settings."""
+        usual = Settings.of(self.method, self.criterion, population=self.population).describe()
+        usual |= {"criterion": "stretch", "population": Settings.of(self.method).population}
+        return {
+            name: value
+            for name, value in self.describe().items()
+            if name in ("method", "seed") or value != usual[name]
+        }
 
     def describe(self) -> dict[str, Any]:
         """The settings as plain values."""

@@ -3,59 +3,127 @@
 import numpy as np
 from numba import int32, njit, uint64
 
-from explorer.data.arrays import Array
+from explorer.data.arrays import Array, Floats
 from explorer.data.distances import Distances
 from explorer.data.shape import Shape
+
+_TWIG = 16  # nodes in a subtree whose pairs are looked up one by one
 
 
 def stretch(shape: Shape, distances: Distances) -> float:
     """The mean of d_T(s, t) / d(s, t) over ordered pairs s ≠ t.
 
     d_T(s, t) = depth(s) + depth(t) − 2 shared(s, t), where `shared` is the depth of the lowest
-    common ancestor. Only the last term needs a look at pairs, and a walk in preorder keeps one
-    row of it up to date.
+    common ancestor. Only the last term needs a look at pairs. A walk in preorder keeps one row of
+    it up to date, and the small subtrees on a node share that row: their rows of 1/d are added up,
+    which is nearly as fast as reading them, and multiplied once.
     """
     count = len(shape.parent)
     reciprocals, denominator = distances.whole_reciprocals
-    # Sums are taken in 32 bits, in pieces short enough not to overflow.
-    piece = (2**31 - 1) // (max(denominator, 1) * int(shape.depth.max()))
-    shared = _shared_depth(shape, distances.table, reciprocals, denominator, piece)
-    apart = float((shape.depth * distances.closeness).sum())
+    sums, shared = (
+        np.zeros(count, np.int16 if denominator else np.float64),
+        np.zeros(count, np.int16),
+    )
+    total = _total(
+        shape, distances.table, distances.closeness, reciprocals, denominator, sums, shared
+    )
     # Rounding must not report a perfect tree as better than perfect.
-    return max(1.0, (2 * apart - 4 * shared) / (count * (count - 1)))
+    return max(1.0, total / (count * (count - 1)))
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"}, error_model="numpy")
-def _shared_depth(
-    shape: Shape, table: Array, reciprocals: Array, denominator: int, piece: int
+@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+def _total(
+    shape: Shape,
+    table: Array,
+    closeness: Floats,
+    reciprocals: Array,
+    denominator: int,
+    sums: Array,
+    shared: Array,
 ) -> float:
-    """Sum shared(s, t) / d(s, t) over t < s.
-
-    Indices are unsigned and nothing is sliced: a check for negative indices would keep the loops
-    from being vectorised, and every slice counts a reference that all threads contend for.
+    """Indices are unsigned, since a check for negative ones would keep loops from being vectorised.
+    Nothing is allocated, so references need no counting (`_nrt`), which took a quarter of the time.
     """
-    parent, preorder, position, size, _ = shape
-    shared = np.zeros(len(parent), np.int16)
-    total = 0.0
+    parent, preorder, position, size, depth = shape
+    most_rows = 32_767 // max(denominator, 1)
+    apart = together = 0.0
     current = preorder[0]
+    for node in range(len(parent)):
+        apart += depth[node] * closeness[node]
     for step in range(1, len(parent)):
-        source = preorder[step]
-        while current != parent[source]:
+        fork = preorder[step]
+        if size[fork] <= _TWIG:
+            if parent[fork] == preorder[0] or size[parent[fork]] > _TWIG:
+                together += _within_twig(shape, step, table, reciprocals, denominator)
+            continue
+        while current != parent[fork]:
             for at in range(position[current], position[current] + size[current]):
                 shared[uint64(preorder[uint64(at)])] -= 1
             current = parent[current]
-        for at in range(step, step + size[source]):
+        for at in range(step, step + size[fork]):
             shared[uint64(preorder[uint64(at)])] += 1
-        current = source
-        if not denominator:
-            for target in range(source):
-                total += shared[target] / table[source, target]
-            continue
+        current, at, rows, width = fork, step, 0, 0
+        while at < step + size[fork]:
+            source = preorder[at]
+            if at > step and size[source] > _TWIG:
+                at += size[source]
+            else:
+                _add_row(sums, source, table, reciprocals, denominator)
+                at, rows, width = at + 1, rows + 1, max(width, source)
+            if rows == most_rows or (rows and at == step + size[fork]):
+                together += _drain(sums, shared, width, denominator, rows * depth[fork])
+                rows = width = 0
+    return 2 * apart - 4 * together / max(denominator, 1)
+
+
+@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+def _within_twig(
+    shape: Shape, first: int, table: Array, reciprocals: Array, denominator: int
+) -> float:
+    """Sum the shared depth below the twig's parent, over d, for the pairs in a twig."""
+    preorder, depth = shape.preorder, shape.depth
+    stop, above, total = first + shape.size[preorder[first]], depth[preorder[first]] - 1, 0.0
+    for one in range(first, stop):
+        source = preorder[one]
+        common = depth[source]
+        for other in range(one + 1, stop):
+            target = preorder[uint64(other)]
+            common = min(common, depth[uint64(target)] - 1)
+            high, low = np.int64(max(source, target)), min(source, target)
+            if denominator:
+                total += (common - above) * reciprocals[uint64(high * (high - 1) // 2 + low)]
+            else:
+                total += (common - above) / table[high, low]
+    return total
+
+
+@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+def _add_row(sums: Array, source: int, table: Array, reciprocals: Array, denominator: int) -> None:
+    """Add 1/d(source, t) for t < source."""
+    if denominator:
         row = source * (source - 1) // 2
-        for start in range(0, source, piece):
-            part = int32(0)
-            for at in range(min(piece, source - start)):
-                weight = reciprocals[uint64(row + start + at)]
-                part = int32(part + int32(shared[uint64(start + at)]) * int32(weight))
-            total += part
-    return total / max(denominator, 1)
+        for target in range(source):
+            sums[uint64(target)] += reciprocals[uint64(row + target)]
+    else:
+        for target in range(source):
+            sums[uint64(target)] += 1 / table[uint64(source), uint64(target)]
+
+
+@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+def _drain(sums: Array, shared: Array, width: int, denominator: int, bound: int) -> float:
+    """Multiply the sums by the shared depths, and clear them."""
+    total = 0.0
+    if not denominator:
+        for target in range(width):
+            total += sums[uint64(target)] * shared[uint64(target)]
+            sums[uint64(target)] = 0
+        return total
+    piece = (2**31 - 1) // (denominator * bound)  # so many products fit in 32 bits
+    for start in range(0, width, piece):
+        part = int32(0)
+        for offset in range(min(piece, width - start)):
+            target = uint64(start + offset)
+            part = int32(part + int32(shared[target]) * int32(sums[target]))
+            sums[target] = 0
+        total += part
+    return total

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order
+from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from explorer.cached import cached
 from explorer.data.arrays import Nodes
 from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, centred_shape
+from explorer.display import columns_html
 from explorer.errors import ExplorerError
 from explorer.trees.scores import SCORE_NAMES, Score, score_shape
 from explorer.trees.structure import Structure, measure_structure
@@ -61,6 +62,23 @@ class Tree:
             )
         return cls(network, np.maximum(parent, -1).astype(np.int32))
 
+    @classmethod
+    def from_parents(cls, network: Network, parents: Any) -> "Tree":
+        """Build a tree from each node's parent, with -1 at the root; refuse what does not span."""
+        parent, count = np.asarray(parents).astype(np.int32), network.node_count
+        if parent.shape == (count,) and parent.min() == -1 and parent.max() < count:
+            tree = cls(network, parent)
+            children, above = tree.pairs().T
+            links = sparse.csr_array((np.ones(len(above)), (children, above)), shape=(count, count))
+            spans = len(above) == count - 1 and connected_components(links, False)[0] == 1
+            if spans and network.adjacency[children, above].all():
+                return tree
+        raise ExplorerError("These parents are not a spanning tree of the network.")
+
+    def within(self, network: Network) -> "Tree":
+        """The same edges, in a network with the same ids."""
+        return self if network is self.network else Tree.from_edges(network, self.edges())
+
     @cached
     def shape(self) -> Shape:
         """The same tree, rooted at its centroid."""
@@ -101,6 +119,11 @@ class Tree:
         """Degrees, betweenness, hubs, depths and diameter."""
         return measure_structure(self.shape)
 
+    def slim(self) -> None:
+        """Let go of what is quickly derived again, and takes ten times the room of the parents."""
+        self.__dict__.pop("shape", None)
+        self.__dict__.pop("structure", None)
+
     def pairs(self) -> Nodes:
         """One row of (child, parent) for each edge, by node number."""
         children = np.flatnonzero(self.parent >= 0).astype(np.int32)
@@ -139,6 +162,22 @@ class Tree:
             "degree_hubs": [ids[hub] for hub in structure.degree_hubs],
             "navigation_hubs": [ids[hub] for hub in structure.navigation_hubs],
         }
+
+    def facts(self) -> dict[str, Any]:
+        """The main measures, for display."""
+        structure = self.structure
+        return {
+            **{name.replace("_", " "): f"{self.score(name):.4f}" for name in SCORE_NAMES},
+            "diameter": structure.diameter,
+            "leaves": f"{structure.leaf_share:.0%}",
+            "main hub": self.network.names[structure.main_hub],
+            "navigational hubs": len(structure.navigation_hubs),
+        }
+
+    def _repr_html_(self) -> str:
+        return columns_html(
+            f"A spanning tree of {self.network.node_count:,} nodes", {"": self.facts()}
+        )
 
     def __repr__(self) -> str:
         return f"Tree({self.network.node_count:,} nodes, stretch {self.score('stretch'):.5f})"

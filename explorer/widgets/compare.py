@@ -6,8 +6,11 @@ from typing import Any
 
 import panel as pn
 
+from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.pictures import structure_picture, tree_caption
 from explorer.io.catalogue import label_of
 from explorer.plots.distributions import degree_chart, depth_chart
+from explorer.plots.legend import Picture, tree_keys
 from explorer.plots.tree_figure import TreeFigure
 from explorer.state.comparison import Comparison, Slot
 from explorer.trees.comparison import Choice
@@ -21,7 +24,7 @@ from explorer.widgets.controls import (
     select,
     toolbar,
 )
-from explorer.widgets.legends import tree_legend
+from explorer.widgets.legends import legend
 from explorer.widgets.name_search import node_search
 from explorer.widgets.text import Markup, heading
 
@@ -116,6 +119,7 @@ class _SlotView:
             if self._slot.is_default
             else ("Your choice", "" if choice else "the baseline")
         )
+        self.name = title
         self._title.object = heading(title, detail and f"· {detail}")
 
 
@@ -158,6 +162,27 @@ class CompareView(pn.viewable.Viewer):
         comparison.param.watch(self._show, "placed")
         self._show()
 
+    def offers(self) -> Offers:
+        comparison = self._comparison
+        if comparison.baseline is None:
+            return {}
+        title, keys = (
+            label_of(comparison.dataset),
+            tree_keys(comparison.baseline.network, self._colour.value),
+        )
+        trees = {
+            f"({letter}) {view.name}": slot.drawing.tree
+            for letter, view, slot in zip("abc", self._views, comparison.slots, strict=True)
+        }
+        panels = [
+            (f"{name}\n{tree_caption(tree)}", view.figure.plot)
+            for (name, tree), view in zip(trees.items(), self._views, strict=True)
+        ]
+        return picture_offers(
+            trees=lambda: Picture(title, panels, keys, 3),
+            structure=lambda: structure_picture(title, trees),
+        )
+
     def _link_selection(self, nodes: list[int]) -> None:
         for view in self._views:
             view.figure.select(nodes)
@@ -181,7 +206,7 @@ class CompareView(pn.viewable.Viewer):
         if baseline := self._comparison.baseline:
             for view, slot in zip(self._views, self._comparison.slots, strict=True):
                 view.figure.show(slot.drawing, self._colour.value)
-            self._legend.object = tree_legend(baseline.network, self._colour.value)
+            self._legend.object = legend(tree_keys(baseline.network, self._colour.value))
 
     def __panel__(self) -> Any:
         return pn.Column(

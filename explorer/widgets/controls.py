@@ -12,11 +12,15 @@ from explorer.plots.tree_figure import MEASURES
 from explorer.state.data_choice import DataChoice
 from explorer.widgets.icons import icon
 from explorer.widgets.number_box import NumberBox
+from explorer.widgets.theme import DARK
 
 THEME = {
-    "palette": {"primary": {"main": palette.BEST}},
-    "typography": {"button": {"textTransform": "none"}},
-    "shape": {"borderRadius": 6},
+    mode: {
+        "palette": {"primary": {"main": colour}},
+        "typography": {"button": {"textTransform": "none"}},
+        "shape": {"borderRadius": 6},
+    }
+    for mode, colour in (("light", palette.BEST), ("dark", DARK[palette.BEST]))
 }
 _MARGIN = (6, 5)
 
@@ -97,5 +101,5 @@ def data_select(label: str, choice: DataChoice) -> Any:
             widget.param.update(options=choice.options(), value=choice.source)
 
     echo.on_input(widget, lambda: setattr(choice, "source", widget.value))
-    choice.param.watch(follow, ["source", "dataset"])
+    choice.param.watch(follow, ["source", "dataset", "offered"])
     return widget

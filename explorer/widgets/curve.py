@@ -18,12 +18,12 @@ _MEANING = {
 
 class Curve:
     def __init__(self, criterion: Criterion) -> None:
-        self.criterion, self._label = criterion, criterion_label(criterion)
+        self.criterion, self.label = criterion, criterion_label(criterion)
         # An axis label would be typeset if it held "$$", and a user names a custom criterion.
-        axis = self._label.lower() if criterion in _MEANING else "score"
+        axis = self.label.lower() if criterion in _MEANING else "score"
         self._trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
-        self._title = Markup()
-        plot = pn.pane.Bokeh(self._trajectory.plot, sizing_mode="stretch_both", margin=0)
+        self.plot, self._title = self._trajectory.plot, Markup()
+        plot = pn.pane.Bokeh(self.plot, sizing_mode="stretch_both", margin=0)
         self.panel = pn.Column(self._title, plot, sizing_mode="stretch_both", min_height=130)
 
     def show(self, evolution: Evolution) -> None:
@@ -49,7 +49,7 @@ class Curve:
             value += f" ± {now.error:.4f}" if now else ""
             sentence = "All are estimates from sampled nodes."
         self._title.object = heading(
-            f"{self._label} {value}",
+            f"{self.label} {value}",
             f"· baseline {baseline.value:,.4f}" if baseline else "",
             f"{sentence} {criterion.better.capitalize()} is better.",
         )

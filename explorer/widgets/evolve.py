@@ -5,12 +5,15 @@ from typing import Any
 
 import panel as pn
 
+from explorer.exports.offers import Offers, picture_offers, run_offers
+from explorer.io.catalogue import label_of
+from explorer.plots.legend import Key, Picture, trajectory_keys
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
 from explorer.widgets.controls import toolbar, unfold
 from explorer.widgets.curve import Curve
 from explorer.widgets.evolve_settings import EvolveSettings
-from explorer.widgets.legends import trajectory_legend
+from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading, provenance
 from explorer.widgets.transport import Transport
 from explorer.widgets.tree_view import TreeView
@@ -45,6 +48,24 @@ class EvolveView(pn.viewable.Viewer):
         evolution.param.watch(self._show_curves, "scored")
         self._show_frame()
 
+    def offers(self) -> Offers:
+        run = self._evolution.run
+        if run is None:
+            return {}
+        title = f"{label_of(run.dataset)}: {run.settings.label}, seed {run.settings.seed}"
+        curves = [(curve.label, curve.plot) for curve in self._curves]
+        return (
+            self._tree.offers(f"{title}, generation {self._evolution.timeline.shown}")
+            | picture_offers(history=lambda: Picture(title, curves, self._keys()))
+            | run_offers(run)
+        )
+
+    def _keys(self) -> list[Key]:
+        evolution = self._evolution
+        return trajectory_keys(
+            evolution.optimum is not None, evolution.rival if evolution.rival_curve() else ""
+        )
+
     def _show_frame(self, *_: Any) -> None:
         evolution, timeline = self._evolution, self._evolution.timeline
         if timeline.shown < 0:
@@ -73,14 +94,13 @@ class EvolveView(pn.viewable.Viewer):
         if self._evolution.timeline.shown == 0:
             start = _STARTS.get(self._evolution.settings.start, "This is where the search begins.")
             return f"{start} Press Play, and watch it improve."
-        return "Short branches around a few dark hubs make a tree quick to navigate."
+        return "Short branches around a few hubs make a tree quick to navigate."
 
     def _show_curves(self, *_: Any) -> None:
         evolution, criteria = self._evolution, self._evolution.criteria
         if evolution.timeline.shown < 0:
             return
-        rival = self._settings.rival_name if evolution.rival_curve() else ""
-        self._legend.object = trajectory_legend(evolution.optimum is not None, rival)
+        self._legend.object = legend(self._keys())
         if tuple(curve.criterion for curve in self._curves) != criteria:
             self._curves = [Curve(criterion) for criterion in criteria]
             self._curve_column.objects = [curve.panel for curve in self._curves]

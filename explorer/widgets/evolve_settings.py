@@ -4,14 +4,15 @@ from functools import partial
 from typing import Any
 
 from explorer.errors import ExplorerError
-from explorer.state.evolution import Evolution
+from explorer.state.evolution import PINNED, Evolution
 from explorer.state.jobs import Jobs
 from explorer.state.presets import PRESETS, preset, preset_name
 from explorer.trees.criteria import CRITERIA, Criterion
 from explorer.trees.settings import SELECTIONS, STARTS, Settings
 from explorer.widgets.controls import Echo, number, select, toolbar
 
-_CHANGED, _NOTHING, _PINNED = "Your own", "Nothing", "These settings"
+_CHANGED = "Your own"
+_RIVALS = {"Nothing": "", **{name: name for name in PRESETS}, "These settings": PINNED}
 
 
 def criterion_label(criterion: Criterion) -> str:
@@ -20,20 +21,34 @@ def criterion_label(criterion: Criterion) -> str:
     return " ".join(criterion.name.capitalize().rsplit("-", 1))
 
 
+def preset_select(evolution: Evolution) -> Any:
+    """A list of presets, which follows the settings both ways."""
+    widget, echo = select("Method", list(PRESETS), 165), Echo()
+
+    def take() -> None:
+        if widget.value in PRESETS:
+            evolution.restart(settings=preset(widget.value, evolution.settings))
+
+    def follow(*_: Any) -> None:
+        name = preset_name(evolution.settings) or _CHANGED
+        with echo.muted():
+            widget.param.update(options=list(dict.fromkeys([*PRESETS, name])), value=name)
+
+    echo.on_input(widget, take)
+    evolution.param.watch(follow, "settings")
+    follow()
+    return widget
+
+
 class EvolveSettings:
     """`choices` are always in view, and `details` fold away. Any change starts the run anew."""
 
     def __init__(self, evolution: Evolution, jobs: Jobs) -> None:
         self._evolution, self._jobs, self._echo = evolution, jobs, Echo()
-        settings = evolution.settings
-        criteria = dict.fromkeys([*CRITERIA.values(), settings.criterion])
-        starts = {start: start for start in STARTS}
-        own_start = {} if settings.start in STARTS else {"your tree": settings.start}
-        self._preset = select("Method", list(PRESETS), 165)
-        self._race = select("Race against", [_NOTHING, *PRESETS, _PINNED], 165)
+        self._race = select("Race against", _RIVALS, 165)
         self._inputs = {
-            "criterion": select("Criterion", {criterion_label(c): c for c in criteria}, 165),
-            "start": select("Start", starts | own_start, 145),
+            "criterion": select("Criterion", [], 165),
+            "start": select("Start", [], 145),
             "selection": select("Selection", list(SELECTIONS), 140),
             "local_search": select("Local search", {"on": True, "off": False}, 105),
             "population": number("Population", 2, 95),
@@ -45,34 +60,13 @@ class EvolveSettings:
             "seed": number("Seed", 0, 75),
         }
         criterion, *others = self._inputs.values()
-        self.choices = [self._preset, criterion]
+        self.choices = [preset_select(evolution), criterion]
         self.details = toolbar(*others, self._race)
         for name, widget in self._inputs.items():
             self._echo.on_input(widget, partial(self._change, name))
-        self._echo.on_input(self._preset, self._take_preset)
-        self._echo.on_input(self._race, self._start_race)
-        evolution.param.watch(self._follow, "settings")
-        # A preset rival takes the run's new seed and criterion, as it did when it was chosen.
-        evolution.param.watch(self._renew_race, "settings")
+        self._echo.on_input(self._race, lambda: evolution.race(self._race.value))
+        evolution.param.watch(self._follow, ["settings", "rival"])
         self._follow()
-
-    @property
-    def rival_name(self) -> str:
-        return "earlier settings" if self._race.value == _PINNED else self._race.value
-
-    def _take_preset(self) -> None:
-        if self._preset.value in PRESETS:
-            self._evolution.restart(settings=preset(self._preset.value, self._evolution.settings))
-
-    def _start_race(self) -> None:
-        name, settings = self._race.value, self._evolution.settings
-        self._evolution.race(
-            preset(name, settings) if name in PRESETS else {_PINNED: settings}.get(name)
-        )
-
-    def _renew_race(self, *_: Any) -> None:
-        if self._race.value in PRESETS:
-            self._start_race()
 
     def _change(self, name: str) -> None:
         old: Settings = self._evolution.settings
@@ -90,8 +84,15 @@ class EvolveSettings:
         self._follow()
 
     def _follow(self, *_: Any) -> None:
+        settings = self._evolution.settings
+        options = {
+            "criterion": {criterion_label(c): c for c in [*CRITERIA.values(), settings.criterion]},
+            "start": {
+                s if isinstance(s, str) else "your tree": s for s in [*STARTS, settings.start]
+            },
+        }
         with self._echo.muted():
-            name = preset_name(self._evolution.settings) or _CHANGED
-            self._preset.param.update(options=list(dict.fromkeys([*PRESETS, name])), value=name)
+            self._race.value = self._evolution.rival
             for name, widget in self._inputs.items():
-                widget.value = getattr(self._evolution.settings, name)
+                listed = {"options": options[name]} if name in options else {}
+                widget.param.update(**listed, value=getattr(settings, name))

@@ -10,6 +10,7 @@ from panel.custom import JSComponent
 from explorer.plots import palette
 from explorer.plots.tree_figure import TreeFigure
 from explorer.widgets.number_box import FIELD_STYLE
+from explorer.widgets.theme import themed
 
 _MOST_MATCHES = 8
 
@@ -29,9 +30,9 @@ class NameSearch(JSComponent):
         f"""
         ul {{ position: absolute; z-index: 30; min-width: 100%; margin: 0; padding: 0;
           list-style: none; white-space: nowrap;
-          background: white; border-radius: 6px; box-shadow: 0 2px 12px #0005; }}
+          background: {themed("white")}; border-radius: 6px; box-shadow: 0 2px 12px #0005; }}
         li {{ padding: 6px 13px; cursor: pointer; }}
-        li:hover, li[aria-selected=true] {{ background: {palette.GRID}; }}
+        li:hover, li[aria-selected=true] {{ background: {themed(palette.GRID)}; }}
         """,
     ]
     _esm = """

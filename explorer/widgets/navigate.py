@@ -7,14 +7,16 @@ from typing import Any
 
 import panel as pn
 
+from explorer.exports.offers import Offers, offers_for
 from explorer.io.catalogue import label_of
-from explorer.plots.guide_chart import guide_chart
+from explorer.plots.guide_chart import guide_charts
+from explorer.plots.legend import STRATEGY_KEYS, Key
 from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
 from explorer.state.jobs import Jobs
 from explorer.state.navigation import BASELINE, Navigation
 from explorer.trees.navigation import STRATEGIES, hop_limit
 from explorer.widgets.controls import Echo, button, segmented, select, toolbar
-from explorer.widgets.legends import route_key, strategy_legend
+from explorer.widgets.legends import legend, mark
 from explorer.widgets.name_search import NameSearch
 from explorer.widgets.outline import Outline
 from explorer.widgets.own_search import OwnSearch
@@ -28,6 +30,11 @@ _ROUTES = {
     "search": ("Decentralized search", "It takes any link, and asks the tree which seems nearest."),
 }
 _MOST_NAMES = 60
+
+
+def _route_key(name: str) -> Key:
+    colour, width, dashes = ROUTE_STYLES[name]
+    return Key("line", colour, _ROUTES[name][0], width, dashes)
 
 
 class NavigateView(pn.viewable.Viewer):
@@ -65,7 +72,11 @@ class NavigateView(pn.viewable.Viewer):
             )
             for name, parts in {
                 "Routes": [self._step, self._route_list],
-                "Guides compared": [self._chart_title, *self._charts, Markup(strategy_legend())],
+                "Guides compared": [
+                    self._chart_title,
+                    *self._charts,
+                    Markup(legend(STRATEGY_KEYS)),
+                ],
                 "Outline": [self._outline],
                 "Try it yourself": [OwnSearch(navigation)],
             }.items()
@@ -79,6 +90,14 @@ class NavigateView(pn.viewable.Viewer):
         navigation.param.watch(self._show_table, "table")
         self._show()
         self._show_table()
+
+    def offers(self) -> Offers:
+        navigation = self._navigation
+        if not navigation.routes:
+            return {}
+        keys = [_route_key(name) for name in _ROUTES] * (self._panel.value == "Routes")
+        offers = self._tree.offers(f"{label_of(navigation.dataset)}: {navigation.guide}", keys)
+        return offers | ({} if navigation.table is None else offers_for(navigation.table))
 
     def _set_end(self, end: int, node: int | None) -> None:
         if node is not None:
@@ -139,7 +158,7 @@ class NavigateView(pn.viewable.Viewer):
             visited = [escape(names[node]) for node in route[: step + 1][-_MOST_NAMES:]]
             visited += ["…"] * (step + 1 < len(route))
             parts.append(
-                f"<h2>{route_key(*ROUTE_STYLES[name])} {title} <span>· {outcome}</span></h2>"
+                f"<h2>{mark(_route_key(name))} {title} <span>· {outcome}</span></h2>"
                 f'{sentence}<p class="route">{" → ".join(visited)}</p>'
             )
         self._route_list.object = "".join(parts)
@@ -162,13 +181,7 @@ class NavigateView(pn.viewable.Viewer):
             self._chart_title.object += link(
                 "regions", 0, "Add the region hierarchy (takes minutes)"
             )
-        self._charts[0].object = guide_chart(table, "success", "share of searches that arrive", 1)
-        self._charts[1].object = guide_chart(
-            table,
-            "hops",
-            "hops of those that arrive (dashed: shortest paths)",
-            table["shortest"].max(),
-        )
+        self._charts[0].object, self._charts[1].object = guide_charts(table)
 
     def __panel__(self) -> Any:
         side = pn.Column(

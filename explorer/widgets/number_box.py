@@ -7,14 +7,16 @@ from panel.custom import JSComponent
 
 from explorer.plots import palette
 from explorer.plots.style import FONT
+from explorer.widgets.theme import themed
 
 # The look of Material's outlined fields, which stand beside ours.
 FIELD_STYLE = f"""
-div {{ position: relative; font: 16px {FONT}; color: {palette.INK}; }}
+div {{ position: relative; font: 16px {FONT}; color: {themed(palette.INK)}; }}
 label {{ position: absolute; top: -8px; left: 9px; padding: 0 5px; font-size: 12px;
-  background: white; color: {palette.MUTED}; white-space: nowrap; }}
+  background: {themed("white")}; color: {themed(palette.MUTED)}; white-space: nowrap; }}
 input {{ box-sizing: border-box; width: 100%; height: 36px; padding: 0 4px 0 13px; font: inherit;
-  border: 1px solid #c4c4c4; border-radius: 6px; outline-color: {palette.BEST}; }}
+  background: none; color: inherit; border: 1px solid {themed(palette.LINK)};
+  border-radius: 6px; outline-color: {themed(palette.BEST)}; }}
 """
 
 

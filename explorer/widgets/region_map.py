@@ -7,13 +7,17 @@ import panel_material_ui as pmui
 from bokeh.models import IndexFilter
 
 from explorer.data.arrays import Array
+from explorer.exports.pictures import map_title
+from explorer.io.catalogue import label_of
 from explorer.plots import palette
-from explorer.plots.backdrop import no_image, on_zoom, shade_edges, viewport_of
+from explorer.plots.backdrop import no_image, on_zoom, shade_edges
 from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
+from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
 from explorer.plots.region_figure import RegionFigure
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions
 from explorer.widgets.controls import number, segmented
+from explorer.widgets.shading import Shading
 from explorer.widgets.slider import Slider
 from explorer.widgets.text import Markup, heading, link
 
@@ -43,7 +47,7 @@ class RegionMap(pn.viewable.Viewer):
 
     def __init__(self, regions: Regions, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
-        self._regions, self._jobs = regions, jobs
+        self._regions = regions
         self.figure: RegionFigure | None = None
         self.hovered = IndexFilter([], syncable=False)
         self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0)
@@ -59,7 +63,12 @@ class RegionMap(pn.viewable.Viewer):
             for k in _SIDE_BY_SIDE
         ]
         self._overlay: Lines | None = None
-        self._shaded: object = None
+        self._shading = Shading(
+            jobs,
+            "Drawing the flows",
+            self._shade,
+            lambda: setattr(self._with_flows, "value", False),
+        )
 
         for count, _, _ in self._sides:
             count.param.watch(self._show_sides, "value")
@@ -74,7 +83,8 @@ class RegionMap(pn.viewable.Viewer):
             self.figure.on_tap(regions.drill)
             self._lines, self._image = add_lines(self.figure.plot)
             on_zoom(self.figure.plot, self._shade)
-            self._pane.object, self._overlay, self._shaded = self.figure.plot, None, None
+            self._pane.object, self._overlay = self.figure.plot, None
+            self._shading.forget()
             self._show_lines()
         if is_new:
             self._show_sides()
@@ -103,6 +113,26 @@ class RegionMap(pn.viewable.Viewer):
         )
         self._k.param.update(end=max(*regions.cuts(_MOST_ON_SLIDER), asked, 2), value=asked)
         self._level.value = regions.level
+
+    def picture(self) -> Picture:
+        regions = self._regions
+        assert self.figure
+        keys = region_keys(regions.hierarchy.dataset, regions.section)
+        if self._overlay is not None:
+            keys += MISFIT_KEYS
+        elif self._with_flows.value:
+            keys.append(Key("line", palette.MUTED, "flows: heavier is more"))
+        return Picture(map_title(regions.hierarchy, regions.k), [("", self.figure.plot)], keys)
+
+    def sides_picture(self) -> Picture:
+        hierarchy = self._regions.hierarchy
+        counts = [hierarchy.attainable(count.value) for count, _, _ in self._sides]
+        panels = [
+            (f"{k} regions", side[2].pane.object)
+            for k, side in zip(counts, self._sides, strict=True)
+        ]
+        keys = region_keys(hierarchy.dataset, hierarchy.section(max(counts)))
+        return Picture(label_of(hierarchy.dataset), panels, keys, len(panels))
 
     def lay_over(self, lines: Lines | None) -> None:
         if lines is not self._overlay:
@@ -148,25 +178,16 @@ class RegionMap(pn.viewable.Viewer):
         assert self.figure
         image, points = self._image, self._regions.ground.points
         if not (self._with_flows.value and self._has_many_flows):
-            if self._shaded:
-                self._jobs.drop(self)
-                image.data, self._shaded = no_image(), None
+            self._shading.forget()
+            if image.data["image"]:
+                image.data = no_image()
             return
-        viewport = viewport_of(self.figure.plot)
-        if viewport != self._shaded and not self._jobs.is_running(self):
-            label, self._shaded = "" if self._shaded else "Drawing the flows", viewport
-            pairs, sums = self._regions.hierarchy.dataset.flows.pair_sums
-
-            def done(made: Any) -> None:
-                image.data = made
-                self._shade()
-
-            self._jobs.start(
-                self,
-                lambda _: shade_edges(points, pairs, viewport, palette.INK, (0, 170), sums),
-                done,
-                label,
-            )
+        pairs, sums = self._regions.hierarchy.dataset.flows.pair_sums
+        self._shading.update(
+            self.figure.plot,
+            lambda viewport: shade_edges(points, pairs, viewport, palette.MUTED, (0, 200), sums),
+            lambda made, _: setattr(image, "data", made),
+        )
 
     def __panel__(self) -> Any:
         sides = [

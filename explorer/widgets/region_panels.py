@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 import panel as pn
 
+from explorer.exports.offers import Offers, picture_offers
 from explorer.io.catalogue import label_of
-from explorer.plots import palette
-from explorer.plots.fit_charts import by_k_chart, decay_chart, models_chart, observed_chart
+from explorer.plots.fit_charts import by_k_charts, decay_chart, models_chart, observed_chart
 from explorer.plots.flow_lines import misfit_lines
+from explorer.plots.legend import BASELINE_KEY, MISFIT_KEYS, Key, Picture
 from explorer.plots.tree_order import TreeOrder
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import (
-    adjusted_rand_index,
+    agreement,
     region_table,
     renumbered_like,
     who_moved,
@@ -20,7 +21,7 @@ from explorer.regions.partitions import (
 from explorer.state.region_analyses import RegionAnalyses
 from explorer.state.regions import Regions
 from explorer.widgets.controls import Echo, select
-from explorer.widgets.legends import region_badge, region_legend, route_key
+from explorer.widgets.legends import legend, mark, region_badge, region_legend
 from explorer.widgets.region_map import RegionMap, SmallMap
 from explorer.widgets.text import Markup, heading, link
 
@@ -31,6 +32,9 @@ class Context(NamedTuple):
     regions: Regions
     analyses: RegionAnalyses
     map: RegionMap
+
+
+_SAME_COLOUR = (Key("", "", "Places of one colour are one region. Grey: no data."),)
 
 
 def _column(*parts: Any) -> Any:
@@ -119,6 +123,15 @@ class FiguresPanel:
             title.object = f"<b>{name}</b>: {section.max()} regions"
             small.show(renumbered_like(section, figures["Hierarchy"]).to_numpy())
 
+    def offers(self) -> Offers:
+        figures = self._analyses.figures() or {}
+        panels = [
+            (f"{name}: {section.max()} regions", small.pane.object)
+            for (name, section), (_, small) in zip(figures.items(), self._cells, strict=False)
+        ]
+        picture = Picture("The paper’s four figures", panels, _SAME_COLOUR, 2)
+        return picture_offers(four_figures=lambda: picture) if panels else {}
+
 
 class HowManyPanel:
     def __init__(self, context: Context) -> None:
@@ -137,15 +150,12 @@ class HowManyPanel:
         self._shown = check
         sentence = "Finer regions predict better, but can be unstable. Unstable places are pale."
         self._title.object = heading("How many regions?", "", sentence if check else _WAITING)
-        self._charts[0].object = check and by_k_chart(
-            check, "held_out", "held-out deviance, relative"
+        self._charts[0].object, self._charts[1].object = (
+            by_k_charts(check) if check else (None, None)
         )
-        self._charts[1].object = check and by_k_chart(check, "stability", "agreement with refits")
         if check:
             suggestion = link("cut", check.suggested_k, f"{check.suggested_k} regions")
-            self._title.object += (
-                f"{route_key(palette.BASELINE, 2, (6, 3))} Suggested: {suggestion}"
-            )
+            self._title.object += f"{mark(BASELINE_KEY)} Suggested: {suggestion}"
 
 
 class FitPanel:
@@ -154,10 +164,6 @@ class FitPanel:
             context,
             (_chart(), _chart(), _chart()),
         )
-        keys = [
-            f"{route_key(palette.RATIO[at], 4, ())} {word} than fitted"
-            for at, word in ((-1, "more"), (0, "less"))
-        ]
         title = heading(
             "Should you believe it?",
             "",
@@ -165,7 +171,9 @@ class FitPanel:
         )
         self._verdict, self._decay_column = Markup(), _column(self._decay)
         charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
-        self.layout = _column(Markup(title + " ".join(keys)), charts, self._verdict, self._models)
+        self.layout = _column(
+            Markup(title + legend(MISFIT_KEYS)), charts, self._verdict, self._models
+        )
         self._shown: tuple[object, object] = None, None
         self._lines: Any = None
 
@@ -192,7 +200,7 @@ class FitPanel:
 
 class ComparePanel:
     def __init__(self, context: Context) -> None:
-        self._regions, self._echo = context.regions, Echo()
+        self._regions, self._map, self._echo = context.regions, context.map, Echo()
         self._other, self._small = select("Compare with", [], 420), SmallMap(context.map)
         self._title, self._moves = Markup(), Markup(scrolls=True)
         self._echo.on_input(self._other, self.show)
@@ -217,11 +225,10 @@ class ComparePanel:
             return
         after = own.section(regions.k)
         before = renumbered_like(other.section(regions.k), after)
-        moved, shared = who_moved(before, after), after.index.intersection(before.index)
-        agreement = adjusted_rand_index(before[shared].to_numpy(), after[shared].to_numpy())
+        moved = who_moved(before, after)
         self._title.object = heading(
             "Who moved?",
-            f"· {len(moved):,} places; adjusted Rand index {agreement:.2f}",
+            f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
             "From the small map to the large one.",
         )
         self._small.show(before.reindex(own.ids, fill_value=0).to_numpy())
@@ -231,6 +238,16 @@ class ComparePanel:
             f"<span>{escape(', '.join(name[id_] for id_ in places.index[:60]))}</span></div>"
             for (old, new), places in moved.groupby(["before", "after"])
         )
+
+    def offers(self) -> Offers:
+        if self._other.value is None:
+            return {}
+        now = self._map.picture()
+        before = next(
+            label for label, fit in self._other.options.items() if fit is self._other.value
+        )
+        panels = [(before, self._small.pane.object), (now.title, now.panels[0][1])]
+        return picture_offers(who_moved=lambda: Picture("Who moved?", panels, now.keys, 2))
 
 
 def _fit_label(at: int, fit: Hierarchy) -> str:

@@ -5,6 +5,8 @@ from typing import Any
 
 import panel as pn
 
+from explorer.exports.offers import Offers, hierarchy_offers, offers_for, picture_offers
+from explorer.exports.pictures import dendrogram_picture, fit_picture
 from explorer.regions.decay import FORMS
 from explorer.regions.objectives import OBJECTIVES
 from explorer.regions.settings import METHODS, RegionSettings
@@ -70,6 +72,20 @@ class RegionsView(pn.viewable.Viewer):
         regions.param.watch(self._show, ["hierarchy", "k", "level", "focus"])
         self._follow_settings()
         self._show()
+
+    def offers(self) -> Offers:
+        hierarchy, k = self._regions.hierarchy, self._regions.k
+        if hierarchy is None:
+            return {}
+        check = self._context.analyses.check(start=False)
+        offers = picture_offers(
+            map=self._map.picture,
+            small_maps=self._map.sides_picture,
+            dendrogram=lambda: dendrogram_picture(hierarchy, k, self._regions.ground.labels),
+            fit=lambda: fit_picture(hierarchy, check),
+        )
+        offers |= getattr(self._panels[self._tabs.value], "offers", dict)()
+        return offers | (offers_for(check) if check else {}) | hierarchy_offers(hierarchy, k)
 
     def _refit(self) -> None:
         values = {name: w.value for name, w in self._inputs.items()}

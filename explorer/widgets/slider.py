@@ -8,6 +8,7 @@ from panel.custom import JSComponent
 
 from explorer.plots import palette
 from explorer.plots.style import FONT
+from explorer.widgets.theme import themed
 
 
 class Slider(JSComponent):
@@ -26,8 +27,8 @@ class Slider(JSComponent):
     _stylesheets: ClassVar = [
         f"""
         label {{ display: flex; align-items: center; gap: 10px; font: 16px {FONT}; }}
-        span {{ flex: 0 0 125px; white-space: nowrap; color: {palette.INK}; }}
-        input {{ flex: 1; height: 22px; accent-color: {palette.BEST}; cursor: pointer; }}
+        span {{ flex: 0 0 125px; white-space: nowrap; color: {themed(palette.INK)}; }}
+        input {{ flex: 1; height: 22px; accent-color: {themed(palette.BEST)}; cursor: pointer; }}
         """
     ]
     _esm = """

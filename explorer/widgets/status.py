@@ -16,14 +16,21 @@ class Status:
 
     def __init__(self, jobs: Jobs) -> None:
         self._jobs, self._is_loaded = jobs, False
+        self._style = "card"
         self.progress = Markup(
             on_click=lambda *_: jobs.cancel(), width=480, sizing_mode=None, align="center"
         )
-        self.errors = Markup(on_click=lambda *_: setattr(jobs, "error", ""), height=0)
+        self.errors = Markup(on_click=lambda *_: jobs.param.update(error="", notice=""), height=0)
         self._poller = pn.state.add_periodic_callback(self._poll, _POLL_MILLISECONDS, start=False)
-        jobs.param.watch(self._show, ["activity", "fraction", "error"])
+        jobs.param.watch(self._show, ["activity", "fraction", "error", "notice"])
         jobs.param.watch(self._follow, "busy")
         pn.state.onload(self._begin)
+
+    def floating_progress(self) -> Markup:
+        """`progress`, taking no room."""
+        self._style = "card floating"
+        self.progress.height = 0
+        return self.progress
 
     def _begin(self) -> None:
         """Changes that reach a browser while it builds the page can be lost, so wait for it."""
@@ -43,10 +50,11 @@ class Status:
         jobs = self._jobs
         value = "" if jobs.fraction is None else f'value="{jobs.fraction:.3f}"'
         self.progress.object = jobs.activity and (
-            f'<div class="card"><b class="line">{escape(jobs.activity)}…</b>'
+            f'<div class="{self._style}"><b class="line">{escape(jobs.activity)}…</b>'
             f"<progress {value}></progress>{link('cancel', 0, 'Cancel')}</div>"
         )
-        self.errors.object = jobs.error and (
-            f'<div class="card error" role="alert"><span>{escape(jobs.error)}</span>'
+        kind = 'error" role="alert' if jobs.error else 'error notice" role="status'
+        self.errors.object = (jobs.error or jobs.notice) and (
+            f'<div class="card {kind}"><span>{escape(jobs.error or jobs.notice)}</span>'
             f"{link('dismiss', 0, 'Dismiss')}</div>"
         )

@@ -9,43 +9,7 @@ from panel.custom import JSComponent
 
 from explorer.data.dataset import Dataset
 from explorer.io.catalogue import label_of
-from explorer.plots import palette
-from explorer.plots.style import FONT
-
-_STYLE = f"""
-:host {{ font-family: {FONT}; font-size: 13.5px; line-height: 1.35; color: {palette.MUTED}; }}
-h2 {{ margin: 0; font-size: 18px; font-weight: 700; color: {palette.INK}; }}
-h2 span {{ font-weight: 400; }}
-b {{ color: {palette.INK}; }}
-.line {{ white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }}
-.keys {{ display: flex; flex-wrap: wrap; gap: 2px 16px; }}
-.keys > span {{ display: inline-flex; align-items: center; gap: 5px; white-space: nowrap; }}
-.facts {{ display: grid; grid-template-columns: repeat(6, auto); gap: 0 8px; font-size: 12px; }}
-.facts b {{ display: block; font-size: 17px; }}
-.crumbs {{ position: sticky; top: 0; background: white; padding: 6px 0; margin-bottom: 6px;
-  border-bottom: 1px solid {palette.GRID}; }}
-.route {{ margin: 2px 0 16px; font-size: 15px; color: {palette.INK}; }}
-button {{ font: inherit; font-size: 14.5px; color: {palette.BEST}; background: none; border: 0;
-  padding: 1px 0; cursor: pointer; }}
-button:hover, .current {{ text-decoration: underline; }}
-.current {{ font-weight: 700; }}
-.fold {{ display: inline-block; width: 18px; }}
-.chip {{ border: 1px solid {palette.GRID}; border-radius: 12px; padding: 2px 9px; margin: 2px; }}
-.card {{ display: flex; align-items: center; gap: 14px; padding: 6px 14px; border-radius: 8px;
-  background: white; accent-color: {palette.BEST}; }}
-.card > :first-child {{ flex: 1; }}
-.error {{ position: relative; z-index: 20; top: 110px; max-width: 760px; margin: auto;
-  padding: 14px; font-size: 15px; color: {palette.INK}; background: #fdeded;
-  box-shadow: 0 2px 12px #0005; overflow-wrap: anywhere; }}
-table {{ width: 100%; border-spacing: 0 2px; }}
-th {{ font-size: 12px; font-weight: 400; white-space: nowrap; padding-left: 8px;
-  text-align: right; }}
-td + td {{ text-align: right; vertical-align: top; }}
-.region {{ display: flex; gap: 8px; margin-bottom: 5px; overflow-wrap: anywhere;
-  font-size: 15px; }}
-.region i {{ flex: 0 0 24px; height: 20px; border-radius: 4px; font-style: normal;
-  font-weight: 700; text-align: center; line-height: 20px; }}
-"""
+from explorer.widgets.markup_style import STYLE
 
 
 class Markup(JSComponent):
@@ -56,7 +20,7 @@ class Markup(JSComponent):
 
     object = param.String("")
 
-    _stylesheets: ClassVar = [_STYLE]
+    _stylesheets: ClassVar = [STYLE]
     _esm = """
     export function render({ model }) {
       const box = document.createElement("div")
@@ -94,10 +58,12 @@ class Markup(JSComponent):
             self._on_click(str(message[0]), abs(int(message[1])))
 
 
-def link(action: str, node: int, text: str, style: str = "") -> str:
+def link(action: str, node: int, text: str, style: str = "", label: str = "") -> str:
     """A button that passes an action and a node to its `Markup`'s `on_click`."""
+    named = f' aria-label="{escape(label)}"' * bool(label)
     return (
-        f'<button data-action="{action}" data-node="{node}" class="{style}">{escape(text)}</button>'
+        f'<button data-action="{action}" data-node="{node}" '
+        f'class="{style}"{named}>{escape(text)}</button>'
     )
 
 

@@ -56,7 +56,7 @@ class Transport:
         self._play = button("Play", "play", self._toggle, variant="contained", width=104)
         self._step = button("Step", "step", timeline.step)
         self._finish = button("End", "end", lambda: timeline.seek(timeline.horizon))
-        speed = select("Speed", _SPEEDS, 135, value=timeline.speed)
+        speed = select("Speed", _SPEEDS, 135, value=max(timeline.speed, 1))
         speed.link(timeline, value="speed")
         self.buttons = [
             self._play,
@@ -72,7 +72,7 @@ class Transport:
 
     def _toggle(self) -> None:
         with pn.io.hold():
-            self._timeline.pause() if self._timeline.playing else self._timeline.play()
+            self._timeline.toggle()
 
     def _follow(self, *_: Any) -> None:
         timeline = self._timeline

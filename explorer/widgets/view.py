@@ -7,12 +7,14 @@ import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
 
-from explorer.data.dataset import Dataset
-from explorer.errors import ExplorerError
+from explorer.data.dataset import Dataset, require_dataset
+from explorer.errors import ExplorerError, require_whole
 from explorer.plots.tree_figure import Drawing
 from explorer.regions.hierarchy import Hierarchy
 from explorer.state.comparison import Comparison
 from explorer.state.evolution import Evolution
+from explorer.state.game import Game
+from explorer.state.inside import Inside
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions
 from explorer.trees.run import Run
@@ -21,6 +23,9 @@ from explorer.trees.tree import Tree
 from explorer.widgets.compare import CompareView, facts
 from explorer.widgets.controls import THEME
 from explorer.widgets.evolve import EvolveView
+from explorer.widgets.export_menu import Downloads, export_menu
+from explorer.widgets.game import GameView
+from explorer.widgets.inside import InsideView
 from explorer.widgets.regions import RegionsView
 from explorer.widgets.status import Status
 from explorer.widgets.tree_view import TreeView
@@ -32,11 +37,17 @@ class View(pn.viewable.Viewer):
     def __init__(self, widget: Any, state: Any, jobs: Jobs, height: int, **params: Any) -> None:
         super().__init__(**params)
         self.state, self.jobs = state, jobs
-        status = Status(jobs)
+        status, downloads = Status(jobs), Downloads(jobs)
+        tools = (
+            status.progress,
+            pn.HSpacer(),
+            downloads,
+            export_menu(widget.offers, downloads, "chip"),
+        )
         self._panel = pmui.Column(
             status.errors,
             widget,
-            pn.Row(status.progress, height=38),
+            pn.Row(*tools, height=38, sizing_mode="stretch_width"),
             sizing_mode="stretch_width",
             height=height,
             theme_config=THEME,
@@ -45,7 +56,7 @@ class View(pn.viewable.Viewer):
 
     @property
     def tree(self) -> Tree:
-        return self.state.drawing.tree
+        return self.state.tree if isinstance(self.state, Game) else self.state.drawing.tree
 
     @property
     def run(self) -> Run:
@@ -96,6 +107,31 @@ def view(
         raise TypeError(
             f"Cannot view a {type(subject).__name__}; for data, call explorer.load first."
         )
+    return _live(widget, state, jobs, height)
+
+
+def view_mating(
+    run: Run, generation: int = 1, pair: int | None = None, *, height: int = 620
+) -> View:
+    """Step through one mating of a run, whose children join a generation. Pairs count from 1."""
+    require_whole("generation", generation, 1, run.last_generation)
+    _start_notebook()
+    state = Inside(jobs := Jobs())
+    state.turn_to(
+        run.dataset, run.settings, generation, pair and require_whole("pair", pair, 1) - 1
+    )
+    return _live(InsideView(state), state, jobs, height)
+
+
+def view_game(data: Dataset, seed: int = 0, *, height: int = 560) -> View:
+    """Improve a tree by hand, against the optimum. A network of over 16 nodes is shrunk."""
+    _start_notebook()
+    state = Game(jobs := Jobs(), source=require_dataset(data))
+    state.begin(seed=seed)
+    return _live(GameView(state), state, jobs, height)
+
+
+def _live(widget: Any, state: Any, jobs: Jobs, height: int) -> View:
     jobs.wait()  # so that the cell's first output is already a picture
     if jobs.error:
         raise ExplorerError(jobs.error)

@@ -1,0 +1,50 @@
+"""The page for a visitor's own files, and for shrinking a network."""
+
+from functools import partial
+
+import panel as pn
+
+from explorer.app.page import Page
+from explorer.data.samplers import SAMPLERS
+from explorer.io.source import MAX_BYTES
+from explorer.state.workspace import Workspace
+from explorer.widgets.controls import button, data_select, number, select, toolbar
+from explorer.widgets.dropper import Dropper
+from explorer.widgets.text import Markup, heading
+from explorer.widgets.upload import UploadView
+
+_ROLES = {
+    "links": (
+        "Links or flows",
+        "",
+        f"Or a saved run. Up to {MAX_BYTES >> 20} MB, also once unpacked.",
+    ),
+    "places": (
+        "Places",
+        "· optional",
+        "Shapes, or a table of id, lat and lon. US states and counties, and countries, need none.",
+    ),
+    "distances": ("Distances", "· optional", "Or travel times, to use instead of the map’s."),
+}
+
+
+def build(workspace: Workspace) -> Page:
+    upload, parts = workspace.upload, []
+    for role, words in _ROLES.items():
+        parts += [
+            Markup(heading(*words)),
+            Dropper(partial(upload.take, role), partial(upload.remove, role)),
+        ]
+    sampler = select("Sampler", list(SAMPLERS), 150)
+    nodes, seed = number("Nodes", 30, 100, start=2), number("Seed", 0, 80, start=0)
+    shrink = button(
+        "Shrink", "play", lambda: workspace.shrink(nodes.value, sampler.value, seed.value)
+    )
+    side = pn.Column(
+        *parts,
+        Markup(heading("Shrink a network", "", "Go on with a connected sample of it.")),
+        toolbar(data_select("Network", workspace.network), sampler, nodes, seed, shrink),
+        width=410,
+    )
+    view = UploadView(upload, workspace.use)
+    return Page(pn.Row(side, view, sizing_mode="stretch_both", min_height=0, margin=(10, 0)))

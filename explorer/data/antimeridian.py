@@ -1,0 +1,46 @@
+"""Cutting shapes where they cross the 180th meridian."""
+
+import numpy as np
+import shapely
+from shapely import Geometry
+from shapely.affinity import translate
+
+
+def within_one_turn(shape: Geometry) -> Geometry:
+    """The same valid shape with all longitudes from −180 to 180, and no edge the long way round.
+
+    >>> fiji = shapely.Polygon([(179, -17), (-179, -17), (-179, -16), (179, -16)])
+    >>> sorted(part.bounds[::2] for part in within_one_turn(fiji).geoms)
+    [(-180.0, -179.0), (179.0, 180.0)]
+    """
+    if shapely.get_dimensions(shape) < 2:
+        return shapely.transform(shape, lambda at: at - (360, 0) * np.round(at[:, :1] / 360.000001))
+    west, _, east, _ = shape.bounds
+    if west < -180 or east > 180 or east - west > 180:
+        polygons = [
+            p for p in shapely.get_parts(shapely.get_parts(shape)) if p.geom_type == "Polygon"
+        ]
+        shape = shapely.union_all(
+            [
+                _enclosed(p.exterior) ^ shapely.union_all([*map(_enclosed, p.interiors)])
+                for p in polygons
+            ]
+        )
+    return _valid(shape)
+
+
+def _valid(shape: Geometry) -> Geometry:
+    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
+
+
+def _enclosed(ring: Geometry) -> Geometry:
+    lon, lat = shapely.get_coordinates(ring).T
+    steps = np.abs(np.diff(lon))
+    # An edge from one side of the map to the other is meant, if the outline then holds together.
+    if not (np.isin(steps[steps > 180], 360).all() and ring.is_simple):
+        lon = np.unwrap(lon, period=360)
+    if abs(lon[-1] - lon[0]) > 180:  # it goes round a pole
+        lon, lat = np.append(lon, lon[[-1, 0]]), np.append(lat, [np.copysign(90, lat.mean())] * 2)
+    area = _valid(shapely.Polygon(np.column_stack([lon, lat])))
+    world = shapely.box(-180, -90, 180, 90)
+    return shapely.union_all([_valid(translate(area, turn) & world) for turn in (-360, 0, 360)])

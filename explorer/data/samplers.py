@@ -1,0 +1,106 @@
+"""Connected samples of a network, in the three ways of the paper's section 5.1.1."""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order, connected_components
+
+from explorer.data.arrays import Array, Nodes
+from explorer.data.dataset import Dataset, require_dataset
+from explorer.data.flows import Flows
+from explorer.data.network import Network
+from explorer.errors import ExplorerError, require_choice, require_whole
+
+SAMPLERS = ("deletion", "induced-walk", "walk")
+_STEPS_A_NODE = 100  # after so many, a walk is stuck in a corner, and goes on from a visited node
+
+
+def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0) -> Dataset:
+    """A connected sample of exactly so many nodes, with their flows, names and places.
+
+    `deletion` removes nodes at random for as long as the largest component is large enough.
+    `walk` keeps the links that a random walk takes, and `induced-walk` all links among its nodes.
+
+    >>> import explorer as ex
+    >>> ex.shrink(ex.load("les-miserables"), 20).network.node_count
+    20
+    """
+    network, flows = require_dataset(data).network, data.flows
+    require_choice("sampler", sampler, SAMPLERS)
+    require_whole("The sample's size", nodes, 2, network.node_count)
+    rng = np.random.default_rng(require_whole("seed", seed, 0))
+    if sampler == "deletion":
+        chosen = _survivors(network, nodes, rng)
+    else:
+        chosen, walked = _walk(network.indptr, network.indices, nodes, rng)
+    chosen = np.sort(chosen)
+    kept = pd.Index(flows.ids).get_indexer([network.ids[node] for node in chosen])
+    weights, unknown = flows.weights[kept][:, kept], flows.unknown[kept][:, kept]
+    if sampler == "walk":
+        taken = sparse.csr_array(
+            (walked, network.indices, network.indptr), network.adjacency.shape
+        )[chosen][:, chosen]
+        weights = sparse.csr_array(weights.multiply(taken + taken.T))
+        weights.eliminate_zeros()
+    note = f"A sample of {nodes:,} of {network.node_count:,} nodes, by {sampler}, with seed {seed}."
+    places, distances = data.places, data.own_distances
+    return replace(
+        data,
+        title=f"{data.title}, {nodes:,} nodes",
+        flows=Flows(
+            tuple(flows.ids[at] for at in kept), weights, unknown, flows.directed, flows.loops[kept]
+        ),
+        names=tuple(data.names[at] for at in kept),
+        notes=(note,),
+        places=places and replace(places, nodes=tuple(places.nodes[at] for at in kept)),
+        own_distances=None if distances is None else distances[np.ix_(kept, kept)],
+        recipe=data.recipe
+        and data.recipe._replace(samples=(*data.recipe.samples, (nodes, sampler, seed))),
+    )
+
+
+def parse_sample(text: str) -> tuple[int, str, int]:
+    """The arguments of `shrink`, from N, N,SAMPLER or N,SAMPLER,SEED."""
+    parts = re.fullmatch(r"(\d{1,9})(?:,([^,]+)(?:,(\d{1,30}))?)?", text)
+    if parts is None:
+        raise ExplorerError(f"shrink takes N, N,SAMPLER or N,SAMPLER,SEED, not {text!r}.")
+    return int(parts[1]), parts[2] or SAMPLERS[0], int(parts[3] or 0)
+
+
+def _survivors(network: Network, size: int, rng: np.random.Generator) -> Array:
+    order = rng.permutation(network.node_count)
+    shuffled = network.adjacency[order][:, order]
+
+    def largest(left: int) -> Array:
+        _, component = connected_components(shuffled[:left, :left], directed=False)
+        return np.flatnonzero(component == np.bincount(component).argmax())
+
+    left = bisect_left(range(len(order)), size, lo=size, key=lambda left: len(largest(left)))
+    # One deletion more would cut off too many, so the few beyond the size go from the rim.
+    reached, _ = breadth_first_order(shuffled[:left, :left], largest(left)[0])
+    return order[reached[:size]]
+
+
+@njit(cache=True, nogil=True)
+def _walk(
+    indptr: Nodes, indices: Nodes, size: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """The nodes visited, and a mask over `indices` of the links taken."""
+    seen, walked = np.zeros(len(indptr) - 1, np.bool_), np.zeros(len(indices), np.bool_)
+    node = int(rng.random() * len(seen))
+    seen[node], visited, steps = True, [node], 0
+    while len(visited) < size:
+        steps += 1
+        if steps > _STEPS_A_NODE * size:
+            node, steps = visited[int(rng.random() * len(visited))], 0
+        link = indptr[node] + int(rng.random() * (indptr[node + 1] - indptr[node]))
+        walked[link], node = True, indices[link]
+        if not seen[node]:
+            seen[node] = True
+            visited.append(node)
+    return np.array(visited), walked

@@ -1,0 +1,1 @@
+"""Results as files for other programs: tables, graphs, shapes, pictures and pages."""

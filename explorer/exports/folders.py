@@ -1,0 +1,41 @@
+"""What the commands leave in their folder."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from explorer.exports.tree_files import edge_table
+from explorer.io.saved import SAVED_NAME, saved_content
+from explorer.io.writing import Content, csv_content, json_content
+from explorer.regions.checking import Check
+from explorer.regions.hierarchy import Hierarchy
+from explorer.trees.run import Run
+
+
+def run_files(run: Run) -> dict[str, Content]:
+    return {
+        "tree.csv": csv_content(edge_table(run.best)),
+        "history.csv": csv_content(run.history.reset_index()),
+        "summary.json": json_content(run.summary()),
+        SAVED_NAME: saved_content(run),
+    }
+
+
+def hierarchy_files(
+    hierarchy: Hierarchy, counts: Sequence[int], pairs: bool, check: Check | None
+) -> dict[str, Content]:
+    sections = pd.DataFrame({f"k{k}": hierarchy.section(k) for k in counts})
+    files = {"regions.csv": csv_content(sections.reset_index())}
+    given = {f"k{k}": hierarchy.attainable(k) for k in counts}
+    summary = hierarchy.summary() | {"regions_given": given}
+    if pairs:
+        files["pairs.csv"] = csv_content(hierarchy.pairs())
+    if check:
+        stability = pd.DataFrame({f"k{k}": check.place_stability(k) for k in counts})
+        files["stability.csv"] = csv_content(stability.reset_index())
+        summary |= {
+            "suggested_k": check.suggested_k,
+            "held_out_deviance": check.models.to_dict(),
+            "by_k": check.by_k.reset_index().to_dict("records"),
+        }
+    return files | {"summary.json": json_content(summary), SAVED_NAME: saved_content(hierarchy)}

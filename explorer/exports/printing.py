@@ -1,0 +1,199 @@
+"""A picture with its title, axes and legend, as SVG or PNG."""
+
+import io
+import re
+import threading
+import warnings
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from bokeh import models
+from matplotlib.cm import ScalarMappable
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+
+from explorer.exports.glyphs import MARKERS, POINTS_A_PIXEL, colour_scale, dash_style, draw_renderer
+from explorer.io.writing import Content
+from explorer.plots import palette
+from explorer.plots.legend import Key, Picture
+
+_SAVING = threading.Lock()  # matplotlib's settings and fonts are shared by all threads
+_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "0", "text.usetex": False}
+_CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def set_in_print(picture: Picture) -> Figure:
+    """Copy what the figures show now. Call it on the thread that changes them."""
+    plots = [_as_bokeh(plot) for _, plot in picture.panels]
+    columns = min(picture.columns, len(plots))
+    rows = [plots[at : at + columns] for at in range(0, len(plots), columns)]
+    width = 9 if columns == 1 else 12
+    heights = [_height(row, width / columns, len(rows)) for row in rows]
+    figure = Figure((width, sum(heights) + 0.9), layout="constrained", facecolor="white")
+    figure.suptitle(
+        picture.title,
+        x=0.01,
+        ha="left",
+        weight="bold",
+        size=12,
+        color=palette.INK,
+        parse_math=False,
+    )
+    grid = figure.add_gridspec(len(rows), columns, height_ratios=heights)
+    for at, ((caption, _), plot) in enumerate(zip(picture.panels, plots, strict=True)):
+        axes = figure.add_subplot(grid[divmod(at, columns)])
+        axes.set_title(caption, loc="left", size=10.5, color=palette.INK, parse_math=False)
+        _draw(axes, plot)
+    _add_legend(figure, picture.keys)
+    return figure
+
+
+def picture_content(figure: Figure, format_: str) -> Content:
+    written = io.BytesIO()
+    with _SAVING, mpl.rc_context(_SETTINGS), warnings.catch_warnings(record=True) as heard:
+        warnings.simplefilter("always")
+        undated = {"Date": None} if format_ == "svg" else None
+        figure.savefig(written, format=format_, dpi=200, metadata=undated)
+    if format_ == "svg":
+        return Content(_CONTROLS.sub("\ufffd", written.getvalue().decode()).encode())
+    lacks_letters = any("missing from font" in str(warning.message) for warning in heard)
+    return Content(written.getvalue(), "The font lacks some letters; SVG has them." * lacks_letters)
+
+
+def _as_bokeh(plot: Any) -> Any:
+    if isinstance(plot, models.Plot):
+        return plot
+    import holoviews as hv
+
+    return hv.render(plot, backend="bokeh")
+
+
+def _height(row: list[Any], width: float, rows: int) -> float:
+    if row[0].match_aspect:
+        return width * 0.72
+    return min(width * 0.75, 4.6 if rows == 1 else 3.2)
+
+
+def _draw(axes: Any, plot: Any) -> None:
+    if plot.match_aspect:
+        axes.set_aspect("equal")
+        axes.set_axis_off()
+        axes.margins(0.04)
+        axes.use_sticky_edges = False
+    for order, part in enumerate([*plot.renderers, *plot.center], 1):
+        if isinstance(part, models.GlyphRenderer):
+            draw_renderer(axes, part, plot, order)
+        elif isinstance(part, models.Span) and part.visible and part.location is not None:
+            line = axes.axhline if part.dimension == "width" else axes.axvline
+            dashes = dash_style(part.line_dash, part.line_width)
+            line(
+                part.location,
+                color=part.line_color,
+                lw=part.line_width * POINTS_A_PIXEL,
+                ls=dashes,
+                zorder=order,
+            )
+    axes.autoscale_view()
+    for name in "xy":
+        shown = getattr(plot, f"{name}axis")
+        if shown:
+            _style_axis(getattr(axes, f"{name}axis"), shown[0], plot, name)
+        limits = _limits(getattr(plot, f"{name}_range"), getattr(axes, f"get_{name}lim")())
+        getattr(axes, f"set_{name}lim")(limits)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[:].set_color(palette.EDGE)
+    for bar in plot.select(models.ColorBar):
+        _add_scale(axes.figure, [axes], bar.color_mapper, bar.title)
+
+
+def _limits(range_: Any, fitted: tuple[float, float]) -> tuple[float, float]:
+    """A range that follows its data is cut down to the zoom, where a browser has reported one."""
+    if isinstance(range_, models.FactorRange):
+        return 0, len(range_.factors)
+    if isinstance(range_, models.Range1d):
+        return range_.start, range_.end
+    low, high = np.fmax(range_.start, fitted[0]), np.fmin(range_.end, fitted[1])
+    return (low, high) if low < high else fitted
+
+
+def _style_axis(axis: Any, shown: Any, plot: Any, name: str) -> None:
+    is_log = isinstance(getattr(plot, f"{name}_scale"), models.LogScale)
+    if is_log:
+        getattr(axis.axes, f"set_{name}scale")("log")
+    axis.set_major_formatter(FuncFormatter(lambda tick, _: f"{tick:,.6g}"))
+    axis.set_minor_locator(NullLocator())
+    if factors := getattr(getattr(plot, f"{name}_range"), "factors", None):
+        axis.set_ticks(np.arange(len(factors)) + 0.5, factors, parse_math=False)
+    elif isinstance(shown.ticker, models.FixedTicker):
+        words = {
+            float(tick): getattr(text, "text", text)
+            for tick, text in shown.major_label_overrides.items()
+        }
+        ticks = list(shown.ticker.ticks)
+        axis.set_ticks(ticks, [words.get(tick, f"{tick:,.4g}") for tick in ticks], parse_math=False)
+    elif not is_log:
+        axis.set_major_locator(
+            MaxNLocator(
+                6, steps=[1, 2, 5, 10], integer=getattr(shown.ticker, "min_interval", 0) >= 1
+            )
+        )
+    axis.set_label_text(shown.axis_label or "", color=palette.MUTED, parse_math=False)
+    axis.set_tick_params(color=palette.EDGE, labelcolor=palette.MUTED, labelsize=9)
+    axis.set_visible(shown.visible)
+    if getattr(plot, f"{name}grid")[0].visible:
+        axis.grid(color=palette.GRID)
+        axis.set_zorder(0)
+
+
+def _add_scale(figure: Figure, beneath: Any, mapper: Any, label: str) -> None:
+    bar = figure.colorbar(
+        ScalarMappable(**colour_scale(mapper)), ax=beneath, location="bottom", shrink=0.4,
+        aspect=30, pad=0.02, format="%g", label=label,
+        ticks=np.geomspace(mapper.low, mapper.high,
+        2 if mapper.low >= 1 else 4 if mapper.high == 1 else 3),
+    )  # fmt: skip
+    bar.outline.set_visible(False)
+    bar.minorticks_off()
+
+
+def _add_legend(figure: Figure, keys: Any) -> None:
+    for key in (key for key in keys if key.mark == "scale"):
+        mapper = models.LogColorMapper(
+            palette=palette.CENTRALITY, low=key.ends[0], high=key.ends[1]
+        )
+        _add_scale(figure, figure.axes, mapper, key.text)
+    if keys := [key for key in keys if key.mark != "scale"]:
+        longest = max(len(key.text) for key in keys) + 7
+        legend = figure.legend(
+            [_handle(key) for key in keys], [key.text for key in keys], loc="outside lower center",
+            ncols=max(1, min(len(keys), int(figure.get_figwidth() * 13 / longest))), frameon=False,
+            fontsize=9.5,
+        )  # fmt: skip
+        for text in legend.get_texts():
+            text.set(parse_math=False, color=palette.INK)
+
+
+def _handle(key: Key) -> Any:
+    if key.mark in ("box", "band", ""):
+        return Patch(
+            color=key.colour or "none", alpha=0.3 if key.mark == "band" else None, linewidth=0
+        )
+    if key.mark == "line":
+        dashes = dash_style(key.dashes, key.width)
+        return Line2D(
+            [], [], color=key.colour, linewidth=key.width * POINTS_A_PIXEL, linestyle=dashes
+        )
+    fill = key.colour if key.mark == "circle" else "none"
+    return Line2D(
+        [],
+        [],
+        color=key.colour,
+        linewidth=0,
+        marker=MARKERS[key.mark],
+        markersize=8,
+        markerfacecolor=fill,
+        markeredgewidth=1.8,
+    )

@@ -1,0 +1,60 @@
+"""A hierarchy as a membership table, a linkage, Newick, and dissolved GeoJSON."""
+
+import json
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import shapely
+from shapely.geometry import mapping
+
+from explorer.errors import ExplorerError
+from explorer.io.writing import Content
+from explorer.regions.hierarchy import NO_FLOW, Hierarchy
+from explorer.regions.partitions import region_table
+
+
+def membership_table(hierarchy: Hierarchy, counts: Iterable[int]) -> pd.DataFrame:
+    """Each place's region at several cuts. The rows are the leaves of the linkage, in order."""
+    sections = [hierarchy.section(k) for k in sorted({hierarchy.attainable(k) for k in counts})]
+    names = pd.Series(hierarchy.dataset.names, hierarchy.ids, name="name")
+    return pd.concat([names, *sections], axis=1).reset_index()
+
+
+def linkage_table(hierarchy: Hierarchy) -> pd.DataFrame:
+    table = pd.DataFrame(hierarchy.linkage, columns=["first", "second", "h", "size"])
+    return table.astype({"first": int, "second": int, "size": int})
+
+
+def newick_content(hierarchy: Hierarchy) -> Content:
+    """Leaves are the ids. Every leaf lies h below the place where it joins another."""
+    count, merges = len(hierarchy.ids), hierarchy.merges
+    height = np.append(np.zeros(count), hierarchy.linkage[:, 2]).tolist()
+    texts = {at: "'" + id_.replace("'", "''") + "'" for at, id_ in enumerate(hierarchy.ids)}
+    for node, parts in enumerate(merges.parts.tolist(), count):
+        branches = (f"{texts.pop(part)}:{height[node] - height[part]!r}" for part in parts)
+        texts[node] = f"({','.join(branches)})"
+    return Content(f"{texts[2 * count - 2]};\n".encode())
+
+
+def geojson_content(hierarchy: Hierarchy, k: int) -> Content:
+    """One feature a region: its outlines dissolved, or its points together."""
+    dataset, section = hierarchy.dataset, hierarchy.section(k)
+    if dataset.places is None:
+        raise ExplorerError(f"{dataset.title} has no places, so its regions have no shapes.")
+    names, features = dict(zip(hierarchy.ids, dataset.names, strict=True)), []
+    for region, row in region_table(dataset, section).drop(NO_FLOW, errors="ignore").iterrows():
+        shapes = dataset.places.shapes[(section == region).to_numpy() & dataset.places.is_placed]
+        dissolved = shapely.orient_polygons(shapely.union_all(shapes))
+        properties = {
+            "region": region,
+            "name": names[row["members"][0]],
+            "size": len(row["members"]),
+            "self_containment": None
+            if pd.isna(row["self_containment"])
+            else row["self_containment"],
+            "members": row["members"],
+        }
+        geometry = None if dissolved.is_empty else mapping(dissolved)
+        features.append({"type": "Feature", "properties": properties, "geometry": geometry})
+    return Content(json.dumps({"type": "FeatureCollection", "features": features}).encode())

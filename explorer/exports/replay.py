@@ -1,0 +1,146 @@
+"""One self-contained page that plays a run, or slices a hierarchy on its map."""
+
+import base64
+import json
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from explorer.data.arrays import Array
+from explorer.errors import ExplorerError
+from explorer.io.catalogue import label_of
+from explorer.io.writing import Content
+from explorer.plots import palette
+from explorer.plots.ground import ground_for
+from explorer.plots.tree_figure import Drawing
+from explorer.regions.hierarchy import Hierarchy
+from explorer.trees.criteria import STRETCH
+from explorer.trees.run import Run
+
+MOST_NODES = 200_000
+_DRAWN_NODES = 750_000  # over all trees, at 8 bytes each or 11 as text
+_MOST_TREES = 1_000
+_MOST_REGIONS = 60
+
+
+def replay_content(result: Run | Hierarchy, k: int = 5) -> Content:
+    kind, values = (
+        ("run", _run(result)) if isinstance(result, Run) else ("regions", _regions(result, k))
+    )
+    dataset, parts = result.dataset, files("explorer.exports") / "pages"
+    page = Template((parts / "replay.html").read_text("utf-8")).substitute(
+        title=escape(label_of(dataset)),
+        credit=escape(f"Data: {dataset.credit}. " * bool(dataset.credit)),
+        # No "<" is left that could end the element.
+        values=json.dumps(values, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
+        script=(parts / f"{kind}.js").read_text("utf-8"),
+    )
+    return Content(page.encode(), values.get("notice", ""))
+
+
+def _packed(values: Array, dtype: str) -> str:
+    return base64.b64encode(values.astype(dtype).tobytes()).decode()
+
+
+def _run(run: Run) -> dict[str, Any]:
+    network, criterion = run.dataset.network, run.settings.criterion
+    if network.node_count > MOST_NODES:
+        raise ExplorerError(f"A replay is limited to {MOST_NODES:,} nodes.")
+    bests = [record.best for record in run.records]
+    changes = [at for at, tree in enumerate(bests) if at == 0 or tree is not bests[at - 1]]
+    room = min(len(changes), _MOST_TREES, _DRAWN_NODES // network.node_count)
+    drawn = [changes[round(at)] for at in np.linspace(0, len(changes) - 1, room)]
+    trees, drawing = [], None
+    for generation in drawn:
+        tree = bests[generation]
+        drawing = Drawing.of(tree, drawing)
+        structure, parent = tree.structure, tree.shape.parent
+        trees.append(
+            {
+                "generation": generation,
+                "points": _packed(np.round(drawing.points * 32_000), "<i2"),
+                "parents": _packed(
+                    np.where(parent < 0, np.arange(len(parent)), parent),
+                    "<u2" if len(parent) < 2**16 else "<u4",
+                ),
+                "shades": _packed(
+                    np.log10(np.clip(structure.betweenness, 1e-3, 1)) * 21 + 63, "u1"
+                ),
+                "hubs": [
+                    structure.navigation_hubs[:12].tolist(),
+                    structure.degree_hubs[:12].tolist(),
+                ],
+                "named": np.argsort(-structure.betweenness, kind="stable")[:5].tolist(),
+            }
+        )
+        tree.slim()
+    return {
+        "method": f"{run.settings.label}, seed {run.settings.seed}",
+        "criterion": criterion.name,
+        "better": criterion.better,
+        "logarithmic": criterion == STRETCH,
+        "baseline": criterion(run.baseline),
+        "history": run.history.to_numpy().round(6).tolist(),
+        "names": network.names,
+        "trees": trees,
+        "shades": palette.CENTRALITY,
+        "notice": f"{room:,} of the run's {len(changes):,} best trees are drawn."
+        * (room < len(changes)),
+    }
+
+
+def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
+    ground = ground_for(hierarchy)
+    everything = np.hstack(
+        [
+            ground.points.T,
+            *(
+                np.array(line)
+                for lines in (ground.outlines or ([], []), ground.backdrop)
+                for line in zip(*lines, strict=True)
+            ),
+        ]
+    )
+    low, high = np.nanmin(everything, axis=1), np.nanmax(everything, axis=1)
+    scale = 2_000 / max(*(high - low), 1e-9)
+
+    def on_page(xs: Any, ys: Any) -> Array:
+        return np.round(np.column_stack([xs - low[0], high[1] - ys]) * scale, 1)
+
+    def path(xs: Any, ys: Any) -> str:
+        corners = " ".join(f"{x:g},{y:g}" for x, y in on_page(np.array(xs), np.array(ys)))
+        return "".join(f"M{part}" for part in corners.split("nan,nan") if part.strip())
+
+    x, y, pair = ground.borders
+    starts = np.flatnonzero(np.diff(pair, prepend=-1))[1:]
+    borders = zip(
+        ground.neighbours.tolist(), np.split(x, starts), np.split(y, starts), strict=False
+    )
+    levels = hierarchy.levels[hierarchy.levels.index <= max(_MOST_REGIONS, hierarchy.attainable(k))]
+    colours = [palette.region_colour(region) for region in range(levels.index.max() + 1)]
+    return {
+        "size": ((high - low) * scale).tolist(),
+        "names": hierarchy.dataset.names,
+        "labels": ground.labels,
+        "room": np.nan_to_num(ground.room).round(4).tolist(),
+        "traffic": hierarchy.dataset.flows.traffic.tolist(),
+        "points": [None if np.isnan(at[0]) else at for at in on_page(*ground.points.T).tolist()],
+        "outlines": ground.outlines
+        and [path(*line) for line in zip(*ground.outlines, strict=True)],
+        "backdrop": "".join(path(*line) for line in zip(*ground.backdrop, strict=True)),
+        "borders": [(*places, path(xs, ys)) for places, xs, ys in borders],
+        "links": ground.links.tolist(),
+        "cuts": [
+            (count, level, hierarchy.section(count).tolist()) for count, level in levels.items()
+        ],
+        "start": levels.index.get_loc(hierarchy.attainable(k)),
+        "colours": [(colour, palette.ink_on(colour)) for colour in colours],
+        "spatial": hierarchy.settings.spatial,
+        "fit": (
+            f"The hierarchy removes {hierarchy.explained:.1%} of the misfit of "
+            f"{hierarchy.baseline_name}."
+        ),
+    }

@@ -1,0 +1,64 @@
+"""The Python and the command that make a result again."""
+
+import shlex
+from typing import Any
+
+from explorer.data.dataset import Recipe
+from explorer.regions.hierarchy import Hierarchy
+from explorer.trees.criteria import CRITERIA
+from explorer.trees.run import Run
+
+
+def python_for(result: Run | Hierarchy, k: int = 5) -> str:
+    recipe, lines = result.dataset.recipe, ["import explorer as ex", ""]
+    if recipe is None:
+        lines.append("data = ex.load(...)  # your own object")
+    else:
+        lines.append(f"data = ex.load({recipe.data!r}{_keywords(dict(recipe.options))})")
+        lines += [f"data = ex.shrink(data, {', '.join(map(repr, one))})" for one in recipe.samples]
+    settings = _keywords(_unusual_settings(result))
+    if isinstance(result, Run):
+        lines += [f"run = ex.evolve(data{settings})", "print(run)"]
+    else:
+        lines += [
+            f"hierarchy = ex.infer_regions(data{settings})",
+            f"print(hierarchy.section(k={k}))",
+        ]
+    return "\n".join(lines)
+
+
+def command_for(result: Run | Hierarchy, k: int = 5) -> str | None:
+    """Quoted for a POSIX shell; None if the result needs an object that only Python can give."""
+    recipe: Recipe | None = result.dataset.recipe
+    settings = _unusual_settings(result)
+    if recipe is None or ... in settings.values():
+        return None
+    is_run = isinstance(result, Run)
+    words = ["hierarchy-explorer", "evolve" if is_run else "regions", recipe.data]
+    samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
+    for name, value in [*recipe.options, *samples, *settings.items(), *[("k", k)] * (not is_run)]:
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            words += (
+                [f"--{flag}={value}"] if str(value).startswith("-") else [f"--{flag}", str(value)]
+            )
+    return shlex.join([*words, "--out", "results"])
+
+
+def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:
+    """The method, the seed and whatever differs from the defaults. `...` stands for an object."""
+    if isinstance(result, Hierarchy):
+        return result.settings.changes()
+    own = result.settings
+    return (
+        own.changes()
+        | ({} if result.has_ended else {"generations": result.last_generation})
+        | ({} if own.criterion in CRITERIA.values() else {"criterion": ...})
+        | ({} if isinstance(own.start, str) else {"start": ...})
+    )
+
+
+def _keywords(values: dict[str, Any]) -> str:
+    return "".join(f", {name}={'...' if v is ... else repr(v)}" for name, v in values.items())

@@ -1,0 +1,76 @@
+"""Several named curves, or a cloud of points, as still figures."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from bokeh.models import Range1d
+from bokeh.plotting import figure
+
+from explorer.plots import palette
+from explorer.plots.legend import BASELINE_KEY, Key
+from explorer.plots.style import plain_log_ticks, style_chart, with_room
+
+_STYLES = (
+    (palette.BEST, ()), (palette.NAVIGATION_HUB, ()), (palette.OPTIMUM, ()), (palette.RIVAL, ()),
+    (palette.SPREAD, (8, 3)), (palette.INK, (2, 3)), (palette.NETWORK, (8, 3)), (palette.SELECTED,
+    (2, 3)),
+)  # fmt: skip
+MOST_CURVES = len(_STYLES)
+
+
+def curves_chart(
+    curves: Mapping[str, tuple[Any, Any]], x: str, y: str, log: str = ""
+) -> tuple[Any, list[Key]]:
+    """A figure and its legend. `log` names the logarithmic axis, "x" or "y"."""
+    plot, keys, styles = (
+        _axes(np.hstack([np.array(c, float) for c in curves.values()]), x, y, log),
+        [],
+        cycle(_STYLES),
+    )
+    for name, (xs, ys) in curves.items():
+        key = (
+            BASELINE_KEY
+            if name == "baseline"
+            else Key("line", (style := next(styles))[0], name, dashes=style[1])
+        )
+        plot.line(
+            np.array(xs),
+            np.array(ys),
+            color=key.colour,
+            line_width=key.width,
+            line_dash=list(key.dashes),
+        )
+        keys.append(key)
+    return plot, keys
+
+
+def cloud_chart(xs: Any, ys: Any, x: str, y: str, log: str = "") -> Any:
+    plot = _axes(np.array([xs, ys]), x, y, log)
+    plot.scatter(
+        np.array(xs),
+        np.array(ys),
+        size=4,
+        fill_color=palette.BEST,
+        fill_alpha=0.35,
+        line_color=None,
+    )
+    return plot
+
+
+def _axes(points: Any, x: str, y: str, log: str) -> Any:
+    options: dict[str, Any] = {}
+    ends = {}
+    for name, label, values in zip("xy", (x, y), points, strict=True):
+        ends[name] = with_room(values.min(), values.max(), name == log)
+        options |= {
+            f"{name}_range": Range1d(*ends[name]),
+            f"{name}_axis_type": "log" if name == log else "linear",
+            f"{name}_axis_label": label + " (log scale)" * (name == log),
+        }
+    plot = figure(tools="", sizing_mode="stretch_both", min_border_right=16, **options)
+    style_chart(plot)
+    if log:
+        plain_log_ticks(getattr(plot, f"{log}axis")[0], *ends[log])
+    return plot

@@ -1,0 +1,169 @@
+"""A small tree whose edges play different parts, updated in place."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from bokeh.models import ColumnDataSource, HoverTool, TapTool
+
+from explorer.data.arrays import Array
+from explorer.data.network import Network
+from explorer.plots import palette
+from explorer.plots.labels import add_labels, place_labels
+from explorer.plots.legend import Key
+from explorer.plots.style import canvas, range_over
+
+MOST_LAID_OUT = 100
+_MOST_NAMED = 20
+# Colour, width and dashes, from the bottom layer to the top.
+_PARTS = {
+    "link": (palette.LINK, 1.5, ()),
+    "tree": (palette.BEST, 3, ()),
+    "path": (palette.NAVIGATION_HUB, 6, ()),
+    "old": (palette.MUTED, 3, (2, 4)),
+    "new": (palette.OPTIMUM, 6, ()),
+    "mutation": (palette.RIVAL, 6, ()),
+    "cycle": (palette.SELECTED, 5, (7, 4)),
+}
+
+
+def edge_keys(**words: str) -> list[Key]:
+    return [Key("line", _PARTS[part][0], text, *_PARTS[part][1:]) for part, text in words.items()]
+
+
+def network_layout(network: Network) -> Array:
+    """Positions from -1 to 1 that do not depend on any tree, lying along the horizontal."""
+    import networkx as nx
+
+    places = nx.kamada_kawai_layout(nx.from_scipy_sparse_array(network.adjacency), weight=None)
+    plane = np.array([places[node] for node in range(network.node_count)]) @ (1, 1j)
+    if abs(spread := (plane**2).sum()) > 0.05 * (np.abs(plane) ** 2).sum():
+        plane *= np.exp(-0.5j * np.angle(spread))
+    return np.column_stack([plane.real, plane.imag])
+
+
+class EdgeFigure:
+    """`pixels` is about how large it is shown. With `arrows`, an edge points at the parent."""
+
+    def __init__(self, pixels: int, arrows: bool) -> None:
+        self._pixels, self._arrows = pixels, arrows
+        self.plot = plot = canvas(0.22)
+        self._edges = {part: ColumnDataSource(_segments(np.empty((0, 2, 2)))) for part in _PARTS}
+        self._lines = {}
+        for part, (colour, width, dashes) in _PARTS.items():
+            source = self._edges[part]
+            self._lines[part] = plot.segment(
+                "x0",
+                "y0",
+                "x1",
+                "y1",
+                source=source,
+                color=colour,
+                line_width=width,
+                line_dash={"value": list(dashes)},
+            )
+            if arrows and part not in ("link", "old"):
+                plot.scatter(
+                    "tip_x",
+                    "tip_y",
+                    source=source,
+                    marker="triangle",
+                    size="tip",
+                    angle="angle",
+                    color=colour,
+                )
+        self._nodes = ColumnDataSource({"x": [], "y": [], "name": []})
+        self._dots = plot.scatter(
+            "x", "y", source=self._nodes, size=11, fill_color=palette.INK, line_color="white"
+        )
+        self._rings = ColumnDataSource({"x": [], "y": [], "marker": [], "colour": []})
+        plot.scatter(
+            "x",
+            "y",
+            source=self._rings,
+            marker="marker",
+            size=22,
+            fill_color=None,
+            line_color="colour",
+            line_width=3,
+        )
+        self._labels = add_labels(plot)
+        self._targets = ColumnDataSource(_segments(np.empty((0, 2, 2))))
+        plot.add_tools(HoverTool(renderers=[self._dots], tooltips="@name", limit=1, visible=False))
+        range_over(plot, self._dots)
+        self._points: Array | None = None
+        self._links: Array = np.empty((0, 2), int)
+
+    def show(
+        self, network: Network, points: Array, edges: Mapping[str, Collection[Any]],
+        ringed: Sequence[int] = (), root: int | None = None,
+    ) -> None:  # fmt: skip
+        """Draw edges by their part: tree, path, old, new, mutation or cycle."""
+        count = network.node_count
+        is_small = count <= MOST_LAID_OUT
+        if points is not self._points:
+            self._points, self._links = points, network.edges[: None if is_small else 0]
+            self._nodes.data = {"x": points[:, 0], "y": points[:, 1], "name": list(network.names)}
+            self._edges["link"].data = _segments(points[self._links])
+            self._targets.data = _segments(points[self._links])
+            self._dots.glyph.size = 11 if count <= 40 else 7 if is_small else 1.5
+            for part, line in self._lines.items():
+                line.glyph.line_width = _PARTS[part][1] * (1 if count <= 40 else 0.6)
+            if not is_small:
+                self._lines["tree"].glyph.line_width = 0.7
+        for part in list(_PARTS)[1:]:
+            pairs = np.array(list(edges.get(part, ())), int).reshape(-1, 2)
+            tip = (0 if count > 40 else 11) if part == "tree" else 15 * (len(pairs) <= 15)
+            self._edges[part].data = _segments(points[pairs], tip)
+        marks = [(node, "circle", palette.SELECTED) for node in ringed]
+        marks += [(root, "square", palette.DEGREE_HUB)] if root is not None else []
+        at = [node for node, _, _ in marks]
+        self._rings.data = {
+            "x": points[at, 0],
+            "y": points[at, 1],
+            "marker": [m[1] for m in marks],
+            "colour": [m[2] for m in marks],
+        }
+        moved = [
+            node
+            for part in ("new", "mutation", "old")
+            for edge in list(edges.get(part, ()))[:1]
+            for node in edge
+        ]
+        named = (
+            list(range(count))
+            if count <= _MOST_NAMED
+            else list(dict.fromkeys([*ringed, *moved, *at]))
+        )
+        self._labels.data = place_labels(
+            points[named], [network.names[n] for n in named], self._pixels / 2
+        )
+
+    def on_tap(self, action: Callable[[int, int], object]) -> None:
+        """Hear the two ends of any link that is clicked."""
+        targets = self.plot.segment(
+            "x0", "y0", "x1", "y1", source=self._targets, line_width=18, line_alpha=0
+        )
+        targets.selection_glyph = targets.nonselection_glyph = None
+        targets.hover_glyph = targets.glyph.clone(line_color=palette.SPREAD, line_alpha=0.35)
+        self.plot.add_tools(
+            TapTool(renderers=[targets], visible=False),
+            HoverTool(renderers=[targets], tooltips=None, visible=False),
+        )
+
+        def tapped(attr: str, old: list[int], new: list[int]) -> None:
+            if new:
+                self._targets.selected.indices = []
+                action(*self._links[new[0] % len(self._links)].tolist())
+
+        self._targets.selected.on_change("indices", tapped)
+
+
+def _segments(ends: Array, tip: float = 0) -> dict[str, Array]:
+    (x0, y0), (x1, y1) = ends.transpose(1, 2, 0).copy()
+    return {
+        "x0": x0, "y0": y0, "x1": x1, "y1": y1,
+        "tip_x": 0.4 * x0 + 0.6 * x1, "tip_y": 0.4 * y0 + 0.6 * y1, "tip": np.full(len(x0),
+        float(tip)),
+        "angle": np.arctan2(y1 - y0, x1 - x0) - np.pi / 2,
+    }  # fmt: skip

@@ -1,0 +1,91 @@
+"""What the marks in pictures mean. The page draws these keys as markup, and exports in print."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from explorer.data.dataset import Dataset
+from explorer.data.network import Network
+from explorer.plots import palette
+from explorer.plots.tree_figure import colour_range
+from explorer.regions.partitions import region_table
+
+_MOST_REGIONS = 20
+STRATEGY_STYLES = (
+    ("greedy", palette.BEST, "circle"),
+    ("ε-greedy", palette.NAVIGATION_HUB, "square"),
+)
+
+
+class Key(NamedTuple):
+    """`mark` is line, band, box, circle, diamond, square or scale, or empty for words alone.
+
+    A diamond and a square are hollow. A scale is logarithmic, in `CENTRALITY`, between `ends`.
+    """
+
+    mark: str
+    colour: str
+    text: str
+    width: float = 2.5
+    dashes: Sequence[int] = ()
+    ends: tuple[float, float] = (0, 1)
+
+
+class Picture(NamedTuple):
+    """Bokeh figures or HoloViews charts by their captions, in rows of `columns`, with a legend."""
+
+    title: str
+    panels: Sequence[tuple[str, Any]]
+    keys: Sequence[Key] = ()
+    columns: int = 1
+
+
+def tree_keys(network: Network, measure: str, with_network: bool = False) -> list[Key]:
+    return [
+        Key("scale", "", f"{measure} (log scale)", ends=colour_range(network, measure)),
+        Key("diamond", palette.NAVIGATION_HUB, "navigational hub"),
+        Key("square", palette.DEGREE_HUB, "degree hub"),
+        *[Key("line", palette.NETWORK, "network links")] * with_network,
+    ]
+
+
+BASELINE_KEY = Key("line", palette.BASELINE, "breadth-first baseline", dashes=(6, 3))
+MISFIT_KEYS = (
+    Key("line", palette.RATIO[-1], "more than fitted", 4),
+    Key("line", palette.RATIO[0], "less than fitted", 4),
+)
+STRATEGY_KEYS = (
+    *(Key(mark.replace("square", "box"), colour, name) for name, colour, mark in STRATEGY_STYLES),
+    Key("", "", "ε-greedy explores at random in its first steps. Bars: 95% intervals."),
+)
+
+
+def trajectory_keys(with_optimum: bool, rival: str = "") -> list[Key]:
+    return [
+        Key("line", palette.BEST, "best tree"),
+        Key("line", palette.SPREAD, "mean"),
+        Key("band", palette.SPREAD, "best to worst"),
+        BASELINE_KEY,
+        *[Key("line", palette.OPTIMUM, "optimum", dashes=(2, 3))] * with_optimum,
+        *[Key("line", palette.RIVAL, f"rival: {rival}", 3, (7, 3, 2, 3))] * bool(rival),
+    ]
+
+
+def region_keys(dataset: Dataset, section: pd.Series) -> list[Key]:
+    """Each region is named after its busiest place."""
+    name = dict(zip(dataset.flows.ids, dataset.names, strict=True))
+    members = region_table(dataset, section)["members"].drop(0, errors="ignore")
+    keys = [
+        Key(
+            "box",
+            palette.region_colour(region),
+            f"{region}. {name[ids[0]][:30]}" + f" and {len(ids) - 1:,} more" * (len(ids) > 1),
+        )
+        for region, ids in members.iloc[:_MOST_REGIONS].items()
+    ]
+    if len(members) > _MOST_REGIONS:
+        keys.append(Key("", "", f"and {len(members) - _MOST_REGIONS:,} more regions"))
+    places = dataset.places
+    has_grey = (section == 0).any() or bool(places and places.has_outlines and places.backdrop)
+    return keys + [Key("box", palette.NO_DATA, "no data")] * bool(has_grey)

@@ -1,0 +1,1 @@
+"""Many seeded runs, on all cores or on a cluster."""

@@ -1,0 +1,263 @@
+"""Which runs each study makes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+from explorer.data.dataset import Dataset
+from explorer.data.samplers import SAMPLERS
+from explorer.errors import ExplorerError, require_choice, require_whole
+from explorer.regions.settings import RegionSettings
+from explorer.studies.solved import solved_names
+from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, STRETCH, Criterion
+from explorer.trees.settings import METHODS, Settings
+
+MAX_RUNS = 100_000
+TREE_PARAMETERS = tuple(
+    f.name for f in fields(Settings) if f.name not in ("seed", "start_seed", "criterion")
+)
+REGION_PARAMETERS = tuple(f.name for f in fields(RegionSettings) if f.name != "seed")
+_MEMETIC_RUNS = 5
+_DECAY = 0.95
+_SIZES, _WIKIPEDIA = (100, 250, 500, 1000, 2000), 4589
+
+
+class Trial(NamedTuple):
+    """One run. `kind` names the function that makes it, and `setting` its box in the plot."""
+
+    setting: str
+    seed: int
+    kind: str
+    values: dict[str, Any]
+
+
+class Arm(NamedTuple):
+    """A setting, to be run with each seed, or with no more than `most` of them."""
+
+    setting: str
+    kind: str
+    values: dict[str, Any]
+    most: int = MAX_RUNS
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`measure` is the column of results that the boxes show, against `varied`."""
+
+    name: str
+    question: str
+    varied: str
+    measure: str
+    arms: tuple[Arm, ...]
+    runs: int
+    seed: int
+    criterion: Criterion | None
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Seed by seed, so that all boxes fill together."""
+        return [
+            Trial(arm.setting, self.seed + run, arm.kind, arm.values)
+            for run in range(self.runs)
+            for arm in self.arms
+            if run < arm.most
+        ]
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides a run's result, besides the data and its seed."""
+        return {
+            "study": self.name,
+            "first_seed": self.seed,
+            "settings": {arm.setting: _described(arm) for arm in self.arms},
+        }
+
+
+def _described(arm: Arm) -> dict[str, Any]:
+    values = dict(arm.values)
+    if arm.kind == "regions":
+        values = RegionSettings(**values).describe()
+    elif values.get("method") in METHODS:
+        named = {"network": values.pop("network")} if "network" in values else {}
+        values = named | Settings.of(**values).describe()
+    return {
+        name: getattr(v, "name", v)
+        for name, v in values.items()
+        if name != "seed" and v is not None
+    }
+
+
+def _tuning(setting: object, seed: int, criterion: Criterion, **changes: Any) -> Arm:
+    """Section 5.1.2: 50 generations, always from one starting population."""
+    usual = {"method": "paper", "criterion": criterion, "generations": 50, "patience": 0}
+    return Arm(str(setting), "trees", usual | {"start_seed": seed} | changes)
+
+
+def _elite(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    return [_tuning(size, seed, criterion, elite=size) for size in range(11)]
+
+
+def _mutation(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    constant = [
+        _tuning(f"{rate}%", seed, criterion, mutation=rate / 100) for rate in range(0, 26, 5)
+    ]
+    return constant + [
+        _tuning(f"{rate}%, decaying", seed, criterion, mutation=rate / 100, decay=_DECAY)
+        for rate in (10, 25)
+    ]
+
+
+def _budget(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    elite = Settings.of("paper", criterion).elite
+    return [
+        _tuning("nothing", seed, criterion),
+        _tuning("population", seed, criterion, population=48, elite=elite),
+        _tuning("population and elite", seed, criterion, population=48, elite=2 * elite),
+        _tuning("generations", seed, criterion, generations=100),
+    ]
+
+
+def _final(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    return [
+        Arm("paper", "structure", {"method": "paper", "criterion": criterion}),
+        Arm("baseline", "structure", {"method": "baseline", "criterion": criterion}, 1),
+        Arm("memetic", "structure", {"method": "memetic", "criterion": criterion}, _MEMETIC_RUNS),
+    ]
+
+
+def _criteria(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    return [Arm(criterion.name, "criteria", {"method": "paper", "criterion": criterion})]
+
+
+def _sampling(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    count = data.network.node_count
+    sizes = (
+        _SIZES
+        if count >= 2 * _SIZES[-1]
+        else [max(2, size * count // _WIKIPEDIA) for size in _SIZES]
+    )
+    return [
+        Arm(f"{sampler}, {size}", "sample", {"sampler": sampler, "size": size})
+        for sampler in reversed(SAMPLERS)
+        for size in dict.fromkeys(sizes)
+    ]
+
+
+def _optima(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    if criterion not in CRITERIA.values() or criterion == LOCAL_FITNESS:
+        raise ExplorerError("Optima are known for stretch and tree-step-fitness alone.")
+    return [
+        Arm(
+            f"{network}: {method}",
+            "optimum",
+            {"network": network, "method": method, "criterion": criterion},
+            1 if method == "baseline" else MAX_RUNS,
+        )
+        for network in solved_names(data, criterion)
+        for method in ("paper", "baseline", "memetic")
+    ]
+
+
+class _Design(NamedTuple):
+    question: str
+    varied: str
+    arms: Callable[[Dataset, int, Criterion], list[Arm]]
+    runs: int
+    measure: str = ""  # by default, the criterion
+    criterion: Criterion = STRETCH
+
+
+STUDIES = {
+    "final": _Design(
+        "How good are the paper’s trees, and what are they like?", "method", _final, 50
+    ),
+    "elite": _Design(
+        "How many of the best trees should pass unchanged?", "size of the elite", _elite, 40
+    ),
+    "mutation": _Design("How often should a gene mutate?", "mutation probability", _mutation, 40),
+    "budget": _Design(
+        "Is more work better spent on trees or on generations?", "what is doubled", _budget, 40
+    ),
+    "sampling": _Design(
+        "Which way of sampling keeps a network’s degrees?",
+        "sampler and nodes",
+        _sampling,
+        10,
+        "degree_distance",
+    ),
+    "criteria": _Design(
+        "Do the criteria agree on which trees are good?",
+        "criterion optimised",
+        _criteria,
+        5,
+        "correlation",
+        LOCAL_FITNESS,
+    ),
+    "optima": _Design(
+        "How far is each method from the best tree there is?",
+        "network and method",
+        _optima,
+        10,
+        "gap",
+    ),
+}
+
+
+def plan_study(
+    name: str,
+    data: Dataset,
+    runs: int | None = None,
+    seed: int = 0,
+    criterion: str | Criterion | None = None,
+) -> Plan:
+    design = STUDIES[require_choice("The study", name, STUDIES)]
+    chosen = Settings.of(criterion=criterion or design.criterion, seed=seed).criterion
+    arms, measure = design.arms(data, seed, chosen), design.measure or score_column(chosen)
+    runs = design.runs if runs is None else runs
+    return _checked(
+        Plan(name, design.question, design.varied, measure, tuple(arms), runs, seed, chosen)
+    )
+
+
+def plan_sweep(
+    parameter: str,
+    values: Iterable[Any],
+    runs: int = 10,
+    seed: int = 0,
+    regions: bool = False,
+    **fixed: Any,
+) -> Plan:
+    require_choice("The parameter", parameter, REGION_PARAMETERS if regions else TREE_PARAMETERS)
+    kind, fixed = ("regions", fixed) if regions else ("trees", {"method": METHODS[0]} | fixed)
+    arms = tuple(
+        Arm(str(value), kind, fixed | {parameter: value}) for value in dict.fromkeys(values)
+    )
+    criterion = (
+        None if regions else Settings.of(criterion=fixed.get("criterion", "stretch")).criterion
+    )
+    # Objectives have units of their own, but the share that they explain compares.
+    measure = score_column(criterion) if criterion else "explained"
+    return _checked(
+        Plan(
+            "sweep",
+            f"What does {parameter} change?",
+            parameter,
+            measure,
+            arms,
+            runs,
+            seed,
+            criterion,
+        )
+    )
+
+
+def score_column(criterion: Criterion) -> str:
+    return criterion.name.replace("-", "_") if criterion in CRITERIA.values() else "score"
+
+
+def _checked(plan: Plan) -> Plan:
+    if not plan.arms:
+        raise ExplorerError("A sweep needs at least one value.")
+    require_whole("runs", plan.runs, 1, MAX_RUNS // len(plan.arms))
+    require_whole("seed", plan.seed, 0)
+    plan.describe()  # refuses bad settings before any run is made
+    return plan

@@ -1,0 +1,141 @@
+"""Making the runs of a plan, and the result as it fills in."""
+
+from collections.abc import Generator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import pandas as pd
+
+from explorer.cached import cached
+from explorer.data.dataset import Dataset, require_dataset
+from explorer.display import table_html
+from explorer.errors import ExplorerError
+from explorer.studies import workers as where
+from explorer.studies.journal import Journal
+from explorer.studies.plans import Plan
+from explorer.studies.trials import Outcome
+
+_MOST_IN_FLIGHT = 4_000
+_POLL_SECONDS = 0.25
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """The runs that have finished, of `total`."""
+
+    plan: Plan
+    dataset: Dataset
+    outcomes: Sequence[Outcome]
+    total: int
+
+    @cached
+    def ordered(self) -> list[Outcome]:
+        """By setting and seed, whichever finished first."""
+        position = {arm.setting: at for at, arm in enumerate(self.plan.arms)}
+        return sorted(
+            self.outcomes, key=lambda one: (position[one.row["setting"]], one.row["seed"])
+        )
+
+    @cached
+    def runs(self) -> pd.DataFrame:
+        """One row a run, as in `runs.csv`."""
+        table = pd.DataFrame([outcome.row for outcome in self.ordered], dtype=object)
+        last = [column for column in ("seconds", "worker") if column in table]
+        table = table[[*table.columns.drop(last), *last]]
+        is_whole = [
+            pd.api.types.infer_dtype(table[c]) == "integer" and table[c].isna().any() for c in table
+        ]
+        return table.astype(dict.fromkeys(table.columns[is_whole], "Int64")).infer_objects()
+
+    def values(self, measure: str | None = None) -> dict[str, list[float]]:
+        """A column by setting, also for settings that have no run yet."""
+        found: dict[str, list[float]] = {arm.setting: [] for arm in self.plan.arms}
+        for row, _ in self.ordered:
+            if (value := row.get(measure or self.plan.measure)) is not None:
+                found[row["setting"]].append(value)
+        return found
+
+    def summary(self) -> pd.DataFrame:
+        """The count, median, standard deviation and range of the measure, by setting."""
+        rows = {
+            setting: pd.Series(values, dtype=float).agg(["count", "median", "std", "min", "max"])
+            for setting, values in self.values().items()
+        }
+        return pd.DataFrame(rows).T.astype({"count": int}).rename_axis(self.plan.varied)
+
+    def _repr_html_(self) -> str:
+        title = f"{self.plan.question} {self.plan.measure} on {self.dataset.title}"
+        return table_html(self.summary().reset_index(), title)
+
+    def __repr__(self) -> str:
+        return (
+            f"Study({self.plan.name} on {self.dataset.title!r}, {len(self.outcomes):,} "
+            f"of {self.total:,} runs)"
+        )
+
+
+def run_plan(
+    plan: Plan,
+    data: Dataset,
+    folder: Path | None = None,
+    earlier: Sequence[Outcome] = (),
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+) -> Generator[Study, None, None]:
+    """Yield the study a few times a second as it fills in. Closing this ends the workers.
+
+    Runs in the journal of `folder`, or among `earlier`, are not made again.
+    """
+    trials = {(trial.setting, trial.seed): trial for trial in plan.trials}
+    total, journal = len(trials), folder and Journal(folder, plan, require_dataset(data))
+    done = [
+        outcome
+        for outcome in (journal.outcomes if journal else earlier)
+        if trials.pop((outcome.row["setting"], outcome.row["seed"]), None)
+    ]
+    yield Study(plan, data, tuple(done), total)
+    if not trials:
+        return
+    place: Any = where.in_processes(data, workers)
+    if scheduler or executor:
+        place = (
+            where.on_executor(data, executor)
+            if executor
+            else where.on_cluster(data, str(scheduler))
+        )
+    waiting, finished = list(trials.values())[::-1], SimpleQueue[Future[Outcome]]()
+    flying: set[Future[Outcome]] = set()
+    with place as submit:
+        try:
+            while waiting or flying:
+                while waiting and len(flying) < _MOST_IN_FLIGHT:
+                    flying.add(future := submit(waiting.pop()))
+                    future.add_done_callback(finished.put)
+                for future in _arrivals(finished):
+                    flying.remove(future)
+                    done.append(future.result())
+                    if journal:
+                        journal.add(done[-1])
+                yield Study(plan, data, tuple(done), total)
+        except BrokenExecutor:
+            raise ExplorerError(
+                "A worker was ended, perhaps for want of memory. Finished runs are kept."
+            ) from None
+        finally:
+            for future in flying if executor else ():
+                future.cancel()
+
+
+def _arrivals(finished: SimpleQueue[Future[Outcome]]) -> list[Future[Outcome]]:
+    try:
+        return [
+            finished.get(timeout=_POLL_SECONDS),
+            *(finished.get() for _ in range(finished.qsize())),
+        ]
+    except Empty:
+        return []

@@ -1,0 +1,32 @@
+"""Networks whose best tree is known."""
+
+from explorer.data.dataset import Dataset
+from explorer.data.samplers import shrink
+from explorer.io.loading import load
+from explorer.trees.criteria import Criterion
+from explorer.trees.optimum import MOST_NODES, known_optimum
+
+_OWN, _SAMPLE = "the data", "a sample of it"
+_FAMILIES = {
+    "grid 4 × 4": ("grid_2d_graph", 4, 4),
+    "hypercube": ("hypercube_graph", 4),
+    "Petersen": ("petersen_graph",),
+    "wheel of 100": ("wheel_graph", 100),
+    "bipartite 30 + 70": ("complete_bipartite_graph", 30, 70),
+}
+
+
+def solved_names(data: Dataset, criterion: Criterion) -> list[str]:
+    """The data itself if its optimum is within reach, or else a sample; and five families."""
+    if known_optimum(data.network, criterion):
+        return [_OWN, *_FAMILIES]
+    return [_SAMPLE, *_FAMILIES]
+
+
+def solved_network(data: Dataset, name: str) -> Dataset:
+    import networkx as nx
+
+    if name in _FAMILIES:
+        maker, *arguments = _FAMILIES[name]
+        return load(nx.convert_node_labels_to_integers(getattr(nx, str(maker))(*arguments), 1))
+    return data if name == _OWN else shrink(data, MOST_NODES, "induced-walk")

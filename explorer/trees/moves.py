@@ -1,0 +1,44 @@
+"""The notes that operators take of their own moves, when somebody is watching."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from explorer.data.arrays import Array
+
+
+class Kind(IntEnum):
+    ROOT = 0  # both mates are rooted at `node`
+    ATTEMPT = 1  # the paths between `node` and `other` are to be exchanged
+    HOST = 2  # what follows is done to mate number `node`
+    INJECTION = 3  # `node` gets the parent `other`
+    CYCLE = 4  # it would have, but that closes a cycle and cancels the attempt
+    MUTATION = 5  # `node` gets the parent `other`
+    NEIGHBOURHOOD = 6  # the `other` nodes nearest to `node` take the other mate's edges
+
+
+class Move(NamedTuple):
+    kind: Kind
+    node: int
+    other: int = -1
+    children: tuple[Array, ...] = ()  # of a graft, as parents
+
+
+def new_log(capacity: int) -> Array:
+    """Room for a kernel's moves. The first row counts them."""
+    return np.zeros((capacity + 1, 3), np.int32)
+
+
+def read_log(log: Array) -> list[Move]:
+    return [Move(Kind(kind), node, other) for kind, node, other in log[1 : log[0, 0] + 1].tolist()]
+
+
+@njit(cache=True, nogil=True)
+def note(log: Array | None, kind: int, node: int, other: int) -> None:
+    """Without a log this compiles to nothing."""
+    if log is not None:
+        log[0, 0] += 1
+        row = log[0, 0]
+        log[row, 0], log[row, 1], log[row, 2] = kind, node, other

@@ -1,0 +1,226 @@
+"""Run a study, and watch its boxes fill."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from explorer.display import table_html
+from explorer.exports.offers import Offers, study_offers
+from explorer.io.catalogue import label_of
+from explorer.plots.boxes import Boxes, box_keys
+from explorer.plots.study_pictures import boxes_for, reading, study_pictures
+from explorer.regions.settings import RegionSettings
+from explorer.state.data_choice import DataChoice
+from explorer.state.studies import Studies
+from explorer.state.typed import typed
+from explorer.studies.plans import (
+    REGION_PARAMETERS,
+    STUDIES,
+    TREE_PARAMETERS,
+    Plan,
+    plan_study,
+    plan_sweep,
+)
+from explorer.trees.criteria import CRITERIA
+from explorer.trees.settings import Settings
+from explorer.widgets.controls import button, data_select, number, segmented, select, toolbar
+from explorer.widgets.legends import legend
+from explorer.widgets.text import Markup, heading
+
+_TREES, _REGIONS, _AS_PUBLISHED = "sweep: trees", "sweep: regions", "as in the paper"
+_SUGGESTED = {
+    "method": "", "start": "varied, depth-first, random, breadth-first",
+    "selection": "roulette, tournament",
+    "population": "8, 16, 32, 64", "elite": "0, 1, 2, 4", "mutation": "0, 0.01, 0.1, 0.5",
+    "decay": "0.8, 0.9, 1",
+    "generations": "10, 30, 100", "patience": "5, 20, 0", "objective": "poisson, chi2, squared",
+    "effort": "0.01, 0.1, 1",
+}  # fmt: skip
+_METHODS = {_TREES: ["paper", "memetic"], _REGIONS: ["search", "paper"]}
+
+
+class StudyControls:
+    """What to run. A sweep has three controls more."""
+
+    def __init__(self) -> None:
+        self._study = select("Study", [*STUDIES, _TREES, _REGIONS], 160, value="elite")
+        self._criterion = select("Criterion", [_AS_PUBLISHED, *CRITERIA], 165)
+        self._method = select("Method", _METHODS[_TREES], 115)
+        self._parameter = select("Parameter", list(TREE_PARAMETERS), 140)
+        self._values = pmui.TextInput(label="Values", size="small", width=190, margin=(6, 5))
+        self._runs = number("Runs", 10, 80, start=1, end=1_000)
+        self.widgets = [
+            self._study,
+            self._criterion,
+            self._method,
+            self._parameter,
+            self._values,
+            self._runs,
+        ]
+        self._study.param.watch(self._follow, "value")
+        self._parameter.param.watch(self._suggest, "value")
+        self._follow()
+
+    def planner(self, dataset: Any) -> Any:
+        """A function that makes the plan, from the controls as they stand now."""
+        name, runs, parameter, method = (
+            w.value for w in (self._study, self._runs, self._parameter, self._method)
+        )
+        criterion = None if self._criterion.value == _AS_PUBLISHED else self._criterion.value
+        words = self._values.value.replace(",", " ").split()
+
+        def plan() -> Plan:
+            if name in STUDIES:
+                return plan_study(name, dataset, runs, criterion=criterion)
+            like = (RegionSettings() if name == _REGIONS else Settings.of()).describe()[parameter]
+            fixed = {"method": method} | (
+                {"criterion": criterion} if criterion and name == _TREES else {}
+            )
+            if name == _REGIONS and parameter in ("decay", "hold_decay"):
+                fixed["spatial"] = True
+            return plan_sweep(
+                parameter,
+                [typed(parameter, word, like) for word in words],
+                runs,
+                regions=name == _REGIONS,
+                **fixed,
+            )
+
+        return plan
+
+    def _follow(self, *_: Any) -> None:
+        name = self._study.value
+        with pn.io.hold():
+            for widget in (self._method, self._parameter, self._values):
+                widget.visible = name not in STUDIES
+            self._criterion.visible = name not in (_REGIONS, "sampling")
+            self._runs.value = STUDIES[name].runs if name in STUDIES else 10
+            if name not in STUDIES:
+                self._method.param.update(options=_METHODS[name], value=_METHODS[name][0])
+                parameters, first = (
+                    (TREE_PARAMETERS, "population")
+                    if name == _TREES
+                    else (REGION_PARAMETERS, "effort")
+                )
+                self._parameter.param.update(options=list(parameters), value=first)
+
+    def _suggest(self, *_: Any) -> None:
+        name, parameter = self._study.value, self._parameter.value
+        special = {"method": ", ".join(_METHODS.get(name, ()))}
+        special |= {"decay": "curve, bins, power, exponential"} if name == _REGIONS else {}
+        self._values.value = (_SUGGESTED | special).get(parameter, "off, on")
+
+
+class StudiesView(pn.viewable.Viewer):
+    def __init__(self, studies: Studies, choice: DataChoice, **params: Any) -> None:
+        super().__init__(**params)
+        self._studies, self._choice, self._controls = studies, choice, StudyControls()
+        self._run = button("Run", "play", self._toggle, variant="contained", width=100)
+        self._toolbar = toolbar(data_select("Data", choice), *self._controls.widgets, self._run)
+        self._title = Markup(
+            heading(
+                "The experiments of the paper, on any network", "", "Choose one, and press Run."
+            )
+        )
+        listed = "".join(
+            f"<tr><td><b>{name}</b></td><td>{design.question}</td></tr>"
+            for name, design in STUDIES.items()
+        )
+        sweep = "<tr><td><b>sweep</b></td><td>What does any other setting change?</td></tr>"
+        self._legend, self._table = (
+            Markup(),
+            Markup(f'<div class="results"><table>{listed}{sweep}</table></div>', scrolls=True),
+        )
+        self._plots = pn.Row(sizing_mode="stretch_both")
+        self._tabs = segmented(["boxes"], visible=False)
+        self._boxes: Boxes | None = None
+        self._plan: Plan | None = None
+        self._tabs.param.watch(self._turn, "value")
+        studies.param.watch(self._show, ["study", "findings", "is_running"])
+        choice.param.watch(self._show, "dataset")
+        self._show()
+
+    def offers(self) -> Offers:
+        study = self._studies.study
+        return study_offers(study) if study and study.outcomes else {}
+
+    def _toggle(self) -> None:
+        if self._studies.is_running:
+            self._studies.stop()
+        elif dataset := self._choice.dataset:
+            self._studies.run(dataset, self._controls.planner(dataset))
+
+    def _show(self, *_: Any) -> None:
+        studies, study = self._studies, self._studies.study
+        self._run.param.update(
+            label="Stop" if studies.is_running else "Run", disabled=self._choice.dataset is None
+        )
+        if study is None:
+            return
+        is_new = study.plan is not self._plan
+        if is_new:
+            self._plan, self._boxes = study.plan, boxes_for(study.plan)
+        assert self._boxes
+        self._boxes.show(study.values(), studies.baseline)
+        found = studies.findings
+        tabs = list(study_pictures(study)) if found is not None else ["boxes"]
+        self._tabs.param.update(
+            options=tabs,
+            value=self._tabs.value if self._tabs.value in tabs else "boxes",
+            visible=len(tabs) > 1,
+        )
+        self._turn()
+        tables = [table_html(found, "Findings")] if found is not None and len(found) else []
+        tables.append(
+            table_html(
+                study.summary().reset_index(), study.plan.measure.replace("_", " ").capitalize()
+            )
+        )
+        self._table.object = f'<div class="results">{"<br>".join(tables)}</div>'
+
+    def _turn(self, *_: Any) -> None:
+        study = self._studies.study
+        assert self._boxes
+        plots: Sequence[Any] = [self._boxes.plot]
+        title, sentence, keys = (
+            study.plan.question,
+            reading(study.plan),
+            box_keys(self._studies.baseline),
+        )
+        if self._tabs.value != "boxes":
+            picture = study_pictures(study)[self._tabs.value]
+            title, sentence, keys, plots = (
+                picture.title,
+                "",
+                list(picture.keys),
+                [plot for _, plot in picture.panels],
+            )
+        counts = f"{label_of(study.dataset)}, {len(study.outcomes):,} of {study.total:,} runs. "
+        self._title.object, self._legend.object = (
+            heading(title, "", counts + sentence),
+            legend(keys),
+        )
+        if [pane.object for pane in self._plots] != plots:
+            self._plots.objects = [
+                pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0) for plot in plots
+            ]
+
+    def __panel__(self) -> Any:
+        main = pn.Column(
+            self._title, self._plots, self._legend, sizing_mode="stretch_both", min_width=0
+        )
+        side = pn.Column(
+            self._tabs,
+            self._table,
+            sizing_mode="stretch_both",
+            styles={"flex": "0 0 41%"},
+            min_width=0,
+            min_height=0,
+        )
+        return pn.Column(
+            self._toolbar,
+            pn.Row(main, side, sizing_mode="stretch_both", min_height=0),
+            sizing_mode="stretch_both",
+        )
