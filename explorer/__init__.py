@@ -3,6 +3,7 @@
 Names are imported on first use, so that `--help` is quick and only `view` loads Panel.
 """
 
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from explorer.errors import ExplorerError
     from explorer.exports.offers import export
     from explorer.exports.study_files import study, sweep
+    from explorer.io.catalogue import at_hand
     from explorer.io.loading import load
     from explorer.io.resuming import resume
     from explorer.io.saved import reopen, save
@@ -34,6 +36,7 @@ __all__ = [
     "Hierarchy",
     "Run",
     "Tree",
+    "at_hand",
     "baseline",
     "check_regions",
     "compare_guides",
@@ -67,6 +70,7 @@ _HOMES = {
     "Hierarchy": "regions.hierarchy",
     "Run": "trees.run",
     "Tree": "trees.tree",
+    "at_hand": "io.catalogue",
     "baseline": "trees.run",
     "check_regions": "regions.checking",
     "compare_guides": "trees.navigation",
@@ -92,6 +96,10 @@ _HOMES = {
     "view_mating": "widgets.view",
     "who_moved": "regions.partitions",
 }
+
+
+# pooch and Panel would else warn notebook users of a progress bar that is never used.
+warnings.filterwarnings("ignore", "IProgress not found")
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,6 @@ import pytest
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.io import results
 from tests.planted import plant
 from tests.reference import adjusted_rand_index, objective_value
 
@@ -151,7 +150,7 @@ def test_a_full_disk_leaves_the_earlier_results(run, tmp_path, monkeypatch):
     def fail(*_, **__):
         raise OSError(28, "No space left on device", "summary.json")
 
-    monkeypatch.setattr(results.Path, "write_text", fail)
+    monkeypatch.setattr("os.fsync", fail)
     assert (
         "No space"
         in run("evolve", "les-miserables", "--generations", 1, "--out", tmp_path, status=1).err

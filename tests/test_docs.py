@@ -1,8 +1,9 @@
-import json
 import re
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,7 +21,16 @@ def test_examples_run(name, capsys):
     assert capsys.readouterr().out
 
 
-def test_the_notebook_runs():
-    cells, names = json.loads((ROOT / "notebooks/start.ipynb").read_text("utf-8"))["cells"], {}
-    exec("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), names)
-    assert names["view"].tree.stretch > 1
+@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)
+def test_a_notebook_has_no_outputs_and_runs(path, tmp_path, monkeypatch):
+    notebook = nbformat.read(path, 4)
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+    for cell in list(notebook.cells):  # the answers run too, where they stand
+        for answer in re.findall(r"```python\n(.*?)```", cell.source, re.S):
+            notebook.cells.insert(notebook.cells.index(cell) + 1, nbformat.v4.new_code_cell(answer))
+    for name in ("JUPYTER_DATA_DIR", "IPYTHONDIR"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert any("application/vnd.holoviews_exec.v0+json" in out.get("data", {}) for out in outputs)
+    assert [out.text for out in outputs if out.get("name") == "stderr"] == []

@@ -1,9 +1,19 @@
+import io
 import json
+import zipfile
 
+import numpy as np
+import pandas as pd
+import pyogrio.raw
 import pytest
+import shapely
 from pyproj import Geod, Transformer
 
 import explorer as ex
+from explorer.data.antimeridian import within_one_turn
+from explorer.io.atlas import outlines
+from explorer.plots.ground import ground_for
+from tests.servers import file_server
 
 FLOWS = "from,to,n\n01,NA,5\nNA,x,2\n"
 POINTS = {"01": (2.35, 48.85), "NA": (17.08, -22.56), "x": (-179.9, 10.5)}
@@ -50,7 +60,9 @@ def test_shapes_in_another_coordinate_system(write):
 @pytest.mark.parametrize(
     ("option", "name", "content", "message"),
     [
-        ("places", "p.csv", "id,lat,lon\n01,1,1\n", "no place for 'NA', 'x'"),
+        ("places", "p.csv", "id,lat,lon\nzz,1,1\n", "No column holds ids such as '01'"),
+        ("places", "p.csv", "a,b,lat,lon\n01,x,1,1\nx,01,2,2\n", "any of 'a', 'b' could hold"),
+        ("places", "p.shp", "<OGRVRTDataSource/>", "lat and lon|cannot be read|No column"),
         (
             "places",
             "p.csv",
@@ -69,7 +81,7 @@ def test_shapes_in_another_coordinate_system(write):
     ],
 )
 def test_bad_places_are_refused(write, option, name, content, message):
-    with pytest.raises(ex.ExplorerError, match=f"{name}.*{message}"):
+    with pytest.raises(ex.ExplorerError, match=f"{name}.*({message})"):
         ex.load(write(FLOWS), **{option: write(content, name)})
 
 
@@ -87,3 +99,130 @@ def test_new_york_counties(data_dir):
     )
     assert "'tile_id'" in data.notes[-1]
     assert (ex.region_table(data, ex.infer_regions(data).section(5))["pieces"] == 1).all()
+
+
+SQUARES = shapely.box([0, 1, 2], 50, [1, 2, 3], 51)
+
+
+def ring_of(ids):
+    return pd.DataFrame({"from": ids, "to": [*ids[1:], ids[0]], "count": range(1, len(ids) + 1)})
+
+
+@pytest.mark.parametrize("kind", ["gpkg", "shp", "zip"])
+def test_geopackage_and_shapefiles_in_a_national_grid(write, tmp_path, kind):
+    shapes = shapely.transform(
+        SQUARES, Transformer.from_crs(4326, 2154, always_xy=True).transform, interleaved=False
+    )
+    path = tmp_path / ("areas.gpkg" if kind == "gpkg" else "areas.shp")
+    columns = [np.array(["x", "NA", "1"], object), np.array(["Île", "Ö", "Z"], object)]
+    pyogrio.raw.write(
+        path,
+        shapely.to_wkb(shapes),
+        columns,
+        ["code", "NAME"],
+        geometry_type="Polygon",
+        crs="EPSG:2154",
+    )
+    if kind == "zip":
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for part in tmp_path.glob("areas.*"):
+                archive.write(part, f"folder/{part.name}")
+        path = write(packed.getvalue(), "packed.zip")
+    data = ex.load(write(FLOWS), places=path)
+    assert data.names == ("Z", "Ö", "Île")  # the id 01 finds the code that lost its zero
+    assert shapely.bounds(data.places.shapes) == pytest.approx(
+        shapely.bounds(SQUARES[::-1]), abs=1e-6
+    )
+
+
+def test_topojson_and_the_layer_that_fits(write):
+    def layer(*ids):
+        parts = [{"type": "Polygon", "arcs": [[at]], "id": id_} for at, id_ in enumerate(ids)]
+        return {"type": "GeometryCollection", "geometries": parts}
+
+    topology = {
+        "type": "Topology",
+        "transform": {"scale": [0.5, 0.5], "translate": [0, 50]},
+        "arcs": [[[2 * at, 0], [2, 0], [0, 2], [-2, 0], [0, -2]] for at in range(3)],
+        "objects": {"other": layer("q"), "towns": layer("01", "NA", "x")},
+    }
+    data = ex.load(write(FLOWS), places=write(json.dumps(topology), "p.json"))
+    assert shapely.equals(data.places.shapes, SQUARES).all()
+
+
+@pytest.mark.parametrize("kind", ["FeatureCollection", "Topology"])
+def test_an_address_in_a_file_of_shapes_is_never_opened(write, kind):
+    point = {"type": "Point", "coordinates": [1, 2]}
+    with file_server({}) as (url, requests):
+        content = {
+            "type": kind,
+            "crs": {"type": "link", "properties": {"href": f"{url}/crs", "type": "proj4"}},
+            "features": [{"type": "Feature", "id": "x", "geometry": point}],
+            "arcs": [],
+            "objects": {"all": {"type": "GeometryCollection", "geometries": [point | {"id": "x"}]}},
+        }
+        data = ex.load(write(FLOWS), places=write(json.dumps(content), "p.json"))
+    assert (requests, data.unplaced) == ([], ["01", "NA"])
+
+
+@pytest.mark.parametrize("suffix", [".png", ".html", ".geojson"])
+@pytest.mark.parametrize(
+    "places",
+    [pd.DataFrame({"id": ["CA", "TX", "spare"], "lat": [1, 2, 3], "lon": [4, 6, 5]}), "us-states"],
+)
+def test_what_does_not_match_is_listed_and_the_rest_is_drawn(places, suffix, tmp_path):
+    data = ex.load(ring_of(["CA", "TX", "Abroad"]), places=places)
+    unmatched = data.info()["unmatched"]
+    assert unmatched["nodes"] == ["Abroad"]
+    assert {"spare", "Ohio"} & set(unmatched["places"])
+    ex.export(ex.infer_regions(data), tmp_path / f"out{suffix}", k=2)
+    with pytest.raises(ex.ExplorerError, match="needs a place for 'Abroad'"):
+        ex.infer_regions(data, spatial=True)
+
+
+@pytest.mark.parametrize(
+    ("ids", "names"),
+    [
+        (["CA", "NY", "tx"], {"California", "New York", "Texas"}),
+        (["06", "36", "48"], {"California", "New York", "Texas"}),
+        (["6037", "06059", "0500000US32003"], {"Los Angeles, CA", "Orange, CA", "Clark, NV"}),
+        (
+            ["Kings County, NY", "Saint Louis city, Missouri", "St. Louis, MO"],
+            {"Kings, NY", "St. Louis city, MO", "St. Louis, MO"},
+        ),
+        (["Kings", "Queens", "Orange"], {"Kings, NY", "Queens, NY", "Orange, NY"}),
+        (
+            ["NA", "ZAF", "Cote d'Ivoire", "UK"],
+            {"Namibia", "South Africa", "Côte d'Ivoire", "United Kingdom"},
+        ),
+        (["Georgia", "Armenia", "Turkey"], {"Georgia", "Armenia", "Turkey"}),
+        (["10", "11", "12", "13"], None),
+        ([str(number) for number in range(1, 51)], None),
+        (["CA", "DE", "IN"], None),  # states or countries
+        (["Ash", "Birch", "Chad"], None),
+    ],
+)
+def test_bundled_outlines_are_found_without_a_file(ids, names):
+    data = ex.load(ring_of(ids))
+    assert (data.places and set(data.names)) == names
+    assert data.flows.ids == ex.load(ring_of(ids), places="none").flows.ids
+
+
+@pytest.mark.parametrize("east", [-179, 181])
+def test_a_shape_across_the_antimeridian_is_cut_and_keeps_its_area(east):
+    hole = [(179.5, -0.5), (east - 0.5, -0.5), (east - 0.5, 0.5), (179.5, 0.5)]
+    cut = within_one_turn(shapely.Polygon([(179, -1), (east, -1), (east, 1), (179, 1)], [hole]))
+    assert (cut.area, cut.is_valid, len(cut.geoms)) == (3, True, 2)
+    assert within_one_turn(shapely.box(-180, -60, 180, 60)).area == 360 * 120
+
+
+@pytest.mark.parametrize("ids", [["FJ", "NZ", "WS", "AU"], ["KI", "RU", "US", "BR", "AQ"]])
+def test_countries_keep_their_true_areas_on_a_map(ids):
+    ground = ground_for(ex.infer_regions(ex.load(ring_of(ids))))
+    square_km = {"FJ": 18_270, "NZ": 268_000, "RU": 17_098_000, "AU": 7_692_000, "BR": 8_516_000}
+    for code, xs, ys in zip(ground.labels, *ground.outlines, strict=True):
+        if code in square_km:
+            x, y = np.array(xs), np.array(ys)
+            area = abs(np.nansum(x[:-1] * y[1:] - x[1:] * y[:-1])) / 2e6
+            assert area == pytest.approx(square_km[code], rel=0.2 if code == "FJ" else 0.03)
+    assert all(place.shape.is_valid for place in outlines("countries"))

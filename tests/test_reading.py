@@ -91,7 +91,9 @@ def test_what_looks_like_something_else(write, content, expected):
         ("lonely\nwords\n", "line 1"),
         ("source,target\n", "no rows"),
         ("", "no rows"),
-        (b"PK\x03\x04" + bytes(range(256)) * 4, "not text"),
+        (b"PK\x03\x04" + bytes(range(256)) * 4, "cannot be unpacked"),
+        (bytes(range(256)) * 4, "not text"),
+        ("a,b\nb,c\n\nlonely\nc,d\n", "line 4: a link needs two ends"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(write, content, message):
@@ -120,6 +122,28 @@ def test_nothing_is_dropped_in_silence(write):
         "'E' and 'e'",
     ):
         assert words in notes
+
+
+def test_a_long_file_is_judged_by_its_head_and_read_to_its_end(write):
+    rows = "".join(f",n{row % 300},n{row % 7},2\n" for row in range(30_000))
+    dataset = ex.load(write(f"# flows\n,from,to,count\n{rows}# late\n,Total,,1\n\nBy us\n"))
+    assert dataset.flows.weights.sum() + dataset.flows.loops.sum() == 60_000
+    assert {"Links read: 30,000.", "Comment lines skipped: 2."} <= set(dataset.notes)
+    with pytest.raises(ex.ExplorerError, match="line 30002: the weight 'x'"):
+        ex.load(write(f",from,to,count\n{rows},a,b,x\n"))
+
+
+@pytest.mark.parametrize(
+    ("content", "directed"),
+    [
+        ("Source,Target,Type,Weight\na,b,Undirected,2\n", False),
+        ("% sym posweighted\n1 2 3\n", False),
+        ("# Directed graph: roads\n1 2\n", True),
+        ("sep=;\na;b;2\n", True),
+    ],
+)
+def test_a_file_may_state_its_direction(write, content, directed):
+    assert ex.load(write(content)).flows.directed == directed
 
 
 def test_a_file_past_the_limit_is_refused(write, monkeypatch):
@@ -171,6 +195,8 @@ def test_the_shared_inputs(data_dir):
     ("name", "counts"),
     [
         ("links.tsv", (4592, 119_772, 119_772)),
+        ("wiki-sample.txt", (500, 2054, 2054)),
+        ("State_to_State_Migrations_Table_2019.xls", (51, 2351, 7_398_337)),
         ("facebook_combined.txt", (4039, 88_234, 88_234)),
         ("us-migration-2019-matrix.csv", (51, 2351, 7_398_337)),
         ("NY_commuting_flows_2011.csv", (62, 1892, 2_978_046)),

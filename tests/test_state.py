@@ -125,9 +125,10 @@ def test_play_takes_up_a_cancelled_search(workspace):
 
 
 def test_closing_ends_the_work():
-    jobs, ended = Jobs(), threading.Event()
+    jobs, begun, ended = Jobs(), threading.Event(), threading.Event()
 
     def work(job):
+        begun.set()
         try:
             for _ in range(3000):
                 job.report()
@@ -136,6 +137,7 @@ def test_closing_ends_the_work():
             ended.set()
 
     jobs.start("slot", work, pytest.fail)
+    assert begun.wait(20)
     jobs.close()
     assert ended.wait(20)
     jobs.wait()

@@ -17,20 +17,24 @@ def within_one_turn(shape: Geometry) -> Geometry:
         return shapely.transform(shape, lambda at: at - (360, 0) * np.round(at[:, :1] / 360.000001))
     west, _, east, _ = shape.bounds
     if west < -180 or east > 180 or east - west > 180:
-        polygons = [
-            p for p in shapely.get_parts(shapely.get_parts(shape)) if p.geom_type == "Polygon"
-        ]
         shape = shapely.union_all(
             [
                 _enclosed(p.exterior) ^ shapely.union_all([*map(_enclosed, p.interiors)])
-                for p in polygons
+                for p in _polygons(shape)
             ]
         )
     return _valid(shape)
 
 
 def _valid(shape: Geometry) -> Geometry:
-    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
+    """Its area alone: cutting leaves stray lines and points."""
+    areas = shapely.MultiPolygon(_polygons(shape))
+    return shapely.make_valid(areas, method="structure", keep_collapsed=False)
+
+
+def _polygons(shape: Geometry) -> list[Geometry]:
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return [part for part in parts if part.geom_type == "Polygon" and not part.is_empty]
 
 
 def _enclosed(ring: Geometry) -> Geometry:

@@ -53,7 +53,7 @@ def write_export(
 
 def offers_for(result: Any, k: int = 5) -> Offers:
     if isinstance(result, Run):
-        title = f"{label_of(result.dataset)}: the best tree of {result.settings.label}"
+        title = pictures.run_title(result) + ", best tree"
         return (
             _tree_offers(title, result.best)
             | picture_offers(history=lambda: pictures.history_picture(result))

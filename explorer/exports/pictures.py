@@ -54,13 +54,16 @@ def structure_picture(title: str, trees: dict[str, Tree]) -> Picture:
     return Picture(title, panels, (), max(2, len(trees)))
 
 
+def run_title(run: Run) -> str:
+    return f"{label_of(run.dataset)}: {run.settings.label}, seed {run.settings.seed}"
+
+
 def history_picture(run: Run) -> Picture:
     criterion, last = run.settings.criterion, run.last_generation
     trajectory = Trajectory(criterion.name, logarithmic=criterion == STRETCH)
     scores = dict(enumerate(run.history.to_numpy()))
     trajectory.show(scores, last, max(last, 1), criterion(run.baseline), None, [])
-    title = f"{label_of(run.dataset)}: {run.settings.label}, seed {run.settings.seed}"
-    return Picture(title, [("", trajectory.plot)], trajectory_keys(False))
+    return Picture(run_title(run), [("", trajectory.plot)], trajectory_keys(False))
 
 
 def map_title(hierarchy: Hierarchy, k: int) -> str:

@@ -46,6 +46,7 @@ def set_in_print(picture: Picture) -> Figure:
     for at, ((caption, _), plot) in enumerate(zip(picture.panels, plots, strict=True)):
         axes = figure.add_subplot(grid[divmod(at, columns)])
         axes.set_title(caption, loc="left", size=10.5, color=palette.INK, parse_math=False)
+        axes.set_anchor("N" if columns > 1 else "C")
         _draw(axes, plot)
     _add_legend(figure, picture.keys)
     return figure
@@ -81,7 +82,7 @@ def _draw(axes: Any, plot: Any) -> None:
     if plot.match_aspect:
         axes.set_aspect("equal")
         axes.set_axis_off()
-        axes.margins(0.04)
+        axes.margins(np.clip(1.5 * plot.x_range.range_padding, 0.04, 0.2), 0.05)
         axes.use_sticky_edges = False
     for order, part in enumerate([*plot.renderers, *plot.center], 1):
         if isinstance(part, models.GlyphRenderer):

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from urllib.parse import unquote
 
 from explorer.data.dataset import Dataset, Recipe
+from explorer.errors import require_choice
 from explorer.io import bundled
 from explorer.io.atlas import on_atlas
 from explorer.io.census import read_census
@@ -43,6 +44,11 @@ def load_entry(name: str, progress: Progress | None = None) -> Dataset:
     else:
         dataset = entry.origin()
     return replace(dataset, title=name, credit=entry.credit, recipe=Recipe(name))
+
+
+def at_hand(name: str) -> bool:
+    """Whether a data set of the catalogue loads without a download."""
+    return CATALOGUE[require_choice("The name", name, CATALOGUE)].at_hand
 
 
 def label_of(dataset: Dataset) -> str:

@@ -13,7 +13,8 @@ from explorer.plots.legend import BASELINE_KEY, Key
 from explorer.plots.style import plain_log_ticks, style_chart, with_room
 
 _STYLES = (
-    (palette.BEST, ()), (palette.NAVIGATION_HUB, ()), (palette.OPTIMUM, ()), (palette.RIVAL, ()),
+    (palette.BEST, ()), (palette.NAVIGATION_HUB, (9, 5)), (palette.OPTIMUM, ()), (palette.RIVAL,
+    ()),
     (palette.SPREAD, (8, 3)), (palette.INK, (2, 3)), (palette.NETWORK, (8, 3)), (palette.SELECTED,
     (2, 3)),
 )  # fmt: skip

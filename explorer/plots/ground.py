@@ -48,6 +48,7 @@ def ground_for(hierarchy: Hierarchy) -> Ground:
 def _map(places: Places) -> Ground:
     count, beneath = len(places.nodes), places.outlines_beneath
     flat = project([place.shape for place in (*places.nodes, *beneath)])
+    flat = _without_far_parts(flat, count) if places.has_outlines else flat
     left, bottom, right, top = shapely.total_bounds(flat)
     width = max(right - left, top - bottom, 1.0)
     shapes = flat[:count]
@@ -79,6 +80,19 @@ def _map(places: Places) -> Ground:
         borders=_joined(_lines(shared, width)),
         **common,  # type: ignore[arg-type]
     )
+
+
+def _without_far_parts(shapes: Array, count: int) -> Array:
+    """Leave out what lies far from the nodes' main parts, as Réunion does on a map of Europe."""
+    parts, owner = shapely.get_parts(shapes, return_index=True)
+    by_size = np.argsort(-shapely.area(parts))
+    owners, largest = np.unique(owner[by_size], return_index=True)
+    frame = shapely.box(*shapely.total_bounds(parts[by_size[largest[owners < count]]]))
+    is_far = shapely.distance(parts, frame) > frame.length / 16
+    near = shapes.copy()
+    for place in np.unique(owner[is_far]):
+        near[place] = shapely.MultiPolygon(parts[(owner == place) & ~is_far].tolist())
+    return near
 
 
 def _xy(points: Array) -> Array:

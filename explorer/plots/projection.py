@@ -56,7 +56,8 @@ def _project_all(flat: Array) -> Array:
     is_local = (
         np.abs(np.angle(np.exp(1j * np.radians(lon)) / around)).max() < 1.2 and np.ptp(lat) < 100
     )
-    return _projected(flat, f"laea {centre}" if is_local else "eqearth")
+    # Long edges, such as a cut along the antimeridian, must bend with the map.
+    return _projected(shapely.segmentize(flat, 2), f"laea {centre}" if is_local else "eqearth")
 
 
 def _projected(

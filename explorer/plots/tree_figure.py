@@ -115,9 +115,7 @@ class TreeFigure:
             self._rows, self._selected, self._pinned = np.empty(0, int), [], []
         if drawing.image or (before and before.image):
             ends = np.array([drawing.points.min(axis=0), drawing.points.max(axis=0)])
-            self._corners.data = dict(
-                zip("xy", (ends if drawing.image else MIDDLE).T, strict=True)
-            )
+            self._corners.data = dict(zip("xy", (ends if drawing.image else MIDDLE).T, strict=True))
         self.show_detail(drawing.image, WHOLE)
 
     def show_detail(self, image: Image | None, viewport: Viewport) -> None:

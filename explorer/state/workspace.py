@@ -78,7 +78,9 @@ class Workspace(param.Parameterized):
 
     def use(self, dataset: Dataset, page: str) -> None:
         """Offer a data set on all pages, and go on with it on one."""
-        self._offer(dataset)
+        for choice in (self.network, self.flows):
+            choice.add(dataset)
+        self.studied.choose(dataset)
         (self.flows if page == "regions" else self.network).choose(dataset)
         self.page = page
 
@@ -128,10 +130,6 @@ class Workspace(param.Parameterized):
             (self.network, ["dataset"]),
         ):
             owner.param.watch(listener, names)
-
-    def _offer(self, dataset: Dataset) -> None:
-        for choice in (self.network, self.flows, self.studied):
-            choice.add(dataset)
 
     def _evolve(self, event: Any) -> None:
         if event.new is not self.evolution.dataset:

@@ -75,7 +75,10 @@ class _Boxes:
         self.costs = {k: study.plan.criterion.sign * np.array(v) for k, v in study.values().items()}
 
     def ranked(self, settings: Any) -> list[str]:
-        return sorted(settings, key=lambda setting: np.median(self.costs[setting]))
+        return sorted(
+            settings,
+            key=lambda setting: (np.median(self.costs[setting]), self.costs[setting].mean()),
+        )
 
     def named(self, setting: str) -> str:
         return f"{setting} (median {_text(self.medians[setting])})"
@@ -131,12 +134,18 @@ def _budget(study: Study) -> Iterator[Finding]:
 
 def _sampling(study: Study) -> Iterator[Finding]:
     runs = study.runs
-    distances = runs.groupby("sampler")["degree_distance"]
-    medians = distances.median().sort_values()
-    rival = next(sampler for sampler in medians.index if sampler != "deletion")
-    verdict = _is_lower(distances.get_group("deletion"), distances.get_group(rival))
-    listed = ", ".join(f"{sampler} {_text(value)}" for sampler, value in medians.items())
-    yield Finding("nearest degree distribution (median distance)", listed, "deletion", verdict)
+    for measure, what in (
+        ("degree_distance", "degrees"),
+        ("shape_distance", "degrees over their mean"),
+    ):
+        distances = runs.groupby("sampler")[measure]
+        medians = distances.median().sort_values()
+        rival = next(sampler for sampler in medians.index if sampler != "deletion")
+        verdict = _is_lower(distances.get_group("deletion"), distances.get_group(rival))
+        listed = ", ".join(f"{sampler} {_text(value)}" for sampler, value in medians.items())
+        yield Finding(
+            f"nearest distribution of {what} (median distance)", listed, "deletion", verdict
+        )
     sizes = sorted(set(runs["nodes"]))
     ratios = (
         runs[runs["nodes"] >= sizes[len(sizes) // 2]].groupby("sampler")["density_ratio"].median()
@@ -183,7 +192,7 @@ def _final(study: Study) -> Iterator[Finding]:
     network, plan = study.dataset.network, study.plan
     assert plan.criterion
     by_method = dict(list(study.runs.groupby("setting")))
-    runs, best, worst = by_method["paper"], *(("min", "max")[:: plan.criterion.sign])
+    runs, best = by_method["paper"], "min" if plan.criterion.sign > 0 else "max"
     start, final, weak = runs["first_best"], runs[plan.measure], runs[f"worst_{plan.measure}"]
     ours = {
         "start, best": start.agg(best),
@@ -202,10 +211,17 @@ def _final(study: Study) -> Iterator[Finding]:
         "diameter, median": runs["diameter"].median(),
         "the network’s diameter": np.nan if network.is_sampled else network.distances.diameter,
         "worst trees, median": weak.median(),
-        "worst trees, worst": weak.agg(worst),
     }
     paper = published.FINAL.get(published.papers_network(network) or "", {}) | published.BOTH
     yield from (_number(what, value, paper.get(what)) for what, value in ours.items())
+    for name in ("the bad", "the ugly") if "the bad" in paper else ():
+        span, among = (
+            f"{_text(weak.min())} to {_text(weak.max())}",
+            weak.min() <= paper[name] <= weak.max(),
+        )
+        yield Finding(
+            f"worst trees, beside {name} of figure 7", span, f"{paper[name]:g}", _verdict(among)
+        )
     gain = abs(1 - ours["final, best"] / (ours["start, best"] or np.nan))
     yield Finding("gain over the best start", f"{gain:.1%}", "over 96%", _verdict(gain > 0.96))
     leaves = runs["leaf_share"].mean()

@@ -19,7 +19,8 @@ FINAL: dict[str, dict[str, float]] = {
         "start, best": 497.47, "start, median": 500.18, "start, SD": 1.21,
         "final, best": 8.54, "final, median": 10.68, "final, SD": 1.05,
         "trees with one degree hub (%)": 100, "navigational hubs, median": 2,
-        "navigational hubs, most": 10, "worst trees, worst": 22.35, "the network’s diameter": 5,
+        "navigational hubs, most": 10, "the bad": 11.97, "the ugly": 22.35,
+        "the network’s diameter": 5,
     },
     "facebook": {
         "start, best": 192.06, "start, median": 198.65, "start, SD": 11.68,

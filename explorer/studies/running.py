@@ -64,7 +64,12 @@ class Study:
             setting: pd.Series(values, dtype=float).agg(["count", "median", "std", "min", "max"])
             for setting, values in self.values().items()
         }
-        return pd.DataFrame(rows).T.astype({"count": int}).rename_axis(self.plan.varied)
+        return (
+            pd.DataFrame(rows)
+            .T.astype({"count": int})
+            .round({"std": 12})
+            .rename_axis(self.plan.varied)
+        )
 
     def _repr_html_(self) -> str:
         title = f"{self.plan.question} {self.plan.measure} on {self.dataset.title}"

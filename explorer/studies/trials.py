@@ -127,17 +127,14 @@ def _criteria(data: Dataset, seed: int, **settings: Any) -> Outcome:
 
 
 def _sample(data: Dataset, seed: int, sampler: str, size: int) -> Outcome:
-    """`degree_distance` is the largest gap between the two distribution functions (Kolmogorov)."""
+    """`shape_distance` is `degree_distance` with each network's degrees over their mean."""
     whole, part = data.network, shrink(data, size, sampler, seed).network
-    length = int(whole.degrees.max()) + 1
-    shares = [
-        np.bincount(n.degrees, minlength=length).cumsum() / n.node_count for n in (whole, part)
-    ]
     row = {
         "sampler": sampler,
         "nodes": part.node_count,
         "edges": part.edge_count,
-        "degree_distance": float(np.abs(shares[0] - shares[1]).max()),
+        "degree_distance": _largest_gap(whole.degrees, part.degrees),
+        "shape_distance": _largest_gap(*(n.degrees / n.degrees.mean() for n in (whole, part))),
         "density": _density(part),
         "density_ratio": _density(part) / _density(whole),
     }
@@ -155,6 +152,13 @@ def _optimum(data: Dataset, seed: int, network: str, method: str, criterion: Any
     row = {"network": network, "nodes": solved.network.node_count, "method": method}
     scores = {score_column(criterion): criterion(tree), "optimum": criterion(best)}
     return Outcome(row | scores | {"gap": gap(*scores.values())}, {})
+
+
+def _largest_gap(first: Any, second: Any) -> float:
+    """Between two distribution functions (Kolmogorov and Smirnov)."""
+    from scipy.stats import ks_2samp
+
+    return float(ks_2samp(first, second, method="asymp").statistic)
 
 
 def _density(network: Network) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 import panel as pn
 
 from explorer.exports.offers import Offers, picture_offers, run_offers
-from explorer.io.catalogue import label_of
+from explorer.exports.pictures import run_title
 from explorer.plots.legend import Key, Picture, trajectory_keys
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
@@ -52,7 +52,7 @@ class EvolveView(pn.viewable.Viewer):
         run = self._evolution.run
         if run is None:
             return {}
-        title = f"{label_of(run.dataset)}: {run.settings.label}, seed {run.settings.seed}"
+        title = run_title(run)
         curves = [(curve.label, curve.plot) for curve in self._curves]
         return (
             self._tree.offers(f"{title}, generation {self._evolution.timeline.shown}")

@@ -59,6 +59,10 @@ td + td {{ text-align: right; vertical-align: top; }}
 .popup td + td {{ padding-left: 12px; text-align: left; }}
 .popup .chip {{ margin: 0 2px; padding: 0 9px; }}
 .chip-popup {{ bottom: 100%; }}
+progress {{ height: 8px; border: 0; background: {_GRID}; }}
+progress::-webkit-progress-bar {{ background: {_GRID}; }}
+progress::-webkit-progress-value {{ background: {_BEST}; }}
+progress::-moz-progress-bar {{ background: {_BEST}; }}
 hr {{ border: 0; border-top: 1px solid {_GRID}; }}
 pre {{ margin: 6px 0 12px; padding: 8px 12px; white-space: pre-wrap; overflow-wrap: anywhere;
   color: {_INK}; background: #8882; border-radius: 6px; user-select: all; }}

@@ -90,10 +90,13 @@ class RunList(pn.viewable.Viewer):
         )
         if isinstance(result, Run):
             criterion = result.settings.criterion
+            best, baseline = (
+                result.history["best"][result.best_generation],
+                criterion(result.baseline),
+            )
             outcome = (
-                f"{criterion.name} {result.history['best'][result.best_generation]:.4f} "
-                f"after {result.last_generation} "
-                f"generations; baseline {criterion(result.baseline):.4f}"
+                f"{criterion.name} {best:.4f} by generation {result.last_generation}; "
+                f"baseline {baseline:.4f}"
             )
         else:
             outcome = f"removes {result.explained:.1%} of the misfit of {result.baseline_name}"

@@ -26,6 +26,7 @@ from explorer.studies.plans import (
 from explorer.trees.criteria import CRITERIA
 from explorer.trees.settings import Settings
 from explorer.widgets.controls import button, data_select, number, segmented, select, toolbar
+from explorer.widgets.icons import icon
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading
 
@@ -155,7 +156,9 @@ class StudiesView(pn.viewable.Viewer):
     def _show(self, *_: Any) -> None:
         studies, study = self._studies, self._studies.study
         self._run.param.update(
-            label="Stop" if studies.is_running else "Run", disabled=self._choice.dataset is None
+            label="Stop" if studies.is_running else "Run",
+            icon=icon("pause" if studies.is_running else "play"),
+            disabled=self._choice.dataset is None,
         )
         if study is None:
             return

@@ -130,6 +130,23 @@ class Visitor:
                 return True
         return False
 
+    def drop(self, path, nth=0):
+        """Upload a file through one of the drop areas in view."""
+        self.page.locator(".filepond--root:visible input[type=file]").nth(nth).set_input_files(path)
+
+    def export(self, name, folder):
+        self.click("Export ▾")
+        with self.page.expect_download(timeout=60_000) as download:
+            self.click(name)
+        download.value.save_as(folder / name)
+        return folder / name
+
+    def click_between(self, first, second):
+        """Click the middle of the link between two nodes."""
+        self.page.wait_for_timeout(400)  # two quick clicks would be a double click
+        (x0, y0), (x1, y1) = self.spot(first), self.spot(second)
+        self.page.mouse.click((x0 + x1) / 2, (y0 + y1) / 2)
+
     def fits_the_screen(self, words):
         box = self.text(words).bounding_box()
         return box["y"] + box["height"] <= 768

@@ -9,10 +9,7 @@ from tests.servers import running
 
 
 def regions_of(visit, url):
-    visitor = visit(url)
-    visitor.sees("Best tree of generation 0")
-    visitor.open("Regions")
-    return visitor
+    return visit(f"{url}/?page=regions")
 
 
 def test_migration_cut_by_number_and_by_level(data_dir, visit, app):

@@ -1,0 +1,79 @@
+import json
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+import explorer as ex
+from tests.test_exports import NAMES, words_in
+
+
+def test_new_york_is_uploaded_fitted_mapped_exported_saved_and_reopened(
+    data_dir, visit, app, tmp_path
+):
+    flows, shapes = data_dir / "NY_commuting_flows_2011.csv", data_dir / "NY_counties_2011.geojson"
+    hierarchy = ex.infer_regions(ex.load(flows, places=shapes))
+    visitor = visit(f"{app}/?page=data")
+    visitor.drop(flows)
+    visitor.sees("62 nodes, 1,892 links, total weight 2,978,046")
+    visitor.drop(shapes, 1)
+    visitor.sees("joined by the column 'tile_id'")
+    visitor.click("Find regions")
+    visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
+    expect(visitor.button("End")).to_be_disabled()
+    assert hierarchy.section(5).astype(str).tolist() in visitor.columns("region")
+    assert visitor.hovering_shows("36041")
+
+    features = json.loads(visitor.export("regions.geojson", tmp_path).read_text())["features"]
+    assert sorted(f["properties"]["size"] for f in features) == sorted(
+        hierarchy.section(5).value_counts()
+    )
+    assert any(text.startswith("5. ") for text in words_in(visitor.export("map.svg", tmp_path)))
+    saved = visitor.export("run.hierarchy", tmp_path)
+    visitor.open("Runs")
+    visitor.sees("regions NY_commuting_flows_2011.csv --places NY_counties_2011.geojson")
+
+    other = visit(f"{app}/?page=runs")
+    other.sees("The runs of this visit")
+    expect(other.text("NY_commuting")).to_have_count(0)
+    other.drop(saved)
+    other.sees(f"poisson {hierarchy.objective_value:,.0f}")
+    assert hierarchy.section(5).astype(str).tolist() in other.columns("region")
+
+
+def test_questions_errors_and_names_that_stay_text(visit, app, write, tmp_path):
+    visitor = visit(f"{app}/?page=data")
+    visitor.drop(write(",a,b\na,0,7\nb,1,0\n", "matrix.csv"))
+    visitor.sees("runs from a to b")
+    visitor.pick("Rows are", "destinations")
+    visitor.sees("runs from b to a")
+
+    rows = pd.DataFrame({"from": NAMES, "to": [*NAMES[1:], NAMES[0]], "<b>cars</b>": 2, "bikes": 3})
+    visitor.drop(write(rows.to_csv(index=False), "$$trips$$.csv"))
+    visitor.sees("'<b>cars</b>', 'bikes' could be the weight")
+    expect(visitor.button("Evolve trees")).to_be_disabled()
+    visitor.pick("Weight", "3. <b>cars</b>")
+    visitor.sees("total weight 16")
+    visitor.click("Evolve trees")
+    visitor.sees("8 nodes")
+    visitor.click("Step")
+    visitor.sees("Best tree of generation 1")
+    assert "'=1+1" in visitor.export("nodes.csv", tmp_path).read_text()
+    visitor.sees("have a leading '")
+
+    visitor.open("Inside")
+    visitor.sees("Selection")
+    assert visitor.hovering_shows(NAMES[2])
+    visitor.open("Your data")
+    visitor.drop(write("from,to,n\na,b,1\nb,c,many\nc,a,1\n", "bad.csv"))
+    visitor.sees("bad.csv, line 3: the weight 'many' is not a number.")
+    visitor.type("Nodes", 5)
+    visitor.click("Shrink")
+    visitor.sees("5 nodes, 4 edges")
+    visitor.open("Runs")
+    visitor.sees(
+        re.compile(r"ex.load\('\$\$trips\$\$.csv', weight='<b>cars</b>'\)\s+data = ex.shrink")
+    )
+    visitor.click("Open")
+    visitor.sees("Best tree of generation 1")
+    visitor.sees("8 nodes")

@@ -1,0 +1,129 @@
+from urllib.parse import parse_qsl
+
+import networkx as nx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import explorer as ex
+from explorer.state.address import address_of, go_to
+from explorer.state.lessons import LESSONS, PRESETS
+from explorer.state.workspace import Workspace
+from explorer.trees.mating import pair_count, trace_mating
+from explorer.trees.settings import Settings
+from tests.reference import assert_spans, networks, seeds
+
+
+def opened(query):
+    workspace = Workspace()
+    go_to(workspace, dict(parse_qsl(query)) if isinstance(query, str) else query)
+    workspace.jobs.wait()
+    return workspace
+
+
+@given(networks, seeds, st.sampled_from(["paper", "memetic"]))
+def test_the_moves_lead_to_the_runs_own_children(graph, seed, method):
+    data, given = ex.load(graph), {"method": method, "seed": seed, "population": 6, "mutation": 0.4}
+    parents, following = ex.generations(data, generations=1, **given)
+    settings, children = Settings.of(**given), []
+    for pair in range(pair_count(settings)):
+        mating = trace_mating(parents, settings, pair)
+        first, last = mating.scenes[0], mating.scenes[-1]
+        assert [s.parent.tolist() for s in first.sides] == [
+            parents.population[r].parent.tolist() for r in mating.ranks
+        ]
+        children += [side.parent.tolist() for side in last.sides]
+        for side in (side for scene in mating.scenes for side in scene.sides):
+            assert_spans(ex.Tree(data.network, side.parent))
+            if cycle := side.marked.get("cycle"):
+                assert nx.is_eulerian(nx.DiGraph(cycle))
+    elite = [tree.parent.tolist() for tree in parents.population[: settings.elite]]
+    assert sorted(elite + children) == sorted(tree.parent.tolist() for tree in following.population)
+
+
+def test_a_swap_takes_two_clicks_in_either_order_and_can_be_undone():
+    game = opened("page=game").game
+    start, network = game.edges, game.tree.network
+    for edge in map(tuple, network.edges.tolist()):
+        game.click(*edge)
+        others = {tuple(other) for other in network.edges.tolist()} - {edge}
+        keeps_a_tree = {
+            o
+            for o in others
+            if len(e := start ^ {edge, o}) == len(start)
+            and nx.is_tree(g := nx.Graph(e))
+            and len(g) == 15
+        }
+        assert game.partners() == keeps_a_tree
+        if keeps_a_tree:
+            game.click(*(partner := min(keeps_a_tree)))
+            assert game.edges == start ^ {edge, partner}
+        game.undo()
+        assert (game.edges, game.picked) == (start, None)
+    game.reveal()
+    assert game.tree.stretch == ex.optimum(ex.load("florentine")).stretch
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "page=evolve&data=karate&method=paper&seed=3&elite=0&generation=7&rival=Paper&dark=on",
+        "page=evolve&data=les-miserables&shrink=30,walk,2&generation=2",
+        "page=inside&data=florentine&method=paper&generation=3&pair=2&move=4",
+        "page=regions&data=us-state-flights&effort=0.05&spatial=True&k=7",
+        "page=game&board=karate&first=2",
+    ],
+)
+def test_an_address_comes_back_as_it_was_given(query):
+    address = address_of(opened(query))
+    assert dict(parse_qsl(query)).items() <= address.items()
+    assert address_of(opened(address)) == address
+
+
+def test_an_address_gives_the_librarys_tree():
+    tree = opened("data=karate&method=paper&seed=3&generation=7").evolution.drawing.tree
+    assert tree.edges() == ex.evolve(ex.load("karate"), method="paper", seed=3).tree(7).edges()
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("page=admin", "page must be"),
+        (f"data={__file__}", "no data set"),
+        ("population=1000000", "population must be"),
+        ("mutation=nan", "mutation must be"),
+        ("seed=<b>", "seed must be a whole number"),
+        ("generation=-1", "generation must be"),
+        ("page=regions&effort=inf", "effort must be"),
+        ("shrink=9999", "size must be"),
+        ("dark=maybe", "on or off"),
+    ],
+)
+def test_a_bad_address_is_refused_and_the_app_opens(query, cause):
+    workspace = opened(query)
+    assert cause in workspace.jobs.error
+    assert workspace.page == "evolve"
+
+
+@pytest.mark.parametrize(
+    "stop", [s for stops in LESSONS.values() for s in stops], ids=lambda s: s.title
+)
+def test_every_stop_of_a_lesson_opens(stop):
+    values = dict(parse_qsl(stop.address))
+    workspace = opened(values | {"effort": "0.02"})
+    assert (workspace.jobs.error, workspace.page) == ("", values["page"])
+
+
+def test_the_presets_make_their_points():
+    def played(name):
+        evolution = opened(PRESETS[name][0].address + "&generation=100").evolution
+        return evolution.run, min(evolution.rival_curve())
+
+    run, rival = played("No elite")
+    assert (run.history["best"].diff() > 0).sum() > 20 and run.best.stretch > rival
+    run, rival = played("No mutation")
+    assert run.history["worst"].iloc[-1] < 1.1 * run.best.stretch and run.best.stretch > 1.3 * rival
+    run, rival = played("Too much mutation")
+    assert run.best.stretch > 1.1 * rival
+    run, rival = played("The paper against the baseline")
+    assert run.best.stretch > run.baseline.stretch > rival
