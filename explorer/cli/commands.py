@@ -39,6 +39,7 @@ def serve(arguments: Namespace) -> None:
         arguments.address,
         arguments.port,
         arguments.allow_origin,
+        arguments.basic_auth,
         not arguments.no_browser,
     )
 

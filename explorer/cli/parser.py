@@ -76,6 +76,8 @@ def _serve(parser: argparse.ArgumentParser) -> None:
     add("--address", default="127.0.0.1", help="default: 127.0.0.1, this machine alone")
     add("--allow-origin", action="append", default=[], metavar="HOST:PORT",
         help="a name by which other machines reach the app")  # fmt: skip
+    add("--basic-auth", metavar="PASSWORD",
+        help="ask for this password, or for one in this JSON file of names")  # fmt: skip
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--data", action="append", default=[], metavar="DATA", help="open on this data; repeatable")
     _geography(parser)

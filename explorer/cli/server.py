@@ -1,5 +1,6 @@
 """Serving the app."""
 
+import secrets
 import socket
 import sys
 import webbrowser
@@ -16,9 +17,16 @@ _USUAL_PORT = 5006
 
 
 def run_server(
-    datasets: Sequence[Dataset], address: str, port: int | None, origins: list[str], browser: bool
+    datasets: Sequence[Dataset],
+    address: str,
+    port: int | None,
+    origins: list[str],
+    password: str | None,
+    browser: bool,
 ) -> None:
     """Serve until interrupted."""
+    if password == "":  # as from a variable that is not set
+        raise ExplorerError("--basic-auth needs a password.")
     wanted = _USUAL_PORT if port is None else require_whole("port", port, 0, 65535)
     try:
         port = _free_port(address, wanted)
@@ -32,6 +40,8 @@ def run_server(
         address=address,
         port=port,
         websocket_origin=[f"{name}:{port}" for name in (host, "localhost", "127.0.0.1")] + origins,
+        basic_auth=password,
+        cookie_secret=secrets.token_hex(),
         show=False,
         start=False,
         verbose=False,

@@ -90,7 +90,7 @@ def check_regions(
     refits, deviances = [], []
     for fold in range(folds):
         hidden = known & (fold_of == fold)
-        training = _without(data, hidden)
+        training = hiding(data, hidden)
         changes = {
             "seed": settings.seed + 1 + fold,
             "effort": _EFFORT * settings.effort,
@@ -124,7 +124,8 @@ def check_regions(
     return Check(hierarchy, tuple(refits), by_k, total.drop(counts).rename("held_out"))
 
 
-def _without(data: Dataset, hidden: Array) -> Dataset:
+def hiding(data: Dataset, hidden: Array) -> Dataset:
+    """The same data, with some pairs unknown."""
     mask = sparse.csr_array(hidden)
     weights = data.flows.weights - data.flows.weights * mask
     weights.eliminate_zeros()
@@ -151,7 +152,7 @@ def _predictions(
     communities = modularity_section(data).to_numpy()
     yield (
         "modularity",
-        _fit_classes(plain, 1.0, np.where(communities[:, None] == communities, communities, 0)),
+        class_model(plain, 1.0, np.where(communities[:, None] == communities, communities, 0)),
     )
     yield "hierarchy", refit.fitted()
 
@@ -159,10 +160,10 @@ def _predictions(
     for k in counts:  # one level inside each region, and the hierarchy's merges above them
         regions = refit.section(k).to_numpy()
         classes = np.where(regions[:, None] == regions, regions, merge + len(regions) + 1)
-        yield k, _fit_classes(plain, refit.gain(), classes)
+        yield k, class_model(plain, refit.gain(), classes)
 
 
-def _fit_classes(plain: Problem, gain: Floats | float, classes: Array) -> Floats:
+def class_model(plain: Problem, gain: Floats | float, classes: Array) -> Floats:
     """m with one free factor for each class of pairs."""
     pull, factors, w_in = (
         np.bincount(classes.ravel(), plain.observed.ravel()),

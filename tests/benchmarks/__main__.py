@@ -5,9 +5,14 @@ from importlib import import_module
 
 from tests.benchmarks.measure import measure_unit, report
 
-NAMES = ("paper", "memetic", "regions", "feel", "guides")
+NAMES = (
+    "scoring", "quality", "layout", "rivals", "growth", "paper", "memetic", "regions", "studies",
+    "guides", "feel", "room",
+)  # fmt: skip
 
-unit = measure_unit()
-report("one unit", f"{unit:.2f} s")
-for name in sys.argv[1:] or NAMES:
-    import_module(f"tests.benchmarks.{name}").main(unit)
+if __name__ == "__main__":
+    unit = measure_unit()
+    report("one unit", f"{unit:.2f} s")
+    for name in sys.argv[1:] or NAMES:
+        print(f"\n## {name}")
+        import_module(f"tests.benchmarks.{name}").main(unit)

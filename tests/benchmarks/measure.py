@@ -22,12 +22,14 @@ def timed(work):
     return time.perf_counter() - start, result
 
 
+def fastest(work, times=3):
+    return min(timed(work)[0] for _ in range(times))
+
+
 def measure_unit():
     """Seconds for SciPy's shortest_path over all pairs of one Wikipedia spanning tree."""
     tree = nx.to_scipy_sparse_array(ex.baseline(ex.load("wikipedia")).to_networkx())
-    return min(
-        timed(lambda: shortest_path(tree, directed=False, unweighted=True))[0] for _ in range(2)
-    )
+    return fastest(lambda: shortest_path(tree, directed=False, unweighted=True))
 
 
 class Outcome(NamedTuple):
@@ -42,8 +44,9 @@ def command(*words):
     with tempfile.TemporaryDirectory() as out:
         words = [sys.executable, "-m", "explorer", *map(str, words), "--out", out]
         process = subprocess.Popen(words, stderr=subprocess.DEVNULL)
-        seconds, (_, _, usage) = timed(lambda: os.wait4(process.pid, 0))
-        summary = json.loads(Path(out, "summary.json").read_text())
+        seconds, (_, status, usage) = timed(lambda: os.wait4(process.pid, 0))
+        assert status == 0, words
+        summary = {} if words[3] == "study" else json.loads(Path(out, "summary.json").read_text())
         regions = pd.read_csv(Path(out, "regions.csv")) if words[3] == "regions" else None
     return Outcome(summary, seconds, usage.ru_maxrss / 2**20, regions)
 

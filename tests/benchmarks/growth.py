@@ -1,0 +1,98 @@
+"""Each job at its usual size and at ten times that, in a process of its own."""
+
+import ctypes
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+import explorer as ex
+from explorer.plots.layout import tree_layout
+from tests.benchmarks.measure import report, timed
+from tests.planted import plant
+
+
+def scale_free(nodes):
+    return ex.load(nx.to_scipy_sparse_array(nx.barabasi_albert_graph(nodes, 5, seed=0)))
+
+
+def reading(rows, folder):
+    rng = np.random.default_rng(0)
+    ends = rng.integers(rows // 25, size=(2, rows))
+    table = {"origin": ends[0], "dest": ends[1], "count": rng.integers(1, 500, rows)}
+    pd.DataFrame(table).to_csv(folder / "flows.csv", index=False)
+    return lambda: ex.load(folder / "flows.csv")
+
+
+def evolving(**settings):
+    def prepare(nodes, _):
+        data = scale_free(nodes)
+        return lambda: ex.evolve(data, patience=0, **settings)
+
+    return prepare
+
+
+def generations(count, _):
+    return lambda: ex.evolve(scale_free(500), method="paper", generations=count, patience=0)
+
+
+def laying_out(nodes, _):
+    shape = ex.baseline(scale_free(nodes)).shape
+    return lambda: tree_layout(shape)
+
+
+def fitting(places, _):
+    data = ex.load(plant(places, 1, mean_flow=300 / places).flows)
+    return lambda: ex.infer_regions(data)
+
+
+def exporting(name):
+    def prepare(nodes, folder):
+        run = ex.evolve(scale_free(nodes), start="random", local_search=False, generations=5)
+        _ = run.summary()
+        return lambda: ex.export(run, folder / name)
+
+    return prepare
+
+
+# What is varied, its usual amount, how much more work ten times that needs, and the preparation.
+JOBS = {
+    "reading an edge list": ("rows", 500_000, 10, reading),
+    "`paper`, 20 generations": ("nodes", 1_200, 100, evolving(method="paper", generations=20)),
+    "`paper`, 500 nodes": ("generations", 1_000, 10, generations),
+    "`memetic`, exact, 2 generations": ("nodes", 1_200, 100, evolving(generations=2)),
+    "`memetic`, sampled, 2 generations": ("nodes", 20_000, 10, evolving(generations=2)),
+    "laying out a tree": ("nodes", 5_000, 13, laying_out),
+    "`search`": ("places", 300, 100, fitting),
+    "saving a run": ("nodes", 13_000, 10, exporting("run.hierarchy")),
+    "exporting GraphML": ("nodes", 13_000, 10, exporting("tree.graphml")),
+}
+
+
+def megabytes(field):
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+
+
+def measure(job, factor):
+    """Seconds, and how far memory rose above what the preparation left."""
+    _, usual, _, prepare = JOBS[job]
+    with tempfile.TemporaryDirectory() as folder:
+        prepare(usual, Path(folder))()  # loads the kernels
+        work = prepare(usual * factor, Path(folder))
+        ctypes.CDLL(None).malloc_trim(0)
+        Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
+        before, (seconds, _) = megabytes("VmRSS"), timed(work)
+    return seconds, megabytes("VmHWM") - before
+
+
+def main(_unit):
+    for job, (what, usual, needed, _) in JOBS.items():
+        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+            (small, few), (large, many) = pool.map(measure, [job] * 2, (1, 10))
+        measured = f"{usual:,} {what} | {small:.2f} s, {few:.0f} MB | {large:.2f} s, {many:.0f} MB"
+        report(job, f"{measured} | {large / small:.1f}", needed)
