@@ -15,8 +15,11 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/trees.md", "docs/regions.md"])
-def test_examples_run(name, capsys):
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/trees.md", "docs/regions.md", "docs/results.md", "docs/studies.md"]
+)
+def test_examples_run(name, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)), {})
     assert capsys.readouterr().out
 
