@@ -8,6 +8,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests of the running app stay on one worker, which starts the app once."""
+    for item in items:
+        if "app" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("app"))
+
+
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     """Tests never read or fill the user's own downloads."""

@@ -14,11 +14,12 @@ from explorer.plots.projection import project
 from explorer.plots.repulsion import repulsion
 
 
-def test_repulsion_is_close_to_the_sum_over_all_pairs():
-    points = np.random.default_rng(0).normal(size=(900, 2)) ** 3
+@pytest.mark.parametrize("count", [40, 900])
+def test_repulsion_is_close_to_the_sum_over_all_pairs(count):
+    points = np.random.default_rng(0).normal(size=(count, 2)) ** 3
     apart = points[:, None] - points
-    exact = (apart / ((apart**2).sum(axis=2, keepdims=True) + 0.01) ** 1.25).sum(axis=1)
-    assert np.linalg.norm(repulsion(points, 0.1) - exact) < 0.03 * np.linalg.norm(exact)
+    exact = (apart / ((apart**2).sum(axis=2, keepdims=True) + 0.01) ** 1.25).sum(axis=1) @ (1, 1j)
+    assert np.linalg.norm(repulsion(points @ (1, 1j), 0.1) - exact) < 0.03 * np.linalg.norm(exact)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from hypothesis import given
 from scipy.sparse.csgraph import shortest_path
 
 import explorer as ex
+from explorer.data.distances import hop_distances
 from explorer.io.files import read_tree
 from explorer.io.source import File
 from explorer.trees.starts import depth_first_tree
@@ -19,7 +20,9 @@ def scores(tree):
 @given(networks)
 def test_distances_agree_with_scipy(graph):
     network = ex.load(graph).network
-    assert (network.distances.table == shortest_path(network.adjacency, unweighted=True)).all()
+    nodes = np.arange(network.node_count, dtype=np.int32)
+    table = hop_distances(network.indptr, network.indices, nodes).table
+    assert (table == shortest_path(network.adjacency, unweighted=True)).all()
 
 
 @given(networks, seeds)

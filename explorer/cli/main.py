@@ -22,6 +22,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse(str(error))
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except RuntimeError as error:
+        if "no locator available" not in str(error):  # numba's words
+            raise
+        return _refuse("Compiled code cannot be kept: set NUMBA_CACHE_DIR to a writable folder.")
     except MemoryError:
         return _refuse("There is not enough memory for this data.")
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """Serving the app."""
 
+import gc
 import secrets
 import socket
 import sys
@@ -14,6 +15,7 @@ from explorer.errors import ExplorerError, require_whole
 from explorer.main import build_page
 
 _USUAL_PORT = 5006
+_GRACE_MILLISECONDS = 45_000  # when a class arrives at once, a tab may take this long to connect
 
 
 def run_server(
@@ -42,10 +44,13 @@ def run_server(
         websocket_origin=[f"{name}:{port}" for name in (host, "localhost", "127.0.0.1")] + origins,
         basic_auth=password,
         cookie_secret=secrets.token_hex(),
+        unused_session_lifetime_milliseconds=_GRACE_MILLISECONDS,
+        check_unused_sessions_milliseconds=5_000,
         show=False,
         start=False,
         verbose=False,
     )
+    gc.freeze()  # or each collection would walk all that the libraries hold, and stall the page
     server.start()
     url = f"http://{host}:{port}/"
     print(f"Hierarchy Explorer is at {url} (Ctrl-C stops it).", file=sys.stderr, flush=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, shortest_path
 
 from explorer.cached import cached, cached_once
 from explorer.data.arrays import Nodes
@@ -14,6 +14,7 @@ from explorer.errors import ExplorerError
 
 MAX_NODES = 2_000_000
 MOST_EXACT_NODES = 12_000
+_MOST_FOR_SCIPY = 100  # nodes; it is quick enough there, and has nothing to compile
 _SEARCH_SAMPLE = 128
 _UNSEEN_SAMPLE = 512
 
@@ -101,11 +102,12 @@ class Network:
     @cached_once
     def distances(self) -> Distances:
         """The distances that a search may use: all of them, or those to a sample of nodes."""
-        if not self.is_sampled:
-            return hop_distances(
-                self.indptr, self.indices, np.arange(self.node_count, dtype=np.int32)
-            )
-        return self._sample(0, _SEARCH_SAMPLE)
+        if self.is_sampled:
+            return self._sample(0, _SEARCH_SAMPLE)
+        nodes = np.arange(self.node_count, dtype=np.int32)
+        if self.node_count <= _MOST_FOR_SCIPY:
+            return Distances(shortest_path(self.adjacency, unweighted=True).astype(np.uint8), nodes)
+        return hop_distances(self.indptr, self.indices, nodes)
 
     @cached_once
     def unseen_distances(self) -> Distances:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy.spatial.distance import cdist
 from shapely import Geometry
 
 from explorer.cached import cached
@@ -76,4 +75,6 @@ class Places:
         axes = (np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))
         centres = np.column_stack([np.bincount(owner, weight * axis) for axis in axes])
         centres = centres / np.linalg.norm(centres, axis=1, keepdims=True)
+        from scipy.spatial.distance import cdist  # slow to load
+
         return 2 * _EARTH_RADIUS_KM * np.arcsin(np.minimum(cdist(centres, centres) / 2, 1))

@@ -49,6 +49,27 @@ def hops_from(shape: Shape, node: int) -> Nodes:
     return shape_of(parent).depth
 
 
+def sums_from_root(shape: Shape, values: Array) -> Array:
+    """For each node, the sum of its own value and those of its ancestors.
+
+    >>> sums_from_root(shape_of(np.array([-1, 0, 0, 2])), np.array([1, 2, 4, 8])).tolist()
+    [1, 3, 5, 13]
+    """
+    change = np.append(values[shape.preorder], 0)
+    np.subtract.at(change, shape.position + shape.size, values)
+    return change.cumsum()[shape.position]
+
+
+def subtree_sums(shape: Shape, values: Array) -> Array:
+    """For each node, the sum of its own value and those of its descendants.
+
+    >>> subtree_sums(shape_of(np.array([-1, 0, 0, 2])), np.array([1, 2, 4, 8])).tolist()
+    [15, 2, 12, 8]
+    """
+    running = np.append(0, values[shape.preorder].cumsum())
+    return running[shape.position + shape.size] - running[shape.position]
+
+
 def path_between(parent: Array, start: int, end: int) -> list[int]:
     """The nodes on the tree's path, with both ends.
 

@@ -97,6 +97,8 @@ def _draw(axes: Any, plot: Any) -> None:
                 ls=dashes,
                 zorder=order,
             )
+    if plot.match_aspect and axes.dataLim.height < 0.1 * axes.dataLim.width:  # a path is one line
+        axes.update_datalim(axes.dataLim.padded(0, 0.1 * axes.dataLim.width).corners())
     axes.autoscale_view()
     for name in "xy":
         shown = getattr(plot, f"{name}axis")

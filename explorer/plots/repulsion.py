@@ -6,15 +6,21 @@ from numba import njit
 from explorer.data.arrays import Array, Floats
 
 _BITS = 20  # of each coordinate, in a point's place along the Z curve
+_MOST_PAIRED = 80  # taken pair by pair, so that the first picture need not wait for compilation
 _BUCKET = 8  # so few points are taken one by one
 _OPENING = 0.8  # a cell acts as one point if its width is below this share of its distance
 
 
-def repulsion(points: Floats, softening: float) -> Floats:
-    """For each point, the sum of unit vectors away from the others, each over distance^1.5."""
-    low = points.min()
-    extent = max(float(points.max() - low), 1e-12)
-    cells = ((points - low) * ((2**_BITS - 1) / extent)).astype(np.int64)
+def repulsion(points: Array, softening: float) -> Array:
+    """For each complex point, the sum of unit vectors away from the others, over distance^1.5."""
+    if len(points) <= _MOST_PAIRED:
+        apart = (points[:, None] - points).astype(np.complex64)
+        square = apart.real**2 + apart.imag**2 + np.float32(softening**2)
+        return (apart / (square * np.sqrt(np.sqrt(square)))).sum(axis=1, dtype=complex)
+    rows = points.view(float).reshape(-1, 2)
+    low = rows.min()
+    extent = max(float(rows.max() - low), 1e-12)
+    cells = ((rows - low) * ((2**_BITS - 1) / extent)).astype(np.int64)
     for shift, mask in (
         (16, 0x0000FFFF0000FFFF),
         (8, 0x00FF00FF00FF00FF),
@@ -25,9 +31,11 @@ def repulsion(points: Floats, softening: float) -> Floats:
         cells = (cells | cells << shift) & mask
     codes = cells[:, 0] | cells[:, 1] << 1
     order = np.argsort(codes)
-    x, y = np.ascontiguousarray(points[order].T, dtype=np.float32)
+    x, y = np.ascontiguousarray(rows[order].T, dtype=np.float32)
     forces = np.empty_like(points)
-    forces[order] = _push(x, y, *_cells(codes[order], x, y), np.float32(softening**2))
+    forces[order] = _push(x, y, *_cells(codes[order], x, y), np.float32(softening**2)).view(
+        complex
+    )[:, 0]
     return forces
 
 

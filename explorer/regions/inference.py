@@ -128,6 +128,8 @@ def _prepare(data: Dataset, settings: RegionSettings) -> _Task:
     if settings.loops and not data.flows.loops.any():
         raise ExplorerError(f"{data.title} has no loops to fit.")
     unit = float(data.flows.weights.data.mean())
+    if settings.objective == "squared" and unit < 1e-100:
+        raise ExplorerError(f"The flows of {data.title} are too small to square; change the unit.")
     problem = Problem.of(
         data.flows.observed() / unit, data.flows.known(), OBJECTIVES[settings.objective]
     )

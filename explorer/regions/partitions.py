@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
 
 from explorer.data.arrays import Array
@@ -39,6 +38,8 @@ def renumbered_like(section: pd.Series, other: pd.Series) -> pd.Series:
     if shared.empty:
         raise ExplorerError("The two fits have no place in common.")
     table = overlaps(section[shared].to_numpy(), other[shared].to_numpy())[1:, 1:]
+    from scipy.optimize import linear_sum_assignment  # slow to load
+
     number = {0: 0} | {a + 1: b + 1 for a, b in zip(*linear_sum_assignment(-table), strict=True)}
     unmatched = sorted(set(section) - set(number))
     return section.map(

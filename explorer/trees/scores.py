@@ -7,7 +7,7 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.data.distances import Distances
 from explorer.data.network import Network
-from explorer.data.shape import Shape
+from explorer.data.shape import Shape, sums_from_root
 from explorer.trees import by_target
 from explorer.trees.stretch import stretch
 
@@ -53,6 +53,4 @@ def _total_tree_distances(shape: Shape) -> Floats:
     """For each node, the sum of d_T to all others. A step down adds n, less twice the subtree."""
     count = len(shape.parent)
     step = np.where(shape.parent >= 0, count - 2.0 * shape.size, shape.depth.sum())
-    change = np.bincount(shape.position, step, count + 1)
-    change -= np.bincount(shape.position + shape.size, step, count + 1)
-    return change.cumsum()[shape.position]
+    return sums_from_root(shape, step)

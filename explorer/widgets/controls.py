@@ -46,8 +46,14 @@ class Echo:
 
 def toolbar(*controls: Any, **layout: Any) -> Any:
     """A row of controls, which wraps where the page is narrow."""
-    return pn.FlexBox(
-        *controls, align_items="center", sizing_mode="stretch_width", margin=(2, 5), **layout
+    for control in controls:
+        control.align = "center"
+    return pn.Row(
+        *controls,
+        sizing_mode="stretch_width",
+        margin=(2, 5),
+        styles={"flex-wrap": "wrap"},
+        **layout,
     )
 
 
@@ -81,11 +87,14 @@ def segmented(options: Any, **params: Any) -> Any:
 
 
 def unfold(label: str, panel: Any) -> Any:
-    """A button that shows and hides a panel of further controls."""
-    panel.visible = False
-    return button(
-        label, "more", lambda: setattr(panel, "visible", not panel.visible), variant="text"
-    )
+    """A button that shows and hides further controls. They are sent when first shown."""
+    controls = panel.objects
+    panel.param.update(objects=[], visible=False)
+
+    def flip() -> None:
+        panel.param.update(objects=controls, visible=not panel.visible)
+
+    return button(label, "more", flip, variant="text")
 
 
 def colour_choice() -> Any:

@@ -4,6 +4,7 @@ from html import escape
 from typing import Any
 
 import panel as pn
+from panel.io.callbacks import PeriodicCallback
 
 from explorer.state.jobs import Jobs
 from explorer.widgets.text import Markup, link
@@ -21,7 +22,9 @@ class Status:
             on_click=lambda *_: jobs.cancel(), width=480, sizing_mode=None, align="center"
         )
         self.errors = Markup(on_click=lambda *_: jobs.param.update(error="", notice=""), height=0)
-        self._poller = pn.state.add_periodic_callback(self._poll, _POLL_MILLISECONDS, start=False)
+        self._poller = PeriodicCallback(
+            callback=self._poll, period=_POLL_MILLISECONDS, background=True
+        )
         jobs.param.watch(self._show, ["activity", "fraction", "error", "notice"])
         jobs.param.watch(self._follow, "busy")
         pn.state.onload(self._begin)
@@ -39,6 +42,9 @@ class Status:
         self._follow()
 
     def _poll(self) -> None:
+        context = pn.state.curdoc and pn.state.curdoc.session_context
+        if context and context.session.connection_count == 0:  # the tab was closed
+            self._jobs.close()
         with pn.io.hold():  # one message for the whole frame
             self._jobs.poll()
 

@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Visitor, find_browser
+from tests.browser.driver import Visitor, find_browser, launch
 from tests.servers import running
 
 SERVE = ("explorer", "serve", "--no-browser")
@@ -12,15 +12,14 @@ SERVE = ("explorer", "serve", "--no-browser")
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        path = find_browser(playwright)
-        if path is None:
+        if find_browser(playwright) is None:
             reason = "no browser: install Chromium, or run `playwright install chromium`"
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-        yield playwright.chromium.launch(executable_path=path)
+        yield launch(playwright)
 
 
-@pytest.fixture(scope="package")
-def app(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def app(tmp_path_factory):
     """The app, with the papers' data if that is at hand."""
     log = tmp_path_factory.mktemp("app") / "log"
     with running(SERVE, log) as url:

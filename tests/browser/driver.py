@@ -1,6 +1,7 @@
 """Driving the app as a visitor would, and reading what its figures hold."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)  # the first picture may have to wait for compilation
 
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1:)")
 _SOURCES = """(column) => [...Bokeh.documents.at(-1).all_models]
     .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
 _PLOTS = """() => [...Bokeh.index.all_views()]
@@ -17,24 +20,34 @@ _PLOTS = """() => [...Bokeh.index.all_views()]
 
 def find_browser(playwright):
     """EXPLORER_BROWSER, a Chromium on the PATH, or the one that Playwright installed."""
-    names = (os.environ.get("EXPLORER_BROWSER"), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("EXPLORER_BROWSER"), *_BROWSERS)
     paths = [*(shutil.which(name) for name in names if name), playwright.chromium.executable_path]
     return next((path for path in paths if path and Path(path).exists()), None)
 
 
+def launch(playwright):
+    """A browser profile at 1366 × 768, for which no address but 127.0.0.1 exists."""
+    browser = playwright.chromium.launch(
+        executable_path=find_browser(playwright),
+        args=[
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--no-proxy-server",
+            "--disable-gpu",
+        ],
+    )
+    return browser.new_context(viewport={"width": 1366, "height": 768})
+
+
 class Visitor:
-    """A tab at 1366 × 768 with the internet blocked, which notes errors and outside requests."""
+    """A tab which notes errors and outside requests."""
 
     def __init__(self, browser, url):
         self.errors, self.outside = [], []
-        self.page = page = browser.new_page(viewport={"width": 1366, "height": 768})
+        self.page = page = browser.new_page()
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         page.on("dialog", lambda dialog: (self.errors.append("a dialog opened"), dialog.dismiss()))
-        page.route(
-            lambda address: address.startswith("http") and "//127.0.0.1:" not in address,
-            lambda route: (self.outside.append(route.request.url), route.abort()),
-        )
+        page.on("request", lambda ask: _OUTSIDE.match(ask.url) and self.outside.append(ask.url))
         page.goto(url)
 
     def text(self, words):

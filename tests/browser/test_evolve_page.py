@@ -98,9 +98,8 @@ def test_a_race_and_the_gap_to_the_optimum(visitor):
     assert rival in visitor.columns("rival")
 
 
-def test_a_large_tree_is_an_image_with_detail_on_zoom_and_its_scores_are_estimates(visitor):
-    visitor.pick("Method", "Memetic (best)")
-    visitor.pick("Network", "Scale-free, 100,000")
+def test_a_large_tree_is_an_image_with_detail_on_zoom_and_its_scores_are_estimates(visit, app):
+    visitor = visit(f"{app}/?data=scale-free&method=memetic&population=2&generations=1")
     visitor.sees(re.compile(r"Stretch 1\.\d+ ± 0\.00"))
     visitor.sees("All are estimates")
     visitor.click("Step")
@@ -121,9 +120,8 @@ def test_visitors_do_not_share_a_run(visitor, visit, app):
     assert generation(visitor) == 1
 
 
-def test_wikipedia_plays_to_its_end(data_dir, visitor):
-    visitor.pick("Method", "Paper")
-    visitor.pick("Network", "Wikipedia")
+def test_wikipedia_plays_to_its_end(data_dir, visit, app):
+    visitor = visit(f"{app}/?data=wikipedia&method=paper&generations=30")
     visitor.sees("4,589 nodes")
     visitor.pick("Speed", "Fastest")
     visitor.click("Play")

@@ -9,11 +9,11 @@ from tests.servers import running
 
 
 def regions_of(visit, url):
-    return visit(f"{url}/?page=regions")
+    return visit(f"{url}/?page=regions&effort=0.05")
 
 
 def test_migration_cut_by_number_and_by_level(data_dir, visit, app):
-    hierarchy = ex.infer_regions(ex.load("us-migration"))
+    hierarchy = ex.infer_regions(ex.load("us-migration"), effort=0.05)
     visitor = regions_of(visit, app)
     visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
     expect(visitor.button("End")).to_be_disabled()
@@ -31,8 +31,8 @@ def test_migration_cut_by_number_and_by_level(data_dir, visit, app):
 
 
 def test_the_panels_beside_the_map(visit, app):
-    hierarchy = ex.infer_regions(ex.load("us-state-flights"))
-    visitor = regions_of(visit, app)
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"), effort=0.05)
+    visitor = visit(f"{app}/?page=regions&data=florentine&effort=0.05")
     visitor.pick("Flows", "Flights between US states")
     visitor.sees("49 places")
     expect(visitor.button("End")).to_be_disabled()

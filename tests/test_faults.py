@@ -1,0 +1,151 @@
+"""Degenerate inputs and accidents: each ends in a right result, or in one clear message."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.exports.offers import offers_for
+from explorer.state.workspace import Workspace
+from tests import reference
+
+SHAPES = {
+    "two nodes": nx.path_graph(2),
+    "star": nx.star_graph(6),
+    "path": nx.path_graph(7),
+    "clique": nx.complete_graph(5),
+    "tree": nx.balanced_tree(2, 2),
+}
+
+
+def flows(*weights):
+    pairs = [(a, b) for a in "abcde" for b in "abcde" if a != b]
+    counts = np.resize(weights, len(pairs))
+    return pd.DataFrame(pairs, columns=["from", "to"]).assign(count=counts)
+
+
+def write_everything(result):
+    """All exports but the PNGs and workbooks, whose twins are among them."""
+    offers = offers_for(result)
+    return [offers[name]()().data for name in offers if not name.endswith((".png", ".xlsx"))]
+
+
+@pytest.mark.parametrize("method", ["paper", "memetic"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_trees_of_degenerate_networks(shape, method):
+    graph = nx.relabel_nodes(SHAPES[shape], str)
+    for criterion in ("stretch", "local-fitness", "tree-step-fitness"):
+        run = ex.evolve(ex.load(graph), method=method, criterion=criterion, generations=2)
+        scores = run.best.stretch, run.best.local_fitness, run.best.tree_step_fitness
+        assert scores == pytest.approx(reference.criteria(graph, run.best.to_networkx()))
+    assert method == "paper" or all(write_everything(run))
+
+
+@pytest.mark.parametrize("shape", ["two nodes", "clique"])
+def test_every_export_of_a_hierarchy_without_levels(shape):
+    assert all(write_everything(ex.infer_regions(ex.load(SHAPES[shape]))))
+
+
+@pytest.mark.parametrize("source", [nx.empty_graph(1), nx.Graph([(0, 0)]), flows(0)])
+@pytest.mark.parametrize("work", [ex.evolve, ex.infer_regions])
+def test_nothing_to_work_on(source, work):
+    with pytest.raises(ex.ExplorerError, match=r"no (link|flow)|at least one link"):
+        work(ex.load(source))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", ["search", "paper"])
+@pytest.mark.parametrize("objective", ["poisson", "chi2", "squared"])
+@pytest.mark.parametrize("weights", [(1e-90, 3e-90, 7e-90), (1e90, 3e90, 7e90), (1e-30, 1e30, 1)])
+def test_huge_and_tiny_weights(weights, objective, method):
+    hierarchy = ex.infer_regions(ex.load(flows(*weights)), method=method, objective=objective)
+    h = hierarchy.distances().to_numpy()
+    assert (h[:, None] <= np.maximum(h[:, :, None], h) + 1e-12).all()
+    assert 0 <= hierarchy.objective_value <= hierarchy.baseline_value * (1 + 1e-9) < np.inf
+
+
+@pytest.mark.parametrize("weights", [(1e308, 1e307), (1e-320, 1e-310), (1e-200, 1e200)])
+def test_weights_beyond_arithmetic_are_refused(weights):
+    with pytest.raises(ex.ExplorerError, match=r"too small to square|weights run from"):
+        ex.infer_regions(ex.load(flows(*weights)), objective="squared")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_fast_clicking(seed):
+    rng, workspace = random.Random(seed), Workspace()
+    evolution, jobs, timeline = workspace.evolution, workspace.jobs, workspace.evolution.timeline
+    workspace.network.load()
+    clicks = [
+        *(timeline.toggle, timeline.step, timeline.step, timeline.back, evolution.restart),
+        *(jobs.cancel, jobs.poll, jobs.poll, lambda: jobs.wait(at_most=0.02)),
+        lambda: timeline.seek(rng.randrange(12)),
+        lambda: evolution.race(rng.choice(["", "Paper"])),
+        lambda: setattr(workspace.network, "source", rng.choice(["karate", "florentine"])),
+    ]
+    for _ in range(150):
+        rng.choice(clicks)()
+    timeline.pause()
+    jobs.wait()
+    timeline.seek(13)
+    jobs.wait()
+    run = ex.evolve(evolution.dataset, **evolution.settings.changes() | {"generations": 13})
+    assert jobs.error == ""
+    assert evolution.drawing.tree.edges() == run.tree(13).edges()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_ctrl_c_is_one_line_and_leaves_the_earlier_results(tmp_path):
+    (tmp_path / "tree.csv").write_text("earlier")
+    script = """if True:
+        import sys
+        from explorer.cli import commands, main
+        commands._progress = lambda bred, **_: print(flush=True) or commands.tqdm(bred, disable=1)
+        sys.exit(main.main())"""
+    words = ["evolve", "grid", "--patience", "0", "--generations", "99999", "--out", tmp_path]
+    with subprocess.Popen(
+        [sys.executable, "-c", script, *words],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read() == b"hierarchy-explorer: Interrupted.\n"
+    assert process.returncode == 130
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"tree.csv": "earlier"}
+
+
+def test_nowhere_to_keep_compiled_code_is_one_message(tmp_path):
+    """As in a read-only install with a read-only home."""
+    (tmp_path / "file").touch()
+    nowhere = {
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+        "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
+    }
+    command = [sys.executable, "-m", "explorer", "info", "karate"]
+    said = subprocess.run(command, env=os.environ | nowhere, capture_output=True, text=True).stderr
+    assert "NUMBA_CACHE_DIR" in said and said.count("\n") == 1
+
+
+def test_the_kernels_keep_within_their_arrays(tmp_path):
+    """The property tests of all kernels, compiled anew with numba's bounds checks."""
+    names = ("scoring", "evolution", "memetic", "regions", "region_search", "plots", "studies")
+    files = [f"tests/test_{name}.py" for name in names]
+    chosen = "hypothesis or repulsion or (estimates and hubs)"
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-n0", "-q", "-k", chosen, *files],
+        env=os.environ | checked,
+        cwd=Path(__file__).parents[1],
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout
