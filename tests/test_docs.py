@@ -33,6 +33,7 @@ def test_a_notebook_has_no_outputs_and_runs(path, tmp_path, monkeypatch):
             notebook.cells.insert(notebook.cells.index(cell) + 1, nbformat.v4.new_code_cell(answer))
     for name in ("JUPYTER_DATA_DIR", "IPYTHONDIR"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.delenv("EXPLORER_DATA_DIR", raising=False)  # bundled data must be enough
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert any("application/vnd.holoviews_exec.v0+json" in out.get("data", {}) for out in outputs)

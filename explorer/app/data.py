@@ -8,7 +8,8 @@ from explorer.app.page import Page
 from explorer.data.samplers import SAMPLERS
 from explorer.io.source import MAX_BYTES
 from explorer.state.workspace import Workspace
-from explorer.widgets.controls import button, data_select, number, select, toolbar
+from explorer.widgets.button import Button
+from explorer.widgets.controls import data_select, number, select, toolbar
 from explorer.widgets.dropper import Dropper
 from explorer.widgets.text import Markup, heading
 from explorer.widgets.upload import UploadView
@@ -37,7 +38,7 @@ def build(workspace: Workspace) -> Page:
         ]
     sampler = select("Sampler", list(SAMPLERS), 150)
     nodes, seed = number("Nodes", 30, 100, start=2), number("Seed", 0, 80, start=0)
-    shrink = button(
+    shrink = Button(
         "Shrink", "play", lambda: workspace.shrink(nodes.value, sampler.value, seed.value)
     )
     side = pn.Column(

@@ -3,13 +3,14 @@
 from explorer.app.page import Page
 from explorer.io.catalogue import CATALOGUE
 from explorer.state.workspace import MIGRATION, Workspace
-from explorer.widgets.controls import button, data_select
+from explorer.widgets.button import Button
+from explorer.widgets.controls import data_select
 from explorer.widgets.regions import RegionsView
 
 
 def build(workspace: Workspace) -> Page:
     flows, migration = workspace.flows, CATALOGUE[MIGRATION]
-    fetch = button(
+    fetch = Button(
         "Fetch US migration",
         "download",
         lambda: setattr(flows, "source", MIGRATION),

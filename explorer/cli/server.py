@@ -51,6 +51,7 @@ def run_server(
         verbose=False,
     )
     gc.freeze()  # or each collection would walk all that the libraries hold, and stall the page
+    sys.setswitchinterval(0.001)  # workers hand back to the thread that draws sooner
     server.start()
     url = f"http://{host}:{port}/"
     print(f"Hierarchy Explorer is at {url} (Ctrl-C stops it).", file=sys.stderr, flush=True)

@@ -90,6 +90,11 @@ class Network:
         return sparse.csr_array((ones, self.indices, self.indptr), shape=(self.node_count,) * 2)
 
     @cached
+    def graph(self) -> sparse.csr_array:
+        """`adjacency` in floats, to which SciPy's searches would else convert it at each call."""
+        return self.adjacency.astype(float)
+
+    @cached
     def edges(self) -> Nodes:
         """One row for each edge, with the lower node first."""
         return np.column_stack(sparse.triu(self.adjacency).coords).astype(np.int32)

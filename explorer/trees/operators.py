@@ -46,7 +46,7 @@ def graft(
     Trees that are good in different parts of a network can so pass on both.
     """
     network = first.network
-    nearest, _ = breadth_first_order(network.adjacency, int(rng.integers(network.node_count)))
+    nearest, _ = breadth_first_order(network.graph, int(rng.integers(network.node_count)))
     inside = np.zeros(network.node_count, bool)
     size = int(rng.uniform(0.1, 0.6) * len(nearest))
     inside[nearest[:size]] = True

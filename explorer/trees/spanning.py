@@ -2,8 +2,6 @@
 
 import numpy as np
 from numba import njit
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.data.arrays import Array, Nodes
 from explorer.data.network import Network
@@ -12,22 +10,29 @@ from explorer.trees.tree import Tree
 
 def first_spanning_tree(network: Network, edges: Nodes) -> Tree:
     """Take each edge in turn that closes no cycle. Together the edges must connect the network."""
-    count = network.node_count
-    low, high = edges[_joins_parts(edges, count)].T
-    links = sparse.csr_array((np.ones(len(low), bool), (low, high)), shape=(count, count))
-    _, parent = breadth_first_order(links, 0, directed=False)
-    return Tree(network, np.maximum(parent, -1).astype(np.int32))
+    return Tree(network, _kruskal(edges, np.arange(network.node_count, dtype=np.int32)))
 
 
 @njit(cache=True, nogil=True)
-def _joins_parts(edges: Nodes, count: int) -> Array:
-    leader = np.arange(count)
-    taken = np.zeros(len(edges), np.bool_)
+def _kruskal(edges: Nodes, leader: Nodes) -> Nodes:
+    """The parents, with node 0 as the root."""
+    degree, parent = np.zeros_like(leader), np.zeros_like(leader)
     for at in range(len(edges)):
-        a, b = _find(leader, edges[at, 0]), _find(leader, edges[at, 1])
-        taken[at] = a != b
-        leader[a] = b
-    return taken
+        a, b = edges[at, 0], edges[at, 1]
+        first, second = _find(leader, a), _find(leader, b)
+        if first != second:
+            leader[first] = second
+            degree[a], degree[b] = degree[a] + 1, degree[b] + 1
+            parent[a], parent[b] = parent[a] ^ b, parent[b] ^ a
+    # `parent` is the XOR of a node's neighbours. As leaves are plucked, only the one above is left.
+    for node in range(len(leader)):
+        while node and degree[node] == 1:
+            above = parent[node]
+            degree[node], degree[above] = 0, degree[above] - 1
+            parent[above] ^= node
+            node = above
+    parent[0] = -1
+    return parent
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -16,7 +16,7 @@ _MOST_DEPTH_FIRST_NODES = 200_000
 
 def breadth_first_tree(network: Network, root: int) -> Tree:
     """The tree of a breadth-first search that meets neighbours in the order of their ids."""
-    _, parent = breadth_first_order(network.adjacency, root)
+    _, parent = breadth_first_order(network.graph, root)
     return Tree(network, np.maximum(parent, -1).astype(np.int32))
 
 

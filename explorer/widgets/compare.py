@@ -16,9 +16,9 @@ from explorer.state.comparison import Comparison, Slot
 from explorer.trees.comparison import Choice
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree
+from explorer.widgets.button import Button
 from explorer.widgets.controls import (
     Echo,
-    button,
     colour_choice,
     number,
     select,
@@ -154,7 +154,7 @@ class CompareView(pn.viewable.Viewer):
             *leading,
             count,
             seed,
-            button("Evolve", "again", run_again),
+            Button("Evolve", "again", run_again),
             self._colour,
             self._search,
         )

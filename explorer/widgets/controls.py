@@ -10,7 +10,7 @@ import panel_material_ui as pmui
 from explorer.plots import palette
 from explorer.plots.tree_figure import MEASURES
 from explorer.state.data_choice import DataChoice
-from explorer.widgets.icons import icon
+from explorer.widgets.button import Button
 from explorer.widgets.number_box import NumberBox
 from explorer.widgets.theme import DARK
 
@@ -70,11 +70,6 @@ def number(label: str, value: float, width: int = 110, **params: Any) -> Any:
     )
 
 
-def button(label: str, picture: str, action: Callable[[], object], **params: Any) -> Any:
-    params = {"variant": "outlined", "margin": _MARGIN} | params
-    return pmui.Button(label=label, icon=icon(picture), on_click=lambda _: action(), **params)
-
-
 def segmented(options: Any, **params: Any) -> Any:
     return pmui.RadioButtonGroup(
         options=options,
@@ -94,7 +89,7 @@ def unfold(label: str, panel: Any) -> Any:
     def flip() -> None:
         panel.param.update(objects=controls, visible=not panel.visible)
 
-    return button(label, "more", flip, variant="text")
+    return Button(label, "more", flip, variant="text")
 
 
 def colour_choice() -> Any:

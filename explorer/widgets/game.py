@@ -11,7 +11,8 @@ from explorer.plots.legend import BASELINE_KEY, Key, Picture
 from explorer.plots.trajectory import Trajectory
 from explorer.state.game import BOARDS, Game
 from explorer.trees.optimum import gap
-from explorer.widgets.controls import Echo, button, select, toolbar
+from explorer.widgets.button import Button
+from explorer.widgets.controls import Echo, select, toolbar
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading
 
@@ -41,12 +42,12 @@ class GameView(pn.viewable.Viewer):
         self._curve.plot.xaxis.axis_label = "swaps"
         self._title, self._score = Markup(), Markup()
         self._board = select("Network", BOARDS, 240, visible=game.source in BOARDS.values())
-        self._undo = button("Undo", "again", game.undo, variant="contained")
+        self._undo = Button("Undo", "again", game.undo, variant="contained")
         self._toolbar = toolbar(
             self._board,
             self._undo,
-            button("New start", "step", lambda: game.begin(seed=game.seed + 1)),
-            button("Show the optimum", "end", game.reveal),
+            Button("New start", "step", lambda: game.begin(seed=game.seed + 1)),
+            Button("Show the optimum", "end", game.reveal),
         )
         self._figure.on_tap(game.click)
         self._echo.on_input(self._board, lambda: game.begin(self._board.value))

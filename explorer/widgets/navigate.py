@@ -15,7 +15,8 @@ from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
 from explorer.state.jobs import Jobs
 from explorer.state.navigation import BASELINE, Navigation
 from explorer.trees.navigation import STRATEGIES, hop_limit
-from explorer.widgets.controls import Echo, button, segmented, select, toolbar
+from explorer.widgets.button import Button
+from explorer.widgets.controls import Echo, segmented, select, toolbar
 from explorer.widgets.legends import legend, mark
 from explorer.widgets.name_search import NameSearch
 from explorer.widgets.outline import Outline
@@ -54,7 +55,7 @@ class NavigateView(pn.viewable.Viewer):
         ]
         strategy = select("Search", dict(STRATEGIES), 130)
         strategy.link(navigation, value="epsilon")
-        shuffle = button("Random pair", "again", navigation.draw_pair)
+        shuffle = Button("Random pair", "again", navigation.draw_pair)
         self._toolbar = toolbar(*leading, self._guide, *self._ends, shuffle, strategy)
 
         self._step = Slider("Step", self._show_routes)

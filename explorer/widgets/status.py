@@ -1,7 +1,9 @@
 """Progress and errors of background work, and the one callback that brings results to the page."""
 
+import time
 from html import escape
 from typing import Any
+from weakref import WeakSet
 
 import panel as pn
 from panel.io.callbacks import PeriodicCallback
@@ -10,6 +12,8 @@ from explorer.state.jobs import Jobs
 from explorer.widgets.text import Markup, link
 
 _POLL_MILLISECONDS = 20
+_PATIENCE = 2.0
+_POLLING: WeakSet[Any] = WeakSet()
 
 
 class Status:
@@ -17,7 +21,7 @@ class Status:
 
     def __init__(self, jobs: Jobs) -> None:
         self._jobs, self._is_loaded = jobs, False
-        self._style = "card"
+        self._style, self._rest_until = "card", 0.0
         self.progress = Markup(
             on_click=lambda *_: jobs.cancel(), width=480, sizing_mode=None, align="center"
         )
@@ -45,12 +49,19 @@ class Status:
         context = pn.state.curdoc and pn.state.curdoc.session_context
         if context and context.session.connection_count == 0:  # the tab was closed
             self._jobs.close()
+        started = time.monotonic()
+        if started < self._rest_until:
+            return
         with pn.io.hold():  # one message for the whole frame
             self._jobs.poll()
+        # One thread draws for all visitors. Each waits its turn, which leaves time for clicks.
+        now = time.monotonic()
+        self._rest_until = now + _PATIENCE * max(len(_POLLING) - 1, 0) * (now - started)
 
     def _follow(self, *_: Any) -> None:
         if self._is_loaded and self._jobs.busy != self._poller.running:
-            self._poller.running = self._jobs.busy
+            self._poller.running, self._rest_until = self._jobs.busy, 0.0
+            (_POLLING.add if self._jobs.busy else _POLLING.discard)(self)
 
     def _show(self, *_: Any) -> None:
         jobs = self._jobs

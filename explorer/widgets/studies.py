@@ -25,7 +25,8 @@ from explorer.studies.plans import (
 )
 from explorer.trees.criteria import CRITERIA
 from explorer.trees.settings import Settings
-from explorer.widgets.controls import button, data_select, number, segmented, select, toolbar
+from explorer.widgets.button import Button
+from explorer.widgets.controls import data_select, number, segmented, select, toolbar
 from explorer.widgets.icons import icon
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading
@@ -118,7 +119,7 @@ class StudiesView(pn.viewable.Viewer):
     def __init__(self, studies: Studies, choice: DataChoice, **params: Any) -> None:
         super().__init__(**params)
         self._studies, self._choice, self._controls = studies, choice, StudyControls()
-        self._run = button("Run", "play", self._toggle, variant="contained", width=100)
+        self._run = Button("Run", "play", self._toggle, variant="contained", width=100)
         self._toolbar = toolbar(data_select("Data", choice), *self._controls.widgets, self._run)
         self._title = Markup(
             heading(

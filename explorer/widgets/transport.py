@@ -8,7 +8,8 @@ import param
 from panel.custom import JSComponent
 
 from explorer.state.timeline import Timeline
-from explorer.widgets.controls import button, select
+from explorer.widgets.button import Button
+from explorer.widgets.controls import select
 from explorer.widgets.icons import icon
 from explorer.widgets.slider import Slider
 
@@ -53,16 +54,16 @@ class Transport:
         reset: Callable[[], object],
     ) -> None:
         self._timeline = timeline
-        self._play = button("Play", "play", self._toggle, variant="contained", width=104)
-        self._step = button("Step", "step", timeline.step)
-        self._finish = button("End", "end", lambda: timeline.seek(timeline.horizon))
+        self._play = Button("Play", "play", self._toggle, variant="contained", width=104)
+        self._step = Button("Step", "step", timeline.step)
+        self._finish = Button("End", "end", lambda: timeline.seek(timeline.horizon))
         speed = select("Speed", _SPEEDS, 135, value=max(timeline.speed, 1))
         speed.link(timeline, value="speed")
         self.buttons = [
             self._play,
             self._step,
             self._finish,
-            button("Reset", "again", reset),
+            Button("Reset", "again", reset),
             speed,
         ]
         self._slider = Slider(unit, timeline.seek)

@@ -12,7 +12,8 @@ from explorer.data.dataset import Dataset
 from explorer.io.atlas import ATLASES
 from explorer.io.preview import Preview
 from explorer.state.upload import Reading, Upload
-from explorer.widgets.controls import Echo, button, select, toolbar
+from explorer.widgets.button import Button
+from explorer.widgets.controls import Echo, select, toolbar
 from explorer.widgets.text import Markup, heading
 
 _AUTOMATIC = "automatic"
@@ -47,7 +48,7 @@ class UploadView(pn.viewable.Viewer):
             self._echo.on_input(picker, partial(self._pick, name))
         self._preview, self._receipt = Markup(_WELCOME), Markup(scrolls=True)
         self._buttons = [
-            button(
+            Button(
                 label,
                 "play",
                 partial(lambda page: use(upload.reading.dataset, page), page),

@@ -12,8 +12,10 @@ def test_new_york_is_uploaded_fitted_mapped_exported_saved_and_reopened(
     data_dir, visit, app, tmp_path
 ):
     flows, shapes = data_dir / "NY_commuting_flows_2011.csv", data_dir / "NY_counties_2011.geojson"
-    hierarchy = ex.infer_regions(ex.load(flows, places=shapes))
-    visitor = visit(f"{app}/?page=data")
+    hierarchy = ex.infer_regions(ex.load(flows, places=shapes), effort=0.05)
+    visitor = visit(f"{app}/?page=regions&data=florentine&effort=0.05")
+    visitor.sees("15 places")
+    visitor.open("Your data")
     visitor.drop(flows)
     visitor.sees("62 nodes, 1,892 links, total weight 2,978,046")
     visitor.drop(shapes, 1)

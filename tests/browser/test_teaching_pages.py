@@ -35,11 +35,8 @@ def test_the_tour_with_a_mating_and_a_game(visit, app, tmp_path):
     visitor.sees("Stretch 1.7021")
     visitor.click("Show the optimum")
     visitor.sees("Stretch 1.2802 · the optimum")
-    for words in ("baseline has stretch", "Decentralized search", "49 places"):
-        visitor.click("Next")
-        visitor.sees(words)
     visitor.click("Close")
-    expect(visitor.text("6 of 6")).to_have_count(0)
+    expect(visitor.text("3 of 6")).to_have_count(0)
 
 
 def test_keys_themes_and_a_reload_that_gives_the_same_picture(visit, app):

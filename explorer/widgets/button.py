@@ -1,0 +1,62 @@
+"""A button with an icon."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import param
+from panel.custom import JSComponent
+
+from explorer.plots import palette
+from explorer.plots.style import FONT
+from explorer.widgets.icons import icon
+from explorer.widgets.theme import themed
+
+
+class Button(JSComponent):
+    """Material's button can stick on a label that changed twice in quick succession."""
+
+    label = param.String("")
+    icon = param.String("")
+    variant = param.Selector(default="outlined", objects=["outlined", "contained", "text"])
+    disabled = param.Boolean(False)
+
+    _stylesheets: ClassVar = [
+        f"""
+        button {{ display: flex; align-items: center; justify-content: center; gap: 8px;
+          width: 100%; height: 36px; padding: 0 14px 0 11px; font: 14px {FONT}; cursor: pointer;
+          white-space: nowrap; color: {themed(palette.BEST)}; background: none; border-radius: 6px;
+          border: 1px solid color-mix(in srgb, currentColor 50%, transparent); }}
+        button:hover {{ background: color-mix(in srgb, currentColor 8%, transparent); }}
+        button.text {{ border-color: transparent; }}
+        button.contained {{ color: {themed("white")}; background: {themed(palette.BEST)};
+          border: none; }}
+        button.contained:hover {{ filter: brightness(0.9); }}
+        button:disabled {{ filter: grayscale(1); opacity: 0.4; pointer-events: none; }}
+        svg {{ flex: none; width: 20px; stroke: currentColor; pointer-events: none; }}
+        """
+    ]
+    _esm = """
+    export function render({ model }) {
+      const button = document.createElement("button")
+      const follow = () => {
+        Object.assign(button, {
+          innerHTML: model.icon, className: model.variant, disabled: model.disabled,
+        })
+        button.append(model.label)
+      }
+      button.onclick = () => model.send_msg("click")
+      model.on(["label", "icon", "disabled"], follow)
+      follow()
+      return button
+    }
+    """
+
+    def __init__(
+        self, label: str, picture: str, action: Callable[[], object], **params: Any
+    ) -> None:
+        super().__init__(label=label, icon=icon(picture), **{"margin": (6, 5)} | params)
+        self._action = action
+
+    def _handle_msg(self, _: str) -> None:
+        if not self.disabled:
+            self._action()
