@@ -150,4 +150,4 @@ def build_page(datasets: Sequence[Dataset] = ()) -> Any:
 
 
 if __name__.startswith("bokeh_app"):
-    build_page().servable()
+    build_page().servable("Hierarchy Explorer")

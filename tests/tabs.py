@@ -31,6 +31,7 @@ class Tab:
         tab._socket = await websocket_connect(
             HTTPRequest(f"ws{url[4:]}/ws", **_PATIENT), subprotocols=["bokeh", token]
         )
+        await tab._socket.read_message()  # the greeting
         tab._send("PULL-DOC-REQ", {})
         while not (text := await tab._socket.read_message()).startswith('{"doc"'):
             pass

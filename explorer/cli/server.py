@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import panel as pn
+from bokeh.settings import settings
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.main import build_page
 
 _USUAL_PORT = 5006
-_GRACE_MILLISECONDS = 45_000  # when a class arrives at once, a tab may take this long to connect
+_GRACE_MILLISECONDS = 60_000  # when a class arrives at once, a tab may take this long to connect
 
 
 def run_server(
@@ -39,6 +40,7 @@ def run_server(
     host = "localhost" if address == "0.0.0.0" else address
     server = pn.serve(
         {"/": lambda: build_page(datasets)},
+        title="Hierarchy Explorer",
         address=address,
         port=port,
         websocket_origin=[f"{name}:{port}" for name in (host, "localhost", "127.0.0.1")] + origins,
@@ -50,8 +52,7 @@ def run_server(
         start=False,
         verbose=False,
     )
-    gc.freeze()  # or each collection would walk all that the libraries hold, and stall the page
-    sys.setswitchinterval(0.001)  # workers hand back to the thread that draws sooner
+    _tune_for_drawing()
     server.start()
     url = f"http://{host}:{port}/"
     print(f"Hierarchy Explorer is at {url} (Ctrl-C stops it).", file=sys.stderr, flush=True)
@@ -59,6 +60,13 @@ def run_server(
         server.io_loop.run_in_executor(None, webbrowser.open, url)
     with suppress(KeyboardInterrupt):
         server.io_loop.start()
+
+
+def _tune_for_drawing() -> None:
+    gc.freeze()  # or each collection would walk all that the libraries hold, and stall every page
+    gc.set_threshold(50_000, 10, 20)
+    sys.setswitchinterval(0.001)  # workers hand back to the thread that draws sooner
+    settings.perform_document_validation = False
 
 
 def _free_port(address: str, port: int) -> int:

@@ -52,6 +52,14 @@ def range_over(plot: Any, renderer: Any) -> Any:
     return corners.data_source
 
 
+def lighten(plot: Any, selectable: Any = None) -> None:
+    """Drop the twins that Bokeh makes of each glyph, muted and unselected. They slow the page."""
+    for renderer in plot.renderers:
+        renderer.muted_glyph = None
+        if renderer is not selectable:
+            renderer.nonselection_glyph = None
+
+
 def style_chart(plot: Any) -> None:
     """Quiet axes, and type that can be read from the back of a room."""
     plot.update(toolbar_location=None, outline_line_color=None, output_backend="canvas")

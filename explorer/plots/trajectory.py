@@ -8,7 +8,7 @@ from bokeh.plotting import figure
 
 from explorer.data.arrays import Floats
 from explorer.plots import palette
-from explorer.plots.style import plain_log_ticks, style_chart, with_room
+from explorer.plots.style import lighten, plain_log_ticks, style_chart, with_room
 
 _COLUMNS = ("generation", "best", "mean", "worst")
 
@@ -57,6 +57,7 @@ class Trajectory:
         )
         tips = [("generation", "@generation"), ("best tree", "@best{0.0000}")]
         plot.add_tools(HoverTool(renderers=[best], tooltips=tips, mode="vline"))
+        lighten(plot)
 
     def show(
         self,

@@ -22,7 +22,7 @@ from explorer.plots import palette
 from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
-from explorer.plots.style import MIDDLE, canvas, range_over
+from explorer.plots.style import MIDDLE, canvas, lighten, range_over
 from explorer.trees.tree import Tree
 
 MEASURES = ("betweenness", "degree")
@@ -77,7 +77,6 @@ class TreeFigure:
         self._edges = plot.segment(
             "x", "y", "to_x", "to_y", source=self.nodes, line_width="width", color=palette.EDGE
         )
-        self._edges.nonselection_glyph = None
         fill = {"field": "value", "transform": self._colours}
         dots = plot.scatter(
             "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None
@@ -96,7 +95,7 @@ class TreeFigure:
         self.hovered = hovered or IndexFilter([], syncable=False)
         plot.scatter(
             "x", "y", source=self.nodes, view=CDSView(filter=self.hovered), size=16,
-            fill_color=None, line_color=palette.INK, line_width=2, nonselection_line_alpha=1,
+            fill_color=None, line_color=palette.INK, line_width=2,
         )  # fmt: skip
         ring = "ring.indices = cb_data.index.indices.slice(0, 1)"
         tips = [("", "@name"), ("degree", "@degree{0,0}"), ("betweenness", "@betweenness{0.000}")]
@@ -106,6 +105,7 @@ class TreeFigure:
             TapTool(renderers=[dots], visible=False),
             BoxSelectTool(renderers=[dots]),
         )
+        lighten(plot, dots)
         self.nodes.selected.on_change("indices", self._tapped)
 
     def show(self, drawing: Drawing, measure: str) -> None:

@@ -45,15 +45,15 @@ def graft(
 
     Trees that are good in different parts of a network can so pass on both.
     """
-    network = first.network
-    nearest, _ = breadth_first_order(network.graph, int(rng.integers(network.node_count)))
-    inside = np.zeros(network.node_count, bool)
+    network, count = first.network, len(first.parent)
+    nearest, _ = breadth_first_order(network.graph, int(rng.integers(count)))
+    inside = np.zeros(count, bool)
     size = int(rng.uniform(0.1, 0.6) * len(nearest))
     inside[nearest[:size]] = True
 
     def child(host: Tree, donor: Tree) -> Tree:
-        own, other = (rng.permutation(tree.pairs()) for tree in (host, donor))
-        return first_spanning_tree(network, np.vstack([other[inside[other].all(axis=1)], own]))
+        own, other = rng.permutation(count - 1), rng.permutation(count - 1)
+        return first_spanning_tree(network, _offered(donor.parent, other, inside, host.parent, own))
 
     children = child(first, second), child(second, first)
     if moves is not None:
@@ -91,6 +91,22 @@ def mutate(
     if moves is not None and log is not None:
         moves += read_log(log)
     return Tree(network, parent)
+
+
+@njit(cache=True, nogil=True)
+def _offered(donor: Nodes, other: Array, inside: Array, host: Nodes, own: Array) -> Nodes:
+    """The donor's edges inside, and then all of the host's, in the orders `other` and `own`."""
+    edges, listed = np.empty((2 * len(host), 2), np.int32), 0
+    for parent, order, takes_all in ((donor, other, False), (host, own, True)):
+        root = 0
+        while parent[root] >= 0:
+            root = parent[root]
+        for at in order:
+            child = at + (at >= root)
+            if takes_all or (inside[child] and inside[parent[child]]):
+                edges[listed, 0], edges[listed, 1] = child, parent[child]
+                listed += 1
+    return edges[:listed]
 
 
 @njit(cache=True, nogil=True)

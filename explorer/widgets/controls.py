@@ -57,6 +57,13 @@ def toolbar(*controls: Any, **layout: Any) -> Any:
     )
 
 
+def side_column(*parts: Any) -> Any:
+    """What stands to the right of a page's main picture."""
+    return pn.Column(
+        *parts, sizing_mode="stretch_both", styles={"flex": "0 0 41%"}, min_width=0, min_height=0
+    )
+
+
 def select(label: str, options: Any, width: int, **params: Any) -> Any:
     return pmui.Select(
         label=label, options=options, size="small", width=width, margin=_MARGIN, **params

@@ -10,7 +10,7 @@ from explorer.exports.pictures import run_title
 from explorer.plots.legend import Key, Picture, trajectory_keys
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
-from explorer.widgets.controls import toolbar, unfold
+from explorer.widgets.controls import side_column, toolbar, unfold
 from explorer.widgets.curve import Curve
 from explorer.widgets.evolve_settings import EvolveSettings
 from explorer.widgets.legends import legend
@@ -108,13 +108,7 @@ class EvolveView(pn.viewable.Viewer):
             curve.show(self._evolution)
 
     def __panel__(self) -> Any:
-        curves = pn.Column(
-            self._curve_column,
-            self._legend,
-            sizing_mode="stretch_both",
-            styles={"flex": "0 0 41%"},
-            min_width=0,
-        )
+        curves = side_column(self._curve_column, self._legend)
         return pn.Column(
             self._toolbar,
             self._settings.details,

@@ -16,7 +16,7 @@ from explorer.state.jobs import Jobs
 from explorer.state.navigation import BASELINE, Navigation
 from explorer.trees.navigation import STRATEGIES, hop_limit
 from explorer.widgets.button import Button
-from explorer.widgets.controls import Echo, segmented, select, toolbar
+from explorer.widgets.controls import Echo, segmented, select, side_column, toolbar
 from explorer.widgets.legends import legend, mark
 from explorer.widgets.name_search import NameSearch
 from explorer.widgets.outline import Outline
@@ -185,14 +185,7 @@ class NavigateView(pn.viewable.Viewer):
         self._charts[0].object, self._charts[1].object = guide_charts(table)
 
     def __panel__(self) -> Any:
-        side = pn.Column(
-            self._panel,
-            *self._panels.values(),
-            sizing_mode="stretch_both",
-            styles={"flex": "0 0 41%"},
-            min_width=0,
-            min_height=0,
-        )
+        side = side_column(self._panel, *self._panels.values())
         return pn.Column(
             self._toolbar,
             pn.Row(self._tree, side, sizing_mode="stretch_both", min_height=0),

@@ -13,9 +13,10 @@ from explorer.regions.settings import METHODS, RegionSettings
 from explorer.state.jobs import Jobs
 from explorer.state.region_analyses import RegionAnalyses
 from explorer.state.regions import Regions
-from explorer.widgets.controls import Echo, number, segmented, select, toolbar, unfold
+from explorer.widgets.controls import Echo, number, segmented, select, side_column, toolbar, unfold
 from explorer.widgets.region_map import RegionMap
-from explorer.widgets.region_panels import PANELS, Context
+from explorer.widgets.region_panels import PANELS
+from explorer.widgets.region_panels.context import Context
 from explorer.widgets.text import Markup, provenance
 from explorer.widgets.transport import Transport
 
@@ -55,13 +56,7 @@ class RegionsView(pn.viewable.Viewer):
         self._map, self._provenance = RegionMap(regions, jobs), Markup()
         self._context = Context(regions, RegionAnalyses(regions, jobs), self._map)
         self._tabs, self._panels = segmented([name for name, _ in PANELS]), dict[str, Any]()
-        self._side = pn.Column(
-            self._tabs,
-            sizing_mode="stretch_both",
-            styles={"flex": "0 0 41%"},
-            min_width=0,
-            min_height=0,
-        )
+        self._side = side_column(self._tabs)
         self._shown: object = None
 
         self._echo.on_input(list(self._inputs.values()), self._refit)

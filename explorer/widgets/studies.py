@@ -26,7 +26,7 @@ from explorer.studies.plans import (
 from explorer.trees.criteria import CRITERIA
 from explorer.trees.settings import Settings
 from explorer.widgets.button import Button
-from explorer.widgets.controls import data_select, number, segmented, select, toolbar
+from explorer.widgets.controls import data_select, number, segmented, select, side_column, toolbar
 from explorer.widgets.icons import icon
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading
@@ -215,14 +215,7 @@ class StudiesView(pn.viewable.Viewer):
         main = pn.Column(
             self._title, self._plots, self._legend, sizing_mode="stretch_both", min_width=0
         )
-        side = pn.Column(
-            self._tabs,
-            self._table,
-            sizing_mode="stretch_both",
-            styles={"flex": "0 0 41%"},
-            min_width=0,
-            min_height=0,
-        )
+        side = side_column(self._tabs, self._table)
         return pn.Column(
             self._toolbar,
             pn.Row(main, side, sizing_mode="stretch_both", min_height=0),

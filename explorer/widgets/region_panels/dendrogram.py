@@ -1,0 +1,30 @@
+"""The dendrogram with its cut, above the flows in its order."""
+
+import panel as pn
+
+from explorer.plots.tree_order import TreeOrder
+from explorer.widgets.region_panels.context import Context, column
+from explorer.widgets.text import Markup, heading
+
+
+class DendrogramPanel:
+    def __init__(self, context: Context) -> None:
+        self._regions = context.regions
+        self._figures = TreeOrder(
+            lambda level: context.regions.cut(level=level), context.map.hovered
+        )
+        title = heading(
+            "Dendrogram and flows",
+            "",
+            "Drag the red line to cut. Regions are blocks of strong flows.",
+        )
+        plots = (self._figures.dendrogram, self._figures.matrix)
+        self.layout = column(
+            Markup(title), *(pn.pane.Bokeh(p, sizing_mode="stretch_both", margin=0) for p in plots)
+        )
+
+    def show(self) -> None:
+        regions = self._regions
+        self._figures.show(
+            regions.hierarchy, regions.ground.labels, regions.section.to_numpy(), regions.level
+        )
