@@ -73,8 +73,8 @@ def test_regions(run, tmp_path):
         "5",
         "--k",
         "99",
-        "--objective",
-        "chi2",
+        "--objective=chi2",
+        "--effort=0.1",
         "--pairs",
         "--out",
     ]

@@ -164,7 +164,11 @@ def test_a_start_of_ones_own_and_a_decaying_rate():
 
 @pytest.mark.parametrize(
     ("name", "best_known"),
-    [("wikipedia-sample", 1.21566), ("facebook", 1.09092), ("wikipedia", 1.33340)],
+    [
+        ("wikipedia-sample", 1.21566),
+        ("facebook", 1.09092),
+        pytest.param("wikipedia", 1.33340, marks=pytest.mark.slow),
+    ],
 )
 def test_best_known_values(data_dir, name, best_known):
     assert ex.evolve(ex.load(name), seed=7).best.stretch <= best_known

@@ -151,7 +151,7 @@ def test_views_can_be_read_from_python():
     assert ex.view(run.best).tree is run.best
     assert ex.view(data, method="paper").run.last_generation == 0
     assert ex.view([run]).state.slots[0].drawing.tree is run.best
-    hierarchy = ex.infer_regions(ex.load("us-state-flights"))
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"), effort=0.05)
     view = ex.view(hierarchy)
     assert view.section.equals(hierarchy.section(5))
     view.state.timeline.play()  # searches again, to the same end

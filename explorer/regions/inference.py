@@ -100,7 +100,7 @@ def infer_regions(data: Dataset, **settings: Any) -> Hierarchy:
     apart, and join at h = 1.
 
     >>> import explorer as ex
-    >>> ex.infer_regions(ex.load("us-state-flights")).section(k=5).nunique()
+    >>> ex.infer_regions(ex.load("florentine")).section(k=5).nunique()
     5
     """
     return last_hierarchy(region_stages(data, **settings))

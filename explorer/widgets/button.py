@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 
@@ -59,4 +60,5 @@ class Button(JSComponent):
 
     def _handle_msg(self, _: str) -> None:
         if not self.disabled:
-            self._action()
+            with pn.io.hold():  # one message, so that its parts cannot overtake each other
+                self._action()

@@ -41,7 +41,7 @@ class Echo:
 
     def on_input(self, widgets: Any, action: Callable[[], object]) -> None:
         for widget in widgets if isinstance(widgets, Sequence) else [widgets]:
-            widget.param.watch(lambda *_: self._muted or action(), "value")
+            widget.param.watch(pn.io.hold()(lambda *_: self._muted or action()), "value")
 
 
 def toolbar(*controls: Any, **layout: Any) -> Any:

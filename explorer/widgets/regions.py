@@ -104,6 +104,7 @@ class RegionsView(pn.viewable.Viewer):
         counts = f"{len(dataset.names):,} places, {dataset.flows.weights.nnz:,} flows"
         self._provenance.object = provenance(dataset, counts, [*hierarchy.notes, *dataset.notes])
 
+    @pn.io.hold()  # or changes to a new panel could reach the browser before the panel
     def _show_panel(self, *_: Any) -> None:
         if self._map.figure is None:
             return

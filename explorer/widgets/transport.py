@@ -54,7 +54,7 @@ class Transport:
         reset: Callable[[], object],
     ) -> None:
         self._timeline = timeline
-        self._play = Button("Play", "play", self._toggle, variant="contained", width=104)
+        self._play = Button("Play", "play", timeline.toggle, variant="contained", width=104)
         self._step = Button("Step", "step", timeline.step)
         self._finish = Button("End", "end", lambda: timeline.seek(timeline.horizon))
         speed = select("Speed", _SPEEDS, 135, value=max(timeline.speed, 1))
@@ -70,10 +70,6 @@ class Transport:
         self.scrubber = pn.Row(self._slider, Pacer(timeline), sizing_mode="stretch_width")
         timeline.param.watch(self._follow, ["playing", "shown", "horizon", "last"])
         self._follow()
-
-    def _toggle(self) -> None:
-        with pn.io.hold():
-            self._timeline.toggle()
 
     def _follow(self, *_: Any) -> None:
         timeline = self._timeline

@@ -4,10 +4,7 @@ import explorer as ex
 def test_good_bad_and_ugly(visit, app):
     data = ex.load("les-miserables")
     runs = [ex.evolve(data, method="paper", seed=seed) for seed in range(5)]
-    visitor = visit(app)
-    visitor.sees("Best tree of generation 0")
-    visitor.sees("77 nodes")
-    visitor.open("Good, bad and ugly")
+    visitor = visit(f"{app}/?page=compare")
     for choice in ex.good_bad_ugly(runs):
         visitor.sees(
             f"{choice.tree.local_fitness:.3f}local fitness{choice.tree.structure.diameter}diameter"

@@ -46,9 +46,8 @@ def test_step_play_pause_scrub_and_reset(visitor):
     visitor.sees("Best tree of generation 0")
 
 
-def test_parameters_reach_the_run_and_bad_ones_are_named(visitor):
-    visitor.pick("Network", "Karate club")
-    visitor.pick("Method", "Paper")
+def test_parameters_reach_the_run_and_bad_ones_are_named(visit, app):
+    visitor = visit(f"{app}/?data=karate&method=paper")
     visitor.pick("Criterion", "Tree-step fitness")
     visitor.click("Parameters")
     visitor.type("Seed", 3)

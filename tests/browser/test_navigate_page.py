@@ -7,9 +7,7 @@ import explorer as ex
 
 @pytest.fixture
 def visitor(visit, app):
-    visitor = visit(app)
-    visitor.sees("Best tree of generation 0")
-    visitor.open("Navigate")
+    visitor = visit(f"{app}/?page=navigate")
     visitor.sees("Evolved tree · stretch")
     visitor.find("Napoleon", "From")
     visitor.find("Jondrette", "To")
