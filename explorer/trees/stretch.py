@@ -24,8 +24,9 @@ def stretch(shape: Shape, distances: Distances) -> float:
         np.zeros(count, np.int16 if denominator else np.float64),
         np.zeros(count, np.int16),
     )
+    groups = np.full((3, count), -1, np.int32)
     total = _total(
-        shape, distances.table, distances.closeness, reciprocals, denominator, sums, shared
+        shape, distances.table, distances.closeness, reciprocals, denominator, sums, shared, groups
     )
     # Rounding must not report a perfect tree as better than perfect.
     return max(1.0, total / (count * (count - 1)))
@@ -40,6 +41,7 @@ def _total(
     denominator: int,
     sums: Array,
     shared: Array,
+    groups: Array,
 ) -> float:
     """Indices are unsigned, since a check for negative ones would keep loops from being vectorised.
     Nothing is allocated, so references need no counting (`_nrt`), which took a quarter of the time.
@@ -48,8 +50,14 @@ def _total(
     most_rows = 32_767 // max(denominator, 1)
     apart = together = 0.0
     current = preorder[0]
-    for node in range(len(parent)):
+    fork_of, highest, lower = groups[0], groups[1], groups[2]
+    fork_of[current] = current
+    for step in range(1, len(parent)):
+        node = preorder[step]
+        fork_of[node] = node if size[node] > _TWIG else fork_of[parent[node]]
+    for node in range(len(parent)):  # lists each fork's nodes from the highest down
         apart += depth[node] * closeness[node]
+        lower[node], highest[fork_of[node]] = highest[fork_of[node]], node
     for step in range(1, len(parent)):
         fork = preorder[step]
         if size[fork] <= _TWIG:
@@ -62,17 +70,22 @@ def _total(
             current = parent[current]
         for at in range(step, step + size[fork]):
             shared[uint64(preorder[uint64(at)])] += 1
-        current, at, rows, width = fork, step, 0, 0
-        while at < step + size[fork]:
-            source = preorder[at]
-            if at > step and size[source] > _TWIG:
-                at += size[source]
+        current, source, rows, width = fork, highest[fork], 0, highest[fork]
+        while source >= 0:
+            last = count = 0
+            if denominator and rows + 4 <= most_rows:
+                last, count = source, 1
+                while count < 4 and lower[last] >= 0:
+                    last, count = lower[last], count + 1
+            if count == 4:
+                _add_four_rows(sums, source, lower[source], lower[lower[source]], last, reciprocals)
+                source, rows = lower[last], rows + 4
             else:
                 _add_row(sums, source, table, reciprocals, denominator)
-                at, rows, width = at + 1, rows + 1, max(width, source)
-            if rows == most_rows or (rows and at == step + size[fork]):
+                source, rows = lower[source], rows + 1
+            if rows == most_rows or source < 0:
                 together += _drain(sums, shared, width, denominator, rows * depth[fork])
-                rows = width = 0
+                rows, width = 0, source
     return 2 * apart - 4 * together / max(denominator, 1)
 
 
@@ -107,6 +120,20 @@ def _add_row(sums: Array, source: int, table: Array, reciprocals: Array, denomin
     else:
         for target in range(source):
             sums[uint64(target)] += 1 / table[uint64(source), uint64(target)]
+
+
+@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+def _add_four_rows(sums: Array, a: int, b: int, c: int, d: int, reciprocals: Array) -> None:
+    """For sources a > b > c > d. Memory delivers four rows at once sooner than one by one."""
+    first, second = a * (a - 1) // 2, b * (b - 1) // 2
+    third, fourth = c * (c - 1) // 2, d * (d - 1) // 2
+    for t in range(d):
+        sums[uint64(t)] += (reciprocals[uint64(first + t)] + reciprocals[uint64(second + t)]) + (
+            reciprocals[uint64(third + t)] + reciprocals[uint64(fourth + t)]
+        )
+    for row, stop in ((first, a), (second, b), (third, c)):
+        for t in range(stop - d):
+            sums[uint64(d + t)] += reciprocals[uint64(row + d + t)]
 
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
