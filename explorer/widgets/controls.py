@@ -44,17 +44,15 @@ class Echo:
             widget.param.watch(pn.io.hold()(lambda *_: self._muted or action()), "value")
 
 
-def toolbar(*controls: Any, **layout: Any) -> Any:
-    """A row of controls, which wraps where the page is narrow."""
+def toolbar(*controls: Any) -> Any:
+    """Controls in a row that wraps.
+
+    A `Row` would make the page as wide as all of them together, and a `FlexBox` is slow to draw.
+    """
     for control in controls:
         control.align = "center"
-    return pn.Row(
-        *controls,
-        sizing_mode="stretch_width",
-        margin=(2, 5),
-        styles={"flex-wrap": "wrap"},
-        **layout,
-    )
+    styles = {"flex-flow": "row wrap"}
+    return pn.Column(*controls, sizing_mode="stretch_width", margin=(2, 5), styles=styles)
 
 
 def side_column(*parts: Any) -> Any:

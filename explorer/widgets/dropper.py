@@ -13,7 +13,7 @@ from explorer.widgets.theme import themed
 _STYLE = f"""
 .filepond--root {{ margin: 0; }}
 .filepond--root .filepond--drop-label {{ min-height: 52px; }}
-.filepond--panel-root {{ background: none; border: 2px dashed {themed(palette.EDGE)}; }}
+.filepond--panel-root {{ display: none; }}
 .filepond--drop-label {{ color: {themed(palette.INK)}; }}
 """
 
@@ -33,6 +33,7 @@ class Dropper(pn.widgets.FileDropper):
             chunk_size=2**22,
             sizing_mode="stretch_width", min_height=56, margin=(4, 10, 10, 10),
             stylesheets=[_STYLE],
+            styles={"outline": f"2px dashed {themed(palette.LINK)}", "border-radius": "8px"},
         )  # fmt: skip
         self._on_file, self._on_remove, self._name = on_file, on_remove, ""
 

@@ -44,7 +44,7 @@ class RegionsView(pn.viewable.Viewer):
         method, spatial, *others = self._inputs.values()
         transport = Transport(regions.timeline, "Search step", regions.fit)
         self._details = toolbar(*others, *transport.buttons[3:])
-        transport.scrubber.styles = {"flex": "1 1 230px"}
+        transport.scrubber.styles = {"flex": "1 1 230px", "align-self": "center"}
         self._toolbar = toolbar(
             *leading,
             method,

@@ -162,4 +162,4 @@ class Visitor:
 
     def fits_the_screen(self, words):
         box = self.text(words).bounding_box()
-        return box["y"] + box["height"] <= 768
+        return box["y"] + box["height"] <= 768 and box["x"] + box["width"] <= 1366

@@ -60,6 +60,7 @@ def test_questions_errors_and_names_that_stay_text(visit, app, write, tmp_path):
     visitor.sees("8 nodes")
     visitor.click("Step")
     visitor.sees("Best tree of generation 1")
+    assert visitor.fits_the_screen("breadth-first baseline")
     assert "'=1+1" in visitor.export("nodes.csv", tmp_path).read_text()
     visitor.sees("have a leading '")
 
