@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+SERVE = ("explorer", "serve", "--no-browser")
+
 
 @contextmanager
 def file_server(files, cut_off=False):

@@ -2,10 +2,8 @@ import asyncio
 from http.cookiejar import CookieJar
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-from tests.servers import running
+from tests.servers import SERVE, running
 from tests.tabs import Tab
-
-SERVE = ("explorer", "serve", "--no-browser")
 
 
 def test_a_password_keeps_others_out(tmp_path):

@@ -150,7 +150,7 @@ class Run:
         return {"optimum": criterion(optimum), "gap": gap(criterion(self.best), criterion(optimum))}
 
     def _repr_html_(self) -> str:
-        title = f"{self.settings.label} on {self.dataset.title}, {self.last_generation} generations"
+        title = f"{self.settings.label} on {self.dataset.title}, generation {self.last_generation}"
         trees = {"start": self.records[0].best, "best": self.best, "baseline": self.baseline}
         return columns_html(title, {name: tree.facts() for name, tree in trees.items()})
 

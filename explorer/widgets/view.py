@@ -100,7 +100,7 @@ def view(
         widget.title.object = facts(subject)
         state = widget.figure
     elif isinstance(subject, Sequence) and all(isinstance(run, Run) for run in subject):
-        state = Comparison(jobs)
+        state = Comparison(jobs, run_count=min(max(len(subject), 1), 50))
         state.open(list(subject))
         widget = CompareView(state)
     else:

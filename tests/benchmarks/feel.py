@@ -2,17 +2,21 @@
 
 import json
 import re
+import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
+import psutil
 import shapely
 from playwright.sync_api import sync_playwright
 from shapely.geometry import mapping
 
-from tests.benchmarks.measure import report, timed
+from tests.benchmarks.measure import fastest, report
 from tests.benchmarks.regions import county_sized, write_flows
-from tests.browser.driver import Visitor, find_browser
-from tests.servers import running
+from tests.browser.driver import Visitor, launch
+from tests.servers import SERVE, running
 
 # Times are taken inside the page, at each painted frame, so that polling from outside adds nothing.
 WATCH = """(title) => {
@@ -25,6 +29,15 @@ WATCH = """(title) => {
     }
     look()
 }"""
+FIRST = """() => new Promise(resolve => {
+    const isTitle = (model) => model.object?.includes?.("Best tree of generation")
+    const look = () => {
+        const page = window.Bokeh?.documents[0]
+        if (!(page?.is_idle && [...page.all_models].some(isTitle))) return setTimeout(look, 25)
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now())))
+    }
+    look()
+})"""
 PAUSE = """(button) => new Promise(resolve => {
     const start = performance.now()
     const look = () => button.textContent == "Play"
@@ -32,6 +45,16 @@ PAUSE = """(button) => new Promise(resolve => {
     button.click()
     look()
 })"""
+MENU = """async (button) => {
+    const root = button.getRootNode(), start = performance.now()
+    const isOpen = () => root.querySelector(".veil")
+    button.click()
+    while (!isOpen()) await new Promise(requestAnimationFrame)
+    const taken = performance.now() - start
+    isOpen().click()
+    while (isOpen()) await new Promise(requestAnimationFrame)
+    return taken
+}"""
 CUT = """async (slider, root) => {
     const frame = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
     await new Promise(resolve => setTimeout(resolve, 700))
@@ -45,14 +68,27 @@ CUT = """async (slider, root) => {
 
 
 def main(_unit):
+    asking = [sys.executable, "-m", "explorer", "--help"]
+    seconds = fastest(lambda: subprocess.run(asking, capture_output=True, check=True))
+    report("`--help`", f"{seconds:.2f} s", "0.5 s")
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        browser, start = launch(playwright), time.perf_counter()
+        with running(SERVE, Path(scratch, "log"), NUMBA_CACHE_DIR=scratch) as url:
+            _first_picture(browser, url)
+            seconds = time.perf_counter() - start
+            report("first picture after the first start ever", f"{seconds:.1f} s", "10 s")
+            for helper in psutil.Process().children(recursive=True):
+                if "--multiprocessing-fork" in helper.cmdline():
+                    helper.terminate()  # it would go on compiling, and slow the rest
     with (
         tempfile.TemporaryDirectory() as scratch,
-        running(("explorer", "serve", "--no-browser"), Path(scratch, "log")) as url,
+        running(SERVE, Path(scratch, "log")) as url,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=find_browser(playwright))
-        seconds, visitor = timed(lambda: _opened(browser, url))
-        report("first picture after opening the page", f"{seconds:.1f} s")
+        browser = launch(playwright)
+        openings = ", ".join(f"{_first_picture(browser, url):.1f}" for _ in range(5))
+        report("first picture after opening the page, five visits", f"{openings} s", "3 s")
+        visitor = _opened(browser, url)
         visitor.pick("Method", "Paper")
         visitor.pick("Network", "Wikipedia")
         visitor.sees("4,589 nodes")
@@ -60,9 +96,12 @@ def main(_unit):
         pauses = []
         for _ in range(8):
             visitor.click("Play")
-            visitor.page.wait_for_timeout(600)
+            visitor.page.wait_for_timeout(400)
             pauses.append(visitor.button("Pause").evaluate(PAUSE) / 1000)
-        report("Pause on Wikipedia, slowest of 8", f"{max(pauses):.2f} s", "0.3 s")
+        report("Pause on Wikipedia, slowest of 8", f"{max(pauses):.2f} s", "0.2 s")
+        visitor.click("Play")
+        menus = [visitor.button("Export ▾").evaluate(MENU) / 1000 for _ in range(8)]
+        report("opening a menu in that run, slowest of 8", f"{max(menus):.2f} s", "0.2 s")
 
         visitor.click("Reset")
         visitor.sees("Best tree of generation 0")
@@ -74,7 +113,7 @@ def main(_unit):
         painted = visitor.page.evaluate("painted")[1:]
         drawn = len({re.search(r"\d+", text)[0] for _, text in painted})
         rate = 1000 * (drawn - 1) / (painted[-1][0] - painted[0][0])
-        report("drawn generations a second, Wikipedia `paper` run", f"{rate:.1f}", "5")
+        report("drawn generations a second, Wikipedia `paper` run", f"{rate:.1f}", "10")
 
         visitor.open("Regions")
         visitor.sees("51 places")
@@ -100,10 +139,8 @@ def _county_map():
             "--places",
             shapes,
         ]
-        with running(("explorer", "serve", "--no-browser", *data), Path(scratch, "log")) as url:
-            visitor = _opened(
-                playwright.chromium.launch(executable_path=find_browser(playwright)), url
-            )
+        with running((*SERVE, *data), Path(scratch, "log")) as url:
+            visitor = _opened(launch(playwright), url)
             visitor.open("Regions")
             visitor.text("3,000 places").wait_for(timeout=120_000)
             visitor.click("Cancel")
@@ -121,6 +158,13 @@ def _slowest_cut(visitor):
     slider = visitor.page.locator("input[type=range][aria-label=Regions]")
     root = title.evaluate_handle("title => title.getRootNode()")
     return max(slider.evaluate(CUT, root) for _ in range(10)) / 1000
+
+
+def _first_picture(browser, url):
+    page = Visitor(browser, url).page
+    seconds = page.evaluate(FIRST) / 1000
+    page.close()
+    return seconds
 
 
 def _opened(browser, url):

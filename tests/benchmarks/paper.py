@@ -1,4 +1,4 @@
-"""Table 1, and the time to breed and score a tree."""
+"""Table 1, and the time to breed and score a tree by local fitness."""
 
 from functools import partial
 
@@ -20,15 +20,16 @@ def main(unit):
     for name, target in (("facebook", "6.1 to 7.8"), ("wikipedia", "9 to 11.8")):
         data = ex.load(name)
         timed_run(data, generations=1)  # compiles
-        stretches, per_tree = np.array([timed_run(data, seed=seed) for seed in range(5)]).T
+        stretches = [timed_run(data, seed=seed)[0] for seed in range(5)]
         report(
             f"`paper` on {name}, median stretch of seeds 0 to 4",
             f"{np.median(stretches):.2f}",
             target,
         )
-    report(
-        "breeding and scoring a Wikipedia tree", f"1/{unit / per_tree.mean():.0f} unit", "1/1000"
-    )
     _ = ex.baseline(data).local_fitness
     _, per_tree = timed_run(data, criterion="local-fitness", generations=5)
-    report("the same, by local fitness", f"1/{unit / per_tree:.0f} unit", "1/25")
+    report(
+        "breeding and scoring a Wikipedia tree by local fitness",
+        f"1/{unit / per_tree:.0f} unit",
+        "1/25",
+    )

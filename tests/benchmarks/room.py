@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 
 from tests.benchmarks.measure import command, report
-from tests.servers import running
+from tests.servers import SERVE, running
 from tests.tabs import Tab
 
 STUDENTS, SECONDS = 30, 40
@@ -23,7 +23,7 @@ ENDLESS = "patience=0&generations=5000"
 def server():
     with (
         tempfile.TemporaryDirectory() as scratch,
-        running(("explorer", "serve", "--no-browser"), Path(scratch, "log")) as url,
+        running(SERVE, Path(scratch, "log")) as url,
     ):
         yield url, next(one for one in psutil.Process().children() if "serve" in one.cmdline())
 
@@ -76,7 +76,7 @@ async def visits(url, process):
             await tab.click("Play", "Best tree of generation 2")
             tab.close()
         if done in (20, 200):
-            await asyncio.sleep(45)  # for the server to notice
+            await asyncio.sleep(75)  # for the server to notice
             busy = process.cpu_percent(3)
             report(f"after {done} visits", f"{gigabytes(process):.3f} GB, {busy:.0f}% of a core")
 

@@ -1,37 +1,49 @@
-"""Remake the README's pictures from the real app."""
+"""Remake the README's animation and picture from the real app."""
 
+import io
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import Visitor, find_browser
-from tests.servers import running
+from tests.browser.driver import Visitor, launch
+from tests.servers import SERVE, running
 
 ASSETS = Path(__file__).parents[2] / "assets"
+GENERATIONS = (0, 1, 2, 3, 4, 6, 9, 13, 18, 24, 32, 42, 54, 68, 84, 100)
 
 
-def save(visitor, name):
+def frame(visitor, milliseconds=700):
     visitor.page.mouse.move(0, 0)
-    visitor.page.wait_for_timeout(6000)
-    visitor.page.screenshot(path=ASSETS / name)
+    visitor.page.wait_for_timeout(milliseconds)
+    return Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+
+
+def evolving(visitor):
+    visitor.sees("4,589 nodes")
+    for before, generation in zip((0, *GENERATIONS), GENERATIONS, strict=False):
+        for _ in range(generation - before):
+            visitor.page.keyboard.press("ArrowRight")
+        visitor.sees(f"Best tree of generation {generation}")
+        expect(visitor.text("Local fitness …")).to_have_count(0)
+        yield frame(visitor)
 
 
 with (
     tempfile.TemporaryDirectory() as scratch,
-    running(("explorer", "serve", "--no-browser"), Path(scratch, "log")) as url,
+    running(SERVE, Path(scratch, "log")) as url,
     sync_playwright() as playwright,
 ):
-    visitor = Visitor(playwright.chromium.launch(executable_path=find_browser(playwright)), url)
-    visitor.sees("Best tree of generation 0")
-    visitor.pick("Method", "Paper")
-    visitor.pick("Network", "Wikipedia")
-    visitor.sees("4,589 nodes")
-    visitor.click("Play")
-    visitor.sees("the last")
-    save(visitor, "evolve.png")
+    visitor = Visitor(launch(playwright), f"{url}/?data=wikipedia&method=paper")
+    first, *rest = (
+        image.resize((1024, 576), Image.LANCZOS).quantize(128, Image.FASTOCTREE, dither=Image.NONE)
+        for image in evolving(visitor)
+    )
+    pauses = [1200, *[400] * (len(rest) - 1), 2500]
+    first.save(ASSETS / "evolve.gif", save_all=True, append_images=rest, duration=pauses, loop=0)
     visitor.open("Regions")
     visitor.sees("51 places")
     expect(visitor.button("End")).to_be_disabled()
     visitor.click("Dendrogram")
-    save(visitor, "regions.png")
+    frame(visitor, 4000).save(ASSETS / "regions.png", optimize=True)

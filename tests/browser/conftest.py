@@ -4,9 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import Visitor, find_browser, launch
-from tests.servers import running
-
-SERVE = ("explorer", "serve", "--no-browser")
+from tests.servers import SERVE, running
 
 
 @pytest.fixture(scope="package")

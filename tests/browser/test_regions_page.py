@@ -4,8 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import explorer as ex
-from tests.browser.conftest import SERVE
-from tests.servers import running
+from tests.servers import SERVE, running
 
 
 def regions_of(visit, url):
