@@ -145,7 +145,8 @@ def build_page(datasets: Sequence[Dataset] = ()) -> Any:
     pn.state.on_session_destroyed(lambda _: workspace.jobs.close())
     asked = pn.state.session_args or {}
     go_to(workspace, {name: texts[-1].decode(errors="replace") for name, texts in asked.items()})
-    workspace.jobs.wait(at_most=0.25)  # what is ready by then is in the page as it arrives
+    # What is ready by then is in the page as it arrives.
+    workspace.jobs.wait(at_most=0.25, until=lambda: workspace.evolution.drawing)
     return Frame(workspace).page
 
 

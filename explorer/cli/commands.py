@@ -31,12 +31,9 @@ from explorer.trees.settings import Settings
 
 
 def serve(arguments: Namespace) -> None:
-    from explorer.cli.warming import warm_up
+    from explorer.cli.server import run_server  # loads Panel
 
     datasets = [_load(data, arguments) for data in arguments.data]
-    warm_up()
-    from explorer.cli.server import run_server  # loads Panel meanwhile
-
     run_server(
         datasets,
         arguments.address,

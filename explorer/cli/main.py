@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from explorer.cli.parser import build_parser
+from explorer.cli.warming import warm_up
 from explorer.errors import ExplorerError
 
 
@@ -13,6 +14,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         words.insert(0, "serve")
     arguments = build_parser().parse_args(words)
     try:
+        if arguments.command == "serve":
+            warm_up()
         from explorer.cli import commands  # heavy, and --help must not wait for it
 
         getattr(commands, arguments.command)(arguments)

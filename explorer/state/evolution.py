@@ -160,7 +160,8 @@ class Evolution(param.Parameterized):
         if now is None or self._halted:
             return False
         timeline.tick()
-        now.goal = timeline.wanted + _LOOK_AHEAD
+        is_opening = timeline.shown < 0 == timeline.wanted < now.settings.generations
+        now.goal = 0 if is_opening else timeline.wanted + _LOOK_AHEAD
         if timeline.last is None and len(now.records) <= now.goal:
             self._start(
                 self._breeding,
@@ -169,8 +170,8 @@ class Evolution(param.Parameterized):
                 "Breeding trees",
                 now.goal < len(now.records) + 10 and len(now.dataset.names) <= _SMALL_NETWORK,
             )
-        # A generation is shown once the next is bred too, or it is known to be the last.
-        ready = len(now.records) - (timeline.last is None)
+        # A generation is shown once it is known whether it is the last.
+        ready = len(now.records) - (timeline.last is None and not is_opening)
         if timeline.shown != timeline.wanted < ready and (
             drawing := self._drawing(timeline.wanted)
         ):
@@ -184,7 +185,7 @@ class Evolution(param.Parameterized):
         if timeline.shown >= 0:
             self._score_next(now)
             self._race_on()
-        return timeline.playing or timeline.shown != timeline.wanted
+        return is_opening or timeline.playing or timeline.shown != timeline.wanted
 
     def _race_on(self) -> None:
         rival, timeline = self._rival, self.timeline

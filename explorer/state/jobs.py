@@ -134,10 +134,10 @@ class Jobs(param.Parameterized):
             if job.stopped:
                 job.stopped()
 
-    def wait(self, at_most: float = math.inf) -> None:
-        """Poll until nothing is left to do, or so many seconds have passed."""
+    def wait(self, at_most: float = math.inf, until: Callable[[], object] = bool) -> None:
+        """Poll until nothing is left to do, so many seconds have passed, or `until` holds."""
         deadline = time.monotonic() + at_most
-        while self.busy and time.monotonic() < deadline:
+        while self.busy and time.monotonic() < deadline and not until():
             time.sleep(0.002)
             self.poll()
 

@@ -55,6 +55,14 @@ def toolbar(*controls: Any) -> Any:
     return pn.Column(*controls, sizing_mode="stretch_width", margin=(2, 5), styles=styles)
 
 
+def after_the_picture(bar: Any) -> Any:
+    """Keep a toolbar's room, and fill it once the browser has drawn the page."""
+    controls = bar.objects
+    bar.param.update(objects=[], styles=bar.styles | {"min-height": "48px"})
+    pn.state.onload(lambda: setattr(bar, "objects", controls))
+    return bar
+
+
 def side_column(*parts: Any) -> Any:
     """What stands to the right of a page's main picture."""
     return pn.Column(

@@ -10,7 +10,7 @@ from explorer.exports.pictures import run_title
 from explorer.plots.legend import Key, Picture, trajectory_keys
 from explorer.state.evolution import Evolution
 from explorer.state.jobs import Jobs
-from explorer.widgets.controls import side_column, toolbar, unfold
+from explorer.widgets.controls import after_the_picture, side_column, toolbar, unfold
 from explorer.widgets.curve import Curve
 from explorer.widgets.evolve_settings import EvolveSettings
 from explorer.widgets.legends import legend
@@ -46,7 +46,14 @@ class EvolveView(pn.viewable.Viewer):
         )
         evolution.timeline.param.watch(self._show_frame, "shown")
         evolution.param.watch(self._show_curves, "scored")
+        self._has_curves = False
         self._show_frame()
+        pn.state.onload(self._add_curves)  # so that the tree is drawn sooner
+
+    def _add_curves(self) -> None:
+        self._has_curves = True
+        with pn.io.hold():
+            self._show_curves()
 
     def offers(self) -> Offers:
         run = self._evolution.run
@@ -98,7 +105,7 @@ class EvolveView(pn.viewable.Viewer):
 
     def _show_curves(self, *_: Any) -> None:
         evolution, criteria = self._evolution, self._evolution.criteria
-        if evolution.timeline.shown < 0:
+        if evolution.timeline.shown < 0 or not self._has_curves:
             return
         self._legend.object = legend(self._keys())
         if tuple(curve.criterion for curve in self._curves) != criteria:
@@ -110,7 +117,7 @@ class EvolveView(pn.viewable.Viewer):
     def __panel__(self) -> Any:
         curves = side_column(self._curve_column, self._legend)
         return pn.Column(
-            self._toolbar,
+            after_the_picture(self._toolbar),
             self._settings.details,
             pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
             self._transport.scrubber,

@@ -19,7 +19,7 @@ from explorer.plots.backdrop import (
 from explorer.plots.legend import Key, Picture, tree_keys
 from explorer.plots.tree_figure import Drawing, TreeFigure
 from explorer.state.jobs import Jobs
-from explorer.widgets.controls import colour_choice, toolbar
+from explorer.widgets.controls import after_the_picture, colour_choice, toolbar
 from explorer.widgets.legends import legend
 from explorer.widgets.name_search import node_search
 from explorer.widgets.shading import Shading
@@ -104,7 +104,7 @@ class TreeView(pn.viewable.Viewer):
                 sizing_mode="stretch_both",
             ),
             self._legend,
-            toolbar(*self._controls, self._with_network),
+            after_the_picture(toolbar(*self._controls, self._with_network)),
             sizing_mode="stretch_both",
             min_width=0,
         )

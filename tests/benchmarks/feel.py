@@ -29,8 +29,8 @@ WATCH = """(title) => {
     }
     look()
 }"""
-FIRST = """() => new Promise(resolve => {
-    const isTitle = (model) => model.object?.includes?.("Best tree of generation")
+DRAWN = """(words) => new Promise(resolve => {
+    const isTitle = (model) => model.object?.includes?.(words)
     const look = () => {
         const page = window.Bokeh?.documents[0]
         if (!(page?.is_idle && [...page.all_models].some(isTitle))) return setTimeout(look, 25)
@@ -74,7 +74,7 @@ def main(_unit):
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser, start = launch(playwright), time.perf_counter()
         with running(SERVE, Path(scratch, "log"), NUMBA_CACHE_DIR=scratch) as url:
-            _first_picture(browser, url)
+            _first_picture(browser, url, "Best tree")
             seconds = time.perf_counter() - start
             report("first picture after the first start ever", f"{seconds:.1f} s", "10 s")
             for helper in psutil.Process().children(recursive=True):
@@ -86,8 +86,10 @@ def main(_unit):
         sync_playwright() as playwright,
     ):
         browser = launch(playwright)
-        openings = ", ".join(f"{_first_picture(browser, url):.1f}" for _ in range(5))
-        report("first picture after opening the page, five visits", f"{openings} s", "3 s")
+        visits = [_first_picture(browser, url, "Best tree", "Stretch 2") for _ in range(5)]
+        first, rest = (max(seconds) for seconds in zip(*visits, strict=True))
+        report("first picture after opening the page, slowest of 5", f"{first:.1f} s", "3 s")
+        report("controls and curves around it", f"{rest:.1f} s")
         visitor = _opened(browser, url)
         visitor.pick("Method", "Paper")
         visitor.pick("Network", "Wikipedia")
@@ -160,9 +162,9 @@ def _slowest_cut(visitor):
     return max(slider.evaluate(CUT, root) for _ in range(10)) / 1000
 
 
-def _first_picture(browser, url):
+def _first_picture(browser, url, *titles):
     page = Visitor(browser, url).page
-    seconds = page.evaluate(FIRST) / 1000
+    seconds = [page.evaluate(DRAWN, words) / 1000 for words in titles]
     page.close()
     return seconds
 
