@@ -1,9 +1,13 @@
 """Reading a table with one link a row."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import count
 from operator import itemgetter
+
+import numpy as np
+import pandas as pd
 
 from explorer.errors import ExplorerError
 from explorer.io.columns import Columns, choose_columns, find_ends
@@ -14,6 +18,7 @@ from explorer.io.table import Row, Table
 
 LONGEST_TITLE = 20
 _SAMPLE = 1_000
+_BATCH = 2_000
 _ONE_END = "a link needs two ends, and one is missing."
 
 
@@ -32,11 +37,12 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
     width = width_of(table, header)
     columns = columns_of(table, header, width, options)
     ends = itemgetter(columns.source, columns.target)
-    sources: list[str] = []
-    targets: list[str] = []
+    codes, batch = array("i"), list[str]()
+    # Ids are looked up in batches: one by one, each lookup would wait for memory.
+    number = defaultdict[str, int](count().__next__)
     cells: list[str] = []
     lines, previous = array("q"), 0
-    shared = dict[str, str]().setdefault  # millions of rows then hold each text only once
+    shared = dict[str, str]().setdefault  # millions of rows then hold each weight only once
     rows = table.all_rows()
     for line, row in rows:
         if len(row) != width:
@@ -51,8 +57,10 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
         if row == header:
             table.notes.append(f"Repeated header skipped on line {line}.")
         elif source and target:
-            sources.append(shared(source, source))
-            targets.append(shared(target, target))
+            batch += source, target
+            if len(batch) == _BATCH:
+                codes.extend(map(number.__getitem__, batch))
+                batch.clear()
             if columns.weight is not None:
                 cells.append(shared(row[columns.weight], row[columns.weight]))
                 lines.append(line)
@@ -61,6 +69,9 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
         else:
             raise table.error_on(line, _ONE_END)
 
+    codes.extend(map(number.__getitem__, batch))
+    both = pd.Categorical.from_codes(np.array(codes), pd.Index(list(number), dtype=object))
+    sources, targets = both[::2], both[1::2]
     weights = None
     if columns.weight is not None:
         if missing := cells.count(""):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -47,11 +48,7 @@ def build_dataset(title: str, links: Links) -> Dataset:
             f"{title}: the link from {links.sources[bad]!r} to {links.targets[bad]!r} has the "
             f"weight {weights[bad]}; weights run from 0 to {LARGEST_WEIGHT:g}."
         )
-    codes, found = pd.factorize(
-        np.fromiter(chain(links.sources, links.targets, links.nodes), object)
-    )
-    source, target = codes[:count], codes[count : 2 * count]
-
+    source, target, found = _numbered(links)
     totals = [] if links.weights is None else _totals(found, source, target, weights)
     if totals:
         notes.append(f"Dropped as totals, not nodes: {', '.join(repr(found[t]) for t in totals)}.")
@@ -97,6 +94,17 @@ def build_dataset(title: str, links: Links) -> Dataset:
     loops = _add_up(source[loop], target[loop], weights[loop], len(ids)).diagonal()
     names = tuple(links.names.get(id_, id_) for id_ in ids)
     return Dataset(title, Flows(ids, matrix, gaps, directed, loops), names, tuple(notes))
+
+
+def _numbered(links: Links) -> tuple[Array, Array, Array]:
+    """Both ends as positions among the ids, and the ids. An edge list comes numbered already."""
+    sources: Any = links.sources
+    targets: Any = links.targets
+    ids = getattr(sources, "categories", None)
+    if ids is not None and ids is targets.categories and not links.nodes:
+        return sources.codes, targets.codes, ids.to_numpy()
+    codes, found = pd.factorize(np.fromiter(chain(sources, targets, links.nodes), object))
+    return codes[: len(sources)], codes[len(sources) : 2 * len(sources)], found
 
 
 def _look_alikes(ids: Sequence[str]) -> list[str]:

@@ -13,6 +13,7 @@ from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
 from explorer.trees.criteria import LOCAL_FITNESS, TREE_STEP_FITNESS
+from explorer.trees.draws import stream
 from explorer.trees.local_search import improve
 from explorer.trees.moves import Kind, Move
 from explorer.trees.operators import crossover, graft, mutate, roulette_shares, tournament_shares
@@ -111,7 +112,7 @@ def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> G
     start = _starter(network, settings)
 
     def scored(position: int) -> tuple[Tree, float]:
-        tree = start(position, np.random.default_rng([settings.first_seed, 0, position]))
+        tree = start(position, stream(settings.first_seed, 0, position))
         return tree, settings.criterion(tree)
 
     return _ranked(0, list(mapper(scored, range(settings.population))), settings)
@@ -132,9 +133,7 @@ def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.G
     given = [baseline_tree(network)]
     if settings.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS):
         given.append(best_tree_step_tree(network))
-    roots = promising_roots(
-        network, np.random.default_rng([settings.first_seed, 0, settings.population])
-    )
+    roots = promising_roots(network, stream(settings.first_seed, 0, settings.population))
     return lambda position, rng: (
         given[position]
         if position < len(given)
@@ -154,7 +153,7 @@ def _next_generation(parents: Generation, settings: Settings, mapper: Mapper) ->
 
 def select(parents: Generation, settings: Settings) -> tuple[Floats, Array]:
     """Each rank's chance, and the ranks drawn. Draws are independent, so neighbours are mates."""
-    wheel = np.random.default_rng([settings.seed, parents.index + 1, settings.population])
+    wheel = stream(settings.seed, parents.index + 1, settings.population)
     shares = _SELECTIONS[settings.selection](parents.scores, settings.criterion)
     return shares, wheel.choice(len(shares), settings.population - settings.elite, p=shares)
 
@@ -167,7 +166,7 @@ def mate(
     moves: list[Move] | None = None,
 ) -> list[Tree]:
     """Recombine and mutate the pair at a position. An odd one out only mutates."""
-    rng = np.random.default_rng([settings.seed, index, position])
+    rng = stream(settings.seed, index, position)
     pair: Sequence[Tree] = mates[position : position + 2]
     if len(pair) == 2:
         pair = (crossover if settings.method == "paper" else graft)(pair[0], pair[1], rng, moves)
@@ -182,7 +181,7 @@ def mate(
 def bring_up(index: int, settings: Settings, child: Tree, position: int) -> tuple[Tree, float]:
     """A child after any local search, and its score."""
     if settings.local_search:
-        rng = np.random.default_rng([settings.seed, index, position, 1])
+        rng = stream(settings.seed, index, position, 1)
         child = improve(child, settings.criterion, rng)
     return child, settings.criterion(child)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import int32, njit, uint64
 
-from explorer.data.arrays import Array, Floats
+from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.distances import Distances
 from explorer.data.shape import Shape
 
@@ -24,17 +24,16 @@ def stretch(shape: Shape, distances: Distances) -> float:
         np.zeros(count, np.int16 if denominator else np.float64),
         np.zeros(count, np.int16),
     )
-    groups = np.full((3, count), -1, np.int32)
-    total = _total(
-        shape, distances.table, distances.closeness, reciprocals, denominator, sums, shared, groups
-    )
+    groups = np.empty((3, count), np.int32)
+    tables = distances.table, distances.closeness, reciprocals, denominator
+    total = _total(shape[:], *tables, sums, shared, groups)  # a plain tuple passes in sooner
     # Rounding must not report a perfect tree as better than perfect.
     return max(1.0, total / (count * (count - 1)))
 
 
 @njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 def _total(
-    shape: Shape,
+    shape: tuple[Nodes, ...],
     table: Array,
     closeness: Floats,
     reciprocals: Array,
@@ -51,9 +50,10 @@ def _total(
     apart = together = 0.0
     current = preorder[0]
     fork_of, highest, lower = groups[0], groups[1], groups[2]
-    fork_of[current] = current
+    fork_of[current], highest[current] = current, -1
     for step in range(1, len(parent)):
         node = preorder[step]
+        highest[node] = -1
         fork_of[node] = node if size[node] > _TWIG else fork_of[parent[node]]
     for node in range(len(parent)):  # lists each fork's nodes from the highest down
         apart += depth[node] * closeness[node]
@@ -91,11 +91,11 @@ def _total(
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
 def _within_twig(
-    shape: Shape, first: int, table: Array, reciprocals: Array, denominator: int
+    shape: tuple[Nodes, ...], first: int, table: Array, reciprocals: Array, denominator: int
 ) -> float:
     """Sum the shared depth below the twig's parent, over d, for the pairs in a twig."""
-    preorder, depth = shape.preorder, shape.depth
-    stop, above, total = first + shape.size[preorder[first]], depth[preorder[first]] - 1, 0.0
+    _, preorder, _, size, depth = shape
+    stop, above, total = first + size[preorder[first]], depth[preorder[first]] - 1, 0.0
     for one in range(first, stop):
         source = preorder[one]
         common = depth[source]

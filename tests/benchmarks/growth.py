@@ -86,8 +86,11 @@ def measure(job, factor):
         work = prepare(usual * factor, Path(folder))
         ctypes.CDLL(None).malloc_trim(0)
         Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-        before, (seconds, _) = megabytes("VmRSS"), timed(work)
-    return seconds, megabytes("VmHWM") - before
+        before, seconds = megabytes("VmRSS"), timed(work)[0]
+        risen = megabytes("VmHWM") - before
+        # Short jobs are repeated, so that both sizes meet the machine's busy and quiet moments.
+        again = [timed(work)[0] for _ in range(min(9, int(15 / seconds)))] if factor == 1 else []
+    return np.mean([seconds, *again]), risen
 
 
 def main(_unit):
