@@ -37,9 +37,10 @@ def centred_shape(parent: Nodes) -> Shape:
     >>> centred_shape(np.array([-1, 0, 1, 2, 3])).parent.tolist()
     [1, 2, -1, 2, 3]
     """
-    moved = parent.astype(np.int32)
-    reroot(moved, _centroid(moved))
-    return Shape(moved, *index_tree(moved))
+    rows = np.empty((5, len(parent)), np.int32)
+    rows[0] = parent
+    _centre(rows)  # one call that returns nothing: for a small tree, calls cost most of the time
+    return Shape(rows[0], rows[1], rows[2], rows[3], rows[4])
 
 
 def hops_from(shape: Shape, node: int) -> Nodes:
@@ -92,6 +93,17 @@ def reroot(parent: Nodes, root: int) -> None:
         above = parent[node]
         parent[node] = below
         node, below = above, node
+
+
+@njit(cache=True, nogil=True)
+def _centre(rows: Nodes) -> None:
+    """Fill the rows of a `Shape` from the parents in the first."""
+    reroot(rows[0], _centroid(rows[0]))
+    indexed = index_tree(rows[0])
+    for row in range(4):
+        values = indexed[row]
+        for node in range(len(values)):
+            rows[row + 1, node] = values[node]
 
 
 @njit(cache=True, nogil=True)

@@ -4,6 +4,7 @@ Each gives a function that submits a trial. The data reaches a worker once, and 
 the distances that its first run computes.
 """
 
+import gc
 import os
 import signal
 from collections.abc import Callable, Iterator
@@ -50,6 +51,8 @@ def in_processes(data: Dataset, count: int | None) -> Iterator[Submit]:
 def _hold(data: Dataset) -> None:
     global _held
     _held = data
+    gc.freeze()  # or collections would walk all that the libraries hold
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
 

@@ -20,10 +20,8 @@ def stretch(shape: Shape, distances: Distances) -> float:
     """
     count = len(shape.parent)
     reciprocals, denominator = distances.whole_reciprocals
-    sums, shared = (
-        np.zeros(count, np.int16 if denominator else np.float64),
-        np.zeros(count, np.int16),
-    )
+    sums = np.zeros(count, np.int16 if denominator else np.float64)
+    shared = np.zeros(count, np.int16)
     groups = np.empty((3, count), np.int32)
     tables = distances.table, distances.closeness, reciprocals, denominator
     total = _total(shape[:], *tables, sums, shared, groups)  # a plain tuple passes in sooner
