@@ -81,6 +81,7 @@ class Tab:
 
     async def click(self, button, answer):
         """Press the button that first had this label; return the seconds until the answer."""
+        await self.sees(f'"label":"{button}"')
         start, since = time.perf_counter(), len(self.text)
         self._event("data_event", model={"id": self._buttons[button]}, data="click")
         await self.sees(answer, since)
