@@ -125,10 +125,11 @@ def _totals(ids: Array, source: Array, target: Array, weights: Floats) -> list[i
 
 
 def _add_up(source: Array, target: Array, weights: Floats, count: int) -> sparse.csr_array:
+    if weights.sum() < 2**53 and (weights == np.floor(weights)).all():
+        return sparse.csr_array((weights, (source, target)), shape=(count, count))
     # Sorting by weight too makes the rounding of sums independent of the order of rows.
     pair = source.astype(np.int64) * count + target
-    is_exact = weights.sum() < 2**53 and (weights == np.floor(weights)).all()
-    order = np.argsort(pair) if is_exact else np.lexsort((weights, pair))
+    order = np.lexsort((weights, pair))
     pair = pair[order]
     starts = np.flatnonzero(np.diff(pair, prepend=-1))
     sums = np.add.reduceat(weights[order], starts)
