@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from explorer.io.writing import check_folder, csv_content, write_files
 from explorer.studies.plans import Plan, plan_study, plan_sweep
 from explorer.studies.running import Study, run_plan
 from explorer.trees.criteria import Criterion
+
+_REPORT_NEEDS = ("explorer.exports.report", "scipy.stats")
 
 
 def study(
@@ -72,6 +75,8 @@ def finish(
         ) as bar:
             for result in stages:
                 bar.update(len(result.outcomes) - bar.n)
+                for module in _REPORT_NEEDS if folder else ():  # loaded while the workers are busy
+                    import_module(module)
     if folder:
         from explorer.exports.report import report_content  # loads matplotlib
 

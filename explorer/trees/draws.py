@@ -4,13 +4,30 @@ Handing a NumPy generator to a kernel takes longer than mutating a small tree. T
 a seed from it instead, for numba's own generator, of which each thread has one.
 """
 
+from functools import lru_cache
+from typing import Any
+
 import numpy as np
 from numba import njit
+from numpy.random.bit_generator import ISeedSequence
+
+
+class _Mixed(ISeedSequence):
+    """The state that NumPy mixes from some words, ready for a PCG64."""
+
+    def __init__(self, words: tuple[int, ...]) -> None:
+        self._state = np.random.SeedSequence(words).generate_state(4, np.uint64)
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint64) -> Any:
+        return self._state
+
+
+_mixed: Any = lru_cache(maxsize=2**15)(_Mixed)
 
 
 def stream(*words: int) -> np.random.Generator:
-    """`default_rng(words)`, which reads an array in half the time of a list."""
-    return np.random.default_rng(np.array(words, np.uint32) if max(words) < 2**32 else words)
+    """`default_rng(words)`. Mixing takes most of that call, and a study repeats its seeds."""
+    return np.random.Generator(np.random.PCG64(_mixed(words)))
 
 
 def kernel_seed(rng: np.random.Generator) -> int:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -78,8 +79,9 @@ def main(_unit):
             seconds = time.perf_counter() - start
             report("first picture after the first start ever", f"{seconds:.1f} s", "10 s")
             for helper in psutil.Process().children(recursive=True):
-                if "--multiprocessing-fork" in helper.cmdline():
-                    helper.terminate()  # it would go on compiling, and slow the rest
+                with suppress(psutil.NoSuchProcess):
+                    if "--multiprocessing-fork" in helper.cmdline():
+                        helper.terminate()  # it would go on compiling, and slow the rest
     with (
         tempfile.TemporaryDirectory() as scratch,
         running(SERVE, Path(scratch, "log")) as url,

@@ -3,6 +3,7 @@
 import ctypes
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -20,9 +21,9 @@ def scale_free(nodes):
     return ex.load(nx.to_scipy_sparse_array(nx.barabasi_albert_graph(nodes, 5, seed=0)))
 
 
-def reading(rows, folder):
+def reading(rows, folder, places=None):
     rng = np.random.default_rng(0)
-    ends = rng.integers(rows // 25, size=(2, rows))
+    ends = rng.integers(places or rows // 25, size=(2, rows))
     table = {"origin": ends[0], "dest": ends[1], "count": rng.integers(1, 500, rows)}
     pd.DataFrame(table).to_csv(folder / "flows.csv", index=False)
     return lambda: ex.load(folder / "flows.csv")
@@ -61,7 +62,8 @@ def exporting(name):
 
 # What is varied, its usual amount, how much more work ten times that needs, and the preparation.
 JOBS = {
-    "reading an edge list": ("rows", 500_000, 10, reading),
+    "reading an edge list of 20,000 places": ("rows", 500_000, 10, partial(reading, places=20_000)),
+    "the same, with a place for every 25 rows": ("rows", 500_000, 10, reading),
     "`paper`, 20 generations": ("nodes", 1_200, 100, evolving(method="paper", generations=20)),
     "`paper`, 500 nodes": ("generations", 1_000, 10, generations),
     "`memetic`, exact, 2 generations": ("nodes", 1_200, 100, evolving(generations=2)),
