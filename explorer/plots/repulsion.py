@@ -33,9 +33,8 @@ def repulsion(points: Array, softening: float) -> Array:
     order = np.argsort(codes)
     x, y = np.ascontiguousarray(rows[order].T, dtype=np.float32)
     forces = np.empty_like(points)
-    forces[order] = _push(x, y, *_cells(codes[order], x, y), np.float32(softening**2)).view(
-        complex
-    )[:, 0]
+    pushes = _push(x, y, *_cells(codes[order], x, y), np.float32(softening**2))
+    forces[order] = pushes.view(complex)[:, 0]
     return forces
 
 

@@ -160,7 +160,8 @@ class Evolution(param.Parameterized):
         if now is None or self._halted:
             return False
         timeline.tick()
-        is_opening = timeline.shown < 0 == timeline.wanted < now.settings.generations
+        # The start is shown before anything more is bred, unless it is also the end.
+        is_opening = timeline.shown < 0 and timeline.wanted == 0 and now.settings.generations > 0
         now.goal = 0 if is_opening else timeline.wanted + _LOOK_AHEAD
         if timeline.last is None and len(now.records) <= now.goal:
             self._start(
