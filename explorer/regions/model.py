@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Flows among places. `gain` multiplies m: it is g(d) for `known` pairs, and 0 for the rest."""
+    """Flows among places. `known` says how much each pair counts, and `gain` is that times g(d)."""
 
     observed: Floats
     known: Array
@@ -58,9 +58,8 @@ class Problem:
         return replace(self, **arrays, distance_model=model.among(places) if model else None)
 
     def with_decay(self, decay: Floats) -> "Problem":
-        if self.distance_model is None:
-            return self
-        return replace(self, decay=decay, gain=self.known * self.distance_model.values(decay))
+        g = self.distance_model.values(decay) if self.distance_model else 1.0
+        return replace(self, decay=decay, gain=self.known * g)
 
     def with_gravity(self, model: DistanceModel) -> "Problem":
         """Bring in distance, with g fitted as if there were no hierarchy."""

@@ -45,13 +45,17 @@ def annealing_search(problem: Problem, rng: np.random.Generator, effort: float) 
     best = _scored(agglomerate(problem, u, v), problem)
     usual = min(max(_PAIR_VISITS / count**2, _FEWEST_SWEEPS), _SWEEPS_A_PLACE * count)
     sweeps = max(4, int(effort * usual))
+    settling = np.zeros(min(_SWEEPS_A_REFIT, 2 + sweeps // 50))
+    if problem.known.sum() < count * (count - 1):
+        share = min(_cooled(best, settling, rng).value / (problem.value(1.0, u, v) + 1e-300), 1)
+        best = _scored(best.tree, _with_guesses(problem, u, v, share**2))
     rounds = _reheats if sweeps >= 4 * _CHAINS * _ROUNDS else _one_cooling
     yield _step(best, 0.0)
     for chain, done in rounds(best, sweeps, rng):
         best = chain
         yield _step(best, 0.95 * done)
     for _ in range(int(np.clip(sweeps // 100, 1, 60))):
-        settled = _cooled(best, np.zeros(min(_SWEEPS_A_REFIT, 2 + sweeps // 50)), rng)
+        settled = _cooled(best, settling, rng)
         if not settled.value < best.value * (1 - 1e-8):
             break
         best = settled
@@ -67,6 +71,22 @@ def _with_trace(problem: Problem, u: Floats, v: Floats) -> Problem:
     has_flow = problem.observed > 0
     trace = np.minimum(problem.fitted(_TRACE, u, v), _TRACE * problem.observed[has_flow].min())
     return replace(problem, observed=np.where(has_flow, problem.observed, trace))
+
+
+def _with_guesses(problem: Problem, u: Floats, v: Floats, weight: float) -> Problem:
+    """Let each unknown pair count faintly, as the flow that the baseline expects.
+
+    Nothing else holds the edge above two neighbours whose own flow is unknown, and it would drift.
+    """
+    unknown = ~problem.known & ~np.eye(len(problem), dtype=bool)
+    guesses = replace(problem, known=unknown * weight ** (1 / problem.objective.high))
+    guesses = guesses.with_decay(problem.decay)
+    return replace(
+        problem,
+        observed=problem.observed + guesses.fitted(1.0, u, v),
+        known=problem.known + guesses.known,
+        gain=problem.gain + guesses.gain,
+    )
 
 
 def _reheats(

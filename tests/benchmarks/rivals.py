@@ -70,7 +70,7 @@ def pair_classes(name, found):
 
 
 def held_out(data):
-    """Deviance without and with distance. A rival hierarchy is taken at its best cut."""
+    """Deviance without and with distance. Every hierarchy is taken at its best cut."""
     observed, known = data.flows.observed(), data.flows.known()
     fold_of = np.triu(np.random.default_rng(0).integers(FOLDS, size=known.shape))
     fold_of += fold_of.T
@@ -86,8 +86,10 @@ def held_out(data):
         filled = np.where(hidden, alone[True], observed)
         rivals = {n: pair_classes(n, f(filled)) for n, f in (HIERARCHIES | PARTITIONS).items()}
         for spatial, gain in gains.items():
-            ours = ex.infer_regions(hiding(data, hidden), spatial=spatial).fitted()
-            fits = {"`search`": [ours], "no groups": [alone[spatial]]}
+            ours = ex.infer_regions(hiding(data, hidden), spatial=spatial)
+            cuts = [class_model(plain, gain, c) for c in pair_classes("ours", ours.linkage)]
+            fits = {"`search`, whole": [ours.fitted()], "no groups": [alone[spatial]]}
+            fits |= {"`search`": [ours.fitted(), *cuts]}
             fits |= {n: [class_model(plain, gain, c) for c in ways] for n, ways in rivals.items()}
             for name, ways in fits.items():
                 for way, fitted in enumerate(ways):
