@@ -1,6 +1,5 @@
 """Serving the app."""
 
-import gc
 import secrets
 import socket
 import sys
@@ -9,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import panel as pn
-from bokeh.settings import settings
 
+from explorer.cli.tuning import tune
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.main import build_page
@@ -47,12 +46,13 @@ def run_server(
         basic_auth=password,
         cookie_secret=secrets.token_hex(),
         unused_session_lifetime_milliseconds=_GRACE_MILLISECONDS,
-        check_unused_sessions_milliseconds=5_000,
+        check_unused_sessions_milliseconds=1_000,
+        location=False,
         show=False,
         start=False,
         verbose=False,
     )
-    _tune_for_drawing()
+    tune(server)
     server.start()
     url = f"http://{host}:{port}/"
     print(f"Hierarchy Explorer is at {url} (Ctrl-C stops it).", file=sys.stderr, flush=True)
@@ -60,13 +60,6 @@ def run_server(
         server.io_loop.run_in_executor(None, webbrowser.open, url)
     with suppress(KeyboardInterrupt):
         server.io_loop.start()
-
-
-def _tune_for_drawing() -> None:
-    gc.freeze()  # or each collection would walk all that the libraries hold, and stall every page
-    gc.set_threshold(50_000, 10, 20)
-    sys.setswitchinterval(0.001)  # workers hand back to the thread that draws sooner
-    settings.perform_document_validation = False
 
 
 def _free_port(address: str, port: int) -> int:

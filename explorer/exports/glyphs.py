@@ -100,7 +100,7 @@ def draw_renderer(axes: Any, renderer: Any, plot: Any, order: int) -> None:
     glyphs = Glyphs(renderer, plot)
     if renderer.visible and len(glyphs):
         _DRAW[type(renderer.glyph).__name__](
-            axes, glyphs, -1 if renderer.level == "underlay" else order
+            axes, glyphs, {"underlay": -1, "annotation": 100}.get(renderer.level, order)
         )
 
 

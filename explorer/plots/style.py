@@ -9,7 +9,6 @@ from bokeh.models import (
     FixedTicker,
     PanTool,
     ResetTool,
-    SaveTool,
     WheelZoomTool,
 )
 from bokeh.plotting import figure
@@ -17,25 +16,27 @@ from bokeh.plotting import figure
 from explorer.plots import palette
 
 MIDDLE = np.array([[-0.1, -0.1], [0.1, 0.1]])
-FONT = "Roboto, Helvetica, Arial, sans-serif"
+# The page shows through, whatever its theme.
+_CLEAR = {"background_fill_color": None, "border_fill_color": None, "outline_line_color": None}
+FONT = "Helvetica, Arial, sans-serif"
 
 
 def canvas(padding: float = 0.08) -> Any:
     """A figure without axes and with square units, to pan and zoom in."""
     zoom = WheelZoomTool()
     plot = figure(
-        tools=[PanTool(), zoom, ResetTool(), SaveTool()],
+        tools=[PanTool(), zoom, ResetTool()],
         active_scroll=zoom,
         toolbar_location="right",
         x_range=DataRange1d(range_padding=padding),
         y_range=DataRange1d(range_padding=padding),
         match_aspect=True,
         sizing_mode="stretch_both",
-        outline_line_color=None,
         min_border=0,
         x_axis_location=None,
         y_axis_location=None,
         lod_threshold=None,
+        **_CLEAR,
     )
     plot.grid.visible = False
     plot.toolbar.update(logo=None, autohide=True)
@@ -62,7 +63,7 @@ def lighten(plot: Any, selectable: Any = None) -> None:
 
 def style_chart(plot: Any) -> None:
     """Quiet axes, and type that can be read from the back of a room."""
-    plot.update(toolbar_location=None, outline_line_color=None, output_backend="canvas")
+    plot.update(toolbar_location=None, output_backend="canvas", **_CLEAR)
     plot.toolbar.update(active_drag=None, active_scroll=None)
     plot.grid.grid_line_color = palette.GRID
     for axis in plot.axis:
@@ -75,6 +76,7 @@ def style_chart(plot: Any) -> None:
             axis_label_text_font_size="13px",
             axis_label_standoff=3,
             axis_label_text_color=palette.MUTED,
+            major_label_text_color=palette.MUTED,
             major_label_text_font=FONT,
             major_label_text_font_size="12px",
         )

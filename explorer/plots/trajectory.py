@@ -18,6 +18,7 @@ class Trajectory:
 
     def __init__(self, label: str, logarithmic: bool) -> None:
         self._logarithmic = logarithmic
+        self._shown: object = None
         self.source = ColumnDataSource({column: [] for column in _COLUMNS})
         self.plot = plot = figure(
             x_range=Range1d(0, 1),
@@ -70,6 +71,10 @@ class Trajectory:
     ) -> None:
         """Draw (best, mean, worst) by generation, with a dot at `now`, on an axis up to `span`."""
         table = np.array(list(scores.values()), float).reshape(-1, 3)
+        shown = list(scores), table.tobytes(), now, span, baseline, optimum, list(rival)
+        if shown == self._shown:  # the browser would paint it again
+            return
+        self._shown = shown
         self.source.data = dict(zip(_COLUMNS, (np.array(list(scores)), *table.T), strict=True))
         self._now.data = {"x": [now], "y": [scores[now][0] if now in scores else np.nan]}
         for line, height in ((self._baseline, baseline), (self._optimum, optimum)):

@@ -28,6 +28,7 @@ from explorer.trees.tree import Tree
 MEASURES = ("betweenness", "degree")
 _NAMED = 5
 _MOST_GLYPHS, _GLYPHS_OVER_AN_IMAGE = 12_000, 1_200
+_MOST_AT_EASE = 2_000
 _LEAST_BETWEENNESS = 0.001
 _NODE_COLUMNS = ("x", "y", "to_x", "to_y", "width", "size", "value", "degree", "betweenness")
 
@@ -43,7 +44,8 @@ class Drawing(NamedTuple):
     def of(cls, tree: Tree, like: "Drawing | None" = None) -> "Drawing":
         _ = tree.structure  # measured here, off the thread that draws
         count = len(tree.parent)
-        steps = int(np.clip(800_000 // count, 4, 20))
+        # A frame of a run must be ready sooner, and half the steps look much the same.
+        steps = int(np.clip(800_000 // count, 4, 10 if like and count > _MOST_AT_EASE else 20))
         drawing = cls(tree, tree_layout(tree.shape, like and like.points, steps), None)
         return drawing._replace(image=drawing.shade(WHOLE)) if count > _MOST_GLYPHS else drawing
 

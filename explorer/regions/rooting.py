@@ -7,7 +7,7 @@ the same flows, but gives other regions.
 import numpy as np
 
 from explorer.data.arrays import Floats, Nodes
-from explorer.data.shape import Shape, shape_of
+from explorer.data.shape import Shape, shape_of, subtree_sums
 from explorer.regions.model import Fit
 
 
@@ -64,8 +64,7 @@ def _unrooted(fit: Fit) -> tuple[Nodes, Floats]:
 
 
 def _places_below(shape: Shape, count: int) -> Floats:
-    before = np.append(0.0, np.cumsum(shape.preorder < count))
-    return before[shape.position + shape.size] - before[shape.position]
+    return subtree_sums(shape, 1.0 * (np.arange(len(shape.parent)) < count))
 
 
 def _evenest_point(shape: Shape, length: Floats, count: int) -> tuple[int, float]:

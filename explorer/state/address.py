@@ -74,7 +74,7 @@ def go_to(workspace: Workspace, values: Mapping[str, str]) -> None:
     """Show what an address describes. If anything in it is wrong, say so and change nothing."""
     jobs = workspace.jobs
     try:
-        page = require_choice("page", values.get("page", PAGES[0]), PAGES)
+        page = require_choice("page", values.get("page", "evolve"), PAGES)
         looks = typed_settings(values, {"dark": False, "projector": False})
         counts = {
             name: require_whole(name, typed(name, values[name], 0), *bounds)

@@ -22,7 +22,7 @@ _LOOK_AHEAD = 2
 _MOST_CHARTED = 500
 _SMALL_NETWORK = 600
 _MOST_DRAWN_NODES = 1_000_000
-_TRAILING_SHARE = 0.2  # of the time, while playing
+_TRAILING_SHARE = 0.12  # of the time, while playing
 
 
 class Evolution(param.Parameterized):

@@ -37,8 +37,11 @@ _NETWORKS = (
 _FLOWS = ("us-state-flights", MIGRATION, "us-airports", "karate", "les-miserables")
 _OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
 
-
-PAGES = ("evolve", "inside", "game", "compare", "navigate", "regions", "studies", "data", "runs")
+PAGES = {
+    "evolve": "Evolve", "inside": "Inside", "game": "Beat it", "compare": "Good, bad and ugly",
+    "navigate": "Navigate", "regions": "Regions", "studies": "Studies", "data": "Your data",
+    "runs": "Runs",
+}  # fmt: skip
 
 
 class Workspace(param.Parameterized):
@@ -64,7 +67,7 @@ class Workspace(param.Parameterized):
         self.game = Game(jobs)
         self.studies = Studies(jobs)
         self.upload = Upload(jobs)
-        self._latest_page = PAGES[0]
+        self._latest_page = "evolve"
 
         self.network.param.watch(self._evolve, "dataset")
         self.flows.param.watch(lambda event: self.regions.turn_to(event.new), "dataset")
@@ -74,7 +77,14 @@ class Workspace(param.Parameterized):
 
     def start(self) -> None:
         """Open the first page, unless one is open."""
-        self.page = self.page or PAGES[0]
+        self.page = self.page or "evolve"
+
+    def turn_to(self, page: str) -> None:
+        """Go to another page, and leave behind what was on its way to this one."""
+        if page != self.page:
+            self.jobs.drop(self)
+            self.jobs.param.update(error="", notice="")
+            self.page = page
 
     def use(self, dataset: Dataset, page: str) -> None:
         """Offer a data set on all pages, and go on with it on one."""

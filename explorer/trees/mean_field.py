@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from explorer.data.arrays import Floats, Nodes
-from explorer.data.shape import Shape
+from explorer.data.shape import subtree_sums
 from explorer.trees.tree import Tree
 
 _LONGEST_CYCLE = 48  # longer ones are left alone, so that a sweep stays linear on deep trees
@@ -19,16 +19,11 @@ def rehang(tree: Tree, sweeps: int, rng: np.random.Generator) -> Tree:
     """Hang each subtree on the neighbour that shortens paths the most, for up to so many sweeps."""
     network, shape = tree.network, tree.shape
     closeness = network.distances.closeness
-    parent, mass = shape.parent.copy(), _subtree_masses(shape, closeness)
+    parent, mass = shape.parent.copy(), subtree_sums(shape, closeness)
     for _ in range(sweeps):
         if not _sweep(network.indptr, network.indices, parent, mass, rng.permutation(len(parent))):
             break
     return Tree(network, parent)
-
-
-def _subtree_masses(shape: Shape, masses: Floats) -> Floats:
-    running = np.append(0.0, masses[shape.preorder].cumsum())
-    return running[shape.position + shape.size] - running[shape.position]
 
 
 @njit(cache=True, nogil=True)

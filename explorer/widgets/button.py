@@ -14,7 +14,7 @@ from explorer.widgets.theme import themed
 
 
 class Button(JSComponent):
-    """Material's button can stick on a label that changed twice in quick succession."""
+    """Panel's button lays the whole page out again when its label changes."""
 
     label = param.String("")
     icon = param.String("")

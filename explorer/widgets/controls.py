@@ -5,23 +5,13 @@ from contextlib import contextmanager
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
-from explorer.plots import palette
 from explorer.plots.tree_figure import MEASURES
 from explorer.state.data_choice import DataChoice
 from explorer.widgets.button import Button
+from explorer.widgets.control_style import FIELD_STYLE, SEGMENTS_STYLE, TICK_STYLE
 from explorer.widgets.number_box import NumberBox
-from explorer.widgets.theme import DARK
 
-THEME = {
-    mode: {
-        "palette": {"primary": {"main": colour}},
-        "typography": {"button": {"textTransform": "none"}},
-        "shape": {"borderRadius": 6},
-    }
-    for mode, colour in (("light", palette.BEST), ("dark", DARK[palette.BEST]))
-}
 _MARGIN = (6, 5)
 
 
@@ -51,16 +41,32 @@ def toolbar(*controls: Any) -> Any:
     """
     for control in controls:
         control.align = "center"
-    styles = {"flex-flow": "row wrap"}
-    return pn.Column(*controls, sizing_mode="stretch_width", margin=(2, 5), styles=styles)
+    return pn.Column(
+        *controls,
+        sizing_mode="stretch_width",
+        margin=(2, 5),
+        styles={"flex-flow": "row wrap"},
+        stylesheets=[".scroll-button { display: none; }"],
+    )
 
 
 def after_the_picture(bar: Any) -> Any:
     """Keep a toolbar's room, and fill it once the browser has drawn the page."""
-    controls = bar.objects
-    bar.param.update(objects=[], styles=bar.styles | {"min-height": "48px"})
-    pn.state.onload(lambda: setattr(bar, "objects", controls))
+    bar.styles = bar.styles | {"min-height": "48px"}
+    pn.state.onload(_held_back(bar))
     return bar
+
+
+def unfold(label: str, bar: Any) -> Any:
+    """A button that shows and hides further controls. They are sent when first shown."""
+    fill, bar.visible = _held_back(bar), False
+    return Button(label, "more", lambda: fill(visible=not bar.visible), variant="text")
+
+
+def _held_back(bar: Any) -> Callable[..., Any]:
+    """Empty a toolbar, and return what fills it again."""
+    controls, bar.objects = bar.objects, []
+    return lambda **more: bar.param.update(objects=controls, **more)
 
 
 def side_column(*parts: Any) -> Any:
@@ -71,8 +77,21 @@ def side_column(*parts: Any) -> Any:
 
 
 def select(label: str, options: Any, width: int, **params: Any) -> Any:
-    return pmui.Select(
-        label=label, options=options, size="small", width=width, margin=_MARGIN, **params
+    return pn.widgets.Select(label=label, options=options, width=width, **_field() | params)
+
+
+def text_box(label: str, width: int) -> Any:
+    return pn.widgets.TextInput(label=label, width=width, **_field())
+
+
+def _field() -> dict[str, Any]:
+    return {"margin": _MARGIN, "stylesheets": [FIELD_STYLE]}
+
+
+def tick_box(label: str, **params: Any) -> Any:
+    """Its value is empty unless ticked. A `Checkbox` would ignore clicks on its label."""
+    return pn.widgets.CheckBoxGroup(
+        options=[label], margin=(6, 10), stylesheets=[TICK_STYLE], **params
     )
 
 
@@ -84,25 +103,9 @@ def number(label: str, value: float, width: int = 110, **params: Any) -> Any:
 
 
 def segmented(options: Any, **params: Any) -> Any:
-    return pmui.RadioButtonGroup(
-        options=options,
-        size="small",
-        variant="outlined",
-        sx={"whiteSpace": "nowrap"},
-        margin=_MARGIN,
-        **params,
+    return pn.widgets.RadioButtonGroup(
+        options=options, margin=_MARGIN, stylesheets=[SEGMENTS_STYLE], **params
     )
-
-
-def unfold(label: str, panel: Any) -> Any:
-    """A button that shows and hides further controls. They are sent when first shown."""
-    controls = panel.objects
-    panel.param.update(objects=[], visible=False)
-
-    def flip() -> None:
-        panel.param.update(objects=controls, visible=not panel.visible)
-
-    return Button(label, "more", flip, variant="text")
 
 
 def colour_choice() -> Any:

@@ -52,7 +52,7 @@ class EvolveView(pn.viewable.Viewer):
 
     def _add_curves(self) -> None:
         self._has_curves = True
-        with pn.io.hold():
+        with pn.io.hold(freeze=True):
             self._show_curves()
 
     def offers(self) -> Offers:

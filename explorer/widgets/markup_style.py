@@ -7,7 +7,7 @@ from explorer.widgets.theme import gradient, sized, themed
 _INK, _GRID, _BEST, _PAPER = map(themed, (palette.INK, palette.GRID, palette.BEST, "white"))
 
 STYLE = f"""
-:host {{ font-family: {FONT}; font-size: {sized(13.5)}; line-height: 1.35;
+:host > div {{ font-family: {FONT}; font-size: {sized(13.5)}; line-height: 1.35;
   color: {themed(palette.MUTED)}; }}
 h2 {{ margin: 0; font-size: {sized(18)}; font-weight: 700; color: {_INK}; }}
 h2 span {{ font-weight: 400; }}
@@ -48,6 +48,12 @@ td + td {{ text-align: right; vertical-align: top; }}
 .lesson {{ margin: 4px 0; font-size: {sized(15)}; color: {_INK}; background: #56b4e933; }}
 .scale {{ width: 90px; height: 10px;
   background: var(--explorer-scale, {gradient(palette.CENTRALITY)}); }}
+.tabs {{ display: flex; flex-wrap: wrap; align-items: center; color: white; }}
+h1 {{ margin: 0 14px 0 20px; font-size: 21px; }}
+.tabs button {{ height: 48px; padding: 2px 10px 0; font-size: 16px; color: #ffffffd8;
+  border-bottom: 3px solid transparent; text-decoration: none; }}
+.tabs :is(:hover, [aria-selected=true]) {{ color: white; }}
+.tabs [aria-selected=true] {{ border-color: white; }}
 .tool {{ padding: 6px 7px; font-size: 15.5px; color: white; border-radius: 6px;
   white-space: nowrap; }}
 .tool[aria-pressed=true] {{ background: #fff4; }}

@@ -9,7 +9,7 @@ from panel.custom import JSComponent
 
 from explorer.plots import palette
 from explorer.plots.tree_figure import TreeFigure
-from explorer.widgets.number_box import FIELD_STYLE
+from explorer.widgets.control_style import FIELD_STYLE
 from explorer.widgets.theme import themed
 
 _MOST_MATCHES = 8
@@ -18,7 +18,7 @@ _MOST_MATCHES = 8
 class NameSearch(JSComponent):
     """`on_pick` gets a node's number, or None when the box is cleared.
 
-    Names stay on the server: Material's own box would send the browser all 100,000 of them.
+    Names stay on the server: Panel's own box would send the browser all 100,000 of them.
     """
 
     caption = param.String("")

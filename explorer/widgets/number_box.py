@@ -5,26 +5,11 @@ from typing import ClassVar
 import param
 from panel.custom import JSComponent
 
-from explorer.plots import palette
-from explorer.plots.style import FONT
-from explorer.widgets.theme import themed
-
-# The look of Material's outlined fields, which stand beside ours.
-FIELD_STYLE = f"""
-div {{ position: relative; font: 16px {FONT}; color: {themed(palette.INK)}; }}
-label {{ position: absolute; top: -8px; left: 9px; padding: 0 5px; font-size: 12px;
-  background: {themed("white")}; color: {themed(palette.MUTED)}; white-space: nowrap; }}
-input {{ box-sizing: border-box; width: 100%; height: 36px; padding: 0 4px 0 13px; font: inherit;
-  background: none; color: inherit; border: 1px solid {themed(palette.LINK)};
-  border-radius: 6px; outline-color: {themed(palette.BEST)}; }}
-"""
+from explorer.widgets.control_style import FIELD_STYLE
 
 
 class NumberBox(JSComponent):
-    """The browser refuses what is out of bounds, in its own words.
-
-    Material's box takes no second entry after Enter, and does not hold typing to its bounds.
-    """
+    """The browser refuses what is out of bounds, in its own words, which Panel's box does not."""
 
     caption = param.String("")
     value = param.Number(0)

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import panel as pn
-import panel_material_ui as pmui
 
 from explorer.state.navigation import Navigation
 from explorer.trees.navigation import tree_guide
+from explorer.widgets.controls import tick_box
 from explorer.widgets.text import Markup, link
 
 _MOST_CHOICES = 2_500
@@ -20,7 +20,7 @@ class OwnSearch(pn.viewable.Viewer):
     def __init__(self, navigation: Navigation, **params: Any) -> None:
         super().__init__(**params)
         self._navigation = navigation
-        self._hints = pmui.Switch(label="Show the tree’s hints", size="small", margin=(0, 14))
+        self._hints = tick_box("Show the tree’s hints")
         self._markup = Markup(on_click=lambda _, node: navigation.go_to(node), scrolls=True)
         self._hints.param.watch(self._write, "value")
         navigation.param.watch(self._write, ["walk", "routes"])
@@ -46,7 +46,7 @@ class OwnSearch(pn.viewable.Viewer):
                 seems = tree_guide(tree)(target)
                 choices = [choices[at] for at in np.argsort(seems[choices], kind="stable")]
                 labels = {node: f"{names[node]} ({seems[node]})" for node in choices}
-            hint = " Brackets give the hops left along the tree." * self._hints.value
+            hint = " Brackets give the hops left along the tree." * bool(self._hints.value)
             body = f"<p>Click your way to <b>{escape(names[target])}</b>.{hint}</p>" + "".join(
                 link("go", node, labels[node], "chip") for node in choices[:_MOST_CHOICES]
             )

@@ -3,7 +3,6 @@
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 from bokeh.models import IndexFilter
 
 from explorer.data.arrays import Array
@@ -16,7 +15,7 @@ from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
 from explorer.plots.region_figure import RegionFigure
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions
-from explorer.widgets.controls import number, segmented
+from explorer.widgets.controls import number, segmented, tick_box
 from explorer.widgets.shading import Shading
 from explorer.widgets.slider import Slider
 from explorer.widgets.text import Markup, heading, link
@@ -57,7 +56,7 @@ class RegionMap(pn.viewable.Viewer):
         self._level = Slider(
             "Level h", lambda level: regions.cut(level=level), digits=3, visible=False
         )
-        self._with_flows = pmui.Switch(label="Flows", size="small", margin=(0, 10), align="center")
+        self._with_flows = tick_box("Flows", align="center")
         self._sides = [
             (number("Regions", k, 75, start=1), Markup(margin=(0, 5)), SmallMap(self))
             for k in _SIDE_BY_SIDE
@@ -67,7 +66,7 @@ class RegionMap(pn.viewable.Viewer):
             jobs,
             "Drawing the flows",
             self._shade,
-            lambda: setattr(self._with_flows, "value", False),
+            lambda: setattr(self._with_flows, "value", []),
         )
 
         for count, _, _ in self._sides:

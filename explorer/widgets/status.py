@@ -27,7 +27,7 @@ class Status:
         )
         self.errors = Markup(on_click=lambda *_: jobs.param.update(error="", notice=""), height=0)
         self._poller = PeriodicCallback(
-            callback=self._poll, period=_POLL_MILLISECONDS, background=True
+            callback=self._poll, period=_POLL_MILLISECONDS, background=True, log=False
         )
         jobs.param.watch(self._show, ["activity", "fraction", "error", "notice"])
         jobs.param.watch(self._follow, "busy")
@@ -57,6 +57,8 @@ class Status:
         # One thread draws for all visitors. Each waits its turn, which leaves time for clicks.
         now = time.monotonic()
         self._rest_until = now + _PATIENCE * max(len(_POLLING) - 1, 0) * (now - started)
+        # Even a poll that rests takes time, so a crowd polls less often.
+        self._poller.period = _POLL_MILLISECONDS * (1 + len(_POLLING) // 8 * 2)
 
     def _follow(self, *_: Any) -> None:
         if self._is_loaded and self._jobs.busy != self._poller.running:

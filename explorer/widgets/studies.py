@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from explorer.display import table_html
 from explorer.exports.offers import Offers, study_offers
@@ -26,7 +25,15 @@ from explorer.studies.plans import (
 from explorer.trees.criteria import CRITERIA
 from explorer.trees.settings import Settings
 from explorer.widgets.button import Button
-from explorer.widgets.controls import data_select, number, segmented, select, side_column, toolbar
+from explorer.widgets.controls import (
+    data_select,
+    number,
+    segmented,
+    select,
+    side_column,
+    text_box,
+    toolbar,
+)
 from explorer.widgets.icons import icon
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading
@@ -51,7 +58,7 @@ class StudyControls:
         self._criterion = select("Criterion", [_AS_PUBLISHED, *CRITERIA], 165)
         self._method = select("Method", _METHODS[_TREES], 115)
         self._parameter = select("Parameter", list(TREE_PARAMETERS), 140)
-        self._values = pmui.TextInput(label="Values", size="small", width=190, margin=(6, 5))
+        self._values = text_box("Values", 190)
         self._runs = number("Runs", 10, 80, start=1, end=1_000)
         self.widgets = [
             self._study,

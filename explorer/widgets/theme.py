@@ -73,9 +73,7 @@ class Theme(JSComponent):
           if (!changed.has(part)) {
             const names = Object.keys(part.properties)
               .filter(name => /(color|font_size|^palette)$/.test(name))
-            // Material themes these itself.
-            const own = /Axis$|Figure|Grid|ColorBar/.test(part.type) ? /size$/ : /./
-            changed.set(part, new Map(names.filter(name => own.test(name)).map(name => [name, []])))
+            changed.set(part, new Map(names.map(name => [name, []])))
           }
           for (const [name, memory] of changed.get(part)) {
             const now = part[name], mode = `${model.dark}${model.projector}`
@@ -97,6 +95,7 @@ class Theme(JSComponent):
         const { style } = document.documentElement
         for (const name in variables) style.setProperty(`--explorer-${name}`, variables[name] || "")
         style.colorScheme = model.dark ? "dark" : ""
+        document.body.style.background = "var(--explorer-white, white)"
         if (timer) restyle()
         clearInterval(timer)
         timer = model.dark || model.projector ? setInterval(restyle, 150) : null  // for new figures

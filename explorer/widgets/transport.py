@@ -57,7 +57,7 @@ class Transport:
         self._play = Button("Play", "play", timeline.toggle, variant="contained", width=104)
         self._step = Button("Step", "step", timeline.step)
         self._finish = Button("End", "end", lambda: timeline.seek(timeline.horizon))
-        speed = select("Speed", _SPEEDS, 135, value=max(timeline.speed, 1))
+        speed = select("Speed", _SPEEDS, 140, value=max(timeline.speed, 1))
         speed.link(timeline, value="speed")
         self.buttons = [
             self._play,

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from explorer.exports.offers import Offers, drawing_offers, picture_offers
 from explorer.exports.pictures import structure_picture, tree_caption
@@ -19,7 +18,7 @@ from explorer.plots.backdrop import (
 from explorer.plots.legend import Key, Picture, tree_keys
 from explorer.plots.tree_figure import Drawing, TreeFigure
 from explorer.state.jobs import Jobs
-from explorer.widgets.controls import after_the_picture, colour_choice, toolbar
+from explorer.widgets.controls import after_the_picture, colour_choice, tick_box, toolbar
 from explorer.widgets.legends import legend
 from explorer.widgets.name_search import node_search
 from explorer.widgets.shading import Shading
@@ -37,25 +36,29 @@ class TreeView(pn.viewable.Viewer):
         self._colour = colour_choice()
         self._search = node_search(figure, upwards=True)
         self._controls = [self._colour, *[self._search] * with_search]
-        self._with_network = pmui.Switch(label="Show network", size="small", margin=(6, 10))
+        self._with_network = tick_box("Show network")
         self._backdrop = add_backdrop(figure.plot)
         self._shading = Shading(
             jobs,
             "Drawing the links",
             self._shade,
-            lambda: setattr(self._with_network, "value", False),
+            lambda: setattr(self._with_network, "value", []),
         )
 
         for widget in (self._colour, self._with_network):
             widget.param.watch(self._redraw, "value")
         on_zoom(figure.plot, self._shade)
 
+    @property
+    def _has_network(self) -> bool:
+        return bool(self._with_network.value)
+
     def show(self, drawing: Drawing) -> None:
         network, measure = drawing.tree.network, self._colour.value
         self.figure.show(drawing, measure)
         self._shading.forget()
         self._search.offer(network.names)
-        self._legend.object = legend(tree_keys(network, measure, self._with_network.value))
+        self._legend.object = legend(tree_keys(network, measure, self._has_network))
         self._shade()
 
     def offers(self, title: str = "A spanning tree", further_keys: Sequence[Key] = ()) -> Offers:
@@ -63,7 +66,7 @@ class TreeView(pn.viewable.Viewer):
         if drawing is None:
             return {}
         keys = [
-            *tree_keys(drawing.tree.network, self._colour.value, self._with_network.value),
+            *tree_keys(drawing.tree.network, self._colour.value, self._has_network),
             *further_keys,
         ]
         return picture_offers(
@@ -77,7 +80,7 @@ class TreeView(pn.viewable.Viewer):
 
     def _shade(self) -> None:
         """Bring the images up to date with the zoom."""
-        drawing, with_network = self.figure.drawing, self._with_network.value
+        drawing, with_network = self.figure.drawing, self._has_network
         if not with_network and self._backdrop.data["image"]:
             self._backdrop.data = no_image()
         if not drawing or not (with_network or drawing.image):

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 import panel as pn
-import panel_material_ui as pmui
 
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.errors import ExplorerError, require_whole
@@ -21,7 +20,6 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
 from explorer.widgets.compare import CompareView, facts
-from explorer.widgets.controls import THEME
 from explorer.widgets.evolve import EvolveView
 from explorer.widgets.export_menu import Downloads, export_menu
 from explorer.widgets.game import GameView
@@ -44,13 +42,12 @@ class View(pn.viewable.Viewer):
             downloads,
             export_menu(widget.offers, downloads, "chip"),
         )
-        self._panel = pmui.Column(
+        self._panel = pn.Column(
             status.errors,
             widget,
             pn.Row(*tools, height=38, sizing_mode="stretch_width"),
             sizing_mode="stretch_width",
             height=height,
-            theme_config=THEME,
             styles={"background": "white"},
         )
 

@@ -66,12 +66,11 @@ class Visitor:
         self.page.get_by_role("tab", name=tab).click()
 
     def field(self, label, nth=0):
-        labelled = self.page.locator("label").get_by_text(label, exact=True)
-        return self.page.locator(".MuiFormControl-root:visible").filter(has=labelled).nth(nth)
+        fields = self.page.get_by_role("combobox", name=label, exact=True)
+        return fields.locator("visible=true").nth(nth)
 
     def pick(self, label, option, nth=0):
-        self.field(label, nth).get_by_role("combobox").click()
-        self.page.get_by_role("menuitem", name=option, exact=True).click()
+        self.field(label, nth).select_option(label=option)
 
     def type(self, label, value, nth=0):
         box = self.page.get_by_label(label, exact=True).locator("visible=true").nth(nth)

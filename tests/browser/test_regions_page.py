@@ -55,7 +55,7 @@ def test_the_panels_beside_the_map(visit, app):
 
     visitor.click("Table")
     visitor.sees("stability")
-    visitor.page.get_by_role("switch", name="Flows").click()
+    visitor.page.get_by_role("checkbox", name="Flows").click()
     visitor.wait_for_sources("words", "s => s.some(lines => lines.data.words.length == 671)")
     visitor.slide("Home", label="Search step")
     start = next(ex.region_stages(hierarchy.dataset)).hierarchy()
@@ -79,7 +79,9 @@ def test_without_internet_it_opens_on_flights_and_says_what_to_put_where(visit, 
         visitor.sees("Grey: no data")
         visitor.click("Fetch US migration")
         visitor.sees("put State_to_State_Migrations_Table_2019.xls in")
-        expect(visitor.field("Flows")).to_contain_text("Flights between US states")
+        expect(visitor.field("Flows").locator(":checked")).to_contain_text(
+            "Flights between US states"
+        )
         visitor.sees("49 places")
         visitor.page.goto("about:blank")
 
