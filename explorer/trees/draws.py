@@ -22,7 +22,7 @@ class _Mixed(ISeedSequence):
         return self._state
 
 
-_mixed: Any = lru_cache(maxsize=2**15)(_Mixed)
+_mixed: Any = lru_cache(maxsize=2**11)(_Mixed)  # one run's worth
 
 
 def stream(*words: int) -> np.random.Generator:
