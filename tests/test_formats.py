@@ -128,6 +128,14 @@ def test_cells_of_a_workbook_are_taken_as_they_are(write):
     assert links(ex.load(write(workbook(s=rows), "t.xlsx"))) == expected
 
 
+def test_error_cells_of_a_workbook_are_read_as_in_its_csv(write):
+    rows = [["from", "to", "count"], ["a", 't="e"', 2], ["b", "a", "#N/A"]]
+    flows = ex.load(write(workbook(s=rows), "t.xlsx")).flows
+    assert (flows.ids, flows.weights.sum(), flows.unknown.nnz) == (("a", "b", 't="e"'), 2, 1)
+    with pytest.raises(ex.ExplorerError, match="line 4: the weight '#DIV/0!' is not a number"):
+        ex.load(write(workbook(s=[*rows, ["a", "b", "#DIV/0!"]]), "t.xlsx"))
+
+
 def test_flowmap_blue_needs_no_setting(write):
     flows = [["origin", "dest", "count"], ["a", "b", 2], ["b", "c", 3]]
     book = workbook(

@@ -146,6 +146,12 @@ def test_a_file_may_state_its_direction(write, content, directed):
     assert ex.load(write(content)).flows.directed == directed
 
 
+def test_too_many_nodes_are_refused_before_the_rest_is_read(write, monkeypatch):
+    monkeypatch.setattr("explorer.io.edge_list.MAX_NODES", 1_500)
+    with pytest.raises(ex.ExplorerError, match="line 2000: this is past the limit of 1,500 nodes"):
+        ex.load(write("".join(f"{at},{at + 1}\n" for at in range(5_000))))
+
+
 def test_a_file_past_the_limit_is_refused(write, monkeypatch):
     monkeypatch.setattr(source, "MAX_BYTES", 3)
     with pytest.raises(ex.ExplorerError, match="larger than the limit"):

@@ -116,6 +116,13 @@ def test_sparse_links_do_not_drag_the_root_away():
 
 
 @pytest.mark.filterwarnings("error")
+def test_neighbours_whose_flow_is_unknown_do_not_drift_together():
+    """Distance leaves little hierarchy in these flights. Drift would double the deviance."""
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"), spatial=True, effort=0.05)
+    held_out = ex.check_regions(hierarchy, folds=5).models
+    assert held_out["hierarchy"] < 1.25 * held_out["gravity"]
+
+
 def test_a_place_whose_strength_vanishes_does_not_spoil_the_search():
     flows = np.zeros((4, 4))
     flows[0, 3], flows[2, 1], flows[3, 1] = 1, 1e6, 7

@@ -9,6 +9,7 @@ from operator import itemgetter
 import numpy as np
 import pandas as pd
 
+from explorer.data.network import MAX_NODES
 from explorer.errors import ExplorerError
 from explorer.io.columns import Columns, choose_columns, find_ends
 from explorer.io.links import TOTAL_WORDS, Links
@@ -61,6 +62,8 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
             if len(batch) == _BATCH:
                 codes.extend(map(number.__getitem__, batch))
                 batch.clear()
+                if len(number) > MAX_NODES:
+                    raise table.error_on(line, f"this is past the limit of {MAX_NODES:,} nodes.")
             if columns.weight is not None:
                 cells.append(shared(row[columns.weight], row[columns.weight]))
                 lines.append(line)

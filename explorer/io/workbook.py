@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from functools import reduce
 from typing import Any
@@ -14,6 +15,8 @@ from explorer.io.source import File
 from explorer.io.table import Row, Table, trimmed
 
 _MOST_CELLS = 50_000_000
+_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+_ERROR = re.compile(rb't="e"(?=[^<>]*>)')  # in a tag, not in a cell's text
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z0-9]*:([A-Z]{1,3})(\d{1,7})"')
 
 
@@ -21,7 +24,7 @@ def read_sheets(file: File) -> dict[str, Table]:
     """Each sheet that is not empty, by name."""
     _refuse_vast_sheets(file)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        book = CalamineWorkbook.from_filelike(_with_errors_as_text(file))
         grids = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
@@ -39,16 +42,29 @@ def read_sheets(file: File) -> dict[str, Table]:
 
 def _refuse_vast_sheets(file: File) -> None:
     """The reader holds every cell up to the last, so one stray cell could fill the memory."""
-    for member in file.members:
-        if member.startswith("xl/worksheets/") and (
-            extent := _EXTENT.search(file.member(member).data, 0, 4096)
-        ):
+    for member in filter(_SHEET.match, file.members):
+        if extent := _EXTENT.search(file.member(member).data, 0, 4096):
             columns = reduce(lambda number, letter: 26 * number + letter - 64, extent[1], 0)
             if columns * int(extent[2]) > _MOST_CELLS:
                 raise ExplorerError(
                     f"{file.name} reaches to the cell {extent[1].decode()}{int(extent[2])}, past "
                     f"the limit of {_MOST_CELLS:,} cells. Delete what lies beyond the data."
                 )
+
+
+def _with_errors_as_text(file: File) -> io.BytesIO:
+    """The reader would give #N/A and #DIV/0! as empty cells, which count as 1 or 0."""
+    if not any(
+        _ERROR.search(file.member(name).data) for name in filter(_SHEET.match, file.members)
+    ):
+        return io.BytesIO(file.data)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(packed, "w") as new:
+        for name in dict.fromkeys(old.namelist()):
+            data = file.member(name).data
+            new.writestr(name, _ERROR.sub(b't="str"', data) if _SHEET.match(name) else data)
+    packed.seek(0)
+    return packed
 
 
 def _rows(grid: list[list[Any]]) -> Iterator[Row]:

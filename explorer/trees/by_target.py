@@ -16,11 +16,7 @@ _MOST_KEYS = 2**25
 
 def stretch_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
     """For each target t, the mean of d_T(s, t) / d(s, t) over s ≠ t."""
-    sums = [
-        _sum_ratios(distances.table, first, width, keys)
-        for first, width, keys in _key_blocks(shape, distances)
-    ]
-    return np.concatenate(sums) / (network.node_count - 1)
+    return _sum_ratios(shape, distances.targets, distances.table) / (network.node_count - 1)
 
 
 def local_fitness_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
@@ -31,7 +27,7 @@ def local_fitness_by_target(shape: Shape, network: Network, distances: Distances
     counter = np.zeros(0, np.int16 if network.node_count < 2**15 else np.int32)
     sums = [
         _sum_shares(network.indptr, network.indices, width, keys, counter)
-        for _, width, keys in _key_blocks(shape, distances)
+        for width, keys in _key_blocks(shape, distances)
     ]
     return np.concatenate(sums) / (network.node_count - 1)
 
@@ -42,7 +38,7 @@ def tree_step_fitness_by_target(shape: Shape, network: Network, distances: Dista
     return _count_good_steps(shape, target_position, distances.table) / (network.node_count - 1)
 
 
-def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, int, Array]]:
+def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array]]:
     """Blocks of 4 d_T + d mod 4. Neighbours differ in d by at most 1, so two bits suffice."""
     count, targets = len(shape.parent), distances.targets
     block = min(_BLOCK, len(targets), max(32, _MOST_KEYS // count // 32 * 32))
@@ -52,16 +48,34 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, int, 
     for first in range(0, len(targets), block):
         chosen = targets[first : first + block]
         _fill_keys(shape, distances.table, first, chosen, keys)
-        yield first, len(chosen), keys
+        yield len(chosen), keys
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _sum_ratios(table: Array, first: int, width: int, keys: Array) -> Floats:
-    sums = np.zeros(width)
-    for source in range(len(table)):
-        for t in range(width):
-            sums[t] += (keys[source, t] >> 2) / max(table[source, uint64(first + t)], 1)
+def _sum_ratios(shape: Shape, targets: Nodes, table: Array) -> Floats:
+    """Walk the tree with one row of d_T, which so stays in the cache at any size."""
+    parent, preorder, position, _, depth = shape
+    row, target_position, sums = depth[targets], position[targets], np.zeros(len(targets))
+    current = preorder[0]
+    for node in preorder:
+        if node != current:
+            while current != parent[node]:
+                _step(row, shape, current, target_position, -1)
+                current = parent[current]
+            _step(row, shape, node, target_position, 1)
+        current, hops = node, table[node]
+        for t in range(len(sums)):
+            sums[t] += row[t] / max(hops[t], 1)
     return sums
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _step(row: Nodes, shape: Shape, node: int, target_position: Nodes, downwards: int) -> None:
+    """Follow the edge above a node, down (1) or up (−1)."""
+    low, high = shape.position[node], np.int32(shape.position[node] + shape.size[node])
+    step = np.int32(downwards)
+    for t in range(len(row)):
+        row[t] += -step if (target_position[t] >= low) & (target_position[t] < high) else step
 
 
 @njit(cache=True, nogil=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import breadth_first_order
 
 import explorer as ex
 from explorer.plots.layout import tree_layout
@@ -41,6 +42,12 @@ def generations(count, _):
     return lambda: ex.evolve(scale_free(500), method="paper", generations=count, patience=0)
 
 
+def searching(nodes, _):
+    """A yardstick: linear work that jumps about in memory."""
+    graph = scale_free(nodes).network.adjacency.astype(float)
+    return lambda: [breadth_first_order(graph, root) for root in range(200)]
+
+
 def laying_out(nodes, _):
     shape = ex.baseline(scale_free(nodes)).shape
     return lambda: tree_layout(shape)
@@ -68,6 +75,7 @@ JOBS = {
     "`paper`, 500 nodes": ("generations", 1_000, 10, generations),
     "`memetic`, exact, 2 generations": ("nodes", 1_200, 100, evolving(generations=2)),
     "`memetic`, sampled, 2 generations": ("nodes", 20_000, 10, evolving(generations=2)),
+    "SciPy's breadth-first search, 200 times": ("nodes", 20_000, 10, searching),
     "laying out a tree": ("nodes", 5_000, 13, laying_out),
     "`search`": ("places", 300, 100, fitting),
     "saving a run": ("nodes", 13_000, 10, exporting("run.hierarchy")),
@@ -98,6 +106,8 @@ def measure(job, factor):
 def main(_unit):
     for job, (what, usual, needed, _) in JOBS.items():
         with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-            (small, few), (large, many) = pool.map(measure, [job] * 2, (1, 10))
+            # The large size runs between two of the usual, since the machine's speed drifts.
+            (before, few), (large, many), (after, _) = pool.map(measure, [job] * 3, (1, 10, 1))
+        small = (before + after) / 2
         measured = f"{usual:,} {what} | {small:.2f} s, {few:.0f} MB | {large:.2f} s, {many:.0f} MB"
         report(job, f"{measured} | {large / small:.1f}", needed)

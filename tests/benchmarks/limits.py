@@ -6,9 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
+import xlsxwriter
 
+import explorer as ex
 from tests.benchmarks.measure import report, timed
 
 GIGABYTES, SECONDS = 8, 600
@@ -26,14 +29,45 @@ def megabytes(size, path):
     path.write_text("from,to,count\n" + rows * (size * 2**20 // len(rows) - 1))
 
 
-ONCE = "--generations 1 --population 2"
+def sheet(cells, path):
+    """Three links, and an empty cell far away."""
+    with xlsxwriter.Workbook(path) as book:
+        page = book.add_worksheet()
+        for row, values in enumerate([("from", "to"), "ab", "bc", "ca"]):
+            page.write_row(row, 0, values)
+        page.write_string((cells - 1) // 1_000, 999, " ")
+
+
+def run_on(nodes, path):
+    network(nodes, path)
+    settings = {"start": "breadth-first", "local_search": False, "population": 2, "generations": 3}
+    ex.save(ex.evolve(ex.load(path), **settings), path)
+
+
+def clique_less_a_ring(nodes, path):
+    """Dense, and with no node linked to all, so that the optimum must be searched for."""
+    nx.write_edgelist(nx.complement(nx.cycle_graph(nodes)), path, data=False)
+
+
+ONCE, PAPER = "--generations 1 --population 2 --out OUT", "--method paper --out OUT"
+# What is limited, the limit, what makes FILE, and the command.
 LIMITS = (
-    ("nodes of a tree", 2_000_000, network, f"evolve {ONCE} --no-local-search"),
-    ("nodes of a depth-first start", 200_000, network, f"evolve {ONCE} --method paper"),
-    ("places for `search`", 6_000, network, "regions --effort 0.01"),
-    ("places for `paper`", 400, network, "regions --method paper"),
-    ("megabytes in a file", 250, megabytes, "info"),
+    ("nodes of a tree", 2_000_000, network, f"evolve FILE {ONCE} --no-local-search"),
+    ("nodes of a depth-first start", 200_000, network, f"evolve FILE {ONCE} --method paper"),
+    ("nodes with exact scores", 12_000, network, f"evolve FILE {ONCE}"),
+    ("nodes with a known optimum", 16, clique_less_a_ring, f"evolve FILE {ONCE}"),
+    ("trees in a generation", 1_000, None, f"evolve wikipedia {PAPER} --population SIZE"),
+    ("generations", 100_000, None, f"evolve karate {PAPER} --patience 0 --generations SIZE"),
+    ("runs of a study", 100_000, None, "sweep"),
+    ("places for `search`", 6_000, network, "regions FILE --effort 0.01 --out OUT"),
+    ("places for `paper`", 400, network, f"regions FILE {PAPER}"),
+    ("times the effort", 1_000, None, "regions florentine --effort SIZE --out OUT"),
+    ("megabytes in a file", 250, megabytes, "info FILE"),
+    ("cells in a sheet", 50_000_000, sheet, "info FILE"),
+    ("nodes in a replay", 200_000, run_on, "replay FILE --out OUT/replay.html"),
 )
+SWEEP = """import explorer as ex
+ex.sweep(ex.load("karate"), "generations", [0], "OUT", runs=SIZE, method="paper", population=2)"""
 
 
 def capped():
@@ -42,14 +76,15 @@ def capped():
 
 def attempt(make, size, words):
     with tempfile.TemporaryDirectory() as folder:
-        make(size, path := Path(folder, "data.csv"))
-        out = [] if words == "info" else ["--out", folder]
-        command = [sys.executable, "-m", "explorer", *words.split(), path, *out]
+        if make:
+            make(size, Path(folder, "FILE"))
+        parts = ["-c", SWEEP] if words == "sweep" else ["-m", "explorer", *words.split()]
+        command = [sys.executable, *(part.replace("SIZE", str(size)) for part in parts)]
         options = {"capture_output": True, "text": True, "timeout": SECONDS, "preexec_fn": capped}
-        seconds, done = timed(lambda: subprocess.run(command, **options))
+        seconds, done = timed(lambda: subprocess.run(command, cwd=folder, **options))
     if done.returncode == 0:
         return f"done in {seconds:.0f} s"
-    return f"refused in {seconds:.0f} s: {done.stderr.strip()}"
+    return f"refused in {seconds:.0f} s: {done.stderr.strip().splitlines()[-1]}"
 
 
 def main(_unit):

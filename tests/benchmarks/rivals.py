@@ -23,7 +23,7 @@ from tests.benchmarks.measure import report, timed
 from tests.planted import plant
 from tests.reference import adjusted_rand_index
 
-FOLDS = 5
+FOLDS, SEEDS = 5, 10
 CUTS = (2, 3, 5, 8, 12, 20, 30)
 
 
@@ -126,7 +126,7 @@ def main(_unit):
         "with distance": {"decay": 2},
     }.items():
         results = [
-            dict(recovery(plant(200, seed, **design), "decay" in design)) for seed in range(3)
+            dict(recovery(plant(200, seed, **design), "decay" in design)) for seed in range(SEEDS)
         ]
         for name in results[0]:
             seconds, top, lower = np.mean([result[name] for result in results], axis=0)
