@@ -168,3 +168,9 @@ def test_the_library_loads_no_panel():
     code = "import sys, explorer as ex; ex.load, ex.evolve, ex.infer_regions"
     code += "; print('panel' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_pairs_of_an_earlier_fit_are_pointed_out(tmp_path, capsys):
+    (tmp_path / "pairs.csv").write_text("earlier")
+    assert main(["regions", "florentine", "--effort", "0.01", "--out", str(tmp_path)]) == 0
+    assert "pairs.csv is of an earlier fit" in capsys.readouterr().err

@@ -207,3 +207,8 @@ def test_a_damaged_file_is_read_or_refused(name, data):
         assert ex.load(file).names
     except ex.ExplorerError as error:
         assert name.removesuffix(".gz") in str(error) or name == "t.zip"
+
+
+def test_the_attributes_of_a_graph_are_offered_as_its_weight():
+    content = written(nx.write_graphml, nx.Graph([("a", "b", {"km": 3})]))
+    assert preview(File("g.graphml", content), ReadOptions()).parts["weight"] == ["km", "none"]

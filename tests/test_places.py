@@ -226,3 +226,11 @@ def test_countries_keep_their_true_areas_on_a_map(ids):
             area = abs(np.nansum(x[:-1] * y[1:] - x[1:] * y[:-1])) / 2e6
             assert area == pytest.approx(square_km[code], rel=0.2 if code == "FJ" else 0.03)
     assert all(place.shape.is_valid for place in outlines("countries"))
+
+
+def test_a_blank_distance_is_missing_and_not_1(write):
+    flows = write("a,b\nb,c\n")
+    with pytest.raises(ex.ExplorerError, match="no distance between 'a' and 'b'"):
+        ex.load(flows, distances=write("from,to,km\na,b,\nb,c,5\na,c,7\n", "km.csv"))
+    data = ex.load(flows, distances=write("from,to,km\nb,a,3\na,b,\nb,c,5\na,c,7\n", "km.csv"))
+    assert data.place_distances()[0].tolist() == [0, 3, 7]

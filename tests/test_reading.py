@@ -211,3 +211,15 @@ def test_the_shared_inputs(data_dir):
 def test_real_files(data_dir, name, counts):
     info = ex.load(data_dir / name).info()
     assert (info["nodes"], info["links"], info["total_weight"]) == counts
+
+
+@pytest.mark.parametrize(("back", "flow", "note"), [(3, 3, "counted once"), (4, 7, "added up")])
+def test_without_direction_no_flow_is_lost(write, back, flow, note):
+    data = ex.load(write(f"a,b,3\nb,a,{back}\nc,b,1\n"), direction="undirected")
+    assert data.flows.observed().tolist() == [[0, flow, 0], [flow, 0, 1], [0, 1, 0]]
+    assert any(note in line for line in data.notes)
+
+
+def test_an_accent_is_one_id_however_it_was_typed():
+    frame = pd.DataFrame({"from": ["\u00e9", "e\u0301"], "to": ["a", "b"]})
+    assert ex.load(frame).flows.ids == ("a", "b", "\u00e9")

@@ -238,3 +238,9 @@ def test_the_papers_figures(data_dir):
     fit = ex.infer_regions(data, objective="chi2", spatial=True, decay="bins")
     assert fit.objective_value < 1_345_000
     assert fit.section(5)[["Florida", "New York", "New Jersey", "Pennsylvania"]].nunique() == 1
+
+
+def test_a_section_counts_by_its_ids_in_any_order():
+    data = ex.load("florentine")
+    section = ex.infer_regions(data, effort=0.01).section(3)
+    assert ex.region_table(data, section.sort_values()).equals(ex.region_table(data, section))

@@ -182,3 +182,12 @@ def test_the_python_and_the_command_make_the_run_again(write, tmp_path, monkeypa
         assert table(result).equals(table(names[variable]))
         assert table(result).equals(table(ex.reopen("results")))
     assert str(tmp_path) not in python_for(ex.evolve(ex.load(tmp_path / name), generations=0))
+
+
+def test_numpys_numbers_are_settings_like_any_other(tmp_path):
+    one = np.int64(1)
+    data = ex.shrink(ex.load("karate"), 10 * one, seed=one)
+    hierarchy = ex.infer_regions(data, seed=one, effort=np.float32(0.25), loops=np.False_)
+    for result in (hierarchy, ex.resume(ex.evolve(data, generations=one), 2 * one)):
+        ex.save(result, tmp_path / "saved")
+        assert ex.reopen(tmp_path / "saved").settings == result.settings

@@ -6,8 +6,8 @@ from scipy.sparse.csgraph import shortest_path
 
 import explorer as ex
 from explorer.data.distances import hop_distances
-from explorer.io.files import read_tree
 from explorer.io.source import File
+from explorer.io.tree_file import read_tree
 from explorer.trees.starts import depth_first_tree
 from tests import reference
 from tests.reference import as_tree, networks, random_spanning_tree, seeds

@@ -70,6 +70,7 @@ def test_a_swap_takes_two_clicks_in_either_order_and_can_be_undone():
         "page=evolve&data=karate&method=paper&seed=3&elite=0&generation=7&rival=Paper&dark=on",
         "page=evolve&data=les-miserables&shrink=30,walk,2&generation=2",
         "page=inside&data=florentine&method=paper&generation=3&pair=2&move=4",
+        "page=studies&data=karate",
         "page=regions&data=us-state-flights&effort=0.05&spatial=True&k=7",
         "page=game&board=karate&first=2",
     ],

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,13 @@ from tqdm import tqdm
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import require_whole
-from explorer.exports.folders import hierarchy_files, run_files
-from explorer.io.files import read_tree
+from explorer.exports.folders import hierarchy_files, left_over, run_files
 from explorer.io.loading import load
 from explorer.io.options import ReadOptions
 from explorer.io.resuming import resume as resumed
 from explorer.io.saved import SAVED_NAME, reopen
 from explorer.io.source import File
+from explorer.io.tree_file import read_tree
 from explorer.io.writing import Content, check_folder, write_files
 from explorer.regions.checking import check_regions
 from explorer.regions.hierarchy import Hierarchy
@@ -82,23 +83,20 @@ def regions(arguments: Namespace) -> None:
             check = check_regions(hierarchy, on_step=lambda done: bar.update(done - bar.n))
     files = hierarchy_files(hierarchy, counts, arguments.pairs, check)
     _write(arguments, files, _region_notices(hierarchy, counts))
+    _tell(left_over(arguments.out, files))
 
 
 def resume(arguments: Namespace) -> None:
     counts = _counts(arguments)
     check_folder(arguments.out)
-    result = reopen(arguments.run)
-    if isinstance(result, Run):
-        result = result.resumed(
-            arguments.generations, watch=lambda bred: _progress(bred, unit=" generations")
-        )
-    else:
-        result = resumed(result, arguments.generations)
+    watch = partial(_progress, unit=" generations")
+    result = resumed(reopen(arguments.run), arguments.generations, watch)
     if isinstance(result, Run):
         _tell([repr(result), *write_files(arguments.out, run_files(result))])
     else:
         files = hierarchy_files(result, counts, False, None)
         _tell([*_region_notices(result, counts), *write_files(arguments.out, files)])
+        _tell(left_over(arguments.out, files))
 
 
 def export(arguments: Namespace) -> None:

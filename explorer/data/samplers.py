@@ -32,8 +32,9 @@ def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0)
     """
     network, flows = require_dataset(data).network, data.flows
     require_choice("sampler", sampler, SAMPLERS)
-    require_whole("The sample's size", nodes, 2, network.node_count)
-    rng = np.random.default_rng(require_whole("seed", seed, 0))
+    nodes = require_whole("The sample's size", nodes, 2, network.node_count)
+    seed = require_whole("seed", seed, 0)
+    rng = np.random.default_rng(seed)
     if sampler == "deletion":
         chosen = _survivors(network, nodes, rng)
     else:

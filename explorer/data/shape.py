@@ -43,6 +43,12 @@ def centred_shape(parent: Nodes) -> Shape:
     return Shape(rows[0], rows[1], rows[2], rows[3], rows[4])
 
 
+def edges_of(parent: Nodes) -> Nodes:
+    """One row of (child, parent) for each edge."""
+    children = np.flatnonzero(parent >= 0).astype(np.int32)
+    return np.column_stack([children, parent[children]])
+
+
 def hops_from(shape: Shape, node: int) -> Nodes:
     """The distance along the tree from one node to all."""
     parent = shape.parent.copy()

@@ -1,6 +1,7 @@
 """What the commands leave in their folder."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
 import pandas as pd
 
@@ -39,3 +40,12 @@ def hierarchy_files(
             "by_k": check.by_k.reset_index().to_dict("records"),
         }
     return files | {"summary.json": json_content(summary), SAVED_NAME: saved_content(hierarchy)}
+
+
+def left_over(folder: Path, written: Collection[str]) -> list[str]:
+    """Notices of the files that only some fits write, and that an earlier one has left."""
+    return [
+        f"{folder / name} is of an earlier fit, and was left as it is."
+        for name in ("pairs.csv", "stability.csv")
+        if name not in written and (folder / name).exists()
+    ]

@@ -112,7 +112,7 @@ def picture_offers(**makers: Callable[[], Picture]) -> Offers:
 def table_offers(**makers: Callable[[], pd.DataFrame]) -> Offers:
     def write(name: str, format_: str) -> Content:
         table = makers[name]()
-        return csv_content(table) if format_ == "csv" else xlsx_content({name: table})
+        return csv_content(table) if format_ == "csv" else xlsx_content(name, table)
 
     return {
         f"{name.replace('_', '-')}.{format_}": later(partial(write, name, format_))

@@ -8,7 +8,6 @@ import pandas as pd
 import shapely
 from shapely.geometry import mapping
 
-from explorer.errors import ExplorerError
 from explorer.io.writing import Content
 from explorer.regions.hierarchy import NO_FLOW, Hierarchy
 from explorer.regions.partitions import region_table
@@ -40,8 +39,7 @@ def newick_content(hierarchy: Hierarchy) -> Content:
 def geojson_content(hierarchy: Hierarchy, k: int) -> Content:
     """One feature a region: its outlines dissolved, or its points together."""
     dataset, section = hierarchy.dataset, hierarchy.section(k)
-    if dataset.places is None:
-        raise ExplorerError(f"{dataset.title} has no places, so its regions have no shapes.")
+    assert dataset.places
     names, features = dict(zip(hierarchy.ids, dataset.names, strict=True)), []
     for region, row in region_table(dataset, section).drop(NO_FLOW, errors="ignore").iterrows():
         shapes = dataset.places.shapes[(section == region).to_numpy() & dataset.places.is_placed]

@@ -26,7 +26,7 @@ _MOST_TREES = 1_000
 _MOST_REGIONS = 60
 
 
-def replay_content(result: Run | Hierarchy, k: int = 5) -> Content:
+def replay_content(result: Run | Hierarchy, k: int) -> Content:
     kind, values = (
         ("run", _run(result)) if isinstance(result, Run) else ("regions", _regions(result, k))
     )
@@ -139,8 +139,5 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
         "start": levels.index.get_loc(hierarchy.attainable(k)),
         "colours": [(colour, palette.ink_on(colour)) for colour in colours],
         "spatial": hierarchy.settings.spatial,
-        "fit": (
-            f"The hierarchy removes {hierarchy.explained:.1%} of the misfit of "
-            f"{hierarchy.baseline_name}."
-        ),
+        "fit": f"The hierarchy {hierarchy.verdict}.",
     }

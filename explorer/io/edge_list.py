@@ -77,8 +77,6 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
     sources, targets = both[::2], both[1::2]
     weights = None
     if columns.weight is not None:
-        if missing := cells.count(""):
-            table.notes.append(f"Rows without a weight, counted as 1: {missing:,}.")
         weights = parse_weights(
             cells,
             1.0,
@@ -87,7 +85,9 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
             lambda position, cause: table.error_on(lines[position], cause),
             table.notes,
         )
-    return Links(sources, targets, weights, (), _stated_direction(table, header), table.notes)
+    blanks = [at for at, cell in enumerate(cells) if not cell]
+    directed = _stated_direction(table, header)
+    return Links(sources, targets, weights, (), directed, table.notes, blanks=blanks)
 
 
 def width_of(table: Table, header: list[str] | None) -> int:

@@ -4,8 +4,6 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from explorer.data.network import Network
-from explorer.errors import ExplorerError
 from explorer.io.census import is_census_table, read_census
 from explorer.io.delimited import read_table
 from explorer.io.edge_list import find_known_header, read_edge_list
@@ -16,7 +14,6 @@ from explorer.io.options import ReadOptions
 from explorer.io.source import File, choose_part
 from explorer.io.table import Table
 from explorer.io.workbook import read_sheets
-from explorer.trees.tree import Tree
 
 _LINKS = re.compile(r"flow|edge|link|matrix|(^|/)out\.", re.IGNORECASE)
 _LOCATIONS = ("locations", "places")
@@ -87,15 +84,3 @@ def links_in(opened: Opened, options: ReadOptions) -> Links:
 
 def read_links(file: File, options: ReadOptions) -> Links:
     return links_in(open_file(file, options), options)
-
-
-def read_tree(network: Network, file: File) -> Tree:
-    """Read any edge list or graph file as a spanning tree of `network`."""
-    links = read_links(file, ReadOptions(layout="edges", weight="none"))
-    edges = list(zip(links.sources, links.targets, strict=True))
-    if edges and set(edges[0]).isdisjoint(network.ids) and len(edges) >= network.node_count:
-        del edges[0]  # a header with names of its own
-    try:
-        return Tree.from_edges(network, edges)
-    except ExplorerError as error:
-        raise ExplorerError(f"{file.name}: {error}") from None

@@ -13,7 +13,7 @@ from scipy import sparse
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.data.flows import Flows, id_order
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, some
 
 TOTAL_WORDS = frozenset(
     {"total", "totals", "grand total", "sum", "all", "summe", "gesamt", "insgesamt", "totaal"}
@@ -26,7 +26,8 @@ class Links:
     """Links as a reader found them. NaN is an unknown weight, and no weights at all count 1 each.
 
     `nodes` adds ids that may have no link. `directed` is None where the input does not say.
-    `names` holds what to display for an id.
+    `names` holds what to display for an id. `blanks` are the links whose weight was left out.
+    `attributes` are those of a graph's edges, of which any might be the weight.
     """
 
     sources: Sequence[str]
@@ -36,12 +37,16 @@ class Links:
     directed: bool | None = None
     notes: list[str] = field(default_factory=list)
     names: Mapping[str, str] = field(default_factory=dict)
+    blanks: Sequence[int] = ()
+    attributes: Sequence[str] = ()
 
 
 def build_dataset(title: str, links: Links) -> Dataset:
     """Put ids in order, add up repeats, drop loops, zeros and totals, and say so in the notes."""
     count = len(links.sources)
     notes = [f"Links read: {count:,}.", *links.notes]
+    if links.blanks:
+        notes.append(f"Links without a weight, counted as 1: {len(links.blanks):,}.")
     weights = np.ones(count) if links.weights is None else np.asarray(links.weights, dtype=float)
     for bad in np.flatnonzero((weights < 0) | (weights > LARGEST_WEIGHT))[:1]:
         raise ExplorerError(
@@ -77,8 +82,8 @@ def build_dataset(title: str, links: Links) -> Dataset:
         if amount:
             notes.append(f"{note}: {amount:,}.")
     if len(idle):
-        examples = ", ".join(repr(ids[node]) for node in idle[:5])
-        notes.append(f"Nodes kept without any link: {len(idle):,}, such as {examples}.")
+        examples = some([ids[node] for node in idle])
+        notes.append(f"Nodes kept without any link: {len(idle):,} ({examples}).")
 
     notes.extend(_look_alikes(ids))
 
@@ -90,10 +95,23 @@ def build_dataset(title: str, links: Links) -> Dataset:
                 "Taken as undirected: no weights, and no pair is listed both ways "
                 "(option: direction)."
             )
+    if not directed:
+        matrix = _without_direction(matrix, notes)
     loop &= weights > 0
     loops = _add_up(source[loop], target[loop], weights[loop], len(ids)).diagonal()
     names = tuple(links.names.get(id_, id_) for id_ in ids)
     return Dataset(title, Flows(ids, matrix, gaps, directed, loops), names, tuple(notes))
+
+
+def _without_direction(matrix: sparse.csr_array, notes: list[str]) -> sparse.csr_array:
+    """Pairs listed both ways are one link each if all agree, and else two that add up."""
+    mutual = matrix.multiply(matrix.T > 0)
+    if mutual.nnz == 0:
+        return matrix
+    agree = (mutual != mutual.T).nnz == 0
+    how = "with equal weights, counted once" if agree else "added up"
+    notes.append(f"Pairs listed both ways, {how}: {mutual.nnz // 2:,}.")
+    return matrix if agree else sparse.triu(matrix + matrix.T, format="csr")
 
 
 def _numbered(links: Links) -> tuple[Array, Array, Array]:

@@ -13,12 +13,15 @@ from explorer.data.dataset import Dataset, Recipe
 from explorer.errors import ExplorerError
 from explorer.io.atlas import ATLASES, on_any_atlas, on_atlas
 from explorer.io.catalogue import CATALOGUE, load_entry
+from explorer.io.distances import with_distances
 from explorer.io.files import links_in, open_file
 from explorer.io.links import Links, build_dataset
 from explorer.io.objects import frame_layer, frame_links, graph_links, matrix_links
 from explorer.io.options import ReadOptions
-from explorer.io.places import place_layers, with_distances, with_places
+from explorer.io.places import place_layers, with_places
 from explorer.io.source import File
+
+_ABOUT_PLACES = ("Drawn on", "Places ", "Nodes without a place")
 
 
 def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -> Dataset:
@@ -83,7 +86,8 @@ def _placed(dataset: Dataset, places: Any, key: str | None) -> Dataset:
     if isinstance(places, pd.DataFrame):
         return with_places(dataset, "The DataFrame", [frame_layer(places)], key)
     if places == "none":
-        return replace(dataset, places=None)
+        notes = (note for note in dataset.notes if not note.startswith(_ABOUT_PLACES))
+        return replace(dataset, places=None, notes=tuple(notes))
     if places in ATLASES:
         return on_atlas(dataset, places)
     file = _file(places)

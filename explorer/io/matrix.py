@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, some
 from explorer.io.edge_list import LONGEST_TITLE
 from explorer.io.links import TOTAL_WORDS, Links
 from explorer.io.numbers import is_number, is_weight, parse_weights
@@ -73,7 +73,7 @@ def read_matrix(table: Table, options: ReadOptions) -> Links:
         if len(values) > len(across):
             raise table.error(first + row, f"{len(values)} weights under {len(across)} labels.")
         for column, cell in enumerate(values):
-            # Any mark may stand on the diagonal, which is not read.
+            # Any mark may stand on the diagonal; only a number there is a loop.
             if cell not in ("", "0") and (down[row] != across[column] or is_number(cell)):
                 at.append(row)
                 columns.append(column)
@@ -92,8 +92,7 @@ def read_matrix(table: Table, options: ReadOptions) -> Links:
     if options.rows == "destinations":
         ends.reverse()
     if one_sided := {x for x in set(across) ^ set(down) if x.casefold() not in TOTAL_WORDS}:
-        examples = ", ".join(map(repr, sorted(one_sided)[:5]))
-        table.notes.append(f"Labels on one side only: {len(one_sided):,}, such as {examples}.")
+        table.notes.append(f"Labels on one side only: {some(sorted(one_sided))}.")
     return Links(ends[0], ends[1], np.asarray(weights), [*across, *down], True, table.notes)
 
 

@@ -1,6 +1,7 @@
 """Reading graphs, DataFrames and matrices that are already in Python."""
 
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -29,11 +30,10 @@ def graph_links(graph: Any, options: ReadOptions) -> Links:
         )
     if unused := [name for name in attributes if name != weight]:
         notes.append(f"Attributes of edges ignored: {some(unused)} (option: weight).")
-    weights = None
+    weights, blanks = None, []
     if weight is not None:
         weights = _numbers([values.get(weight, 1) for *_, values in edges])
-        if missing := sum(weight not in values for *_, values in edges):
-            notes.append(f"Edges without a weight, counted as 1: {missing:,}.")
+        blanks = [at for at, (*_, values) in enumerate(edges) if weight not in values]
     names = {
         id_of[node]: str(name)
         for node, values in graph.nodes(data=True)
@@ -43,7 +43,17 @@ def graph_links(graph: Any, options: ReadOptions) -> Links:
     if not graph.is_directed():  # so that parallel edges add up
         ends = [(min(pair), max(pair)) for pair in ends]
     sources, targets = [pair[0] for pair in ends], [pair[1] for pair in ends]
-    return Links(sources, targets, weights, id_of.values(), graph.is_directed(), notes, names)
+    return Links(
+        sources,
+        targets,
+        weights,
+        id_of.values(),
+        graph.is_directed(),
+        notes,
+        names,
+        blanks,
+        attributes,
+    )
 
 
 def frame_links(frame: pd.DataFrame, options: ReadOptions) -> Links:
@@ -66,7 +76,10 @@ def frame_links(frame: pd.DataFrame, options: ReadOptions) -> Links:
     for row in frame.index[ends.isna().any(axis=1)][:1]:
         raise ExplorerError(f"The DataFrame, row {row}: a link needs two ends, and one is missing.")
     # convert_dtypes keeps 7.0 in a column of floats the same node as 7 in one of integers.
-    sources, targets = (ends.iloc[:, end].convert_dtypes().astype(str).tolist() for end in (0, 1))
+    sources, targets = (
+        ends.iloc[:, end].convert_dtypes().astype(str).str.normalize("NFC").tolist()
+        for end in (0, 1)
+    )
     weights = None if columns.weight is None else _numbers(frame.iloc[:, columns.weight])
     return Links(sources, targets, weights, notes=notes)
 
@@ -99,7 +112,7 @@ def matrix_links(
 
 
 def _distinct_ids(nodes: Any) -> list[str]:
-    ids = pd.Index([str(node) for node in nodes])
+    ids = pd.Index([normalize("NFC", str(node)) for node in nodes])
     for twice in ids[ids.duplicated()][:1]:
         raise ExplorerError(f"Two nodes have the id {twice!r} when written as text.")
     return list(ids)

@@ -73,4 +73,5 @@ def read_pajek(file: File, options: ReadOptions) -> Links:
         cells, 1.0, ",", options.decimal, lambda at, cause: refuse(cause, listed[at][3]), notes
     )
     ends = [ids[link[0]] for link in listed], [ids[link[1]] for link in listed]
-    return Links(*ends, weights, ids, directed, notes, dict(zip(ids, labels, strict=True)))
+    blanks = [at for at, cell in enumerate(cells) if not cell] if any(cells) else []
+    return Links(*ends, weights, ids, directed, notes, dict(zip(ids, labels, strict=True)), blanks)

@@ -1,7 +1,6 @@
-"""Joining places, or the distances between them, to a data set."""
+"""Joining places to a data set."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +12,12 @@ from explorer.data.places import Place, Places
 from explorer.errors import ExplorerError, some
 from explorer.io.atlas import loose_key
 from explorer.io.delimited import read_table
-from explorer.io.files import read_links
 from explorer.io.options import ReadOptions
 from explorer.io.points import axis_columns, read_points
 from explorer.io.shapes import Layer, holds_shapes, in_degrees, read_layers
 from explorer.io.source import File
 from explorer.io.table import Table
 from explorer.io.workbook import read_sheets
-from explorer.regions.search import MAX_PLACES
 
 
 class _Join(NamedTuple):
@@ -113,26 +110,3 @@ def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | No
         rivals = some([join.key for join in best])
         raise ExplorerError(f"{name}: any of {rivals} could hold the ids. Set the option key.")
     return best[0]
-
-
-def with_distances(dataset: Dataset, file: File) -> Dataset:
-    """Join an edge list or a matrix of distances or travel times. One direction serves for both."""
-    links, ids = read_links(file, ReadOptions()), pd.Index(dataset.flows.ids)
-    if len(ids) > MAX_PLACES:
-        raise ExplorerError(f"Distances serve region fits, of up to {MAX_PLACES:,} places.")
-    if links.weights is None:
-        raise ExplorerError(f"{file.name} has pairs of places, but no distances.")
-    origin, destination = (
-        ids.get_indexer(pd.Index(links.sources)),
-        ids.get_indexer(pd.Index(links.targets)),
-    )
-    used = (origin >= 0) & (destination >= 0)
-    table = np.full((len(ids),) * 2, np.nan)
-    table[origin[used], destination[used]] = links.weights[used]
-    table = np.where(np.isnan(table), table.T, table)
-    np.fill_diagonal(table, 0)
-    for a, b in np.argwhere(~np.isfinite(table))[:1]:
-        raise ExplorerError(f"{file.name} has no distance between {ids[a]!r} and {ids[b]!r}.")
-    return replace(
-        dataset, own_distances=table, notes=(*dataset.notes, f"Distances from {file.name}.")
-    )

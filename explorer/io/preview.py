@@ -1,12 +1,13 @@
 """A file's first rows, and how they would be read, for a person to check."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from explorer.errors import ExplorerError, Undecided
 from explorer.io.columns import Columns, column_names
 from explorer.io.edge_list import columns_of, take_header, width_of
-from explorer.io.files import layout_of, open_file
+from explorer.io.files import layout_of, links_in, open_file
 from explorer.io.options import ReadOptions
 from explorer.io.source import File
 from explorer.io.table import Row
@@ -17,7 +18,7 @@ _ROWS, _COLUMNS = 7, 60
 class Preview(NamedTuple):
     """`layout` is empty unless it is a table. `names` and `roles` are those of an edge list."""
 
-    parts: dict[str, list[str]]  # what the options member and sheet may be
+    parts: dict[str, list[str]]  # what the options member, sheet and weight may be
     layout: str = ""
     rows: tuple[Row, ...] = ()
     names: tuple[str, ...] = ()
@@ -35,6 +36,11 @@ def preview(file: File, options: ReadOptions) -> Preview:
         return found
     found, table = Preview({"member": opened.members, "sheet": opened.sheets}), opened.content
     if isinstance(table, File):
+        with suppress(ExplorerError):
+            found.parts["weight"] = [
+                *links_in(opened, replace(options, weight="none")).attributes,
+                "none",
+            ]
         return found
 
     def top() -> tuple[Row, ...]:

@@ -3,17 +3,19 @@
 from explorer.errors import ExplorerError
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
-from explorer.trees.run import Run
+from explorer.trees.run import Run, Watcher
 
 
-def resume(result: Run | Hierarchy, generations: int | None = None) -> Run | Hierarchy:
+def resume(
+    result: Run | Hierarchy, generations: int | None = None, watch: Watcher = iter
+) -> Run | Hierarchy:
     """The result that the run would have had if it had never stopped.
 
     A run of trees goes on from its last population, up to more `generations` if you ask. A search
     for regions that was stopped is made again from its seed.
     """
     if isinstance(result, Run):
-        return result.resumed(generations)
+        return result.resumed(generations, watch)
     if generations is not None:
         raise ExplorerError("A search for regions has no generations.")
     return (

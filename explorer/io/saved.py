@@ -35,6 +35,8 @@ def save(result: Run | Hierarchy, path: str | Path) -> None:
 
 
 def saved_content(result: Run | Hierarchy) -> Content:
+    if not isinstance(result, Run | Hierarchy):
+        raise TypeError(f"Cannot save a {type(result).__name__}; try explorer.export.")
     arrays: packing.Arrays = {}
     index: dict[str, Any] = {
         "format": _FORMAT,
@@ -68,7 +70,7 @@ def reopen(
 ) -> Run | Hierarchy:
     """Open a saved file, or the folder that a command wrote.
 
-    With `data`, the run must have been made on the same flows, and is attached to that data set.
+    With `data`, the run must have been made on the same flows.
     Code is not saved, so a run with a `criterion` of your own needs it again to go on.
     """
     if isinstance(source, File):

@@ -14,7 +14,7 @@ from unicodedata import normalize
 import chardet
 
 from explorer.cached import cached
-from explorer.errors import ExplorerError, Undecided
+from explorer.errors import ExplorerError, Undecided, some
 
 MAX_BYTES = 250 * 2**20
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
@@ -130,7 +130,7 @@ def choose_part(
     file: File, option: str, given: str | None, parts: Sequence[str], likely: Sequence[str]
 ) -> str:
     """The sheet or member that an option names, or the only one, or the only likely one."""
-    listed = ", ".join(map(repr, parts[:20]))
+    listed = some(parts, 20)
     if given is not None and given not in parts:
         raise ExplorerError(f"{file.name} has no {option} {given!r}; it has {listed}.")
     if given is not None:

@@ -49,22 +49,21 @@ def csv_content(table: pd.DataFrame) -> Content:
     return Content(data, "Names that look like formulas have a leading '." * escaped)
 
 
-def xlsx_content(sheets: Mapping[str, pd.DataFrame]) -> Content:
+def xlsx_content(name: str, table: pd.DataFrame) -> Content:
     """Text is stored as text, so it needs no escape."""
     import xlsxwriter
 
-    if max(map(len, sheets.values())) > _MOST_SHEET_ROWS:
+    if len(table) > _MOST_SHEET_ROWS:
         raise ExplorerError(f"A sheet holds at most {_MOST_SHEET_ROWS:,} rows. Export CSV instead.")
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
-        for name, table in sheets.items():
-            sheet = book.add_worksheet(name)
-            for row, values in enumerate([table.columns, *table.itertuples(index=False)]):
-                for column, value in enumerate(values):
-                    if isinstance(value, str):  # `write` would take "{=1+1}" for a formula
-                        sheet.write_string(row, column, value)
-                    elif pd.notna(value):
-                        sheet.write(row, column, value)
+        sheet = book.add_worksheet(name)
+        for row, values in enumerate([table.columns, *table.itertuples(index=False)]):
+            for column, value in enumerate(values):
+                if isinstance(value, str):  # `write` would take "{=1+1}" for a formula
+                    sheet.write_string(row, column, value)
+                elif pd.notna(value):
+                    sheet.write(row, column, value)
     return Content(packed.getvalue())
 
 

@@ -46,7 +46,7 @@ class EdgeFigure:
     """`pixels` is about how large it is shown. With `arrows`, an edge points at the parent."""
 
     def __init__(self, pixels: int, arrows: bool) -> None:
-        self._pixels, self._arrows = pixels, arrows
+        self._pixels = pixels
         self.plot = plot = canvas(0.22)
         self._edges = {part: ColumnDataSource(_segments(np.empty((0, 2, 2)))) for part in _PARTS}
         self._lines = {}

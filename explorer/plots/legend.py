@@ -9,6 +9,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.plots import palette
 from explorer.plots.tree_figure import colour_range
+from explorer.regions.hierarchy import NO_FLOW
 from explorer.regions.partitions import region_table
 
 _MOST_REGIONS = 20
@@ -75,7 +76,7 @@ def trajectory_keys(with_optimum: bool, rival: str = "") -> list[Key]:
 def region_keys(dataset: Dataset, section: pd.Series) -> list[Key]:
     """Each region is named after its busiest place."""
     name = dict(zip(dataset.flows.ids, dataset.names, strict=True))
-    members = region_table(dataset, section)["members"].drop(0, errors="ignore")
+    members = region_table(dataset, section)["members"].drop(NO_FLOW, errors="ignore")
     keys = [
         Key(
             "box",
@@ -87,5 +88,7 @@ def region_keys(dataset: Dataset, section: pd.Series) -> list[Key]:
     if len(members) > _MOST_REGIONS:
         keys.append(Key("", "", f"and {len(members) - _MOST_REGIONS:,} more regions"))
     places = dataset.places
-    has_grey = (section == 0).any() or bool(places and places.has_outlines and places.backdrop)
+    has_grey = (section == NO_FLOW).any() or bool(
+        places and places.has_outlines and places.backdrop
+    )
     return keys + [Key("box", palette.NO_DATA, "no data")] * bool(has_grey)

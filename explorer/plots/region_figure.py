@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter, TapTool
+from bokeh.models import CDSView, ColumnDataSource, HoverTool, IndexFilter, TapTool
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
 from explorer.plots.ground import Ground
 from explorer.plots.labels import add_labels, place_labels
-from explorer.plots.style import FONT, canvas
+from explorer.plots.style import FONT, canvas, ring_hovered
 
 _NAMED = 12
 _MOST_LABELLED = 300
@@ -50,9 +50,7 @@ class RegionFigure:
             plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
         else:
             shown = self._draw_points(flow, small)
-        ring = CustomJS(
-            args={"ring": self.hovered}, code="ring.indices = cb_data.index.indices.slice(0, 1)"
-        )
+        ring = ring_hovered(self.hovered)
         tips = [("", "@name"), ("region", "@region")]
         plot.add_tools(
             HoverTool(renderers=[shown], tooltips=tips, limit=3, callback=ring, visible=False)

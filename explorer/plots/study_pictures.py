@@ -7,7 +7,6 @@ from explorer.plots import palette
 from explorer.plots.boxes import Boxes, box_keys
 from explorer.plots.curves import cloud_chart, curves_chart
 from explorer.plots.legend import Key, Picture
-from explorer.studies.findings import best_run, mean_distribution
 from explorer.studies.plans import Plan, score_column
 from explorer.studies.running import Study
 from explorer.trees.starts import baseline_tree
@@ -58,10 +57,10 @@ def _degree_picture(title: str, curves: dict[str, tuple]) -> Picture:
 
 def _final(study: Study) -> dict[str, Picture]:
     curves = {
-        "paper, best trees": mean_distribution(study, "paper"),
-        "paper, worst trees": mean_distribution(study, "paper", "worst_degrees"),
-        "memetic": mean_distribution(study, "memetic"),
-        "baseline": mean_distribution(study, "baseline"),
+        "paper, best trees": study.mean_distribution("paper"),
+        "paper, worst trees": study.mean_distribution("paper", "worst_degrees"),
+        "memetic": study.mean_distribution("memetic"),
+        "baseline": study.mean_distribution("baseline"),
     }
     panels = []
     for measure in ("navigation_hubs", "degree_hubs", "diameter"):
@@ -83,7 +82,7 @@ def _final(study: Study) -> dict[str, Picture]:
 def _sampling(study: Study) -> dict[str, Picture]:
     sizes = sorted(set(study.runs["nodes"]))
     middle = study.runs.loc[study.runs["nodes"] == sizes[len(sizes) // 2], "setting"].unique()
-    curves = {setting: mean_distribution(study, setting) for setting in middle}
+    curves = {setting: study.mean_distribution(setting) for setting in middle}
     counts = np.bincount(study.dataset.network.degrees)
     curves["the whole network"] = np.arange(1, len(counts)), counts.cumsum()[1:] / counts.sum()
     boxes = boxes_for(study.plan, "density_ratio")
@@ -97,7 +96,7 @@ def _sampling(study: Study) -> dict[str, Picture]:
 
 
 def _criteria(study: Study) -> dict[str, Picture]:
-    _, scores = best_run(study)
+    _, scores = study.best_run()
     panels = [
         ("", cloud_chart(scores["stretch"], scores[name], "stretch", label, "x"))
         for name, label in (

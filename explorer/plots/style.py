@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from bokeh.models import (
+    CustomJS,
     CustomJSTickFormatter,
     DataRange1d,
     FixedTicker,
@@ -117,3 +118,8 @@ def plain_log_ticks(axis: Any, low: float, high: float) -> None:
             formatter=CustomJSTickFormatter(code="return String(+tick.toPrecision(4))"),
         )
     axis.ticker.ticks = ticks
+
+
+def ring_hovered(ring: Any) -> Any:
+    """A hover tool's callback that puts what is under the pointer into an `IndexFilter`."""
+    return CustomJS(args={"ring": ring}, code="ring.indices = cb_data.index.indices.slice(0, 1)")

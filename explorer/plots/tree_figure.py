@@ -8,7 +8,6 @@ from bokeh.models import (
     BoxSelectTool,
     CDSView,
     ColumnDataSource,
-    CustomJS,
     HoverTool,
     IndexFilter,
     LogColorMapper,
@@ -22,7 +21,7 @@ from explorer.plots import palette
 from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
-from explorer.plots.style import MIDDLE, canvas, lighten, range_over
+from explorer.plots.style import MIDDLE, canvas, lighten, range_over, ring_hovered
 from explorer.trees.tree import Tree
 
 MEASURES = ("betweenness", "degree")
@@ -99,9 +98,8 @@ class TreeFigure:
             "x", "y", source=self.nodes, view=CDSView(filter=self.hovered), size=16,
             fill_color=None, line_color=palette.INK, line_width=2,
         )  # fmt: skip
-        ring = "ring.indices = cb_data.index.indices.slice(0, 1)"
         tips = [("", "@name"), ("degree", "@degree{0,0}"), ("betweenness", "@betweenness{0.000}")]
-        callback = CustomJS(args={"ring": self.hovered}, code=ring)
+        callback = ring_hovered(self.hovered)
         plot.add_tools(
             HoverTool(renderers=[dots], tooltips=tips, limit=3, callback=callback, visible=False),
             TapTool(renderers=[dots], visible=False),

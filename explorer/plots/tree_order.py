@@ -8,7 +8,6 @@ from bokeh.models import (
     CDSView,
     ColorBar,
     ColumnDataSource,
-    CustomJS,
     HoverTool,
     LogColorMapper,
     Range1d,
@@ -19,7 +18,7 @@ from bokeh.transform import dodge
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
-from explorer.plots.style import FONT, plain_log_ticks, style_chart
+from explorer.plots.style import FONT, plain_log_ticks, ring_hovered, style_chart
 from explorer.regions.hierarchy import Hierarchy
 
 _MOST_CELLS = 300  # a side; more places than that are averaged in blocks
@@ -77,9 +76,7 @@ class TreeOrder:
                 color=palette.INK,
                 alpha=0.2,
             )
-            ring = CustomJS(
-                args={"ring": hovered}, code="ring.indices = cb_data.index.indices.slice(0, 1)"
-            )
+            ring = ring_hovered(hovered)
             plot.add_tools(HoverTool(renderers=[column], tooltips="@name", callback=ring, limit=1))
         self._level = 0.5
         self._cut = Span(

@@ -58,9 +58,8 @@ class Hierarchy:
     @cached
     def levels(self) -> pd.Series:
         """For every attainable number of regions, the lowest level t that gives it."""
-        h = self.linkage[
-            : len(self.merges.f) - self.idle_count, 2
-        ]  # places without flow are merged last
+        # Places without flow are merged last.
+        h = self.linkage[: len(self.merges.f) - self.idle_count, 2]
         counts = np.arange(len(h), 0, -1)
         distinct = np.append(h[1:] > h[:-1], True)
         index = pd.Index([len(h) + 1, *counts[distinct]], name="k")
@@ -124,6 +123,10 @@ class Hierarchy:
     def baseline_name(self) -> str:
         return "gravity" if self.settings.spatial else "strengths alone"
 
+    @property
+    def verdict(self) -> str:
+        return f"removes {self.explained:.1%} of the misfit of {self.baseline_name}"
+
     def pairs(self) -> pd.DataFrame:
         """Origin, destination, observed and fitted flow, and h, for every a ≠ b."""
         flows, affinity = self.dataset.flows, self.merges.affinity()
@@ -170,10 +173,7 @@ class Hierarchy:
             )
             for k, level in self.levels.iloc[:8].items()
         ]
-        title = (
-            f"{self.dataset.title}: the hierarchy removes {self.explained:.1%} of the misfit of "
-            f"{self.baseline_name}"
-        )
+        title = f"{self.dataset.title}: the hierarchy {self.verdict}"
         return table_html(
             pd.DataFrame(rows, columns=["regions", "level h", "each one’s busiest place"]), title
         )

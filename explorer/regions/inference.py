@@ -133,6 +133,8 @@ def _prepare(data: Dataset, settings: RegionSettings) -> _Task:
     problem = Problem.of(
         data.flows.observed() / unit, data.flows.known(), OBJECTIVES[settings.objective]
     )
+    if not settings.spatial and {"decay", "hold_decay"} & set(settings.changes()):
+        notes.append("The settings of g(d) have no effect, since the fit is not spatial.")
     if settings.spatial:
         problem = problem.with_gravity(DistanceModel.of(settings.decay, data.place_distances()))
         problem = replace(problem, fits_decay=not settings.hold_decay)

@@ -60,6 +60,7 @@ def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
 
     Self-containment is the share of the flow from its places that stays inside it, without loops.
     """
+    section = section.loc[list(dataset.flows.ids)]
     regions, flows = section.to_numpy(), dataset.flows.both_ways().tocoo()
     origin, destination = regions[flows.row], regions[flows.col]
     leaving, staying = (

@@ -9,6 +9,7 @@ import numpy as np
 from explorer.data.arrays import Floats, Nodes
 from explorer.data.shape import Shape, shape_of, subtree_sums
 from explorer.regions.model import Fit
+from explorer.regions.regraft import hang_from
 
 
 def apply_root_rule(fit: Fit) -> Fit:
@@ -95,12 +96,8 @@ def _evenest_point(shape: Shape, length: Floats, count: int) -> tuple[int, float
 
 def _root_at(parent: Nodes, length: Floats, node: int, height: float) -> tuple[Nodes, Floats]:
     """Put a new root on the edge above `node`, and turn the edges above it around."""
-    below, step = len(parent), length[node] - height
-    parent, length = np.append(parent, np.int32(-1)), np.append(length, 0.0)
-    climber = parent[node]
-    parent[node], length[node] = below, height
-    while climber >= 0:
-        above, next_step = parent[climber], length[climber]
-        parent[climber], length[climber] = below, step
-        climber, below, step = above, climber, next_step
+    root = len(parent)
+    parent, length = np.append(parent, parent[node]), np.append(length, length[node] - height)
+    parent[node], length[node] = root, height
+    hang_from(parent, length, root)
     return parent, length

@@ -1,6 +1,6 @@
 """The settings of one fit."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from numbers import Real
 from typing import Any
 
@@ -36,6 +36,8 @@ class RegionSettings:
         if not isinstance(self.effort, Real) or not 0 < self.effort <= 1_000:
             raise ExplorerError(f"effort must be above 0 and at most 1,000, not {self.effort!r}.")
         require_whole("seed", self.seed, 0)
+        for option in fields(self):  # NumPy's numbers could not be saved
+            object.__setattr__(self, option.name, type(option.default)(getattr(self, option.name)))
 
     def changes(self) -> dict[str, Any]:
         """The method, the seed, and whatever differs from the defaults."""

@@ -29,6 +29,8 @@ def address_of(workspace: Workspace) -> dict[str, str]:
     if page == "regions":
         regions = workspace.regions
         values |= _data(workspace.flows.dataset) | regions.settings.changes() | {"k": regions.k}
+    elif page == "studies":
+        values |= _data(workspace.studied.dataset)
     elif page == "game":
         values |= {"board": workspace.game.source, "first": workspace.game.seed}
     else:
@@ -81,7 +83,9 @@ def go_to(workspace: Workspace, values: Mapping[str, str]) -> None:
             for name, bounds in _COUNTS.items()
             if name in values
         }
-        choice = workspace.flows if page == "regions" else workspace.network
+        choice = {"regions": workspace.flows, "studies": workspace.studied}.get(
+            page, workspace.network
+        )
         source = choice.named(values["data"]) if "data" in values else choice.source
         samples = [parse_sample(text) for text in values.get("shrink", "").split(";")[:5] if text]
         settings = _settings(values, page)
@@ -102,7 +106,7 @@ def go_to(workspace: Workspace, values: Mapping[str, str]) -> None:
         if isinstance(settings, RegionSettings):
             workspace.regions.fit(dataset, settings)
             workspace.regions.ask_for(counts.get("k", 5))
-        else:
+        elif page != "studies":
             workspace.evolution.race(rival)
             workspace.evolution.restart(dataset, settings)
             workspace.evolution.timeline.seek(

@@ -1,6 +1,5 @@
 """Three trees side by side."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import param
@@ -8,8 +7,9 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.plots.tree_figure import Drawing
 from explorer.state.jobs import Job, Jobs
+from explorer.state.progress import reported
 from explorer.trees.comparison import Choice, good_bad_ugly
-from explorer.trees.evolution import Generation, breed
+from explorer.trees.evolution import breed
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
@@ -127,12 +127,3 @@ def _scored_drawing(choice: Choice | None, baseline: Tree, job: Job) -> Drawing:
         tree = run.tree(generation, rank, lambda bred: reported(bred, job, run.settings))
     _ = tree.stretch, tree.local_fitness
     return Drawing.of(tree)
-
-
-def reported(
-    bred: Iterable[Generation], job: Job, settings: Settings, done: int = 0, total: int = 1
-) -> Iterator[Generation]:
-    """Pass generations on, and tell the job how far run `done` + 1 of `total` has come."""
-    for generation in bred:
-        job.report((done + generation.index / max(settings.generations, 1)) / total)
-        yield generation

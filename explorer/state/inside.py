@@ -10,8 +10,8 @@ from explorer.data.network import MOST_EXACT_NODES
 from explorer.errors import ExplorerError
 from explorer.plots.edge_figure import MOST_LAID_OUT, network_layout
 from explorer.plots.tree_figure import Drawing
-from explorer.state.comparison import reported
 from explorer.state.jobs import Job, Jobs
+from explorer.state.progress import reported
 from explorer.state.timeline import Timeline
 from explorer.trees.evolution import breed
 from explorer.trees.mating import Mating, pair_count, trace_mating

@@ -11,8 +11,8 @@ from explorer.io.catalogue import load_categories
 from explorer.plots.tree_figure import Drawing
 from explorer.regions.inference import region_stages
 from explorer.regions.search import MAX_PLACES
-from explorer.state.comparison import reported
 from explorer.state.jobs import Job, Jobs
+from explorer.state.progress import reported
 from explorer.trees.evolution import breed
 from explorer.trees.navigation import (
     AnyGuide,

@@ -1,7 +1,7 @@
 """What is known of one run while it is being watched."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from explorer.data.dataset import Dataset
@@ -65,3 +65,12 @@ class Progress:
         optimum = known_optimum(network, criterion)
         self.optimum = criterion(optimum) if optimum else None
         self.baseline = baseline_tree(network)
+
+
+def reported(
+    bred: Iterable[Generation], job: Job, settings: Settings, done: int = 0, total: int = 1
+) -> Iterator[Generation]:
+    """Pass generations on, and tell the job how far run `done` + 1 of `total` has come."""
+    for generation in bred:
+        job.report((done + generation.index / max(settings.generations, 1)) / total)
+        yield generation

@@ -138,6 +138,7 @@ class Workspace(param.Parameterized):
             (self.navigation, ["ends", "dataset"]),
             (self.regions, ["hierarchy", "k"]),
             (self.network, ["dataset"]),
+            (self.studied, ["dataset"]),
         ):
             owner.param.watch(listener, names)
 

@@ -158,7 +158,7 @@ def _sampling(study: Study) -> Iterator[Finding]:
 
 
 def _criteria(study: Study) -> Iterator[Finding]:
-    row, _ = best_run(study)
+    row, _ = study.best_run()
     ours = {name: np.nan if value is None else value for name, value in row.items()}
     yield _number(
         "r of stretch and local fitness, in the best run",
@@ -173,11 +173,6 @@ def _criteria(study: Study) -> Iterator[Finding]:
         "good by one is good by the other", _verdict(ours["rank_correlation"] < -0.5),
     )  # fmt: skip
     yield _number("trees in that run", ours["trees"], published.TREES_IN_A_RUN)
-
-
-def best_run(study: Study) -> Any:
-    sign = getattr(study.plan.criterion, "sign", 1)
-    return min(study.ordered, key=lambda outcome: sign * outcome.row["last_best"])
 
 
 def _optima(study: Study) -> Iterator[Finding]:
@@ -242,9 +237,7 @@ def _final(study: Study) -> Iterator[Finding]:
         _verdict(by_degree < 0.36),
     )
     apart = np.abs(
-        np.subtract(
-            *(mean_distribution(study, "paper", k)[1] for k in ("degrees", "worst_degrees"))
-        )
+        np.subtract(*(study.mean_distribution("paper", k)[1] for k in ("degrees", "worst_degrees")))
     ).max()
     yield Finding(
         "best against worst trees: distance of degree distributions",
@@ -270,13 +263,6 @@ def _hub_correlation(study: Study, kind: str) -> float:
         hub for row, detail in study.ordered if row["setting"] == "paper" for hub in detail[kind]
     ]
     return float(pd.DataFrame(hubs).corr().at[0, 1])
-
-
-def mean_distribution(study: Study, setting: str, key: str = "degrees") -> tuple[Any, Any]:
-    """Degrees from 1 up, and the share of nodes with at most each, over a setting's runs."""
-    counted = np.vstack([detail[key] for row, detail in study.ordered if row["setting"] == setting])
-    counts = np.bincount(counted[:, 0], counted[:, 1], int(study.dataset.network.degrees.max()) + 1)
-    return np.arange(1, len(counts)), counts.cumsum()[1:] / counts.sum()
 
 
 _TUNED = (("wikipedia-sample",), (STRETCH, LOCAL_FITNESS))

@@ -1,7 +1,7 @@
 """Which runs each study makes."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from explorer.data.dataset import Dataset
@@ -257,7 +257,7 @@ def score_column(criterion: Criterion) -> str:
 def _checked(plan: Plan) -> Plan:
     if not plan.arms:
         raise ExplorerError("A sweep needs at least one value.")
-    require_whole("runs", plan.runs, 1, MAX_RUNS // len(plan.arms))
-    require_whole("seed", plan.seed, 0)
+    runs = require_whole("runs", plan.runs, 1, MAX_RUNS // len(plan.arms))
+    plan = replace(plan, runs=runs, seed=require_whole("seed", plan.seed, 0))
     plan.describe()  # refuses bad settings before any run is made
     return plan

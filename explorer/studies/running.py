@@ -7,6 +7,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from explorer.cached import cached
@@ -70,6 +71,20 @@ class Study:
             .round({"std": 12})
             .rename_axis(self.plan.varied)
         )
+
+    def best_run(self) -> Outcome:
+        sign = getattr(self.plan.criterion, "sign", 1)
+        return min(self.ordered, key=lambda outcome: sign * outcome.row["last_best"])
+
+    def mean_distribution(self, setting: str, key: str = "degrees") -> tuple[Any, Any]:
+        """Degrees from 1 up, and the share of nodes with at most each, over a setting's runs."""
+        counted = np.vstack(
+            [one.detail[key] for one in self.ordered if one.row["setting"] == setting]
+        )
+        counts = np.bincount(
+            counted[:, 0], counted[:, 1], int(self.dataset.network.degrees.max()) + 1
+        )
+        return np.arange(1, len(counts)), counts.cumsum()[1:] / counts.sum()
 
     def _repr_html_(self) -> str:
         title = f"{self.plan.question} {self.plan.measure} on {self.dataset.title}"

@@ -35,6 +35,8 @@ def good_bad_ugly(runs: Sequence[Run]) -> GoodBadUgly:
     """
     if not runs or any(run.settings.criterion != runs[0].settings.criterion for run in runs):
         raise ExplorerError("A comparison needs at least one run, and one criterion for all.")
+    if len({run.dataset.checksum for run in runs}) > 1:
+        raise ExplorerError("Only runs on the same data can be compared.")
     criterion = runs[0].settings.criterion
     bests = np.array([run.records[run.best_generation].scores[0] for run in runs])
     winner = runs[criterion.ranking(bests)[0]]

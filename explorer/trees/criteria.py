@@ -42,7 +42,7 @@ class Criterion:
     def reported(self, tree: Tree) -> Score:
         """The score to show: on a sampled network, from the sample that no search sees."""
         if self in CRITERIA.values():
-            return tree.score(self.name.replace("-", "_"))
+            return tree.score(self.name)
         return Score(self(tree), None)
 
     @property
@@ -66,7 +66,7 @@ class _SearchScore:
 
 
 def _built_in(name: str, better: Literal["lower", "higher"]) -> Criterion:
-    return Criterion(_SearchScore(name.replace("-", "_")), better, name, True)
+    return Criterion(_SearchScore(name), better, name, True)
 
 
 STRETCH = _built_in("stretch", "lower")

@@ -43,7 +43,6 @@ class Mating:
     shares: Floats
     drawn: Array
     pair: int
-    children: tuple[Tree, ...]
     scenes: tuple[Scene, ...]
 
     @property
@@ -84,7 +83,7 @@ def trace_mating(parents: Generation, settings: Settings, pair: int | None = Non
     scores = " and ".join(f"{score:.4f}" for _, score in raised)
     sentence = f"They join generation {index}, beside the elite, with {scores}."
     scenes.append(story.scene("The children", sentence))
-    return Mating(parents, shares, drawn, pair, tuple(tree for tree, _ in raised), tuple(scenes))
+    return Mating(parents, shares, drawn, pair, tuple(scenes))
 
 
 class _Story:

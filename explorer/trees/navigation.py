@@ -137,6 +137,8 @@ def compare_guides(
 
 def _as_guide(network: Network, given: AnyGuide) -> Guide:
     if isinstance(given, pd.DataFrame):
+        if not set(network.ids) <= set(given.index) & set(given.columns):
+            raise ExplorerError("A guide's distances must cover every node of the network.")
         table = given.loc[list(network.ids), list(network.ids)].to_numpy()
         return lambda target: table[:, target]
     if not isinstance(given, Tree):

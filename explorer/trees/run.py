@@ -59,25 +59,23 @@ class Run:
             add_record(records, generation)
         return cls(dataset, settings, tuple(records), generation)
 
-    def bred_from(
-        self, index: int, threads: int | None = None
-    ) -> Generator[Generation, None, None]:
+    def bred_from(self, index: int) -> Generator[Generation, None, None]:
         """Breed again: from the last generation if that is kept and early enough, else from 0."""
         network, final = self.dataset.network, self.final
         if final is None or final.index > index:
-            return breed(network, self.settings, threads)
+            return breed(network, self.settings)
         bests = [record.scores[0] for record in self.records[: final.index]]
-        return breed(network, self.settings, threads, final, bests)
+        return breed(network, self.settings, since=final, bests=bests)
 
-    def resumed(
-        self, generations: int | None = None, threads: int | None = None, watch: Watcher = iter
-    ) -> "Run":
+    def resumed(self, generations: int | None = None, watch: Watcher = iter) -> "Run":
         """Go on to the end, or up to more `generations`, as if the run had never stopped."""
         if generations is None:
             generations = self.settings.generations
-        require_whole("generations", generations, self.last_generation, MAX_GENERATIONS)
+        generations = require_whole(
+            "generations", generations, self.last_generation, MAX_GENERATIONS
+        )
         longer = replace(self, settings=replace(self.settings, generations=generations))
-        bred = watch(longer.bred_from(self.last_generation, threads))
+        bred = watch(longer.bred_from(self.last_generation))
         return Run.collect(self.dataset, longer.settings, bred, self.records)
 
     def generation(self, index: int, watch: Watcher = iter) -> Generation:

@@ -12,9 +12,9 @@ from explorer.cached import cached
 from explorer.data.arrays import Nodes
 from explorer.data.distances import Distances
 from explorer.data.network import Network
-from explorer.data.shape import Shape, centred_shape
+from explorer.data.shape import Shape, centred_shape, edges_of
 from explorer.display import columns_html
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, require_choice
 from explorer.trees.scores import SCORE_NAMES, Score, score_shape
 from explorer.trees.structure import Structure, measure_structure
 
@@ -105,6 +105,7 @@ class Tree:
         Only a search asks for `in_search`, which uses the sample that searches may see.
         """
         network = self.network
+        name = require_choice("The score", name.replace("-", "_"), SCORE_NAMES)
         distances = network.distances if in_search else network.unseen_distances
         if (name, distances) not in self._scores:
             self._scores[name, distances] = score_shape(name, self.shape, network, distances)
@@ -126,8 +127,7 @@ class Tree:
 
     def pairs(self) -> Nodes:
         """One row of (child, parent) for each edge, by node number."""
-        children = np.flatnonzero(self.parent >= 0).astype(np.int32)
-        return np.column_stack([children, self.parent[children]])
+        return edges_of(self.parent)
 
     def edges(self) -> list[tuple[str, str]]:
         """(child, parent) by id, with the tree rooted at its centroid."""

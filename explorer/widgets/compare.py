@@ -20,6 +20,7 @@ from explorer.widgets.button import Button
 from explorer.widgets.controls import (
     Echo,
     colour_choice,
+    figure_pane,
     number,
     select,
     toolbar,
@@ -75,7 +76,7 @@ class _SlotView:
         self.panel = pn.Column(
             self._title,
             toolbar(self._run, self._generation, self._rank),
-            pn.pane.Bokeh(self.figure.plot, sizing_mode="stretch_both", margin=0, min_height=180),
+            figure_pane(self.figure.plot, min_height=180),
             self._facts,
             pn.Row(*self._charts, height=150, sizing_mode="stretch_width", margin=(4, 10, 0, 0)),
             sizing_mode="stretch_both",

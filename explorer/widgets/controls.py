@@ -69,6 +69,10 @@ def _held_back(bar: Any) -> Callable[..., Any]:
     return lambda **more: bar.param.update(objects=controls, **more)
 
 
+def figure_pane(plot: Any = None, **layout: Any) -> Any:
+    return pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0, **layout)
+
+
 def side_column(*parts: Any) -> Any:
     """What stands to the right of a page's main picture."""
     return pn.Column(

@@ -6,6 +6,7 @@ from explorer.plots.trajectory import Trajectory
 from explorer.state.evolution import Evolution
 from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TREE_STEP_FITNESS, Criterion
 from explorer.trees.optimum import gap
+from explorer.widgets.controls import figure_pane
 from explorer.widgets.evolve_settings import criterion_label
 from explorer.widgets.text import Markup, heading
 
@@ -23,7 +24,7 @@ class Curve:
         axis = self.label.lower() if criterion in _MEANING else "score"
         self._trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
         self.plot, self._title = self._trajectory.plot, Markup()
-        plot = pn.pane.Bokeh(self.plot, sizing_mode="stretch_both", margin=0)
+        plot = figure_pane(self.plot)
         self.panel = pn.Column(self._title, plot, sizing_mode="stretch_both", min_height=130)
 
     def show(self, evolution: Evolution) -> None:

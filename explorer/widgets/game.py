@@ -12,7 +12,7 @@ from explorer.plots.trajectory import Trajectory
 from explorer.state.game import BOARDS, Game
 from explorer.trees.optimum import gap
 from explorer.widgets.button import Button
-from explorer.widgets.controls import Echo, select, toolbar
+from explorer.widgets.controls import Echo, figure_pane, select, toolbar
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading
 
@@ -117,7 +117,7 @@ class GameView(pn.viewable.Viewer):
 
     def __panel__(self) -> Any:
         def column(title: Any, plot: Any, keys: Any, **layout: Any) -> Any:
-            pane = pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
+            pane = figure_pane(plot)
             return pn.Column(
                 title, pane, Markup(legend(keys)), sizing_mode="stretch_both", min_width=0, **layout
             )

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-import numpy as np
 import panel as pn
 
+from explorer.data.shape import edges_of
 from explorer.exports.offers import Offers, picture_offers
 from explorer.plots import palette
 from explorer.plots.edge_figure import EdgeFigure, edge_keys
@@ -14,7 +14,7 @@ from explorer.plots.legend import Key, Picture
 from explorer.plots.population import POPULATION_KEYS, Population
 from explorer.state.inside import Inside
 from explorer.trees.mating import pair_count
-from explorer.widgets.controls import Echo, number, toolbar
+from explorer.widgets.controls import Echo, figure_pane, number, toolbar
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading
 from explorer.widgets.transport import Transport
@@ -45,7 +45,7 @@ class InsideView(pn.viewable.Viewer):
         self._title, self._story = Markup(), Markup(min_height=74)
         self._captions = [Markup(), Markup()]
         self._mates = [
-            pn.Column(caption, _pane(figure.plot), sizing_mode="stretch_both", min_width=0)
+            pn.Column(caption, figure_pane(figure.plot), sizing_mode="stretch_both", min_width=0)
             for caption, figure in zip(self._captions, self._figures, strict=True)
         ]
         self._generation, self._pair = (
@@ -98,15 +98,14 @@ class InsideView(pn.viewable.Viewer):
         for at, (side, rank) in enumerate(zip(scene.sides, mating.ranks, strict=True)):
             score = f"{escape(settings.criterion.name)} {parents.scores[rank]:.4f}"
             self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: rank {rank + 1}, {score}"
-            children = np.flatnonzero(side.parent >= 0)
-            edges = {"tree": np.column_stack([children, side.parent[children]])} | side.marked
+            edges = {"tree": edges_of(side.parent)} | side.marked
             self._figures[at].show(
                 dataset.network, points[at], edges, side.ringed, int(side.parent.argmin())
             )
 
     def __panel__(self) -> Any:
         population = pn.Column(
-            self._title, _pane(self._population.plot), Markup(legend(POPULATION_KEYS)),
+            self._title, figure_pane(self._population.plot), Markup(legend(POPULATION_KEYS)),
             sizing_mode="stretch_both", styles={"flex": "0 0 24%"}, min_width=0,
         )  # fmt: skip
         mating = pn.Column(
@@ -122,7 +121,3 @@ class InsideView(pn.viewable.Viewer):
             self._transport.scrubber,
             sizing_mode="stretch_both",
         )
-
-
-def _pane(plot: Any) -> Any:
-    return pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)

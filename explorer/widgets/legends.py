@@ -1,24 +1,11 @@
 """Legends, as markup that stands beside the figures that share them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 
-import numpy as np
-import pandas as pd
-
-from explorer.data.dataset import Dataset
 from explorer.plots import palette
 from explorer.plots.legend import Key
 from explorer.widgets.theme import themed
-
-_MOST_REGIONS = 60
-_MOST_MEMBERS = 24
-_REGION_COLUMNS = {
-    "self_containment": ("stays inside", "The share of its places’ flow that ends in it", ".0%"),
-    "pieces": ("pieces", "Connected pieces on the map; 1 is contiguous", "d"),
-    "stability": ("stability", "Mean overlap with its best match in refits", ".2f"),
-}
-
 
 _PATHS = {
     "line": "M0 9h22",
@@ -54,28 +41,3 @@ def mark(key: Key) -> str:
 def region_badge(region: int) -> str:
     colour = palette.region_colour(region)
     return f'<i style="background: {colour}; color: {palette.ink_on(colour)}">{region or ""}</i>'
-
-
-def region_legend(table: pd.DataFrame, dataset: Dataset, labels: Sequence[str]) -> str:
-    """A `region_table`, with each region named after its busiest place."""
-    place = {id_: at for at, id_ in enumerate(dataset.flows.ids)}
-    columns = [column for column in _REGION_COLUMNS if column in table]
-    heads = "".join(
-        f'<th title="{_REGION_COLUMNS[c][1]}">{_REGION_COLUMNS[c][0]}</th>' for c in columns
-    )
-    rows = [f"<tr><th></th>{heads}</tr>"]
-    for region in sorted(table.index, key=lambda region: region or np.inf)[:_MOST_REGIONS]:
-        members = [place[id_] for id_ in table.at[region, "members"]]
-        title = dataset.names[members[0]] if region else "No flow"
-        others = [labels[member] for member in members[bool(region) : _MOST_MEMBERS]]
-        if len(members) > _MOST_MEMBERS:
-            others.append(f"and {len(members) - _MOST_MEMBERS:,} more")
-        cells = [
-            format(table.at[region, c], _REGION_COLUMNS[c][2]) if region else "" for c in columns
-        ]
-        rows.append(
-            f'<tr><td class="region">{region_badge(region)}<span><b>{escape(title)}</b> '
-            f"{escape(', '.join(others))}</span></td><td>{'</td><td>'.join(cells)}</td></tr>"
-        )
-    more = f"and {len(table) - _MOST_REGIONS:,} more regions" * (len(table) > _MOST_REGIONS)
-    return f"<table>{''.join(rows)}</table>{more}"

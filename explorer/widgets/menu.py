@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import Any
 
 from explorer.widgets.text import Markup
 
@@ -16,13 +15,12 @@ class Menu(Markup):
         rows: Callable[[], str],
         on_pick: Callable[[int], object],
         style: str,
-        **layout: Any,
     ) -> None:
         self._button = (
             f'<button data-action="open" data-node="0" class="{style}">{escape(caption)} ▾</button>'
         )
         super().__init__(
-            self._button, self._clicked, sizing_mode=None, align="center", margin=(0, 2), **layout
+            self._button, self._clicked, sizing_mode=None, align="center", margin=(0, 2)
         )
         self._rows, self._on_pick, self._style = rows, on_pick, style
 

@@ -15,7 +15,7 @@ from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
 from explorer.plots.region_figure import RegionFigure
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions
-from explorer.widgets.controls import number, segmented, tick_box
+from explorer.widgets.controls import figure_pane, number, segmented, tick_box
 from explorer.widgets.shading import Shading
 from explorer.widgets.slider import Slider
 from explorer.widgets.text import Markup, heading, link
@@ -30,7 +30,7 @@ class SmallMap:
     def __init__(self, main: "RegionMap") -> None:
         self._main = main
         self._figure: RegionFigure | None = None
-        self.pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0)
+        self.pane = figure_pane()
 
     def show(self, regions: Array) -> None:
         large = self._main.figure
@@ -49,7 +49,7 @@ class RegionMap(pn.viewable.Viewer):
         self._regions = regions
         self.figure: RegionFigure | None = None
         self.hovered = IndexFilter([], syncable=False)
-        self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0)
+        self._pane = figure_pane()
         self._title = Markup(on_click=lambda *_: regions.drill(None))
         self._by = segmented(["By number", "By level"])
         self._k = Slider("Regions", self._cut_to_count, start=1)

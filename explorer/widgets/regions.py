@@ -38,7 +38,7 @@ class RegionsView(pn.viewable.Viewer):
                 "g(d) is fitted", {"jointly": False, "first, then held": True}, 170
             ),
             "loops": select("Loops", {"left out": False, "fitted": True}, 115),
-            "effort": number("Effort", 1.0, 75, start=0.01, end=100),
+            "effort": number("Effort", 1.0, 75, start=0.01, end=1_000),
             "seed": number("Seed", 0, 75, start=0),
         }
         method, spatial, *others = self._inputs.values()

@@ -15,6 +15,7 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import agreement
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
+from explorer.widgets.controls import figure_pane
 from explorer.widgets.legends import legend
 from explorer.widgets.text import Markup, heading, link
 
@@ -38,7 +39,7 @@ class RunList(pn.viewable.Viewer):
         self._k = 5
         self._list = Markup(on_click=self._clicked, scrolls=True)
         self._code, self._title, self._legend = Markup(), Markup(), Markup()
-        self._chart = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0)
+        self._chart = figure_pane()
         self._beneath = beneath
 
     def show(self, results: list[Result], current: Result | None, k: int) -> None:
@@ -99,7 +100,7 @@ class RunList(pn.viewable.Viewer):
                 f"baseline {baseline:.4f}"
             )
         else:
-            outcome = f"removes {result.explained:.1%} of the misfit of {result.baseline_name}"
+            outcome = result.verdict
             other = self._chosen
             if (
                 isinstance(other, Hierarchy)

@@ -10,116 +10,24 @@ from explorer.exports.offers import Offers, study_offers
 from explorer.io.catalogue import label_of
 from explorer.plots.boxes import Boxes, box_keys
 from explorer.plots.study_pictures import boxes_for, reading, study_pictures
-from explorer.regions.settings import RegionSettings
 from explorer.state.data_choice import DataChoice
 from explorer.state.studies import Studies
-from explorer.state.typed import typed
 from explorer.studies.plans import (
-    REGION_PARAMETERS,
     STUDIES,
-    TREE_PARAMETERS,
     Plan,
-    plan_study,
-    plan_sweep,
 )
-from explorer.trees.criteria import CRITERIA
-from explorer.trees.settings import Settings
 from explorer.widgets.button import Button
 from explorer.widgets.controls import (
     data_select,
-    number,
+    figure_pane,
     segmented,
-    select,
     side_column,
-    text_box,
     toolbar,
 )
 from explorer.widgets.icons import icon
 from explorer.widgets.legends import legend
+from explorer.widgets.study_controls import StudyControls
 from explorer.widgets.text import Markup, heading
-
-_TREES, _REGIONS, _AS_PUBLISHED = "sweep: trees", "sweep: regions", "as in the paper"
-_SUGGESTED = {
-    "method": "", "start": "varied, depth-first, random, breadth-first",
-    "selection": "roulette, tournament",
-    "population": "8, 16, 32, 64", "elite": "0, 1, 2, 4", "mutation": "0, 0.01, 0.1, 0.5",
-    "decay": "0.8, 0.9, 1",
-    "generations": "10, 30, 100", "patience": "5, 20, 0", "objective": "poisson, chi2, squared",
-    "effort": "0.01, 0.1, 1",
-}  # fmt: skip
-_METHODS = {_TREES: ["paper", "memetic"], _REGIONS: ["search", "paper"]}
-
-
-class StudyControls:
-    """What to run. A sweep has three controls more."""
-
-    def __init__(self) -> None:
-        self._study = select("Study", [*STUDIES, _TREES, _REGIONS], 160, value="elite")
-        self._criterion = select("Criterion", [_AS_PUBLISHED, *CRITERIA], 165)
-        self._method = select("Method", _METHODS[_TREES], 115)
-        self._parameter = select("Parameter", list(TREE_PARAMETERS), 140)
-        self._values = text_box("Values", 190)
-        self._runs = number("Runs", 10, 80, start=1, end=1_000)
-        self.widgets = [
-            self._study,
-            self._criterion,
-            self._method,
-            self._parameter,
-            self._values,
-            self._runs,
-        ]
-        self._study.param.watch(self._follow, "value")
-        self._parameter.param.watch(self._suggest, "value")
-        self._follow()
-
-    def planner(self, dataset: Any) -> Any:
-        """A function that makes the plan, from the controls as they stand now."""
-        name, runs, parameter, method = (
-            w.value for w in (self._study, self._runs, self._parameter, self._method)
-        )
-        criterion = None if self._criterion.value == _AS_PUBLISHED else self._criterion.value
-        words = self._values.value.replace(",", " ").split()
-
-        def plan() -> Plan:
-            if name in STUDIES:
-                return plan_study(name, dataset, runs, criterion=criterion)
-            like = (RegionSettings() if name == _REGIONS else Settings.of()).describe()[parameter]
-            fixed = {"method": method} | (
-                {"criterion": criterion} if criterion and name == _TREES else {}
-            )
-            if name == _REGIONS and parameter in ("decay", "hold_decay"):
-                fixed["spatial"] = True
-            return plan_sweep(
-                parameter,
-                [typed(parameter, word, like) for word in words],
-                runs,
-                regions=name == _REGIONS,
-                **fixed,
-            )
-
-        return plan
-
-    def _follow(self, *_: Any) -> None:
-        name = self._study.value
-        with pn.io.hold():
-            for widget in (self._method, self._parameter, self._values):
-                widget.visible = name not in STUDIES
-            self._criterion.visible = name not in (_REGIONS, "sampling")
-            self._runs.value = STUDIES[name].runs if name in STUDIES else 10
-            if name not in STUDIES:
-                self._method.param.update(options=_METHODS[name], value=_METHODS[name][0])
-                parameters, first = (
-                    (TREE_PARAMETERS, "population")
-                    if name == _TREES
-                    else (REGION_PARAMETERS, "effort")
-                )
-                self._parameter.param.update(options=list(parameters), value=first)
-
-    def _suggest(self, *_: Any) -> None:
-        name, parameter = self._study.value, self._parameter.value
-        special = {"method": ", ".join(_METHODS.get(name, ()))}
-        special |= {"decay": "curve, bins, power, exponential"} if name == _REGIONS else {}
-        self._values.value = (_SUGGESTED | special).get(parameter, "off, on")
 
 
 class StudiesView(pn.viewable.Viewer):
@@ -214,9 +122,7 @@ class StudiesView(pn.viewable.Viewer):
             legend(keys),
         )
         if [pane.object for pane in self._plots] != plots:
-            self._plots.objects = [
-                pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0) for plot in plots
-            ]
+            self._plots.objects = [figure_pane(plot) for plot in plots]
 
     def __panel__(self) -> Any:
         main = pn.Column(

@@ -18,7 +18,13 @@ from explorer.plots.backdrop import (
 from explorer.plots.legend import Key, Picture, tree_keys
 from explorer.plots.tree_figure import Drawing, TreeFigure
 from explorer.state.jobs import Jobs
-from explorer.widgets.controls import after_the_picture, colour_choice, tick_box, toolbar
+from explorer.widgets.controls import (
+    after_the_picture,
+    colour_choice,
+    figure_pane,
+    tick_box,
+    toolbar,
+)
 from explorer.widgets.legends import legend
 from explorer.widgets.name_search import node_search
 from explorer.widgets.shading import Shading
@@ -103,7 +109,7 @@ class TreeView(pn.viewable.Viewer):
         return pn.Column(
             self.title,
             pn.Row(
-                pn.pane.Bokeh(self.figure.plot, sizing_mode="stretch_both", margin=0),
+                figure_pane(self.figure.plot),
                 sizing_mode="stretch_both",
             ),
             self._legend,

@@ -1,6 +1,7 @@
 """A preview of an uploaded file, the choices that reading it leaves, and its receipt."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
 from html import escape
 from typing import Any
@@ -10,6 +11,7 @@ import panel as pn
 
 from explorer.data.dataset import Dataset
 from explorer.io.atlas import ATLASES
+from explorer.io.options import ReadOptions
 from explorer.io.preview import Preview
 from explorer.state.upload import Reading, Upload
 from explorer.widgets.button import Button
@@ -96,18 +98,18 @@ def _choices(reading: Reading) -> dict[str, dict[str, str]]:
     """The options that bear on this file, each with its values by their labels."""
     preview = reading.preview
     plain: dict[str, Any] = {name: parts for name, parts in preview.parts.items() if len(parts) > 1}
-    if preview.layout:
-        plain |= {"layout": ("edges", "matrix"), "decimal": (".", ",")}
-    if preview.layout == "edges":
-        plain["header"] = ("yes", "no")
-    if preview.layout == "matrix":
-        plain["rows"] = ("origins", "destinations")
-    if not preview.parts.get("sheet"):
-        plain["encoding"] = _ENCODINGS
-        plain |= {"separator": ("tab", ";", ",", "|", "space")} if preview.layout else {}
-    plain |= {"direction": ("directed", "undirected")} | (
-        {"key": reading.keys} if reading.keys else {}
-    )
+    is_text = not preview.parts.get("sheet")
+    applies = {
+        "layout": preview.layout,
+        "decimal": preview.layout,
+        "header": preview.layout == "edges",
+        "rows": preview.layout == "matrix",
+        "separator": preview.layout and is_text,
+        "direction": True,
+    }
+    plain |= {o.name: o.metadata["choices"] for o in fields(ReadOptions) if applies.get(o.name)}
+    plain |= {"encoding": _ENCODINGS} if is_text else {}
+    plain |= {"key": reading.keys} if reading.keys else {}
     choices = {name: {value: value for value in values} for name, values in plain.items()}
     if names := preview.names:
         # A name is the better thing to reproduce, where it tells the columns apart.

@@ -26,7 +26,7 @@ class Window(JSComponent):
       const actions = {
         " ": "play", ArrowRight: "forward", PageDown: "forward", ArrowLeft: "back", PageUp: "back",
       }
-      const fields = "input:not([type=range], [type=checkbox]), [role=menuitem]"
+      const fields = "input:not([type=range], [type=checkbox])"
       const hear = (event) => {
         const [target] = event.composedPath(), action = actions[event.key]
         tabbed ||= event.key == "Tab"

@@ -61,7 +61,12 @@ LIMITS = (
     ("runs of a study", 100_000, None, "sweep"),
     ("places for `search`", 6_000, network, "regions FILE --effort 0.01 --out OUT"),
     ("places for `paper`", 400, network, f"regions FILE {PAPER}"),
-    ("times the effort", 1_000, None, "regions florentine --effort SIZE --out OUT"),
+    (
+        "times the effort",
+        1_000,
+        lambda _, path: network(5, path),
+        "regions FILE --effort SIZE --out OUT",
+    ),
     ("megabytes in a file", 250, megabytes, "info FILE"),
     ("cells in a sheet", 50_000_000, sheet, "info FILE"),
     ("nodes in a replay", 200_000, run_on, "replay FILE --out OUT/replay.html"),

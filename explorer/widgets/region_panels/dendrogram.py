@@ -1,8 +1,7 @@
 """The dendrogram with its cut, above the flows in its order."""
 
-import panel as pn
-
 from explorer.plots.tree_order import TreeOrder
+from explorer.widgets.controls import figure_pane
 from explorer.widgets.region_panels.context import Context, column
 from explorer.widgets.text import Markup, heading
 
@@ -19,9 +18,7 @@ class DendrogramPanel:
             "Drag the red line to cut. Regions are blocks of strong flows.",
         )
         plots = (self._figures.dendrogram, self._figures.matrix)
-        self.layout = column(
-            Markup(title), *(pn.pane.Bokeh(p, sizing_mode="stretch_both", margin=0) for p in plots)
-        )
+        self.layout = column(Markup(title), *(figure_pane(p) for p in plots))
 
     def show(self) -> None:
         regions = self._regions

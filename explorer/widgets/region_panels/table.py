@@ -1,11 +1,50 @@
 """The regions as a table, and how much the hierarchy explains."""
 
-from explorer.regions.partitions import (
-    region_table,
-)
-from explorer.widgets.legends import region_legend
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import pandas as pd
+
+from explorer.data.dataset import Dataset
+from explorer.regions.hierarchy import NO_FLOW
+from explorer.regions.partitions import region_table
+from explorer.widgets.legends import region_badge
 from explorer.widgets.region_panels.context import Context, column
 from explorer.widgets.text import Markup
+
+_MOST_REGIONS = 60
+_MOST_MEMBERS = 24
+_REGION_COLUMNS = {
+    "self_containment": ("stays inside", "The share of its places’ flow that ends in it", ".0%"),
+    "pieces": ("pieces", "Connected pieces on the map; 1 is contiguous", "d"),
+    "stability": ("stability", "Mean overlap with its best match in refits", ".2f"),
+}
+
+
+def _markup(table: pd.DataFrame, dataset: Dataset, labels: Sequence[str]) -> str:
+    """A `region_table`, with each region named after its busiest place."""
+    place = {id_: at for at, id_ in enumerate(dataset.flows.ids)}
+    columns = [column for column in _REGION_COLUMNS if column in table]
+    heads = "".join(
+        f'<th title="{_REGION_COLUMNS[c][1]}">{_REGION_COLUMNS[c][0]}</th>' for c in columns
+    )
+    rows = [f"<tr><th></th>{heads}</tr>"]
+    for region in sorted(table.index, key=lambda region: region or np.inf)[:_MOST_REGIONS]:
+        members = [place[id_] for id_ in table.at[region, "members"]]
+        title = dataset.names[members[0]] if region else "No flow"
+        others = [labels[member] for member in members[bool(region) : _MOST_MEMBERS]]
+        if len(members) > _MOST_MEMBERS:
+            others.append(f"and {len(members) - _MOST_MEMBERS:,} more")
+        cells = [
+            format(table.at[region, c], _REGION_COLUMNS[c][2]) if region else "" for c in columns
+        ]
+        rows.append(
+            f'<tr><td class="region">{region_badge(region)}<span><b>{escape(title)}</b> '
+            f"{escape(', '.join(others))}</span></td><td>{'</td><td>'.join(cells)}</td></tr>"
+        )
+    more = f"and {len(table) - _MOST_REGIONS:,} more regions" * (len(table) > _MOST_REGIONS)
+    return f"<table>{''.join(rows)}</table>{more}"
 
 
 def _amount(value: float) -> str:
@@ -22,10 +61,10 @@ class TablePanel:
         hierarchy = regions.hierarchy
         table = region_table(hierarchy.dataset, regions.section)
         if regions.focus is not None:
-            table = table.drop(0, errors="ignore")
+            table = table.drop(NO_FLOW, errors="ignore")
         elif check := analyses.check(start=False):
             table["stability"] = check.region_stability(regions.k)
-        self._table.object = region_legend(table, hierarchy.dataset, regions.ground.labels)
+        self._table.object = _markup(table, hierarchy.dataset, regions.ground.labels)
         loops = (
             "" if hierarchy.loop_level is None else f" Loops lie at h = {hierarchy.loop_level:.3g}."
         )
