@@ -73,8 +73,7 @@ class Frame:
 
     def _press(self, action: str) -> None:
         if timeline := self._page.timeline:
-            with pn.io.hold():
-                {"play": timeline.toggle, "forward": timeline.step}.get(action, timeline.back)()
+            {"play": timeline.toggle, "forward": timeline.step}.get(action, timeline.back)()
 
 
 def build_page(datasets: Sequence[Dataset] = ()) -> Any:

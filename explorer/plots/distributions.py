@@ -46,7 +46,7 @@ def depth_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
         ylim=(0, 1.08 * counts.max()),
         yticks=3,
         xticks=4,
-        xlabel="hops from the main hub",
+        xlabel="hops from the hub",
         fill_color=palette.BEST,
         line_color=palette.BEST,
     )

@@ -16,8 +16,8 @@ _BOKEH = {"backend": "bokeh"}
 
 def by_k_charts(check: Check) -> tuple[Any, Any]:
     return (
-        _by_k_chart(check, "held_out", "held-out deviance, relative"),
-        _by_k_chart(check, "stability", "agreement with refits"),
+        _by_k_chart(check, "held_out", "held-out misfit"),
+        _by_k_chart(check, "stability", "stability"),
     )
 
 

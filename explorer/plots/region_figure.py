@@ -83,11 +83,11 @@ class RegionFigure:
         self._borders.data = {"x": x[between], "y": y[between]}
 
     def fade(self, strength: Array | None) -> None:
-        """Make places the paler the nearer their strength is to 0."""
+        """Make places the fainter the nearer their strength is to 0."""
         if strength is not None or self._is_faded:
             self._is_faded = strength is not None
             self.places.data["alpha"] = (
-                np.ones(len(self.ground.points)) if strength is None else 0.1 + 0.9 * strength**2
+                np.ones(len(self.ground.points)) if strength is None else 0.25 + 0.75 * strength**2
             )
 
     def on_tap(self, action: Callable[[int], object]) -> None:

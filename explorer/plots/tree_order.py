@@ -111,7 +111,7 @@ class TreeOrder:
             "stop",
             source=self._blocks,
             fill_color=None,
-            line_color="black",
+            line_color="#000000",  # on the pale matrix, in the dark theme too
             line_width=2.5,
         )
         scale = ColorBar(
@@ -120,6 +120,9 @@ class TreeOrder:
             padding=0,
             title="flow, over what the places’ sizes would suggest",
             title_text_font_style="normal",
+            title_text_color=palette.MUTED,
+            major_label_text_color=palette.MUTED,
+            background_fill_color=None,
         )
         plain_log_ticks(scale, 1 / 8, 8)
         matrix.add_layout(scale, "below")

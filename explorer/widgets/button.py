@@ -58,7 +58,7 @@ class Button(JSComponent):
         super().__init__(label=label, icon=icon(picture), **{"margin": (6, 5)} | params)
         self._action = action
 
+    @pn.io.hold()
     def _handle_msg(self, _: str) -> None:
         if not self.disabled:
-            with pn.io.hold():  # one message, so that its parts cannot overtake each other
-                self._action()
+            self._action()

@@ -22,6 +22,7 @@ from explorer.widgets.controls import (
     colour_choice,
     figure_pane,
     number,
+    on_value,
     select,
     toolbar,
 )
@@ -159,7 +160,7 @@ class CompareView(pn.viewable.Viewer):
             self._colour,
             self._search,
         )
-        self._colour.param.watch(self._show_trees, "value")
+        on_value(self._colour, self._show_trees)
         comparison.param.watch(self._show, "placed")
         self._show()
 

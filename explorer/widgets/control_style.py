@@ -14,12 +14,15 @@ label {{ position: absolute; z-index: 1; top: -8px; left: 9px; padding: 0 5px; f
 input, .bk-input:not(.none) {{ box-sizing: border-box; width: 100%; height: 36px;
   padding: 0 4px 0 13px; font: inherit; color: inherit; background-color: {_PAPER};
   border: 1px solid {_LINE}; border-radius: 6px; outline-color: {_BEST}; }}
-select.bk-input:not(.none) {{ padding: 0 0 0 9px; text-overflow: ellipsis; cursor: pointer;
-  appearance: auto; background-image: none; }}
+select.bk-input:not(.none) {{ height: 36px; padding: 0 0 0 9px; cursor: pointer;
+  text-overflow: ellipsis;  appearance: auto; background-image: none; }}
 select:disabled {{ opacity: 0.45; }}
 """
 
 SEGMENTS_STYLE = f"""
+:host {{ max-width: 100%; }}
+.bk-btn-group {{ flex-wrap: wrap; }}
+@media (max-width: 1250px) {{ .bk-btn {{ padding-inline: 5px !important; }} }}
 :host(:not(.none)) .bk-btn-group .bk-btn.bk-btn-default {{ height: 36px; padding: 0 9px;
   font: 14px {FONT}; color: {_MUTED}; background: none; border: 1px solid {_LINE};
   box-shadow: none; outline-color: {_BEST}; }}

@@ -15,6 +15,11 @@ from explorer.widgets.number_box import NumberBox
 _MARGIN = (6, 5)
 
 
+def on_value(widget: Any, action: Callable[[], object]) -> None:
+    """Panel may run a handler without the document's lock, and only held changes then get out."""
+    widget.param.watch(pn.io.hold()(lambda *_: action()), "value")
+
+
 class Echo:
     """Keeps a control that follows the state from being taken for the user's hand."""
 
@@ -31,7 +36,7 @@ class Echo:
 
     def on_input(self, widgets: Any, action: Callable[[], object]) -> None:
         for widget in widgets if isinstance(widgets, Sequence) else [widgets]:
-            widget.param.watch(pn.io.hold()(lambda *_: self._muted or action()), "value")
+            on_value(widget, lambda: self._muted or action())
 
 
 def toolbar(*controls: Any) -> Any:

@@ -14,7 +14,8 @@ _STYLE = f"""
 .filepond--root {{ margin: 0; }}
 .filepond--root .filepond--drop-label {{ min-height: 52px; }}
 .filepond--panel-root {{ display: none; }}
-.filepond--drop-label {{ color: {themed(palette.INK)}; }}
+.filepond--root, .filepond--drop-label {{ color: {themed(palette.INK)} !important;
+  background: none !important; border: 0 !important; }}
 """
 
 
@@ -37,6 +38,7 @@ class Dropper(pn.widgets.FileDropper):
         )  # fmt: skip
         self._on_file, self._on_remove, self._name = on_file, on_remove, ""
 
+    @pn.io.hold()
     def _process_event(self, event: Any) -> None:
         name = event.data["name"]
         if event.event_name == "delete_event":

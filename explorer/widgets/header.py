@@ -42,7 +42,9 @@ def header(workspace: Workspace, *tools: Any) -> Any:
     bar = toolbar(
         following(tabs, ["page"], styles={"flex": "1 1 auto"}),
         *tools,
-        following(switches, list(_SWITCHES), width=82),
+        following(switches, list(_SWITCHES), width=84),
     )
-    bar.param.update(margin=0, styles=bar.styles | {"background": palette.BEST})
+    bar.param.update(
+        margin=0, styles=bar.styles | {"background": palette.BEST, "justify-content": "flex-end"}
+    )
     return bar

@@ -89,8 +89,8 @@ class InsideView(pn.viewable.Viewer):
             self._pair.param.update(end=pair_count(settings), value=mating.pair + 1)
         self._population.show(mating, settings.elite)
         self._title.object = heading(
-            f"Generation {parents.index}",
-            f"· {settings.population} trees",
+            f"Parents: generation {parents.index}",
+            "",
             "The better a tree, the likelier it is to mate.",
         )
         self._story.object = f'{heading(scene.title)}<p class="route">{escape(scene.sentence)}</p>'

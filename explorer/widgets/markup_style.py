@@ -16,8 +16,9 @@ b {{ color: {_INK}; }}
 .keys {{ display: flex; flex-wrap: wrap; gap: 2px 16px; }}
 .keys > span {{ display: inline-flex; align-items: center; gap: 5px; white-space: nowrap; }}
 .facts {{ display: grid; grid-template-columns: repeat(6, auto); gap: 0 8px;
-  font-size: {sized(12)}; }}
-.facts b {{ display: block; font-size: {sized(17)}; }}
+  container-type: inline-size; }}
+.facts span {{ font-size: min({sized(12)}, 3.1cqw); }}
+.facts b {{ display: block; font-size: min({sized(17)}, 4.5cqw); }}
 .crumbs {{ position: sticky; top: 0; background: {_PAPER}; padding: 6px 0; margin-bottom: 6px;
   border-bottom: 1px solid {_GRID}; }}
 .route {{ margin: 2px 0 16px; font-size: {sized(15)}; color: {_INK}; }}
@@ -43,8 +44,8 @@ td + td {{ text-align: right; vertical-align: top; }}
   font-weight: 700; text-align: center; line-height: 20px; }}
 .error button, .notice button {{ color: {palette.BEST}; }}
 .notice {{ background: #e5f3fb; }}
-.floating {{ position: fixed; z-index: 20; right: 24px; bottom: 62px; width: 460px;
-  box-shadow: 0 2px 12px #0007; }}
+.floating {{ position: fixed; z-index: 20; right: 0; bottom: 0; padding-block: 0;
+  border: 1px solid {_BEST}; border-radius: 8px 0 0; }}
 .lesson {{ margin: 4px 0; font-size: {sized(15)}; color: {_INK}; background: #56b4e933; }}
 .scale {{ width: 90px; height: 10px;
   background: var(--explorer-scale, {gradient(palette.CENTRALITY)}); }}
@@ -52,9 +53,10 @@ td + td {{ text-align: right; vertical-align: top; }}
 h1 {{ margin: 0 14px 0 20px; font-size: 21px; }}
 .tabs button {{ height: 48px; padding: 2px 10px 0; font-size: 16px; color: #ffffffd8;
   border-bottom: 3px solid transparent; text-decoration: none; }}
+@media (max-width: 1250px) {{ h1 {{ display: none; }} .tabs button {{ padding-inline: 9px; }} }}
 .tabs :is(:hover, [aria-selected=true]) {{ color: white; }}
 .tabs [aria-selected=true] {{ border-color: white; }}
-.tool {{ padding: 6px 7px; font-size: 15.5px; color: white; border-radius: 6px;
+.tool {{ margin-right: 2px; padding: 6px 7px; font-size: 15.5px; color: white; border-radius: 6px;
   white-space: nowrap; }}
 .tool[aria-pressed=true] {{ background: #fff4; }}
 .tool svg {{ display: block; width: 20px; stroke: white; stroke-width: 2; pointer-events: none; }}

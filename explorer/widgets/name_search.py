@@ -4,6 +4,7 @@ from collections.abc import Callable
 from heapq import nsmallest
 from typing import Any, ClassVar
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 
@@ -85,6 +86,7 @@ class NameSearch(JSComponent):
         if names is not self._names or current is not None:
             self._names, self.shown = names, "" if current is None else names[current]
 
+    @pn.io.hold()
     def _handle_msg(self, message: str | int) -> None:
         if isinstance(message, int):
             if 0 <= message < len(self._names):

@@ -16,7 +16,7 @@ from explorer.state.jobs import Jobs
 from explorer.state.navigation import BASELINE, Navigation
 from explorer.trees.navigation import STRATEGIES, hop_limit
 from explorer.widgets.button import Button
-from explorer.widgets.controls import Echo, segmented, select, side_column, toolbar
+from explorer.widgets.controls import Echo, on_value, segmented, select, side_column, toolbar
 from explorer.widgets.legends import legend, mark
 from explorer.widgets.name_search import NameSearch
 from explorer.widgets.outline import Outline
@@ -54,7 +54,7 @@ class NavigateView(pn.viewable.Viewer):
             for end, label in enumerate(("From", "To"))
         ]
         strategy = select("Search", dict(STRATEGIES), 130)
-        strategy.link(navigation, value="epsilon")
+        on_value(strategy, lambda: setattr(navigation, "epsilon", strategy.value))
         shuffle = Button("Random pair", "again", navigation.draw_pair)
         self._toolbar = toolbar(*leading, self._guide, *self._ends, shuffle, strategy)
 
@@ -85,7 +85,7 @@ class NavigateView(pn.viewable.Viewer):
         self._panel = segmented(list(self._panels))
 
         self._echo.on_input(self._guide, lambda: navigation.choose(self._guide.value))
-        self._panel.param.watch(self._turn, "value")
+        on_value(self._panel, self._turn)
         self._tree.figure.on_select(self._clicked)
         navigation.param.watch(self._show, ["routes", "walk"], onlychanged=False)
         navigation.param.watch(self._show_table, "table")
@@ -116,9 +116,9 @@ class NavigateView(pn.viewable.Viewer):
             end, self._next_end = self._next_end, 1 - self._next_end
             self._set_end(end, nodes[0])
 
-    def _turn(self, event: Any) -> None:
+    def _turn(self) -> None:
         for name, panel in self._panels.items():
-            panel.visible = name == event.new
+            panel.visible = name == self._panel.value
         self._show()
 
     def _show(self, *_: Any) -> None:

@@ -8,7 +8,7 @@ import panel as pn
 
 from explorer.state.navigation import Navigation
 from explorer.trees.navigation import tree_guide
-from explorer.widgets.controls import tick_box
+from explorer.widgets.controls import on_value, tick_box
 from explorer.widgets.text import Markup, link
 
 _MOST_CHOICES = 2_500
@@ -22,7 +22,7 @@ class OwnSearch(pn.viewable.Viewer):
         self._navigation = navigation
         self._hints = tick_box("Show the tree’s hints")
         self._markup = Markup(on_click=lambda _, node: navigation.go_to(node), scrolls=True)
-        self._hints.param.watch(self._write, "value")
+        on_value(self._hints, self._write)
         navigation.param.watch(self._write, ["walk", "routes"])
         self._write()
 

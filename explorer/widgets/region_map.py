@@ -15,7 +15,7 @@ from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
 from explorer.plots.region_figure import RegionFigure
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions
-from explorer.widgets.controls import figure_pane, number, segmented, tick_box
+from explorer.widgets.controls import figure_pane, number, on_value, segmented, tick_box
 from explorer.widgets.shading import Shading
 from explorer.widgets.slider import Slider
 from explorer.widgets.text import Markup, heading, link
@@ -70,9 +70,9 @@ class RegionMap(pn.viewable.Viewer):
         )
 
         for count, _, _ in self._sides:
-            count.param.watch(self._show_sides, "value")
-        self._by.param.watch(self._switch_slider, "value")
-        self._with_flows.param.watch(self._show_lines, "value")
+            on_value(count, self._show_sides)
+        on_value(self._by, self._switch_slider)
+        on_value(self._with_flows, self._show_lines)
 
     def show(self, is_new: bool) -> None:
         """Follow the state. `is_new` says that the hierarchy is another one."""
@@ -145,8 +145,8 @@ class RegionMap(pn.viewable.Viewer):
             count = cuts[min(cuts, key=lambda given: abs(given - count))]
         regions.cut(k=count)
 
-    def _switch_slider(self, event: Any) -> None:
-        self._k.visible = event.new == "By number"
+    def _switch_slider(self) -> None:
+        self._k.visible = self._by.value == "By number"
         self._level.visible = not self._k.visible
 
     def _show_sides(self, *_: Any) -> None:

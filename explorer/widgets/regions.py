@@ -13,7 +13,16 @@ from explorer.regions.settings import METHODS, RegionSettings
 from explorer.state.jobs import Jobs
 from explorer.state.region_analyses import RegionAnalyses
 from explorer.state.regions import Regions
-from explorer.widgets.controls import Echo, number, segmented, select, side_column, toolbar, unfold
+from explorer.widgets.controls import (
+    Echo,
+    number,
+    on_value,
+    segmented,
+    select,
+    side_column,
+    toolbar,
+    unfold,
+)
 from explorer.widgets.region_map import RegionMap
 from explorer.widgets.region_panels import PANELS
 from explorer.widgets.region_panels.context import Context
@@ -60,7 +69,7 @@ class RegionsView(pn.viewable.Viewer):
         self._shown: object = None
 
         self._echo.on_input(list(self._inputs.values()), self._refit)
-        self._tabs.param.watch(self._show_panel, "value")
+        on_value(self._tabs, self._show_panel)
         self._context.analyses.param.watch(self._show_panel, "arrived")
         regions.timeline.param.watch(self._show_panel, "playing")
         regions.param.watch(self._follow_settings, "settings")

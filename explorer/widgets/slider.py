@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 
 from explorer.plots import palette
 from explorer.plots.style import FONT
-from explorer.widgets.theme import themed
+from explorer.widgets.theme import sized, themed
 
 
 class Slider(JSComponent):
@@ -26,8 +27,8 @@ class Slider(JSComponent):
 
     _stylesheets: ClassVar = [
         f"""
-        label {{ display: flex; align-items: center; gap: 10px; font: 16px {FONT}; }}
-        span {{ flex: 0 0 125px; white-space: nowrap; color: {themed(palette.INK)}; }}
+        label {{ display: flex; align-items: center; gap: 10px; font: {sized(16)} {FONT}; }}
+        span {{ flex: 0 0 7.8em; white-space: nowrap; color: {themed(palette.INK)}; }}
         input {{ flex: 1; height: 22px; accent-color: {themed(palette.BEST)}; cursor: pointer; }}
         """
     ]
@@ -65,6 +66,7 @@ class Slider(JSComponent):
         super().__init__(caption=caption, **usual | params)
         self._on_move = on_move
 
+    @pn.io.hold()
     def _handle_msg(self, value: float) -> None:
         value = min(max(value, self.start), self.end)
         self._on_move(float(value) if self.digits else int(value))

@@ -20,6 +20,7 @@ from explorer.widgets.button import Button
 from explorer.widgets.controls import (
     data_select,
     figure_pane,
+    on_value,
     segmented,
     side_column,
     toolbar,
@@ -54,7 +55,7 @@ class StudiesView(pn.viewable.Viewer):
         self._tabs = segmented(["boxes"], visible=False)
         self._boxes: Boxes | None = None
         self._plan: Plan | None = None
-        self._tabs.param.watch(self._turn, "value")
+        on_value(self._tabs, self._turn)
         studies.param.watch(self._show, ["study", "findings", "is_running"])
         choice.param.watch(self._show, "dataset")
         self._show()

@@ -21,6 +21,7 @@ from explorer.trees.criteria import CRITERIA
 from explorer.trees.settings import METHODS, SELECTIONS, STARTS, Settings
 from explorer.widgets.controls import (
     number,
+    on_value,
     select,
     text_box,
 )
@@ -56,8 +57,8 @@ class StudyControls:
             self._values,
             self._runs,
         ]
-        self._study.param.watch(self._follow, "value")
-        self._parameter.param.watch(self._suggest, "value")
+        on_value(self._study, self._follow)
+        on_value(self._parameter, self._suggest)
         self._follow()
 
     def planner(self, dataset: Any) -> Any:

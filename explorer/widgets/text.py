@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any, ClassVar
 
+import panel as pn
 import param
 from panel.custom import JSComponent
 
@@ -24,13 +25,19 @@ class Markup(JSComponent):
     _esm = """
     export function render({ model }) {
       const box = document.createElement("div")
-      const show = () => { box.innerHTML = model.object }
+      const show = () => {
+        const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
+        box.innerHTML = model.object
+        const focused = action && `[data-action="${action}"][data-node="${node}"]`
+        if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
+      }
       model.on("object", show)
       // Markup may be replaced between press and release, so a mouse acts on the press.
       const act = ({ target: { dataset } }) =>
         dataset.action && model.send_msg([dataset.action, +dataset.node])
       box.onmousedown = (event) => event.button == 0 && act(event)
       box.onclick = (event) => event.detail == 0 && act(event)
+      box.onkeydown = ({ key }) => key == "Escape" && box.querySelector(".veil")?.click()
       show()
       return box
     }
@@ -53,6 +60,7 @@ class Markup(JSComponent):
         super().__init__(object=markup, **usual | layout)
         self._on_click = on_click
 
+    @pn.io.hold()
     def _handle_msg(self, message: list[Any]) -> None:
         if self._on_click:
             self._on_click(str(message[0]), abs(int(message[1])))

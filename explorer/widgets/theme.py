@@ -19,7 +19,7 @@ DARK = {
     palette.GRID: "#39424e",
     palette.NO_DATA: "#2c333d",
     palette.EDGE: "#74818f",
-    palette.LINK: "#4a5562",
+    palette.LINK: "#606c7b",
     palette.BEST: "#4fb3f2",
     palette.SPREAD: "#3583b5",
     palette.BASELINE: "#ff8a3d",
@@ -66,7 +66,8 @@ class Theme(JSComponent):
         if (name == "palette") return model.dark && value[0] == light[0] ? dark : value
         if (typeof value != "string") return value
         if (name.endsWith("color")) return model.dark && model.swaps[value] || value
-        return model.projector ? value.replace(/[\\d.]+/, size => size * model.larger) : value
+        const grown = (size) => size > 10 ? size * model.larger : size  // the least has no room
+        return model.projector ? value.replace(/[\\d.]+/, grown) : value
       }
       const restyle = () => {
         for (const part of view.model.document?.all_models ?? []) {

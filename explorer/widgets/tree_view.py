@@ -22,6 +22,7 @@ from explorer.widgets.controls import (
     after_the_picture,
     colour_choice,
     figure_pane,
+    on_value,
     tick_box,
     toolbar,
 )
@@ -52,7 +53,7 @@ class TreeView(pn.viewable.Viewer):
         )
 
         for widget in (self._colour, self._with_network):
-            widget.param.watch(self._redraw, "value")
+            on_value(widget, self._redraw)
         on_zoom(figure.plot, self._shade)
 
     @property
@@ -94,7 +95,13 @@ class TreeView(pn.viewable.Viewer):
 
         def draw(viewport: Viewport) -> tuple[Image | None, Image | None]:
             edges = drawing.tree.network.edges
-            network = shade_edges(drawing.points, edges, viewport) if with_network else None
+            faintest = min(40_000 // len(edges), 170)  # few links can each be strong
+            opacity = faintest, max(faintest, 150)
+            network = (
+                shade_edges(drawing.points, edges, viewport, opacity=opacity)
+                if with_network
+                else None
+            )
             return network, drawing.shade(viewport) if drawing.image else None
 
         def show(images: tuple[Image | None, Image | None], viewport: Viewport) -> None:

@@ -1,10 +1,14 @@
-"""The browser's address bar and keyboard."""
+"""The browser's address bar, keyboard and connection."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
+import panel as pn
 import param
 from panel.custom import JSComponent
+
+from explorer.plots import palette
+from explorer.plots.style import FONT
 
 
 class Window(JSComponent):
@@ -12,8 +16,14 @@ class Window(JSComponent):
 
     query = param.String("")
 
+    _stylesheets: ClassVar = [
+        f"""
+        div {{ position: fixed; z-index: 50; inset: 0 0 auto; font: 18px/48px {FONT};
+          text-align: center; color: white; background: {palette.SELECTED}; }}
+        """
+    ]
     _esm = """
-    export function render({ model }) {
+    export function render({ model, view }) {
       let writing = null, tabbed = false
       const write = () => {
         writing = null
@@ -32,13 +42,17 @@ class Window(JSComponent):
         tabbed ||= event.key == "Tab"
         const isShortcut = event.altKey || event.ctrlKey || event.metaKey
         const isSliding = target.type == "range" && event.key != " "
-        if (!action || tabbed || target.matches?.(fields) || isSliding || isShortcut) return
+        const isTaken = tabbed || target.matches?.(fields) || isSliding
+        if (!action || isShortcut || isTaken && !event.key.startsWith("Page")) return
         event.preventDefault()
         event.stopPropagation()
         if (event.type == "keydown") model.send_msg(action)
       }
       for (const type of ["keydown", "keyup"]) addEventListener(type, hear, true)
-      return document.createElement("span")
+      const notice = Object.assign(document.createElement("div"), { hidden: true, role: "alert" })
+      notice.textContent = "The server no longer answers. Once it runs again, reload this page."
+      view.model.document.on_event("connection_lost", () => { notice.hidden = false })
+      return notice
     }
     """
 
@@ -46,5 +60,6 @@ class Window(JSComponent):
         super().__init__(margin=0, width=0, **params)
         self._on_key = on_key
 
+    @pn.io.hold()
     def _handle_msg(self, action: str) -> None:
         self._on_key(action)

@@ -83,6 +83,28 @@ def test_search_hover_colour_and_the_network_beneath(visitor):
     assert max(visitor.columns("dw"))[0] < 0.8 * whole  # the zoom survives a new frame
 
 
+def test_a_choice_and_a_key_at_the_same_moment_both_count(visitor):
+    visitor.field("Colour by").evaluate(
+        """(box) => {
+            box.selectedIndex = 1
+            box.dispatchEvent(new Event("change"))
+            dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }))
+        }"""
+    )
+    visitor.sees("degree (log scale)")
+    visitor.sees("Best tree of generation 1")
+
+
+def test_menus_fit_a_small_projector_and_close_on_escape(visitor):
+    visitor.page.set_viewport_size({"width": 1024, "height": 768})
+    visitor.click("Export ▾")
+    box = visitor.page.get_by_role("dialog").bounding_box()
+    assert box["x"] > 0 and box["x"] + box["width"] <= 1024
+    expect(visitor.button("tree.svg")).to_be_visible()
+    visitor.page.keyboard.press("Escape")
+    expect(visitor.page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_a_race_and_the_gap_to_the_optimum(visitor):
     data = ex.load("florentine")
     visitor.pick("Method", "Memetic (best)")

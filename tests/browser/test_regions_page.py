@@ -83,7 +83,7 @@ def test_without_internet_it_opens_on_flights_and_says_what_to_put_where(visit, 
             "Flights between US states"
         )
         visitor.sees("49 places")
-        visitor.page.goto("about:blank")
+    visitor.sees("The server no longer answers")
 
 
 def test_data_without_places_is_a_network_and_names_stay_text(visit, tmp_path):

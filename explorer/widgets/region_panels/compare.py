@@ -55,7 +55,7 @@ class ComparePanel:
         name = dict(zip(own.ids, own.dataset.names, strict=True))
         self._moves.object = "".join(
             f'<div class="region">{region_badge(old)} → {region_badge(new)}'
-            f"<span>{escape(', '.join(name[id_] for id_ in places.index[:60]))}</span></div>"
+            f"<span>{escape(' · '.join(name[id_] for id_ in places.index[:60]))}</span></div>"
             for (old, new), places in moved.groupby(["before", "after"])
         )
 

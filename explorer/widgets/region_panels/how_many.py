@@ -22,7 +22,7 @@ class HowManyPanel:
         if check is self._shown:
             return
         self._shown = check
-        sentence = "Finer regions predict better, but can be unstable. Unstable places are pale."
+        sentence = "Finer regions predict better, but can be unstable. Unstable places are faded."
         self._title.object = heading("How many regions?", "", sentence if check else WAITING)
         self._charts[0].object, self._charts[1].object = (
             by_k_charts(check) if check else (None, None)
