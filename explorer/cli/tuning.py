@@ -4,7 +4,6 @@ import gc
 import logging
 import sys
 from typing import Any
-from weakref import WeakSet
 
 from bokeh.settings import settings
 from tornado.ioloop import PeriodicCallback
@@ -21,14 +20,23 @@ def tune(server: Any) -> None:
 
 def _let_closed_tabs_go(server: Any) -> None:
     """Bokeh would keep a closed tab for as long as it waits for a new one to connect."""
-    connected = WeakSet[Any]()
+    connected: set[str] = set()
+    uncollected = 0
 
     def look() -> None:
-        for session in server.get_sessions():
+        nonlocal uncollected
+        sessions = {session.id: session for session in server.get_sessions()}
+        for id_, session in sessions.items():
             if session.connection_count:
-                connected.add(session)
-            elif session in connected:
+                connected.add(id_)
+            elif id_ in connected:
                 session.request_expiration()
+        uncollected += len(connected - sessions.keys())
+        connected.intersection_update(sessions)
+        # Panel collects only once nobody has left for a while. A full room makes it dear, though.
+        if uncollected > len(sessions) // 2:
+            uncollected = 0
+            gc.collect()
 
     PeriodicCallback(look, 200).start()
     # A frame that was on its way to such a tab is no error.

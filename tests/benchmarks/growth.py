@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import breadth_first_order
 
 import explorer as ex
 from explorer.plots.layout import tree_layout
-from tests.benchmarks.measure import report, timed
+from tests.benchmarks.measure import megabytes, report, timed
 from tests.planted import plant
 
 
@@ -81,11 +81,6 @@ JOBS = {
     "saving a run": ("nodes", 13_000, 10, exporting("run.hierarchy")),
     "exporting GraphML": ("nodes", 13_000, 10, exporting("tree.graphml")),
 }
-
-
-def megabytes(field):
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
 
 def measure(job, factor):

@@ -1,11 +1,11 @@
 """The unit of time, and the table that the benchmarks print."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,16 +39,31 @@ class Outcome(NamedTuple):
     regions: pd.DataFrame | None
 
 
+def megabytes(field, pid="self"):
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
+
+
+def _peak_megabytes(process):
+    """Wait for its end. `ru_maxrss` would count this process too, from which it was forked."""
+    peak = 0
+    while process.poll() is None:
+        with suppress(StopIteration):  # it has just ended
+            peak = megabytes("VmHWM", process.pid)
+        time.sleep(0.02)
+    return peak
+
+
 def command(*words):
     """Time a whole command, from the interpreter's start. Peak memory needs Linux."""
     with tempfile.TemporaryDirectory() as out:
         words = [sys.executable, "-m", "explorer", *map(str, words), "--out", out]
         process = subprocess.Popen(words, stderr=subprocess.DEVNULL)
-        seconds, (_, status, usage) = timed(lambda: os.wait4(process.pid, 0))
-        assert status == 0, words
+        seconds, peak = timed(lambda: _peak_megabytes(process))
+        assert process.returncode == 0, words
         summary = {} if words[3] == "study" else json.loads(Path(out, "summary.json").read_text())
         regions = pd.read_csv(Path(out, "regions.csv")) if words[3] == "regions" else None
-    return Outcome(summary, seconds, usage.ru_maxrss / 2**20, regions)
+    return Outcome(summary, seconds, peak / 1024, regions)
 
 
 def report(what, measured, target=""):
