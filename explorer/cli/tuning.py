@@ -15,10 +15,10 @@ def tune(server: Any) -> None:
     gc.set_threshold(50_000, 10, 20)
     sys.setswitchinterval(0.001)  # workers hand back to the thread that draws sooner
     settings.perform_document_validation = False
-    _let_closed_tabs_go(server)
+    let_closed_tabs_go(server)
 
 
-def _let_closed_tabs_go(server: Any) -> None:
+def let_closed_tabs_go(server: Any) -> None:
     """Bokeh would keep a closed tab for as long as it waits for a new one to connect."""
     connected: set[str] = set()
     uncollected = 0
