@@ -13,8 +13,10 @@ def warm_up() -> None:
     heard, said = context.Pipe(duplex=False)
     context.Process(target=_compile, args=(said,), daemon=True).start()
     said.close()
-    for module in ("explorer.cli.commands", "explorer.main", "explorer.app.evolve", "networkx"):
+    for module in ("explorer.cli.commands", "explorer.main", "networkx"):
         import_module(module)
+    for page in import_module("explorer.state.workspace").PAGES:  # later, it would stall everyone
+        import_module(f"explorer.app.{page}")
     wait([heard])  # also ends if the helper has failed: the next line then names the cause
     _open_a_small_run()
 

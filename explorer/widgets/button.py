@@ -18,7 +18,7 @@ class Button(JSComponent):
 
     label = param.String("")
     icon = param.String("")
-    variant = param.Selector(default="outlined", objects=["outlined", "contained", "text"])
+    variant = param.Selector(default="outlined", objects=["outlined", "contained", "toggle"])
     disabled = param.Boolean(False)
 
     _stylesheets: ClassVar = [
@@ -28,7 +28,8 @@ class Button(JSComponent):
           white-space: nowrap; color: {themed(palette.BEST)}; background: none; border-radius: 6px;
           border: 1px solid color-mix(in srgb, currentColor 50%, transparent); }}
         button:hover {{ background: color-mix(in srgb, currentColor 8%, transparent); }}
-        button.text {{ border-color: transparent; }}
+        button.toggle {{ border-color: transparent; }}
+        button[aria-pressed=true] {{ background: #56b4e933; }}
         button.contained {{ color: {themed("white")}; background: {themed(palette.BEST)};
           border: none; }}
         button.contained:hover {{ filter: brightness(0.9); }}
@@ -45,7 +46,10 @@ class Button(JSComponent):
         })
         button.append(model.label)
       }
-      button.onclick = () => model.send_msg("click")
+      button.onclick = () => {
+        if (model.variant == "toggle") button.ariaPressed = button.ariaPressed != "true"
+        model.send_msg("click")
+      }
       model.on(["label", "icon", "disabled"], follow)
       follow()
       return button

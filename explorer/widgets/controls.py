@@ -17,6 +17,7 @@ _MARGIN = (6, 5)
 
 def on_value(widget: Any, action: Callable[[], object]) -> None:
     """Panel may run a handler without the document's lock, and only held changes then get out."""
+    widget._debounce = 1  # or it would wait 50 ms for a further change
     widget.param.watch(pn.io.hold()(lambda *_: action()), "value")
 
 
@@ -57,21 +58,16 @@ def toolbar(*controls: Any) -> Any:
 
 def after_the_picture(bar: Any) -> Any:
     """Keep a toolbar's room, and fill it once the browser has drawn the page."""
-    bar.styles = bar.styles | {"min-height": "48px"}
-    pn.state.onload(_held_back(bar))
+    controls = bar.objects
+    bar.param.update(objects=[], styles=bar.styles | {"min-height": "48px"})
+    pn.state.onload(lambda: setattr(bar, "objects", controls))
     return bar
 
 
 def unfold(label: str, bar: Any) -> Any:
-    """A button that shows and hides further controls. They are sent when first shown."""
-    fill, bar.visible = _held_back(bar), False
-    return Button(label, "more", lambda: fill(visible=not bar.visible), variant="text")
-
-
-def _held_back(bar: Any) -> Callable[..., Any]:
-    """Empty a toolbar, and return what fills it again."""
-    controls, bar.objects = bar.objects, []
-    return lambda **more: bar.param.update(objects=controls, **more)
+    """A button that shows and hides further controls."""
+    after_the_picture(bar).visible = False
+    return Button(label, "more", lambda: setattr(bar, "visible", not bar.visible), variant="toggle")
 
 
 def figure_pane(plot: Any = None, **layout: Any) -> Any:

@@ -33,8 +33,13 @@ class Markup(JSComponent):
       }
       model.on("object", show)
       // Markup may be replaced between press and release, so a mouse acts on the press.
-      const act = ({ target: { dataset } }) =>
-        dataset.action && model.send_msg([dataset.action, +dataset.node])
+      const act = ({ target }) => {
+        const { action, node } = target.dataset
+        // A tab shows at once that it was heard; its page may take a moment.
+        if (target.role == "tab")
+          for (const tab of box.querySelectorAll("[role=tab]")) tab.ariaSelected = tab == target
+        if (action) model.send_msg([action, +node])
+      }
       box.onmousedown = (event) => event.button == 0 && act(event)
       box.onclick = (event) => event.detail == 0 && act(event)
       box.onkeydown = ({ key }) => key == "Escape" && box.querySelector(".veil")?.click()

@@ -56,6 +56,21 @@ MENU = """async (button) => {
     while (isOpen()) await new Promise(requestAnimationFrame)
     return taken
 }"""
+ANSWER = """async (control, shows) => {
+    const frame = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
+    const start = performance.now(), models = () => [...Bokeh.documents[0].all_models]
+    if (control.tagName == "SELECT") {
+        control.selectedIndex += 1
+        control.dispatchEvent(new Event("change"))
+    } else control.click()
+    const times = []
+    for (const condition of shows.map(eval.bind(null))) {
+        while (!models().some(model => condition(model, control))) await frame()
+        await frame()
+        times.push(performance.now() - start)
+    }
+    return times
+}"""
 CUT = """async (slider, root) => {
     const frame = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
     await new Promise(resolve => setTimeout(resolve, 700))
@@ -119,10 +134,45 @@ def main(_unit):
         rate = 1000 * (drawn - 1) / (painted[-1][0] - painted[0][0])
         report("drawn generations a second, Wikipedia `paper` run", f"{rate:.1f}", "10")
 
-        visitor.open("Regions")
+        _other_controls(visitor)
         visitor.sees("51 places")
         report("moving the cut on the states, slowest of 10", f"{_slowest_cut(visitor):.2f} s")
     _county_map()
+
+
+def _other_controls(visitor):
+    """Each is used for the first time, while Wikipedia plays. The last leaves for Regions."""
+    tab = visitor.page.get_by_role("tab", name="Regions")
+    for name, control, *shows in (
+        (
+            "Colour by",
+            visitor.field("Colour by"),
+            "(_, own) => own.selectedIndex",
+            _says("degree (log"),
+        ),
+        (
+            "Parameters",
+            visitor.button("Parameters"),
+            "(_, own) => own.ariaPressed",
+            "m => m.visible && m.children?.length == 11",
+        ),
+        ("Reset", visitor.button("Reset"), "m => m.label == 'Play'", _says("generation 0")),
+        (
+            "a tab",
+            tab,
+            "(_, tab) => tab.ariaSelected == 'true'",
+            "m => m.label == 'Fetch US migration'",
+        ),
+    ):
+        if not visitor.button("Pause").count():
+            visitor.click("Play")
+        visitor.page.wait_for_timeout(1_000)
+        times = (f"{taken / 1000:.2f} s" for taken in control.evaluate(ANSWER, shows))
+        report(f"{name} in that run", ", its picture after ".join(times), "0.2 s")
+
+
+def _says(words):
+    return f"m => m.object?.includes?.('{words}')"
 
 
 def _county_map():
