@@ -22,6 +22,7 @@ select:disabled {{ opacity: 0.45; }}
 SEGMENTS_STYLE = f"""
 :host {{ max-width: 100%; }}
 .bk-btn-group {{ flex-wrap: wrap; }}
+.bk-btn:not(:focus-visible) {{ outline: none !important; }}
 @media (max-width: 1250px) {{ .bk-btn {{ padding-inline: 5px !important; }} }}
 :host(:not(.none)) .bk-btn-group .bk-btn.bk-btn-default {{ height: 36px; padding: 0 9px;
   font: 14px {FONT}; color: {_MUTED}; background: none; border: 1px solid {_LINE};
