@@ -50,7 +50,12 @@ def clique_less_a_ring(nodes, path):
 
 
 ONCE, PAPER = "--generations 1 --population 2 --out OUT", "--method paper --out OUT"
-# What is limited, the limit, what makes FILE, and the command.
+SWEEP = (
+    'ex.sweep(ex.load("karate"), "generations", [0], "OUT", runs=SIZE, method="paper", '
+    "population=2)"
+)
+MATING = 'ex.view_mating(ex.evolve(ex.load("FILE"), method="paper", generations=1))'
+# What is limited, the limit, what makes FILE, and a command or a line of Python.
 LIMITS = (
     ("nodes of a tree", 2_000_000, network, f"evolve FILE {ONCE} --no-local-search"),
     ("nodes of a depth-first start", 200_000, network, f"evolve FILE {ONCE} --method paper"),
@@ -58,7 +63,7 @@ LIMITS = (
     ("nodes with a known optimum", 16, clique_less_a_ring, f"evolve FILE {ONCE}"),
     ("trees in a generation", 1_000, None, f"evolve wikipedia {PAPER} --population SIZE"),
     ("generations", 100_000, None, f"evolve karate {PAPER} --patience 0 --generations SIZE"),
-    ("runs of a study", 100_000, None, "sweep"),
+    ("runs of a study", 100_000, None, SWEEP),
     ("places for `search`", 6_000, network, "regions FILE --effort 0.01 --out OUT"),
     ("places for `paper`", 400, network, f"regions FILE {PAPER}"),
     (
@@ -70,9 +75,9 @@ LIMITS = (
     ("megabytes in a file", 250, megabytes, "info FILE"),
     ("cells in a sheet", 50_000_000, sheet, "info FILE"),
     ("nodes in a replay", 200_000, run_on, "replay FILE --out OUT/replay.html"),
+    ("nodes in a mating", 12_000, network, MATING),
+    ("rows in an exported sheet", 1_048_575, run_on, "export FILE --out OUT/nodes.xlsx"),
 )
-SWEEP = """import explorer as ex
-ex.sweep(ex.load("karate"), "generations", [0], "OUT", runs=SIZE, method="paper", population=2)"""
 
 
 def capped():
@@ -83,7 +88,9 @@ def attempt(make, size, words):
     with tempfile.TemporaryDirectory() as folder:
         if make:
             make(size, Path(folder, "FILE"))
-        parts = ["-c", SWEEP] if words == "sweep" else ["-m", "explorer", *words.split()]
+        parts = ["-m", "explorer", *words.split()]
+        if words.startswith("ex."):
+            parts = ["-c", f"import explorer as ex; {words}"]
         command = [sys.executable, *(part.replace("SIZE", str(size)) for part in parts)]
         options = {"capture_output": True, "text": True, "timeout": SECONDS, "preexec_fn": capped}
         seconds, done = timed(lambda: subprocess.run(command, cwd=folder, **options))
