@@ -135,7 +135,6 @@ def test_nowhere_to_keep_compiled_code_is_one_message(tmp_path):
     assert "NUMBA_CACHE_DIR" in said and said.count("\n") == 1
 
 
-@pytest.mark.slow
 def test_the_kernels_keep_within_their_arrays(tmp_path):
     """The property tests of all kernels, compiled anew with numba's bounds checks."""
     names = ("scoring", "evolution", "memetic", "regions", "region_search", "plots", "studies")

@@ -167,7 +167,7 @@ def test_a_start_of_ones_own_and_a_decaying_rate():
     [
         ("wikipedia-sample", 1.21566),
         ("facebook", 1.09092),
-        pytest.param("wikipedia", 1.33340, marks=pytest.mark.slow),
+        ("wikipedia", 1.33340),
     ],
 )
 def test_best_known_values(data_dir, name, best_known):
