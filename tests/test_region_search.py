@@ -123,6 +123,7 @@ def test_neighbours_whose_flow_is_unknown_do_not_drift_together():
     assert held_out["hierarchy"] < 1.25 * held_out["gravity"]
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_place_whose_strength_vanishes_does_not_spoil_the_search():
     flows = np.zeros((4, 4))
     flows[0, 3], flows[2, 1], flows[3, 1] = 1, 1e6, 7
