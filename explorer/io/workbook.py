@@ -22,9 +22,10 @@ _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z0-9]*:([A-Z]{1,3})(\d{1,7})
 
 def read_sheets(file: File) -> dict[str, Table]:
     """Each sheet that is not empty, by name."""
-    _refuse_vast_sheets(file)
+    sheets = {name: file.member(name).data for name in filter(_SHEET.match, file.members)}
+    _refuse_vast_sheets(file, sheets)
     try:
-        book = CalamineWorkbook.from_filelike(_with_errors_as_text(file))
+        book = CalamineWorkbook.from_filelike(_with_errors_as_text(file, sheets))
         grids = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
@@ -40,10 +41,10 @@ def read_sheets(file: File) -> dict[str, Table]:
     raise ExplorerError(f"{file.name} has no rows of data.")
 
 
-def _refuse_vast_sheets(file: File) -> None:
+def _refuse_vast_sheets(file: File, sheets: dict[str, bytes]) -> None:
     """The reader holds every cell up to the last, so one stray cell could fill the memory."""
-    for member in filter(_SHEET.match, file.members):
-        if extent := _EXTENT.search(file.member(member).data, 0, 4096):
+    for xml in sheets.values():
+        if extent := _EXTENT.search(xml, 0, 4096):
             columns = reduce(lambda number, letter: 26 * number + letter - 64, extent[1], 0)
             if columns * int(extent[2]) > _MOST_CELLS:
                 raise ExplorerError(
@@ -52,17 +53,17 @@ def _refuse_vast_sheets(file: File) -> None:
                 )
 
 
-def _with_errors_as_text(file: File) -> io.BytesIO:
+def _with_errors_as_text(file: File, sheets: dict[str, bytes]) -> io.BytesIO:
     """The reader would give #N/A and #DIV/0! as empty cells, which count as 1 or 0."""
-    if not any(
-        _ERROR.search(file.member(name).data) for name in filter(_SHEET.match, file.members)
-    ):
+    if not any(map(_ERROR.search, sheets.values())):
         return io.BytesIO(file.data)
     packed = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(packed, "w") as new:
         for name in dict.fromkeys(old.namelist()):
-            data = file.member(name).data
-            new.writestr(name, _ERROR.sub(b't="str"', data) if _SHEET.match(name) else data)
+            data = (
+                _ERROR.sub(b't="str"', sheets[name]) if name in sheets else file.member(name).data
+            )
+            new.writestr(name, data)
     packed.seek(0)
     return packed
 

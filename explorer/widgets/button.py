@@ -14,7 +14,7 @@ from explorer.widgets.theme import themed
 
 
 class Button(JSComponent):
-    """Panel's button lays the whole page out again when its label changes."""
+    """`action` runs at each click. A toggle shows by itself, at once, whether it is pressed."""
 
     label = param.String("")
     icon = param.String("")

@@ -9,7 +9,7 @@ from explorer.widgets.control_style import FIELD_STYLE
 
 
 class NumberBox(JSComponent):
-    """The browser refuses what is out of bounds, in its own words, which Panel's box does not."""
+    """The browser refuses what is out of bounds, in its own words."""
 
     caption = param.String("")
     value = param.Number(0)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import panel as pn
-
 from explorer.regions.decay import FORMS
 from explorer.regions.objectives import OBJECTIVES
 from explorer.regions.settings import METHODS as REGION_METHODS
@@ -88,24 +86,21 @@ class StudyControls:
 
         return plan
 
-    def _follow(self, *_: Any) -> None:
+    def _follow(self) -> None:
         name = self._study.value
-        with pn.io.hold():
-            for widget in (self._method, self._parameter, self._values):
-                widget.visible = name not in STUDIES
-            self._criterion.visible = name not in (_REGIONS, "sampling")
-            self._runs.value = STUDIES[name].runs if name in STUDIES else 10
-            if name not in STUDIES:
-                methods = list(_SUGGESTED[name]["method"])
-                self._method.param.update(options=methods, value=methods[0])
-                parameters, first = (
-                    (TREE_PARAMETERS, "population")
-                    if name == _TREES
-                    else (REGION_PARAMETERS, "effort")
-                )
-                self._parameter.param.update(options=list(parameters), value=first)
-                self._suggest()
+        for widget in (self._method, self._parameter, self._values):
+            widget.visible = name not in STUDIES
+        self._criterion.visible = name not in (_REGIONS, "sampling")
+        self._runs.value = STUDIES[name].runs if name in STUDIES else 10
+        if name not in STUDIES:
+            methods = list(_SUGGESTED[name]["method"])
+            self._method.param.update(options=methods, value=methods[0])
+            parameters, first = (
+                (TREE_PARAMETERS, "population") if name == _TREES else (REGION_PARAMETERS, "effort")
+            )
+            self._parameter.param.update(options=list(parameters), value=first)
+            self._suggest()
 
-    def _suggest(self, *_: Any) -> None:
+    def _suggest(self) -> None:
         values = _SUGGESTED.get(self._study.value, {}).get(self._parameter.value, ("off", "on"))
         self._values.value = ", ".join(map(str, values))

@@ -9,7 +9,7 @@ from panel.custom import JSComponent
 
 from explorer.state.timeline import Timeline
 from explorer.widgets.button import Button
-from explorer.widgets.controls import select
+from explorer.widgets.controls import on_value, select
 from explorer.widgets.icons import icon
 from explorer.widgets.slider import Slider
 
@@ -58,7 +58,7 @@ class Transport:
         self._step = Button("Step", "step", timeline.step)
         self._finish = Button("End", "end", lambda: timeline.seek(timeline.horizon))
         speed = select("Speed", _SPEEDS, 140, value=max(timeline.speed, 1))
-        speed.link(timeline, value="speed")
+        on_value(speed, lambda: setattr(timeline, "speed", speed.value))
         self.buttons = [
             self._play,
             self._step,

@@ -44,7 +44,7 @@ def generations(count, _):
 
 def searching(nodes, _):
     """A yardstick: linear work that jumps about in memory."""
-    graph = scale_free(nodes).network.adjacency.astype(float)
+    graph = scale_free(nodes).network.graph
     return lambda: [breadth_first_order(graph, root) for root in range(200)]
 
 

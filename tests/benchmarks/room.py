@@ -70,11 +70,10 @@ async def lesson(url, process):
 
 async def visits(url, process):
     """Each leaves while its run is playing."""
-    for done in range(10, 201, 10):
-        for at in range(10):
-            tab = await opened(url, f"data={SMALL[at % len(SMALL)]}&seed={done + at}&{ENDLESS}")
-            await tab.click("Play", "Best tree of generation 2")
-            tab.close()
+    for done in range(1, 201):
+        tab = await opened(url, f"data={SMALL[done % len(SMALL)]}&seed={done}&{ENDLESS}")
+        await tab.click("Play", "Best tree of generation 2")
+        tab.close()
         if done in (20, 200):
             await asyncio.sleep(15)  # for the server to notice
             busy = process.cpu_percent(3)
