@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 
 class Planted(NamedTuple):
@@ -33,3 +34,27 @@ def plant(count, seed, groups=4, subgroups=3, mean_flow=30.0, ratios=(4, 4), dec
     mean /= (np.hypot(*(lon_lat[:, None] - lon_lat).T) + np.eye(count)) ** decay
     np.fill_diagonal(mean, 0)
     return Planted(rng.poisson(mean * mean_flow / mean.mean()), top, lower, lon_lat)
+
+
+def plant_trips(count, trips, seed, groups=20, subgroups=10, shares=(0.65, 0.25), spread=0.8):
+    """The same for very many places, as a sparse matrix.
+
+    `shares` of the trips pick their end in the own subgroup and the own group; the rest anywhere.
+    """
+    rng = np.random.default_rng(seed)
+    lower = np.sort(rng.integers(groups * subgroups, size=count))
+    running = np.append(0, rng.lognormal(0, spread, count).cumsum())
+
+    def draw(first, stop):
+        return np.searchsorted(running, rng.uniform(running[first], running[stop], trips)) - 1
+
+    origin = draw(0, count)
+    width = rng.choice([1, subgroups, groups * subgroups], trips, p=[*shares, 1 - sum(shares)])
+    first = lower[origin] // width * width
+    destination = draw(np.searchsorted(lower, first), np.searchsorted(lower, first + width))
+    number = rng.permutation(count)
+    flows = sparse.csr_array(
+        (np.ones(trips), (number[origin], number[destination])), shape=(count, count)
+    )
+    lower = lower[np.argsort(number)]
+    return Planted(flows, lower // subgroups, lower, None)

@@ -23,7 +23,7 @@ from explorer.io.source import File
 from explorer.io.tree_file import read_tree
 from explorer.io.writing import Content, check_folder, write_files
 from explorer.regions.checking import check_regions
-from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.hierarchy import MOST_PAIRS_PLACES, Hierarchy, require_table_fits
 from explorer.regions.inference import last_hierarchy, region_stages
 from explorer.regions.settings import RegionSettings
 from explorer.trees.evolution import breed
@@ -75,6 +75,8 @@ def regions(arguments: Namespace) -> None:
     counts = _counts(arguments)
     check_folder(arguments.out)
     dataset = _load(arguments.data, arguments)
+    if arguments.pairs:
+        require_table_fits(dataset, "pairs", MOST_PAIRS_PLACES)
     with _progress(region_stages(dataset, **settings.describe()), unit=" steps") as stages:
         hierarchy = last_hierarchy(stages)
     check = None
@@ -82,7 +84,10 @@ def regions(arguments: Namespace) -> None:
         with _progress(total=1, bar_format="checking {percentage:3.0f}%|{bar}|") as bar:
             check = check_regions(hierarchy, on_step=lambda done: bar.update(done - bar.n))
     files = hierarchy_files(hierarchy, counts, arguments.pairs, check)
-    _write(arguments, files, _region_notices(hierarchy, counts))
+    notices = _region_notices(hierarchy, counts)
+    if check:
+        notices += [notice for notice in check.notices(counts) if notice not in notices]
+    _write(arguments, files, notices)
     _tell(left_over(arguments.out, files))
 
 
@@ -136,10 +141,11 @@ def _counts(arguments: Namespace) -> list[int]:
 
 
 def _region_notices(hierarchy: Hierarchy, counts: list[int]) -> list[str]:
+    most = hierarchy.most_regions
     unattainable = [
-        f"No level gives {k} regions; the column k{k} holds {hierarchy.attainable(k)}."
+        f"Only {most:,} places count, so the column k{k} holds {most:,} regions."
         for k in counts
-        if hierarchy.attainable(k) != k
+        if k > most
     ]
     return [*hierarchy.dataset.notes, *hierarchy.notes, *unattainable, repr(hierarchy)]
 

@@ -10,7 +10,8 @@ from explorer.io.options import ReadOptions
 
 _DATA = (
     "a file, or karate, les-miserables, florentine, grid, scale-free, us-airports, "
-    "us-state-flights, wikipedia, wikipedia-sample, facebook, us-migration or us-migration-YEAR"
+    "us-state-flights, wikipedia, wikipedia-sample, facebook, us-county-commuting, "
+    "us-migration or us-migration-YEAR"
 )
 
 
@@ -150,14 +151,18 @@ def _regions(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
     add("--k", type=int, action="append", metavar="N", help="repeatable; default: 5 and 12")
-    add("--method", help="search (default) or paper")
-    add("--objective", help="poisson (default), chi2 or squared")
+    add("--method", help="modular (default), search or paper")
+    add("--objective", help="poisson (default); chi2 or squared, which mean search")
     add("--seed", type=int, metavar="N", help="default: 0")
     _geography(parser)
     add("--spatial", action="store_true", help="take out what distance explains")
     add("--decay", help="the form of g(d): curve (default), bins, power or exponential")
-    add("--hold-decay", action="store_true", help="fit g(d) first, and then hold it")
-    add("--loops", action="store_true", help="fit flows from a place to itself too")
+    add(
+        "--hold-decay",
+        action="store_true",
+        help="fit g(d) first and then hold it, as modular always does",
+    )
+    add("--loops", action="store_true", help="fit flows from a place to itself too; means search")
     add("--effort", type=float, metavar="F", help="times the usual work; default: 1")
     add("--check", action="store_true", help="cross-validate, and write stability.csv")
     add("--pairs", action="store_true", help="also write pairs.csv")

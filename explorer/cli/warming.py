@@ -58,6 +58,8 @@ def _compile_the_rest() -> None:
         lambda: ex.optimum(small),
         lambda: ex.infer_regions(small, effort=0.01),
         lambda: ex.evolve(data, generations=1),
+        lambda: ex.check_regions(ex.infer_regions(data, spatial=True, effort=0.01)),
+        lambda: ex.infer_regions(small, method="search", effort=0.01),
     ):
         if server and server.is_alive():
             work()

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.cached import cached, cached_once
-from explorer.data.arrays import Floats
+from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.flows import Flows
 from explorer.data.network import Network
 from explorer.data.places import Places
@@ -98,16 +98,26 @@ class Dataset:
         return (self.places is not None and not self.unplaced) or self.own_distances is not None
 
     def place_distances(self) -> Floats:
-        """The user's own table of distances, or else great-circle kilometres between the places."""
+        """`distances_between` all places, as a table."""
+        self.require_distances()
+        return pair_table(len(self.names), self.distances_between)
+
+    def distances_between(self, first: Array, second: Array) -> Floats:
+        """The user's own distances, or else great-circle kilometres, between places by number."""
         if self.own_distances is not None:
-            return self.own_distances
+            return self.own_distances[first, second]
+        assert self.places
+        return self.places.kilometres(first, second)
+
+    def require_distances(self) -> None:
+        if self.own_distances is not None:
+            return
         if self.places is None:
             raise ExplorerError(
                 f"A spatial fit needs places or distances, and {self.title} has neither."
             )
         if self.unplaced:
             raise ExplorerError(f"A spatial fit needs a place for {some(self.unplaced)} too.")
-        return self.places.great_circle_distances()
 
     def info(self) -> dict[str, Any]:
         """Counts, ids and notes, as the `info` command prints them."""

@@ -44,12 +44,15 @@ class Flows:
         """`both_ways` as a dense matrix."""
         return self.both_ways().toarray()
 
+    def unknown_both_ways(self) -> sparse.csr_array:
+        """The ordered pairs that `both_ways` leaves unknown."""
+        if self.directed:
+            return self.unknown
+        return ((self.unknown + self.unknown.T) > (self.both_ways() > 0)).tocsr()
+
     def known(self) -> Array:
         """The dense mask of the pairs a ≠ b whose flow is known."""
-        unknown = self.unknown.toarray()
-        if not self.directed:
-            unknown = (unknown | unknown.T) & (self.observed() == 0)
-        return ~(unknown | np.eye(len(self.ids), dtype=bool))
+        return ~(self.unknown_both_ways().toarray() | np.eye(len(self.ids), dtype=bool))
 
 
 def id_order(ids: Sequence[str]) -> list[int]:

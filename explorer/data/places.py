@@ -64,17 +64,21 @@ class Places:
         pairs = shapely.STRtree(self.shapes).query(self.shapes, "intersects").T
         return pairs[pairs[:, 0] < pairs[:, 1]]
 
-    def great_circle_distances(self) -> Floats:
-        """Kilometres between the places' centres, which are taken in space, not in degrees.
+    @cached
+    def centres(self) -> Floats:
+        """Rows x, y and z of the places' centres, on a globe of radius 1.
 
-        A shape with parts on both sides of the antimeridian so gets its centre among them.
+        They are taken in space, not in degrees, so a shape with parts on both sides of the
+        antimeridian gets its centre among them.
         """
         parts, owner = shapely.get_parts(self.shapes, return_index=True)
         lon, lat = np.radians(shapely.get_coordinates(shapely.centroid(parts)).T)
         weight = shapely.area(parts) * np.cos(lat) + 1e-30
         axes = (np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))
-        centres = np.column_stack([np.bincount(owner, weight * axis) for axis in axes])
-        centres = centres / np.linalg.norm(centres, axis=1, keepdims=True)
-        from scipy.spatial.distance import cdist  # slow to load
+        centres = np.array([np.bincount(owner, weight * axis) for axis in axes])
+        return np.asarray(centres / np.linalg.norm(centres, axis=0))
 
-        return 2 * _EARTH_RADIUS_KM * np.arcsin(np.minimum(cdist(centres, centres) / 2, 1))
+    def kilometres(self, first: Array, second: Array) -> Floats:
+        """Great-circle distances between the centres of places, whose numbers are broadcast."""
+        chord = np.sqrt(sum((axis[first] - axis[second]) ** 2 for axis in self.centres))
+        return np.asarray(2 * _EARTH_RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1)))

@@ -35,7 +35,9 @@ def hierarchy_files(
         stability = pd.DataFrame({f"k{k}": check.place_stability(k) for k in counts})
         files["stability.csv"] = csv_content(stability.reset_index())
         summary |= {
+            "verdict": check.verdict,
             "suggested_k": check.suggested_k,
+            "stability": {f"k{k}": check.stability(k) for k in counts},
             "held_out_deviance": check.models.to_dict(),
             "by_k": check.by_k.reset_index().to_dict("records"),
         }

@@ -5,7 +5,8 @@ from bokeh.models import IndexFilter
 
 from explorer.io.catalogue import label_of
 from explorer.plots import palette
-from explorer.plots.ground import ground_for
+from explorer.plots.colouring import section_colours
+from explorer.plots.ground import Ground, ground_for
 from explorer.plots.legend import (
     STRATEGY_KEYS,
     Key,
@@ -69,23 +70,24 @@ def history_picture(run: Run) -> Picture:
 def map_title(hierarchy: Hierarchy, k: int) -> str:
     k = hierarchy.attainable(k)
     regions = f"{k} region{'s' * (k > 1)}"
-    return f"{label_of(hierarchy.dataset)}: {regions} at h = {hierarchy.levels[k]:.3f}"
+    return f"{label_of(hierarchy.dataset)}: {regions} at {hierarchy.describe_cut(k)}"
 
 
 def map_picture(hierarchy: Hierarchy, k: int) -> Picture:
-    figure = RegionFigure(ground_for(hierarchy), hierarchy.dataset, False, IndexFilter([]))
-    section = hierarchy.section(k)
-    figure.show(section.to_numpy())
-    return Picture(
-        map_title(hierarchy, k), [("", figure.plot)], region_keys(hierarchy.dataset, section)
-    )
+    ground, section = ground_for(hierarchy), hierarchy.section(k)
+    figure = RegionFigure(ground, hierarchy.dataset, False, IndexFilter([]))
+    colours = section_colours(hierarchy.merges, k, ground.neighbours)
+    figure.show(section.to_numpy(), colours)
+    keys = region_keys(hierarchy.dataset, section, colours)
+    return Picture(map_title(hierarchy, k), [("", figure.plot)], keys)
 
 
-def dendrogram_picture(hierarchy: Hierarchy, k: int, labels: tuple[str, ...] = ()) -> Picture:
+def dendrogram_picture(hierarchy: Hierarchy, k: int, ground: Ground | None = None) -> Picture:
     figures, section = TreeOrder(lambda _: None, IndexFilter([])), hierarchy.section(k)
-    level = float(hierarchy.levels[hierarchy.attainable(k)])
-    figures.show(hierarchy, labels or ground_for(hierarchy).labels, section.to_numpy(), level)
-    keys = [*region_keys(hierarchy.dataset, section), CUT_KEY]
+    ground = ground or ground_for(hierarchy)
+    colours = section_colours(hierarchy.merges, k, ground.neighbours)
+    figures.show(hierarchy, ground.labels, section.to_numpy(), colours, hierarchy.level_at(k))
+    keys = [*region_keys(hierarchy.dataset, section, colours), CUT_KEY]
     return Picture(map_title(hierarchy, k), [("", figures.dendrogram), ("", figures.matrix)], keys)
 
 
@@ -107,7 +109,9 @@ def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:
 def how_many_picture(check: Check) -> Picture:
     from explorer.plots.fit_charts import by_k_charts
 
-    key = Key("line", palette.BASELINE, f"suggested: {check.suggested_k} regions", 2, (6, 3))
+    k = check.suggested_k
+    words = f"suggested: {k:,} regions" if k > 1 else "no section clearly beats the baseline"
+    key = Key("line", palette.BASELINE, words, 2, (6, 3))
     return Picture("How many regions?", [("", chart) for chart in by_k_charts(check)], [key], 2)
 
 

@@ -9,7 +9,8 @@ import shapely
 from shapely.geometry import mapping
 
 from explorer.io.writing import Content
-from explorer.regions.hierarchy import NO_FLOW, Hierarchy
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions import region_table
 
 
@@ -41,8 +42,9 @@ def geojson_content(hierarchy: Hierarchy, k: int) -> Content:
     dataset, section = hierarchy.dataset, hierarchy.section(k)
     assert dataset.places
     names, features = dict(zip(hierarchy.ids, dataset.names, strict=True)), []
-    for region, row in region_table(dataset, section).drop(NO_FLOW, errors="ignore").iterrows():
-        shapes = dataset.places.shapes[(section == region).to_numpy() & dataset.places.is_placed]
+    members = section.groupby(section).indices
+    for region, row in region_table(dataset, section).drop(SET_ASIDE, errors="ignore").iterrows():
+        shapes = dataset.places.shapes[members[region][dataset.places.is_placed[members[region]]]]
         dissolved = shapely.orient_polygons(shapely.union_all(shapes))
         properties = {
             "region": region,

@@ -14,6 +14,7 @@ from explorer.errors import ExplorerError
 from explorer.io.catalogue import label_of
 from explorer.io.writing import Content
 from explorer.plots import palette
+from explorer.plots.colouring import section_colours
 from explorer.plots.ground import ground_for
 from explorer.plots.tree_figure import Drawing
 from explorer.regions.hierarchy import Hierarchy
@@ -41,14 +42,18 @@ def replay_content(result: Run | Hierarchy, k: int) -> Content:
     return Content(page.encode(), values.get("notice", ""))
 
 
+def _refuse_above_limit(nodes: int) -> None:
+    if nodes > MOST_NODES:
+        raise ExplorerError(f"A replay is limited to {MOST_NODES:,} nodes.")
+
+
 def _packed(values: Array, dtype: str) -> str:
     return base64.b64encode(values.astype(dtype).tobytes()).decode()
 
 
 def _run(run: Run) -> dict[str, Any]:
     network, criterion = run.dataset.network, run.settings.criterion
-    if network.node_count > MOST_NODES:
-        raise ExplorerError(f"A replay is limited to {MOST_NODES:,} nodes.")
+    _refuse_above_limit(network.node_count)
     bests = [record.best for record in run.records]
     changes = [at for at, tree in enumerate(bests) if at == 0 or tree is not bests[at - 1]]
     room = min(len(changes), _MOST_TREES, _DRAWN_NODES // network.node_count)
@@ -93,6 +98,7 @@ def _run(run: Run) -> dict[str, Any]:
 
 
 def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
+    _refuse_above_limit(len(hierarchy.ids))
     ground = ground_for(hierarchy)
     everything = np.hstack(
         [
@@ -119,8 +125,9 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     borders = zip(
         ground.neighbours.tolist(), np.split(x, starts), np.split(y, starts), strict=False
     )
-    levels = hierarchy.levels[hierarchy.levels.index <= max(_MOST_REGIONS, hierarchy.attainable(k))]
-    colours = [palette.region_colour(region) for region in range(levels.index.max() + 1)]
+    k, merges = hierarchy.attainable(k), hierarchy.merges
+    counts = sorted({*range(1, hierarchy.attainable(_MOST_REGIONS) + 1), k})
+    colours = section_colours(merges, counts[-1], ground.neighbours)
     return {
         "size": ((high - low) * scale).tolist(),
         "names": hierarchy.dataset.names,
@@ -133,10 +140,11 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
         "backdrop": "".join(path(*line) for line in zip(*ground.backdrop, strict=True)),
         "borders": [(*places, path(xs, ys)) for places, xs, ys in borders],
         "links": ground.links.tolist(),
-        "cuts": [
-            (count, level, hierarchy.section(count).tolist()) for count, level in levels.items()
-        ],
-        "start": levels.index.get_loc(hierarchy.attainable(k)),
+        # Each section follows from the finest, and from the region that each of its own has left.
+        "regions": merges.cut(counts[-1]).tolist(),
+        "split_from": merges.split_from(counts[-1]).tolist(),
+        "cuts": [(count, hierarchy.describe_cut(count)) for count in counts],
+        "start": counts.index(k),
         "colours": [(colour, palette.ink_on(colour)) for colour in colours],
         "spatial": hierarchy.settings.spatial,
         "fit": f"The hierarchy {hierarchy.verdict}.",

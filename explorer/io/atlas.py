@@ -27,6 +27,7 @@ TERRITORIES = ("PR", "VI")
 _MOST_PLACES = 4_000
 _LEAST_SHARE = 0.8
 _FEWEST_BARE_NUMBERS = 20
+_RENAMED_COUNTIES = {"2270": "2158", "12025": "12086", "46113": "46102"}  # FIPS codes
 _FILLER = re.compile(r"\b(the|and|county|parish|borough|census area|municipio|municipality)\b")
 
 
@@ -67,7 +68,10 @@ def us_states() -> tuple[Place, ...]:
 
 @cache
 def _rows_by_key(atlas: str) -> dict[str, int]:
-    return {key: row for row, feature in enumerate(_features(atlas)) for key in feature["keys"]}
+    rows = {key: row for row, feature in enumerate(_features(atlas)) for key in feature["keys"]}
+    if atlas == "us-counties":
+        rows |= {former: rows[present] for former, present in _RENAMED_COUNTIES.items()}
+    return rows
 
 
 def _match(ids: Sequence[str], atlas: str) -> list[int | None]:

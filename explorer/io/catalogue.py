@@ -6,6 +6,8 @@ from pathlib import Path
 from types import MappingProxyType
 from urllib.parse import unquote
 
+import pandas as pd
+
 from explorer.data.dataset import Dataset, Recipe
 from explorer.errors import require_choice
 from explorer.io import bundled
@@ -13,7 +15,7 @@ from explorer.io.atlas import on_atlas
 from explorer.io.census import read_census
 from explorer.io.download import Progress, Remote, fetch, find
 from explorer.io.files import read_links
-from explorer.io.links import build_dataset
+from explorer.io.links import Links, build_dataset
 from explorer.io.options import ReadOptions
 from explorer.io.source import File
 from explorer.io.workbook import read_sheets
@@ -84,6 +86,17 @@ def read_migration(path: Path) -> Dataset:
     return on_atlas(build_dataset(path.name, links), "us-states")
 
 
+def _read_county_commuting(path: Path) -> Dataset:
+    """Each end is a state's code and a county's. Workplaces abroad, and footnotes, lack one."""
+    table = pd.read_csv(path, dtype=str).dropna(subset=["w_county_fips", "flow"])
+    homes, workplaces = (
+        (table[f"{end}_state_fips"].str[-2:] + table[f"{end}_county_fips"]).tolist() for end in "hw"
+    )
+    links = Links(homes, workplaces, table["flow"].to_numpy(float))
+    links.notes.append("Workplaces abroad are left out.")
+    return on_atlas(build_dataset(path.name, links), "us-counties")
+
+
 def _migration(year: int) -> Entry:
     name = f"State_to_State_Migrations_Table_{year}.xls"
     name = name.lower() if year < 2014 else name
@@ -139,6 +152,18 @@ CATALOGUE = MappingProxyType(
                 "https://snap.stanford.edu/data/facebook_combined.txt.gz",
                 "125e84db872eeba443d270c70315c256b0af43a502fcfe51f50621166ad035d7",
                 _read_undirected,
+            ),
+        ),
+        "us-county-commuting": Entry(
+            "US county commuting",
+            "US Census Bureau, American Community Survey 2009-2013, as converted by Foote, "
+            "Kutzbach and Vilhuber",
+            Remote(
+                "jtw2009_2013.csv",
+                "https://raw.githubusercontent.com/larsvilhuber/MobZ/"
+                "4a522cf278928bfe5f730c9e1919cdeb7abb9d3e/raw/jtw2009_2013.csv",
+                "a030e53dfad891184d8ac94741f26294d12dd34606ddbf3ad238b3002692fa46",
+                _read_county_commuting,
             ),
         ),
         "us-migration": _migration(2019),

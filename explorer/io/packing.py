@@ -14,11 +14,11 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset, Recipe
 from explorer.data.flows import Flows
 from explorer.data.places import Place, Places
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, require_whole
 from explorer.regions.decay import DistanceModel
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.inference import most_places
 from explorer.regions.merges import Merges
-from explorer.regions.search import MAX_PLACES
 from explorer.regions.settings import RegionSettings
 from explorer.trees.criteria import CRITERIA, Criterion
 from explorer.trees.evolution import Generation
@@ -169,19 +169,22 @@ def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
     arrays |= {name: getattr(hierarchy, name) for name in ("w_out", "w_in", "decay")}
     arrays |= {"merges": hierarchy.merges.parts, "f": hierarchy.merges.f}
     names = ("loop_f", "objective_value", "baseline_value", "notes", "is_final")
-    return {"settings": hierarchy.settings.describe()} | {n: getattr(hierarchy, n) for n in names}
+    values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
+    return values | {name: getattr(hierarchy, name) for name in names}
 
 
 def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierarchy:
     settings, count = RegionSettings(**values["settings"]), len(dataset.names)
-    _require(count <= MAX_PLACES, "places")
-    parts = _numbers(arrays, "merges", count - 1, 2).astype(int)
+    _require(count <= most_places(settings), "places")
+    parts = _numbers(arrays, "merges", count - 1, 2).astype(np.int32)
     is_tree = np.array_equal(np.sort(parts.ravel()), np.arange(2 * count - 2))
     _require(is_tree and (parts.max(axis=1) < count + np.arange(count - 1)).all(), "merges")
+    aside = require_whole("aside", values["aside"], 0, count - 2)
+    _require(np.array_equal(parts[::-1][:aside, 0], 2 * count - 3 - np.arange(aside)), "merges")
     hierarchy = Hierarchy(
         dataset=dataset,
         settings=settings,
-        merges=Merges(parts, _numbers(arrays, "f", count - 1)),
+        merges=Merges(parts, _numbers(arrays, "f", count - 1), aside),
         w_out=_numbers(arrays, "w_out", count),
         w_in=_numbers(arrays, "w_in", count),
         distance_model=None,

@@ -21,7 +21,7 @@ from explorer.trees.criteria import Criterion
 from explorer.trees.run import Run
 
 SAVED_NAME = "run.hierarchy"
-_FORMAT, _VERSION, _INDEX = "hierarchy-explorer run", 1, "run.json"
+_FORMAT, _VERSION, _INDEX = "hierarchy-explorer run", 2, "run.json"
 _DAMAGE = (
     ValueError, LookupError, TypeError, AttributeError, ArithmeticError, EOFError, RuntimeError,
     MemoryError, ShapelyError, zipfile.BadZipFile, zlib.error,
@@ -100,6 +100,8 @@ def reopen(
                         return packing.unpack_run(
                             index["trees"], arrays, data or dataset, criterion
                         )
+                    if index["version"] == 1:  # it set aside the places without flow, and no others
+                        index["regions"]["aside"] = int((dataset.flows.traffic == 0).sum())
                     return packing.unpack_hierarchy(index["regions"], arrays, dataset)
     except _DAMAGE as error:
         raise ExplorerError(f"{name} is damaged, or is not a saved run: {error}") from None

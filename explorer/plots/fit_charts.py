@@ -33,8 +33,15 @@ def _by_k_chart(check: Check, measure: str, label: str) -> Any:
         * hv.Curve(points, "k", measure).opts(color=palette.BEST, line_width=2.5, **_BOKEH)
         * hv.Scatter(points, "k", measure).opts(color=palette.BEST, size=7, **_BOKEH)
     )
+    most = values.index.max()
+    ticks = [k for k in (1, 2, 5, 20, 50, *(10**power for power in range(1, 6))) if k <= most]
     return styled(layers).opts(
-        xlabel="number of regions", ylabel=label, ylim=(0, 1.06 * max(1, values.max()))
+        logx=True,
+        xticks=[(k, f"{k:,}") for k in sorted(ticks)],
+        xlim=(0.9, 1.1 * most),
+        xlabel="number of regions",
+        ylabel=label,
+        ylim=(0, 1.06 * max(1, values.max())),
     )
 
 
@@ -42,7 +49,10 @@ def observed_chart(hierarchy: Hierarchy) -> Any:
     """Observed against fitted flows: all that are not zero, or an even sample of them."""
     flows = hierarchy.dataset.flows.weights.tocoo()
     shown = np.linspace(0, flows.nnz - 1, min(flows.nnz, _MOST_POINTS)).astype(int)
-    observed, fitted = flows.data[shown], hierarchy.fitted()[flows.row[shown], flows.col[shown]]
+    observed, fitted = (
+        flows.data[shown],
+        hierarchy.fitted_between(flows.row[shown], flows.col[shown]),
+    )
     ends = [observed.min() / 1.5, observed.max() * 1.5]
     layers = hv.Scatter((fitted, observed), "fitted", "observed").opts(
         color=palette.BEST, size=3, alpha=0.4, **_BOKEH

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from bokeh.models import ColumnDataSource, HoverTool
+from scipy import sparse
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
@@ -11,7 +12,7 @@ from explorer.plots.backdrop import add_backdrop
 from explorer.regions.hierarchy import Hierarchy
 
 MOST_LINES = 3_000
-_LARGEST_MISFITS = 12
+_LARGEST_MISFITS, _BUSIEST = 12, 500
 Lines = dict[str, Any]
 
 
@@ -47,18 +48,27 @@ def flow_lines(hierarchy: Hierarchy, points: Array) -> Lines:
 
 
 def misfit_lines(hierarchy: Hierarchy, points: Array) -> Lines:
-    """The flows that the fit misses by the most, in Pearson residuals."""
-    flows, fitted, names = hierarchy.dataset.flows, hierarchy.fitted(), hierarchy.dataset.names
-    observed = flows.observed()
-    residual = flows.known() * (observed - fitted) / np.sqrt(np.where(fitted > 0, fitted, np.inf))
-    size = np.abs(residual if flows.directed else np.triu(residual)).ravel()
-    worst = np.argpartition(-size, min(_LARGEST_MISFITS, len(size) - 1))[:_LARGEST_MISFITS]
+    """The flows that the fit misses by the most, in Pearson residuals.
+
+    Pairs without flow are looked at only among the busiest places.
+    """
+    flows, names = hierarchy.dataset.flows, hierarchy.dataset.names
+    seen, is_busy = flows.both_ways(), np.zeros((len(names), 1))
+    is_busy[np.argsort(-flows.traffic, kind="stable")[:_BUSIEST]] = 1
+    busy = sparse.csr_array(is_busy)
+    origins, destinations = ((seen + busy @ busy.T > 0) > flows.unknown_both_ways()).nonzero()
+    kept = origins != destinations if flows.directed else origins < destinations
+    pairs = np.column_stack([origins[kept], destinations[kept]])
+    observed, fitted = seen[*pairs.T], hierarchy.fitted_between(*pairs.T)
+    residual = (observed - fitted) / np.sqrt(np.where(fitted > 0, fitted, np.inf))
+    size = np.abs(residual)
+    worst = np.argsort(-size, kind="stable")[:_LARGEST_MISFITS]
     worst = worst[size[worst] > 0]
-    pairs = np.column_stack(np.divmod(worst, len(names)))
-    colours = [palette.RATIO[-1 if residual[a, b] > 0 else 0] for a, b in pairs]
+    pairs = pairs[worst]
+    colours = [palette.RATIO[-1 if residual[at] > 0 else 0] for at in worst]
     words = [
-        f"{names[a]} to {names[b]}: {observed[a, b]:,.6g} seen, {fitted[a, b]:,.0f} fitted"
-        for a, b in pairs
+        f"{names[a]} to {names[b]}: {observed[at]:,.6g} seen, {fitted[at]:,.0f} fitted"
+        for at, (a, b) in zip(worst, pairs, strict=True)
     ]
     return _lines(
         points,

@@ -1,6 +1,7 @@
 """What regions are drawn on: outlines, points on a map, or a network without places."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -8,6 +9,7 @@ import shapely
 from explorer.data.arrays import Array
 from explorer.data.places import Places
 from explorer.data.shape import centred_shape
+from explorer.plots.cells import cells_around, neighbouring_points
 from explorer.plots.layout import tree_layout
 from explorer.plots.projection import project
 from explorer.regions.hierarchy import Hierarchy
@@ -16,6 +18,8 @@ from explorer.regions.hierarchy import Hierarchy
 # its own, so they are lists.
 Lines = tuple[list[list[float]], list[list[float]]]
 _DETAIL = 1 / 1500  # of the map's width
+_GAP = 1 / 10_000
+_POINTS_AS_AREAS = range(400, 20_001)  # fewer can be told apart as dots, and more are a pixel each
 _LANDSCAPE = 1.75  # the shape of the pane that a map must fit
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
@@ -25,15 +29,16 @@ _MOST_LINKS = 3_000
 class Ground:
     """`points` has a row for each node; `outlines` has a line for each, or is None.
 
-    `borders` has rows x, y and pair, for the lines that pairs of `neighbours` share. `room` is how
+    `neighbours` has a row for each pair of nodes that lie side by side, and `borders` has rows x, y
+    and pair, for the lines between their outlines. `room` is how
     far a label at a node's point is from its outline, as a share of the map's width.
     """
 
     points: Array
     labels: tuple[str, ...]
     room: Array
+    neighbours: Array
     outlines: Lines | None = None
-    neighbours: Array = field(default_factory=lambda: np.empty((0, 2), int))
     borders: Array = field(default_factory=lambda: np.empty((3, 0)))
     backdrop: Lines = ([], [])
     backdrop_names: tuple[str, ...] = ()
@@ -58,7 +63,11 @@ def _map(places: Places) -> Ground:
         "backdrop_names": tuple(place.name for place in beneath),
     }
     if not places.has_outlines:
-        return Ground(_xy(shapely.centroid(shapes)), room=np.zeros(count), **common)  # type: ignore[arg-type]
+        points = _xy(shapely.centroid(shapes))
+        if places.is_placed.sum() not in _POINTS_AS_AREAS:
+            near = neighbouring_points(points)
+            return Ground(points, room=np.zeros(count), neighbours=near, **common)  # type: ignore[arg-type]
+        shapes = cells_around(points)
 
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
     # A hole is left unfilled only where it runs the other way round.
@@ -70,8 +79,11 @@ def _map(places: Places) -> Ground:
     room = shapely.length(circles)
     roomy = shapely.contains(shapes, centres) & (shapely.distance(centres, edges) > 0.75 * room)
     points[roomy] = _xy(centres[roomy])
-    pairs = places.neighbours
-    shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], edges[pairs[:, 1]]))
+    # Published outlines seldom meet exactly, so a border is whatever lies near the other shape.
+    pairs = shapely.STRtree(shapes).query(shapes, "dwithin", width * _GAP).T
+    pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    widened = shapely.buffer(shapes, width * _GAP, quad_segs=1)
+    shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], widened[pairs[:, 1]]))
     return Ground(
         points,
         room=room / max(width, _LANDSCAPE * (top - bottom)),
@@ -101,17 +113,17 @@ def _xy(points: Array) -> Array:
 
 
 def _lines(geometries: Array, width: float) -> Lines:
-    gap = np.full((1, 2), np.nan)
-    xs, ys = [], []
-    for geometry in shapely.simplify(geometries, width * _DETAIL):
-        parts = [
-            piece
-            for part in shapely.get_parts(geometry)
-            for piece in (gap, shapely.get_coordinates(part))
-        ]
-        x, y = np.vstack(parts[1:] or [gap]).round(1).T.tolist()
-        xs.append(x)
-        ys.append(y)
+    parts, owner = shapely.get_parts(
+        shapely.simplify(geometries, width * _DETAIL), return_index=True
+    )
+    corners, part = shapely.get_coordinates(parts, return_index=True)
+    # A gap goes before every part but an owner's first, and stands for an owner without any.
+    owners, starts = owner[part], np.flatnonzero(np.diff(part, prepend=-1))
+    further = starts[np.diff(owners[starts], prepend=-1) == 0]
+    x, y = np.insert(corners.round(1), further, np.nan, axis=0).T.tolist()
+    owners = np.insert(owners, further, owners[further])
+    bounds = list(pairwise(np.searchsorted(owners, np.arange(len(geometries) + 1)).tolist()))
+    xs, ys = ([axis[start:stop] or [np.nan] for start, stop in bounds] for axis in (x, y))
     return xs, ys
 
 
@@ -134,4 +146,6 @@ def _network(hierarchy: Hierarchy) -> Ground:
 
     pairs, sums = dataset.flows.pair_sums
     strongest = np.argsort(-sums, kind="stable")[: min(_LINKS_A_NODE * count, _MOST_LINKS)]
-    return Ground(points, dataset.names, np.zeros(count), links=pairs[strongest])
+    return Ground(
+        points, dataset.names, np.zeros(count), neighbouring_points(points), links=pairs[strongest]
+    )

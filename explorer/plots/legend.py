@@ -9,7 +9,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.plots import palette
 from explorer.plots.tree_figure import colour_range
-from explorer.regions.hierarchy import NO_FLOW
+from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions import region_table
 
 _MOST_REGIONS = 20
@@ -73,14 +73,14 @@ def trajectory_keys(with_optimum: bool, rival: str = "") -> list[Key]:
     ]
 
 
-def region_keys(dataset: Dataset, section: pd.Series) -> list[Key]:
+def region_keys(dataset: Dataset, section: pd.Series, colours: Sequence[str]) -> list[Key]:
     """Each region is named after its busiest place."""
     name = dict(zip(dataset.flows.ids, dataset.names, strict=True))
-    members = region_table(dataset, section)["members"].drop(NO_FLOW, errors="ignore")
+    members = region_table(dataset, section)["members"].drop(SET_ASIDE, errors="ignore")
     keys = [
         Key(
             "box",
-            palette.region_colour(region),
+            colours[region],
             f"{region}. {name[ids[0]][:30]}" + f" and {len(ids) - 1:,} more" * (len(ids) > 1),
         )
         for region, ids in members.iloc[:_MOST_REGIONS].items()
@@ -88,7 +88,9 @@ def region_keys(dataset: Dataset, section: pd.Series) -> list[Key]:
     if len(members) > _MOST_REGIONS:
         keys.append(Key("", "", f"and {len(members) - _MOST_REGIONS:,} more regions"))
     places = dataset.places
-    has_grey = (section == NO_FLOW).any() or bool(
-        places and places.has_outlines and places.backdrop
-    )
-    return keys + [Key("box", palette.NO_DATA, "no data")] * bool(has_grey)
+    has_backdrop = bool(places and places.has_outlines and places.backdrop)
+    if (section == SET_ASIDE).any():
+        keys.append(Key("box", palette.NO_DATA, "no data, or in no region"))
+    elif has_backdrop:
+        keys.append(Key("box", palette.NO_DATA, "no data"))
+    return keys

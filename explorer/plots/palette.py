@@ -25,17 +25,15 @@ CENTRALITY = interp_palette(("#8fc1de", "#3f8fc5", "#4f55b0", "#6f1a85", "#30003
 # From less than expected, through white, to more.
 RATIO = interp_palette(("#8c510a", "#dfc27d", "#f7f7f7", "#92a5de", "#2a2a86"), 65)
 
+# The same for a matrix, where most pairs have less than expected and should stay in the background.
+MATRIX = interp_palette(("#dfc999", "#ece1c8", "#f7f7f7", "#7387d0", "#1d1d70"), 65)
+
 # Okabe and Ito's colours, then Paul Tol's. No 20 colours stand alone, so maps add borders.
-_REGIONS = (
+REGIONS = (
     "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#bbcc33",
     "#882255", "#99ddff", "#ffaabb", "#332288", "#44bb99", "#999933", "#ee8866", "#aa4499",
     "#117733", "#ddcc77", "#77aadd", "#8c6d5a",
 )  # fmt: skip
-
-
-def region_colour(region: int) -> str:
-    """The colour of a region number; 0, for places without flow, is grey."""
-    return _REGIONS[(region - 1) % len(_REGIONS)] if region else NO_DATA
 
 
 def ink_on(colour: str) -> str:

@@ -1,6 +1,6 @@
 """A section of a hierarchy on its ground, recoloured in place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,9 @@ from explorer.plots.style import FONT, canvas, ring_hovered
 
 _NAMED = 12
 _MOST_LABELLED = 300
+_MOST_OUTLINED = 4_000
+_MOST_NUMBERED = 60
+_NUMBER_ROOM = 0.04  # of the map's height
 _LEAST_ROOM = 0.01
 _TOO_SMALL_TO_SEE = 0.002
 
@@ -35,7 +38,6 @@ class RegionFigure:
                 "name": list(names),
                 "region": ["none"] * count,
                 "colour": [palette.NO_DATA] * count,
-                "ink": [palette.INK] * count,
                 "alpha": np.ones(count),
             }
         )
@@ -50,6 +52,8 @@ class RegionFigure:
             plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
         else:
             shown = self._draw_points(flow, small)
+        is_crowded = ground.outlines and count > _MOST_LABELLED
+        self._numbers = add_labels(plot) if is_crowded and not small else None
         ring = ring_hovered(self.hovered)
         tips = [("", "@name"), ("region", "@region")]
         plot.add_tools(
@@ -66,17 +70,25 @@ class RegionFigure:
             plot.toolbar.update(active_scroll=None, active_drag=None)
             plot.toolbar_location = None
 
-    def show(self, regions: Array, focus: Array | None = None) -> None:
-        """Colour places by region, and draw the borders. A `focus` mask zooms to its places."""
+    def show(self, regions: Array, colours: Sequence[str], focus: Array | None = None) -> None:
+        """Give places their region's colour, and draw the borders. `focus` zooms to its places."""
         if focus is not self._focus:
             self._focus = focus
             self._zoom_to(focus)
-        colours = [palette.region_colour(region) for region in regions]
+        columns = {
+            "region": ["none", *map(str, range(1, len(colours)))],
+            "colour": colours,
+            "ink": [palette.ink_on(colour) for colour in colours],
+        }
         self.places.data.update(
-            region=[str(region or "none") for region in regions],
-            colour=colours,
-            ink=[palette.ink_on(colour) for colour in colours],
+            {
+                name: np.array(column, object)[regions].tolist()
+                for name, column in columns.items()
+                if name in self.places.data
+            }
         )
+        if self._numbers:
+            self._numbers.data = _region_numbers(self.ground.points, regions)
         first, second = self.ground.neighbours.T
         x, y, pair = self.ground.borders
         between = (regions[first] != regions[second])[pair.astype(int)]
@@ -118,14 +130,17 @@ class RegionFigure:
         plot, ground = self.plot, self.ground
         assert ground.outlines
         self.places.data.update(xs=ground.outlines[0], ys=ground.outlines[1])
+        # White lines around places of a few pixels would wash the colours out.
+        is_fine = len(ground.points) > (_MOST_LABELLED if small else _MOST_OUTLINED)
         shown = plot.patches(
             "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
-            line_color="white",
-            line_width=0.4 if small or len(ground.points) > _MOST_LABELLED else 0.9,
+            line_color="colour" if is_fine else "white", line_alpha="alpha",
+            line_width=0.3 if small or len(ground.points) > _MOST_LABELLED else 0.9,
         )  # fmt: skip
+        border = 1.2 if len(ground.points) > _MOST_LABELLED else 1.8
         plot.line(
-            "x", "y", source=self._borders, color=palette.INK, line_width=0.8 if small else 1.8,
-            line_join="round", line_cap="round",
+            "x", "y", source=self._borders, color=palette.INK,
+            line_width=0.6 if small else border, line_join="round", line_cap="round",
         )  # fmt: skip
         plot.patches(
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
@@ -141,6 +156,7 @@ class RegionFigure:
             )  # fmt: skip
         if not small and len(ground.points) <= _MOST_LABELLED:
             width = np.array([max(len(label), 2) / 2 for label in ground.labels])
+            self.places.data["ink"] = [palette.INK] * len(width)
             self.places.data["label"] = np.where(
                 ground.room > _LEAST_ROOM * width, ground.labels, ""
             ).tolist()
@@ -177,3 +193,20 @@ class RegionFigure:
             scale = 450 / max(height, 0.6 * width, 1e-9)
             add_labels(plot).data = place_labels(ground.points[named], labels, scale)
         return shown
+
+
+def _region_numbers(points: Array, regions: Array) -> dict[str, list[Any]]:
+    """Columns for `add_labels`: each number at its region's most central place, given room."""
+    is_drawn = np.isfinite(points[:, 0]) & (regions > 0)
+    points, regions = points[is_drawn], regions[is_drawn]
+    columns: dict[str, list[Any]] = {key: [] for key in ("x", "y", "text", "dx", "dy")}
+    if not 0 < regions.max(initial=0) <= _MOST_NUMBERED:
+        return columns
+    room = _NUMBER_ROOM * max(np.ptp(points, axis=0) / (1.75, 1))
+    for region in np.unique(regions).tolist():
+        own = points[regions == region]
+        x, y = own[np.hypot(*(own - np.median(own, axis=0)).T).argmin()].tolist()
+        if (np.hypot(np.subtract(columns["x"], x), np.subtract(columns["y"], y)) > room).all():
+            for key, value in zip(columns, (x, y, str(region), 0, 0), strict=True):
+                columns[key].append(value)
+    return columns

@@ -1,6 +1,6 @@
 """The dendrogram above the flow matrix, both in the tree's order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,10 +18,13 @@ from bokeh.transform import dodge
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
+from explorer.plots.level_scale import LevelScale
 from explorer.plots.style import FONT, plain_log_ticks, ring_hovered, style_chart
 from explorer.regions.hierarchy import Hierarchy
 
-_MOST_CELLS = 300  # a side; more places than that are averaged in blocks
+_MOST_CELLS = 200  # a side; more places than that are added up in blocks
+_FEWEST_BRANCHES, _MOST_BRANCHES = 120, 1_000  # below those, a cluster is drawn as one bar
+_MOST_POINTED_AT = 20_000
 _MOST_LABELS, _LONGEST_LABEL = 65, 9
 
 
@@ -44,10 +47,12 @@ class TreeOrder:
             style_chart(plot)
             plot.grid.visible = False
         tree.xaxis.visible = False
-        tree.yaxis.bounds = (0, 1)
+        tree.yaxis.ticker = []
         matrix.xaxis.ticker = matrix.yaxis.ticker = []
 
-        self._branches = ColumnDataSource({key: [] for key in ("x0", "y0", "x1", "y1", "colour")})
+        self._branches = ColumnDataSource(
+            {key: [] for key in ("x0", "y0", "x1", "y1", "colour", "width")}
+        )
         tree.segment(
             "x0",
             "y0",
@@ -55,11 +60,15 @@ class TreeOrder:
             "y1",
             source=self._branches,
             color="colour",
-            line_width=2,
+            line_width="width",
         )
-        self._leaves = ColumnDataSource({"at": [], "to": [], "name": [], "label": []})
+        self._bars = ColumnDataSource(
+            {key: [] for key in ("left", "right", "low", "high", "colour")}
+        )
+        tree.quad("left", "right", "high", "low", source=self._bars, color="colour", line_width=0)
+        self._leaves = ColumnDataSource({key: [] for key in ("at", "to", "name", "label", "foot")})
         self._labels = tree.text(
-            dodge("at", 0.5), 0, "label", source=self._leaves, angle=np.pi / 2,
+            dodge("at", 0.5), "foot", "label", source=self._leaves, angle=np.pi / 2,
             anchor="center_right",
             y_offset=3, text_font={"value": FONT}, text_font_size="10px", text_color=palette.INK,
         )  # fmt: skip
@@ -78,7 +87,7 @@ class TreeOrder:
             )
             ring = ring_hovered(hovered)
             plot.add_tools(HoverTool(renderers=[column], tooltips="@name", callback=ring, limit=1))
-        self._level = 0.5
+        self._scale, self._position = LevelScale(0, 1), 0.5
         self._cut = Span(
             location=0.5,
             dimension="width",
@@ -88,11 +97,12 @@ class TreeOrder:
             line_alpha=0.8,
         )
         self._cut.on_change(
-            "location", lambda attr, old, new: new == self._level or on_cut(min(max(new, 0.0), 1.0))
+            "location",
+            lambda attr, old, new: new == self._position or on_cut(self._scale.level(new)),
         )
         tree.add_layout(self._cut)
 
-        colours = LogColorMapper(palette=palette.RATIO[8:-8], low=1 / 8, high=8)
+        self._ratios = colours = LogColorMapper(palette=palette.MATRIX)
         self._cells = ColumnDataSource({"image": [], "side": []})
         matrix.image(
             "image",
@@ -103,7 +113,7 @@ class TreeOrder:
             source=self._cells,
             color_mapper=colours,
         )
-        self._blocks = ColumnDataSource({"first": [], "stop": []})
+        self._blocks = ColumnDataSource({"first": [], "stop": [], "width": []})
         matrix.quad(
             "first",
             "stop",
@@ -112,9 +122,9 @@ class TreeOrder:
             source=self._blocks,
             fill_color=None,
             line_color="#000000",  # on the pale matrix, in the dark theme too
-            line_width=2.5,
+            line_width="width",
         )
-        scale = ColorBar(
+        self._ratio_scale = ColorBar(
             color_mapper=colours,
             height=8,
             padding=0,
@@ -124,65 +134,102 @@ class TreeOrder:
             major_label_text_color=palette.MUTED,
             background_fill_color=None,
         )
-        plain_log_ticks(scale, 1 / 8, 8)
-        matrix.add_layout(scale, "below")
+        matrix.add_layout(self._ratio_scale, "below")
         self._hierarchy: Hierarchy | None = None
+        self._branch_count = 0
+        self._drawn = self._ends = np.empty(0, int)
 
     def show(
-        self, hierarchy: Hierarchy, labels: tuple[str, ...], regions: Array, level: float
+        self,
+        hierarchy: Hierarchy,
+        labels: tuple[str, ...],
+        regions: Array,
+        colours: Sequence[str],
+        level: float,
     ) -> None:
+        """The tree is drawn down to about twice as many clusters as the cut at `level` leaves."""
+        wanted = _FEWEST_BRANCHES * (1 + 2 * hierarchy.count_at(level) // _FEWEST_BRANCHES)
+        branches = min(wanted, _MOST_BRANCHES, hierarchy.most_regions)
         if hierarchy is not self._hierarchy:
-            self._hierarchy = hierarchy
-            self._draw(hierarchy, labels)
+            self._draw_matrix(hierarchy)
+        if hierarchy is not self._hierarchy or branches > self._branch_count:
+            self._hierarchy, self._branch_count = hierarchy, branches
+            self._draw_tree(hierarchy, labels, branches)
         merges, ordered = hierarchy.merges, regions[hierarchy.merges.order]
-        first = merges.starts[len(regions) :]
-        last = first + merges.sizes[len(regions) :] - 1
-        whole = np.where(ordered[first] == ordered[last], ordered[first], 0)
-        colours = [palette.EDGE, *map(palette.region_colour, range(1, whole.max() + 1))]
+        first, last = ordered[merges.starts], ordered[merges.starts + merges.sizes - 1]
         # Packed as RGBA, thousands of colours are one array, and the browser parses none.
-        packed = np.array([int(f"{colour[1:]}ff", 16) for colour in colours], np.uint32)
-        self._branches.data["colour"] = np.tile(packed[whole], 3)
+        packed = [int(f"{colour[1:]}ff", 16) for colour in (palette.EDGE, *colours[1:])]
+        of_node = np.array(packed, np.uint32)[np.where(first == last, first, 0)]
+        self._branches.data["colour"] = np.tile(of_node[self._drawn], 3)
+        self._bars.data["colour"] = of_node[self._ends]
         edges = np.flatnonzero(np.diff(ordered, prepend=-1, append=-1))
-        self._blocks.data = {"first": edges[:-1], "stop": edges[1:]}
-        self._cut.location = self._level = level
+        is_region = ordered[edges[:-1]] > 0
+        self._blocks.data = {
+            "first": edges[:-1][is_region],
+            "stop": edges[1:][is_region],
+            "width": np.full(is_region.sum(), np.clip(20 / is_region.sum(), 0.7, 2.5)),
+        }
+        self._cut.location = self._position = float(self._scale.position(level))
 
-    def _draw(self, hierarchy: Hierarchy, labels: tuple[str, ...]) -> None:
+    def _draw_tree(self, hierarchy: Hierarchy, labels: tuple[str, ...], branches: int) -> None:
         merges, count = hierarchy.merges, len(labels)
-        height = np.append(np.zeros(count), hierarchy.linkage[:, 2])
-        x = merges.starts + 0.5
-        for merge, parts in enumerate(merges.parts):
-            x[count + merge] = x[parts].mean()
-        (left, right), top = merges.parts.T, height[count:]
+        drawn = merges.splits[: branches - 1][::-1]
+        self._scale = scale = LevelScale.around(hierarchy.linkage[drawn, 2])
+        height, x = np.full(2 * count - 1, scale.low), merges.starts + merges.sizes / 2
+        self._drawn, parts = count + drawn, merges.parts[drawn]
+        height[self._drawn] = top = scale.position(hierarchy.linkage[drawn, 2])
+        for node, pair in zip(self._drawn, parts, strict=True):
+            x[node] = x[pair].mean()
+        left, right = parts.T
         self._branches.data = {
             "x0": np.concatenate([x[left], x[left], x[right]]),
             "y0": np.concatenate([height[left], top, height[right]]),
             "x1": np.concatenate([x[left], x[right], x[right]]),
             "y1": np.tile(top, 3),
             "colour": [palette.EDGE] * 3 * len(top),
+            "width": np.full(3 * len(top), np.clip(150 / branches, 0.6, 2)),
         }
-        at = merges.starts[:count]
-        highest, is_labelled = 1.08 * top.max(), count <= _MOST_LABELS
-        labels = tuple(label[:_LONGEST_LABEL] for label in labels) if is_labelled else ("",) * count
+        span, is_whole = scale.high - scale.low, branches == hierarchy.most_regions
+        self._ends = ends = np.empty(0, int) if is_whole else np.setdiff1d(parts, self._drawn)
+        self._bars.data = {
+            "left": merges.starts[ends],
+            "right": merges.starts[ends] + merges.sizes[ends],
+            "low": np.full(len(ends), scale.low - 0.05 * span),
+            "high": np.full(len(ends), scale.low),
+            "colour": [palette.EDGE] * len(ends),
+        }
+        listed, is_labelled = count if count <= _MOST_POINTED_AT else 0, count <= _MOST_LABELS
+        labels = (
+            tuple(label[:_LONGEST_LABEL] for label in labels) if is_labelled else ("",) * listed
+        )
         self._leaves.data = {
-            "at": at,
-            "to": at + 1,
-            "name": list(hierarchy.dataset.names),
+            "at": merges.starts[:listed],
+            "to": merges.starts[:listed] + 1,
+            "name": list(hierarchy.dataset.names[:listed]),
             "label": list(labels),
+            "foot": np.full(listed, scale.low),
         }
         self._labels.visible = is_labelled
-        room = 0.02 + 0.045 * max(map(len, labels))
-        self.dendrogram.y_range.update(start=-room * highest, end=highest)
+        room = 0.06 + 0.04 * max(map(len, labels), default=0)
+        self.dendrogram.y_range.update(start=scale.low - room * span, end=scale.high + 0.02 * span)
+        ticks, axis = scale.ticks(), self.dendrogram.yaxis[0]
+        axis.ticker.ticks = list(ticks)
+        axis.update(major_label_overrides=ticks, bounds=tuple(scale))
         self.dendrogram.x_range.end = self.matrix.y_range.start = count
 
-        block = at * min(count, _MOST_CELLS) // count
-        flows = hierarchy.dataset.flows.both_ways().tocoo()
-        cells = np.zeros((block.max() + 1,) * 2)
-        np.add.at(cells, (block[flows.row], block[flows.col]), flows.data)
+    def _draw_matrix(self, hierarchy: Hierarchy) -> None:
+        count, flows = len(hierarchy.ids), hierarchy.dataset.flows.both_ways().tocoo()
+        side = min(count, _MOST_CELLS)
+        block = hierarchy.merges.starts[:count].astype(int) * side // count
+        cells = np.bincount(block[flows.row] * side + block[flows.col], flows.data, side**2)
+        cells = cells.reshape(side, side)
         expected = np.outer(cells.sum(axis=1) / cells.sum(), cells.sum(axis=0))
-        ratio = np.maximum(cells / np.where(expected > 0, expected, np.nan), 1e-3)
+        ratio = cells / np.where(expected > 0, expected, np.nan)
+        # The colours reach about as far as the strongest blocks, which grow with the places.
+        reach = float(np.clip(np.nanquantile(ratio, 1 - 1 / side), 8, 100))
         if count <= _MOST_CELLS:
             np.fill_diagonal(ratio, 1)
-        self._cells.data = {
-            "image": [np.nan_to_num(ratio, nan=1).astype(np.float32)],
-            "side": [count],
-        }
+        self._ratios.update(low=1 / reach, high=reach)
+        plain_log_ticks(self._ratio_scale, 1 / reach, reach)
+        image = np.maximum(np.nan_to_num(ratio, nan=1), 1 / reach).astype(np.float32)
+        self._cells.data = {"image": [image], "side": [count]}

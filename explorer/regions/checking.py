@@ -1,27 +1,37 @@
 """Whether to believe a hierarchy: refit it with pairs held out and other seeds, and compare."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from explorer.cached import cached
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
-from explorer.regions.decay import DistanceModel
+from explorer.regions.baselines import Gravity, sizes_alone
+from explorer.regions.held_out import (
+    FOLDS,
+    Fold,
+    beats_the_baseline,
+    fold_masks,
+    gains_over,
+    no_hierarchy_note,
+)
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import region_stages
-from explorer.regions.model import Problem
-from explorer.regions.objectives import POISSON
-from explorer.regions.partitions import adjusted_rand_index, modularity_section, overlaps
+from explorer.regions.louvain import louvain
+from explorer.regions.mask import Mask
+from explorer.regions.merges import SET_ASIDE, Merges
+from explorer.regions.partitions import adjusted_rand_index, overlaps
 
-_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 25, 30)
+_COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)
+_COUNTS_A_DECADE = (100, 125, 150, 200, 250, 300, 400, 500, 600, 800)
 _EFFORT = 0.2
-_STABLE = _ENOUGH_GAIN = 0.8
-_CLASS_ROUNDS = 12
+_STABLE, _SETTLED = 0.8, 0.9
+_GAIN_A_DOUBLING = 0.03
+_MOST_GRAVITY_PLACES = 6_000  # as a rival of a fit that is not spatial; it needs all pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,27 +40,39 @@ class Check:
 
     `by_k` has each section's held-out deviance, and its stability: the mean adjusted Rand index
     between it and the refits' sections. `models` has the held-out deviance of rival models.
+    `suggested_k` is 1 where no section clearly beats the baseline.
     """
 
     hierarchy: Hierarchy
-    refits: tuple[Hierarchy, ...]
+    refits: tuple[Merges, ...]
     by_k: pd.DataFrame
     models: pd.Series
+    suggested_k: int
 
-    @cached
-    def suggested_k(self) -> int:
-        """The fewest regions that give 80% of the best stable gain in log held-out deviance.
-
-        Stable means at least 0.8; if no section is, the most stable is suggested.
-        """
-        sections = self.by_k.iloc[1:] if len(self.by_k) > 1 else self.by_k
-        stable = sections[sections["stability"] >= min(_STABLE, sections["stability"].max())]
-        gain = np.log((self.by_k["held_out"].iloc[0] + 1e-300) / (stable["held_out"] + 1e-300))
+    @property
+    def verdict(self) -> str:
+        """What the check found, in a sentence or two."""
+        k, settings = self.suggested_k, self.hierarchy.settings
+        if k == 1:
+            return no_hierarchy_note(settings)
+        gain = 1 - self.by_k.at[k, "held_out"] / self.by_k.at[1, "held_out"]
         return (
-            int((gain >= _ENOUGH_GAIN * gain.max()).idxmax())
-            if gain.max() > 0
-            else int(self.by_k.index[0])
+            f"{k:,} regions predict held-out pairs {gain:.0%} better than "
+            f"{settings.baseline_name}, with a stability of {self.by_k.at[k, 'stability']:.2f}."
         )
+
+    def notices(self, counts: Sequence[int]) -> list[str]:
+        """The verdict, and a warning for each of these sections that refits do not bear out."""
+        return [self.verdict] + [
+            f"The data cannot quite tell the section of {k:,} regions: refits agree with it at "
+            f"{stability:.2f}, where 1 is the same. Each place's stability shows where."
+            for k in counts
+            if (stability := self.stability(k)) < _SETTLED
+        ]
+
+    def stability(self, k: int) -> float:
+        """The mean adjusted Rand index between the section of k regions and those of the refits."""
+        return _stability(self.hierarchy, self.refits, k)
 
     def place_stability(self, k: int) -> pd.Series:
         """For each place, the mean Jaccard overlap of its region with its region in the refits."""
@@ -60,118 +82,120 @@ class Check:
 
     def region_stability(self, k: int) -> pd.Series:
         """For each region, the mean Jaccard overlap with its best match in the refits."""
-        best = np.mean([table.max(axis=1) for _, table in self._jaccards(k)], axis=0)
+        best = np.mean([table.max(axis=1).toarray() for _, table in self._jaccards(k)], axis=0)
         return pd.Series(best, name="stability").iloc[1:].rename_axis("region")
 
-    def _jaccards(self, k: int) -> list[tuple[Array, Floats]]:
+    def _jaccards(self, k: int) -> list[tuple[Array, sparse.csr_array]]:
         own, found = self.hierarchy.section(k).to_numpy(), []
         for refit in self.refits:
-            table = overlaps(own, other := refit.section(k).to_numpy())
-            union = table.sum(axis=1, keepdims=True) + table.sum(axis=0) - table
-            found.append((other, table / np.maximum(union, 1)))
+            table = overlaps(own, other := refit.cut(k)).tocoo()
+            table.data /= np.bincount(own)[table.row] + np.bincount(other)[table.col] - table.data
+            found.append((other, table.tocsr()))
         return found
 
 
 def check_regions(
-    hierarchy: Hierarchy, folds: int = 8, on_step: Callable[[float], object] = lambda done: None
+    hierarchy: Hierarchy, folds: int = FOLDS, on_step: Callable[[float], object] = lambda done: None
 ) -> Check:
     """Cross-validate. Each fold hides its pairs in both directions, and has a seed of its own."""
     data, settings = hierarchy.dataset, hierarchy.settings
-    observed, known = data.flows.observed(), data.flows.known()
-    rng = np.random.default_rng(settings.seed)
-    fold_of = np.triu(
-        rng.integers(require_whole("folds", folds, 2, 100), size=known.shape, dtype=np.int8)
-    )
-    fold_of += fold_of.T
-    counts = sorted({hierarchy.attainable(k) for k in _COUNTS})
-    # A model that calls a seen flow impossible would have an infinite deviance.
-    least = 0.01 * min(data.flows.weights.data.min(), observed[known].mean())
-
-    refits, deviances = [], []
-    for fold in range(folds):
-        hidden = known & (fold_of == fold)
-        training = hiding(data, hidden)
-        changes = {
-            "seed": settings.seed + 1 + fold,
-            "effort": _EFFORT * settings.effort,
-            "loops": False,
-        }
-        for stage in region_stages(training, **settings.describe() | changes):
-            on_step((fold + 0.8 * stage.done) / folds)
-        refits.append(refit := stage.hierarchy())
-
-        plain = Problem.of(np.where(hidden, 0, observed), known & ~hidden, POISSON)
-        held_out = {}
-        for name, predicted in _predictions(refit, plain, counts):
-            held_out[name] = POISSON.value(observed[hidden], np.maximum(predicted[hidden], least))
-            on_step((fold + 0.9) / folds)
-        deviances.append(held_out)
-
-    total = pd.DataFrame(deviances).sum()
-    stability = [
-        np.mean(
-            [
-                adjusted_rand_index(hierarchy.section(k).to_numpy(), r.section(k).to_numpy())
-                for r in refits
-            ]
-        )
-        for k in counts
-    ]
-    by_k = pd.DataFrame(
-        {"held_out": total.loc[counts].to_numpy(), "stability": stability},
-        pd.Index(counts, name="k"),
-    )
-    return Check(hierarchy, tuple(refits), by_k, total.drop(counts).rename("held_out"))
-
-
-def hiding(data: Dataset, hidden: Array) -> Dataset:
-    """The same data, with some pairs unknown."""
-    mask = sparse.csr_array(hidden)
-    weights = data.flows.weights - data.flows.weights * mask
-    weights.eliminate_zeros()
-    if weights.nnz == 0:
+    masks = fold_masks(data, require_whole("folds", folds, 2, 100), settings.seed)
+    if len(masks) < folds:
         raise ExplorerError(f"{data.title} has too few flows to hold any out.")
-    return replace(
-        data, flows=replace(data.flows, weights=weights, unknown=data.flows.unknown + mask)
-    )
+    gravity = None
+    if settings.spatial or (data.has_distances and len(data.names) <= _MOST_GRAVITY_PLACES):
+        gravity = Gravity(data, settings.decay if settings.spatial else "curve")
 
+    refits, sections, models = [], [], []
+    for number, mask in enumerate(masks):
 
-def _predictions(
-    refit: Hierarchy, plain: Problem, counts: list[int]
-) -> Iterator[tuple[int | str, Floats]]:
-    """m from each rival model and each section, all fitted on the same training pairs."""
-    data = refit.dataset
-    yield "strengths alone", np.outer(*plain.fit_strengths(1.0, rounds=100))
-    if data.has_distances:
-        model = refit.distance_model or DistanceModel.of("curve", data.place_distances())
-        gravity = plain.with_gravity(model)
-        yield (
-            "gravity",
-            np.outer(*gravity.fit_strengths(1.0, rounds=100)) * model.values(gravity.decay),
+        def report(done: float, number: int = number) -> None:
+            on_step((number + 0.9 * done) / folds)
+
+        seed, baseline = settings.seed + 1 + number, Fold(sizes_alone(data, mask), mask)
+        communities = louvain(baseline.in_view, np.random.default_rng(seed))
+        rivals = {"strengths alone": baseline.baseline_deviance()}
+        modularity = baseline.partition_deviance(communities)
+        if gravity:
+            with_distance = Fold(gravity.fit(mask), mask)
+            rivals["gravity"] = with_distance.baseline_deviance()
+            baseline = with_distance if settings.spatial else baseline
+        refit, own_model = _refit(hierarchy, baseline, seed, report)
+        refits.append(refit)
+        sections.append(baseline.section_deviances(refit))
+        models.append(
+            rivals | {"modularity": modularity, "hierarchy": own_model.tree_deviance(refit)}
         )
-    communities = modularity_section(data).to_numpy()
-    yield (
-        "modularity",
-        class_model(plain, 1.0, np.where(communities[:, None] == communities, communities, 0)),
+
+    by_fold = np.array(sections)[:, : hierarchy.most_regions]
+    by_k = _by_k(hierarchy, refits, by_fold)
+    total = pd.DataFrame(models).sum().rename("held_out")
+    return Check(hierarchy, tuple(refits), by_k, total, _suggestion(by_k, by_fold))
+
+
+def _refit(
+    hierarchy: Hierarchy, baseline: Fold, seed: int, on_step: Callable[[float], object]
+) -> tuple[Merges, Fold]:
+    """The same kind of fit without the hidden pairs, and what it expects before its hierarchy."""
+    settings, effort = hierarchy.settings, _EFFORT * hierarchy.settings.effort
+    if settings.method == "modular":
+        return baseline.refit(seed, effort, on_step), baseline
+    changes = {"seed": seed, "effort": effort, "loops": False}
+    for stage in region_stages(
+        hiding(hierarchy.dataset, baseline.mask), **settings.describe() | changes
+    ):
+        on_step(stage.done)
+    refit = stage.hierarchy()
+    return refit.merges, Fold(replace(refit.expectation, dataset=hierarchy.dataset), baseline.mask)
+
+
+def hiding(data: Dataset, mask: Mask) -> Dataset:
+    """The same data, with the hidden pairs listed as unknown."""
+    everyone = np.arange(len(data.names))
+    hidden = ~mask.shows(everyone[:, None], everyone) & data.flows.known()
+    weights, unknown = mask.applied_to(data.flows.weights), sparse.csr_array(hidden)
+    return replace(
+        data, flows=replace(data.flows, weights=weights, unknown=data.flows.unknown + unknown)
     )
-    yield "hierarchy", refit.fitted()
-
-    _, merge = np.unique(refit.merges.affinity(), return_inverse=True)
-    for k in counts:  # one level inside each region, and the hierarchy's merges above them
-        regions = refit.section(k).to_numpy()
-        classes = np.where(regions[:, None] == regions, regions, merge + len(regions) + 1)
-        yield k, class_model(plain, refit.gain(), classes)
 
 
-def class_model(plain: Problem, gain: Floats | float, classes: Array) -> Floats:
-    """m with one free factor for each class of pairs."""
-    pull, factors, w_in = (
-        np.bincount(classes.ravel(), plain.observed.ravel()),
-        np.ones(classes.max() + 1),
-        None,
-    )
-    for _ in range(_CLASS_ROUNDS):
-        strengths = w_out, w_in = plain.fit_strengths(gain * factors[classes], w_in, rounds=3)
-        mass = np.bincount(classes.ravel(), plain.fitted(gain, w_out, w_in).ravel())
-        factors = POISSON.best_factor(pull, mass)
-    return np.outer(*strengths) * gain * factors[classes]
+def _by_k(hierarchy: Hierarchy, refits: list[Merges], by_fold: Floats) -> pd.DataFrame:
+    """Round numbers of regions over the whole range, and the fewest that do as well as any."""
+    large = (k * 10**decade for decade in range(4) for k in _COUNTS_A_DECADE)
+    counts = {k for k in (*_COUNTS, *large) if k <= hierarchy.most_regions}
+    counts.add(_coarsest_of_the_best(by_fold, np.arange(1, hierarchy.most_regions + 1)))
+    index = pd.Index(sorted(counts), name="k")
+    stability = [_stability(hierarchy, refits, k) for k in index]
+    return pd.DataFrame({"held_out": by_fold.sum(axis=0)[index - 1], "stability": stability}, index)
+
+
+def _suggestion(by_k: pd.DataFrame, by_fold: Floats) -> int:
+    """Of the stable sections that beat the baseline, the coarsest that does as well as any.
+
+    If none is stable, the most stable is suggested.
+    """
+    stability = by_k["stability"][beats_the_baseline(by_fold)[by_k.index - 1]]
+    if stability.empty:
+        return 1
+    stable = stability.index[stability >= min(_STABLE, stability.max())]
+    return _coarsest_of_the_best(by_fold, stable.to_numpy())
+
+
+def _coarsest_of_the_best(by_fold: Floats, counts: Array) -> int:
+    """The first of the `counts` within one standard error of the best.
+
+    The best has the greatest gain over k = 1, less a few percent for each doubling of k: on real
+    flows, ever finer sections go on gaining a little.
+    """
+    columns, total = by_fold[:, counts - 1], by_fold.sum(axis=0)
+    best = ((total[0] - total[counts - 1]) / (1 + _GAIN_A_DOUBLING) ** np.log2(counts)).argmax()
+    gain, error = gains_over(columns, int(best))
+    return int(counts[(gain + error >= 0).argmax()])
+
+
+def _stability(hierarchy: Hierarchy, refits: Sequence[Merges], k: int) -> float:
+    own, indices = hierarchy.merges.cut(k), []
+    for other in (refit.cut(k) for refit in refits):
+        counted = (own != SET_ASIDE) & (other != SET_ASIDE)
+        indices.append(adjusted_rand_index(own[counted], other[counted]) if counted.any() else 0.0)
+    return float(np.mean(indices))

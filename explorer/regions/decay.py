@@ -1,6 +1,6 @@
 """g(d), the factor by which flows fall with distance (eq. 7)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _LEAST_BIN = 1e-9  # a bin without flow must not make a pair impossible
 
 @dataclass(frozen=True, eq=False)
 class DistanceModel:
-    """A form of g on a table of distances. Its parameters are passed in and out.
+    """A form of g. Its parameters are passed in and out.
 
     For `bins` they are one factor a bin, with as many pairs in each. For `curve` they are g at the
     ends of those bins, joined by power laws, so that no decay is left within a bin. Otherwise they
@@ -23,35 +23,32 @@ class DistanceModel:
 
     form: str
     edges: Floats  # of the bins, from the least distance to the greatest
-    covariate: Array  # each pair's place along the bins, bin, log d or d
 
     @classmethod
     def of(cls, form: str, distances: Floats) -> "DistanceModel":
         between = distances[~np.eye(len(distances), dtype=bool)]
         # Places at one spot count as half as far apart as the nearest others.
-        nearest = between[between > 0].min() / 2 if between.any() else 1.0
-        edges = np.unique(np.quantile(np.maximum(between, nearest), np.linspace(0, 1, _BINS + 1)))
-        empty = cls(form, edges, np.empty(0))
-        return replace(empty, covariate=empty.covariate_of(np.maximum(distances, nearest)))
+        nearest = between.min(where=between > 0, initial=np.inf) / 2 if between.any() else 1.0
+        np.maximum(between, nearest, out=between)
+        shares = np.linspace(0, 1, _BINS + 1)
+        return cls(form, np.unique(np.quantile(between, shares, overwrite_input=True)))
 
     def covariate_of(self, distances: Floats) -> Array:
+        """Each distance's place along the bins, its bin, log d or d."""
+        distances = np.maximum(distances, self.edges[0])
         if self.form == "bins":
             return np.searchsorted(self.edges[1:-1], distances).astype(np.int8)
         if self.form == "curve":
             return np.interp(np.log(distances), np.log(self.edges), np.arange(len(self.edges)))
         return np.log(distances) if self.form == "power" else distances
 
-    def among(self, places: Array) -> "DistanceModel":
-        return replace(self, covariate=self.covariate[np.ix_(places, places)])
-
     def flat(self) -> Floats:
         """The parameters of g = 1."""
         count = {"curve": len(self.edges), "bins": max(len(self.edges) - 1, 1)}.get(self.form)
         return np.ones(count) if count else np.zeros(2)
 
-    def values(self, parameters: Floats, covariate: Array | None = None) -> Floats:
-        """g for all pairs, or at the `covariate_of` other distances."""
-        covariate = self.covariate if covariate is None else covariate
+    def values(self, parameters: Floats, covariate: Array) -> Floats:
+        """g, at the `covariate_of` some distances."""
         if self.form == "bins":
             return parameters[covariate]
         if self.form == "curve":
@@ -64,12 +61,12 @@ class DistanceModel:
         return {"log_c": float(parameters[0]), "gamma": float(parameters[1])}
 
     def improved(
-        self, parameters: Floats, objective: Objective, pull: Floats, mass: Floats
+        self, parameters: Floats, covariate: Array, objective: Objective, pull: Floats, mass: Floats
     ) -> Floats:
         """Better parameters, given each pair's pull and mass under the present ones."""
         if self.form in ("curve", "bins"):
-            below = self.covariate.ravel().astype(np.intp)
-            share, count = self.covariate.ravel() - below, len(parameters)
+            below = covariate.ravel().astype(np.intp)
+            share, count = covariate.ravel() - below, len(parameters)
             sums = [  # a pair between two ends counts for each by its nearness
                 np.bincount(below, terms * (1 - share), count)
                 + np.bincount(below + 1, terms * share, count + 1)[:count]
@@ -77,8 +74,8 @@ class DistanceModel:
             ]
             factors = np.where(sums[1] > 0, objective.best_factor(*sums), 1)
             return np.maximum(parameters * factors, _LEAST_BIN * parameters.max())
-        centre = (self.covariate * mass).sum() / mass.sum()
-        offset = self.covariate - centre
+        centre = (covariate * mass).sum() / mass.sum()
+        offset = covariate - centre
         spread = np.sqrt((offset**2 * mass).sum() / mass.sum())
         if spread <= 1e-9 * abs(centre):
             return parameters

@@ -1,22 +1,26 @@
 """A fitted hierarchy, and its sections."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Decimal
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from explorer.cached import cached
-from explorer.data.arrays import Floats
+from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.dataset import Dataset
 from explorer.display import table_html
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.decay import DistanceModel
-from explorer.regions.merges import Merges
+from explorer.regions.expectation import Expectation
+from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.settings import RegionSettings
 
-NO_FLOW = 0  # the region number of places without any flow
+MOST_TABLE_PLACES = 12_000  # for `distances` and `fitted`
+MOST_PAIRS_PLACES = 6_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +44,7 @@ class Hierarchy:
     notes: tuple[str, ...]
     is_final: bool = True
 
-    @property
+    @cached
     def ids(self) -> pd.Index:
         return pd.Index(self.dataset.flows.ids, name="node")
 
@@ -57,17 +61,20 @@ class Hierarchy:
 
     @cached
     def levels(self) -> pd.Series:
-        """For every attainable number of regions, the lowest level t that gives it."""
-        # Places without flow are merged last.
-        h = self.linkage[: len(self.merges.f) - self.idle_count, 2]
-        counts = np.arange(len(h), 0, -1)
-        distinct = np.append(h[1:] > h[:-1], True)
-        index = pd.Index([len(h) + 1, *counts[distinct]], name="k")
-        return pd.Series([0.0, *h[distinct]], index, name="level").sort_index()
+        """The lowest level t that gives each number of regions. Tied levels skip some numbers."""
+        h = self._split_levels
+        is_distinct = np.append(True, h[1:] < h[:-1])
+        return pd.Series(h, pd.RangeIndex(1, len(h) + 1, name="k"), name="level")[is_distinct]
+
+    @cached
+    def _split_levels(self) -> Floats:
+        """For each k, the level at which the next region would split off."""
+        return np.append(self.linkage[self.merges.splits, 2], 0.0)
 
     @property
-    def idle_count(self) -> int:
-        return int((self.dataset.flows.traffic == 0).sum())
+    def most_regions(self) -> int:
+        """The number of places that count: all but those that are set aside."""
+        return len(self.merges.splits) + 1
 
     @property
     def loop_level(self) -> float | None:
@@ -75,22 +82,56 @@ class Hierarchy:
         return None if self.loop_f is None else 1 / (1 + self.loop_f)
 
     def attainable(self, k: int) -> int:
-        """The number of regions nearest to k that some level gives; of two, the smaller."""
-        counts = self.levels.index.to_numpy()
-        return int(counts[np.abs(counts - require_whole("k", k, 1)).argmin()])
+        """k, or `most_regions` if that is less."""
+        return min(require_whole("k", k, 1), self.most_regions)
 
     def count_at(self, level: float) -> int:
         """The number of regions when all places with h ≤ `level` are joined."""
         if not isinstance(level, Real) or not 0 <= level <= 1:
             raise ExplorerError(f"level must be a number from 0 to 1, not {level!r}.")
-        return int((self.levels <= level).idxmax())
+        return 1 + int((self._split_levels > level).sum())
+
+    def level_at(self, k: int) -> float:
+        """A short decimal level that gives k regions, or that of the tie in which k lies."""
+        exact = float(self._split_levels[self.attainable(k) - 1])
+        count = self.count_at(exact)
+        nearer_end = min(exact, 1 - exact)
+        if nearer_end == 0:
+            return exact
+        # Three decimals, or two significant ones near 0 and 1, and more where cuts lie that close.
+        for digits in range(max(3, 1 - Decimal(nearer_end).adjusted()), 18):
+            short = float(Decimal(repr(exact)).quantize(Decimal(10) ** -digits, ROUND_CEILING))
+            if self.count_at(short) == count:
+                return short
+        return exact
+
+    def describe_cut(self, k: int) -> str:
+        """Such as "h = 0.412". That level gives the same section, unless it is tied."""
+        k = self.attainable(k)
+        text = f"h = {level_text(self.level_at(k))}"
+        return text if k in self.levels.index else f"{text}, within a tie"
 
     def section(self, k: int | None = None, *, level: float | None = None) -> pd.Series:
-        """Each place's region, for a number of regions or a level.
+        """Partition the places into exactly `k` regions, or join those with h up to `level`.
 
-        Where tied levels make k unattainable, the nearest number is given; the name of the Series
-        says which. Regions count from 1, and when one splits, its larger part keeps the number.
-        Places without any flow are in no region, and get 0.
+        Parameters
+        ----------
+        k : int
+            The number of regions. Above `most_regions`, each place is a region.
+        level : float
+            A level from 0 to 1, in place of `k`.
+
+        Returns
+        -------
+        pandas.Series
+            Each place's region, from 1 up, indexed by id. When a region splits, its larger part
+            keeps the number. Places without flow, and small disconnected parts, get 0.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> ex.infer_regions(ex.load("karate")).section(5).nunique()
+        5
         """
         if level is not None and k is None:
             k = self.count_at(level)
@@ -98,46 +139,50 @@ class Hierarchy:
             k = self.attainable(k)
         else:
             raise ExplorerError("A section takes either k or level.")
-        regions = self.merges.cut(k, skip=self.idle_count)
-        return pd.Series(
-            np.where(self.dataset.flows.traffic, regions, NO_FLOW), self.ids, name=f"k{k}"
-        )
+        return pd.Series(self.merges.cut(k), self.ids, name=f"k{k}")
 
     def distances(self) -> pd.DataFrame:
         """h for all pairs."""
-        h = 1 / (1 + self.merges.affinity())
-        np.fill_diagonal(h, 0)
-        return pd.DataFrame(h, self.ids, self.ids)
+        require_table_fits(self.dataset, "distances", MOST_TABLE_PLACES)
+        h = pair_table(len(self.ids), self.distances_between)
+        return pd.DataFrame(h, self.ids, self.ids, copy=False)
 
-    def gain(self) -> Floats | float:
-        """g(d) for all pairs."""
-        return self.distance_model.values(self.decay) if self.distance_model else 1.0
+    def distances_between(self, first: Array, second: Array) -> Floats:
+        """h for pairs of places, whose numbers are broadcast."""
+        return np.where(first == second, 0, 1 / (1 + self.merges.affinity_between(first, second)))
+
+    @property
+    def expectation(self) -> Expectation:
+        return Expectation(self.dataset, self.w_out, self.w_in, self.distance_model, self.decay)
 
     def fitted(self) -> Floats:
         """The matrix m, with origins as rows. The diagonal is 0 unless loops were fitted."""
-        fitted = self.merges.affinity() * self.gain()
-        np.fill_diagonal(fitted, self.loop_f or 0)
-        return fitted * self.w_out[:, None] * self.w_in
+        require_table_fits(self.dataset, "fitted", MOST_TABLE_PLACES)
+        fitted = pair_table(len(self.ids), self.fitted_between)
+        np.fill_diagonal(fitted, (self.loop_f or 0) * self.w_out * self.w_in)
+        return fitted
 
-    @property
-    def baseline_name(self) -> str:
-        return "gravity" if self.settings.spatial else "strengths alone"
+    def fitted_between(self, origins: Array, destinations: Array) -> Floats:
+        """m for pairs of different places, whose numbers are broadcast."""
+        f = self.merges.affinity_between(origins, destinations)
+        return f * self.expectation.between(origins, destinations)
 
     @property
     def verdict(self) -> str:
-        return f"removes {self.explained:.1%} of the misfit of {self.baseline_name}"
+        return f"removes {self.explained:.1%} of the misfit of {self.settings.baseline_name}"
 
     def pairs(self) -> pd.DataFrame:
         """Origin, destination, observed and fitted flow, and h, for every a ≠ b."""
-        flows, affinity = self.dataset.flows, self.merges.affinity()
-        origin, destination = pair = np.nonzero(~np.eye(len(affinity), dtype=bool))
+        require_table_fits(self.dataset, "pairs", MOST_PAIRS_PLACES)
+        flows = self.dataset.flows
+        origin, destination = pair = np.nonzero(~np.eye(len(self.ids), dtype=bool))
         return pd.DataFrame(
             {
                 "origin": pd.Categorical.from_codes(origin, self.ids),
                 "destination": pd.Categorical.from_codes(destination, self.ids),
                 "observed": np.where(flows.known(), flows.observed(), np.nan)[pair],
                 "fitted": self.fitted()[pair],
-                "h": 1 / (1 + affinity[pair]),
+                "h": self.distances().to_numpy()[pair],
             }
         )
 
@@ -147,11 +192,12 @@ class Hierarchy:
             "objective": self.settings.objective,
             "objective_value": self.objective_value,
             "baseline_value": self.baseline_value,
-            "baseline": self.baseline_name,
+            "baseline": self.settings.baseline_name,
             **({"decay": self.distance_model.describe(self.decay)} if self.distance_model else {}),
             **({} if self.loop_f is None else {"loop_level": self.loop_level}),
             "explained": self.explained,
             "places": len(self.ids),
+            "set_aside": self.ids[self.merges.cut(1) == SET_ASIDE].tolist(),
             "data": self.dataset.title,
             "data_checksum": self.dataset.checksum,
             "settings": self.settings.describe(),
@@ -161,26 +207,42 @@ class Hierarchy:
     def _repr_html_(self) -> str:
         names = np.array(self.dataset.names, object)
         busiest = np.argsort(-self.dataset.flows.traffic, kind="stable")
-        rows = [
-            (
-                k,
-                level,
-                ", ".join(
-                    names[busiest][
-                        np.unique(self.section(k).to_numpy()[busiest], return_index=True)[1]
-                    ][-k:]
-                ),
-            )
-            for k, level in self.levels.iloc[:8].items()
-        ]
+        rows = []
+        for k in range(1, min(self.most_regions, 8) + 1):
+            firsts = np.unique(self.merges.cut(k)[busiest], return_index=True)[1][-k:]
+            rows.append((k, self.describe_cut(k), ", ".join(names[busiest[firsts]])))
         title = f"{self.dataset.title}: the hierarchy {self.verdict}"
         return table_html(
-            pd.DataFrame(rows, columns=["regions", "level h", "each one’s busiest place"]), title
+            pd.DataFrame(rows, columns=["regions", "level", "each one’s busiest place"]), title
         )
 
     def __repr__(self) -> str:
         return (
             f"Hierarchy({self.settings.method} on {self.dataset.title!r}, "
             f"{len(self.ids):,} places: {self.settings.objective} {self.objective_value:,.6g}, "
-            f"{self.baseline_name} {self.baseline_value:,.6g})"
+            f"{self.settings.baseline_name} {self.baseline_value:,.6g})"
+        )
+
+
+class Stage(NamedTuple):
+    """A moment of a search. `done` runs up to 1, and `hierarchy()` builds what it has found."""
+
+    done: float
+    hierarchy: Callable[[], Hierarchy]
+
+
+def level_text(level: float) -> str:
+    """All digits of a level, and at least three, without an exponent.
+
+    >>> level_text(0.5), level_text(2.1e-07)
+    ('0.500', '0.00000021')
+    """
+    return np.format_float_positional(level, min_digits=3)
+
+
+def require_table_fits(data: Dataset, table: str, most: int) -> None:
+    if len(data.names) > most:
+        raise ExplorerError(
+            f"{data.title} has {len(data.names):,} places; {table} has a value for every pair, "
+            f"and is limited to {most:,} places."
         )

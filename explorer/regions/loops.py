@@ -4,15 +4,14 @@ Loops say nothing of which places belong together, so the tree is found without 
 the strengths down, so strengths and levels are then fitted again.
 """
 
-import heapq
 from dataclasses import replace
 
 import numpy as np
 
 from explorer.data.arrays import Floats
+from explorer.regions.isotonic import pooled_ratios
 from explorer.regions.merges import Merges
 from explorer.regions.model import Problem
-from explorer.regions.objectives import Objective
 
 _ROUNDS = 300
 
@@ -24,7 +23,7 @@ def with_loops(problem: Problem, loops: Floats) -> Problem:
 
 
 def fit_levels(problem: Problem, merges: Merges) -> tuple[Merges, float, Floats]:
-    """The merges at their best levels, the loops' f, and (w_out, w_in)."""
+    """The merges at their best levels and no longer in order, the loops' f, and (w_out, w_in)."""
     objective, loop_f, w_in, value = problem.objective, float(merges.f.max()), None, np.inf
     order = np.ix_(*[merges.order] * 2)
     for _ in range(_ROUNDS):
@@ -39,29 +38,12 @@ def fit_levels(problem: Problem, merges: Merges) -> tuple[Merges, float, Floats]
         sums = [
             [part[merges.span(a), merges.span(b)].sum() for part in both] for a, b in merges.parts
         ]
-        merges = replace(merges, f=uncrossed_levels(merges, np.array(sums), objective))
+        pull, mass = np.array(sums).T.copy()
+        f = objective.best_factor(pooled_ratios(merges.parts, pull, mass), np.ones(len(pull)))
+        merges = replace(merges, f=f)
     joined = merges.f > 0
     pairs = merges.sizes[merges.parts[joined]].prod(axis=1)
     scale = np.exp(np.average(np.log(merges.f[joined]), weights=pairs))
-    merges, loop_f = replace(merges, f=merges.f / scale).in_order(), loop_f / scale
+    merges, loop_f = replace(merges, f=merges.f / scale), loop_f / scale
     affinity = merges.affinity() + loop_f * np.eye(len(problem))
     return merges, loop_f, np.array(problem.fit_strengths(affinity, w_in))
-
-
-def uncrossed_levels(merges: Merges, sums: Floats, objective: Objective) -> Floats:
-    """The best f for each merge, given its (pull, mass), such that f never falls inwards.
-
-    This is isotonic regression on a tree: a merge is pooled with the lowest pool inside it for as
-    long as that is lower than its own.
-    """
-    count, sums = len(merges.f) + 1, sums.copy()
-    pool, inside = np.arange(count - 1), dict[int, list[tuple[float, int]]]()
-    for merge, parts in enumerate(merges.parts):
-        below = [inside.pop(part - count) for part in parts if part >= count]
-        heap = sorted(entry for entries in below for entry in entries)
-        while heap and heap[0][0] < objective.best_factor(*sums[merge]):
-            _, lowest = heapq.heappop(heap)
-            sums[merge] += sums[lowest]
-            pool[pool == lowest] = merge
-        inside[merge] = [(float(objective.best_factor(*sums[merge])), merge), *heap]
-    return objective.best_factor(*sums[pool].T)

@@ -1,107 +1,78 @@
 """A hierarchy as a sequence of two-way merges, which is SciPy's form of it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
 from explorer.cached import cached
-from explorer.data.arrays import Array, Floats
-from explorer.data.shape import shape_of
-from explorer.regions.model import Fit
+from explorer.data.arrays import Array, Floats, Nodes, pair_table
+from explorer.regions.ancestors import joining_merges, spans
 
-_SAME_LEVEL = 1e-9  # in log f: rounding must not pass for structure
+SET_ASIDE = 0  # the region number of places that are in no region
 
 
 @dataclass(frozen=True, eq=False)
 class Merges:
-    """Merge i joins `parts[i]` at `f[i]` and makes node n + i. The larger part is listed first."""
+    """Merge i joins `parts[i]` at `f[i]` and makes node n + i. The larger part is listed first.
 
-    parts: Array
+    The last `aside` merges each add, as their second part, places that no section counts.
+    """
+
+    parts: Nodes
     f: Floats
-
-    @classmethod
-    def of(cls, components: Sequence[tuple[Array, Fit]], count: int) -> "Merges":
-        """Join the fits of connected parts, and then the places in none of them, at f = 0."""
-        clusters = []
-        for number, (_, fit) in enumerate(components):
-            shape, size = shape_of(fit.parent), len(fit.w_out)
-            for node in range(size, len(fit.parent)):
-                clusters.append((-fit.log_f[node], -shape.depth[node], number, node))
-        parts: list[list[int]] = []
-        f: list[float] = []
-        sizes = [1] * count
-
-        def merge(nodes: list[int], level: float, by_size: bool = True) -> int:
-            def join(left: int, right: int) -> int:
-                parts.append([left, right])
-                f.append(level)
-                sizes.append(sizes[left] + sizes[right])
-                return len(sizes) - 1
-
-            return reduce(join, sorted(nodes, key=lambda n: -sizes[n]) if by_size else nodes)
-
-        waiting: dict[tuple[int, int], list[int]] = {}
-        for number, (places, fit) in enumerate(components):
-            for place, above in zip(places, fit.parent, strict=False):
-                waiting.setdefault((number, above), []).append(int(place))
-        tied = -np.inf
-        for minus_log_f, _, number, node in sorted(clusters):
-            tied = tied if minus_log_f - tied < _SAME_LEVEL else minus_log_f
-            merged = merge(waiting.pop((number, node)), float(np.exp(-tied)))
-            waiting.setdefault((number, components[number][1].parent[node]), []).append(merged)
-        flowing = merge([waiting[number, -1][0] for number in range(len(components))], 0.0)
-        idle = np.setdiff1d(np.arange(count), np.concatenate([places for places, _ in components]))
-        merge([flowing, *idle], 0.0, by_size=False)
-        return cls(np.array(parts), np.array(f))
+    aside: int
 
     @cached
-    def sizes(self) -> Array:
-        """The number of places in each node."""
-        sizes = [1] * (len(self.f) + 1)
-        for first, second in self.parts:
-            sizes.append(sizes[first] + sizes[second])
-        return np.array(sizes)
+    def _spans(self) -> tuple[Nodes, Nodes]:
+        return spans(self.parts)
 
-    @cached
-    def starts(self) -> Array:
+    @property
+    def starts(self) -> Nodes:
         """Where each node's places begin, in an order that keeps every cluster together."""
-        count = len(self.f) + 1
-        starts = np.zeros(2 * count - 1, int)
-        for merge in reversed(range(count - 1)):
-            first, second = self.parts[merge]
-            starts[first] = starts[count + merge]
-            starts[second] = starts[first] + self.sizes[first]
-        return starts
+        return self._spans[0]
+
+    @property
+    def sizes(self) -> Nodes:
+        """The number of places in each node."""
+        return self._spans[1]
 
     @cached
     def order(self) -> Array:
         """The places, in that order."""
         return np.argsort(self.starts[: len(self.f) + 1])
 
-    def in_order(self) -> "Merges":
-        """The same merges from high f to low, as `cut` needs them after levels have changed."""
-        count, order = len(self.f) + 1, np.argsort(-self.f, kind="stable")
-        number = np.append(np.arange(count), count + np.argsort(order))
-        return Merges(number[self.parts[order]], self.f[order])
+    @cached
+    def splits(self) -> Array:
+        """The merges among the places that count, from the top down. Undoing one adds a region."""
+        count, kept = len(self.f) + 1, len(self.f) - self.aside
+        counted = self.sizes[self.parts[kept, 0]] if self.aside else count
+        return np.flatnonzero(self.starts[count : count + kept] < counted)[::-1]
 
     def span(self, node: int) -> slice:
         return slice(self.starts[node], self.starts[node] + self.sizes[node])
 
-    def cut(self, k: int, skip: int = 0) -> Array:
-        """Undo k − 1 merges from the top, passing over the last `skip`, and number what leaves."""
-        count = len(self.f) + 1
-        regions = np.ones(count, int)
-        for region in range(2, k + 1):
-            regions[self.span(self.parts[count - skip - region, 1])] = region
-        return regions[self.starts[:count]]
+    def cut(self, k: int) -> Array:
+        """Each place's region after k − 1 splits. What leaves in a split gets the next number."""
+        leaving = self.starts[self.parts[self.splits[: k - 1], 1]]
+        firsts = np.concatenate([[0], leaving, [len(self.splits) + 1]])
+        numbers = np.append(np.arange(1, len(firsts)), SET_ASIDE)
+        by_position = np.argsort(firsts)
+        positions = self.starts[: len(self.f) + 1]
+        return numbers[by_position[np.searchsorted(firsts[by_position], positions, "right") - 1]]
+
+    def split_from(self, k: int) -> Array:
+        """For each region number up to k, the region that it left; 0 for regions 0 and 1."""
+        staying = self.order[self.starts[self.parts[self.splits[: k - 1], 0]]]
+        return np.append([0, 0], self.cut(k)[staying])
+
+    def affinity_between(self, first: Array, second: Array) -> Floats:
+        """f for pairs of places, whose numbers are broadcast; 0 for a place with itself."""
+        first, second = np.broadcast_arrays(first, second)
+        f, differ = np.zeros(first.shape), first != second
+        ends = (end[differ].astype(np.int64) for end in (first, second))
+        f[differ] = self.f[joining_merges(self.parts, *ends)]
+        return f
 
     def affinity(self) -> Floats:
-        """f for all pairs, and 0 on the diagonal."""
-        count = len(self.f) + 1
-        ordered = np.zeros((count, count))
-        for (first, second), f in zip(self.parts, self.f, strict=True):
-            ordered[self.span(first), self.span(second)] = f
-            ordered[self.span(second), self.span(first)] = f
-        return ordered[np.ix_(self.starts[:count], self.starts[:count])]
+        """f for all pairs."""
+        return pair_table(len(self.f) + 1, self.affinity_between)

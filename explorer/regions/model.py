@@ -40,12 +40,14 @@ class Problem:
     gain: Floats
     objective: Objective
     distance_model: DistanceModel | None
+    covariate: Array  # of each pair's distance
     decay: Floats
     fits_decay: bool
 
     @classmethod
     def of(cls, observed: Floats, known: Array, objective: Objective) -> "Problem":
-        return cls(observed, known, known.astype(float), objective, None, np.empty(0), False)
+        nothing = np.empty(0)
+        return cls(observed, known, known.astype(float), objective, None, nothing, nothing, False)
 
     def __len__(self) -> int:
         return len(self.observed)
@@ -53,17 +55,20 @@ class Problem:
     def among(self, places: Array) -> "Problem":
         if len(places) == len(self):
             return self
-        block, model = np.ix_(places, places), self.distance_model
-        arrays = {name: getattr(self, name)[block] for name in ("observed", "known", "gain")}
-        return replace(self, **arrays, distance_model=model.among(places) if model else None)
+        block, names = np.ix_(places, places), ["observed", "known", "gain"]
+        if self.distance_model:
+            names.append("covariate")
+        return replace(self, **{name: getattr(self, name)[block] for name in names})
 
     def with_decay(self, decay: Floats) -> "Problem":
-        g = self.distance_model.values(decay) if self.distance_model else 1.0
+        g = self.distance_model.values(decay, self.covariate) if self.distance_model else 1.0
         return replace(self, decay=decay, gain=self.known * g)
 
-    def with_gravity(self, model: DistanceModel) -> "Problem":
+    def with_gravity(self, form: str, distances: Floats) -> "Problem":
         """Bring in distance, with g fitted as if there were no hierarchy."""
-        problem, w_in = replace(self, distance_model=model).with_decay(model.flat()), None
+        model = DistanceModel.of(form, distances)
+        problem = replace(self, distance_model=model, covariate=model.covariate_of(distances))
+        problem, w_in = problem.with_decay(model.flat()), None
         for _ in range(int(np.clip(2e8 // len(self) ** 2, 15, 100))):
             w_out, w_in = problem.fit_strengths(1.0, w_in, rounds=3)
             problem = problem.refit_decay(1.0, w_out, w_in)
@@ -72,7 +77,8 @@ class Problem:
     def refit_decay(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> "Problem":
         assert self.distance_model
         terms = self.objective.terms(self.observed, self.fitted(affinity, w_out, w_in))
-        return self.with_decay(self.distance_model.improved(self.decay, self.objective, *terms))
+        decay = self.distance_model.improved(self.decay, self.covariate, self.objective, *terms)
+        return self.with_decay(decay)
 
     def fitted(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> Floats:
         """m for all pairs, given f for all pairs."""

@@ -3,23 +3,27 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
+from explorer.regions.baselines import sizes_alone
+from explorer.regions.louvain import louvain
+from explorer.regions.mask import Mask
+from explorer.regions.merges import SET_ASIDE
 
 
-def overlaps(first: Array, second: Array) -> Array:
+def overlaps(first: Array, second: Array) -> sparse.csr_array:
     """How many places each region of one partition shares with each of another."""
-    return sparse.coo_array((np.ones(len(first)), (first, second))).toarray()
+    return sparse.csr_array((np.ones(len(first)), (first, second)))
 
 
 def adjusted_rand_index(first: Array, second: Array) -> float:
     """1 for equal partitions, and about 0 for unrelated ones (Hubert and Arabie, 1985)."""
     table = overlaps(first, second)
     both, rows, columns = (
-        (n * (n - 1)).sum() for n in (table, table.sum(axis=1), table.sum(axis=0))
+        (n * (n - 1)).sum() for n in (table.data, table.sum(axis=1), table.sum(axis=0))
     )
     chance = rows * columns / max(len(first) * (len(first) - 1), 1)
     most = (rows + columns) / 2 - chance
@@ -38,13 +42,14 @@ def renumbered_like(section: pd.Series, other: pd.Series) -> pd.Series:
     if shared.empty:
         raise ExplorerError("The two fits have no place in common.")
     table = overlaps(section[shared].to_numpy(), other[shared].to_numpy())[1:, 1:]
-    from scipy.optimize import linear_sum_assignment  # slow to load
-
-    number = {0: 0} | {a + 1: b + 1 for a, b in zip(*linear_sum_assignment(-table), strict=True)}
+    # Each region may also go unmatched, to a spare column that is worth less than any overlap.
+    rows, columns = table.shape
+    choices = sparse.hstack([table, sparse.eye_array(rows) / (rows + 1)], format="csr")
+    matches = zip(*min_weight_full_bipartite_matching(choices, maximize=True), strict=True)
+    number = {0: 0} | {a + 1: b + 1 for a, b in matches if b < columns}
     unmatched = sorted(set(section) - set(number))
-    return section.map(
-        number | {region: other.max() + 1 + at for at, region in enumerate(unmatched)}
-    )
+    spare = sorted(set(range(1, other.max() + len(unmatched) + 1)) - set(number.values()))
+    return section.map(number | dict(zip(unmatched, spare, strict=False)))
 
 
 def who_moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
@@ -84,17 +89,13 @@ def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
 
 
 def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
-    """The partition of highest modularity in several runs of networkx's Louvain method."""
-    import networkx as nx
+    """The partition of highest modularity in several runs of the Louvain method.
 
-    flows = dataset.flows
-    graph = nx.from_scipy_sparse_array(
-        flows.both_ways(), create_using=nx.DiGraph if flows.directed else nx.Graph
-    )
-    tries = range(seed, seed + int(np.clip(30_000 // flows.weights.nnz, 1, 10)))
-    found = (nx.community.louvain_communities(graph, seed=one) for one in tries)
-    best = max(found, key=lambda communities: nx.community.modularity(graph, communities))
-    regions = np.zeros(len(flows.ids), int)
-    for region, members in enumerate(sorted(best, key=len, reverse=True), 1):
-        regions[list(members)] = region * (len(members) > 1 or flows.traffic[min(members)] > 0)
+    Regions are numbered from large to small. Places without flow get 0.
+    """
+    flows, everything = dataset.flows, Mask.of_all(len(dataset.names))
+    graph = sizes_alone(dataset, everything).graph(everything, flows.both_ways().sum())
+    labels = louvain(graph, np.random.default_rng(seed))
+    by_size = np.argsort(-np.bincount(labels, flows.traffic > 0), kind="stable")
+    regions = np.where(flows.traffic > 0, 1 + np.argsort(by_size)[labels], SET_ASIDE)
     return pd.Series(regions, pd.Index(flows.ids, name="node"), name="modularity")

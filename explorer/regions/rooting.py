@@ -7,22 +7,24 @@ the same flows, but gives other regions.
 import numpy as np
 
 from explorer.data.arrays import Floats, Nodes
-from explorer.data.shape import Shape, shape_of, subtree_sums
+from explorer.data.shape import Shape, shape_of, subtree_sums, sums_from_root
 from explorer.regions.model import Fit
 from explorer.regions.regraft import hang_from
 
 
-def apply_root_rule(fit: Fit) -> Fit:
-    """Root where the places hang at the most nearly equal depth, keeping every m(a, b).
+def apply_root_rule(fit: Fit, observed: Floats) -> Fit:
+    """Root on the inner edge whose two sides have the highest modularity, keeping every m(a, b).
 
-    A place's depth is log f at its lowest cluster; the root is the point on an inner edge where
-    the variance of these is least. f is then scaled to a geometric mean of 1 over all pairs.
+    On that edge, the root is the point from which the places' depths vary the least. A depth is
+    log f at a place's lowest cluster. f is then scaled to a geometric mean of 1 over all pairs.
     """
     count = len(fit.w_out)
     depth_before = fit.log_f[fit.parent[:count]]
     parent, length = _unrooted(fit)
     if len(parent) > count + 1:
-        parent, length = _root_at(parent, length, *_evenest_point(shape_of(parent), length, count))
+        shape = shape_of(parent)
+        edge = _most_modular_edge(shape, observed)
+        parent, length = _root_at(parent, length, edge, _evenest_height(shape, length, edge, count))
 
     shape = shape_of(parent)
     log_f = np.zeros(len(parent))
@@ -68,30 +70,35 @@ def _places_below(shape: Shape, count: int) -> Floats:
     return subtree_sums(shape, 1.0 * (np.arange(len(shape.parent)) < count))
 
 
-def _evenest_point(shape: Shape, length: Floats, count: int) -> tuple[int, float]:
-    """The inner edge (by its lower node) and the height on it, where depths vary the least."""
-    parent, places = shape.parent, _places_below(shape, count)
-    inside, squares = np.zeros(len(parent)), np.zeros(len(parent))
-    for node in shape.preorder[:0:-1]:  # distances to the places below each node
-        inside[parent[node]] += inside[node] + places[node] * length[node]
-        squares[parent[node]] += squares[node] + length[node] * (
-            2 * inside[node] + places[node] * length[node]
-        )
-    total = inside.copy()
-    for node in shape.preorder[1:]:  # and to all places
-        step, above = length[node], parent[node]
-        outside_less_inside = total[above] - 2 * (inside[node] + places[node] * step)
-        total[node] = total[above] + step * (count - 2 * places[node])
-        squares[node] = squares[above] + 2 * step * outside_less_inside + count * step**2
+def _most_modular_edge(shape: Shape, observed: Floats) -> int:
+    """The inner edge, by its lower node, that splits the places with the highest modularity."""
+    count = len(observed)
+    is_place = shape.preorder < count
+    places, before = shape.preorder[is_place], np.append(0, is_place.cumsum())
+    edges = count + np.flatnonzero(shape.parent[count:] >= 0)
+    first, stop = before[shape.position[edges]], before[(shape.position + shape.size)[edges]]
+    # In the tree's order a cluster is a block, whose sum follows from running sums at its corners.
+    running = np.pad(observed[np.ix_(places, places)], (1, 0))
+    for axis in (0, 1):
+        np.cumsum(running, axis, out=running)
+    inside = running[stop, stop] - running[first, stop] - running[stop, first]
+    inside += running[first, first]
+    out, into = running[stop, -1] - running[first, -1], running[-1, stop] - running[-1, first]
+    return int(edges[(inside - out * into / running[-1, -1]).argmax()])
 
-    # Going up an edge adds the height to the places below it, and takes it from the others.
-    edges = count + np.flatnonzero(parent[count:] >= 0)
-    mean, side = total[edges] / count, 2 * places[edges] / count - 1
-    covariance = (2 * inside[edges] - total[edges]) / count - mean * side
-    height = np.clip(-covariance / (1 - side**2), 0, length[edges])
-    variance = squares[edges] / count - mean**2 + 2 * height * covariance
-    best = (variance + height**2 * (1 - side**2)).argmin()
-    return int(edges[best]), float(height[best])
+
+def _evenest_height(shape: Shape, length: Floats, edge: int, count: int) -> float:
+    """The height on the edge above a node at which both sides' places are equally far on average.
+
+    Going up adds to the depths of one side what it takes from the other's, so their variance is
+    least there.
+    """
+    parent, lengths = shape.parent.copy(), length.copy()
+    hang_from(parent, lengths, edge)
+    depth = sums_from_root(shape_of(parent), np.where(parent < 0, 0, lengths))[:count]
+    offset = shape.position[:count] - shape.position[edge]
+    is_below = (offset >= 0) & (offset < shape.size[edge])
+    return float(np.clip((depth[~is_below].mean() - depth[is_below].mean()) / 2, 0, length[edge]))
 
 
 def _root_at(parent: Nodes, length: Floats, node: int, height: float) -> tuple[Nodes, Floats]:

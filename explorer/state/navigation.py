@@ -10,7 +10,7 @@ from explorer.data.shape import path_between
 from explorer.io.catalogue import load_categories
 from explorer.plots.tree_figure import Drawing
 from explorer.regions.inference import region_stages
-from explorer.regions.search import MAX_PLACES
+from explorer.regions.modular.fit import MAX_PLACES
 from explorer.state.jobs import Job, Jobs
 from explorer.state.progress import reported
 from explorer.trees.evolution import breed
@@ -28,7 +28,7 @@ from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
 EVOLVED, PAPER, BASELINE, OWN = "Evolved tree", "Paper’s tree", "Baseline", "Your run’s tree"
-_QUICK_REGIONS = 600
+_QUICK_REGIONS = 6_000
 _METHODS = {EVOLVED: "memetic", PAPER: "paper"}
 
 
@@ -179,7 +179,11 @@ def _compare(dataset: Dataset, trees: dict[str, Tree], with_regions: bool, job: 
     if with_regions:
         for stage in region_stages(dataset):
             job.report(stage.done, "Inferring regions")
-        guides["Region hierarchy"] = stage.hierarchy().distances()
+        hierarchy = stage.hierarchy()
+        places = hierarchy.ids.get_indexer(dataset.network.ids)
+        guides["Region hierarchy"] = lambda target: hierarchy.distances_between(
+            places, places[target]
+        )
         job.report(0, "Searching between many pairs")
     pairs = 300 if dataset.network.is_sampled else 1_000
     return compare_guides(dataset, guides | {"No guide": None}, pairs, on_step=job.report)

@@ -1,6 +1,7 @@
 """Further work on a finished hierarchy, done when a panel first asks for it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import param
 
 from explorer.regions.checking import Check, check_regions
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.inference import region_stages
+from explorer.regions.inference import most_places, region_stages
 from explorer.regions.partitions import modularity_section
 from explorer.state.jobs import Job, Jobs
 from explorer.state.regions import Regions
@@ -71,6 +72,6 @@ def _paper_figures(hierarchy: Hierarchy, job: Job) -> dict[str, pd.Series]:
         "Hierarchy": plain.section(5),
         "Finer": plain.section(12),
     }
-    if data.has_distances:
+    if data.has_distances and len(data.names) <= most_places(replace(settings, spatial=True)):
         figures["Space-independent"] = fitted(True).section(5)
     return figures

@@ -7,15 +7,18 @@ import numpy as np
 import pandas as pd
 import param
 
+from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.plots.colouring import region_colours, section_colours
 from explorer.plots.ground import Ground, ground_for
-from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.inference import Stage, region_stages
+from explorer.regions.hierarchy import Hierarchy, Stage
+from explorer.regions.inference import region_stages
 from explorer.regions.settings import RegionSettings
 from explorer.state.jobs import Job, Jobs
 from explorer.state.timeline import Timeline
 
 _MOST_FITS = 20
+_PARTS_AT_FIRST = 3  # of a region that is drilled into
 
 
 class Regions(param.Parameterized):
@@ -55,18 +58,24 @@ class Regions(param.Parameterized):
         return section
 
     @property
+    def colours(self) -> list[str]:
+        """The colour of each region number of `section`."""
+        if self.focus is None:
+            return section_colours(self.hierarchy.merges, self.k, self.ground.neighbours)
+        return region_colours(self.section.to_numpy(), self.ground.neighbours)
+
+    @property
     def is_finished(self) -> bool:
         return self.hierarchy is not None and self.hierarchy is self._final
 
-    def cuts(self, most: int) -> dict[int, int]:
-        """For each number of regions among the places in focus, the k that first gives it."""
-        merges, count = self.hierarchy.merges, len(self.hierarchy.ids)
-        attainable = self.hierarchy.levels.index.to_numpy()
+    @property
+    def cuts(self) -> Array:
+        """The k that first gives one region among the places in focus, then two, and so on."""
+        merges = self.hierarchy.merges
         if self.focus is None:
-            return {int(k): int(k) for k in attainable[attainable <= most]}
-        inside = self.focus[merges.order[merges.starts[merges.parts]]].all(axis=1)
-        splits = np.append(0, inside[: count - 1 - self.hierarchy.idle_count][::-1].cumsum())
-        return {int(splits[k - 1]) + 1: int(k) for k in attainable[::-1] if splits[k - 1] < most}
+            return np.arange(1, self.hierarchy.most_regions + 1)
+        is_inside = self.focus[merges.order[merges.starts[merges.parts[merges.splits]]]].all(axis=1)
+        return np.append(1, 2 + np.flatnonzero(is_inside))
 
     def fit(self, dataset: Dataset | None = None, settings: RegionSettings | None = None) -> None:
         """Search in the background. Until its first stage is there, the last hierarchy stays."""
@@ -118,7 +127,7 @@ class Regions(param.Parameterized):
         if k is None:
             k = self.hierarchy.count_at(level)
         else:
-            level = float(self.hierarchy.levels[self.hierarchy.attainable(k)])
+            level = self.hierarchy.level_at(k)
         self.param.update(k=k, level=level)
 
     def drill(self, place: int | None) -> None:
@@ -132,8 +141,7 @@ class Regions(param.Parameterized):
             if regions[place] and (regions == regions[place]).sum() > 1:
                 self._k_outside = self.k if self.focus is None else self._k_outside
                 self.focus = regions == regions[place]
-                cuts = self.cuts(len(regions))
-                self.cut(cuts[min(cuts, key=lambda count: (count == 1, abs(count - 3)))])
+                self.cut(int(self.cuts[:_PARTS_AT_FIRST][-1]))
 
     def _ended(self) -> None:
         self.timeline.last = len(self._stages) - 1
@@ -208,6 +216,6 @@ class Regions(param.Parameterized):
             settings=hierarchy.settings,
             focus=None,
             k=k,
-            level=float(hierarchy.levels[hierarchy.attainable(k)]),
+            level=hierarchy.level_at(k),
             fits=[*self.fits, *[hierarchy] * is_new][-_MOST_FITS:],
         )

@@ -34,7 +34,9 @@ _NETWORKS = (
     "facebook",
     "scale-free",
 )
-_FLOWS = ("us-state-flights", MIGRATION, "us-airports", "karate", "les-miserables")
+_FLOWS = (
+    "us-state-flights", MIGRATION, "us-county-commuting", "us-airports", "karate", "les-miserables",
+)  # fmt: skip
 _OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
 
 PAGES = {

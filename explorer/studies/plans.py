@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import SAMPLERS
 from explorer.errors import ExplorerError, require_choice, require_whole
-from explorer.regions.settings import RegionSettings
+from explorer.regions.settings import FREE_STRENGTH_SETTINGS, RegionSettings
 from explorer.studies.solved import solved_names
 from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, STRETCH, Criterion
 from explorer.trees.settings import METHODS, Settings
@@ -228,6 +228,8 @@ def plan_sweep(
 ) -> Plan:
     require_choice("The parameter", parameter, REGION_PARAMETERS if regions else TREE_PARAMETERS)
     kind, fixed = ("regions", fixed) if regions else ("trees", {"method": METHODS[0]} | fixed)
+    if regions and parameter in FREE_STRENGTH_SETTINGS:
+        fixed = {"method": "search"} | fixed
     arms = tuple(
         Arm(str(value), kind, fixed | {parameter: value}) for value in dict.fromkeys(values)
     )

@@ -38,6 +38,5 @@ def mark(key: Key) -> str:
     return f'<svg width="22" height="18" style="{style}"><path d="{_PATHS[key.mark]}"/></svg>'
 
 
-def region_badge(region: int) -> str:
-    colour = palette.region_colour(region)
+def region_badge(region: int, colour: str) -> str:
     return f'<i style="background: {colour}; color: {palette.ink_on(colour)}">{region or ""}</i>'

@@ -179,9 +179,7 @@ class NavigateView(pn.viewable.Viewer):
             f"A good guide arrives often, and in few hops. A search gives up after {limit}.",
         )
         if self._navigation.can_add_regions:
-            self._chart_title.object += link(
-                "regions", 0, "Add the region hierarchy (takes minutes)"
-            )
+            self._chart_title.object += link("regions", 0, "Add the region hierarchy")
         self._charts[0].object, self._charts[1].object = guide_charts(table)
 
     def __panel__(self) -> Any:

@@ -1,5 +1,6 @@
 """The large map with its cut, and three small ones."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import panel as pn
@@ -10,18 +11,19 @@ from explorer.exports.pictures import map_title
 from explorer.io.catalogue import label_of
 from explorer.plots import palette
 from explorer.plots.backdrop import no_image, on_zoom, shade_edges
+from explorer.plots.colouring import region_colours, section_colours
 from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
 from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
 from explorer.plots.region_figure import RegionFigure
+from explorer.regions.hierarchy import level_text
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions
-from explorer.widgets.controls import figure_pane, number, on_value, segmented, tick_box
+from explorer.widgets.controls import figure_pane, number, on_value, tick_box
+from explorer.widgets.cut_controls import CutControls
 from explorer.widgets.shading import Shading
-from explorer.widgets.slider import Slider
 from explorer.widgets.text import Markup, heading, link
 
 _SIDE_BY_SIDE = (2, 5, 12)
-_MOST_ON_SLIDER = 60
 
 
 class SmallMap:
@@ -32,13 +34,16 @@ class SmallMap:
         self._figure: RegionFigure | None = None
         self.pane = figure_pane()
 
-    def show(self, regions: Array) -> None:
+    def show(self, regions: Array, preferred: Sequence[str]) -> list[str]:
+        """Draw regions in their `preferred` colours where neighbours allow; return those used."""
         large = self._main.figure
         assert large
         if self._figure is None or self._figure.ground is not large.ground:
             self._figure = RegionFigure(large.ground, large.dataset, True, self._main.hovered)
             self.pane.object = self._figure.plot
-        self._figure.show(regions)
+        colours = region_colours(regions, large.ground.neighbours, preferred=preferred)
+        self._figure.show(regions, colours)
+        return colours
 
 
 class RegionMap(pn.viewable.Viewer):
@@ -51,11 +56,7 @@ class RegionMap(pn.viewable.Viewer):
         self.hovered = IndexFilter([], syncable=False)
         self._pane = figure_pane()
         self._title = Markup(on_click=lambda *_: regions.drill(None))
-        self._by = segmented(["By number", "By level"])
-        self._k = Slider("Regions", self._cut_to_count, start=1)
-        self._level = Slider(
-            "Level h", lambda level: regions.cut(level=level), digits=3, visible=False
-        )
+        self._cut = CutControls(regions)
         self._with_flows = tick_box("Flows", align="center")
         self._sides = [
             (number("Regions", k, 75, start=1), Markup(margin=(0, 5)), SmallMap(self))
@@ -71,7 +72,6 @@ class RegionMap(pn.viewable.Viewer):
 
         for count, _, _ in self._sides:
             on_value(count, self._show_sides)
-        on_value(self._by, self._switch_slider)
         on_value(self._with_flows, self._show_lines)
 
     def show(self, is_new: bool) -> None:
@@ -88,35 +88,35 @@ class RegionMap(pn.viewable.Viewer):
         if is_new:
             self._show_sides()
         section = regions.section.to_numpy()
-        self.figure.show(section, regions.focus)
-        given, asked = int(section.max()), regions.k
-        sentence = "Places of one colour exchange more than their sizes"
+        self.figure.show(section, regions.colours, regions.focus)
+        self._title.object = self._heading(int(section.max()))
+        self._cut.show(int(section.max()))
+
+    def _heading(self, count: int) -> str:
+        regions, hierarchy = self._regions, self._regions.hierarchy
+        sentence = "Places of one region exchange more than their sizes"
         sentence += (
             " and distances would suggest." if hierarchy.settings.spatial else " would suggest."
         )
-        if regions.focus is None:
-            title = f"{given} region{'s' * (given > 1)}" + f" (no level gives {asked})" * (
-                given != asked
-            )
-            back = (
-                " Grey: no data."
-                if regions.ground.outlines and regions.ground.backdrop_names
-                else ""
-            )
-            back += " Click one to drill in."
+        if regions.focus is not None:
+            title = f"One region in {count:,} part{'s' * (count > 1)}"
+            sentence += " " + link("back", 0, "Back to all regions")
         else:
-            title, asked = f"One region in {given} part{'s' * (given > 1)}", given
-            back = " " + link("back", 0, "Back to all regions")
-        self._title.object = (
-            f"{heading(title, f'· level h = {regions.level:.3f}')}<div>{sentence}{back}</div>"
-        )
-        self._k.param.update(end=max(*regions.cuts(_MOST_ON_SLIDER), asked, 2), value=asked)
-        self._level.value = regions.level
+            title = f"{count:,} region{'s' * (count > 1)}"
+            if hierarchy.merges.aside:
+                sentence += " Grey: in no region."
+            elif regions.ground.outlines and regions.ground.backdrop_names:
+                sentence += " Grey: no data."
+            sentence += " Click one to drill in."
+        level = f"· level h = {level_text(regions.level)}"
+        if hierarchy.count_at(regions.level) != hierarchy.attainable(regions.k):
+            level += ", within a tie"
+        return f"{heading(title, level)}<div>{sentence}</div>"
 
     def picture(self) -> Picture:
         regions = self._regions
         assert self.figure
-        keys = region_keys(regions.hierarchy.dataset, regions.section)
+        keys = region_keys(regions.hierarchy.dataset, regions.section, regions.colours)
         if self._overlay is not None:
             keys += MISFIT_KEYS
         elif self._with_flows.value:
@@ -130,7 +130,9 @@ class RegionMap(pn.viewable.Viewer):
             (f"{k} regions", side[2].pane.object)
             for k, side in zip(counts, self._sides, strict=True)
         ]
-        keys = region_keys(hierarchy.dataset, hierarchy.section(max(counts)))
+        keys = region_keys(
+            hierarchy.dataset, hierarchy.section(max(counts)), self._colours_at(max(counts))
+        )
         return Picture(label_of(hierarchy.dataset), panels, keys, len(panels))
 
     def lay_over(self, lines: Lines | None) -> None:
@@ -138,26 +140,16 @@ class RegionMap(pn.viewable.Viewer):
             self._overlay = lines
             self._show_lines()
 
-    def _cut_to_count(self, count: int) -> None:
-        regions = self._regions
-        if regions.focus is not None:
-            cuts = regions.cuts(_MOST_ON_SLIDER)
-            count = cuts[min(cuts, key=lambda given: abs(given - count))]
-        regions.cut(k=count)
-
-    def _switch_slider(self) -> None:
-        self._k.visible = self._by.value == "By number"
-        self._level.visible = not self._k.visible
+    def _colours_at(self, k: int) -> list[str]:
+        return section_colours(self._regions.hierarchy.merges, k, self._regions.ground.neighbours)
 
     def _show_sides(self, *_: Any) -> None:
         hierarchy = self._regions.hierarchy
         for count, note, small in self._sides if self.figure else ():
             given = hierarchy.attainable(count.value)
-            small.show(hierarchy.section(given).to_numpy())
-            note.object = (
-                f"<b>{given} shown</b><br>" * (given != count.value)
-                + f"h = {hierarchy.levels[given]:.3f}"
-            )
+            small.show(hierarchy.merges.cut(given), self._colours_at(given))
+            shown = f"<b>{given} shown</b><br>" if given != count.value else ""
+            note.object = shown + hierarchy.describe_cut(given)
 
     @property
     def _has_many_flows(self) -> bool:
@@ -202,9 +194,7 @@ class RegionMap(pn.viewable.Viewer):
             self._title,
             self._pane,
             pn.Row(
-                self._by,
-                self._k,
-                self._level,
+                *self._cut.widgets,
                 self._with_flows,
                 sizing_mode="stretch_width",
                 margin=(0, 5),

@@ -85,7 +85,7 @@ class RegionsView(pn.viewable.Viewer):
         offers = picture_offers(
             map=self._map.picture,
             small_maps=self._map.sides_picture,
-            dendrogram=lambda: dendrogram_picture(hierarchy, k, self._regions.ground.labels),
+            dendrogram=lambda: dendrogram_picture(hierarchy, k, self._regions.ground),
             fit=lambda: fit_picture(hierarchy, check),
         )
         offers |= getattr(self._panels[self._tabs.value], "offers", dict)()
@@ -93,12 +93,18 @@ class RegionsView(pn.viewable.Viewer):
 
     def _refit(self) -> None:
         values = {name: w.value for name, w in self._inputs.items()}
+        if values["method"] == "modular":
+            if self._regions.settings.method == "modular":
+                del values["method"]  # another objective, or loops, then leads to `search`
+            else:
+                values |= {"objective": "poisson", "loops": False}
         self._regions.fit(settings=RegionSettings(**values))
 
     def _follow_settings(self, *_: Any) -> None:
         with self._echo.muted():
             for name, widget in self._inputs.items():
                 widget.value = getattr(self._regions.settings, name)
+        self._inputs["hold_decay"].visible = self._regions.settings.method != "modular"
 
     def _show(self, *_: Any) -> None:
         hierarchy = self._regions.hierarchy

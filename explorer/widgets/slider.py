@@ -23,7 +23,7 @@ class Slider(JSComponent):
     start = param.Number(0)
     end = param.Number(1)
     value = param.Number(0)
-    digits = param.Integer(0)
+    shows_value = param.Boolean(True)
 
     _stylesheets: ClassVar = [
         f"""
@@ -39,10 +39,10 @@ class Slider(JSComponent):
       const [caption, input] = box.children
       let movedAt = -Infinity, sending = null, waiting = null
       const write = () => {
-        caption.textContent = `${model.caption} ${(+input.value).toFixed(model.digits)}`
+        caption.textContent = model.shows_value ? `${model.caption} ${input.value}` : model.caption
       }
       const follow = () => {
-        Object.assign(input, { min: model.start, max: model.end, step: 10 ** -model.digits })
+        Object.assign(input, { min: model.start, max: model.end })
         input.ariaLabel = model.caption
         clearTimeout(waiting)
         // Answers to earlier moves must not pull the handle from under the hand.
@@ -55,7 +55,7 @@ class Slider(JSComponent):
         sending ??= setTimeout(() => { sending = null; model.send_msg(+input.value) }, 40)
         follow()
       }
-      model.on(["caption", "start", "end", "value", "digits"], follow)
+      model.on(["caption", "start", "end", "value"], follow)
       follow()
       return box
     }
@@ -69,4 +69,4 @@ class Slider(JSComponent):
     @pn.io.hold()
     def _handle_msg(self, value: float) -> None:
         value = min(max(value, self.start), self.end)
-        self._on_move(float(value) if self.digits else int(value))
+        self._on_move(int(value))

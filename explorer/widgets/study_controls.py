@@ -4,8 +4,8 @@ from typing import Any
 
 from explorer.regions.decay import FORMS
 from explorer.regions.objectives import OBJECTIVES
+from explorer.regions.settings import FREE_STRENGTH_SETTINGS, RegionSettings
 from explorer.regions.settings import METHODS as REGION_METHODS
-from explorer.regions.settings import RegionSettings
 from explorer.state.typed import typed
 from explorer.studies.plans import (
     REGION_PARAMETERS,
@@ -102,5 +102,7 @@ class StudyControls:
             self._suggest()
 
     def _suggest(self) -> None:
+        if self._parameter.value in FREE_STRENGTH_SETTINGS and self._method.value == "modular":
+            self._method.value = "search"
         values = _SUGGESTED.get(self._study.value, {}).get(self._parameter.value, ("off", "on"))
         self._values.value = ", ".join(map(str, values))

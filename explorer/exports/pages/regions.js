@@ -1,7 +1,7 @@
 const { names, labels, points, outlines, cuts, colours, traffic, size: [width, height] } = values
 const map = add(picture, "svg", { viewBox: `-60 -60 ${width + 120} ${height + 120}`, "stroke-linejoin": "round" })
 const busiest = [...names.keys()].sort((a, b) => traffic[b] - traffic[a]), most = traffic[busiest[0]]
-reading.textContent = "Places of one colour exchange more than their sizes"
+reading.textContent = "Places of one region exchange more than their sizes"
   + `${values.spatial ? " and distances" : ""} would suggest. ${values.fit}`
 
 add(map, "path", { d: values.backdrop, fill: colours[0][0], stroke: "white", "stroke-width": 2 })
@@ -24,14 +24,20 @@ const texts = labelled.map(place => add(map, "text", {
 }, labels[place].slice(0, 26)))
 
 drive(cuts.length - 1, values.start, 900, (at) => {
-  const [count, level, regions] = cuts[at]
-  heading.textContent = `${count} region${count > 1 ? "s" : ""} at h = ${level.toFixed(3)}`
+  const [count, level] = cuts[at]
+  const regions = values.regions.map(region => {
+    while (region > count) region = values.split_from[region]
+    return region
+  })
+  heading.textContent = `${count} region${count > 1 ? "s" : ""} at ${level}`
   shapes.forEach((shape, place) => shape.setAttribute("fill", colours[regions[place]][0]))
   if (outlines) texts.forEach((text, n) => text.setAttribute("fill", colours[regions[labelled[n]]][1]))
   borders.setAttribute("d", values.borders.filter(([a, b]) => regions[a] != regions[b]).map(border => border[2]).join(""))
   side.replaceChildren()
+  const members = Array.from({ length: count + 1 }, () => [])
+  for (const place of busiest) members[regions[place]].push(place)
   for (let region = 1; region <= count; region++) {
-    const [first, ...others] = busiest.filter(place => regions[place] == region), row = add(side, "p")
+    const [first, ...others] = members[region], row = add(side, "p")
     add(row, "i", { style: `background: ${colours[region][0]}; color: ${colours[region][1]}` }, region)
     add(row, "b", {}, `${names[first]} `)
     row.append(others.slice(0, 12).map(place => labels[place]).join(", "))

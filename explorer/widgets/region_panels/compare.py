@@ -1,9 +1,11 @@
 """Who moved between two fits."""
 
 from html import escape
+from itertools import islice
 
 from explorer.exports.offers import Offers, picture_offers
 from explorer.io.catalogue import label_of
+from explorer.plots.colouring import section_colours
 from explorer.plots.legend import Picture
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import (
@@ -16,6 +18,8 @@ from explorer.widgets.legends import region_badge
 from explorer.widgets.region_map import SmallMap
 from explorer.widgets.region_panels.context import Context, column
 from explorer.widgets.text import Markup, heading
+
+_MOST_MOVES = 200
 
 
 class ComparePanel:
@@ -51,12 +55,14 @@ class ComparePanel:
             f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
             "From the small map to the large one.",
         )
-        self._small.show(before.reindex(own.ids, fill_value=0).to_numpy())
+        colours = section_colours(own.merges, regions.k, regions.ground.neighbours)
+        earlier = self._small.show(before.reindex(own.ids, fill_value=0).to_numpy(), colours)
         name = dict(zip(own.ids, own.dataset.names, strict=True))
         self._moves.object = "".join(
-            f'<div class="region">{region_badge(old)} → {region_badge(new)}'
+            f'<div class="region">{region_badge(old, earlier[old])} → '
+            f"{region_badge(new, colours[new])}"
             f"<span>{escape(' · '.join(name[id_] for id_ in places.index[:60]))}</span></div>"
-            for (old, new), places in moved.groupby(["before", "after"])
+            for (old, new), places in islice(moved.groupby(["before", "after"]), _MOST_MOVES)
         )
 
     def offers(self) -> Offers:

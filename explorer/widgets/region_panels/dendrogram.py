@@ -23,5 +23,9 @@ class DendrogramPanel:
     def show(self) -> None:
         regions = self._regions
         self._figures.show(
-            regions.hierarchy, regions.ground.labels, regions.section.to_numpy(), regions.level
+            regions.hierarchy,
+            regions.ground.labels,
+            regions.section.to_numpy(),
+            regions.colours,
+            regions.level,
         )

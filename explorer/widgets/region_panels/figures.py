@@ -3,6 +3,7 @@
 import panel as pn
 
 from explorer.exports.offers import Offers, picture_offers
+from explorer.plots.colouring import USUAL_COLOURS
 from explorer.plots.legend import Key, Picture
 from explorer.regions.partitions import (
     renumbered_like,
@@ -39,7 +40,7 @@ class FiguresPanel:
         ):
             assert figures
             title.object = f"<b>{name}</b>: {section.max()} regions"
-            small.show(renumbered_like(section, figures["Hierarchy"]).to_numpy())
+            small.show(renumbered_like(section, figures["Hierarchy"]).to_numpy(), USUAL_COLOURS)
 
     def offers(self) -> Offers:
         figures = self._analyses.figures() or {}

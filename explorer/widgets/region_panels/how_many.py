@@ -22,11 +22,11 @@ class HowManyPanel:
         if check is self._shown:
             return
         self._shown = check
-        sentence = "Finer regions predict better, but can be unstable. Unstable places are faded."
-        self._title.object = heading("How many regions?", "", sentence if check else WAITING)
         self._charts[0].object, self._charts[1].object = (
             by_k_charts(check) if check else (None, None)
         )
-        if check:
-            suggestion = link("cut", check.suggested_k, f"{check.suggested_k} regions")
+        sentence = f"{check.verdict} Unstable places are faded." if check else WAITING
+        self._title.object = heading("How many regions?", "", sentence)
+        if check and check.suggested_k > 1:
+            suggestion = link("cut", check.suggested_k, f"{check.suggested_k:,} regions")
             self._title.object += f"{mark(BASELINE_KEY)} Suggested: {suggestion}"

@@ -1,0 +1,72 @@
+"""Colours for regions, such that neighbours never share one."""
+
+import colorsys
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.data.arrays import Array
+from explorer.plots import palette
+from explorer.regions.merges import SET_ASIDE, Merges
+
+USUAL_COLOURS = (palette.NO_DATA, *palette.REGIONS)
+_CLEARLY_DIFFERENT = 110  # a distance between colours, in steps of red, green and blue
+
+
+def section_colours(merges: Merges, k: int, neighbours: Array) -> list[str]:
+    """`region_colours` for a section. A region has the same colour at every k."""
+    return region_colours(merges.cut(k), neighbours, merges.split_from(k))
+
+
+def region_colours(
+    regions: Array,
+    neighbours: Array,
+    split_from: Array | None = None,
+    preferred: Sequence[str] = USUAL_COLOURS,
+) -> list[str]:
+    """A colour for each region number, from 0. `neighbours` has a row for each pair of places.
+
+    A region takes its `preferred` colour, unless an earlier neighbour has that. Otherwise it takes
+    the least used of the colours that differ clearly from those of its earlier neighbours.
+    """
+    earlier: list[list[int]] = [[] for _ in range(regions.max() + 1)]
+    for region, neighbour in _touching(regions, neighbours, split_from).tolist():
+        earlier[region].append(neighbour)
+    offered = list(dict.fromkeys([*palette.REGIONS, *preferred[1:]]))
+    uses, chosen, apart = [0] * len(offered), [-1], _distances(offered)
+    for region in range(1, len(earlier)):
+        taken = [chosen[neighbour] for neighbour in earlier[region]]
+        choice = offered.index(preferred[region]) if region < len(preferred) else -1
+        if choice < 0 or choice in taken:
+            if len(set(taken)) == len(offered):  # a scattered region can touch every colour
+                offered.append(_further_colour(len(offered)))
+                uses, apart = [*uses, 0], _distances(offered)
+            clearance = apart[taken].min(axis=0, initial=_CLEARLY_DIFFERENT)
+            choice = int(np.lexsort((uses, -clearance))[0])
+        uses[choice] += 1
+        chosen.append(choice)
+    return [palette.NO_DATA, *(offered[choice] for choice in chosen[1:])]
+
+
+def _touching(regions: Array, neighbours: Array, split_from: Array | None) -> Array:
+    """Rows of a region and an earlier one that it touches, or did when it split off."""
+    pairs, found = regions[neighbours], []
+    while len(pairs):
+        pairs = np.unique(np.sort(pairs, axis=1)[:, ::-1], axis=0)
+        pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 1] != SET_ASIDE)]
+        found.append(pairs)
+        if split_from is None:
+            break
+        pairs = np.column_stack([split_from[pairs[:, 0]], pairs[:, 1]])
+    return np.vstack([np.empty((0, 2), int), *found])
+
+
+def _distances(colours: Sequence[str]) -> Array:
+    rgb = np.array([list(bytes.fromhex(colour[1:])) for colour in colours])
+    return np.asarray(np.linalg.norm(rgb[:, None] - rgb, axis=2))
+
+
+def _further_colour(number: int) -> str:
+    """Irrational steps through hue and lightness never come back to the same colour."""
+    rgb = colorsys.hls_to_rgb(number * 0.618034 % 1, 0.35 + 0.4 * (number * 0.414214 % 1), 0.6)
+    return "#" + bytes(round(255 * part) for part in rgb).hex()

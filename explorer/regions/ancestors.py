@@ -1,0 +1,105 @@
+"""Sums and searches on a binary tree of merges.
+
+The first n nodes are the places. Merge i joins the two nodes `parts[i]` into node n + i, and comes
+after the merges inside it.
+"""
+
+import numpy as np
+from numba import njit
+
+from explorer.data.arrays import Array, Floats, Nodes
+
+
+def reordered(parts: Array, order: Array) -> Nodes:
+    """The same tree, with its merges in another order."""
+    count = len(parts) + 1
+    number = np.append(np.arange(count), count + np.argsort(order)).astype(np.int32)
+    return number[parts[order]]
+
+
+def by_level(parts: Array, f: Floats) -> tuple[Nodes, Floats]:
+    """The same tree with its merges from high f to low, and those levels."""
+    order = np.argsort(-f, kind="stable")
+    return reordered(parts, order), f[order]
+
+
+@njit(cache=True, nogil=True)
+def spans(parts: Array) -> tuple[Nodes, Nodes]:
+    """Where each node's places start in an order that keeps clusters together, and their number."""
+    count = len(parts) + 1
+    starts, sizes = np.zeros(2 * count - 1, np.int32), np.ones(2 * count - 1, np.int32)
+    for merge in range(count - 1):
+        sizes[count + merge] = sizes[parts[merge, 0]] + sizes[parts[merge, 1]]
+    for merge in range(count - 2, -1, -1):
+        starts[parts[merge, 0]] = starts[count + merge]
+        starts[parts[merge, 1]] = starts[count + merge] + sizes[parts[merge, 0]]
+    return starts, sizes
+
+
+@njit(cache=True, nogil=True)
+def node_sums(parts: Array, values: Floats) -> Floats:
+    """A row for each node: the sum of the rows of those below it and its own, if it has one."""
+    count, (rows, width) = len(parts) + 1, values.shape
+    sums = np.zeros((2 * count - 1, width))
+    for column in range(width):
+        for node in range(rows):
+            sums[node, column] = values[node, column]
+        for merge in range(count - 1):
+            first, second = parts[merge, 0], parts[merge, 1]
+            sums[count + merge, column] += sums[first, column] + sums[second, column]
+    return sums
+
+
+def sums_below(parts: Array, values: Floats) -> Floats:
+    """A row for each merge: the sum of its own row and those of the merges inside it."""
+    count = len(parts) + 1
+    return node_sums(parts, np.vstack([np.zeros((count, values.shape[1])), values]))[count:]
+
+
+@njit(cache=True, nogil=True)
+def joining_merges(parts: Array, first: Array, second: Array) -> Nodes:
+    """The merge that first joins each pair of different places, in constant time for each."""
+    starts, latest, row_of = _latest_merges(parts)
+    merges = np.empty(len(first), np.int32)
+    for pair in range(len(first)):
+        merges[pair] = _between(starts[first[pair]], starts[second[pair]], latest, row_of)
+    return merges
+
+
+@njit(cache=True, nogil=True)
+def sums_by_merge(parts: Array, indptr: Array, indices: Nodes, values: Floats) -> Floats:
+    """For each merge, the sum of a symmetric sparse matrix between its two parts."""
+    sums = np.zeros(len(parts))
+    if len(values) == 0:
+        return sums
+    starts, latest, row_of = _latest_merges(parts)
+    for place in range(len(parts) + 1):
+        for entry in range(indptr[place], indptr[place + 1]):
+            if indices[entry] < place:
+                merge = _between(starts[place], starts[indices[entry]], latest, row_of)
+                sums[merge] += values[entry]
+    return sums
+
+
+@njit(cache=True, nogil=True)
+def _latest_merges(parts: Array) -> tuple[Nodes, Nodes, Nodes]:
+    """A sparse table: row r has the latest merge in each run of 2^r gaps between places."""
+    gaps, starts = len(parts), spans(parts)[0]
+    row_of = np.zeros(gaps + 1, np.int32)
+    for width in range(2, gaps + 1):
+        row_of[width] = row_of[width // 2] + 1
+    latest = np.empty((row_of[gaps] + 1, gaps), np.int32)
+    for merge in range(gaps):
+        latest[0, starts[parts[merge, 1]] - 1] = merge
+    for row in range(1, len(latest)):
+        half = 1 << (row - 1)
+        for gap in range(gaps - 2 * half + 1):
+            latest[row, gap] = max(latest[row - 1, gap], latest[row - 1, gap + half])
+    return starts, latest, row_of
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _between(one: int, other: int, latest: Nodes, row_of: Nodes) -> int:
+    low, high = min(one, other), max(one, other)
+    row = row_of[high - low]
+    return max(latest[row, low], latest[row, high - (1 << row)])

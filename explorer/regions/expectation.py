@@ -1,0 +1,66 @@
+"""The flow that a model expects before its hierarchy: w_out(a) w_in(b) g(d(a, b))."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from explorer.data.arrays import Array, Floats, Nodes, pair_table
+from explorer.data.dataset import Dataset
+from explorer.regions.decay import DistanceModel
+from explorer.regions.mask import Mask
+from explorer.regions.modular.graph import Graph, Pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """`decay` holds the parameters of g, which is 1 without a `distance_model`."""
+
+    dataset: Dataset
+    w_out: Floats
+    w_in: Floats
+    distance_model: DistanceModel | None
+    decay: Floats
+
+    def between(self, origins: Array, destinations: Array) -> Floats:
+        """For pairs of places, whose numbers are broadcast."""
+        expected, model = self.w_out[origins] * self.w_in[destinations], self.distance_model
+        if model:
+            distances = self.dataset.distances_between(origins, destinations)
+            expected *= model.values(self.decay, model.covariate_of(distances))
+        return np.asarray(expected)
+
+    def graph(self, mask: Mask, unit: float) -> Graph:
+        """Observed and expected flows over the known pairs in view, in multiples of `unit`."""
+        flows, count = self.dataset.flows, len(self.w_out)
+        observed = Pairs.of(mask.applied_to(flows.both_ways()) / unit)
+        unknown = mask.applied_to(flows.unknown_both_ways()).nonzero()
+        if self.distance_model:
+            expected = pair_table(count, lambda a, b: self.between(a, b) * mask.shows(a, b) / unit)
+            expected[unknown] = 0
+            return Graph(observed, Pairs(*_both_ways(expected)), np.zeros((count, 2)))
+        missing = sparse.csr_array((-self.between(*unknown) / unit, unknown), shape=(count, count))
+        # With a column for each of the mask's groups, the product leaves the hidden pairs out.
+        out = self.w_out[:, None] * np.eye(len(mask.shown))[mask.groups]
+        into = self.w_in[:, None] * mask.shown[mask.groups]
+        return Graph(observed, Pairs.of(missing), np.hstack([out, into[:, ::-1]]) / np.sqrt(unit))
+
+
+@njit(cache=True, nogil=True)
+def _both_ways(table: Floats) -> tuple[Array, Nodes, Floats]:
+    """`Pairs.of` for a dense table, in the table's own memory. SciPy would need four times more."""
+    count = len(table)
+    for row in range(count):
+        table[row, row] = 0
+        for column in range(row):
+            table[row, column] = table[column, row] = table[row, column] + table[column, row]
+    values, filled = table.reshape(-1), 0
+    indptr, indices = np.zeros(count + 1, np.int64), np.empty(count * count, np.int32)
+    for row in range(count):
+        for column in range(count):
+            if table[row, column] != 0:
+                indices[filled], values[filled] = column, table[row, column]
+                filled += 1
+        indptr[row + 1] = filled
+    return indptr, indices[:filled], values[:filled]

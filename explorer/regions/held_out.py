@@ -1,0 +1,183 @@
+"""How well models predict the flows of pairs that their fit never saw, in Poisson deviance."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import xlogy
+
+from explorer.cached import cached
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.dataset import Dataset
+from explorer.regions.ancestors import joining_merges, sums_below
+from explorer.regions.baselines import Gravity, sizes_alone
+from explorer.regions.expectation import Expectation
+from explorer.regions.isotonic import pooled_ratios
+from explorer.regions.mask import Mask
+from explorer.regions.merges import Merges
+from explorer.regions.modular.annealing import anneal
+from explorer.regions.modular.graph import Graph
+from explorer.regions.modular.levels import merge_sums
+from explorer.regions.objectives import power
+from explorer.regions.ordering import merges_of
+from explorer.regions.settings import RegionSettings
+
+FOLDS = 8
+_QUICK_EFFORT = 0.04
+_SIGNIFICANT = 2  # standard errors
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """An expectation that was fitted on the pairs in view of `mask`, to be scored on the others.
+
+    Inside, flows are in multiples of `unit`. Hidden flows of a place that has no flow in view are
+    not scored: no model can predict them.
+    """
+
+    expectation: Expectation
+    mask: Mask
+
+    @cached
+    def unit(self) -> float:
+        return float(self.expectation.dataset.flows.both_ways().sum())
+
+    @cached
+    def flows_in_view(self) -> sparse.csr_array:
+        return self.mask.applied_to(self.expectation.dataset.flows.both_ways())
+
+    @cached
+    def in_view(self) -> Graph:
+        return self.expectation.graph(self.mask, self.unit)
+
+    @cached
+    def _hidden(self) -> Graph:
+        return self.expectation.graph(self.mask.inverted(), self.unit)
+
+    @cached
+    def _scored(self) -> tuple[Array, Array, Floats, float]:
+        """The hidden flows' ends and sizes, and the terms of their deviance without f."""
+        flows = self.mask.inverted().applied_to(self.expectation.dataset.flows.both_ways()).tocoo()
+        expected = self.expectation.between(*flows.coords) / self.unit
+        kept = expected > 0
+        origins, destinations = (ends[kept].astype(np.int64) for ends in flows.coords)
+        flow = flows.data[kept] / self.unit
+        return origins, destinations, flow, (xlogy(flow, flow / expected[kept]) - flow).sum()
+
+    def refit(self, seed: int, effort: float, on_step: Callable[[float], object]) -> Merges:
+        """A `modular` hierarchy of the pairs in view."""
+        for tree, done in anneal(self.in_view, np.random.default_rng(seed), effort):  # noqa: B007
+            on_step(done)
+        return merges_of(tree.parts, tree.f, self.flows_in_view)
+
+    def baseline_deviance(self) -> float:
+        """Without any groups."""
+        f = self.flows_in_view.sum() / self.unit / self.in_view.expected()
+        return float(self._deviance(_cost(self._scored[2].sum(), self._hidden.expected(), f)))
+
+    def tree_deviance(self, merges: Merges) -> float:
+        """With the levels that a hierarchy has."""
+        f = self._never_zero(merges.f, merge_sums(self.in_view, merges.parts)[1])
+        return float(self._deviance(_cost(*self._hidden_sums(merges.parts), f).sum()))
+
+    def section_deviances(self, merges: Merges) -> Floats:
+        """For k from 1 to the number of places: with one level inside each of k regions, and the
+        hierarchy's merges above them."""
+        parts, count = merges.parts, len(merges.f) + 1
+        seen, hidden = merge_sums(self.in_view, parts), self._hidden_sums(parts)
+        f = self._never_zero(pooled_ratios(parts, *seen), seen[1])
+        inside = sums_below(parts, np.column_stack([*seen, *hidden])).T
+        f_inside = np.maximum(inside[0] * power(inside[1], -1), f)
+        as_one_region = _cost(inside[2], inside[3], f_inside)
+        of_node = np.append(np.zeros(count), as_one_region)
+        change = _cost(*hidden, f) + of_node[parts].sum(axis=1) - as_one_region
+        # What is set aside leaves with the first split.
+        whole, first = as_one_region[-1], change[count - 1 - merges.aside :].sum()
+        costs = np.append(whole, whole + first + change[merges.splits].cumsum())
+        return self._deviance(np.pad(costs, (0, count - len(costs)), "edge"))
+
+    def partition_deviance(self, labels: Array) -> float:
+        """With one level inside each group, and one between them."""
+        places, count = np.argsort(labels, kind="stable"), len(labels)
+        # A tree in which each group is a cluster lets the sums by merge serve.
+        is_inside = labels[places[1:]] == labels[places[:-1]]
+        parts, classes = _chained(places, is_inside), np.zeros(count - 1, int)
+        classes[: is_inside.sum()] = 1 + labels[places[1:]][is_inside]
+        flow, expected, *hidden = (
+            np.bincount(classes, sums)
+            for sums in (*merge_sums(self.in_view, parts), *self._hidden_sums(parts))
+        )
+        f = self._never_zero(flow * power(expected, -1), expected)
+        return float(self._deviance(_cost(hidden[0], hidden[1], f).sum()))
+
+    def _hidden_sums(self, parts: Nodes) -> tuple[Array, Floats]:
+        origins, destinations, flow, _ = self._scored
+        observed = np.bincount(joining_merges(parts, origins, destinations), flow, len(parts))
+        return observed, merge_sums(self._hidden, parts)[1]
+
+    def _never_zero(self, f: Floats, expected: Array) -> Floats:
+        """Where no flow was seen, half of the least flow is, or one hidden flow would cost all."""
+        unseen, least = expected[f == 0].sum(), self.flows_in_view.data.min() / self.unit
+        lowest = f[f > 0].min()
+        return np.where(f > 0, f, min(least / 2 / unseen, lowest) if unseen > 0 else lowest)
+
+    def _deviance(self, cost: Floats) -> Floats:
+        return 2 * self.unit * np.maximum(self._scored[3] + cost, 0)
+
+
+def _cost(observed: Array | float, expected: Array | float, f: Floats | float) -> Floats:
+    return np.asarray(expected * f - xlogy(observed, f))
+
+
+def _chained(places: Array, is_inside: Array) -> Nodes:
+    """Merges that join neighbours in a list: first where `is_inside`, and then the runs made."""
+    count, runs = len(places), [int(places[0])]
+    parts: list[tuple[int, int]] = []
+    for place, inside in zip(places[1:].tolist(), is_inside.tolist(), strict=True):
+        if inside:
+            parts.append((runs.pop(), place))
+        runs.append(count + len(parts) - 1 if inside else place)
+    while len(runs) > 1:
+        parts.append((runs.pop(), runs.pop()))
+        runs.append(count + len(parts) - 1)
+    return np.array(parts, np.int32)
+
+
+def fold_masks(data: Dataset, folds: int, seed: int) -> list[Mask]:
+    """A mask for each fold that leaves some flow in view."""
+    masks = Mask.folds(len(data.names), folds, np.random.default_rng(seed))
+    pairs = data.flows.weights.nonzero()
+    return [mask for mask in masks if mask.shows(*pairs).any()]
+
+
+def gains_over(deviances: Floats, reference: int) -> tuple[Array, Floats]:
+    """How much lower each column sums than one of them, and the standard error over the rows."""
+    gains = deviances[:, [reference]] - deviances
+    spread = gains.std(axis=0, ddof=1) if len(gains) > 1 else np.inf
+    return gains.sum(axis=0), np.asarray(spread * np.sqrt(len(gains)))
+
+
+def beats_the_baseline(deviances: Floats) -> Array:
+    """For each k, whether its section clearly does better than k = 1 in a row for each fold."""
+    gain, error = gains_over(deviances, 0)
+    return np.asarray(gain > _SIGNIFICANT * error + 1e-9 * deviances[:, 0].sum())
+
+
+def shows_hierarchy(data: Dataset, settings: RegionSettings) -> bool:
+    """The verdict of a check, from quicker refits."""
+
+    def by_fold() -> Iterator[Floats]:
+        gravity = Gravity(data, settings.decay) if settings.spatial else None
+        for mask in fold_masks(data, FOLDS, settings.seed):
+            fold = Fold(gravity.fit(mask) if gravity else sizes_alone(data, mask), mask)
+            yield fold.section_deviances(fold.refit(settings.seed, _QUICK_EFFORT, lambda _: None))
+
+    return bool(beats_the_baseline(np.array(list(by_fold()))).any())
+
+
+def no_hierarchy_note(settings: RegionSettings) -> str:
+    return (
+        f"These flows show no clear hierarchy beyond {settings.baseline_name}: no section predicts "
+        "held-out pairs clearly better. The regions may be chance."
+    )
