@@ -78,7 +78,7 @@ def test_regions(run, tmp_path):
         "--pairs",
         "--out",
     ]
-    assert "No level gives 99 regions" in run(*words, tmp_path).err
+    assert "the column k99 holds 49 regions" in run(*words, tmp_path).err
     regions, pairs = (pd.read_csv(tmp_path / name) for name in ("regions.csv", "pairs.csv"))
     assert list(regions) == ["node", "k5", "k99"]
     assert regions["k5"].nunique() == 5

@@ -123,7 +123,7 @@ def test_regions_are_dissolved(export, states):
 def test_a_map_has_its_regions_colours_and_legend(export, states):
     pixels = imread(export(states, "map.png", k=3))[..., :3].reshape(-1, 3)
     shown = [
-        (np.abs(pixels - to_rgb(palette.region_colour(r))).max(axis=1) < 0.002).sum() > 500
+        (np.abs(pixels - to_rgb(palette.REGIONS[r - 1])).max(axis=1) < 0.002).sum() > 500
         for r in (1, 2, 3, 4)
     ]
     assert shown == [True, True, True, False]

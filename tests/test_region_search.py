@@ -12,14 +12,15 @@ from scipy.optimize import minimize
 import explorer as ex
 from explorer.data.places import Place, Places
 from explorer.regions import partitions, search
-from explorer.regions.loops import uncrossed_levels
-from explorer.regions.merges import Merges
+from explorer.regions.isotonic import pooled_ratios
 from explorer.regions.model import Problem
-from explorer.regions.objectives import OBJECTIVES, POISSON
+from explorer.regions.objectives import OBJECTIVES
 from explorer.regions.unrooted import agglomerate
 from tests.planted import plant
 from tests.reference import adjusted_rand_index, objective_value, seeds
-from tests.test_regions import random_fit, random_flows
+from tests.test_regions import MODELS, merges_of_fit, random_fit, random_flows
+
+best_methods = pytest.mark.parametrize("method", ["modular", "search"])
 
 
 def on_a_map(planted):
@@ -70,29 +71,31 @@ def test_five_places_get_the_best_of_all_fifteen_trees(name):
 
     edges = list(nx.complete_graph(5).edges)
     best = min(best_value(a, b) for a in edges for b in edges if a < b and not {*a} & {*b})
-    assert ex.infer_regions(ex.load(flows), objective=name).objective_value == pytest.approx(
-        best, rel=1e-4
-    )
+    found = ex.infer_regions(ex.load(flows), method="search", objective=name)
+    assert found.objective_value == pytest.approx(best, rel=1e-4)
 
 
 @pytest.mark.parametrize(("count", "mean_flow", "seed"), [(64, 30, 5), (90, 3, 6), (400, 0.5, 7)])
-def test_planted_levels_are_recovered(count, mean_flow, seed):
+@best_methods
+def test_planted_levels_are_recovered(method, count, mean_flow, seed):
     planted = plant(count, seed, mean_flow=mean_flow)
-    hierarchy = ex.infer_regions(ex.load(planted.flows), effort=0.3)
+    hierarchy = ex.infer_regions(ex.load(planted.flows), method=method, effort=0.3)
     assert adjusted_rand_index(hierarchy.section(4), planted.top) >= 0.95
     assert adjusted_rand_index(hierarchy.section(12), planted.lower) >= 0.95
 
 
-def test_groups_that_ignore_geography_need_the_spatial_model():
+@best_methods
+def test_groups_that_ignore_geography_need_the_spatial_model(method):
     planted = plant(64, 8, decay=2)
     plain, spatial = (
-        ex.infer_regions(on_a_map(planted), spatial=on, effort=0.3) for on in (False, True)
+        ex.infer_regions(on_a_map(planted), method=method, spatial=on, effort=0.3)
+        for on in (False, True)
     )
     assert adjusted_rand_index(plain.section(4), planted.top) < 0.5
     assert adjusted_rand_index(spatial.section(4), planted.top) >= 0.95
 
 
-@pytest.mark.parametrize("method", ["search", "paper"])
+@pytest.mark.parametrize("method", ["modular", "search", "paper"])
 @pytest.mark.parametrize("decay", ["curve", "bins", "power", "exponential"])
 def test_every_form_of_g_reports_the_objective_of_its_pairs(method, decay):
     data = on_a_map(plant(12, 1, groups=2, subgroups=2, decay=1))
@@ -106,19 +109,28 @@ def test_every_form_of_g_reports_the_objective_of_its_pairs(method, decay):
             objective_value("poisson", pairs["observed"], pairs["fitted"])
         )
         assert fit.objective_value < fit.baseline_value
-    assert joint.objective_value < held.objective_value or method == "paper"
+    assert joint.objective_value < held.objective_value or method != "search"
 
 
-def test_sparse_links_do_not_drag_the_root_away():
+@best_methods
+def test_sparse_links_do_not_drag_the_root_away(method):
     graph = nx.karate_club_graph()
     joined_officer = [int(club == "Officer") for _, club in graph.nodes(data="club")]
-    assert adjusted_rand_index(ex.infer_regions(ex.load(graph)).section(2), joined_officer) > 0.7
+    assert (
+        adjusted_rand_index(
+            ex.infer_regions(ex.load(graph), method=method).section(2), joined_officer
+        )
+        > 0.7
+    )
 
 
 @pytest.mark.filterwarnings("error")
-def test_neighbours_whose_flow_is_unknown_do_not_drift_together():
+@best_methods
+def test_neighbours_whose_flow_is_unknown_do_not_drift_together(method):
     """Distance leaves little hierarchy in these flights. Drift would double the deviance."""
-    hierarchy = ex.infer_regions(ex.load("us-state-flights"), spatial=True, effort=0.05)
+    hierarchy = ex.infer_regions(
+        ex.load("us-state-flights"), method=method, spatial=True, effort=0.05
+    )
     held_out = ex.check_regions(hierarchy, folds=5).models
     assert held_out["hierarchy"] < 1.25 * held_out["gravity"]
 
@@ -130,11 +142,15 @@ def test_a_place_whose_strength_vanishes_does_not_spoil_the_search():
     assert ex.infer_regions(ex.load(flows), objective="squared").objective_value < 1.001
 
 
-def test_places_at_one_spot():
+@best_methods
+def test_places_at_one_spot(method):
     planted = plant(12, 1, groups=2, subgroups=2)
     for decay in ("curve", "bins", "power", "exponential"):
         fit = ex.infer_regions(
-            on_a_map(planted._replace(lon_lat=np.ones((12, 2)))), spatial=True, decay=decay
+            on_a_map(planted._replace(lon_lat=np.ones((12, 2)))),
+            method=method,
+            spatial=True,
+            decay=decay,
         )
         assert adjusted_rand_index(fit.section(2), planted.top) == 1
 
@@ -144,9 +160,9 @@ def test_places_at_one_spot():
     [nx.path_graph(150), nx.star_graph(9), nx.complete_graph(8), nx.balanced_tree(2, 4)],
     ids=["path", "star", "clique", "tree"],
 )
-@pytest.mark.parametrize("objective", OBJECTIVES)
-def test_degenerate_networks(graph, objective):
-    fit = ex.infer_regions(ex.load(graph), objective=objective, effort=0.05)
+@pytest.mark.parametrize(("method", "objective"), MODELS[:4])
+def test_degenerate_networks(graph, method, objective):
+    fit = ex.infer_regions(ex.load(graph), method=method, objective=objective, effort=0.05)
     assert np.isfinite(fit.pairs()[["fitted", "h"]]).all(axis=None)
     assert fit.objective_value <= fit.baseline_value + 1e-9
 
@@ -154,8 +170,8 @@ def test_degenerate_networks(graph, objective):
 @settings(max_examples=15)
 @given(st.integers(3, 9), seeds)
 def test_levels_are_the_isotonic_regression(count, seed):
-    merges = Merges.of([(np.arange(count), random_fit(count, seed))], count)
-    pull, mass = sums = np.random.default_rng(seed).uniform(0.5, 3, (2, count - 1))
+    merges = merges_of_fit(random_fit(count, seed))
+    pull, mass = np.random.default_rng(seed).uniform(0.5, 3, (2, count - 1))
     rules = [
         {"type": "ineq", "fun": lambda f, inner=part - count, outer=merge: f[inner] - f[outer]}
         for merge, parts in enumerate(merges.parts)
@@ -167,7 +183,7 @@ def test_levels_are_the_isotonic_regression(count, seed):
         constraints=rules,
         tol=1e-12,
     )
-    assert uncrossed_levels(merges, sums.T, POISSON) == pytest.approx(best.x, abs=1e-4)
+    assert pooled_ratios(merges.parts, pull, mass) == pytest.approx(best.x, abs=1e-4)
 
 
 def test_loops_get_a_level_of_their_own():
@@ -181,16 +197,18 @@ def test_loops_get_a_level_of_their_own():
     assert (np.diff(fit.linkage[:, 2]) >= 0).all() and 0 < fit.loop_level < fit.linkage[-1, 2]
 
 
-def test_a_check_finds_the_planted_number_and_knows_noise():
+@best_methods
+def test_a_check_finds_the_planted_number_and_knows_noise(method):
     planted = plant(45, 2, groups=5, subgroups=1)
-    check = ex.check_regions(ex.infer_regions(ex.load(planted.flows), effort=0.2))
+    check = ex.check_regions(ex.infer_regions(ex.load(planted.flows), method=method, effort=0.2))
     assert check.suggested_k == 5
     assert check.models.idxmin() in ("hierarchy", "modularity")
     assert (check.place_stability(5) == 1).all() and (check.region_stability(5) == 1).all()
     noise = plant(45, 2, ratios=(1, 1))
-    check = ex.check_regions(ex.infer_regions(ex.load(noise.flows), effort=0.2))
+    check = ex.check_regions(ex.infer_regions(ex.load(noise.flows), method=method, effort=0.2))
     assert check.models.idxmin() != "hierarchy"
     assert check.by_k.loc[5, "stability"] < 0.6
+    assert check.suggested_k == 1 and "no clear hierarchy beyond strengths alone" in check.verdict
 
 
 def test_region_table_and_who_moved():
@@ -213,8 +231,10 @@ def test_region_table_and_who_moved():
 
 
 def test_too_many_places_are_refused_at_once():
-    with pytest.raises(ex.ExplorerError, match="limited to 6,000"):
-        ex.infer_regions(ex.load(nx.path_graph(search.MAX_PLACES + 1)))
+    with pytest.raises(ex.ExplorerError, match="search is limited to 6,000"):
+        ex.infer_regions(ex.load(nx.path_graph(search.MAX_PLACES + 1)), method="search")
+    with pytest.raises(ex.ExplorerError, match=r"spatial fit .* is limited to 12,000"):
+        ex.infer_regions(ex.load(nx.path_graph(12_001)), spatial=True)
 
 
 @pytest.mark.parametrize(
@@ -229,7 +249,8 @@ def test_too_many_places_are_refused_at_once():
 def test_best_known_values(data_dir, name, objective, best_known):
     data = ex.load(data_dir / name if name.endswith(".csv") else name)
     assert (
-        ex.infer_regions(data, objective=objective, seed=11).objective_value <= 1.001 * best_known
+        ex.infer_regions(data, method="search", objective=objective, seed=11).objective_value
+        <= 1.001 * best_known
     )
 
 

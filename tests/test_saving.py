@@ -116,6 +116,23 @@ def test_files_of_format_1_open_whole():
     assert pairs["fitted"].sum() == pytest.approx(pairs["observed"].sum())
 
 
+def test_a_fit_of_format_1_keeps_the_sections_that_it_had(tmp_path):
+    """Its three last places are an island, which that format counted as regions."""
+    had = {
+        2: [1, 1, 1, 1, 1, 1, 1, 1, 0, 2, 2, 2],
+        4: [3, 1, 1, 1, 4, 1, 3, 4, 0, 2, 2, 2],
+        6: [3, 1, 1, 1, 4, 1, 3, 4, 0, 2, 6, 5],
+        11: [3, 7, 1, 9, 4, 11, 10, 8, 0, 2, 6, 5],
+    }
+    opened = ex.reopen(FIXTURES / "regions-1-islands.hierarchy")
+    ex.save(opened, tmp_path / "again.hierarchy")
+    for hierarchy in (opened, ex.reopen(tmp_path / "again.hierarchy")):
+        assert hierarchy.settings.method == "search"
+        assert {k: hierarchy.section(k).tolist() for k in had} == had
+    ex.save(ex.infer_regions(opened.dataset), tmp_path / "new.hierarchy")
+    assert ex.reopen(tmp_path / "new.hierarchy").section(1).tolist() == [1] * 8 + [0] * 4
+
+
 def rewritten(change):
     with zipfile.ZipFile(FIXTURES / "trees-1.hierarchy") as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
@@ -134,7 +151,7 @@ def rewritten(change):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda parts: parts["run.json"].update(version=2), "later Hierarchy Explorer"),
+        (lambda parts: parts["run.json"].update(version=3), "later Hierarchy Explorer"),
         (lambda parts: parts["weights_data.npy"].fill(9), "checksum"),
         (lambda parts: parts["weights_indices.npy"].fill(99), "damaged"),
         (lambda parts: parts["parents.npy"][0].put([0, 1], [-1, 500]), "not a spanning tree"),

@@ -105,7 +105,7 @@ def test_a_search_is_followed_scrubbed_and_drilled_into(workspace):
     inside = regions.section == regions.section["CA"]
     regions.drill(data.flows.ids.index("CA"))
     assert (regions.section > 0).equals(inside)
-    for count, k in regions.cuts(60).items():
+    for count, k in enumerate(regions.cuts, 1):
         assert final.section(k)[inside].nunique() == count
     regions.drill(None)
     assert regions.section.equals(final.section(5))

@@ -1,7 +1,8 @@
-"""The two models without a hierarchy that keep every place's totals: sizes alone, and gravity."""
+"""Models without a hierarchy, from every place's totals: strengths alone, and gravity."""
 
 import numpy as np
 from numba import njit
+from scipy import sparse
 
 from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.dataset import Dataset
@@ -15,20 +16,30 @@ _PAIR_VISITS, _FEWEST_ROUNDS, _MOST_ROUNDS = 5e8, 30, 500
 _SETTLED = 1e-7
 
 
-def sizes_alone(data: Dataset, mask: Mask) -> Expectation:
+def held_strengths(data: Dataset, mask: Mask) -> Expectation:
     """out(a) in(b) / T. Where pairs are unknown or hidden, the strengths make up for them."""
-    flows = mask.applied_to(data.flows.both_ways())
-    unknown = mask.applied_to(data.flows.unknown_both_ways()).astype(float)
-    out, into = (flows.sum(axis=axis) / np.sqrt(flows.sum()) for axis in (1, 0))
+    return _balanced(data, mask, data.flows.unknown_both_ways())
+
+
+def fitted_strengths(data: Dataset, mask: Mask) -> Expectation:
+    """Strengths that keep every total, although no place is expected to exchange with itself."""
+    own = sparse.eye_array(len(data.names), dtype=bool, format="csr")
+    return _balanced(data, mask, data.flows.unknown_both_ways() + own)
+
+
+def _balanced(data: Dataset, mask: Mask, left_out: sparse.csr_array) -> Expectation:
+    """Fit w_out and w_in in turn to the totals, over the pairs in view that are not left out."""
+    flows, left_out = mask.applied_to(data.flows.both_ways()), mask.applied_to(left_out) * 1.0
+    out, into = flows.sum(axis=1), flows.sum(axis=0)
 
     def in_view(strengths: Floats) -> Floats:
         by_group = np.bincount(mask.groups, strengths, len(mask.shown))
         return np.asarray((mask.shown * by_group).sum(axis=1)[mask.groups])
 
-    w_out, w_in, scale = out, into, out.sum()
+    w_in = into / np.sqrt(into.sum())
     for _ in range(_MOST_ROUNDS):
-        w_out = out * scale * power(in_view(w_in) - unknown @ w_in, -1)
-        before, w_in = w_in, into * scale * power(in_view(w_out) - w_out @ unknown, -1)
+        w_out = out * power(in_view(w_in) - left_out @ w_in, -1)
+        before, w_in = w_in, into * power(in_view(w_out) - w_out @ left_out, -1)
         if np.allclose(w_in, before, rtol=_SETTLED, atol=0):
             break
     return Expectation(data, w_out, w_in, None, np.empty(0))

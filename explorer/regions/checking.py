@@ -10,7 +10,7 @@ from scipy import sparse
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
-from explorer.regions.baselines import Gravity, sizes_alone
+from explorer.regions.baselines import Gravity, fitted_strengths
 from explorer.regions.held_out import (
     FOLDS,
     Fold,
@@ -112,7 +112,7 @@ def check_regions(
         def report(done: float, number: int = number) -> None:
             on_step((number + 0.9 * done) / folds)
 
-        seed, baseline = settings.seed + 1 + number, Fold(sizes_alone(data, mask), mask)
+        seed, baseline = settings.seed + 1 + number, Fold(fitted_strengths(data, mask), mask)
         communities = louvain(baseline.in_view, np.random.default_rng(seed))
         rivals = {"strengths alone": baseline.baseline_deviance()}
         modularity = baseline.partition_deviance(communities)
@@ -139,7 +139,8 @@ def _refit(
     """The same kind of fit without the hidden pairs, and what it expects before its hierarchy."""
     settings, effort = hierarchy.settings, _EFFORT * hierarchy.settings.effort
     if settings.method == "modular":
-        return baseline.refit(seed, effort, on_step), baseline
+        held = baseline.as_modular_expects()
+        return held.refit(seed, effort, on_step), held
     changes = {"seed": seed, "effort": effort, "loops": False}
     for stage in region_stages(
         hiding(hierarchy.dataset, baseline.mask), **settings.describe() | changes

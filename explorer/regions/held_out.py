@@ -11,7 +11,7 @@ from explorer.cached import cached
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.dataset import Dataset
 from explorer.regions.ancestors import joining_merges, sums_below
-from explorer.regions.baselines import Gravity, sizes_alone
+from explorer.regions.baselines import Gravity, fitted_strengths, held_strengths
 from explorer.regions.expectation import Expectation
 from explorer.regions.isotonic import pooled_ratios
 from explorer.regions.mask import Mask
@@ -67,9 +67,16 @@ class Fold:
 
     def refit(self, seed: int, effort: float, on_step: Callable[[float], object]) -> Merges:
         """A `modular` hierarchy of the pairs in view."""
-        for tree, done in anneal(self.in_view, np.random.default_rng(seed), effort):  # noqa: B007
+        for step in anneal(self.in_view, np.random.default_rng(seed), effort):
+            tree, done = step
             on_step(done)
         return merges_of(tree.parts, tree.f, self.flows_in_view)
+
+    def as_modular_expects(self) -> "Fold":
+        """The same fold with gravity, if it has that, and otherwise with the strengths held."""
+        if self.expectation.distance_model:
+            return self
+        return Fold(held_strengths(self.expectation.dataset, self.mask), self.mask)
 
     def baseline_deviance(self) -> float:
         """Without any groups."""
@@ -170,8 +177,9 @@ def shows_hierarchy(data: Dataset, settings: RegionSettings) -> bool:
     def by_fold() -> Iterator[Floats]:
         gravity = Gravity(data, settings.decay) if settings.spatial else None
         for mask in fold_masks(data, FOLDS, settings.seed):
-            fold = Fold(gravity.fit(mask) if gravity else sizes_alone(data, mask), mask)
-            yield fold.section_deviances(fold.refit(settings.seed, _QUICK_EFFORT, lambda _: None))
+            fold = Fold(gravity.fit(mask) if gravity else fitted_strengths(data, mask), mask)
+            refit = fold.as_modular_expects().refit(settings.seed, _QUICK_EFFORT, lambda _: None)
+            yield fold.section_deviances(refit)
 
     return bool(beats_the_baseline(np.array(list(by_fold()))).any())
 

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.regions.baselines import sizes_alone
+from explorer.regions.baselines import held_strengths
 from explorer.regions.louvain import louvain
 from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE
@@ -94,7 +94,7 @@ def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
     Regions are numbered from large to small. Places without flow get 0.
     """
     flows, everything = dataset.flows, Mask.of_all(len(dataset.names))
-    graph = sizes_alone(dataset, everything).graph(everything, flows.both_ways().sum())
+    graph = held_strengths(dataset, everything).graph(everything, flows.both_ways().sum())
     labels = louvain(graph, np.random.default_rng(seed))
     by_size = np.argsort(-np.bincount(labels, flows.traffic > 0), kind="stable")
     regions = np.where(flows.traffic > 0, 1 + np.argsort(by_size)[labels], SET_ASIDE)

@@ -1,10 +1,15 @@
 import re
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 import explorer as ex
 from tests.servers import SERVE, running
+
+_PLACE_COLOURS = """() => [...Bokeh.documents.at(-1).all_models]
+    .filter(model => model.type == "ColumnDataSource" && "region" in model.data)
+    .map(source => [...source.data.colour])"""
 
 
 def regions_of(visit, url):
@@ -16,17 +21,44 @@ def test_migration_cut_by_number_and_by_level(data_dir, visit, app):
     visitor = regions_of(visit, app)
     visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
     expect(visitor.button("End")).to_be_disabled()
-    visitor.sees(f"5 regions · level h = {hierarchy.levels[5]:.3f}")
+    visitor.sees(f"5 regions · level {hierarchy.describe_cut(5)}")
     assert visitor.fits_the_screen("American Community Survey 2019")
     assert visitor.hovering_shows("Texas")
     visitor.slide("ArrowRight", 7, "Regions")
-    visitor.sees(f"12 regions · level h = {hierarchy.levels[12]:.3f}")
+    visitor.sees(f"12 regions · level {hierarchy.describe_cut(12)}")
     sections = [hierarchy.section(k).astype(str).tolist() for k in (2, 5, 12, 12)]
     assert sorted(visitor.columns("region")) == sorted(sections)
     visitor.click("By level")
     visitor.sees(re.compile("^Level h"))
+    visitor.type("h", hierarchy.level_at(9))
+    visitor.sees(f"9 regions · level {hierarchy.describe_cut(9)}")
     visitor.slide("End", label="Level h")
     visitor.sees("1 region · level h = 1.000")
+
+
+def test_the_counties_at_fifty_regions_and_a_method_that_follows_the_objective(
+    data_dir, visit, app
+):
+    data = ex.load("us-county-commuting")
+    visitor = visit(f"{app}/?page=regions&data=us-county-commuting&effort=0.05")
+    visitor.sees("3,221 places")
+    expect(visitor.button("End")).to_be_disabled()
+    visitor.type("k", 50)
+    visitor.sees("50 regions · level")
+    section = ex.infer_regions(data, effort=0.05).section(50).to_numpy()
+    drawn = visitor.columns("region").index(section.astype(str).tolist())
+    colours = np.array(visitor.page.evaluate(_PLACE_COLOURS)[drawn])
+    first, second = data.places.neighbours.T
+    assert ((colours[first] == colours[second]) == (section[first] == section[second])).all()
+
+    visitor.pick("Flows", "Karate club")
+    visitor.sees("34 places")
+    visitor.click("Parameters")
+    visitor.pick("Objective", "chi2")
+    expect(visitor.field("Method").locator(":checked")).to_have_text("search")
+    visitor.pick("Method", "modular")
+    expect(visitor.field("Objective").locator(":checked")).to_have_text("poisson")
+    expect(visitor.page.get_by_role("alert")).to_have_count(0)
 
 
 def test_the_panels_beside_the_map(visit, app):

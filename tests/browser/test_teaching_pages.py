@@ -104,7 +104,7 @@ def test_replays_need_nothing_but_a_browser(visit, tmp_path):
     expect(visitor.page.locator("aside")).to_contain_text(NAMES[2])
     visitor.page.goto((tmp_path / "map.html").as_uri())
     visitor.page.keyboard.press("ArrowRight")
-    visitor.sees(f"5 regions at h = {states.levels[5]:.3f}")
+    visitor.sees(f"5 regions at {states.describe_cut(5)}")
     fills = visitor.page.evaluate(
         "[...document.querySelectorAll('path:has(title)')].map(p => p.getAttribute('fill'))"
     )

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.regions.baselines import Gravity, sizes_alone
+from explorer.regions.baselines import Gravity, held_strengths
 from explorer.regions.expectation import Expectation
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.mask import Mask
@@ -62,7 +62,7 @@ def modular_stages(
     if settings.spatial:
         baseline = Gravity(data, settings.decay).fit(everything)
     else:
-        baseline = sizes_alone(data, everything)
+        baseline = held_strengths(data, everything)
     total = float(flows.sum())
     graph = baseline.graph(everything, total)
     expected = np.maximum(baseline.between(*flows.coords), np.finfo(float).tiny)

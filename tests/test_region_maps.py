@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+import explorer as ex
+from explorer.data.places import Place, Places
+from explorer.plots.cells import cells_around, neighbouring_points
+from explorer.plots.colouring import region_colours, section_colours
+from explorer.plots.ground import ground_for
+from explorer.plots.level_scale import LevelScale
+from tests.reference import seeds
+from tests.test_regions import merges_of_fit, random_fit
+
+
+@given(st.integers(2, 70), seeds, st.sampled_from([0.05, 1]))
+def test_neighbours_differ_and_a_region_keeps_its_colour_at_every_k(count, seed, density):
+    merges = merges_of_fit(random_fit(count, seed))
+    pairs = np.array(nx.gnp_random_graph(count, density, seed).edges, int).reshape(-1, 2)
+    finest = section_colours(merges, count, pairs)
+    for k in range(1, count + 1, 7):
+        regions = merges.cut(k)
+        assert section_colours(merges, k, pairs) == finest[: k + 1]
+        for colours in (finest, region_colours(regions, pairs)):
+            assert all((colours[a] == colours[b]) == (a == b) for a, b in regions[pairs])
+
+
+def test_outlines_that_do_not_quite_meet_still_have_whole_borders():
+    squares = [shapely.box(at + 1e-5, 0, at + 1, 1) for at in range(3)]
+    places = Places(tuple(Place("", "", square) for square in squares), ())
+    ground = ground_for(ex.infer_regions(replace(ex.load(np.ones((3, 3))), places=places)))
+    assert ground.neighbours.tolist() == [[0, 1], [1, 2]]
+    _, y, pair = ground.borders
+    height = np.ptp(ground.outlines[1][1])
+    for border in (0, 1):
+        assert np.nanmax(y[pair == border]) - np.nanmin(y[pair == border]) > 0.99 * height
+
+
+@pytest.mark.parametrize("spread", [(1, 1), (1, 0), (0, 0)], ids=["plane", "line", "spot"])
+def test_every_point_lies_in_a_cell_of_its_own(spread):
+    points = np.random.default_rng(0).normal(size=(200, 2)) * spread
+    points[1], points[2] = points[0], np.nan
+    cells = cells_around(points)
+    assert cells[2].is_empty and 2 not in neighbouring_points(points)
+    cells, points = np.delete(cells, 2), np.delete(points, 2, axis=0)
+    assert shapely.dwithin(cells, shapely.points(points), 1e-3).all()
+    assert shapely.area(cells).sum() == pytest.approx(shapely.union_all(cells).area, rel=1e-4)
+
+
+@pytest.mark.parametrize("levels", [[0.4, 0.45], [0.02, 0.6], [1e-7, 0.9999], [0.0, 1.0]])
+def test_the_scale_of_levels_reaches_both_ends_and_has_true_ticks(levels):
+    scale = LevelScale.around(np.array(levels))
+    assert (scale.level(scale.low), scale.level(scale.high)) == (0, 1)
+    assert [scale.level(scale.position(level)) for level in levels] == levels
+    assert 1 <= len(scale.ticks()) <= 8
+    assert all(scale.level(at) == float(text) for at, text in scale.ticks().items())
