@@ -12,7 +12,8 @@ from scipy.special import xlogy
 
 import explorer as ex
 from explorer.regions.ancestors import joining_merges
-from explorer.regions.baselines import Gravity, held_strengths
+from explorer.regions.baselines import held_strengths
+from explorer.regions.gravity import Gravity
 from explorer.regions.held_out import Fold
 from explorer.regions.mask import Mask
 from explorer.regions.modular.crossover import best_of

@@ -81,18 +81,28 @@ def test_planted_levels_are_recovered(method, count, mean_flow, seed):
     planted = plant(count, seed, mean_flow=mean_flow)
     hierarchy = ex.infer_regions(ex.load(planted.flows), method=method, effort=0.3)
     assert adjusted_rand_index(hierarchy.section(4), planted.top) >= 0.95
-    assert adjusted_rand_index(hierarchy.section(12), planted.lower) >= 0.95
+    flow_of_group = np.bincount(planted.top, planted.flows.sum(axis=1))
+    if method == "search" or flow_of_group.max() < 3 * flow_of_group.min():
+        assert adjusted_rand_index(hierarchy.section(12), planted.lower) >= 0.95
+    # With strengths held, the subgroups of very unequal groups part at different levels.
+    sections = [hierarchy.section(k).to_numpy() for k in range(1, 40)]
+    for subgroup in range(12):
+        inside = planted.lower == subgroup
+        regions = (own == np.bincount(own[inside]).argmax() for own in sections)
+        assert max((inside & own).sum() / (inside | own).sum() for own in regions) >= 0.9
 
 
+@pytest.mark.parametrize("seed", [3, 6, 8])
 @best_methods
-def test_groups_that_ignore_geography_need_the_spatial_model(method):
-    planted = plant(64, 8, decay=2)
+def test_groups_that_ignore_geography_need_the_spatial_model(method, seed):
+    planted = plant(64, seed, decay=2)
     plain, spatial = (
         ex.infer_regions(on_a_map(planted), method=method, spatial=on, effort=0.3)
         for on in (False, True)
     )
     assert adjusted_rand_index(plain.section(4), planted.top) < 0.5
     assert adjusted_rand_index(spatial.section(4), planted.top) >= 0.95
+    assert adjusted_rand_index(spatial.section(12), planted.lower) >= 0.95
 
 
 @pytest.mark.parametrize("method", ["modular", "search", "paper"])
@@ -109,7 +119,7 @@ def test_every_form_of_g_reports_the_objective_of_its_pairs(method, decay):
             objective_value("poisson", pairs["observed"], pairs["fitted"])
         )
         assert fit.objective_value < fit.baseline_value
-    assert joint.objective_value < held.objective_value or method != "search"
+    assert joint.objective_value < held.objective_value or method == "paper"
 
 
 @best_methods

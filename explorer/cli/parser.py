@@ -160,7 +160,7 @@ def _regions(parser: argparse.ArgumentParser) -> None:
     add(
         "--hold-decay",
         action="store_true",
-        help="fit g(d) first and then hold it, as modular always does",
+        help="fit g(d) first, and then hold it",
     )
     add("--loops", action="store_true", help="fit flows from a place to itself too; means search")
     add("--effort", type=float, metavar="F", help="times the usual work; default: 1")

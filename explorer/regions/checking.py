@@ -10,7 +10,8 @@ from scipy import sparse
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
-from explorer.regions.baselines import Gravity, fitted_strengths
+from explorer.regions.baselines import fitted_strengths, held_strengths
+from explorer.regions.gravity import Gravity
 from explorer.regions.held_out import (
     FOLDS,
     Fold,
@@ -24,6 +25,7 @@ from explorer.regions.inference import region_stages
 from explorer.regions.louvain import louvain
 from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE, Merges
+from explorer.regions.modular.target import Target, refitted_under_a_tree
 from explorer.regions.partitions import adjusted_rand_index, overlaps
 
 _COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)
@@ -120,7 +122,7 @@ def check_regions(
             with_distance = Fold(gravity.fit(mask), mask)
             rivals["gravity"] = with_distance.baseline_deviance()
             baseline = with_distance if settings.spatial else baseline
-        refit, own_model = _refit(hierarchy, baseline, seed, report)
+        refit, own_model = _refit(hierarchy, baseline, gravity, seed, report)
         refits.append(refit)
         sections.append(baseline.section_deviances(refit))
         models.append(
@@ -134,12 +136,21 @@ def check_regions(
 
 
 def _refit(
-    hierarchy: Hierarchy, baseline: Fold, seed: int, on_step: Callable[[float], object]
+    hierarchy: Hierarchy,
+    baseline: Fold,
+    gravity: Gravity | None,
+    seed: int,
+    on_step: Callable[[float], object],
 ) -> tuple[Merges, Fold]:
     """The same kind of fit without the hidden pairs, and what it expects before its hierarchy."""
     settings, effort = hierarchy.settings, _EFFORT * hierarchy.settings.effort
     if settings.method == "modular":
-        held = baseline.as_modular_expects()
+        held, mask = baseline, baseline.mask
+        if not settings.spatial:
+            held = Fold(held_strengths(hierarchy.dataset, mask), mask)
+        elif gravity and not settings.hold_decay:
+            target = refitted_under_a_tree(Target(baseline.expectation, mask), gravity, seed)
+            held = Fold(target.expectation, mask)
         return held.refit(seed, effort, on_step), held
     changes = {"seed": seed, "effort": effort, "loops": False}
     for stage in region_stages(

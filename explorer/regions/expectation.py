@@ -25,11 +25,15 @@ class Expectation:
 
     def between(self, origins: Array, destinations: Array) -> Floats:
         """For pairs of places, whose numbers are broadcast."""
-        expected, model = self.w_out[origins] * self.w_in[destinations], self.distance_model
-        if model:
-            distances = self.dataset.distances_between(origins, destinations)
-            expected *= model.values(self.decay, model.covariate_of(distances))
+        expected = self.w_out[origins] * self.w_in[destinations]
+        if self.distance_model:
+            expected *= self.g_between(origins, destinations)
         return np.asarray(expected)
+
+    def g_between(self, origins: Array, destinations: Array) -> Floats:
+        assert self.distance_model
+        distances = self.dataset.distances_between(origins, destinations)
+        return self.distance_model.values(self.decay, self.distance_model.covariate_of(distances))
 
     def graph(self, mask: Mask, unit: float) -> Graph:
         """Observed and expected flows over the known pairs in view, in multiples of `unit`."""

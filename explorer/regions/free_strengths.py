@@ -63,7 +63,7 @@ class _Task:
         count, flows = len(self.problem), self.dataset.flows.both_ways()
         problem = self.problem.with_decay(fits[0].decay)
         rooted = [
-            (places, apply_root_rule(fit, problem.among(places).observed))
+            (places, apply_root_rule(fit, problem.among(places).without_distance()))
             for places, fit in zip(self.parts, fits, strict=True)
         ]
         merges = merges_of(*two_way_merges(rooted, count), flows)

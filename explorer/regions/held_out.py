@@ -11,20 +11,21 @@ from explorer.cached import cached
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.dataset import Dataset
 from explorer.regions.ancestors import joining_merges, sums_below
-from explorer.regions.baselines import Gravity, fitted_strengths, held_strengths
+from explorer.regions.baselines import fitted_strengths, held_strengths
 from explorer.regions.expectation import Expectation
+from explorer.regions.gravity import Gravity
 from explorer.regions.isotonic import pooled_ratios
 from explorer.regions.mask import Mask
 from explorer.regions.merges import Merges
 from explorer.regions.modular.annealing import anneal
 from explorer.regions.modular.graph import Graph
 from explorer.regions.modular.levels import merge_sums
+from explorer.regions.modular.target import QUICK_EFFORT
 from explorer.regions.objectives import power
 from explorer.regions.ordering import merges_of
 from explorer.regions.settings import RegionSettings
 
 FOLDS = 8
-_QUICK_EFFORT = 0.04
 _SIGNIFICANT = 2  # standard errors
 
 
@@ -71,12 +72,6 @@ class Fold:
             tree, done = step
             on_step(done)
         return merges_of(tree.parts, tree.f, self.flows_in_view)
-
-    def as_modular_expects(self) -> "Fold":
-        """The same fold with gravity, if it has that, and otherwise with the strengths held."""
-        if self.expectation.distance_model:
-            return self
-        return Fold(held_strengths(self.expectation.dataset, self.mask), self.mask)
 
     def baseline_deviance(self) -> float:
         """Without any groups."""
@@ -178,8 +173,8 @@ def shows_hierarchy(data: Dataset, settings: RegionSettings) -> bool:
         gravity = Gravity(data, settings.decay) if settings.spatial else None
         for mask in fold_masks(data, FOLDS, settings.seed):
             fold = Fold(gravity.fit(mask) if gravity else fitted_strengths(data, mask), mask)
-            refit = fold.as_modular_expects().refit(settings.seed, _QUICK_EFFORT, lambda _: None)
-            yield fold.section_deviances(refit)
+            held = fold if gravity else Fold(held_strengths(data, mask), mask)
+            yield fold.section_deviances(held.refit(settings.seed, QUICK_EFFORT, lambda _: None))
 
     return bool(beats_the_baseline(np.array(list(by_fold()))).any())
 

@@ -8,7 +8,7 @@ from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.regions.decay import DistanceModel
-from explorer.regions.objectives import Objective
+from explorer.regions.objectives import Objective, power
 
 
 class Fit(NamedTuple):
@@ -79,6 +79,10 @@ class Problem:
         terms = self.objective.terms(self.observed, self.fitted(affinity, w_out, w_in))
         decay = self.distance_model.improved(self.decay, self.covariate, self.objective, *terms)
         return self.with_decay(decay)
+
+    def without_distance(self) -> Floats:
+        """The observed flows, divided by g."""
+        return self.observed * power(self.gain, -1) if self.distance_model else self.observed
 
     def fitted(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> Floats:
         """m for all pairs, given f for all pairs."""

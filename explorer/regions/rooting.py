@@ -17,6 +17,7 @@ def apply_root_rule(fit: Fit, observed: Floats) -> Fit:
 
     On that edge, the root is the point from which the places' depths vary the least. A depth is
     log f at a place's lowest cluster. f is then scaled to a geometric mean of 1 over all pairs.
+    In a spatial fit, `observed` must be divided by g, or nearness would decide the root.
     """
     count = len(fit.w_out)
     depth_before = fit.log_f[fit.parent[:count]]

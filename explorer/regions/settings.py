@@ -9,7 +9,7 @@ from explorer.regions.decay import FORMS
 from explorer.regions.objectives import OBJECTIVES
 
 METHODS = ("modular", "search", "paper")
-FREE_STRENGTH_SETTINGS = ("objective", "loops", "hold_decay")  # `modular` offers no choice of them
+FREE_STRENGTH_SETTINGS = ("objective", "loops")  # `modular` offers no choice of them
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class RegionSettings:
     """Everything that decides a fit, besides the data.
 
     With `spatial`, distance explains what it can through g(d), in the form that `decay` names.
-    `modular` fits g first and then holds it, and with `hold_decay` so do the other methods.
+    g is fitted along with the hierarchy, or with `hold_decay` first and then held.
     `loops` fits flows from a place to itself too. `effort` multiplies the work, except of `paper`.
     Without a `method` it is `modular`, or `search` where `objective` or `loops` needs that.
     """

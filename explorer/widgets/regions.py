@@ -104,7 +104,6 @@ class RegionsView(pn.viewable.Viewer):
         with self._echo.muted():
             for name, widget in self._inputs.items():
                 widget.value = getattr(self._regions.settings, name)
-        self._inputs["hold_decay"].visible = self._regions.settings.method != "modular"
 
     def _show(self, *_: Any) -> None:
         hierarchy = self._regions.hierarchy

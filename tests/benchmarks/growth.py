@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import breadth_first_order
 import explorer as ex
 from explorer.plots.layout import tree_layout
 from tests.benchmarks.measure import megabytes, report, timed
-from tests.planted import plant
+from tests.planted import plant, plant_trips
 
 
 def scale_free(nodes):
@@ -55,6 +55,11 @@ def laying_out(nodes, _):
 
 def fitting(places, _):
     data = ex.load(plant(places, 1, mean_flow=300 / places).flows)
+    return lambda: ex.infer_regions(data, method="search")
+
+
+def fitting_trips(places, _):
+    data = ex.load(plant_trips(places, 20 * places, 1).flows)
     return lambda: ex.infer_regions(data)
 
 
@@ -77,6 +82,7 @@ JOBS = {
     "`memetic`, sampled, 2 generations": ("nodes", 20_000, 10, evolving(generations=2)),
     "SciPy's breadth-first search, 200 times": ("nodes", 20_000, 10, searching),
     "laying out a tree": ("nodes", 5_000, 13, laying_out),
+    "`modular`, 20 trips a place": ("places", 30_000, 10, fitting_trips),
     "`search`": ("places", 300, 100, fitting),
     "saving a run": ("nodes", 13_000, 10, exporting("run.hierarchy")),
     "exporting GraphML": ("nodes", 13_000, 10, exporting("tree.graphml")),

@@ -9,7 +9,7 @@ from tests.benchmarks.measure import report, timed
 def main(unit):
     data = ex.load("wikipedia")
     seconds, hierarchy = timed(lambda: ex.infer_regions(data))
-    report("`search` on Wikipedia's 4,592 nodes", f"{seconds / unit:.0f} units")
+    report("`modular` on Wikipedia's 4,592 nodes", f"{seconds / unit:.1f} units")
     guides = {
         "`memetic` tree": ex.evolve(data).best,
         "`paper` tree": ex.evolve(data, method="paper").best,

@@ -24,6 +24,12 @@ def network(nodes, path):
     pd.DataFrame({"from": np.tile(ends, 2), "to": others}).to_csv(path, index=False)
 
 
+def on_a_map(nodes, path):
+    network(nodes, path)
+    lon, lat = np.random.default_rng(0).uniform(0, 10, (2, nodes))
+    pd.DataFrame({"lon": lon, "lat": lat}).to_csv(path.with_name("at.csv"), index_label="id")
+
+
 def megabytes(size, path):
     rows = "".join(f"place-{at % 997:06},place-{at % 991:06},{at:03}\n" for at in range(1000))
     path.write_text("from,to,count\n" + rows * (size * 2**20 // len(rows) - 1))
@@ -64,7 +70,15 @@ LIMITS = (
     ("trees in a generation", 1_000, None, f"evolve wikipedia {PAPER} --population SIZE"),
     ("generations", 100_000, None, f"evolve karate {PAPER} --patience 0 --generations SIZE"),
     ("runs of a study", 100_000, None, SWEEP),
-    ("places for `search`", 6_000, network, "regions FILE --effort 0.01 --out OUT"),
+    ("places for `modular`", 500_000, network, "regions FILE --out OUT"),
+    (
+        "places in a spatial fit",
+        12_000,
+        on_a_map,
+        "regions FILE --places at.csv --spatial --out OUT",
+    ),
+    ("places in `pairs`", 6_000, network, 'ex.infer_regions(ex.load("FILE")).pairs()'),
+    ("places for `search`", 6_000, network, "regions FILE --method search --effort 0.01 --out OUT"),
     ("places for `paper`", 400, network, f"regions FILE {PAPER}"),
     (
         "times the effort",

@@ -1,15 +1,15 @@
-"""The default method for regions: best known values, agreement of seeds, and 3,000 places."""
+"""Whole commands: `modular` on large flows, and `search` against the best known values."""
 
 import os
 import tempfile
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
+from scipy import sparse
 
 import explorer as ex
 from tests.benchmarks.measure import command, report
-from tests.planted import plant
+from tests.planted import plant, plant_trips
 from tests.reference import adjusted_rand_index
 
 SEEDS = range(3)
@@ -20,27 +20,62 @@ def county_sized():
 
 
 def write_flows(flows, path):
-    origin, destination = np.nonzero(flows)
-    table = {"origin": origin, "dest": destination, "count": flows[origin, destination]}
+    flows = sparse.coo_array(flows)
+    table = {"origin": flows.row, "dest": flows.col, "count": flows.data.astype(int)}
     pd.DataFrame(table).to_csv(path, index=False)
     return path
 
 
-def main(unit):
-    command("regions", "karate")  # compiles
+def cost(run, unit):
+    return f"{run.seconds:.1f} s | {run.seconds / unit:.1f} units | {run.gigabytes:.2f} GB"
+
+
+def recovered(planted, unit, *options):
+    levels = planted.top, planted.lower
+    with tempfile.TemporaryDirectory() as scratch:
+        cuts = [word for level in levels for word in ("--k", level.max() + 1)]
+        path = write_flows(planted.flows, Path(scratch, "flows.csv"))
+        run = command("regions", path, *cuts, *options)
+    found = run.regions.set_index("node")
+    top, lower = (adjusted_rand_index(found[f"k{t.max() + 1}"], t[found.index]) for t in levels)
+    return f"{cost(run, unit)}, ARI {top:.3f} and {lower:.3f}"
+
+
+def modular(unit):
+    folder = Path(os.environ["EXPLORER_DATA_DIR"])
+    counties, england = (folder / f"{at}-commuting.csv.gz" for at in ("us-county", "england-wales"))
+    england_places = "--places", folder / "england-wales-places.csv"
+    command("regions", "us-airports", "--spatial", "--check")  # compiles
+    for name, words, target in (
+        ("migration 2019", ["us-migration"], ""),
+        ("US counties", [counties], "3 units"),
+        ("US counties, `--check`", [counties, "--check"], ""),
+        ("US counties, `--spatial`", ["us-county-commuting", "--spatial"], ""),
+        ("England and Wales", [england], "10 units"),
+        ("England and Wales, `--check`", [england, "--check"], ""),
+        ("England and Wales, `--spatial`", [england, *england_places, "--spatial"], ""),
+    ):
+        report(name, cost(command("regions", *words), unit), target)
+    large = plant_trips(100_000, 2_000_000, 0)
+    report("100,000 planted places", recovered(large, unit), "20 units, 2 GB, 0.98")
+
+
+def search(unit):
+    command("regions", "karate", "--method", "search")  # compiles
     commuting = Path(os.environ["EXPLORER_DATA_DIR"], "NY_commuting_flows_2011.csv")
     for name, data, objective, best_known in (
         ("migration 2019", "us-migration", "poisson", 1_899_869),
         ("migration 2019", "us-migration", "chi2", 2_076_993),
-        ("migration 2019", "us-migration", "squared", 8.25185e9),
-        ("New York commuting", commuting, "chi2", 708_970),
+        ("migration 2019", "us-migration", "squared", 8.23556e9),
+        ("New York commuting", commuting, "chi2", 708_931),
         ("migration 2018", "us-migration-2018", "poisson", None),
         ("migration 2009", "us-migration-2009", "poisson", None),
     ):
-        runs = [
-            command("regions", data, "--objective", objective, "--seed", seed) for seed in SEEDS
-        ]
-        best_known = best_known or ex.infer_regions(ex.load(data), effort=5, seed=9).objective_value
+        words = "regions", data, "--method", "search", "--objective", objective
+        runs = [command(*words, "--seed", seed) for seed in SEEDS]
+        if best_known is None:
+            longer = ex.infer_regions(ex.load(data), method="search", effort=5, seed=9)
+            best_known = longer.objective_value
         worst = max(run.summary["objective_value"] for run in runs)
         agreement = min(
             adjusted_rand_index(a.regions["k5"], b.regions["k5"]) for a in runs for b in runs
@@ -52,22 +87,9 @@ def main(unit):
             f"{measured}, ARI {agreement:.2f}",
             "+0.1%, 5 units, 0.8",
         )
+    report("`search` on 3,000 places", recovered(county_sized(), unit, "--method", "search"))
 
-    planted = county_sized()
-    with tempfile.TemporaryDirectory() as scratch:
-        run = command(
-            "regions", write_flows(planted.flows, Path(scratch, "flows.csv")), "--k", 8, "--k", 48
-        )
-    found = run.regions.set_index("node")
-    top, lower = (
-        adjusted_rand_index(found[k], level[found.index])
-        for k, level in (("k8", planted.top), ("k48", planted.lower))
-    )
-    measured = (
-        f"ARI {top:.3f} and {lower:.3f}, {run.seconds / unit:.0f} units, {run.gigabytes:.2f} GB"
-    )
-    report(
-        f"3,000 places, {(planted.flows > 0).mean():.1%} of pairs with flow",
-        measured,
-        "0.95 at the top, 60 units, 2 GB",
-    )
+
+def main(unit):
+    modular(unit)
+    search(unit)

@@ -98,7 +98,8 @@ class Visitor:
                 const view = [...Bokeh.index.all_views()]
                     .find(view => view.model.center?.some(part => part.editable))
                 const box = view.el.getBoundingClientRect()
-                const ys = levels.map(h => box.y + view.frame.y_scale.compute(Math.log(h / (1 - h))))
+                const logOdds = levels.map(h => Math.log(h / (1 - h)))
+                const ys = logOdds.map(y => box.y + view.frame.y_scale.compute(y))
                 return [box.x + box.width / 2, ...ys]
             }""",
             [start, end],

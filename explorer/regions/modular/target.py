@@ -1,0 +1,79 @@
+"""What a search of `modular` fits its tree to: observed flows, and what is expected of them."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.cached import cached
+from explorer.regions.expectation import Expectation
+from explorer.regions.gravity import Gravity
+from explorer.regions.mask import Mask
+from explorer.regions.model import Fit
+from explorer.regions.modular.annealing import anneal
+from explorer.regions.modular.graph import Graph
+from explorer.regions.modular.levels import LEAST_F, Levelled, levelled
+from explorer.regions.objectives import power
+from explorer.regions.rooting import apply_root_rule
+
+QUICK_EFFORT = 0.04
+_MOST_REFITS, _FIRST_GAIN, _FURTHER_GAIN = 5, 0.15, 0.005  # shares of the deviance
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """The pairs in view of a mask. In `graph`, and in likelihoods, their flows add up to 1."""
+
+    expectation: Expectation
+    mask: Mask
+
+    @cached
+    def total(self) -> float:
+        return float(self.mask.applied_to(self.expectation.dataset.flows.both_ways()).sum())
+
+    def graph(self) -> Graph:
+        return self.expectation.graph(self.mask, self.total)
+
+    def deviance(self, likelihood: float) -> float:
+        return max(2 * self.total * (self._best_likelihood - likelihood), 0.0)
+
+    @cached
+    def _best_likelihood(self) -> float:
+        """That of a model which gives every pair its observed flow."""
+        flows = self.mask.applied_to(self.expectation.dataset.flows.both_ways()).tocoo()
+        expected = np.maximum(self.expectation.between(*flows.coords), np.finfo(float).tiny)
+        return float((flows.data / self.total * (np.log(flows.data) - np.log(expected))).sum() - 1)
+
+
+def refitted_under_a_tree(target: Target, gravity: Gravity, seed: int) -> Target:
+    """Gravity as it is, unless it has mistaken strong groups for size and distance.
+
+    A place that happens to lie beside its own group then looks larger than it is. That shows when
+    fitting w and g again under a first tree removes much of the misfit, and the refit is kept.
+    """
+    rng = np.random.default_rng(seed)
+    for refits in range(_MOST_REFITS):
+        tree = deque(anneal(target.graph(), rng, QUICK_EFFORT), maxlen=1)[0][0]
+        under = tree.parts, tree.f, target.expectation
+        refit = Target(gravity.fit(target.mask, under), target.mask)
+        refit_tree = levelled(refit.graph(), tree.parts)
+        misfit = refit.deviance(refit_tree.likelihood)
+        least_gain = _FURTHER_GAIN if refits else _FIRST_GAIN
+        if not misfit < (1 - least_gain) * target.deviance(tree.likelihood):
+            break
+        target = _rooted(refit, refit_tree)
+    return target
+
+
+def _rooted(target: Target, tree: Levelled) -> Target:
+    """Fitted strengths leave the root free, so they are rescaled by the root rule."""
+    own, count = target.expectation, len(tree.f) + 1
+    parent = np.full(2 * count - 1, -1, np.int32)
+    parent[tree.parts] = count + np.arange(count - 1)[:, None]
+    f = np.maximum(tree.f, tree.f[tree.f > LEAST_F].min())
+    fit = Fit(parent, np.append(np.zeros(count), np.log(f)), own.w_out, own.w_in, own.decay)
+    flows = target.mask.applied_to(own.dataset.flows.both_ways()).tocoo()
+    without_distance = np.zeros((count, count))
+    without_distance[flows.coords] = flows.data * power(own.g_between(*flows.coords), -1)
+    rooted = apply_root_rule(fit, without_distance)
+    return Target(replace(own, w_out=rooted.w_out, w_in=rooted.w_in), target.mask)
