@@ -212,6 +212,27 @@ def test_nine_blocks_in_three_groups(seed):
     assert adjusted_rand_index(hierarchy.section(9), np.arange(180) // 20) >= 0.9
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_scraps_do_not_use_up_k(seed):
+    planted = plant_trips(600, 30_000, seed, groups=5, subgroups=1, shares=(0.8, 0))
+    flows = np.pad(planted.flows.toarray(), (0, 6))
+    for first, neighbour in ((600, 0), (602, 1), (604, 2)):
+        flows[first, first + 1] = flows[first + 1, first] = 30
+        flows[first, neighbour] = 1
+    hierarchy = ex.infer_regions(ex.load(flows), effort=0.2)
+    five = hierarchy.section(5).to_numpy()
+    assert adjusted_rand_index(five[:600], planted.top) > 0.97
+    assert five[600:].tolist() == five[[0, 0, 1, 1, 2, 2]].tolist()
+    pairs = hierarchy.pairs()
+    value = objective_value("poisson", pairs["observed"], pairs["fitted"])
+    assert hierarchy.objective_value == pytest.approx(value)
+
+
+def test_county_migration_has_five_regions_and_not_a_giant_with_scraps(data_dir):
+    five = ex.infer_regions(ex.load(data_dir / "us-county-migration.csv.gz")).section(5)
+    assert five[five > 0].value_counts(normalize=True).between(0.02, 0.6).all()
+
+
 def test_one_seed_gives_one_result_on_any_number_of_cores(monkeypatch):
     data, linkages = ex.load(plant_trips(3_000, 60_000, 0, 4, 3).flows), []
     for cores in (1, 3):

@@ -128,3 +128,19 @@ def test_the_presets_make_their_points():
     assert run.best.stretch > 1.1 * rival
     run, rival = played("The paper against the baseline")
     assert run.best.stretch > run.baseline.stretch > rival
+
+
+def test_the_region_lessons_show_what_they_say():
+    def shown(name):
+        pages = [opened(stop.address).regions for stop in PRESETS[name]]
+        return [(page.hierarchy, page.hierarchy.section(page.k)) for page in pages]
+
+    (_, plain), (spatial, _) = shown("With and without distance")
+    for states in ("CA WA CO", "NY FL MD", "IL MN OH", "TX LA TN"):
+        assert plain[states.split()].nunique() == 1
+    assert plain[["CA", "NY", "IL", "TX"]].nunique() == 4
+    assert "may be chance" in spatial.notes[0]
+    (modular, even), (search, uneven) = shown("Which method for regions?")
+    assert even.value_counts().between(4, 16).all()
+    assert uneven.value_counts().max() > 24 and uneven.value_counts().min() == 1
+    assert search.objective_value < modular.objective_value

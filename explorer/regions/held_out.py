@@ -20,9 +20,9 @@ from explorer.regions.merges import Merges
 from explorer.regions.modular.annealing import anneal
 from explorer.regions.modular.graph import Graph
 from explorer.regions.modular.levels import merge_sums
+from explorer.regions.modular.scraps import without_scraps
 from explorer.regions.modular.target import QUICK_EFFORT
 from explorer.regions.objectives import power
-from explorer.regions.ordering import merges_of
 from explorer.regions.settings import RegionSettings
 
 FOLDS = 8
@@ -71,7 +71,7 @@ class Fold:
         for step in anneal(self.in_view, np.random.default_rng(seed), effort):
             tree, done = step
             on_step(done)
-        return merges_of(tree.parts, tree.f, self.flows_in_view)
+        return without_scraps(self.in_view, tree, self.flows_in_view)[0]
 
     def baseline_deviance(self) -> float:
         """Without any groups."""

@@ -94,15 +94,29 @@ PRESETS = {
     "With and without distance": (
         Stop(
             "Distance left in",
-            "Neighbouring states exchange many flights, so regions hang together on the map. "
-            "Press Next.",
-            _FLIGHTS,
+            "The fit was never told where the states lie. Neighbours exchange many flights, so "
+            "it finds the West, the East, the Midwest and the South all the same. Press Next.",
+            f"{_FLIGHTS}&k=4",
         ),
         Stop(
             "Distance taken out",
-            "What nearness explains is now set aside, and states far apart can share a region. "
-            "Compare shows who moved.",
-            f"{_FLIGHTS}&spatial=on",
+            "With nearness set aside, the regions scatter, and the page warns that they may be "
+            "chance. These flights hold little besides size and distance.",
+            f"{_FLIGHTS}&k=4&spatial=on",
+        ),
+    ),
+    "Which method for regions?": (
+        Stop(
+            "For a map: modular",
+            "Each state’s size is held at its observed flights. States of one colour then exchange "
+            "more than their sizes suggest, and every region is substantial. Press Next.",
+            _FLIGHTS,
+        ),
+        Stop(
+            "For predicting flows: search",
+            "With sizes fitted too, as in the paper, the flows are predicted better: see Fit. "
+            "But the map is worse, with one giant region and some that are a single state.",
+            f"{_FLIGHTS}&method=search",
         ),
     ),
 }

@@ -8,6 +8,7 @@ import pandas as pd
 import param
 
 from explorer.regions.checking import Check, check_regions
+from explorer.regions.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import most_places, region_stages
 from explorer.regions.partitions import modularity_section
@@ -73,5 +74,8 @@ def _paper_figures(hierarchy: Hierarchy, job: Job) -> dict[str, pd.Series]:
         "Finer": plain.section(12),
     }
     if data.has_distances and len(data.names) <= most_places(replace(settings, spatial=True)):
-        figures["Space-independent"] = fitted(True).section(5)
+        spatial = fitted(True)
+        is_doubtful = no_hierarchy_note(spatial.settings) in spatial.notes
+        title = "Space-independent, maybe chance" if is_doubtful else "Space-independent"
+        figures[title] = spatial.section(5)
     return figures

@@ -44,13 +44,14 @@ def recovered(planted, unit, *options):
 def modular(unit):
     folder = Path(os.environ["EXPLORER_DATA_DIR"])
     counties, england = (folder / f"{at}-commuting.csv.gz" for at in ("us-county", "england-wales"))
+    county_places = "--places", folder / "us-county-centres.csv"
     england_places = "--places", folder / "england-wales-places.csv"
     command("regions", "us-airports", "--spatial", "--check")  # compiles
     for name, words, target in (
         ("migration 2019", ["us-migration"], ""),
         ("US counties", [counties], "3 units"),
         ("US counties, `--check`", [counties, "--check"], ""),
-        ("US counties, `--spatial`", ["us-county-commuting", "--spatial"], ""),
+        ("US counties, `--spatial`", [counties, *county_places, "--spatial"], ""),
         ("England and Wales", [england], "10 units"),
         ("England and Wales, `--check`", [england, "--check"], ""),
         ("England and Wales, `--spatial`", [england, *england_places, "--spatial"], ""),

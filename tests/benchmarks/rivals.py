@@ -16,7 +16,7 @@ import explorer as ex
 from explorer.regions.ancestors import joining_merges
 from explorer.regions.merges import Merges
 from tests.benchmarks.measure import report, timed
-from tests.planted import plant, plant_trips
+from tests.planted import Planted, plant, plant_trips
 from tests.reference import adjusted_rand_index
 
 REAL_SETS = (
@@ -160,6 +160,9 @@ def agreements(section, planted):
 
 def large_planted():
     planted = plant_trips(100_000, 2_000_000, 0)
+    # Paris would spend its first cuts on the places without a trip.
+    kept = np.flatnonzero(ex.load(planted.flows).flows.traffic)
+    planted = Planted(planted.flows[kept][:, kept], planted.top[kept], planted.lower[kept], None)
     data = ex.load(planted.flows)
     ours, hierarchy = timed(lambda: ex.infer_regions(data))
     theirs, linkage = timed(lambda: paris(data.flows.weights))

@@ -10,8 +10,10 @@ from explorer.regions.baselines import held_strengths
 from explorer.regions.gravity import Gravity
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.mask import Mask
+from explorer.regions.merges import Merges
 from explorer.regions.modular.annealing import anneal
 from explorer.regions.modular.levels import Levelled
+from explorer.regions.modular.scraps import without_scraps
 from explorer.regions.modular.target import Target, refitted_under_a_tree
 from explorer.regions.ordering import merges_of
 from explorer.regions.settings import RegionSettings
@@ -31,23 +33,29 @@ def modular_stages(
     baseline_value = plain.deviance(-np.log(plain.graph().expected()) - 1)
     if gravity and not settings.hold_decay:
         target = refitted_under_a_tree(plain, gravity, settings.seed)
-    expectation = target.expectation
+    expectation, flows = target.expectation, data.flows.both_ways()
 
-    def hierarchy(tree: Levelled, is_final: bool) -> Hierarchy:
+    def hierarchy(merges: Merges, likelihood: float, is_final: bool) -> Hierarchy:
         return Hierarchy(
             dataset=data,
             settings=settings,
-            merges=merges_of(tree.parts, tree.f, data.flows.both_ways()),
+            merges=merges,
             w_out=expectation.w_out,
             w_in=expectation.w_in,
             distance_model=expectation.distance_model,
             decay=expectation.decay,
             loop_f=None,
-            objective_value=target.deviance(tree.likelihood),
+            objective_value=target.deviance(likelihood),
             baseline_value=baseline_value,
             notes=notes,
             is_final=is_final,
         )
 
-    for tree, done in anneal(target.graph(), np.random.default_rng(settings.seed), settings.effort):
-        yield Stage(done, partial(hierarchy, tree, done == 1))
+    def on_the_way(tree: Levelled) -> Hierarchy:
+        return hierarchy(merges_of(tree.parts, tree.f, flows), tree.likelihood, False)
+
+    graph = target.graph()
+    for tree, done in anneal(graph, np.random.default_rng(settings.seed), settings.effort):
+        if done < 1:
+            yield Stage(done, partial(on_the_way, tree))
+    yield Stage(1.0, partial(hierarchy, *without_scraps(graph, tree, flows), True))
