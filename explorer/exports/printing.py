@@ -152,14 +152,18 @@ def _style_axis(axis: Any, shown: Any, plot: Any, name: str) -> None:
 
 
 def _add_scale(figure: Figure, beneath: Any, mapper: Any, label: str) -> None:
+    count = 2 if mapper.low >= 1 else 4 if mapper.high == 1 else 3
     bar = figure.colorbar(
         ScalarMappable(**colour_scale(mapper)), ax=beneath, location="bottom", shrink=0.4,
-        aspect=30, pad=0.02, format="%g", label=label,
-        ticks=np.geomspace(mapper.low, mapper.high,
-        2 if mapper.low >= 1 else 4 if mapper.high == 1 else 3),
+        aspect=30, pad=0.02, label=label, ticks=np.geomspace(mapper.low, mapper.high, count),
+        format=FuncFormatter(_two_digits),
     )  # fmt: skip
     bar.outline.set_visible(False)
     bar.minorticks_off()
+
+
+def _two_digits(value: float, _position: int) -> str:
+    return np.format_float_positional(value, precision=2, fractional=False, trim="-")
 
 
 def _add_legend(figure: Figure, keys: Any) -> None:

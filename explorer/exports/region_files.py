@@ -30,11 +30,19 @@ def newick_content(hierarchy: Hierarchy) -> Content:
     """Leaves are the ids. Every leaf lies h below the place where it joins another."""
     count, merges = len(hierarchy.ids), hierarchy.merges
     height = np.append(np.zeros(count), hierarchy.linkage[:, 2]).tolist()
-    texts = {at: "'" + id_.replace("'", "''") + "'" for at, id_ in enumerate(hierarchy.ids)}
-    for node, parts in enumerate(merges.parts.tolist(), count):
-        branches = (f"{texts.pop(part)}:{height[node] - height[part]!r}" for part in parts)
-        texts[node] = f"({','.join(branches)})"
-    return Content(f"{texts[2 * count - 2]};\n".encode())
+    parts, ids, texts = merges.parts.tolist(), hierarchy.dataset.flows.ids, []
+    waiting: list[int | str] = [";\n", 2 * count - 2]  # nodes to write, and the text between them
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, str):
+            texts.append(node)
+        elif node < count:
+            texts.append("'" + ids[node].replace("'", "''") + "'")
+        else:
+            first, second = parts[node - count]
+            lengths = height[node] - height[first], height[node] - height[second]
+            waiting += [f":{lengths[1]!r})", second, f":{lengths[0]!r},", first, "("]
+    return Content("".join(texts).encode())
 
 
 def geojson_content(hierarchy: Hierarchy, k: int) -> Content:

@@ -29,8 +29,7 @@ def modular_stages(
     gravity = Gravity(data, settings.decay) if settings.spatial else None
     baseline = gravity.fit(everything) if gravity else held_strengths(data, everything)
     target = plain = Target(baseline, everything)
-    # Without a hierarchy, one level makes the expected flows add up to the observed.
-    baseline_value = plain.deviance(-np.log(plain.graph().expected()) - 1)
+    baseline_value = plain.baseline_deviance
     if gravity and not settings.hold_decay:
         target = refitted_under_a_tree(plain, gravity, settings.seed)
     expectation, flows = target.expectation, data.flows.both_ways()

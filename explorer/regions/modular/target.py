@@ -17,7 +17,9 @@ from explorer.regions.objectives import power
 from explorer.regions.rooting import apply_root_rule
 
 QUICK_EFFORT = 0.04
-_MOST_REFITS, _FIRST_GAIN, _FURTHER_GAIN = 5, 0.15, 0.005  # shares of the deviance
+_MOST_REFITS = 5
+_STRONG_SHARE, _LEAST_GAIN = 0.5, 0.005  # shares of the deviance
+_STRONG_GAIN_A_TRIP = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,11 @@ class Target:
         return max(2 * self.total * (self._best_likelihood - likelihood), 0.0)
 
     @cached
+    def baseline_deviance(self) -> float:
+        """Without a hierarchy, one level makes the expected flows add up to the observed."""
+        return self.deviance(-np.log(self.graph().expected()) - 1)
+
+    @cached
     def _best_likelihood(self) -> float:
         """That of a model which gives every pair its observed flow."""
         flows = self.mask.applied_to(self.expectation.dataset.flows.both_ways()).tocoo()
@@ -48,21 +55,28 @@ class Target:
 def refitted_under_a_tree(target: Target, gravity: Gravity, seed: int) -> Target:
     """Gravity as it is, unless it has mistaken strong groups for size and distance.
 
-    A place that happens to lie beside its own group then looks larger than it is. That shows when
-    fitting w and g again under a first tree removes much of the misfit, and the refit is kept.
+    A place that happens to lie beside its own group then looks larger than it is. So where a
+    first tree shows strong groups, w and g are fitted again under that tree.
     """
     rng = np.random.default_rng(seed)
     for refits in range(_MOST_REFITS):
         tree = deque(anneal(target.graph(), rng, QUICK_EFFORT), maxlen=1)[0][0]
+        misfit = target.deviance(tree.likelihood)
+        if refits == 0 and not _has_strong_groups(target, misfit):
+            break
         under = tree.parts, tree.f, target.expectation
         refit = Target(gravity.fit(target.mask, under), target.mask)
         refit_tree = levelled(refit.graph(), tree.parts)
-        misfit = refit.deviance(refit_tree.likelihood)
-        least_gain = _FURTHER_GAIN if refits else _FIRST_GAIN
-        if not misfit < (1 - least_gain) * target.deviance(tree.likelihood):
+        if not refit.deviance(refit_tree.likelihood) < (1 - _LEAST_GAIN) * misfit:
             break
         target = _rooted(refit, refit_tree)
     return target
+
+
+def _has_strong_groups(target: Target, misfit: float) -> bool:
+    """In sparse counts most of the deviance is noise, so there the gain for each trip tells."""
+    gain = target.baseline_deviance - misfit
+    return gain > min(_STRONG_SHARE * target.baseline_deviance, _STRONG_GAIN_A_TRIP * target.total)
 
 
 def _rooted(target: Target, tree: Levelled) -> Target:
