@@ -42,8 +42,8 @@ with (
     )
     pauses = [1200, *[400] * (len(rest) - 1), 2500]
     first.save(ASSETS / "evolve.gif", save_all=True, append_images=rest, duration=pauses, loop=0)
-    visitor.open("Regions")
-    visitor.sees("51 places")
+    visitor.page.goto(f"{url}/?page=regions&data=us-county-commuting&k=12")
+    visitor.sees("3,221 places")
     expect(visitor.button("End")).to_be_disabled()
     visitor.click("Dendrogram")
     frame(visitor, 4000).save(ASSETS / "regions.png", optimize=True)
