@@ -19,7 +19,7 @@ import shapely
 from shapely.geometry import mapping
 
 from explorer.data.antimeridian import within_one_turn
-from explorer.io.atlas import loose_key
+from explorer.reading.places.atlas import loose_key
 
 OUT = Path(__file__).parent / "data"
 
@@ -65,6 +65,13 @@ def outline(name: str, code: str, keys: list[str], shape: shapely.Geometry, **mo
 
 def counties(path: Path, states: dict[str, tuple[str, str]]) -> list[Outline]:
     rows = [row for row in read_layer(path, "counties") if row[0][:2] in states]
+    # Simplification leaves nothing of Falls Church, so it gets a square of its size.
+    square = shapely.box(-77.188, 38.874, -77.162, 38.895)
+    rows = [
+        (fips, name, shape - square if shape.intersects(square) else shape)
+        for fips, name, shape in rows
+    ]
+    rows = sorted([*rows, ("51610", "Falls Church", square)], key=lambda row: row[:2])
     times = Counter((fips[:2], name) for fips, name, _ in rows)
     outlines = []
     for fips, name, shape in rows:

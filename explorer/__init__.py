@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from explorer.data.samplers import shrink
     from explorer.errors import ExplorerError
     from explorer.exports.offers import export
+    from explorer.exports.resuming import resume
+    from explorer.exports.saved import reopen, save
     from explorer.exports.study_files import study, sweep
-    from explorer.io.catalogue import at_hand
-    from explorer.io.loading import load
-    from explorer.io.resuming import resume
-    from explorer.io.saved import reopen, save
+    from explorer.reading.catalogue.entries import at_hand
+    from explorer.reading.loading import load
     from explorer.regions.checking import check_regions
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
@@ -70,7 +70,7 @@ _HOMES = {
     "Hierarchy": "regions.hierarchy",
     "Run": "trees.run",
     "Tree": "trees.tree",
-    "at_hand": "io.catalogue",
+    "at_hand": "reading.catalogue.entries",
     "baseline": "trees.run",
     "check_regions": "regions.checking",
     "compare_guides": "trees.navigation",
@@ -80,14 +80,14 @@ _HOMES = {
     "generations": "trees.run",
     "good_bad_ugly": "trees.comparison",
     "infer_regions": "regions.inference",
-    "load": "io.loading",
+    "load": "reading.loading",
     "modularity_section": "regions.partitions",
     "optimum": "trees.run",
     "region_stages": "regions.inference",
     "region_table": "regions.partitions",
-    "reopen": "io.saved",
-    "resume": "io.resuming",
-    "save": "io.saved",
+    "reopen": "exports.saved",
+    "resume": "exports.resuming",
+    "save": "exports.saved",
     "shrink": "data.samplers",
     "study": "exports.study_files",
     "sweep": "exports.study_files",

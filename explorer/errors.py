@@ -1,19 +1,32 @@
 """The error that users are meant to read, and the checks that raise it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from numbers import Integral
+from typing import NamedTuple
 
 
 class ExplorerError(ValueError):
     """A refusal. Its message names the cause, and is shown without a traceback."""
 
 
+class Answer(NamedTuple):
+    """One way to settle a question: what it does, and the options of `load` that it sets."""
+
+    label: str
+    options: tuple[tuple[str, str], ...]
+
+
 class Undecided(ExplorerError):
     """The input can be read in several ways, among which an option must choose."""
 
-    def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
+    def __init__(self, message: str, answers: Iterable[Answer] = ()) -> None:
         super().__init__(message)
-        self.option, self.choices = option, list(choices)
+        self.answers = list(answers)
+
+
+def one_of(option: str, values: Iterable[str]) -> list[Answer]:
+    """An answer for each value of one option."""
+    return [Answer(f"{option.capitalize()}: {value}", ((option, value),)) for value in values]
 
 
 def some(items: Sequence[str], most: int = 5) -> str:

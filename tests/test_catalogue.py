@@ -6,8 +6,8 @@ import tarfile
 import pytest
 
 import explorer as ex
-from explorer.io.catalogue import CATALOGUE, read_migration
-from explorer.io.download import Remote, fetch, find
+from explorer.reading.catalogue.download import Remote, fetch, find
+from explorer.reading.catalogue.entries import CATALOGUE, read_migration
 from tests.servers import file_server
 
 EDGES = b"a b\nb c\n"

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import explorer as ex
-from explorer.io import source
-from explorer.io.options import ReadOptions
-from explorer.io.preview import preview
-from explorer.io.source import File
+from explorer.reading import file as source
+from explorer.reading.file import File
+from explorer.reading.opening import open_file
+from explorer.reading.options import ReadOptions
+from explorer.reading.preview import preview
 from tests.test_reading import TRIPS, links
 
 GRAPH = nx.DiGraph([(*pair, {"weight": float(weight)}) for pair, weight in TRIPS.items()])
@@ -49,6 +50,10 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
+def previewed(file):
+    return preview(open_file(file, ReadOptions()), ReadOptions())
+
+
 FILES = {
     "t.graphml": written(nx.write_graphml),
     "t.gexf": written(nx.write_gexf),
@@ -73,7 +78,8 @@ def test_every_format_plain_packed_and_misnamed(write, name):
         write(zipped(**{f"folder/{name}": content}, **clutter), "t.zip"),
     ):
         dataset = ex.load(path)
-        assert (links(dataset), dataset.flows.directed) == (TRIPS, True)
+        assert links(dataset) == TRIPS
+        assert dataset.flows.directed != name.endswith((".csv", ".xlsx"))  # only graphs say so
 
 
 @pytest.mark.parametrize("symmetry", ["general", "symmetric"])
@@ -154,9 +160,12 @@ def test_several_sheets_or_members_are_a_question(write):
         ("member", zipped(one="a,b", two="a,b\nb,c")),
     ):
         path = write(content, "several")
-        with pytest.raises(ex.ExplorerError, match=f"'one', 'two'. Set the option {option}"):
+        with pytest.raises(ex.ExplorerError, match=f"'one', 'two'. Set the option {option}") as ask:
             ex.load(path)
-        assert preview(File.at(path), ReadOptions()).parts[option] == ["one", "two"]
+        assert [one.options for one in ask.value.answers] == [
+            ((option, "one"),),
+            ((option, "two"),),
+        ]
         assert len(ex.load(path, **{option: "two"}).names) == 3
 
 
@@ -202,8 +211,8 @@ def test_a_damaged_file_is_read_or_refused(name, data):
             st.sampled_from([b"", b"*", b"-1", b"\n", b'"', b"\xff"])
         )
     file = File(name, bytes(content))
-    preview(file, ReadOptions())
     try:
+        previewed(file)
         assert ex.load(file).names
     except ex.ExplorerError as error:
         assert name.removesuffix(".gz") in str(error) or name == "t.zip"
@@ -211,4 +220,4 @@ def test_a_damaged_file_is_read_or_refused(name, data):
 
 def test_the_attributes_of_a_graph_are_offered_as_its_weight():
     content = written(nx.write_graphml, nx.Graph([("a", "b", {"km": 3})]))
-    assert preview(File("g.graphml", content), ReadOptions()).parts["weight"] == ["km", "none"]
+    assert previewed(File("g.graphml", content)).parts["weight"] == ["km", "none"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 import explorer as ex
-from explorer.io.catalogue import load_categories
+from explorer.reading.catalogue.entries import load_categories
 from explorer.trees.navigation import category_guide, search, shortest_route, tree_guide
 from tests.reference import as_tree, networks, random_spanning_tree, seeds
 

@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 
+import geopandas
 import numpy as np
 import pandas as pd
 import pyogrio.raw
@@ -11,8 +12,8 @@ from pyproj import Geod, Transformer
 
 import explorer as ex
 from explorer.data.antimeridian import within_one_turn
-from explorer.io.atlas import outlines
 from explorer.plots.ground import ground_for
+from explorer.reading.places.atlas import outlines
 from tests.servers import file_server
 
 FLOWS = "from,to,n\n01,NA,5\nNA,x,2\n"
@@ -176,8 +177,9 @@ def test_what_does_not_match_is_listed_and_the_rest_is_drawn(places, suffix, tmp
     assert unmatched["nodes"] == ["Abroad"]
     assert {"spare", "Ohio"} & set(unmatched["places"])
     ex.export(ex.infer_regions(data), tmp_path / f"out{suffix}", k=2)
-    with pytest.raises(ex.ExplorerError, match="needs a place for 'Abroad'"):
-        ex.infer_regions(data, spatial=True)
+    assert "exchange with: 1 ('Abroad')" in " ".join(ex.infer_regions(data, spatial=True).notes)
+    (_, to_california, to_texas), (_, _, between), _ = data.place_distances()
+    assert to_california + to_texas == pytest.approx(between) and to_california < to_texas
 
 
 @pytest.mark.parametrize(
@@ -234,3 +236,35 @@ def test_a_blank_distance_is_missing_and_not_1(write):
         ex.load(flows, distances=write("from,to,km\na,b,\nb,c,5\na,c,7\n", "km.csv"))
     data = ex.load(flows, distances=write("from,to,km\nb,a,3\na,b,\nb,c,5\na,c,7\n", "km.csv"))
     assert data.place_distances()[0].tolist() == [0, 3, 7]
+
+
+def test_places_and_distances_as_frames(tmp_path):
+    flows = ring_of(["a", "b", "c"])
+    areas = geopandas.GeoDataFrame({"title": [*"ABC"]}, index=[*"abc"], geometry=SQUARES, crs=4326)
+    areas.to_crs(3857).rename_axis("id").to_parquet(tmp_path / "areas.parquet")
+    for places in (areas, areas.to_crs(3857), tmp_path / "areas.parquet"):
+        data = ex.load(flows, places=places, name="title")
+        assert data.names == ("A", "B", "C")
+        assert shapely.bounds(data.places.shapes) == pytest.approx(
+            shapely.bounds(SQUARES), abs=1e-6
+        )
+    square = pd.DataFrame([[0, 1, 2], [1, 0, 3], [2, 3, 0]], [*"abc"], [*"abc"])
+    listed = square.stack().rename_axis(["from", "to"]).reset_index(name="time")
+    for distances in (square.iloc[::-1], listed):
+        own = ex.load(flows, distances=distances)
+        assert (own.place_distances() == square.to_numpy()).all()
+
+
+def test_points_as_x_and_y_need_their_coordinate_system_unless_in_degrees(write):
+    grid = write("id,X,Y\n01,530000,180000\nNA,NA,NA\nx,,\n", "p.csv")
+    with pytest.raises(ex.ExplorerError, match="option crs"):
+        ex.load(write(FLOWS), places=grid)
+    for places, crs in ((grid, "EPSG:27700"), (write("id,x,y\n01,-0.128,51.504\n", "q.csv"), None)):
+        data = ex.load(write(FLOWS), places=places, crs=crs)
+        assert data.places.shapes[0].coords[0] == pytest.approx((-0.128, 51.504), abs=2e-3)
+        assert data.unplaced == ["NA", "x"]
+
+
+def test_names_from_a_column_of_the_flows(write):
+    path = write("from,to,town,n\n1,2,Two,5\n2,1,One,3\n1,3,Three,1\n")
+    assert ex.load(path, name="town").names == ("One", "Two", "Three")

@@ -7,11 +7,11 @@ import shapely
 from pyproj import Geod
 
 import explorer as ex
-from explorer.io.atlas import us_states
 from explorer.plots.backdrop import Viewport, shade_edges
 from explorer.plots.layout import tree_layout
 from explorer.plots.projection import project
 from explorer.plots.repulsion import repulsion
+from explorer.reading.places.atlas import us_states
 
 
 @pytest.mark.parametrize("count", [40, 900])

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.reproduce import command_for, python_for
-from explorer.io.saved import saved_content
-from explorer.io.source import File
+from explorer.exports.saved import saved_content
+from explorer.reading.file import File
 from explorer.state.workspace import Workspace
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings

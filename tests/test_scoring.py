@@ -5,9 +5,9 @@ from hypothesis import given
 from scipy.sparse.csgraph import shortest_path
 
 import explorer as ex
+from explorer.cli.tree_file import read_tree
 from explorer.data.distances import hop_distances
-from explorer.io.source import File
-from explorer.io.tree_file import read_tree
+from explorer.reading.file import File
 from explorer.trees.starts import depth_first_tree
 from tests import reference
 from tests.reference import as_tree, networks, random_spanning_tree, seeds

@@ -6,7 +6,7 @@ import panel as pn
 
 from explorer.app.page import Page
 from explorer.data.samplers import SAMPLERS
-from explorer.io.source import MAX_BYTES
+from explorer.reading.file import MAX_BYTES
 from explorer.state.workspace import Workspace
 from explorer.widgets.button import Button
 from explorer.widgets.controls import data_select, number, select, toolbar

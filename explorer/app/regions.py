@@ -1,7 +1,7 @@
 """The Regions page."""
 
 from explorer.app.page import Page
-from explorer.io.catalogue import CATALOGUE
+from explorer.reading.catalogue.entries import CATALOGUE
 from explorer.state.workspace import MIGRATION, Workspace
 from explorer.widgets.button import Button
 from explorer.widgets.controls import data_select

@@ -4,7 +4,7 @@ from functools import partial
 
 from explorer.app.page import Page
 from explorer.exports.offers import later
-from explorer.io.saved import SAVED_NAME, saved_content
+from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.state.workspace import Workspace
 from explorer.widgets.dropper import Dropper
 from explorer.widgets.export_menu import Downloads

@@ -11,17 +11,16 @@ from typing import Any
 
 from tqdm import tqdm
 
+from explorer.cli.tree_file import read_tree
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import require_whole
 from explorer.exports.folders import hierarchy_files, left_over, run_files
-from explorer.io.loading import load
-from explorer.io.options import ReadOptions
-from explorer.io.resuming import resume as resumed
-from explorer.io.saved import SAVED_NAME, reopen
-from explorer.io.source import File
-from explorer.io.tree_file import read_tree
-from explorer.io.writing import Content, check_folder, write_files
+from explorer.exports.resuming import resume as resumed
+from explorer.exports.saved import SAVED_NAME, reopen
+from explorer.reading.file import File
+from explorer.reading.loading import load
+from explorer.reading.options import ReadOptions
 from explorer.regions.checking import check_regions
 from explorer.regions.hierarchy import MOST_PAIRS_PLACES, Hierarchy, require_table_fits
 from explorer.regions.inference import last_hierarchy, region_stages
@@ -29,6 +28,7 @@ from explorer.regions.settings import RegionSettings
 from explorer.trees.evolution import breed
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
+from explorer.writing import Content, check_folder, write_files
 
 
 def serve(arguments: Namespace) -> None:
@@ -126,7 +126,7 @@ def study(arguments: Namespace) -> None:
     from explorer.studies.plans import plan_study
 
     dataset = _load(arguments.data, arguments)
-    plan = plan_study(arguments.name, dataset, arguments.runs, arguments.seed, arguments.criterion)
+    plan = plan_study(arguments.study, dataset, arguments.runs, arguments.seed, arguments.criterion)
     where = {"workers": arguments.workers, "scheduler": arguments.scheduler}
     result = finish(plan, dataset, arguments.out, _inputs(arguments), **where)
     _tell([*dataset.receipt(), repr(result)])

@@ -1,11 +1,13 @@
 """The entry point: run a command, and turn a refusal into one message."""
 
+import shlex
 import sys
 from collections.abc import Sequence
 
 from explorer.cli.parser import build_parser
 from explorer.cli.warming import warm_up
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, Undecided
+from explorer.reading.options import as_arguments
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,6 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         getattr(commands, arguments.command)(arguments)
     except BrokenPipeError:  # the reader of the output, such as `head`, has had enough
         return 0
+    except Undecided as question:
+        return _refuse(_with_examples(question))
     except ExplorerError as error:
         return _refuse(str(error))
     except OSError as error:
@@ -34,6 +38,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _refuse("Interrupted.", 130)
     return 0
+
+
+def _with_examples(question: Undecided) -> str:
+    """The first answer of each kind, as it is typed."""
+    kinds = {answer.options[0][0]: answer for answer in reversed(question.answers)}
+    examples = [
+        shlex.join(word for option in answer.options for word in as_arguments(*option))
+        for answer in question.answers
+        if answer in kinds.values()
+    ]
+    return f"{question} For example: {' or '.join(examples)}" if examples else str(question)
 
 
 def _refuse(message: str, status: int = 1) -> int:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from explorer.io.options import ReadOptions
+from explorer.reading.options import ReadOptions
 
 _DATA = (
     "a file, or karate, les-miserables, florentine, grid, scale-free, us-airports, "
@@ -36,7 +36,7 @@ def build_parser() -> argparse.ArgumentParser:
     ) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=help_, description=help_, allow_abbrev=False)
         if named:
-            added.add_argument("name", metavar="NAME", help=_STUDIES)
+            added.add_argument("study", metavar="NAME", help=_STUDIES)
         if reads:
             added.add_argument("data", metavar="DATA", help=_DATA)
         if not reads and name != "serve":
@@ -53,7 +53,7 @@ def build_parser() -> argparse.ArgumentParser:
         )
         reading = added.add_argument_group("reading a file (only where it is ambiguous)")
         for option in fields(ReadOptions):
-            reading.add_argument(f"--{option.name}", **option.metadata)
+            reading.add_argument(f"--{option.name.replace('_', '-')}", **option.metadata)
         return added
 
     _serve(command("serve", "open the app", reads=False))

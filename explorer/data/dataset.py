@@ -1,8 +1,6 @@
 """What `load` returns."""
 
-import hashlib
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -13,9 +11,11 @@ from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.flows import Flows
 from explorer.data.network import Network
-from explorer.data.places import Places
+from explorer.data.places import Places, kilometres, on_the_globe
 from explorer.display import table_html
 from explorer.errors import ExplorerError, some
+
+_MOST_PLACING_ROUNDS = 4
 
 
 class Recipe(NamedTuple):
@@ -73,13 +73,27 @@ class Dataset:
     @cached
     def checksum(self) -> str:
         """SHA-256 of the ids and the flows, whatever the format or row order they came in."""
-        flows = self.flows
-        digest = hashlib.sha256(json.dumps([flows.ids, flows.directed]).encode())
-        for matrix in (flows.weights.sorted_indices(), flows.unknown.sorted_indices()):
-            for part in (matrix.indptr, matrix.indices, matrix.data):
-                digest.update(part.astype("<f8").tobytes())
-        digest.update(flows.loops.astype("<f8").tobytes())
-        return digest.hexdigest()
+        return self.flows.checksum()
+
+    def among(self, nodes: Array) -> "Dataset":
+        """The same data for some of the nodes, by number."""
+        places, distances = self.places, self.own_distances
+        return replace(
+            self,
+            flows=self.flows.among(nodes),
+            names=tuple(self.names[node] for node in nodes),
+            places=places and replace(places, nodes=tuple(places.nodes[node] for node in nodes)),
+            own_distances=None if distances is None else distances[np.ix_(nodes, nodes)],
+        )
+
+    def without(self, ids: Sequence[str]) -> "Dataset":
+        """The same data without some nodes, and with a note of the flow that they had."""
+        if absent := [id_ for id_ in ids if id_ not in self.flows.ids]:
+            raise ExplorerError(f"{self.title} has no node {absent[0]!r} to exclude.")
+        rest = self.among(np.flatnonzero(~np.isin(self.flows.ids, ids)))
+        lost = self.flows.weights.sum() - rest.flows.weights.sum()
+        note = f"Left out by exclude: {some(ids)}, with a flow of {lost:,.10g}."
+        return replace(rest, notes=(*self.notes, note))
 
     def receipt(self) -> list[str]:
         """What was read, assumed, merged and dropped, and what trees leave aside."""
@@ -95,7 +109,7 @@ class Dataset:
 
     @property
     def has_distances(self) -> bool:
-        return (self.places is not None and not self.unplaced) or self.own_distances is not None
+        return self.places is not None or self.own_distances is not None
 
     def place_distances(self) -> Floats:
         """`distances_between` all places, as a table."""
@@ -106,18 +120,28 @@ class Dataset:
         """The user's own distances, or else great-circle kilometres, between places by number."""
         if self.own_distances is not None:
             return self.own_distances[first, second]
+        return kilometres(self._centres, first, second)
+
+    @cached
+    def _centres(self) -> Floats:
+        """A node without a place lies amid those that it exchanges with, weighted by flow."""
         assert self.places
-        return self.places.kilometres(first, second)
+        centres, is_placed = self.places.centres.copy(), self.places.is_placed.copy()
+        exchange = self.flows.weights + self.flows.weights.T
+        for _ in range(_MOST_PLACING_ROUNDS):
+            waiting = np.flatnonzero(~is_placed)
+            pull = (exchange[waiting] @ centres.T).T
+            found = np.linalg.norm(pull, axis=0) > 0
+            centres[:, waiting[found]] = on_the_globe(pull[:, found])
+            is_placed[waiting[found]] = True
+        centres[:, ~is_placed] = on_the_globe(centres.sum(axis=1, keepdims=True))
+        return centres
 
     def require_distances(self) -> None:
-        if self.own_distances is not None:
-            return
-        if self.places is None:
+        if not self.has_distances:
             raise ExplorerError(
                 f"A spatial fit needs places or distances, and {self.title} has neither."
             )
-        if self.unplaced:
-            raise ExplorerError(f"A spatial fit needs a place for {some(self.unplaced)} too.")
 
     def info(self) -> dict[str, Any]:
         """Counts, ids and notes, as the `info` command prints them."""

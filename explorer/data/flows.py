@@ -1,8 +1,10 @@
 """Weighted links between named nodes."""
 
+import hashlib
+import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +17,7 @@ from explorer.data.arrays import Array, Floats
 class Flows:
     """Links as the input lists them, without zeros and with loops apart. Rows are origins.
 
+    An undirected link is held once.
     `ids` is in `id_order`, so that the order of the input's rows cannot change a result.
     `unknown` marks the pairs whose flow was given as not available.
     """
@@ -28,6 +31,30 @@ class Flows:
     def both_ways(self) -> sparse.csr_array:
         """The flows, in which an undirected link runs both ways."""
         return self.weights if self.directed else self.weights.maximum(self.weights.T).tocsr()
+
+    def among(self, nodes: Array) -> "Flows":
+        weights, unknown = self.weights[nodes][:, nodes], self.unknown[nodes][:, nodes]
+        ids = tuple(self.ids[node] for node in nodes)
+        return Flows(ids, weights, unknown, self.directed, self.loops[nodes])
+
+    def checksum(self) -> str:
+        """SHA-256 of the ids and the flows, whichever end of an undirected link came first."""
+        if self.directed:
+            return self.checksum_as_listed()
+        weights, unknown = (
+            sparse.triu(matrix, format="csr")
+            for matrix in (self.both_ways(), self.unknown_both_ways())
+        )
+        return replace(self, weights=weights, unknown=unknown).checksum_as_listed()
+
+    def checksum_as_listed(self) -> str:
+        """The checksum that files of format 1 hold."""
+        digest = hashlib.sha256(json.dumps([self.ids, self.directed]).encode())
+        for matrix in (self.weights.sorted_indices(), self.unknown.sorted_indices()):
+            for part in (matrix.indptr, matrix.indices, matrix.data):
+                digest.update(part.astype("<f8").tobytes())
+        digest.update(self.loops.astype("<f8").tobytes())
+        return digest.hexdigest()
 
     @cached
     def traffic(self) -> Floats:
@@ -53,6 +80,11 @@ class Flows:
     def known(self) -> Array:
         """The dense mask of the pairs a ≠ b whose flow is known."""
         return ~(self.unknown_both_ways().toarray() | np.eye(len(self.ids), dtype=bool))
+
+
+def once_each(weights: sparse.csr_array) -> sparse.csr_array:
+    """Undirected links without the second listing of those that are listed both ways."""
+    return sparse.csr_array(weights - sparse.tril(weights.multiply(weights.T > 0)))
 
 
 def id_order(ids: Sequence[str]) -> list[int]:

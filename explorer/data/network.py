@@ -40,9 +40,11 @@ class Network:
         if linked.nnz == 0:
             raise ExplorerError("A tree needs at least one link between two different nodes.")
         adjacency = (linked + linked.T).tocsr()
-        _, component = connected_components(adjacency, directed=False)
-        kept = np.flatnonzero(component == np.bincount(component).argmax())
-        adjacency = adjacency[kept][:, kept]
+        _, component = connected_components(adjacency, connection="strong")  # spares a transpose
+        sizes = np.bincount(component)
+        kept = np.flatnonzero(component == component[sizes[component].argmax()])
+        if len(kept) < len(flows.ids):
+            adjacency = adjacency[kept][:, kept]
         adjacency.sort_indices()
 
         notes = []

@@ -66,19 +66,30 @@ class Places:
 
     @cached
     def centres(self) -> Floats:
-        """Rows x, y and z of the places' centres, on a globe of radius 1.
+        """The centres of the places' main lands: French Guiana must not draw France into Spain."""
+        return centres_of(self.shapes, main_land=True)
 
-        They are taken in space, not in degrees, so a shape with parts on both sides of the
-        antimeridian gets its centre among them.
-        """
-        parts, owner = shapely.get_parts(self.shapes, return_index=True)
-        lon, lat = np.radians(shapely.get_coordinates(shapely.centroid(parts)).T)
-        weight = shapely.area(parts) * np.cos(lat) + 1e-30
-        axes = (np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))
-        centres = np.array([np.bincount(owner, weight * axis) for axis in axes])
-        return np.asarray(centres / np.linalg.norm(centres, axis=0))
 
-    def kilometres(self, first: Array, second: Array) -> Floats:
-        """Great-circle distances between the centres of places, whose numbers are broadcast."""
-        chord = np.sqrt(sum((axis[first] - axis[second]) ** 2 for axis in self.centres))
-        return np.asarray(2 * _EARTH_RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1)))
+def centres_of(shapes: Array, main_land: bool) -> Floats:
+    """Rows x, y and z on a globe of radius 1, and zeros for an empty shape."""
+    parts, owner = shapely.get_parts(shapes, return_index=True)
+    parts, owner = parts[~shapely.is_empty(parts)], owner[~shapely.is_empty(parts)]
+    lon, lat = np.radians(shapely.get_coordinates(shapely.centroid(parts)).T)
+    weight = shapely.area(parts) * np.cos(lat) + 1e-30
+    if main_land:
+        largest = np.zeros(len(shapes))
+        np.maximum.at(largest, owner, weight)
+        weight *= weight == largest[owner]
+    axes = (np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))
+    return on_the_globe(np.array([np.bincount(owner, weight * axis, len(shapes)) for axis in axes]))
+
+
+def on_the_globe(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=0)
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+
+
+def kilometres(centres: Floats, first: Array, second: Array) -> Floats:
+    """Great-circle distances between centres, whose numbers are broadcast."""
+    chord = np.sqrt(sum((axis[first] - axis[second]) ** 2 for axis in centres))
+    return np.asarray(2 * _EARTH_RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1)))

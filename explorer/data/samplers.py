@@ -12,7 +12,6 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from explorer.data.arrays import Array, Nodes
 from explorer.data.dataset import Dataset, require_dataset
-from explorer.data.flows import Flows
 from explorer.data.network import Network
 from explorer.errors import ExplorerError, require_choice, require_whole
 
@@ -41,7 +40,8 @@ def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0)
         chosen, walked = _walk(network.indptr, network.indices, nodes, rng)
     chosen = np.sort(chosen)
     kept = pd.Index(flows.ids).get_indexer([network.ids[node] for node in chosen])
-    weights, unknown = flows.weights[kept][:, kept], flows.unknown[kept][:, kept]
+    sample = data.among(kept)
+    weights = sample.flows.weights
     if sampler == "walk":
         taken = sparse.csr_array(
             (walked, network.indices, network.indptr), network.adjacency.shape
@@ -49,17 +49,11 @@ def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0)
         weights = sparse.csr_array(weights.multiply(taken + taken.T))
         weights.eliminate_zeros()
     note = f"A sample of {nodes:,} of {network.node_count:,} nodes, by {sampler}, with seed {seed}."
-    places, distances = data.places, data.own_distances
     return replace(
-        data,
+        sample,
         title=f"{data.title}, {nodes:,} nodes",
-        flows=Flows(
-            tuple(flows.ids[at] for at in kept), weights, unknown, flows.directed, flows.loops[kept]
-        ),
-        names=tuple(data.names[at] for at in kept),
+        flows=replace(sample.flows, weights=weights),
         notes=(note,),
-        places=places and replace(places, nodes=tuple(places.nodes[at] for at in kept)),
-        own_distances=None if distances is None else distances[np.ix_(kept, kept)],
         recipe=data.recipe
         and data.recipe._replace(samples=(*data.recipe.samples, (nodes, sampler, seed))),
     )

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.exports.tree_files import edge_table
-from explorer.io.saved import SAVED_NAME, saved_content
-from explorer.io.writing import Content, csv_content, json_content
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.run import Run
+from explorer.writing import Content, csv_content, json_content
 
 
 def run_files(run: Run) -> dict[str, Content]:

@@ -11,18 +11,18 @@ import pandas as pd
 from explorer.errors import ExplorerError, require_whole
 from explorer.exports import pictures, region_files, tree_files
 from explorer.exports.replay import replay_content
-from explorer.io.catalogue import label_of
-from explorer.io.saved import SAVED_NAME, saved_content
-from explorer.io.writing import Content, csv_content, json_content, write_files, xlsx_content
+from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.legend import Picture
 from explorer.plots.study_pictures import study_pictures
 from explorer.plots.tree_figure import Drawing
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.studies.running import Study
 from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree
+from explorer.writing import Content, csv_content, json_content, write_files, xlsx_content
 
 # By file name. Calling an offer copies what is on show; calling what it returns may take long.
 Offers = dict[str, Callable[[], Callable[[], Content]]]

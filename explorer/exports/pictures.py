@@ -3,7 +3,6 @@
 import pandas as pd
 from bokeh.models import IndexFilter
 
-from explorer.io.catalogue import label_of
 from explorer.plots import palette
 from explorer.plots.colouring import section_colours
 from explorer.plots.ground import Ground, ground_for
@@ -19,6 +18,7 @@ from explorer.plots.region_figure import RegionFigure
 from explorer.plots.trajectory import Trajectory
 from explorer.plots.tree_figure import MEASURES, Drawing, TreeFigure
 from explorer.plots.tree_order import TreeOrder
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import STRETCH

@@ -16,9 +16,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from explorer.exports.glyphs import MARKERS, POINTS_A_PIXEL, colour_scale, dash_style, draw_renderer
-from explorer.io.writing import Content
 from explorer.plots import palette
 from explorer.plots.legend import Key, Picture
+from explorer.writing import Content
 
 _SAVING = threading.Lock()  # matplotlib's settings and fonts are shared by all threads
 _SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "0", "text.usetex": False}

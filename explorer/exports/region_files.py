@@ -8,10 +8,10 @@ import pandas as pd
 import shapely
 from shapely.geometry import mapping
 
-from explorer.io.writing import Content
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions import region_table
+from explorer.writing import Content
 
 
 def membership_table(hierarchy: Hierarchy, counts: Iterable[int]) -> pd.DataFrame:

@@ -11,15 +11,15 @@ import numpy as np
 
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError
-from explorer.io.catalogue import label_of
-from explorer.io.writing import Content
 from explorer.plots import palette
 from explorer.plots.colouring import section_colours
 from explorer.plots.ground import ground_for
 from explorer.plots.tree_figure import Drawing
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
+from explorer.writing import Content
 
 MOST_NODES = 200_000
 _DRAWN_NODES = 750_000  # over all trees, at 8 bytes each or 11 as text

@@ -10,11 +10,11 @@ import pandas as pd
 
 from explorer.display import table_html
 from explorer.exports.printing import picture_content, set_in_print
-from explorer.io.catalogue import label_of
-from explorer.io.writing import Content
 from explorer.plots.study_pictures import study_pictures
+from explorer.reading.catalogue.entries import label_of
 from explorer.studies.findings import RULE, findings
 from explorer.studies.running import Study
+from explorer.writing import Content
 
 
 def report_content(study: Study) -> Content:

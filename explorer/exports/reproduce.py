@@ -4,6 +4,7 @@ import shlex
 from typing import Any
 
 from explorer.data.dataset import Recipe
+from explorer.reading.options import as_arguments
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import CRITERIA
 from explorer.trees.run import Run
@@ -14,7 +15,7 @@ def python_for(result: Run | Hierarchy, k: int = 5) -> str:
     if recipe is None:
         lines.append("data = ex.load(...)  # your own object")
     else:
-        lines.append(f"data = ex.load({recipe.data!r}{_keywords(dict(recipe.options))})")
+        lines.append(f"data = ex.load({recipe.data!r}{_keywords(_by_name(recipe))})")
         lines += [f"data = ex.shrink(data, {', '.join(map(repr, one))})" for one in recipe.samples]
     settings = _keywords(_unusual_settings(result))
     if isinstance(result, Run):
@@ -37,13 +38,7 @@ def command_for(result: Run | Hierarchy, k: int = 5) -> str | None:
     words = ["hierarchy-explorer", "evolve" if is_run else "regions", recipe.data]
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
     for name, value in [*recipe.options, *samples, *settings.items(), *[("k", k)] * (not is_run)]:
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            words.append(f"--{flag}" if value else f"--no-{flag}")
-        else:
-            words += (
-                [f"--{flag}={value}"] if str(value).startswith("-") else [f"--{flag}", str(value)]
-            )
+        words += as_arguments(name, value)
     return shlex.join([*words, "--out", "results"])
 
 
@@ -58,6 +53,14 @@ def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:
         | ({} if own.criterion in CRITERIA.values() else {"criterion": ...})
         | ({} if isinstance(own.start, str) else {"start": ...})
     )
+
+
+def _by_name(recipe: Recipe) -> dict[str, Any]:
+    """An option that is given several times becomes a list."""
+    values: dict[str, list[str]] = {}
+    for name, value in recipe.options:
+        values.setdefault(name, []).append(value)
+    return {name: own if len(own) > 1 else own[0] for name, own in values.items()}
 
 
 def _keywords(values: dict[str, Any]) -> str:

@@ -10,10 +10,10 @@ from typing import Any
 from tqdm import tqdm
 
 from explorer.data.dataset import Dataset, require_dataset
-from explorer.io.writing import check_folder, csv_content, write_files
 from explorer.studies.plans import Plan, plan_study, plan_sweep
 from explorer.studies.running import Study, run_plan
 from explorer.trees.criteria import Criterion
+from explorer.writing import check_folder, csv_content, write_files
 
 _REPORT_NEEDS = ("explorer.exports.report", "scipy.stats")
 

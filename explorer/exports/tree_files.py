@@ -9,8 +9,8 @@ import pandas as pd
 
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError
-from explorer.io.writing import Content
 from explorer.trees.tree import Tree
+from explorer.writing import Content
 
 _GEPHI_SCALE = 1000  # Gephi draws nodes some ten units wide
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

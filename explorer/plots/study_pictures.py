@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from explorer.io.catalogue import label_of
 from explorer.plots import palette
 from explorer.plots.boxes import Boxes, box_keys
 from explorer.plots.curves import cloud_chart, curves_chart
 from explorer.plots.legend import Key, Picture
+from explorer.reading.catalogue.entries import label_of
 from explorer.studies.plans import Plan, score_column
 from explorer.studies.running import Study
 from explorer.trees.starts import baseline_tree

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from explorer.data.dataset import Dataset, require_dataset
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, some
 from explorer.regions import paper, search
 from explorer.regions.components import Components
 from explorer.regions.free_strengths import free_stages
@@ -42,6 +42,11 @@ def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
     chosen = RegionSettings(**settings)
     _refuse_unfit_data(require_dataset(data), chosen)
     notes = Components.of(data.flows.weights).notes(data)
+    if chosen.spatial and data.unplaced and data.own_distances is None:
+        notes.append(
+            "Nodes without a place, put amid those that they exchange with: "
+            f"{len(data.unplaced):,} ({some(data.unplaced, 12)})."
+        )
     if not chosen.spatial and {"decay", "hold_decay"} & set(chosen.changes()):
         notes.append("The settings of g(d) have no effect, since the fit is not spatial.")
     if chosen.method != "modular":

@@ -6,7 +6,7 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError, require_choice, require_whole
-from explorer.io.catalogue import CATALOGUE
+from explorer.reading.catalogue.entries import CATALOGUE
 from explorer.regions.settings import RegionSettings
 from explorer.state.data_choice import shared_entry
 from explorer.state.game import BOARDS

@@ -7,7 +7,7 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.io.catalogue import CATALOGUE, label_of, load_entry
+from explorer.reading.catalogue.entries import CATALOGUE, label_of, load_entry
 from explorer.state.jobs import Job, Jobs
 
 Source = str | Dataset  # a name in the catalogue, or data that the owner of the process loaded

@@ -7,8 +7,8 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.data.shape import path_between
-from explorer.io.catalogue import load_categories
 from explorer.plots.tree_figure import Drawing
+from explorer.reading.catalogue.entries import load_categories
 from explorer.regions.inference import region_stages
 from explorer.regions.modular.fit import MAX_PLACES
 from explorer.state.jobs import Job, Jobs

@@ -7,7 +7,7 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
-from explorer.io.catalogue import CATALOGUE, MIGRATION_YEARS
+from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS
 from explorer.regions.hierarchy import Hierarchy
 from explorer.state.comparison import Comparison
 from explorer.state.data_choice import DataChoice, Source, shared_entry

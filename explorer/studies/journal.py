@@ -8,9 +8,9 @@ from pathlib import Path
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.io.writing import Content, write_files
 from explorer.studies.plans import Plan
 from explorer.studies.trials import Outcome
+from explorer.writing import Content, write_files
 
 JOURNAL_NAME = "study.jsonl"
 _DIFFERENCES = {
@@ -37,7 +37,7 @@ class Journal:
         lines = self._path.read_bytes().splitlines() if self._path.exists() else []
         self.outcomes: list[Outcome] = []
         if lines:
-            self._require_alike(lines[0], json.loads(json.dumps(head)))
+            self._require_alike(lines[0], json.loads(json.dumps(head)), data)
         for line in lines[1:]:
             with suppress(ValueError, TypeError):  # a line that was cut off is a run to make again
                 self.outcomes.append(Outcome(*json.loads(line)))
@@ -52,11 +52,13 @@ class Journal:
             file.flush()
             os.fsync(file.fileno())
 
-    def _require_alike(self, line: bytes, head: dict[str, object]) -> None:
+    def _require_alike(self, line: bytes, head: dict[str, object], data: Dataset) -> None:
         try:
             found = dict(json.loads(line))
         except (ValueError, TypeError):
             raise ExplorerError(f"{self._path} is damaged. Choose another folder.") from None
+        if found.get("data_checksum") == data.flows.checksum_as_listed():
+            found["data_checksum"] = data.checksum
         for key, difference in _DIFFERENCES.items():
             if found.get(key) != head[key]:
                 raise ExplorerError(

@@ -2,7 +2,7 @@
 
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
-from explorer.io.loading import load
+from explorer.reading.loading import load
 from explorer.trees.criteria import Criterion
 from explorer.trees.optimum import MOST_NODES, known_optimum
 

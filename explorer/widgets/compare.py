@@ -8,10 +8,10 @@ import panel as pn
 
 from explorer.exports.offers import Offers, picture_offers
 from explorer.exports.pictures import structure_picture, tree_caption
-from explorer.io.catalogue import label_of
 from explorer.plots.distributions import degree_chart, depth_chart
 from explorer.plots.legend import Picture, tree_keys
 from explorer.plots.tree_figure import TreeFigure
+from explorer.reading.catalogue.entries import label_of
 from explorer.state.comparison import Comparison, Slot
 from explorer.trees.comparison import Choice
 from explorer.trees.run import Run

@@ -6,8 +6,8 @@ from typing import Any
 import panel as pn
 import panel.models.file_dropper  # its script must be in the page before a dropper is
 
-from explorer.io.source import MAX_BYTES
 from explorer.plots import palette
+from explorer.reading.file import MAX_BYTES
 from explorer.widgets.theme import themed
 
 _STYLE = f"""

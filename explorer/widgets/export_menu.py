@@ -8,10 +8,10 @@ from typing import Any
 from panel.custom import JSComponent
 
 from explorer.exports.offers import Offers
-from explorer.io.writing import Content
 from explorer.state.jobs import Jobs
 from explorer.widgets.menu import Menu
 from explorer.widgets.text import link
+from explorer.writing import Content
 
 _TITLES = {
     "nodes": "Nodes, with measures and positions",

@@ -9,6 +9,8 @@ _STROKES = {
     "more": "M4 7h16M4 17h16M9 4v6m6 4v6",
     "projector": "M3 19 9 5l6 14M5 15h8m4 4 3-8 3 8",
     "dark": "M20 14a8 8 0 1 1-10-10 7 7 0 0 0 10 10z",
+    "plus": "M12 5v14M5 12h14",
+    "close": "m6 6 12 12M18 6 6 18",
     "download": "M12 4v11m-5-5 5 5 5-5M5 20h14",
 }
 

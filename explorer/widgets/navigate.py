@@ -8,10 +8,10 @@ from typing import Any
 import panel as pn
 
 from explorer.exports.offers import Offers, offers_for
-from explorer.io.catalogue import label_of
 from explorer.plots.guide_chart import guide_charts
 from explorer.plots.legend import STRATEGY_KEYS, Key
 from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
+from explorer.reading.catalogue.entries import label_of
 from explorer.state.jobs import Jobs
 from explorer.state.navigation import BASELINE, Navigation
 from explorer.trees.navigation import STRATEGIES, hop_limit

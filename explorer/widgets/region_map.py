@@ -8,13 +8,13 @@ from bokeh.models import IndexFilter
 
 from explorer.data.arrays import Array
 from explorer.exports.pictures import map_title
-from explorer.io.catalogue import label_of
 from explorer.plots import palette
 from explorer.plots.backdrop import no_image, on_zoom, shade_edges
 from explorer.plots.colouring import region_colours, section_colours
 from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
 from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
 from explorer.plots.region_figure import RegionFigure
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import level_text
 from explorer.state.jobs import Jobs
 from explorer.state.regions import Regions

@@ -8,9 +8,9 @@ import panel as pn
 
 from explorer.exports.offers import Offers, hierarchy_offers, picture_offers, run_offers
 from explorer.exports.reproduce import command_for, python_for
-from explorer.io.catalogue import label_of
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import agreement
 from explorer.trees.criteria import STRETCH

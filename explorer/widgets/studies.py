@@ -7,9 +7,9 @@ import panel as pn
 
 from explorer.display import table_html
 from explorer.exports.offers import Offers, study_offers
-from explorer.io.catalogue import label_of
 from explorer.plots.boxes import Boxes, box_keys
 from explorer.plots.study_pictures import boxes_for, reading, study_pictures
+from explorer.reading.catalogue.entries import label_of
 from explorer.state.data_choice import DataChoice
 from explorer.state.studies import Studies
 from explorer.studies.plans import (

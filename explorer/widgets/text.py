@@ -9,7 +9,7 @@ import param
 from panel.custom import JSComponent
 
 from explorer.data.dataset import Dataset
-from explorer.io.catalogue import label_of
+from explorer.reading.catalogue.entries import label_of
 from explorer.widgets.markup_style import STYLE
 
 

@@ -1,6 +1,6 @@
 """A preview of an uploaded file, the choices that reading it leaves, and its receipt."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import partial
 from html import escape
@@ -10,28 +10,34 @@ import numpy as np
 import panel as pn
 
 from explorer.data.dataset import Dataset
-from explorer.io.atlas import ATLASES
-from explorer.io.options import ReadOptions
-from explorer.io.preview import Preview
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.atlas import ATLASES
+from explorer.reading.preview import Preview
+from explorer.reading.tables.names import reference
 from explorer.state.upload import Reading, Upload
 from explorer.widgets.button import Button
-from explorer.widgets.controls import Echo, select, toolbar
+from explorer.widgets.controls import Echo, select, text_box, toolbar, unfold
 from explorer.widgets.text import Markup, heading
+from explorer.widgets.upload_rules import Rules, shortened
 
-_AUTOMATIC = "automatic"
+_AUTOMATIC, _NO_MORE = "automatic", "no further column"
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 _LABELS = {
-    "member": "File in the archive", "sheet": "Sheet", "layout": "Layout", "header": "Header",
-    "source": "From", "target": "To", "weight": "Weight", "rows": "Rows are",
-    "direction": "Direction", "separator": "Separator", "decimal": "Decimal mark",
-    "encoding": "Encoding", "outlines": "Map", "key": "Ids of places",
+    "member": "File in the archive", "sheet": "Sheet", "graph": "Graph", "source": "From",
+    "source+": "and (from)", "target": "To", "target+": "and (to)", "weight": "Weight",
+    "rows": "Rows are", "direction": "Direction", "outlines": "Map", "layer": "Layer",
+    "key": "Ids of places", "name": "Names",
 }  # fmt: skip
+_FURTHER_LABELS = {
+    "layout": "Layout", "header": "Header", "separator": "Separator", "decimal": "Decimal mark",
+    "encoding": "Encoding", "ids": "Ids such as 01 and 1",
+}  # fmt: skip
+_MOST_ANSWERS = 8
 _MOST_LISTED = 2_000
 _WELCOME = heading("Nothing is uploaded yet") + (
-    "<p>Drop an edge list or a matrix as CSV, TSV, text or Excel, or a GraphML, GEXF, GML, "
-    "Pajek or "
-    "Matrix Market file. Any of them may be zipped or gzipped.</p><p>You will see how it was read, "
-    "and can change that, before anything is done with it.</p>"
+    "<p>Drop an edge list, trip records or a matrix as CSV, text, Excel or Parquet, or a graph as "
+    "GraphML, GEXF, GML, Pajek, SIF or Matrix Market. Any of them may be zipped or gzipped.</p>"
+    "<p>You will see how it was read, and can change that, before anything is done with it.</p>"
 )
 
 
@@ -44,11 +50,18 @@ class UploadView(pn.viewable.Viewer):
         super().__init__(**params)
         self._upload, self._echo = upload, Echo()
         self._pickers = {
-            name: select(label, [_AUTOMATIC], 150, visible=False) for name, label in _LABELS.items()
+            name: select(label, [_AUTOMATIC], 150, visible=False)
+            for name, label in (_LABELS | _FURTHER_LABELS).items()
         }
         for name, picker in self._pickers.items():
             self._echo.on_input(picker, partial(self._pick, name))
-        self._preview, self._receipt = Markup(_WELCOME), Markup(scrolls=True)
+        self._crs = text_box("Coordinate system", 150)
+        self._echo.on_input(self._crs, lambda: self._set("crs", self._crs.value.strip()))
+        self._further = toolbar(*(self._pickers[name] for name in _FURTHER_LABELS), self._crs)
+        self._unfold = unfold("Format", self._further)
+        self._rules, self._answers = Rules(upload), toolbar()
+        self._preview, self._question = Markup(_WELCOME), Markup()
+        self._receipt = Markup(scrolls=True)
         self._buttons = [
             Button(
                 label,
@@ -62,35 +75,67 @@ class UploadView(pn.viewable.Viewer):
         self._show()
 
     def _pick(self, name: str) -> None:
-        value = self._pickers[name].value
-        self._upload.set_option(name, None if value == _AUTOMATIC else value)
+        name = name.removesuffix("+")
+        pickers = [self._pickers[own] for own in (name, f"{name}+") if own in self._pickers]
+        values = [picker.value for picker in pickers if picker.value not in (_AUTOMATIC, _NO_MORE)]
+        if name == "outlines":
+            self._upload.draw_on(values[0] if values else None)
+        else:
+            self._set(name, "+".join(values))
+
+    def _set(self, name: str, value: str) -> None:
+        if value:
+            self._upload.set_options([(name, value)])
+        else:
+            self._upload.unset(name)
 
     def _show(self, *_: Any) -> None:
         upload, reading = self._upload, self._upload.reading
-        choices = _choices(reading) if reading else {}
         with pn.io.hold(), self._echo.muted():
-            for name, picker in self._pickers.items():
-                options = {_AUTOMATIC: _AUTOMATIC} | choices.get(name, {})
-                value = upload.outlines if name == "outlines" else upload.options.get(name)
-                value = value if value in options.values() else _AUTOMATIC
-                picker.param.update(options=options, value=value, visible=name in choices)
+            self._show_pickers(reading)
+            self._rules.show()
+            self._answers.objects = [
+                Button(shortened(answer.label), "play", partial(upload.set_options, answer.options))
+                for answer in (reading.answers[:_MOST_ANSWERS] if reading else ())
+            ]
             for one in self._buttons:
                 one.param.update(
                     visible=reading is not None, disabled=not (reading and reading.dataset)
                 )
-            if reading is None:
-                self._preview.object, self._receipt.object = _WELCOME, ""
-                return
-            name = upload.files["links"].name
-            self._preview.object = heading(
-                name, "· its first rows" * bool(reading.preview.rows)
-            ) + _table(reading.preview)
-            self._receipt.object = _receipt(reading)
+            self._question.object = _problem(reading) if reading else ""
+            self._receipt.object = _receipt(reading) if reading else ""
+            self._preview.object = _WELCOME
+            if reading:
+                title = heading(
+                    upload.files["links"].name, "· its first rows" * bool(reading.preview.rows)
+                )
+                self._preview.object = title + _table(reading.preview)
+
+    def _show_pickers(self, reading: Reading | None) -> None:
+        choices = _choices(reading) if reading else {}
+        chosen = dict(self._upload.options) | {"outlines": self._upload.outlines or ""}
+        for end in ("source", "target"):
+            if end in choices and end in chosen:
+                chosen[end], _, chosen[f"{end}+"] = chosen[end].partition("+")
+                # An answer can join more than two columns.
+                rest = chosen[f"{end}+"]
+                choices[f"{end}+"] = choices[end] | ({rest: rest} if "+" in rest else {})
+        for name, picker in self._pickers.items():
+            nothing = _NO_MORE if name.endswith("+") else _AUTOMATIC
+            options = {nothing: nothing} | choices.get(name, {})
+            value = chosen[name] if chosen.get(name) in options.values() else nothing
+            picker.param.update(options=options, value=value, visible=name in choices)
+        self._crs.param.update(
+            value=chosen.get("crs", ""), visible=bool(reading and reading.layers)
+        )
+        self._unfold.visible = reading is not None
 
     def __panel__(self) -> Any:
+        pickers = toolbar(*(self._pickers[name] for name in _LABELS), self._unfold)
         return pn.Column(
-            self._preview, toolbar(*self._pickers.values()), self._receipt, toolbar(*self._buttons),
-            sizing_mode="stretch_both", min_width=0, min_height=0,
+            self._preview, pickers, self._further, self._rules, self._question, self._answers,
+            self._receipt, toolbar(*self._buttons),
+            sizing_mode="stretch_both", min_width=0, min_height=0, styles={"overflow-y": "auto"},
         )  # fmt: skip
 
 
@@ -100,23 +145,23 @@ def _choices(reading: Reading) -> dict[str, dict[str, str]]:
     plain: dict[str, Any] = {name: parts for name, parts in preview.parts.items() if len(parts) > 1}
     is_text = not preview.parts.get("sheet")
     applies = {
-        "layout": preview.layout,
+        "layout": True,
         "decimal": preview.layout,
+        "ids": preview.layout,
         "header": preview.layout == "edges",
         "rows": preview.layout == "matrix",
-        "separator": preview.layout and is_text,
+        "separator": is_text,
         "direction": True,
     }
     plain |= {o.name: o.metadata["choices"] for o in fields(ReadOptions) if applies.get(o.name)}
     plain |= {"encoding": _ENCODINGS} if is_text else {}
-    plain |= {"key": reading.keys} if reading.keys else {}
+    plain |= {"key": reading.place_columns} if reading.place_columns else {}
+    plain |= {"layer": reading.layers} if len(reading.layers) > 1 else {}
+    if len(preview.names) > 3 or reading.place_columns:
+        plain["name"] = [*reading.place_columns, *preview.names]
     choices = {name: {value: value for value in values} for name, values in plain.items()}
     if names := preview.names:
-        # A name is the better thing to reproduce, where it tells the columns apart.
-        columns = {
-            f"{at}. {name}": name if name and name != "none" and names.count(name) == 1 else str(at)
-            for at, name in enumerate(names, 1)
-        }
+        columns = {f"{at + 1}. {name}": reference(names, at) for at, name in enumerate(names)}
         choices |= {"source": columns, "target": columns, "weight": columns | {"none": "none"}}
     return choices | {
         "outlines": {words: name for name, words in ATLASES.items()} | {"no map": "none"}
@@ -126,29 +171,38 @@ def _choices(reading: Reading) -> dict[str, dict[str, str]]:
 def _table(preview: Preview) -> str:
     if not preview.rows:
         return ""
-    roles = dict(zip(preview.roles or (), ("from", "to", "weight"), strict=False))
+    roles: dict[int | None, str] = {}
+    if own := preview.roles:
+        for role, columns in (("from", own.source), ("to", own.target), ("weight", [own.weight])):
+            roles.update(dict.fromkeys(columns, role))
     head = "".join(
         f"<th>{f'<i>{roles[at]}</i> ' if at in roles else ''}{escape(name[:40])}</th>"
         for at, name in enumerate(preview.names)
     )
-    rows = "".join(
-        f"<tr><td><small>{line}</small>"
-        f"</td>{''.join(f'<td>{escape(cell[:40])}</td>' for cell in cells)}</tr>"
-        for line, cells in preview.rows
-    )
+    rows = ""
+    for line, cells in preview.rows.items():
+        shown = "<td><s>{}</s></td>" if line in preview.left_out else "<td>{}</td>"
+        row = "".join(shown.format(escape(cell[:40])) for cell in cells)
+        rows += f"<tr><td><small>{line}</small></td>{row}</tr>"
     return (
         f'<div class="sheet"><table><tr><th><small>line</small></th>{head}</tr>{rows}</table></div>'
     )
 
 
+def _problem(reading: Reading) -> str:
+    if not reading.problem:
+        return ""
+    return f'<div class="problem" role="alert">{escape(reading.problem)}</div>'
+
+
+def _listed(notes: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(note)}</li>' for note in notes)}</ul>"
+
+
 def _receipt(reading: Reading) -> str:
     dataset = reading.dataset
     if dataset is None:
-        return (
-            f'<div class="problem" role="alert">{escape(reading.problem)}</div>'
-            if reading.problem
-            else "Reading…"
-        )
+        return _listed(reading.preview.effects) if reading.problem else "Reading…"
     weights, names = dataset.flows.weights, dataset.names
     counts = f"· {len(names):,} nodes, {weights.nnz:,} links, total weight {weights.sum():,.10g}"
     markup = heading("Receipt", counts)
@@ -163,7 +217,7 @@ def _receipt(reading: Reading) -> str:
             f"{weights.data[at]:,.10g}, runs from "
             f"<b>{escape(origin)}</b> to <b>{escape(destination)}</b>.</p>"
         )
-    markup += f"<ul>{''.join(f'<li>{escape(note)}</li>' for note in reading.receipt)}</ul>"
+    markup += _listed(reading.receipt)
     unused = [place.name for place in dataset.places.backdrop] if dataset.places else []
     for title, items in (
         ("nodes without a place", dataset.unplaced),

@@ -1,7 +1,7 @@
 """Every guide on Wikipedia, the region hierarchy among them."""
 
 import explorer as ex
-from explorer.io.catalogue import load_categories
+from explorer.reading.catalogue.entries import load_categories
 from explorer.trees.navigation import category_guide
 from tests.benchmarks.measure import report, timed
 

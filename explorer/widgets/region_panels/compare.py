@@ -4,9 +4,9 @@ from html import escape
 from itertools import islice
 
 from explorer.exports.offers import Offers, picture_offers
-from explorer.io.catalogue import label_of
 from explorer.plots.colouring import section_colours
 from explorer.plots.legend import Picture
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import (
     agreement,

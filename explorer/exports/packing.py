@@ -1,0 +1,203 @@
+"""Data sets and results as plain values and arrays, and back.
+
+Kernels check no bounds, so whatever is unpacked is checked before one can see it.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+from scipy import sparse
+
+from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset, Recipe
+from explorer.data.flows import Flows
+from explorer.data.places import Place, Places
+from explorer.errors import ExplorerError, require_whole
+from explorer.regions.decay import DistanceModel
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.inference import most_places
+from explorer.regions.merges import Merges
+from explorer.regions.settings import RegionSettings
+from explorer.trees.criteria import CRITERIA, Criterion
+from explorer.trees.evolution import Generation
+from explorer.trees.run import Record, Run
+from explorer.trees.settings import Settings
+from explorer.trees.tree import Tree
+
+Arrays = dict[str, Array]
+Values = dict[str, Any]
+
+
+def _require(holds: Any, part: str) -> None:
+    if not holds:
+        raise ValueError(f"its {part} do not fit together.")
+
+
+def _numbers(arrays: Arrays, name: str, *shape: int) -> Array:
+    values = arrays[name].astype(np.float64)
+    _require(values.shape == shape and np.isfinite(values).all(), name)
+    return values
+
+
+def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
+    flows, places = dataset.flows, dataset.places
+    for name, matrix in (("weights", flows.weights), ("unknown", flows.unknown)):
+        arrays |= {
+            f"{name}_{part}": getattr(matrix, part) for part in ("data", "indices", "indptr")
+        }
+    arrays["loops"] = flows.loops
+    if dataset.own_distances is not None:
+        arrays["distances"] = dataset.own_distances
+    return {
+        "title": dataset.title,
+        "checksum": dataset.checksum,
+        "credit": dataset.credit,
+        "recipe": dataset.recipe,
+        "notes": dataset.notes,
+        "directed": bool(flows.directed),
+        "ids": flows.ids,
+        "names": dataset.names,
+        "places": places
+        and [
+            [(place.name, place.code, place.shape.wkb_hex) for place in group]
+            for group in (places.nodes, places.backdrop)
+        ],
+    }
+
+
+def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
+    ids, names, notes = (tuple(map(str, values[key])) for key in ("ids", "names", "notes"))
+    count = len(ids)
+    weights, unknown = (
+        sparse.csr_array(
+            tuple(arrays[f"{name}_{part}"] for part in ("data", "indices", "indptr")),
+            (count, count),
+        )
+        for name in ("weights", "unknown")
+    )
+    for matrix in (weights, unknown):
+        matrix.check_format()
+    _require((weights.data > 0).all() and not weights.diagonal().any(), "flows")
+    places = values["places"] and Places(
+        *(
+            tuple(
+                Place(str(name), str(code), shapely.from_wkb(shape)) for name, code, shape in group
+            )
+            for group in values["places"]
+        )
+    )
+    _require(len(set(ids)) == len(names) == count == len(places.nodes if places else ids), "names")
+    recipe = values["recipe"]
+    dataset = Dataset(
+        str(values["title"]),
+        Flows(ids, weights, unknown, bool(values["directed"]), _numbers(arrays, "loops", count)),
+        names,
+        notes,
+        places,
+        str(values["credit"]),
+        _numbers(arrays, "distances", count, count) if "distances" in arrays else None,
+        recipe and Recipe.of(*recipe),
+    )
+    is_whole = values["checksum"] in (dataset.checksum, dataset.flows.checksum_as_listed())
+    _require(is_whole, "data and checksum")
+    return dataset
+
+
+def pack_run(run: Run, arrays: Arrays) -> Values:
+    """Each tree is stored once, and named by its row."""
+    settings, rows = run.settings, dict[Tree, int]()
+
+    def row(tree: Tree) -> int:
+        return rows.setdefault(tree, len(rows))
+
+    network, start = run.dataset.network, settings.start
+    values = {
+        "settings": settings.describe(),
+        "better": settings.criterion.better,
+        "is_built_in": settings.criterion in CRITERIA.values(),
+        "baseline": [row(run.baseline), settings.criterion(run.baseline)],
+        "start": row(start.within(network)) if isinstance(start, Tree) else None,
+        "bests": [row(record.best) for record in run.records],
+        "population": run.final and [row(tree) for tree in run.final.population],
+    }
+    narrow = np.int16 if network.node_count < 2**15 else np.int32
+    arrays["parents"] = np.array([tree.parent for tree in rows], narrow)
+    arrays["scores"] = np.array([record.scores for record in run.records])
+    return values
+
+
+def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, own: Criterion | None) -> Run:
+    trees = [Tree.from_parents(dataset.network, parents) for parents in arrays["parents"]]
+    given = values["settings"]
+    scores = _numbers(arrays, "scores", len(values["bests"]), given["population"])
+    records = tuple(Record(trees[row], s) for row, s in zip(values["bests"], scores, strict=True))
+    final = None
+    if values["population"]:
+        _require(len(values["population"]) == given["population"], "trees and scores")
+        final = Generation(
+            len(records) - 1, tuple(trees[r] for r in values["population"]), scores[-1]
+        )
+    if values["start"] is not None:
+        given["start"] = trees[values["start"]]
+    if not values["is_built_in"]:
+        known = [(trees[values["baseline"][0]], float(values["baseline"][1]))]
+        known += [(best, own_scores[0]) for best, own_scores in records]
+        known += zip(final.population, final.scores, strict=True) if final else []
+        given["criterion"] = own or _remembered(str(given["criterion"]), values["better"], known)
+    settings = Settings.of(**given)
+    _require(0 < len(records) <= settings.generations + 1, "generations")
+    return Run(dataset, settings, records, final)
+
+
+def _remembered(name: str, better: Any, known: list[tuple[Tree, float]]) -> Criterion:
+    """Stands in for a user's own criterion, with the scores that it gave."""
+    scores = {tree.parent.tobytes(): score for tree, score in known}
+
+    def recall(tree: Tree) -> float:
+        if tree.parent.tobytes() not in scores:
+            raise ExplorerError(
+                f"The criterion {name!r} is code, which is not saved. "
+                "To go on, reopen the run in Python with criterion=..."
+            )
+        return scores[tree.parent.tobytes()]
+
+    return Criterion(recall, better, name)
+
+
+def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
+    arrays |= {name: getattr(hierarchy, name) for name in ("w_out", "w_in", "decay")}
+    arrays |= {"merges": hierarchy.merges.parts, "f": hierarchy.merges.f}
+    names = ("loop_f", "objective_value", "baseline_value", "notes", "is_final")
+    values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
+    return values | {name: getattr(hierarchy, name) for name in names}
+
+
+def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierarchy:
+    settings, count = RegionSettings(**values["settings"]), len(dataset.names)
+    _require(count <= most_places(settings), "places")
+    parts = _numbers(arrays, "merges", count - 1, 2).astype(np.int32)
+    is_tree = np.array_equal(np.sort(parts.ravel()), np.arange(2 * count - 2))
+    _require(is_tree and (parts.max(axis=1) < count + np.arange(count - 1)).all(), "merges")
+    aside = require_whole("aside", values["aside"], 0, count - 2)
+    _require(np.array_equal(parts[::-1][:aside, 0], 2 * count - 3 - np.arange(aside)), "merges")
+    hierarchy = Hierarchy(
+        dataset=dataset,
+        settings=settings,
+        merges=Merges(parts, _numbers(arrays, "f", count - 1), aside),
+        w_out=_numbers(arrays, "w_out", count),
+        w_in=_numbers(arrays, "w_in", count),
+        distance_model=None,
+        decay=_numbers(arrays, "decay", len(arrays["decay"])),
+        loop_f=values["loop_f"] and float(values["loop_f"]),
+        objective_value=float(values["objective_value"]),
+        baseline_value=float(values["baseline_value"]),
+        notes=tuple(map(str, values["notes"])),
+        is_final=bool(values["is_final"]),
+    )
+    if not settings.spatial:
+        return hierarchy
+    model = DistanceModel.of(settings.decay, dataset.place_distances())
+    _require(len(hierarchy.decay) == len(model.flat()), "distances")
+    return replace(hierarchy, distance_model=model)

@@ -1,0 +1,110 @@
+"""Saved runs: one zip archive of `run.json` and NumPy arrays, with the data inside."""
+
+import io
+import json
+import zipfile
+import zlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from shapely.errors import ShapelyError
+
+from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
+from explorer.exports import format_1, packing
+from explorer.reading.file import File
+from explorer.regions.hierarchy import Hierarchy
+from explorer.trees.criteria import Criterion
+from explorer.trees.run import Run
+from explorer.writing import Content, write_files
+
+SAVED_NAME = "run.hierarchy"
+_FORMAT, _VERSION, _INDEX = "hierarchy-explorer run", 2, "run.json"
+_DAMAGE = (
+    ValueError, LookupError, TypeError, AttributeError, ArithmeticError, EOFError, RuntimeError,
+    MemoryError, ShapelyError, zipfile.BadZipFile, zlib.error,
+)  # fmt: skip
+
+
+def save(result: Run | Hierarchy, path: str | Path) -> None:
+    """Write a run or a hierarchy to one file, whole or not at all."""
+    target = Path(path).expanduser()
+    write_files(target.parent, {target.name: saved_content(result)})
+
+
+def saved_content(result: Run | Hierarchy) -> Content:
+    if not isinstance(result, Run | Hierarchy):
+        raise TypeError(f"Cannot save a {type(result).__name__}; try explorer.export.")
+    arrays: packing.Arrays = {}
+    index: dict[str, Any] = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "written_by": version("hierarchy-explorer"),
+        "data": packing.pack_dataset(result.dataset, arrays),
+    }
+    if isinstance(result, Run):
+        index["trees"] = packing.pack_run(result, arrays)
+    else:
+        index["regions"] = packing.pack_hierarchy(result, arrays)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+
+        def add(name: str, data: bytes) -> None:  # without a date, equal runs give equal files
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 3)
+
+        add(_INDEX, json.dumps(index, allow_nan=False).encode())
+        for name, array in arrays.items():
+            np.save(content := io.BytesIO(), array, allow_pickle=False)
+            add(f"{name}.npy", content.getvalue())
+    return Content(packed.getvalue())
+
+
+def is_saved_run(file: File) -> bool:
+    return file.suffix == Path(SAVED_NAME).suffix or _INDEX in file.members
+
+
+def reopen(
+    source: str | Path | File, data: Dataset | None = None, criterion: Criterion | None = None
+) -> Run | Hierarchy:
+    """Open a saved file, or the folder that a command wrote.
+
+    With `data`, the run must have been made on the same flows.
+    Code is not saved, so a run with a `criterion` of your own needs it again to go on.
+    """
+    if isinstance(source, File):
+        name, stream = source.name, io.BytesIO(source.data)
+        _ = source.members  # holds an upload to the limit once it is unpacked
+    else:
+        path = Path(source).expanduser()
+        path = path / SAVED_NAME if path.is_dir() else path
+        if not path.is_file():
+            raise ExplorerError(f"There is no saved run {str(path)!r}.")
+        name, stream = path.name, io.BytesIO(path.read_bytes())
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            index = json.loads(archive.read(_INDEX))
+            if index["format"] != _FORMAT:
+                raise ValueError("another program wrote it")
+            is_newer = index["version"] > _VERSION
+            if not is_newer:
+                arrays = {
+                    member.removesuffix(".npy"): np.load(io.BytesIO(archive.read(member)))
+                    for member in archive.namelist()
+                    if member.endswith(".npy")
+                }
+                dataset = packing.unpack_dataset(index["data"], arrays)
+                is_same = data is None or data.checksum == dataset.checksum
+                if index["version"] == 1:
+                    dataset = format_1.migrated(index, dataset)
+                    is_same = data is None or format_1.is_same_data(dataset, data)
+                if is_same and "trees" in index:
+                    return packing.unpack_run(index["trees"], arrays, data or dataset, criterion)
+                if is_same:
+                    return packing.unpack_hierarchy(index["regions"], arrays, dataset)
+    except _DAMAGE as error:
+        raise ExplorerError(f"{name} is damaged, or is not a saved run: {error}") from None
+    if is_newer:
+        raise ExplorerError(f"{name} was saved by a later Hierarchy Explorer. Upgrade to open it.")
+    raise ExplorerError(f"{name} was made on other data: the checksums differ.")

@@ -1,1 +1,0 @@
-"""Readers, writers and the catalogue."""

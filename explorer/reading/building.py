@@ -1,0 +1,137 @@
+"""From listed links to a data set: where links are merged, and direction is settled."""
+
+import numpy as np
+from scipy import sparse
+
+from explorer.data.arrays import Array, Floats
+from explorer.data.dataset import Dataset
+from explorer.data.flows import Flows, id_order, once_each
+from explorer.data.network import MAX_NODES
+from explorer.errors import ExplorerError, some
+from explorer.reading.column import Column, on_common_texts
+from explorer.reading.ids import look_alikes
+from explorer.reading.links import Links, amount
+from explorer.reading.options import ReadOptions
+from explorer.reading.totals import find_totals
+
+LARGEST_WEIGHT = 1e100  # sums of squares must stay finite
+
+
+def build_dataset(title: str, links: Links, options: ReadOptions | None = None) -> Dataset:
+    """Put ids in order, add up repeats, drop loops, zeros and totals, and say so in the notes."""
+    options = options or ReadOptions()
+    notes = [f"Links read: {len(links):,}.", *links.notes]
+    weights = np.ones(len(links)) if links.weights is None else links.weights.astype(float)
+    _require_usable(title, links, weights)
+    ids, source, target, weights = _numbered(title, links, weights, options, notes)
+    is_loop, is_unknown, is_zero = source == target, np.isnan(weights), weights == 0
+    kept = ~(is_loop | is_unknown | is_zero)
+    matrix = _add_up(source[kept], target[kept], weights[kept], len(ids))
+    is_unknown &= ~is_loop
+    gaps = _add_up(source[is_unknown], target[is_unknown], np.ones(is_unknown.sum()), len(ids))
+    if gaps.nnz:
+        gaps = (gaps > 0) > (matrix > 0)
+    is_zero &= ~is_loop
+    is_loop &= weights > 0
+    loops = _add_up(source[is_loop], target[is_loop], weights[is_loop], len(ids)).diagonal()
+
+    if is_loop.any():
+        given = None if links.weights is None else weights
+        notes.append(f"Loops left out: {amount(is_loop, given)}.")
+    for count, note in (
+        (is_zero.sum(), "Links of weight zero dropped"),
+        (kept.sum() - matrix.nnz, "Repeated links added up"),
+        (gaps.nnz, "Pairs of unknown weight, left out of region fits"),
+    ):
+        if count:
+            notes.append(f"{note}: {count:,}.")
+    idle = np.flatnonzero(matrix.sum(axis=0) + matrix.sum(axis=1) == 0)
+    if len(idle):
+        examples = some([ids[node] for node in idle])
+        notes.append(f"Nodes kept without any link: {len(idle):,} ({examples}).")
+    notes.extend(look_alikes(ids))
+
+    directed = links.directed if options.direction is None else options.direction == "directed"
+    if directed is None:
+        directed = _has_mutual_pair(matrix)
+        if not directed:
+            notes.append("Taken as undirected: no pair is listed both ways (option: direction).")
+    if not directed:
+        matrix = _without_direction(matrix, notes)
+    names = tuple(links.names.get(id_, id_) for id_ in ids)
+    flows = Flows(ids, matrix, gaps.astype(bool), directed, loops)
+    return Dataset(title, flows, names, tuple(notes))
+
+
+def _require_usable(title: str, links: Links, weights: Floats) -> None:
+    unusable = (weights < 0) | (weights > LARGEST_WEIGHT)
+    if unusable.any():
+        row = int(unusable.argmax())
+        advice = " If it means unknown, set the option missing." if weights[row] < 0 else ""
+        raise ExplorerError(
+            f"{title}: the link from {links.sources.text_at(row)!r} to "
+            f"{links.targets.text_at(row)!r} has the weight {weights[row]}; weights run from 0 to "
+            f"{LARGEST_WEIGHT:g}.{advice}"
+        )
+
+
+def _numbered(
+    title: str, links: Links, weights: Floats, options: ReadOptions, notes: list[str]
+) -> tuple[tuple[str, ...], Array, Array, Floats]:
+    """The ids in order and without totals, and the links between them."""
+    sources, targets, nodes = on_common_texts(links.sources, links.targets, Column.of(links.nodes))
+    found, source, target = sources.texts, sources.codes, targets.codes
+    is_node = np.zeros(len(found), bool)
+    is_node[source] = is_node[target] = is_node[nodes.codes] = True
+    if is_node.sum() > MAX_NODES:
+        raise ExplorerError(
+            f"{title} has {is_node.sum():,} nodes, past the limit of {MAX_NODES:,}."
+        )
+    if links.from_a_table:
+        given = None if links.weights is None else weights
+        if totals := find_totals(title, found, (source, target), given, options.include):
+            is_node[totals] = False
+            kept = is_node[source] & is_node[target]
+            notes.append(
+                f"Left out as totals (option: include): {some(list(found[totals]), 12)}. "
+                f"Their links: {amount(~kept, given)}."
+            )
+            source, target, weights = source[kept], target[kept], weights[kept]
+    present = np.flatnonzero(is_node)
+    if len(present) == 0:
+        raise ExplorerError(f"{title} has no links.")
+    order = present[id_order(list(found[present]))]
+    number = np.zeros(len(found), np.int32)
+    number[order] = np.arange(len(order))
+    return tuple(found[order]), number[source], number[target], weights
+
+
+def _has_mutual_pair(matrix: sparse.csr_array) -> bool:
+    """Directed flows show it in their first rows, which spares turning the whole matrix."""
+    for count in (64, matrix.shape[0]):
+        if matrix[:count].multiply(matrix[:, :count].T.astype(bool)).nnz:
+            return True
+    return False
+
+
+def _without_direction(matrix: sparse.csr_array, notes: list[str]) -> sparse.csr_array:
+    """Pairs listed both ways are one link each if all agree, and else two that add up."""
+    mutual = matrix.multiply(matrix.T > 0)
+    if mutual.nnz == 0:
+        return matrix
+    agree = (mutual != mutual.T).nnz == 0
+    how = "with equal weights, counted once" if agree else "added up"
+    notes.append(f"Pairs listed both ways, {how}: {mutual.nnz // 2:,}.")
+    return once_each(matrix) if agree else sparse.triu(matrix + matrix.T, format="csr")
+
+
+def _add_up(source: Array, target: Array, weights: Floats, count: int) -> sparse.csr_array:
+    if weights.sum() < 2**53 and (weights == np.floor(weights)).all():
+        return sparse.csr_array((weights, (source, target)), shape=(count, count))
+    # Sorting by weight too makes the rounding of sums independent of the order of rows.
+    pair = source.astype(np.int64) * count + target
+    order = np.lexsort((weights, pair))
+    pair = pair[order]
+    starts = np.flatnonzero(np.diff(pair, prepend=-1))
+    sums = np.add.reduceat(weights[order], starts)
+    return sparse.csr_array((sums, np.divmod(pair[starts], count)), shape=(count, count))

@@ -1,0 +1,77 @@
+"""A column of text, in which each distinct text is held, and worked on, only once."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime, time
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from explorer.data.arrays import Array
+
+
+class Column(NamedTuple):
+    """Row i holds `texts[codes[i]]`. No text occurs twice, and some may be in no row."""
+
+    codes: Array
+    texts: Array
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Column":
+        return cls(*pd.factorize(np.fromiter(texts, object)))
+
+    @classmethod
+    def of_values(cls, values: Any, clean: Callable[[Any], str]) -> "Column":
+        """From a pandas Series of any type. A missing value is the empty text."""
+        codes, found = pd.factorize(values.to_numpy() if values.dtype == object else values)
+        texts = [clean(value) for value in np.asarray(found, object).tolist()]
+        if len(codes) and codes.min() < 0:
+            codes = np.where(codes < 0, len(texts), codes)
+            texts.append("")
+        return cls(codes, np.arange(len(texts))).renamed(texts)
+
+    def renamed(self, texts: Iterable[str]) -> "Column":
+        """With new texts in place of the old, some of which may now be alike."""
+        merged = Column.of(texts)
+        is_same_order = len(merged.texts) == len(self.texts)
+        return Column(self.codes if is_same_order else merged.codes[self.codes], merged.texts)
+
+    def take(self, rows: Array | slice) -> "Column":
+        return Column(self.codes[rows], self.texts)
+
+    def passes(self, test: Callable[[str], object]) -> Array:
+        """For each row, whether its text passes a test."""
+        passing = np.array([bool(test(text)) for text in self.texts], bool)
+        return passing[self.codes] if passing.any() else np.zeros(len(self.codes), bool)
+
+    def present(self) -> list[str]:
+        """The texts that some row holds."""
+        is_present = np.zeros(len(self.texts), bool)
+        is_present[self.codes] = True
+        return list(self.texts[is_present])
+
+    def tolist(self) -> list[str]:
+        return list(self.texts[self.codes])
+
+    def text_at(self, row: int) -> str:
+        return str(self.texts[self.codes[row]])
+
+
+def on_common_texts(*columns: Column) -> list[Column]:
+    """The same columns, with one list of texts for all."""
+    common = Column.of(text for column in columns for text in column.texts)
+    firsts = np.cumsum([len(column.texts) for column in columns])[:-1]
+    return [
+        Column(numbers[column.codes], common.texts)
+        for column, numbers in zip(columns, np.split(common.codes, firsts), strict=True)
+    ]
+
+
+def cell_text(value: Any) -> str:
+    """A typed value as it was entered: 7.0 is the id 7."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return normalize("NFC", str(value)).strip()

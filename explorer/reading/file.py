@@ -1,0 +1,149 @@
+"""A file's name and bytes, from disk or from an upload, and what is packed inside it."""
+
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from unicodedata import normalize
+
+import chardet
+
+from explorer.cached import cached
+from explorer.errors import ExplorerError, Undecided, one_of, some
+
+MAX_BYTES = 250 * 2**20
+SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+_WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_ASIDE = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|meta\.)|/$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class File:
+    """Readers see nothing but this, so that no upload can make them open a path."""
+
+    name: str
+    data: bytes
+
+    def __post_init__(self) -> None:
+        require_size(self.name, len(self.data))
+
+    @classmethod
+    def at(cls, path: str | Path) -> "File":
+        """Read a file. A shapefile brings the parts that lie beside it."""
+        found = Path(path).expanduser()
+        if not found.is_file():
+            raise ExplorerError(f"There is no file {str(path)!r}.")
+        require_size(found.name, found.stat().st_size)
+        if found.suffix.lower() != ".shp":
+            return cls(found.name, found.read_bytes())
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for part in found.parent.iterdir():
+                if part.stem == found.stem and part.suffix.lower() in SHAPEFILE_PARTS:
+                    archive.writestr(
+                        part.name, part.read_bytes() if part == found else cls.at(part).data
+                    )
+        return cls(found.name, packed.getvalue())
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    def gunzipped(self) -> "File":
+        if not self.data.startswith(b"\x1f\x8b"):
+            return self
+        with self._unpacking(), gzip.open(io.BytesIO(self.data)) as content:
+            data = content.read(MAX_BYTES + 1)
+        require_size(f"{self.name}, once unpacked,", len(data))
+        return File(re.sub(r"(?i)\.gz$", "", self.name), data)
+
+    @cached
+    def members(self) -> list[str]:
+        """The files in a zip archive, without read-me files and what systems add; else nothing."""
+        if not self.data.startswith(b"PK\x03\x04"):
+            return []
+        with self._unpacking(), zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+            entries = archive.infolist()
+        require_size(f"{self.name}, once unpacked,", sum(entry.file_size for entry in entries))
+        if names := [entry.filename for entry in entries if not _ASIDE.search(entry.filename)]:
+            return names
+        raise ExplorerError(f"{self.name} holds no data file.")
+
+    def member(self, name: str) -> "File":
+        with (
+            self._unpacking(),
+            zipfile.ZipFile(io.BytesIO(self.data)) as archive,
+            archive.open(name) as content,
+        ):
+            return File(PurePosixPath(name).name, content.read(MAX_BYTES + 1))
+
+    @property
+    def is_workbook(self) -> bool:
+        is_old_excel = self.data.startswith(b"\xd0\xcf\x11\xe0")
+        return is_old_excel or not _WORKBOOK_MEMBERS.isdisjoint(self.members)
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.data.startswith(b"PAR1") and self.data.endswith(b"PAR1")
+
+    def text(self, encoding: str | None, notes: list[str]) -> str:
+        encoding = encoding or self._encoding
+        if encoding is None:
+            raise ExplorerError(f"{self.name} is not text, nor of another format that can be read.")
+        try:
+            text = self.data.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise ExplorerError(f"{self.name} cannot be read as {encoding}: {error}.") from None
+        if encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
+            notes.append(f"Read as {encoding.lower()} text (option: encoding).")
+        # One accent can be typed in two ways, and fixed-width exports pad with NULs.
+        text = normalize("NFC", text).removeprefix("\ufeff")
+        return text.replace("\0", "") if "\0" in text else text
+
+    @cached
+    def _encoding(self) -> str | None:
+        return chardet.detect(self.data, max_bytes=max(len(self.data), 1))["encoding"]
+
+    @contextmanager
+    def _unpacking(self) -> Iterator[None]:
+        try:
+            yield
+        except ExplorerError:
+            raise
+        except (
+            OSError,
+            EOFError,
+            RuntimeError,
+            ValueError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
+            raise ExplorerError(f"{self.name} cannot be unpacked: {error}.") from None
+
+
+def require_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise ExplorerError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB.")
+
+
+def choose_part(
+    name: str, option: str, given: str | None, parts: Sequence[str], likely: Sequence[str] = ()
+) -> str:
+    """The part of a file that an option names, or the only one, or the only likely one."""
+    listed = some(parts, 20)
+    if given is not None and given not in parts:
+        raise Undecided(
+            f"{name} has no {option} {given!r}; it has {listed}.", one_of(option, parts)
+        )
+    if given is not None:
+        return given
+    if 1 not in (len(parts), len(likely)):
+        raise Undecided(
+            f"{name} holds {listed}. Set the option {option} to one of them.", one_of(option, parts)
+        )
+    return (likely or parts)[0]

@@ -1,0 +1,1 @@
+"""From graph files and networkx graphs to links."""

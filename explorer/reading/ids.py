@@ -1,0 +1,144 @@
+"""Making the ids of origins and destinations meet, however each side spells them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from explorer.errors import Answer, Undecided
+from explorer.reading.column import Column
+
+_WHOLE = re.compile(r"0*([0-9]+?)(?:\.0+)?")
+_FIPS_WIDTHS = {"state": 2, "county": 3}
+
+
+def number_key(id_: str) -> str:
+    """
+    >>> number_key("01001"), number_key("2.0"), number_key("0"), number_key("2.50")
+    ('1001', '2', '0', '2.50')
+    """
+    whole = _WHOLE.fullmatch(id_)
+    return whole[1] if whole else id_
+
+
+def respellings(
+    title: str, sources: Sequence[str], targets: Sequence[str], option: str | None
+) -> dict[str, str]:
+    """New spellings for ids that mean the same node as another, given each side's distinct ids."""
+    if option == "text":
+        return {}
+    changes = _as_r_wrote(sources, targets)
+    return changes | _numbers(title, sources, [changes.get(id_, id_) for id_ in targets], option)
+
+
+def _as_r_wrote(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+    """R turns the column names 101 and "New York" into X101 and New.York."""
+    on_the_left, on_the_right = set(sources), set(targets)
+    only_right = on_the_right - on_the_left
+    could_be_r = any(id_[:1] == "X" or "." in id_ for id_ in only_right)
+    by_name = {_r_name(id_): id_ for id_ in on_the_left - on_the_right} if could_be_r else {}
+    changes = {id_: by_name[id_] for id_ in only_right if id_ in by_name}
+    if not changes and on_the_left.isdisjoint(on_the_right):  # one side may be in capitals
+        by_case = {id_.casefold(): id_ for id_ in sources}
+        changes = {id_: by_case[id_.casefold()] for id_ in targets if id_.casefold() in by_case}
+    return changes
+
+
+def _r_name(id_: str) -> str:
+    name = re.sub(r"[^\w.]", ".", id_)
+    return name if id_[:1].isalpha() else f"X{name}"
+
+
+def _numbers(
+    title: str, sources: Sequence[str], targets: Sequence[str], option: str | None
+) -> dict[str, str]:
+    """2.0 is 2, and 1001 is the 01001 that lost its zero in a spreadsheet."""
+    odd = [id_ for id_ in {*sources, *targets} if id_[:1] == "0" or id_[-1:] == "0"]
+    spellings = defaultdict(set)
+    for id_ in odd:
+        if (key := number_key(id_)) != id_:
+            spellings[key].add(id_)
+    if not spellings:
+        return {}
+    sides = set(sources), set(targets)
+    changes: dict[str, str] = {}
+    widths = set()
+    for key, own in sorted(spellings.items()):
+        own |= {key} & sides[0] | {key} & sides[1]
+        for side in sides:
+            padded = sorted({id_.partition(".")[0] for id_ in own & side})
+            if len(padded) > 1 and option is None:
+                raise _question(title, *padded[:2])
+        if len(own) > 1:
+            longest = max((id_.partition(".")[0] for id_ in own), key=len)
+            changes |= {id_: longest for id_ in own if id_ != longest}
+            widths.add(len(longest) if longest != key else 0)
+    if len(widths) == 1:  # the same befell the ids that occur on one side only
+        width = widths.pop()
+        for id_ in sides[0] | sides[1]:
+            if _WHOLE.fullmatch(id_):
+                changes.setdefault(id_, id_.partition(".")[0].zfill(width))
+    return {old: new for old, new in changes.items() if old != new}
+
+
+def _question(title: str, first: str, second: str) -> Undecided:
+    return Undecided(
+        f"{title} has both {first!r} and {second!r} in one column. Set the option ids to "
+        "'numbers' if they are one place, or to 'text' if they are two.",
+        [
+            Answer("They are one place", (("ids", "numbers"),)),
+            Answer("They are two places", (("ids", "text"),)),
+        ],
+    )
+
+
+def joined_ids(
+    sources: Sequence[Column], targets: Sequence[Column], names: Sequence[str]
+) -> tuple[Column, Column]:
+    """Ids from several columns at each end. Whole numbers are padded alike at both ends."""
+    if len(sources) == len(targets) == 1:
+        return sources[0], targets[0]
+    if len(sources) == len(targets):
+        widths = [_width(pair, name) for *pair, name in zip(sources, targets, names, strict=False)]
+        return _joined(sources, widths), _joined(targets, widths)
+    first, second = (
+        _joined(parts, [_width([part], "") for part in parts]) for parts in (sources, targets)
+    )
+    return first, second
+
+
+def _width(columns: Sequence[Column], name: str) -> int:
+    """The digits that these codes are padded to, or 0 if they are not whole numbers."""
+    sides = [column.present() for column in columns]
+    if not all(_WHOLE.fullmatch(text) for side in sides for text in side):
+        return 0
+    needed = max((len(number_key(text)) for side in sides for text in side), default=1)
+    padded = [len(text) for side in sides for text in side if text[0] == "0" and text.isdecimal()]
+    is_fips = "fips" in name.casefold()
+    usual = [width for word, width in _FIPS_WIDTHS.items() if is_fips and word in name.casefold()]
+    return max(needed, min((width for width in padded if width > 1), default=0), *usual)
+
+
+def _joined(parts: Sequence[Column], widths: Sequence[int]) -> Column:
+    codes = np.zeros(len(parts[0].codes), np.int64)
+    for part in parts:
+        codes = pd.factorize(codes * len(part.texts) + part.codes)[0]
+    firsts = np.unique(codes, return_index=True)[1]
+    texts = [
+        [number_key(text).zfill(width) if width else text for text in part.take(firsts).tolist()]
+        for part, width in zip(parts, widths, strict=True)
+    ]
+    between = "" if all(widths) else ", "
+    return Column(codes, firsts).renamed(map(between.join, zip(*texts, strict=True)))
+
+
+def look_alikes(ids: Sequence[str]) -> list[str]:
+    """Ids count to the letter, but two that differ in case or a full stop may be a slip."""
+    first: dict[str, str] = {}
+    for id_ in ids:
+        if (twin := first.setdefault(normalize("NFKC", id_).casefold().rstrip("."), id_)) != id_:
+            return [f"Ids that look alike are kept apart, such as {twin!r} and {id_!r}."]
+    return []

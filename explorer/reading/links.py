@@ -1,0 +1,83 @@
+"""Links as a reader found them, and the count of what it left out."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from explorer.data.arrays import Array, Floats
+from explorer.errors import ExplorerError, some
+from explorer.reading.column import Column
+from explorer.reading.ids import number_key
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.shapes import Layer
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """NaN is an unknown weight, and no weights at all count 1 each.
+
+    `nodes` adds ids that may have no link. `directed` is None where the input does not say.
+    `names` holds what to display for an id, and `points` any places that the rows gave.
+    Unless the links come `from_a_table`, their nodes are taken as they are, and none as a total.
+    """
+
+    sources: Column
+    targets: Column
+    weights: Floats | None = None
+    nodes: Sequence[str] = ()
+    directed: bool | None = None
+    notes: Sequence[str] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
+    points: Layer | None = None
+    from_a_table: bool = False
+
+    @classmethod
+    def between(
+        cls, sources: Sequence[str], targets: Sequence[str], weights: Floats | None = None
+    ) -> "Links":
+        return cls(Column.of(sources), Column.of(targets), weights)
+
+    def __len__(self) -> int:
+        return len(self.sources.codes)
+
+    def noting(self, *notes: str) -> "Links":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def take(self, rows: Array) -> "Links":
+        weights = None if self.weights is None else self.weights[rows]
+        sources, targets = self.sources.take(rows), self.targets.take(rows)
+        return replace(self, sources=sources, targets=targets, weights=weights)
+
+    def touching(self, ids: Collection[str]) -> Array:
+        return self.sources.passes(ids.__contains__) | self.targets.passes(ids.__contains__)
+
+    def excluding(self, title: str, options: ReadOptions) -> tuple["Links", Array | slice]:
+        """Without the nodes of the option `exclude`, and which rows those are."""
+        if not options.exclude:
+            return self, slice(None)
+        links, rows = self, np.arange(len(self))
+        known = {*self.sources.present(), *self.targets.present(), *self.nodes}
+        for given in options.exclude:
+            ids = {given} & known or {id_ for id_ in known if number_key(id_) == number_key(given)}
+            if not ids and not options.where:
+                raise ExplorerError(
+                    f"{title} has no node {given!r} to exclude; it has {some(sorted(known))}."
+                )
+            dropped = links.touching(ids)
+            note = left_out(f"by exclude {given!r}", dropped, links.weights)
+            nodes = [id_ for id_ in links.nodes if id_ not in ids]
+            links, rows = replace(links.take(~dropped), nodes=nodes).noting(note), rows[~dropped]
+        return links, rows
+
+
+def amount(rows: Array, weights: Floats | None) -> str:
+    """How many of the rows are chosen, and with what flow."""
+    count = f"{rows.sum():,}"
+    if weights is None:
+        return count
+    return f"{count}, with a flow of {np.nansum(weights[rows]):,.10g}"
+
+
+def left_out(why: str, rows: Array, weights: Floats | None) -> str:
+    return f"Rows left out {why}: {amount(rows, weights)}."

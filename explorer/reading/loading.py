@@ -1,0 +1,161 @@
+"""One call that loads anything: from bytes or an object to links, a data set, and its places."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from explorer.data.dataset import Dataset, Recipe
+from explorer.errors import ExplorerError
+from explorer.reading.building import build_dataset
+from explorer.reading.catalogue.entries import CATALOGUE, load_entry
+from explorer.reading.file import File
+from explorer.reading.links import Links
+from explorer.reading.objects import as_frame, object_links
+from explorer.reading.opening import Opened, open_file
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.atlas import ATLASES, on_any_atlas, on_atlas
+from explorer.reading.places.distances import with_distances
+from explorer.reading.places.joining import with_places
+from explorer.reading.places.layers import frame_layer, place_layers
+from explorer.reading.places.shapes import Layer
+
+_ABOUT_PLACES = ("Drawn on", "Places ", "Nodes without a place", "The outlines are")
+_FOR_THE_CATALOGUE = ("exclude", "key", "name", "layer", "crs", "encoding")
+
+
+def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -> Dataset:
+    """Load a network or flows between places.
+
+    Parameters
+    ----------
+    data
+        A name in the catalogue, a path, a networkx graph, a pandas or polars frame, or a NumPy or
+        SciPy matrix.
+    places
+        A file of shapes or points, a frame of points, a GeoDataFrame, the name of bundled outlines,
+        or "none".
+    distances
+        A file or a frame with an edge list or a matrix of distances or travel times.
+    **options
+        How to read a file that is ambiguous, such as `weight="trips"`, `where="year=2019"` or
+        `exclude=["World"]`. A refusal names the option that it needs; docs/data.md lists them all.
+
+    Returns
+    -------
+    Dataset
+        Its `receipt()` says what was read, assumed and left out.
+
+    Examples
+    --------
+    >>> load("karate")
+    Dataset('karate', 34 nodes, 78 links)
+    """
+    checked = ReadOptions(**options)
+    if isinstance(data, str) and data in CATALOGUE:
+        dataset = _placed(_from_the_catalogue(data, checked), places, checked)
+    elif isinstance(data, str | os.PathLike | File):
+        file = _data_file(data)
+        return load_opened(file, open_file(file, checked), places, distances, checked)
+    else:
+        dataset = _built(*object_links(data, checked), None, places, checked)
+    return _finished(dataset, data, places, distances, checked)
+
+
+def load_opened(
+    file: File, opened: Opened, places: Any, distances: Any, options: ReadOptions
+) -> Dataset:
+    """`load` for a file that is open already."""
+    dataset = _built(file.name, opened.links(options), opened.locations, places, options)
+    return _finished(dataset, file, places, distances, options)
+
+
+def _data_file(data: str | os.PathLike[str] | File) -> File:
+    if isinstance(data, File) or Path(data).expanduser().is_file():
+        return _file(data)
+    names = ", ".join(name for name in CATALOGUE if not name[-1].isdigit())
+    raise ExplorerError(
+        f"{str(data)!r} is neither a file nor in the catalogue: {names}, and "
+        "us-migration-YEAR for 2005 to 2019 and 2021 to 2024."
+    )
+
+
+def _file(given: Any) -> File:
+    return given if isinstance(given, File) else File.at(given)
+
+
+def _from_the_catalogue(name: str, options: ReadOptions) -> Dataset:
+    for option, _ in options.given():
+        if option not in _FOR_THE_CATALOGUE:
+            raise ExplorerError(
+                f"{name} is in the catalogue, and does not take the option {option}."
+            )
+    dataset = load_entry(name)
+    return dataset.without(options.exclude) if options.exclude else dataset
+
+
+def _built(title: str, links: Links, beside: Any, places: Any, options: ReadOptions) -> Dataset:
+    """The places are those given, those packed beside the links, the rows' own, or an atlas."""
+    dataset = build_dataset(title, links, options)
+    own_names = dataset.names
+    is_named = options.name is not None and links.from_a_table and bool(links.names)
+    options = replace(options, name=None) if is_named else options
+    if places is not None:
+        dataset = _placed(dataset, places, options)
+    elif beside is not None:
+        dataset = with_places(dataset, title, place_layers(beside, options), options)
+    elif links.points is not None:
+        _refuse_name(options)
+        dataset = with_places(dataset, "the rows' own coordinates", [links.points], ReadOptions())
+    else:
+        dataset = on_any_atlas(_placed(dataset, None, options))
+    return replace(dataset, names=own_names) if is_named else dataset
+
+
+def _placed(dataset: Dataset, places: Any, options: ReadOptions) -> Dataset:
+    if places is None or (isinstance(places, str) and places in (*ATLASES, "none")):
+        _refuse_name(options)
+    if places is None:
+        return dataset
+    notes = (note for note in dataset.notes if not note.startswith(_ABOUT_PLACES))
+    dataset = replace(dataset, places=None, notes=tuple(notes))
+    layers: list[Layer]
+    if (frame := as_frame(places)) is not None:
+        name, layers = "The DataFrame", [frame_layer("The DataFrame", frame)]
+    elif places == "none":
+        return dataset
+    elif places in ATLASES:
+        return on_atlas(dataset, places)
+    else:
+        file = _file(places)
+        name, layers = file.name, place_layers(file, options)
+    return with_places(dataset, name, layers, options)
+
+
+def _refuse_name(options: ReadOptions) -> None:
+    if options.name is not None:
+        raise ExplorerError(f"No table has a column {options.name!r} for the option name.")
+
+
+def _finished(
+    dataset: Dataset, data: Any, places: Any, distances: Any, options: ReadOptions
+) -> Dataset:
+    if distances is not None:
+        is_file = isinstance(distances, str | os.PathLike)
+        dataset = with_distances(dataset, _file(distances) if is_file else distances)
+    inputs = {"data": data, "places": places, "distances": distances}
+    return replace(dataset, recipe=_recipe(inputs, options))
+
+
+def _recipe(inputs: dict[str, Any], options: ReadOptions) -> Recipe | None:
+    """Files go by their names alone: a recipe is shown to visitors, and saved with runs."""
+    given = {role: value for role, value in inputs.items() if value is not None}
+    if not all(isinstance(value, str | os.PathLike | File) for value in given.values()):
+        return None
+    reserved = (*CATALOGUE, *ATLASES, "none")
+    words = {}
+    for role, value in given.items():
+        name = value.name if isinstance(value, File) else Path(value).name
+        is_misleading = name.startswith(("-", "~")) or (name in reserved and value != name)
+        words[role] = f"./{name}" if is_misleading else name
+    return Recipe(words.pop("data"), (*words.items(), *options.given()))

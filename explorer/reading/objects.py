@@ -1,0 +1,88 @@
+"""Reading graphs, data frames and matrices that are already in Python."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from explorer.data.arrays import Floats
+from explorer.errors import ExplorerError
+from explorer.reading.column import cell_text
+from explorer.reading.graphs.edges import distinct_ids, graph_links, of_networkx
+from explorer.reading.links import Links
+from explorer.reading.options import ReadOptions
+from explorer.reading.tables.layout import refuse_row_options, table_links
+from explorer.reading.tables.matrix import matrix_links, meeting_labels, shared_labels
+from explorer.reading.tables.names import find_ends
+from explorer.reading.tables.table import Table
+
+FRAME = "The DataFrame"
+
+
+def object_links(data: Any, options: ReadOptions) -> tuple[str, Links]:
+    """A title and the links."""
+    if hasattr(data, "is_directed") and hasattr(data, "edges"):
+        title = str(data.name or "graph")
+        return title, graph_links(of_networkx(title, data), options)
+    if isinstance(data, np.ndarray) or sparse.issparse(data):
+        if data.ndim != 2 or data.shape[0] != data.shape[1]:
+            raise ExplorerError(f"A matrix must be square, not of shape {data.shape}.")
+        ids = [str(number) for number in range(data.shape[0])]
+        return "matrix", _matrix("The matrix", data, ids, ids, options)
+    frame = as_frame(data)
+    if frame is None:
+        raise TypeError(f"Cannot load a {type(data).__name__}.")
+    if options.layout == "edges" or not _is_labelled_matrix(frame, options):
+        return "DataFrame", table_links(Table.of_frame(FRAME, frame), options)
+    down, across = (distinct_ids(map(cell_text, side)) for side in (frame.index, frame.columns))
+    links = _matrix(FRAME, frame, *meeting_labels(FRAME, down, across, options), options)
+    return "DataFrame", replace(links, from_a_table=True)
+
+
+def as_frame(data: Any) -> pd.DataFrame | None:
+    """A frame of pandas, polars or Arrow as one of pandas, and None for anything else."""
+    if isinstance(data, pd.Series):
+        return data.to_frame(data.name or "count")
+    if isinstance(data, pd.DataFrame):
+        return data
+    if hasattr(data, "collect_schema") and hasattr(data, "collect"):
+        data = data.collect()
+    return data.to_pandas() if hasattr(data, "to_pandas") else None
+
+
+def _is_labelled_matrix(frame: pd.DataFrame, options: ReadOptions) -> bool:
+    """Whether the index and the columns name places, as in a crosstab. It need not be square."""
+    is_numbered = isinstance(frame.index, pd.RangeIndex) and frame.index.name is None
+    if frame.empty or frame.index.nlevels > 1 or options.source or options.target:
+        return False
+    across = [cell_text(label) for label in frame.columns]
+    if is_numbered:
+        return set(across) == set(map(str, range(len(across)))) and len(across) == len(frame)
+    if options.layout == "matrix" or (frame.index.name and frame.columns.name):
+        return True
+    are_numbers = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
+    if find_ends(across) or len(frame) > 100 * len(across):
+        return False
+    shared = shared_labels([cell_text(label) for label in frame.index], across)
+    return shared == len(across) == len(frame) or (are_numbers and 2 * shared >= min(frame.shape))
+
+
+def _matrix(
+    name: str, matrix: Any, down: list[str], across: list[str], options: ReadOptions
+) -> Links:
+    refuse_row_options(name, options)
+    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else _numbers(matrix, options))
+    return matrix_links(entries, down, across, options).excluding(name, options)[0]
+
+
+def _numbers(values: Any, options: ReadOptions) -> Floats:
+    """Masked values are unknown."""
+    try:
+        if isinstance(values, pd.DataFrame):
+            values = values.mask(values.isin(options.missing)) if options.missing else values
+            return np.asarray(values.to_numpy(dtype=float, na_value=np.nan))
+        return np.asarray(np.ma.filled(values.astype(float), np.nan))
+    except (TypeError, ValueError) as error:
+        raise ExplorerError(f"Weights must be numbers: {error}.") from None

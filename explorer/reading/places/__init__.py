@@ -1,0 +1,1 @@
+"""Points, shapes and distances, and joining them to the nodes."""

@@ -1,0 +1,180 @@
+"""The bundled outlines of US states, US counties and countries, and matching ids to them."""
+
+import gzip
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+from unicodedata import combining, normalize
+
+import numpy as np
+import shapely
+from shapely.geometry import shape
+
+from explorer.data.dataset import Dataset
+from explorer.data.places import Place, Places
+from explorer.errors import ExplorerError, some
+
+_PACKAGE = Path(__file__).resolve().parents[2]
+# A wheel carries the folder inside the package; a checkout has it at the top.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets/data"
+ATLASES = {"us-states": "US states", "us-counties": "US counties", "countries": "countries"}
+TERRITORIES = ("PR", "VI")
+_MOST_PLACES = 4_000
+_LEAST_SHARE = 0.8
+_FEWEST_BARE_NUMBERS = 20
+_FEWEST_BARE_NAMES = 60
+_COUNTY_YEAR = 2017
+# FIPS codes of other years, and the county that each was renamed to, joined or split from.
+_RENAMED_COUNTIES = {
+    "2063": "2261", "2066": "2261", "2201": "2198", "2231": "2105", "2232": "2105", "2270": "2158",
+    "2280": "2275", "12025": "12086", "30113": "30067", "46113": "46102", "51515": "51019",
+    "51560": "51005", "51780": "51083",
+}  # fmt: skip
+_PLANNING_REGION = re.compile(r"0?91[1-9]0")  # Connecticut's codes since 2022, across its counties
+_FILLER = re.compile(r"\b(the|and|county|parish|borough|census area|municipio|municipality)\b")
+
+
+def loose_key(text: str) -> str:
+    """What is left of a name or code without case, accents, punctuation and leading zeros.
+
+    >>> loose_key("Côte d'Ivoire"), loose_key("06037"), loose_key("Saint Mary's County")
+    ('cotedivoire', '6037', 'stmarys')
+    """
+    plain = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
+    if number := re.fullmatch(r"(?:\d{7}us)?0*(\d+)(?:\.0)?", plain):  # 0500000US06037 too
+        return number[1]
+    return re.sub(r"[\W_]+", "", _FILLER.sub("", re.sub(r"\bsaint\b", "st", plain))) or plain
+
+
+@cache
+def _features(atlas: str) -> tuple[dict[str, Any], ...]:
+    """Properties, with the geometry as text until it is needed."""
+    with gzip.open(ASSETS / f"{atlas}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        rows = (line.split("\t") for line in lines)
+        return tuple(
+            json.loads(properties) | {"geometry": geometry} for properties, geometry in rows
+        )
+
+
+@cache
+def outlines(atlas: str) -> tuple[Place, ...]:
+    return tuple(
+        Place(feature["name"], feature["code"], shape(json.loads(feature["geometry"])))
+        for feature in _features(atlas)
+    )
+
+
+def us_states() -> tuple[Place, ...]:
+    """The 50 states and DC."""
+    return tuple(place for place in outlines("us-states") if place.code not in TERRITORIES)
+
+
+@cache
+def _rows_by_key(atlas: str) -> dict[str, int]:
+    rows = {key: row for row, feature in enumerate(_features(atlas)) for key in feature["keys"]}
+    if atlas == "us-counties":
+        rows |= {former: rows[present] for former, present in _RENAMED_COUNTIES.items()}
+    return rows
+
+
+def _match(ids: Sequence[str], atlas: str) -> list[int | None]:
+    """Each id's row in an atlas. Bare names of counties are sought in the state that has most."""
+    keys, rows = [loose_key(id_) for id_ in ids], _rows_by_key(atlas)
+    state = ""
+    if atlas == "us-counties" and not all(key in rows for key in keys):
+        codes = [feature["code"].lower() for feature in _features("us-states")]
+        counts = Counter(code for code in codes for key in keys if key + code in rows)
+        best = [code for code, count in counts.items() if count == max(counts.values())]
+        state = best[0] if len(best) == 1 else ""
+    return [
+        None if _is_marked_code(id_) else rows.get(key, rows.get(key + state))
+        for id_, key in zip(ids, keys, strict=True)
+    ]
+
+
+def _is_marked_code(id_: str) -> bool:
+    """Publishers mark their own codes, such as *ST for stateless, which is not São Tomé."""
+    return len(id_) <= 4 and not id_.replace(".", "").isalnum()
+
+
+def is_country(id_: str) -> bool:
+    return not id_.isdecimal() and _match([id_], "countries") != [None]
+
+
+def _likelihood(ids: Sequence[str], atlas: str) -> float:
+    """The share of ids in an atlas, or 0 where that may be chance, as with nodes 1, 2, 3."""
+    rows = [row for row in _match(ids, atlas) if row is not None]
+    if atlas == "us-counties":
+        known = len(rows) + sum(bool(_PLANNING_REGION.fullmatch(id_)) for id_ in ids)
+        is_known = bool(rows) and known >= _LEAST_SHARE * len(ids)
+        return known / len(ids) if is_known and _are_counties(ids, rows) else 0.0
+    share = len(set(rows)) / len(ids)
+    if all(id_.isdecimal() for id_ in ids):
+        are_codes = any(id_[0] == "0" for id_ in ids) or len(ids) >= _FEWEST_BARE_NUMBERS
+        return share * (are_codes and share > 0.95)
+    return share * (share >= _LEAST_SHARE)
+
+
+def _are_counties(ids: Sequence[str], rows: list[int]) -> bool:
+    """Many cities are named like counties, but those lie scattered, and counties side by side."""
+    says_so = any(re.search(r"\d|\b(county|parish|borough)\b", id_, re.IGNORECASE) for id_ in ids)
+    if says_so or len(rows) >= _FEWEST_BARE_NAMES:
+        return True
+    shapes = [outlines("us-counties")[row].shape for row in rows]
+    first, second = shapely.STRtree(shapes).query(shapes, "dwithin", distance=0.01)
+    return 3 * len(set(first[first != second])) >= 2 * len(rows)
+
+
+def on_any_atlas(dataset: Dataset) -> Dataset:
+    """Give outlines to a data set whose ids are clearly those of one atlas."""
+    ids = dataset.flows.ids
+    if not 2 < len(ids) <= _MOST_PLACES:
+        return dataset
+    shares = {atlas: _likelihood(ids, atlas) for atlas in ATLASES}
+    best = [atlas for atlas, share in shares.items() if 0 < share == max(shares.values())]
+    if len(best) > 1:
+        note = f"The ids fit {' and '.join(best)} alike; for a map, set the option places to one."
+        return replace(dataset, notes=(*dataset.notes, note))
+    return on_atlas(dataset, best[0]) if best else dataset
+
+
+def on_atlas(dataset: Dataset, atlas: str) -> Dataset:
+    """Give outlines and full names to the ids that an atlas knows."""
+    ids, known = dataset.flows.ids, outlines(atlas)
+    rows = _match(ids, atlas)
+    used = Counter(row for row in rows if row is not None)
+    if not used:
+        raise ExplorerError(f"None of {some(ids)} is a name or code of {ATLASES[atlas]}.")
+    notes = [f"Drawn on the bundled outlines of {ATLASES[atlas]} (option: places)."]
+    if twice := [
+        id_ for id_, row in zip(ids, rows, strict=True) if row is not None and used[row] > 1
+    ]:
+        notes.append(f"Ids that share an outline with another: {some(twice)}.")
+    if atlas == "us-counties" and None in rows:
+        notes.append(f"The outlines are those of {_COUNTY_YEAR}, so later codes have none.")
+    around = [known[row] for row in _surroundings(atlas, list(used)) if row not in used]
+    placed = [None if row is None else known[row] for row in rows]
+    return dataset.with_places(Places.of(ids, placed, around), notes)
+
+
+def _surroundings(atlas: str, used: list[int]) -> list[int]:
+    """The rows to draw beneath: all states, the counties of the same states, countries between."""
+    features = _features(atlas)
+    if atlas == "us-states":
+        return [row for row, state in enumerate(features) if state["code"] not in TERRITORIES]
+    if atlas == "us-counties":
+        states = {features[row]["state"] for row in used}
+        return [row for row, county in enumerate(features) if county["state"] in states]
+    points = shapely.point_on_surface([place.shape for place in outlines(atlas)])
+    lon, lat = shapely.get_coordinates(points).T
+    turned = (lon - np.angle(np.exp(1j * np.radians(lon[used])).sum(), deg=True) + 180) % 360
+    inside = [
+        (axis > axis[used].min() - 3) & (axis < axis[used].max() + 3) for axis in (turned, lat)
+    ]
+    is_global = np.ptp(turned[used]) > 150
+    return np.flatnonzero((inside[0] & inside[1]) | (is_global & (lat > -60))).tolist()

@@ -1,0 +1,75 @@
+"""Reading a user's own distances between places."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
+from explorer.reading.column import Column
+from explorer.reading.file import File
+from explorer.reading.ids import number_key
+from explorer.reading.links import Links
+from explorer.reading.objects import as_frame, object_links
+from explorer.reading.opening import open_file
+from explorer.reading.options import ReadOptions
+from explorer.reading.tables.header import with_header
+from explorer.reading.tables.layout import layout_of
+from explorer.reading.tables.roles import Columns, choose_roles
+from explorer.reading.tables.table import Table
+
+MOST_PLACES = 12_000
+
+
+def with_distances(dataset: Dataset, given: Any) -> Dataset:
+    """Join an edge list or a matrix of distances or travel times. One direction serves for both."""
+    ids = dataset.flows.ids
+    if len(ids) > MOST_PLACES:
+        raise ExplorerError(f"Distances serve spatial fits, of up to {MOST_PLACES:,} places.")
+    name, links = _read(given)
+    if links.weights is None:
+        raise ExplorerError(f"{name} has pairs of places, but no distances.")
+    origin, destination = _nodes(ids, links.sources), _nodes(ids, links.targets)
+    used = (origin >= 0) & (destination >= 0)
+    table = np.full((len(ids),) * 2, np.nan)
+    table[origin[used], destination[used]] = links.weights[used]
+    table = np.where(np.isnan(table), table.T, table)
+    np.fill_diagonal(table, 0)
+    if not np.isfinite(table).all():
+        a, b = np.argwhere(~np.isfinite(table))[0]
+        raise ExplorerError(f"{name} has no distance between {ids[a]!r} and {ids[b]!r}.")
+    if (table < 0).any():
+        raise ExplorerError(f"{name} has a negative distance.")
+    return replace(dataset, own_distances=table, notes=(*dataset.notes, f"Distances from {name}."))
+
+
+def _read(given: Any) -> tuple[str, Links]:
+    if isinstance(given, File):
+        opened = open_file(given, ReadOptions())
+        return given.name, opened.links(_options_for(opened.content))
+    frame = as_frame(given)
+    table = None if frame is None else Table.of_frame("the DataFrame", frame)
+    title, links = object_links(given, _options_for(table))
+    return f"the {title}", links
+
+
+def _options_for(table: Any) -> ReadOptions:
+    """The third of three columns is the distance, even if it is called time."""
+    if (
+        not isinstance(table, Table)
+        or table.width != 3
+        or layout_of(table, ReadOptions()) != "edges"
+    ):
+        return ReadOptions()
+    roles = choose_roles(Columns(with_header(table, ReadOptions())), ReadOptions(weight="none"))
+    (third,) = {0, 1, 2} - roles.used
+    return ReadOptions(weight=str(third + 1))
+
+
+def _nodes(ids: tuple[str, ...], ends: Column) -> Any:
+    """Each row's node, or -1. A code may have lost its leading zeros on either side."""
+    node_of = {number_key(id_): node for node, id_ in enumerate(ids)}
+    node_of |= {id_: node for node, id_ in enumerate(ids)}
+    nodes = [node_of.get(text, node_of.get(number_key(text), -1)) for text in ends.texts]
+    return np.array(nodes, int)[ends.codes]

@@ -1,0 +1,118 @@
+"""Joining places to a data set."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import shapely
+
+from explorer.data.dataset import Dataset
+from explorer.data.places import Place, Places
+from explorer.errors import ExplorerError, Undecided, one_of, some
+from explorer.reading.file import choose_part
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.atlas import loose_key
+from explorer.reading.places.shapes import Layer, in_degrees
+
+
+class _Join(NamedTuple):
+    """`nodes` has each row's node, or -1."""
+
+    layer: Layer
+    key: str
+    nodes: tuple[int, ...]
+
+    @property
+    def merit(self) -> tuple[int, int, bool]:
+        """The most nodes, then in the fewest rows, and a row number only for want of better."""
+        matched = [node for node in self.nodes if node >= 0]
+        return len(set(matched)), -len(matched), self.key not in ("row number", "feature id")
+
+
+def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadOptions) -> Dataset:
+    """Join points or shapes by the column that holds the most ids. A node's shapes are united."""
+    ids = dataset.flows.ids
+    if options.layer is not None:
+        chosen = choose_part(name, "layer", options.layer, [layer.name for layer in layers])
+        layers = [layer for layer in layers if layer.name == chosen]
+    layer, key, nodes = _best_join(name, ids, layers, options.key)
+    shapes = in_degrees(name, layer._replace(crs=options.crs or layer.crs))
+    keys = layer.columns[key]
+    names = _display_names(name, layer, options.name) or [
+        id_ if node < 0 else ids[node] for node, id_ in zip(nodes, keys, strict=True)
+    ]
+    placed: list[Place | None] = [None] * len(ids)
+    unused = []
+    for node, id_, title, shape in zip(nodes, keys, names, shapes, strict=True):
+        if shape.is_empty:
+            continue
+        place = Place(title or id_, title or id_, shape)
+        if node < 0:
+            unused.append(place._replace(code=id_))
+        elif (other := placed[node]) is None:
+            placed[node] = place
+        elif shapely.get_dimensions(shape) == 2 or shape == other.shape:
+            placed[node] = other._replace(shape=other.shape | shape)
+        else:
+            raise ExplorerError(f"{name} has more than one place for {id_!r}.")
+    if not any(placed):
+        raise ExplorerError(f"{name} has no shape for any of {some(ids)}.")
+    notes = [f"Places joined by the column {key!r} of {name} (option: key)."]
+    if len(layers) > 1:
+        notes.append(f"Places come from the layer {layer.name!r} (option: layer).")
+    return dataset.with_places(Places.of(ids, placed, unused), notes)
+
+
+def _display_names(name: str, layer: Layer, option: str | None) -> list[str]:
+    if option is None:
+        return next((own for title, own in layer.columns.items() if title.casefold() == "name"), [])
+    if option not in layer.columns:
+        raise Undecided(
+            f"{name} has no column {option!r} for the option name; it has "
+            f"{some(list(layer.columns), 20)}.",
+            one_of("name", layer.columns),
+        )
+    return layer.columns[option]
+
+
+def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | None) -> _Join:
+    exact = {id_: node for node, id_ in enumerate(ids)}
+    keys = [loose_key(id_) for id_ in ids]
+    times = Counter(keys)
+    loose = {own: node for node, own in enumerate(keys) if times[own] == 1}
+
+    def nodes(texts: list[str]) -> tuple[int, ...]:
+        taken = {exact[text] for text in texts if text in exact}
+        found = {text: loose.get(loose_key(text), -1) for text in set(texts) - set(exact)}
+        found = {text: -1 if node in taken else node for text, node in found.items()}
+        return tuple(exact[text] if text in exact else found[text] for text in texts)
+
+    joins = [
+        _Join(layer, column, nodes(texts))
+        for layer in layers
+        for column, texts in layer.columns.items()
+        if key in (None, column)
+    ]
+    columns = list(dict.fromkeys(column for layer in layers for column in layer.columns))
+    most = max((join.merit for join in joins), default=(0, 0, False))
+    if not most[0]:
+        which = "No column" if key is None else f"No column {key!r}"
+        raise ExplorerError(
+            f"{name}: {which} holds ids such as {some(ids[:3])}. It has {some(columns, 20)}."
+        )
+    best = [join for join in joins if join.merit == most]
+    rival_layers = list(dict.fromkeys(join.layer.name for join in best))
+    if len(rival_layers) > 1:
+        raise Undecided(
+            f"{name}: the layers {some(rival_layers)} hold the ids alike. "
+            "Set the option layer to one of them.",
+            one_of("layer", rival_layers),
+        )
+    best = [join for join in best if join.key.casefold() == "id"] or best
+    if len({join.nodes for join in best}) > 1:
+        rivals = [join.key for join in best]
+        raise Undecided(
+            f"{name}: any of {some(rivals)} could hold the ids. Set the option key.",
+            one_of("key", rivals),
+        )
+    return best[0]

@@ -1,0 +1,69 @@
+"""Everything in a file or a frame that might hold the places."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from explorer.errors import ExplorerError
+from explorer.reading.file import File
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.points import holds_places, read_points
+from explorer.reading.places.shapes import Layer, holds_shapes, read_layers
+from explorer.reading.tables.delimited import read_delimited
+from explorer.reading.tables.parquet import arrow_table
+from explorer.reading.tables.table import Table
+from explorer.reading.tables.workbook import read_sheets
+
+
+def place_layers(source: File | Table, options: ReadOptions) -> list[Layer]:
+    if isinstance(source, Table):
+        return [read_points("", source)]
+    file = source.gunzipped()
+    if holds_shapes(file):
+        return read_layers(file, options.encoding)
+    if file.is_parquet:
+        return [_parquet_layer(file)]
+    if file.is_workbook:
+        sheets = read_sheets(file)
+        likely = {name: table for name, table in sheets.items() if holds_places(table)}
+        return [read_points(name, table) for name, table in (likely or sheets).items()]
+    if len(file.members) > 1:
+        raise ExplorerError(f"{file.name} holds several files, and no shapefile. Give one of them.")
+    if file.members and not (inner := file.member(file.members[0])).data.startswith(b"PK"):
+        return place_layers(inner, options)
+    return [read_points("", read_delimited(file, ReadOptions()))]
+
+
+def frame_layer(name: str, frame: pd.DataFrame, crs: str | None = None) -> Layer:
+    """A frame with shapes, as a GeoDataFrame has, or with coordinates. Ids may be in its index."""
+    if getattr(frame, "crs", None) is not None and not isinstance(frame.crs, pd.Series):
+        crs = frame.crs.to_wkt()
+    active = getattr(frame, "active_geometry_name", None)
+    frame = pd.DataFrame(frame)
+    if not isinstance(frame.index, pd.RangeIndex) and frame.index.names == [None]:
+        frame = frame.rename_axis("index")
+    shaped = [title for title in frame if any(map(shapely.is_geometry, frame[title].iloc[:100]))]
+    if not shaped:
+        return read_points("", Table.of_frame(name, frame))
+    shapes = np.array(frame[active or shaped[0]], object)
+    table = Table.of_frame(name, frame.drop(columns=shaped))
+    columns = {title: table.column(at).tolist() for at, title in enumerate(table.header or ())}
+    columns["row number"] = [str(row) for row in range(len(frame))]
+    shapes[~shapely.is_geometry(shapes)] = None
+    return Layer("", columns, shapes, crs)
+
+
+def _parquet_layer(file: File) -> Layer:
+    """GeoParquet holds its shapes as WKB, and says so in its metadata."""
+    table = arrow_table(file)
+    frame, crs = table.to_pandas(), None
+    if geo := (table.schema.metadata or {}).get(b"geo"):
+        try:
+            title = json.loads(geo)["primary_column"]
+            system = json.loads(geo)["columns"][title].get("crs")
+            frame[title], crs = shapely.from_wkb(frame[title]), system and json.dumps(system)
+        except (ValueError, LookupError, TypeError, shapely.errors.ShapelyError) as error:
+            raise ExplorerError(f"{file.name} cannot be read as GeoParquet: {error}") from None
+    return frame_layer(file.name, frame, crs)

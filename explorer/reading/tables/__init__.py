@@ -1,0 +1,1 @@
+"""From cells to links: edge lists, matrices and the Census Bureau's tables."""

@@ -1,0 +1,132 @@
+"""Weights as people spell them: 1234.5, 1,234.5, 1.234,5 or 1 234,5."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.data.arrays import Array, Floats
+from explorer.errors import Answer, ExplorerError, Undecided, one_of, some
+from explorer.reading.column import Column
+from explorer.reading.options import ReadOptions
+
+UNKNOWN_WORDS = frozenset(
+    {"n/a", "#n/a", "na", "n.a.", "nan", "null", "\\n", "none", "?", "(x)", "..", ":"}
+)
+_MOST_MARKERS = 8
+_NO_NUMBER, _NEGATIVE = "is not a number.", "is negative."
+_AMBIGUOUS = "could have a decimal mark or a thousands mark. Set the option decimal."
+_NOTHING = frozenset({"-", "–", "\u2014"})  # how spreadsheets and statistics offices write zero
+_GROUP_MARKS = " '’\u00a0\u202f\u2009"
+
+
+def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{_GROUP_MARKS}]\d{{2,3}})*"
+    whole = rf"(?:\d+|{grouped}[{thousands}{_GROUP_MARKS}]\d{{3}})"
+    number = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)"
+    return re.compile(rf"[-+−]?{number}(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+_SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+_TO_PLAIN = {
+    decimal: str.maketrans(decimal + "−", ".-", _GROUP_MARKS + thousands)
+    for decimal, thousands in (".,", ",.")
+}
+
+
+def is_number(cell: str) -> bool:
+    return bool(_SPELLINGS["."].fullmatch(cell) or _SPELLINGS[","].fullmatch(cell))
+
+
+def number_in(cell: str) -> float:
+    """The value of a number that stands alone, and else NaN. A point is a decimal mark."""
+    for decimal, spelling in _SPELLINGS.items():
+        if spelling.fullmatch(cell):
+            return float(cell.translate(_TO_PLAIN[decimal]))
+    return np.nan
+
+
+def is_weight(cell: str) -> bool:
+    """Whether a cell is a number, or stands in for one."""
+    return not cell or is_number(cell) or cell in _NOTHING or cell.casefold() in UNKNOWN_WORDS
+
+
+class Weights(NamedTuple):
+    """A weight for each row, which is NaN where it is unknown or has one of the `faults`."""
+
+    values: Floats
+    cells: Column
+    faults: dict[str, str]  # what is wrong with a text
+    notes: list[str]
+
+    def checked(self, rows: Array | slice, place_of: Callable[[int], str]) -> Floats:
+        """The weights of some rows. `place_of` words the place of one of those for a refusal."""
+        cells = self.cells.take(rows)
+        wrong = [cell for cell in cells.present() if cell in self.faults] if self.faults else []
+        if not wrong:
+            return self.values[rows]
+        row = int(cells.passes(self.faults.__contains__).argmax())
+        fault = self.faults[cells.text_at(row)]
+        message = f"{place_of(row)}: the weight {cells.text_at(row)!r} {fault}"
+        if fault == _AMBIGUOUS:
+            raise Undecided(message, one_of("decimal", ".,"))
+        if len(wrong) > _MOST_MARKERS or fault not in (_NO_NUMBER, _NEGATIVE):
+            raise ExplorerError(message)
+        raise Undecided(
+            f"{message} If it stands for an unknown flow, set the option missing to {some(wrong)}.",
+            [Answer(f"Take {some(wrong)} as unknown", tuple(("missing", cell) for cell in wrong))],
+        )
+
+
+def parse_weights(cells: Column, empty: float, separator: str, options: ReadOptions) -> Weights:
+    """Read cells with one decimal mark for all.
+
+    >>> cells = Column.of(["1,204,500", "930", "N/A"])
+    >>> parse_weights(cells, 1, ",", ReadOptions()).values.tolist()
+    [1204500.0, 930.0, nan]
+    """
+    missing = {*options.missing, *(number_in(marker) for marker in options.missing)} - {np.nan}
+    values, faults, notes = dict.fromkeys(cells.texts, np.nan), {}, list[str]()
+    numbers = []
+    for cell in cells.present():
+        if cell in missing or (options.missing and number_in(cell) in missing):
+            continue
+        if is_number(cell):
+            numbers.append(cell)
+        elif cell in _NOTHING or not cell:
+            values[cell] = 0.0 if cell else empty
+        elif not is_weight(cell):
+            faults[cell] = _NO_NUMBER
+    decimal = options.decimal or _find_decimal(numbers, separator, notes)
+    for cell in numbers:
+        if decimal is None and _is_marked(cell):
+            faults[cell] = _AMBIGUOUS
+        elif not _SPELLINGS[decimal or "."].fullmatch(cell):
+            faults[cell] = f"does not fit the file's decimal mark, {decimal!r}."
+        elif (value := float(cell.translate(_TO_PLAIN[decimal or "."]))) < 0:
+            faults[cell] = _NEGATIVE
+        else:
+            values[cell] = value
+    return Weights(np.fromiter(values.values(), float)[cells.codes], cells, faults, notes)
+
+
+def _is_marked(cell: str) -> bool:
+    return "," in cell or "." in cell
+
+
+def _find_decimal(numbers: list[str], separator: str, notes: list[str]) -> str | None:
+    marked = list(filter(_is_marked, numbers))
+    for cell in marked:
+        fitting = [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell)]
+        if len(fitting) == 1:
+            return fitting[0]
+    if not marked:
+        return "."
+    # Every mark has three digits after it. Commas between columns settle it, and so do points
+    # in every cell, unless semicolons speak of a place where points group thousands.
+    only_points = not any("," in cell for cell in marked) and len(marked) == len(numbers)
+    if separator == "," or (only_points and separator != ";"):
+        notes.append(f"Numbers such as {marked[0]} have '.' as decimal mark (option: decimal).")
+        return "."
+    return None

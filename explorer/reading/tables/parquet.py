@@ -1,0 +1,30 @@
+"""From a Parquet file to a table."""
+
+import io
+from typing import Any
+
+from explorer.errors import ExplorerError
+from explorer.reading.file import File
+from explorer.reading.tables.delimited import MOST_CELLS
+from explorer.reading.tables.table import Table
+
+
+def read_parquet(file: File) -> Table:
+    return Table.of_frame(file.name, arrow_table(file).to_pandas())
+
+
+def arrow_table(file: File) -> Any:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        parquet = pyarrow.parquet.ParquetFile(io.BytesIO(file.data))
+        rows, columns = parquet.metadata.num_rows, parquet.metadata.num_columns
+        if rows * columns > MOST_CELLS:
+            raise ExplorerError(
+                f"{file.name} has {rows:,} rows of {columns:,} cells, past the limit of "
+                f"{MOST_CELLS:,}."
+            )
+        return parquet.read()
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        raise ExplorerError(f"{file.name} cannot be read as Parquet: {error}") from None

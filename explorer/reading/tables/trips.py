@@ -1,0 +1,111 @@
+"""The names and the points that rows give for their own two ends, as trip records do."""
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from explorer.data.arrays import Array
+from explorer.reading.column import Column, on_common_texts
+from explorer.reading.links import Links
+from explorer.reading.places.shapes import Layer
+from explorer.reading.tables import names as words
+from explorer.reading.tables.roles import Columns, Roles
+
+
+def names_in_rows(
+    columns: Columns, roles: Roles, links: Links, rows: Array, option: str | None
+) -> tuple[dict[str, str], list[int]]:
+    """Each id's most frequent name, and the columns that gave the names."""
+    twins = _twins(columns, roles)
+    given = words.locate(option, columns.names) if option else []
+    if given:
+        pairs = [pair for pair in twins if given[0] in pair]
+    else:
+        pairs = [pair for pair in twins if _names_the_ends(columns, roles, pair[0])]
+    ends = links.sources, links.targets
+    if pairs:
+        named = list(zip(ends, pairs[0], strict=True))
+    elif given:  # a lone column names the end that it goes with best
+        texts = columns.table.column(given[0]).take(rows)
+        named = [(min(ends, key=lambda end: _combinations(end, texts)), given[0])]
+    else:
+        return {}, []
+    texts_by_end = on_common_texts(*(columns.table.column(at).take(rows) for _, at in named))
+    found = (
+        pd.DataFrame(
+            {
+                "id": np.concatenate([end.codes for end, _ in named]),
+                "name": np.concatenate([own.codes for own in texts_by_end]),
+            }
+        )
+        .value_counts()
+        .reset_index()
+    )
+    found["name"] = texts_by_end[0].texts[found["name"]]
+    found = found[found["name"] != ""].sort_values(["count", "name"])
+    names = dict(zip(ends[0].texts[found["id"]], found["name"], strict=True))
+    return names, [at for _, at in named]
+
+
+def points_in_rows(
+    columns: Columns, roles: Roles, links: Links, rows: Array
+) -> tuple[Layer | None, list[int]]:
+    """Each id's median point, and the columns that gave the points. GPS fixes scatter."""
+    twins = _twins(columns, roles)
+    axes = [
+        next(
+            (pair for pair in twins if own.intersection(words.words_of(columns.names[pair[0]]))),
+            None,
+        )
+        for own in (words.LONGITUDE_WORDS, words.LATITUDE_WORDS)
+    ]
+    if axes[0] is None or axes[1] is None:
+        return None, []
+    fixes = []
+    for end, lon, lat in zip((links.sources, links.targets), axes[0], axes[1], strict=True):
+        places = {"id": end.codes}
+        for axis, at in (("lon", lon), ("lat", lat)):
+            cells = columns.table.cells.iloc[rows, at]
+            places[axis] = _degrees(cells)
+        fixes.append(pd.DataFrame(places))
+    found = pd.concat(fixes)
+    is_fix = (found["lon"].abs() <= 180) & (found["lat"].abs() <= 90)
+    found = found[is_fix & ((found["lon"] != 0) | (found["lat"] != 0))].groupby("id").median()
+    if found.empty:
+        return None, []
+    ids = list(links.sources.texts[found.index])
+    return Layer("", {"id": ids}, shapely.points(found.to_numpy())), [*axes[0], *axes[1]]
+
+
+def _degrees(cells: pd.Series) -> Array:
+    if not pd.api.types.is_numeric_dtype(cells):
+        codes, texts = pd.factorize(cells, use_na_sentinel=False)
+        plain = pd.Series(texts, dtype=str).str.replace(",", ".").str.replace("−", "-")
+        cells = pd.to_numeric(plain, errors="coerce").iloc[codes]
+    return np.asarray(cells.to_numpy(float, na_value=np.nan))
+
+
+def _twins(columns: Columns, roles: Roles) -> list[tuple[int, int]]:
+    """Further pairs of columns, turned as the ends are."""
+    twins = words.twin_columns(columns.names)
+    if (roles.target[0], roles.source[0]) in twins:
+        twins = [(second, first) for first, second in twins]
+    elif (roles.source[0], roles.target[0]) not in twins:
+        return []
+    return twins
+
+
+def _names_the_ends(columns: Columns, roles: Roles, at: int) -> bool:
+    """As start_station_name does for start_station_id."""
+    own = words.words_of(columns.names[at])
+    stem = [
+        word
+        for word in words.words_of(columns.names[roles.source[-1]])
+        if word not in words.CODE_WORDS
+    ]
+    return at not in roles.used and own == [*stem, "name"]
+
+
+def _combinations(first: Column, second: Column) -> int:
+    """How many names there are beyond one for each id."""
+    return len(np.unique(first.codes * len(second.texts) + second.codes)) - len(first.present())

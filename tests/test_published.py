@@ -1,0 +1,122 @@
+"""Files as their publishers wrote them: read right, or asked about with advice that works."""
+
+import json
+import shlex
+from dataclasses import asdict
+
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.cli.main import main
+from explorer.errors import Undecided
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.atlas import us_states
+from tests.test_reading import links
+
+COUNTS = {"nodes", "links", "total_weight", "labels", "directed", "unmatched"}
+
+
+@pytest.fixture
+def published(data_dir, monkeypatch):
+    folder = data_dir.parent / "inputs" / "published"
+    if not folder.is_dir():
+        pytest.skip("there is no folder of inputs beside the papers' data")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def answered(path, **options):
+    """Load, and take the first answer to each question."""
+    given = ReadOptions(**options).given()
+    for _ in range(8):
+        try:
+            return ex.load(path, **asdict(ReadOptions.of(given)))
+        except Undecided as question:
+            given += question.answers[0].options
+    raise AssertionError(f"The questions do not end: {given}")
+
+
+def counts(dataset):
+    return len(dataset.names), dataset.flows.weights.nnz, dataset.flows.weights.sum()
+
+
+def test_every_case_holds_and_each_example_in_a_refusal_leads_there(published, capsys):
+    faults = []
+    for case in json.loads((published / "cases.json").read_text(encoding="utf-8")):
+        if "2024" in case["file"]:
+            continue  # its counts lack the movers from DC; see the test of that table
+        words = ["info", case["file"], *case.get("options", [])]
+        status, (out, message) = main(words), capsys.readouterr()
+        while status and case.get("or_refuse") and "For example: " in message and len(words) < 30:
+            words += shlex.split(message.partition("For example: ")[2].partition(" or --")[0])
+            status, (out, message) = main(words), capsys.readouterr()
+        info = {} if status else json.loads(out)
+        info["unmatched"] = info.get("unmatched", {}).get("nodes")
+        info["total_weight"] = round(info.get("total_weight", 0), 9)
+        said = message + " ".join(info.get("notes", []))
+        wanted = {key: case[key] for key in case.keys() & COUNTS}
+        found = {key: info.get(key) for key in wanted}
+        is_right = bool(status) == case.get("refuse", False) and found == wanted
+        if not is_right or not all(word in said for word in case.get("mentions", [])):
+            faults.append((words, found, wanted, message))
+    assert faults == []
+
+
+def test_the_census_table_of_2024_has_the_movers_from_dc(data_dir):
+    """As an origin, the District of Columbia is written with a space at its end."""
+    path = data_dir / "State_to_State_Migration_Table_2024_T13.xlsx"
+    rows = pd.read_excel(path, names=["to", "from", "n", "moe"], engine="openpyxl")
+    rows = rows.assign(**{end: rows[end].str.strip() for end in ("from", "to")})
+    states = [state.name for state in us_states()]
+    rows = rows[rows[["from", "to"]].isin(states).all(axis=1) & ~rows["n"].isin(["N", "X"])]
+    expected = {(a, b): n for b, a, n, _ in rows.itertuples(index=False) if n}
+    for data in (ex.load(path), ex.load("us-migration-2024")):
+        assert links(data) == expected
+        assert counts(data) == (51, 2_055, 7_129_487) and data.flows.unknown.nnz == 255
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "tidy"),
+    [
+        ("jtw2009_2013.csv", {}, "us-county-commuting"),
+        ("countyoutflow1718.csv.gz", {"weight": "n2"}, "us-county-migration"),
+    ],
+)
+def test_the_first_answers_lead_to_the_tidy_county_tables(data_dir, name, options, tidy):
+    assert links(answered(data_dir / name, **options)) == links(
+        ex.load(data_dir / f"{tidy}.csv.gz")
+    )
+
+
+def test_bike_trips_need_no_option(data_dir):
+    path = data_dir / "JC-202102-citibike-tripdata.csv.gz"
+    for data in (ex.load(path), ex.load(pd.read_csv(path))):
+        assert counts(data) == (56, 1_106, 4_179) and data.unplaced == []
+        place = data.places.nodes[data.flows.ids.index("JC008")]
+        assert data.names[data.flows.ids.index("JC008")] == "Newport Pkwy"
+        assert place.shape.coords[0] == pytest.approx((-74.0321, 40.7287), abs=1e-4)
+
+
+def test_a_country_lies_on_its_main_land(published):
+    data = ex.load("europe.csv")
+    table = pd.DataFrame(data.place_distances(), data.flows.ids, data.flows.ids)
+    assert table.loc["FR", ["DE", "PT"]].round().tolist() == [762, 1_144]
+
+
+def test_outlines_go_to_counties_of_any_year_and_not_to_cities(published):
+    assert ex.load("texas-cities.csv").places is None
+    assert ex.load("renamed.csv").unplaced == []
+    connecticut = ex.load("ct-regions.csv")
+    assert connecticut.unplaced == [f"091{at}0" for at in range(1, 10)]
+    assert "2017" in " ".join(connecticut.notes)
+    assert ex.infer_regions(connecticut, spatial=True).section(2).nunique() == 2
+
+
+def test_layers_are_a_question_and_a_shapefile_needs_no_cpg(published):
+    flows = pd.DataFrame({"from": [1, 2], "to": [2, 3]})
+    with pytest.raises(Undecided, match=r"'depots', 'zones'.*option layer"):
+        ex.load(flows, places="two-layers.gpkg")
+    assert ex.load(flows, places="two-layers.gpkg", layer="zones").places.has_outlines
+    for options in ({}, {"encoding": "utf-8"}):
+        assert "Zürich" in ex.load(flows, places="utf8-no-cpg.zip", **options).names
