@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -131,6 +132,29 @@ def test_a_fit_of_format_1_keeps_the_sections_that_it_had(tmp_path):
         assert {k: hierarchy.section(k).tolist() for k in had} == had
     ex.save(ex.infer_regions(opened.dataset), tmp_path / "new.hierarchy")
     assert ex.reopen(tmp_path / "new.hierarchy").section(1).tolist() == [1] * 8 + [0] * 4
+
+
+def test_runs_of_format_1_still_match_their_data():
+    once = pd.DataFrame({"from": [*"bcc"], "to": [*"abd"], "count": [5, 7, 1]})
+    twice = pd.concat([once, once[:1].rename(columns={"from": "to", "to": "from"})])
+    for name, data in (
+        ("listed-once", ex.load(once)),
+        ("listed-once", ex.load(once, direction="directed")),
+        ("both-ways", ex.load(twice, direction="undirected")),
+    ):
+        path = FIXTURES / f"trees-1-{name}.hierarchy"
+        assert ex.reopen(path, data).dataset is data
+        assert ex.reopen(path).dataset.flows.weights.sum() == 13
+        with pytest.raises(ex.ExplorerError, match="other data"):
+            ex.reopen(path, ex.load(once.replace(7, 8)))
+
+
+def test_a_spatial_fit_of_format_1_keeps_its_distances(tmp_path):
+    """It was made with France's centre among all its lands."""
+    ex.save(opened := ex.reopen(FIXTURES / "regions-1-countries.hierarchy"), tmp_path / "again")
+    for hierarchy in (opened, ex.reopen(tmp_path / "again")):
+        had = [6.382647709859293, 5.623766459959435, 3.6993306546946574]
+        assert hierarchy.pairs()["fitted"][:3].tolist() == pytest.approx(had)
 
 
 def rewritten(change):

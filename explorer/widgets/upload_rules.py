@@ -18,6 +18,7 @@ _KINDS = {
     "Keep the node": "include",
     "Unknown weight": "missing",
 }
+_BY_COLUMN = ("where", "sum_over")
 _TESTS = {"is": "=", "is not": "!=", "is below": "<", "is above": ">"}
 _LONGEST_LABEL = 60
 
@@ -44,11 +45,9 @@ class Rules(pn.viewable.Viewer):
         if reading and not names:
             columns = {name: name for name in reading.preview.parts.get("weight", [])[:-1]}
         self._column.options = columns
-        self._kind.options = {
-            label: kind
-            for label, kind in _KINDS.items()
-            if columns or kind not in ("where", "sum_over")
-        }
+        kinds = {label: kind for label, kind in _KINDS.items() if columns or kind not in _BY_COLUMN}
+        if kinds != self._kind.options:
+            self._kind.param.update(options=kinds, value=next(iter(kinds.values())))
         labels = {kind: label for label, kind in _KINDS.items()}
         self._made.objects = [
             Button(
@@ -63,7 +62,7 @@ class Rules(pn.viewable.Viewer):
 
     def _show_fields(self) -> None:
         kind = self._kind.value
-        self._column.visible = kind in ("where", "sum_over")
+        self._column.visible = kind in _BY_COLUMN
         self._test.visible = kind == "where"
         self._value.visible = kind != "sum_over"
 

@@ -7,7 +7,7 @@ from tests.benchmarks.measure import measure_unit, report
 
 NAMES = (
     "scoring", "quality", "layout", "rivals", "growth", "paper", "memetic", "regions", "studies",
-    "guides", "feel", "room", "limits",
+    "guides", "reading", "feel", "room", "limits",
 )  # fmt: skip
 
 if __name__ == "__main__":

@@ -30,12 +30,13 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
         links = replace(links, weights=weights).noting(*kept.weights.notes)
     links, rows = _once_or_summed(columns, roles, links, rows, options)
     names, named = names_in_rows(columns, roles, links, rows, options.name)
+    links = replace(links, names=names)
     points, located = points_in_rows(columns, roles, links, rows)
     consulted = {*roles.used, *kept.tested, *named, *located}
     consulted |= {columns.find("sum_over", name) for name in options.sum_over}
     if unused := [name for at, name in enumerate(columns.names) if at not in consulted]:
         links = links.noting(f"Columns ignored: {some(unused, 20)}.")
-    return _as_stated(columns.table, replace(links, names=names, points=points))
+    return _as_stated(columns.table, replace(links, points=points))
 
 
 def _links(columns: Columns, roles: Roles, kept: KeptRows, options: ReadOptions) -> Links:

@@ -18,6 +18,8 @@ def names_in_rows(
     """Each id's most frequent name, and the columns that gave the names."""
     twins = _twins(columns, roles)
     given = words.locate(option, columns.names) if option else []
+    if option and not given:  # it is a column of the places
+        return {}, []
     if given:
         pairs = [pair for pair in twins if given[0] in pair]
     else:
@@ -74,7 +76,11 @@ def points_in_rows(
     if found.empty:
         return None, []
     ids = list(links.sources.texts[found.index])
-    return Layer("", {"id": ids}, shapely.points(found.to_numpy())), [*axes[0], *axes[1]]
+    names = [links.names.get(id_, id_) for id_ in ids]
+    return Layer("", {"id": ids, "name": names}, shapely.points(found.to_numpy())), [
+        *axes[0],
+        *axes[1],
+    ]
 
 
 def _degrees(cells: pd.Series) -> Array:
