@@ -120,3 +120,11 @@ def test_layers_are_a_question_and_a_shapefile_needs_no_cpg(published):
     assert ex.load(flows, places="two-layers.gpkg", layer="zones").places.has_outlines
     for options in ({}, {"encoding": "utf-8"}):
         assert "Zürich" in ex.load(flows, places="utf8-no-cpg.zip", **options).names
+
+
+def test_the_summary_rows_of_one_states_irs_table_are_found(data_dir):
+    """Most destinations are then no origins."""
+    rows = pd.read_csv(data_dir / "countyoutflow1718.csv.gz").query("y1_statefips == 10")
+    data, counties = answered(rows, weight="n2"), rows.query("y2_statefips < 57")
+    assert data.flows.weights.sum() + data.flows.loops.sum() == counties["n2"].sum()
+    assert data.unplaced == []

@@ -329,3 +329,73 @@ def test_the_catalogue_can_leave_a_node_out():
         pair: w for pair, w in links(whole).items() if not {"AK", "HI"} & {*pair}
     }
     assert len(rest.places.nodes) == len(whole.names) - 2
+
+
+ROWS = list(table().itertuples(index=False))
+
+
+def lines(header, row, separator=","):
+    rows = (separator.join(map(str, row(at, *link))) for at, link in enumerate(ROWS))
+    return File("t.txt", "\n".join([header, *rows]).encode())
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        lines("Arbeitsort;Wohnort;Pendler", lambda _, a, b, n: (b, a, n), ";"),
+        lines("receiver,sender,AM peak hour", lambda _, a, b, n: (b, a, n)),
+        lines("OBJECTID,from,to,passengers_year", lambda at, *link: (at + 1, *link)),
+        lines("X,V1,V2,V3", lambda at, *link: (at + 1, *link)),
+        lines(",0,1,2", lambda *row: row),
+        lines('"from" "to" "n"', lambda at, *link: (at + 1, *link), " "),
+        lines("a,b,n", lambda _, a, b, n: (f"{a}: town of origin", f"{b}: town of destination", n)),
+        lines(
+            "unit,partner,geo\\TIME_PERIOD\t2020 ",
+            lambda _, a, b, n: (f"NR,{a},{b}", f"{n} p"),
+            "\t",
+        ),
+        saved(
+            table().pivot_table("flow", "dest", "origin", "sum", 0).rename_axis("To / From"),
+            index=True,
+        ),
+        saved(table().pivot_table("flow", "dest", "origin", "sum", 0), index=True),
+        File(
+            "t.xlsx", written(lambda s, to: s.to_excel(to), table().set_index(["origin", "dest"]))
+        ),
+        table().pivot_table(index="dest", columns="origin"),
+        table().set_axis(range(3), axis=1),
+    ],
+)
+def test_one_table_under_other_headers(file):
+    assert links(answered(file)) == sums(table())
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        lines("", lambda at, a, b, _: (28_800 + 20 * at, TOWNS.index(a), TOWNS.index(b)), " "),
+        lines("No.,from,to", lambda at, a, b, _: (at + 1, TOWNS.index(a), TOWNS.index(b))),
+        lines(
+            "start,end,start zone,end zone,bike,metres",
+            lambda at, a, b, n: ("8:00", "8:20", TOWNS.index(a), TOWNS.index(b), 900 + at % 7, n),
+        ),
+    ],
+)
+def test_times_and_row_numbers_are_neither_ends_nor_weights(file):
+    assert links(answered(file)) == dict.fromkeys(permutations(map(str, range(11)), 2), 1)
+
+
+def test_a_firm_called_total_and_a_link_like_the_header_are_kept(write):
+    firms = write("Total,BP,50\nBP,Shell,10\nShell,Eni,12\nEni,Total,20\nTotal,Shell,7\n")
+    assert ex.load(firms).flows.weights.sum() == 99
+    assert len(links(ex.load(pd.DataFrame([(0, 1), (1, 2), (2, 3)])))) == 3
+    assert len(links(ex.load(write("start,end,2\nstart,a,5\na,end,1\n")))) == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [('{"nodes": [], "links": []}', "JSON"), ("digraph G {\na -> b\n}", "DOT"), ("<html>", "HTML")],
+)
+def test_another_format_is_named(write, content, kind):
+    with pytest.raises(ex.ExplorerError, match=f"{kind}, which cannot be read"):
+        ex.load(write(content))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from unicodedata import normalize
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 
 from explorer.errors import Answer, Undecided
 from explorer.reading.column import Column
+from explorer.reading.tables.names import side_of
 
 _WHOLE = re.compile(r"0*([0-9]+?)(?:\.0+)?")
 _FIPS_WIDTHS = {"state": 2, "county": 3}
@@ -31,6 +33,12 @@ def respellings(
     if option == "text":
         return {}
     changes = _as_r_wrote(sources, targets)
+    if (
+        not changes
+        and set(sources).isdisjoint(targets)
+        and (met := _without_affixes(sources, targets))
+    ):
+        return {old: new for old, new in met.items() if old != new}
     return changes | _numbers(title, sources, [changes.get(id_, id_) for id_ in targets], option)
 
 
@@ -40,11 +48,31 @@ def _as_r_wrote(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str
     only_right = on_the_right - on_the_left
     could_be_r = any(id_[:1] == "X" or "." in id_ for id_ in only_right)
     by_name = {_r_name(id_): id_ for id_ in on_the_left - on_the_right} if could_be_r else {}
-    changes = {id_: by_name[id_] for id_ in only_right if id_ in by_name}
-    if not changes and on_the_left.isdisjoint(on_the_right):  # one side may be in capitals
-        by_case = {id_.casefold(): id_ for id_ in sources}
-        changes = {id_: by_case[id_.casefold()] for id_ in targets if id_.casefold() in by_case}
-    return changes
+    return {id_: by_name[id_] for id_ in only_right if id_ in by_name}
+
+
+def _without_affixes(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+    """Sides that share no id may differ in capitals, or by words such as "from" and "to"."""
+    left, right = (dict(zip(_stems(side), side, strict=True)) for side in (sources, targets))
+    by_case = {stem.casefold(): stem for stem in left}
+    met = {stem: by_case[stem.casefold()] for stem in right if stem.casefold() in by_case}
+    if len(met) < max(2, min(len(sources), len(targets)) / 2):
+        return {}
+    changes = {id_: stem for stem, id_ in left.items()}
+    return changes | {id_: met.get(stem, stem) for stem, id_ in right.items()}
+
+
+def _stems(ids: Sequence[str]) -> list[str]:
+    """Without the words for an origin or a destination that all begin or end with."""
+    start = re.sub(r"[^\W_]+$", "", _common_start(ids))
+    end = re.sub(r"^[^\W_]+", "", _common_start([id_[::-1] for id_ in ids])[::-1])
+    start, end = (affix if side_of(affix) else "" for affix in (start, end))
+    return [id_.removeprefix(start).removesuffix(end) for id_ in ids]
+
+
+def _common_start(texts: Sequence[str]) -> str:
+    letters = zip(min(texts, default=""), max(texts, default=""), strict=False)
+    return "".join(own for own, _ in takewhile(lambda pair: pair[0] == pair[1], letters))
 
 
 def _r_name(id_: str) -> str:

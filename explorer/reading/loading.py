@@ -122,6 +122,8 @@ def _placed(dataset: Dataset, places: Any, options: ReadOptions) -> Dataset:
     layers: list[Layer]
     if (frame := as_frame(places)) is not None:
         name, layers = "The DataFrame", [frame_layer("The DataFrame", frame)]
+    elif not isinstance(places, str | os.PathLike | File):
+        raise TypeError(f"places must be a path or a DataFrame, not a {type(places).__name__}.")
     elif places == "none":
         return dataset
     elif places in ATLASES:

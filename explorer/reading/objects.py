@@ -14,7 +14,12 @@ from explorer.reading.graphs.edges import distinct_ids, graph_links, of_networkx
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.tables.layout import refuse_row_options, table_links
-from explorer.reading.tables.matrix import matrix_links, meeting_labels, shared_labels
+from explorer.reading.tables.matrix import (
+    matrix_links,
+    meeting_labels,
+    rows_are_destinations,
+    shared_labels,
+)
 from explorer.reading.tables.names import find_ends
 from explorer.reading.tables.table import Table
 
@@ -26,6 +31,8 @@ def object_links(data: Any, options: ReadOptions) -> tuple[str, Links]:
     if hasattr(data, "is_directed") and hasattr(data, "edges"):
         title = str(data.name or "graph")
         return title, graph_links(of_networkx(title, data), options)
+    if isinstance(data, np.ndarray) and options.layout == "edges":
+        data = pd.DataFrame(data)
     if isinstance(data, np.ndarray) or sparse.issparse(data):
         if data.ndim != 2 or data.shape[0] != data.shape[1]:
             raise ExplorerError(f"A matrix must be square, not of shape {data.shape}.")
@@ -33,10 +40,17 @@ def object_links(data: Any, options: ReadOptions) -> tuple[str, Links]:
         return "matrix", _matrix("The matrix", data, ids, ids, options)
     frame = as_frame(data)
     if frame is None:
-        raise TypeError(f"Cannot load a {type(data).__name__}.")
+        raise TypeError(
+            f"Cannot load a {type(data).__name__}. Give a path, a DataFrame, a networkx graph, "
+            "or a NumPy or SciPy matrix."
+        )
+    if frame.columns.nlevels == 2 and len(frame.columns.unique(0)) == 1:  # as from pivot_table
+        frame = frame.droplevel(0, axis=1)
     if options.layout == "edges" or not _is_labelled_matrix(frame, options):
         return "DataFrame", table_links(Table.of_frame(FRAME, frame), options)
     down, across = (distinct_ids(map(cell_text, side)) for side in (frame.index, frame.columns))
+    if options.rows is None and rows_are_destinations(str(frame.index.name or "")):
+        options = replace(options, rows="destinations")
     links = _matrix(FRAME, frame, *meeting_labels(FRAME, down, across, options), options)
     return "DataFrame", replace(links, from_a_table=True)
 
@@ -58,11 +72,11 @@ def _is_labelled_matrix(frame: pd.DataFrame, options: ReadOptions) -> bool:
     if frame.empty or frame.index.nlevels > 1 or options.source or options.target:
         return False
     across = [cell_text(label) for label in frame.columns]
+    are_numbers = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
     if is_numbered:
-        return set(across) == set(map(str, range(len(across)))) and len(across) == len(frame)
+        return are_numbers and set(across) == set(map(str, range(len(frame))))
     if options.layout == "matrix" or (frame.index.name and frame.columns.name):
         return True
-    are_numbers = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
     if find_ends(across) or len(frame) > 100 * len(across):
         return False
     shared = shared_labels([cell_text(label) for label in frame.index], across)

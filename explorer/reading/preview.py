@@ -9,9 +9,10 @@ from explorer.errors import ExplorerError
 from explorer.reading.graphs.edges import Graph
 from explorer.reading.opening import Opened
 from explorer.reading.options import ReadOptions
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.header import with_header
 from explorer.reading.tables.layout import layout_of
-from explorer.reading.tables.roles import Columns, Roles, choose_roles
+from explorer.reading.tables.roles import Roles, choose_roles
 from explorer.reading.tables.rows import kept_rows
 from explorer.reading.tables.table import Table
 

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
 from explorer.errors import Answer, Undecided, some
-from explorer.reading.places.atlas import is_country
+from explorer.reading.places.atlas import is_country, is_county
 
 _TOTAL = re.compile(
     r"(grand |sub-?)?totals?( .*)?|.* total|sum|all|summe|(ins)?gesamt|totaal|totale|ensemble|"
-    r"world|wld|all (countries|areas|origins|destinations|states|regions)",
+    r"world|wld|w00|all (countries|areas|origins|destinations|states|regions)",
     re.IGNORECASE,
 )
 _GROUP_OF_COUNTRIES = re.compile(
@@ -20,14 +21,16 @@ _GROUP_OF_COUNTRIES = re.compile(
     r"(rest of( the)? world)|others?|unknown|unk|.* countries|.* regions",
     re.IGNORECASE,
 )
+_NO_STATE = re.compile(r"(5[7-9]|[89]\d)\d{3}")
 _NEGATIVE = re.compile(r"-\d+")
 _NO_PLACE = re.compile(
     r"9{3,}|8{5,}|(all )?others?\b.*|unknown.*|elsewhere|rest of .*|no fixed .*|"
     r"not (stated|known|applicable|specified)|does not apply",
     re.IGNORECASE,
 )
-_FEWEST_PLACES = 10  # for a node on one side only to stand out
+_FEWEST_PLACES = 5  # for a node on one side only to stand out
 _MOST_LISTED = 30
+_IS_TOTAL = "is a total"
 
 
 def is_total_word(text: str) -> bool:
@@ -45,61 +48,92 @@ def find_totals(
     links = np.bincount(ends[0], minlength=len(ids)), np.bincount(ends[1], minlength=len(ids))
     nodes = [at for at in np.flatnonzero(links[0] + links[1]).tolist() if ids[at] not in include]
     doubts = _negative_codes(ids, nodes, links)
-    totals = []
+    totals: list[int] = []
     if weights is not None:
         weights = np.nan_to_num(weights)
-        totals = _named_totals(ids, nodes, ends, weights)
-        if totals:
-            kept = ~(np.isin(ends[0], totals) | np.isin(ends[1], totals))
-            ends, weights = (ends[0][kept], ends[1][kept]), weights[kept]
-            nodes = [at for at in nodes if at not in totals]
-        by_column, by_row = _sum_of_others(*ends, weights), _sum_of_others(*ends[::-1], weights)
-        if by_column == by_row and by_row in nodes:
-            return [*totals, by_row]
-        doubts |= _groups_of_countries(ids, nodes) | _one_sided(ids, nodes, links)
-        for node in {by_column, by_row}.intersection(nodes):
-            doubts = {node: "has flows that equal the sum of the others"} | doubts
+        named = [at for at in nodes if is_total_word(ids[at])]
+        for node in [*named, *_heaviest(ends, weights, nodes)]:
+            others = [*totals, *(at for at in named if at != node)]
+            verdict = _judged(node, node in named, *_without(others, ends, weights))
+            if verdict == _IS_TOTAL and node not in totals:
+                totals.append(node)
+            elif verdict and node not in totals:
+                doubts[node] = verdict
+        nodes = [at for at in nodes if at not in totals]
+        doubts = (
+            _groups_of_countries(ids, nodes)
+            | _beside_counties(ids, nodes)
+            | _one_sided(ids, nodes, links)
+            | doubts
+        )
     if doubts:
         raise _question(title, {ids[node]: reason for node, reason in doubts.items()})
     return totals
 
 
-def _named_totals(
-    ids: Array, nodes: list[int], ends: tuple[Array, Array], weights: Floats
-) -> list[int]:
-    """Ids that are named like a total, and carry as much as all other links together."""
-    named = [at for at in nodes if is_total_word(ids[at])]
-    if not named:
-        return []
-    theirs = np.isin(ends[0], named) | np.isin(ends[1], named)
-    between_others = ~theirs & (ends[0] != ends[1])
-    # Groups of places beside the total can hold the same flow several times over.
-    has_groups = any(_GROUP_OF_COUNTRIES.fullmatch(ids[at]) for at in nodes)
-    least = (0.2 if has_groups else 0.95) * weights[between_others].sum()
-    return named if weights[theirs].sum() >= least > 0 else []
-
-
-def _sum_of_others(origins: Array, destinations: Array, weights: Floats) -> int:
-    """The destination that gets from nearly each origin what all others get together, or -1."""
+def _heaviest(ends: tuple[Array, Array], weights: Floats, nodes: list[int]) -> list[int]:
+    """The nodes that send most and receive most, if that is enough for a total."""
     if len(weights) == 0 or weights.min() == weights.max():
-        return -1
-    received = np.bincount(destinations, weights)
-    node = int(received.argmax())
-    if received[node] < 0.01 * received.sum():
-        return -1
-    is_own, is_loop = destinations == node, origins == destinations
-    own, whole, loops = (
-        np.bincount(origins[rows], weights[rows], origins.max() + 1)
-        for rows in (is_own, slice(None), is_loop & ~is_own)
+        return []
+    sums = [np.bincount(end, weights) for end in ends]
+    heaviest = {int(own.argmax()) for own in sums if own.max() > 0.1 * own.sum()}
+    return sorted(heaviest.intersection(nodes))
+
+
+def _without(
+    nodes: list[int], ends: tuple[Array, Array], weights: Floats
+) -> tuple[Array, Array, Floats]:
+    kept = ~(np.isin(ends[0], nodes) | np.isin(ends[1], nodes))
+    return ends[0][kept], ends[1][kept], weights[kept]
+
+
+class _Side(NamedTuple):
+    """How a destination's flows compare with all other flows, origin by origin."""
+
+    is_used: bool
+    origins: int
+    is_sum: bool
+    has_summands: bool  # whether a sum is of more than one flow
+    is_more: bool
+
+
+def _judged(node: int, is_named: bool, origins: Array, destinations: Array, weights: Floats) -> str:
+    """`_IS_TOTAL`, a reason for doubt, or nothing. A name makes up for weaker evidence."""
+    sides = _side(node, origins, destinations, weights), _side(node, destinations, origins, weights)
+    used = [side for side in sides if side.is_used]
+    if is_named and used and all(side.is_sum and side.origins > 1 for side in used):
+        return _IS_TOTAL
+    sums = [side for side in used if side.is_sum and side.has_summands and side.origins > 2]
+    if len(sums) == 2:
+        return _IS_TOTAL
+    if sums:
+        return "has flows that equal the sum of the others"
+    fewest_origins = 2 if is_named else 5 if len(used) == 1 else np.inf
+    if any(side.is_more and side.origins >= fewest_origins for side in used):
+        return "has as much flow as all others together"
+    return ""
+
+
+def _side(node: int, origins: Array, destinations: Array, weights: Floats) -> _Side:
+    count = int(max(node, origins.max(initial=0), destinations.max(initial=0))) + 1
+    is_own = (destinations == node) & (origins != node)
+    is_other = (destinations != node) & (origins != node) & (weights > 0)
+    own, others, loops = (
+        np.bincount(origins[rows], weights[rows], count)
+        for rows in (is_own, is_other, is_other & (origins == destinations))
     )
-    is_sum = np.isclose(own, whole - own, rtol=2e-3) | np.isclose(
-        own, whole - own - loops, rtol=2e-3
+    # A total may count the flow within a place, or not.
+    is_sum = np.isclose(own, others, rtol=2e-3) | np.isclose(own, others - loops, rtol=2e-3)
+    is_more = own >= 0.95 * (others - loops)
+    compared = others - loops > 0
+    summands = np.bincount(origins[is_other], minlength=count)
+    return _Side(
+        bool(own.any()),
+        int(compared.sum()),
+        bool(is_sum[compared].sum() >= 0.9 * compared.sum()),
+        bool((summands[compared & is_sum] > 1).any()),
+        bool(is_more[compared].sum() >= 0.9 * compared.sum()),
     )
-    is_sum &= own > 0
-    if is_sum.sum() < max(3, 0.9 * (whole > 0).sum()):
-        return -1
-    summands = np.bincount(origins[~is_own & (weights > 0)], minlength=len(own))
-    return node if (summands[is_sum] > 1).any() else -1
 
 
 def _groups_of_countries(ids: Array, nodes: list[int]) -> dict[int, str]:
@@ -114,6 +148,18 @@ def _groups_of_countries(ids: Array, nodes: list[int]) -> dict[int, str]:
     ):
         return {}
     return dict.fromkeys(groups, "is no country")
+
+
+def _beside_counties(ids: Array, nodes: list[int]) -> dict[int, str]:
+    """Among US counties, the codes of states that do not exist are those of summary rows."""
+    codes = [at for at in nodes if _NO_STATE.fullmatch(ids[at])]
+    if (
+        not codes
+        or len(nodes) > 4_000
+        or 2 * sum(is_county(ids[at]) for at in nodes) < len(nodes) - len(codes)
+    ):
+        return {}
+    return dict.fromkeys(codes, "is no county")
 
 
 def _negative_codes(ids: Array, nodes: list[int], links: tuple[Array, Array]) -> dict[int, str]:
@@ -140,13 +186,21 @@ def _one_sided(ids: Array, nodes: list[int], links: tuple[Array, Array]) -> dict
         is_common = 2 * links[side] >= is_both.sum()
         odd = [at for at in alone if _NO_PLACE.fullmatch(ids[at])]
         odd = [at for at in odd if is_common[at] or not ids[at].isdecimal()]
-        last = max(ids[is_both])
-        later = [at for at in alone if ids[at].isdecimal() and len(last) == len(ids[at]) > 3]
-        later = [at for at in later if ids[at] > last]
+        later = _later_codes(ids[is_both], {at: ids[at] for at in alone})
         if is_common[later].sum() > 1:
             odd += later
         doubts |= dict.fromkeys(odd, f"is only ever {role}")
     return doubts
+
+
+def _later_codes(places: Array, others: dict[int, str]) -> list[int]:
+    """The numbers that lie beyond those of all places, unless they simply count on."""
+    if not all(id_.isdecimal() and len(id_) < 19 for id_ in places):
+        return []
+    last = max(map(int, places))
+    numbers = {at: int(id_) for at, id_ in others.items() if id_.isdecimal() and len(id_) < 19}
+    later = [at for at, number in numbers.items() if number > last]
+    return later if max(numbers.values(), default=0) > last + 2 * len(later) + 5 else []
 
 
 def _question(title: str, doubts: dict[str, str]) -> Undecided:

@@ -78,7 +78,7 @@ def test_the_panels_beside_the_map(visit, app):
     visitor.drag_cut(hierarchy.levels[5], (hierarchy.levels[1] + hierarchy.levels[2]) / 2)
     visitor.sees("2 regions · level")
     visitor.click("Four figures")
-    visitor.sees("Space-independent: 5 regions")
+    visitor.sees("Space-independent, maybe chance: 5 regions")
     visitor.click("How many?")
     visitor.click(f"{ex.check_regions(hierarchy).suggested_k} regions")
     visitor.click("Fit")

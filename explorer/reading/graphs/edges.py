@@ -13,9 +13,9 @@ from explorer.errors import ExplorerError, Undecided, one_of, some
 from explorer.reading.column import Column, cell_text, on_common_texts
 from explorer.reading.links import Links, left_out
 from explorer.reading.options import ReadOptions
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.names import WEIGHT_NAMES
 from explorer.reading.tables.numbers import parse_weights
-from explorer.reading.tables.roles import Columns
 from explorer.reading.tables.table import Table
 from explorer.reading.tables.where import apply_test
 

@@ -102,6 +102,10 @@ def _is_marked_code(id_: str) -> bool:
     return len(id_) <= 4 and not id_.replace(".", "").isalnum()
 
 
+def is_county(code: str) -> bool:
+    return code.isdecimal() and len(code) > 3 and loose_key(code) in _rows_by_key("us-counties")
+
+
 def is_country(id_: str) -> bool:
     return not id_.isdecimal() and _match([id_], "countries") != [None]
 

@@ -1,12 +1,13 @@
 """Reading a user's own distances between places."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, Undecided, some
 from explorer.reading.column import Column
 from explorer.reading.file import File
 from explorer.reading.ids import number_key
@@ -14,12 +15,15 @@ from explorer.reading.links import Links
 from explorer.reading.objects import as_frame, object_links
 from explorer.reading.opening import open_file
 from explorer.reading.options import ReadOptions
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.header import with_header
 from explorer.reading.tables.layout import layout_of
-from explorer.reading.tables.roles import Columns, choose_roles
+from explorer.reading.tables.names import find_ends
+from explorer.reading.tables.roles import choose_roles
 from explorer.reading.tables.table import Table
 
 MOST_PLACES = 12_000
+_DISTANCE = re.compile("dist|km|mile|met(er|re)|time|minute|hour|duration|cost", re.IGNORECASE)
 
 
 def with_distances(dataset: Dataset, given: Any) -> Dataset:
@@ -45,26 +49,38 @@ def with_distances(dataset: Dataset, given: Any) -> Dataset:
 
 
 def _read(given: Any) -> tuple[str, Links]:
-    if isinstance(given, File):
-        opened = open_file(given, ReadOptions())
-        return given.name, opened.links(_options_for(opened.content))
-    frame = as_frame(given)
-    table = None if frame is None else Table.of_frame("the DataFrame", frame)
-    title, links = object_links(given, _options_for(table))
+    try:
+        if isinstance(given, File):
+            opened = open_file(given, ReadOptions())
+            return given.name, opened.links(_options_for(opened.content))
+        frame = as_frame(given)
+        table = None if frame is None else Table.of_frame("the DataFrame", frame)
+        title, links = object_links(given, _options_for(table))
+    except Undecided as question:  # its options would go to the flows
+        raise ExplorerError(
+            f"{question} Options do not apply to distances, though: give them as a matrix, or in "
+            "the three columns from, to and distance."
+        ) from None
     return f"the {title}", links
 
 
 def _options_for(table: Any) -> ReadOptions:
-    """The third of three columns is the distance, even if it is called time."""
-    if (
-        not isinstance(table, Table)
-        or table.width != 3
-        or layout_of(table, ReadOptions()) != "edges"
-    ):
+    """The distance is the one further column of numbers, or the one that is named like it."""
+    if not isinstance(table, Table) or layout_of(table, ReadOptions()) != "edges":
         return ReadOptions()
-    roles = choose_roles(Columns(with_header(table, ReadOptions())), ReadOptions(weight="none"))
-    (third,) = {0, 1, 2} - roles.used
-    return ReadOptions(weight=str(third + 1))
+    columns = Columns(with_header(table, ReadOptions()))
+    if find_ends(columns.names) is None and all(map(columns.is_numeric, range(table.width))):
+        return ReadOptions()
+    ends = choose_roles(columns, ReadOptions(weight="none")).used
+    free = [
+        at for at in range(len(columns.names)) if at not in ends and not columns.is_row_number(at)
+    ]
+    numeric = [at for at in free if columns.is_numeric(at)]
+    likely = [at for at in numeric if _DISTANCE.search(columns.names[at])] or numeric
+    if len(likely) > 1:
+        names = some([columns.names[at] for at in likely])
+        raise ExplorerError(f"{table.name}: any of {names} could be the distance. Keep only one.")
+    return ReadOptions(weight=str(likely[0] + 1) if likely else None)
 
 
 def _nodes(ids: tuple[str, ...], ends: Column) -> Any:

@@ -16,7 +16,11 @@ _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _WKT = re.compile(
     r"(?:SRID=(\d+);)?\s*((?:MULTI)?(?:POINT|POLYGON)\b.*)", re.IGNORECASE | re.DOTALL
 )
-_DEGREES = (LONGITUDE_WORDS | {"intptlong", "intptlon"}, LATITUDE_WORDS | {"intptlat"})
+_DEGREES = (
+    LONGITUDE_WORDS | {"intptlong", "intptlon", "longitud", "länge", "längengrad"},
+    LATITUDE_WORDS | {"intptlat", "latitud", "breite", "breitengrad"},
+)
+_NO_CENTRE = {"min", "max", "name"}
 _PLANAR = ({"x", "easting", "xcoord"}, {"y", "northing", "ycoord"})
 _HEADER_ROWS = 20
 
@@ -69,7 +73,12 @@ def _axes(header: list[str], axes: tuple[set[str], set[str]]) -> list[int]:
     found = []
     for words in axes:
         whole = [at for at, name in enumerate(header) if plain(name) in words]
-        found += (whole or [at for at, name in enumerate(header) if words & {*words_of(name)}])[:1]
+        partly = [
+            at
+            for at, name in enumerate(header)
+            if words.intersection(words_of(name)) and _NO_CENTRE.isdisjoint(words_of(name))
+        ]
+        found += (whole or partly)[:1]
     return found if len(set(found)) == 2 else []
 
 

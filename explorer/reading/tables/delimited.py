@@ -23,6 +23,14 @@ _SEPARATORS = {"tab": "\t", ";": ";", ",": ",", "|": "|", "space": " "}
 _MAYBE_COMMENT = re.compile(r"\n[^\S\n]*[#%][^\n]*")
 _SPACED_DECIMAL_COMMA = re.compile(r"[^,\s]+ +[^,\s]+ +\d+(,\d+)?\s*$")
 _EXCEL_HINT = re.compile(r'"?sep=.?"? *(?=\n)')
+_EUROSTAT = re.compile(r"(\w+,)+\w+\\\w+\t")
+_OTHER_FORMATS = {
+    "JSON": r'\s*(\[\s*)?\{\s*"[^"]*"\s*:',
+    "XML or HTML": r"\s*<(\?xml|!doctype|html|kml)",
+    "Graphviz's DOT": r"\s*(strict\s+)?(di)?graph\b[^\n,;]*\{",
+    "UCINET's DL": r"\s*dl[\s,]+n\s*=",
+}
+_OTHER_SUFFIXES = {".lgl": "LGL", ".tgf": "TGF", ".graph": "a METIS graph"}
 _TOO_WIDE = re.compile(r"Expected \d+ fields in line \d+, saw (\d+)")
 
 
@@ -32,6 +40,9 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     text = file.text(options.encoding, notes)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    _refuse_other_formats(file, text)
+    if _EUROSTAT.match(text):
+        text = _eurostat_as_columns(text)
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
     comments = tuple(line.lstrip("#% \t") for line in takewhile(COMMENT.match, _lines(text)))
@@ -49,6 +60,21 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
 
 def split(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(_reader([line], separator, strict=False), [])]
+
+
+def _refuse_other_formats(file: File, text: str) -> None:
+    starts = (name for name, own in _OTHER_FORMATS.items() if re.match(own, text, re.IGNORECASE))
+    if other := next(starts, _OTHER_SUFFIXES.get(file.suffix)):
+        raise ExplorerError(
+            f"{file.name} is {other}, which cannot be read here. Save links as CSV or GraphML, "
+            "and places as CSV or GeoJSON."
+        )
+
+
+def _eurostat_as_columns(text: str) -> str:
+    """Eurostat's TSV packs all codes into its first column, and puts flags after the numbers."""
+    text = re.sub(r"\\\w+\t", "\t", text, count=1).replace(",", "\t")
+    return re.sub(r"(?<=[\d:]) [a-z]*(?=\t|\n|$)", "", text)
 
 
 def _clean(cell: str) -> str:

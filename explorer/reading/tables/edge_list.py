@@ -8,9 +8,10 @@ from explorer.reading.column import on_common_texts
 from explorer.reading.ids import joined_ids, respellings
 from explorer.reading.links import Links, left_out
 from explorer.reading.options import ReadOptions
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.header import with_header
 from explorer.reading.tables.repeats import ask_about_repeats, parts_of_totals
-from explorer.reading.tables.roles import Columns, Roles, choose_roles
+from explorer.reading.tables.roles import Roles, choose_roles
 from explorer.reading.tables.rows import KeptRows, kept_rows
 from explorer.reading.tables.table import Table
 from explorer.reading.tables.trips import names_in_rows, points_in_rows
@@ -26,7 +27,7 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
     links, remaining = links.excluding(table.name, options)
     rows = kept.rows[remaining]
     if kept.weights is not None:
-        weights = kept.weights.checked(rows, lambda at: columns.table.at(rows[at]))
+        weights = kept.weights.checked(rows, lambda at: columns.table.at(rows[at]), can_count=True)
         links = replace(links, weights=weights).noting(*kept.weights.notes)
     links, rows = _once_or_summed(columns, roles, links, rows, options)
     names, named = names_in_rows(columns, roles, links, rows, options.name)

@@ -29,7 +29,9 @@ def find_known_header(table: Table, options: ReadOptions) -> int | None:
         is_sentence = table.separator == " " and len(cells) > usual_width + 1
         if is_sentence or all(map(is_weight, cells)):
             continue
-        if find_ends(cells) or not wanted.isdisjoint(cells):
+        # "start,end,2" is a link between two nodes of those names.
+        is_link = any(map(is_number, cells)) and _names_a_node(table, row)
+        if not is_link and (find_ends(cells) or not wanted.isdisjoint(cells)):
             return row
         # The headings that span a second row of names, such as Residence and Work, have gaps.
         if all(cells[1:]) and twin_columns(cells) and not _names_a_node(table, row):
@@ -55,11 +57,16 @@ def with_header(table: Table, options: ReadOptions) -> Table:
             return replace(table, header=tuple(commented))
         if options.header == "no":
             return table
-        if not _is_text_above_numbers(table, 0):
+        if not _is_text_above_numbers(table, 0) and not _is_numbering_above_text(table):
             _ask_if_header(table)
             return table
     if len(table) == 1:
         raise ExplorerError(f"{table.name} has no rows of data.")
+    # R numbers the rows, and gives that column no name.
+    if all(
+        row[:1] == [str(at)] and len(row) > len(first) for at, row in enumerate(table.head) if at
+    ):
+        first, above = ["", *first], []
     return replace(table.take(slice(1, None)), header=_names(first, above))
 
 
@@ -111,6 +118,15 @@ def _is_text_above_numbers(table: Table, at: int) -> bool:
             # A row that names nodes is a link, whose stray word must be reported.
             return not _names_a_node(table, at)
     return False
+
+
+def _is_numbering_above_text(table: Table) -> bool:
+    """pandas names columns 0, 1, 2 for want of better."""
+    first, *body = table.head
+    names = [cell for cell in first if cell]
+    is_numbering = len(names) > 1 and names == [str(at) for at in range(len(names))]
+    ends = [cell for row in body for cell in row[len(first) - len(names) :][:2]]
+    return is_numbering and bool(ends) and (first[0] == "" or not any(map(is_number, ends)))
 
 
 def _ask_if_header(table: Table) -> None:

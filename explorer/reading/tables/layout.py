@@ -30,10 +30,13 @@ def layout_of(table: Table, options: ReadOptions) -> str:
         return "matrix" if is_matrix and not find_ends(table.header) else "edges"
     if is_census_table(table):
         return "census"
-    if find_known_header(table, options) is None:
-        if find_label_row(table) is not None or is_bare_matrix(table):
-            return "matrix"
-        refuse_misplaced_labels(table)
+    known, labels = find_known_header(table, options), find_label_row(table)
+    if known is not None:  # places can be called Start and End
+        across, down = table.head[known][1:], [row[0] for row in table.head[known + 1 :] if row]
+        return "matrix" if labels == known and set(across) <= set(down) else "edges"
+    if labels is not None or is_bare_matrix(table):
+        return "matrix"
+    refuse_misplaced_labels(table)
     return "edges"
 
 

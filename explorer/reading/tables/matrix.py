@@ -1,5 +1,6 @@
 """Reading a table with one origin a row and one destination a column."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,16 +10,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from explorer.errors import ExplorerError, some
+from explorer.errors import ExplorerError, Undecided, one_of, some
 from explorer.reading.column import Column
 from explorer.reading.ids import number_key, respellings
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.tables.header import LONGEST_TITLE
-from explorer.reading.tables.names import find_ends
+from explorer.reading.tables.names import find_ends, plain, side_of
 from explorer.reading.tables.numbers import is_number, is_weight, number_in, parse_weights
 from explorer.reading.tables.table import Table
 from explorer.reading.totals import is_total_word
+
+_CORNER_MARK = re.compile(r"[/\\|;]")
 
 
 def find_label_row(table: Table) -> int | None:
@@ -28,22 +31,34 @@ def find_label_row(table: Table) -> int | None:
     margin = _margin(table)
     first_column = table.column(margin).tolist()
     for at, row in enumerate(table.head[:LONGEST_TITLE]):
-        header, body = row[margin:], table.head[at + 1 : at + 51]
-        down = first_column[at + 1 :]
-        if len(header) < 2 or not body or len(down) > 2 * len(header) + LONGEST_TITLE:
-            continue
-        width = max(map(len, body)) - margin
-        across = [label for label in header[width <= len(header) :] if label]
-        shared = shared_labels(down, across)
-        cells = [cell for cells in body for cell in cells[margin + 1 :]]
-        if shared < 2 or 2 * sum(map(is_weight, cells)) <= len(cells):
-            continue
-        # Rows such as "1 2 3" and "2 3 1" are links, though they look alike.
-        if is_number(header[0]) and width <= len(header):
-            continue
-        if 2 * shared >= len(set(across)) or not header[0]:
+        body = [cells[margin:] for cells in table.head[at + 1 : at + 51]]
+        if body and _labels_a_matrix(row[margin:], first_column[at + 1 :], body):
             return at
     return None
+
+
+def _labels_a_matrix(header: list[str], down: list[str], body: list[list[str]]) -> bool:
+    if len(header) < 2 or len(down) > 2 * len(header) + LONGEST_TITLE:
+        return False
+    has_corner = max(map(len, body)) <= len(header)
+    corner, across = header[0] if has_corner else None, list(filter(None, header[has_corner:]))
+    cells = [cell for row in body for cell in row[1:]]
+    holds_weights = 2 * sum(map(is_weight, cells)) > len(cells)
+    if across == down and len(set(down)) == len(down) > 2:
+        return not (corner and is_number(corner)) or _rise(down) or not any(map(is_number, down))
+    shared = shared_labels(down, across)
+    if corner == "" and holds_weights:  # the two sides may be different things
+        return shared > 1 or (len(across) > 1 and not any(map(is_number, [*across, *down])))
+    # Rows such as "1 2 3" and "2 3 1" are links, though they look alike.
+    if corner and (is_number(corner) or corner in down):
+        return False
+    return holds_weights and shared > 1 and 2 * shared >= len(set(across))
+
+
+def _rise(labels: list[str]) -> bool:
+    """Whether these are whole numbers in rising order, as the numbers of zones are."""
+    numbers = [int(label) for label in labels if label.isdecimal()]
+    return len(numbers) == len(labels) > 3 and numbers == sorted(numbers)
 
 
 def shared_labels(down: Sequence[str], across: Sequence[str]) -> int:
@@ -91,6 +106,16 @@ def refuse_misplaced_labels(table: Table) -> None:
 def read_matrix(table: Table, options: ReadOptions) -> Links:
     """Read a matrix, aligned by its labels. One without labels is numbered from 0."""
     label_row = find_label_row(table)
+    corner = (table.header or table.head[label_row or 0])[_margin(table) :][:1]
+    if options.rows is None and corner and rows_are_destinations(corner[0]):
+        if not _CORNER_MARK.search(corner[0]):
+            raise Undecided(
+                f"{table.name}: {corner[0]!r} in the corner could name the rows or the columns. "
+                "Set the option rows to 'destinations' or 'origins'.",
+                one_of("rows", ["destinations", "origins"]),
+            )
+        options = replace(options, rows="destinations")
+        table = table.noting(f"The rows are destinations, as {corner[0]!r} says (option: rows).")
     if label_row is None and is_bare_matrix(table):
         labels, body = _labels_above(table)
         how = "rows are in the order of the columns" if labels else "nodes are numbered from 0"
@@ -120,6 +145,13 @@ def read_matrix(table: Table, options: ReadOptions) -> Links:
     if options.rows is None:
         notes.append("A matrix whose rows are taken as origins (option: rows).")
     return replace(links, notes=notes, from_a_table=True)
+
+
+def rows_are_destinations(corner: str) -> bool:
+    """A corner names the rows first, as in "To \\ From", unless it says which run down."""
+    parts = _CORNER_MARK.split(corner)
+    of_rows = [part for part in parts if re.search(r"\b(down|rows?)\b", part, re.IGNORECASE)]
+    return side_of((of_rows or parts)[0]) > 0 and plain(corner) != "to"  # it points to the columns
 
 
 def meeting_labels(

@@ -12,6 +12,7 @@ _ENDS = (
     ("source", "target"), ("origin", "dest"), ("origin", "destination"), ("orig", "dest"),
     ("from", "to"), ("src", "dst"), ("src", "dest"), ("source", "destination"), ("source", "dest"),
     ("child", "parent"), ("start", "end"), ("node1", "node2"), ("id1", "id2"), ("nodea", "nodeb"),
+    ("id", "parent"),
 )  # fmt: skip
 # These tell the ends apart only within longer names, such as h_county and w_county.
 _END_WORDS = (
@@ -21,14 +22,24 @@ _END_WORDS = (
     ("previous", "current"), ("von", "nach"),
 )  # fmt: skip
 _FILLERS = {"place", "of"}
+# Words that tell which of two columns, or which side of a matrix, holds the origins.
+_ORIGIN_WORDS = re.compile(
+    r"orig\w*|source|src|from|start|home|previous|prior|export\w*|sender|citing|entry|boarding|"
+    r"depart\w*|outla|von|quelle|wohnort|herkunft\w*|herkomst"
+)
+_DESTINATION_WORDS = re.compile(
+    r"dest\w*|target|dst|to|end|work(place)?|current|import\w*|rec[ei]+\w*|cited|exit|alighting|"
+    r"arriv\w*|asylum|inla|nach|ziel\w*|arbeitsort|bestemming"
+)
 LONGITUDE_WORDS, LATITUDE_WORDS = {"lon", "lng", "long", "longitude"}, {"lat", "latitude"}
 TIME_WORDS = {
     "year", "quarter", "month", "week", "day", "weekday", "hour", "date", "time", "datetime",
     "timestamp", "period", "started", "ended", "starttime", "stoptime", "jahr", "annee",
 }  # fmt: skip
-CODE_WORDS = {"id", "code", "fips", "geoid", "index", "number", "key", "iso"}
-_LABEL_WORDS = {"type", "label", "name", "unnamed"}
-_ERROR_WORDS = {"moe", "margin"}
+CODE_WORDS = {"id", "code", "fips", "geoid", "number", "key", "iso"}
+_BESIDE_TIME_WORDS = {"at", "of", "start", "end", "stop", "ref", "reference", "birth", "utc"}
+_CLASS_WORDS = {"type", "label", "name", "mode", "class", "category", "sex", "gender", "purpose"}
+_MEASURES = re.compile(r".*(duration|distance)|km|miles|minutes|seconds|speed|age|fare|price|dauer")
 
 
 def plain(name: str) -> str:
@@ -45,10 +56,17 @@ def words_of(name: str) -> list[str]:
 
 
 def is_time(name: str) -> bool:
-    """Whether a name is that of a point in time, and not of an amount, as "trips per day" is."""
-    words = words_of(name)
-    is_amount = "per" in words or not set(WEIGHT_NAMES).isdisjoint(words)
-    return not is_amount and not TIME_WORDS.isdisjoint(words)
+    words = set(words_of(name))
+    return mentions_time(name) and words <= TIME_WORDS | _BESIDE_TIME_WORDS
+
+
+def mentions_time(name: str) -> bool:
+    return not TIME_WORDS.isdisjoint(words_of(name))
+
+
+def is_measure(name: str) -> bool:
+    """Whether a name is that of something measured on a trip."""
+    return any(map(_MEASURES.fullmatch, words_of(name)))
 
 
 def is_coordinate(name: str) -> bool:
@@ -56,18 +74,35 @@ def is_coordinate(name: str) -> bool:
 
 
 def is_row_number(name: str) -> bool:
-    return bool(re.fullmatch(r"|id|index|unnamed\d*", plain(name)))
+    return bool(
+        re.fullmatch(r"|(f|object|row|edge|link|trip|ride)?id|index|unnamed\d*", plain(name))
+    )
 
 
 def is_error(name: str) -> bool:
-    return not _ERROR_WORDS.isdisjoint(words_of(name))
+    return "moe" in words_of(name) or "marginoferror" in plain(name)
 
 
 def cannot_be_weight(name: str) -> bool:
-    words = words_of(name)
-    if is_row_number(name) or is_time(name) or is_coordinate(name):
-        return True
-    return words[-1] in CODE_WORDS - {"number"} | _LABEL_WORDS or is_error(name)
+    last = ["", *words_of(name)][-1]
+    is_code = last in CODE_WORDS - {"number"} or last in _CLASS_WORDS
+    return is_code or is_coordinate(name) or is_error(name)
+
+
+def side_of(name: str) -> int:
+    """-1 if the first word that tells is one for origins, 1 for destinations, and else 0."""
+    for word in words_of(name):
+        if _ORIGIN_WORDS.fullmatch(word):
+            return -1
+        if _DESTINATION_WORDS.fullmatch(word):
+            return 1
+    return 0
+
+
+def in_order(names: Sequence[str], pair: tuple[int, int]) -> tuple[int, int]:
+    """Two columns, turned round if their names say that the destination comes first."""
+    first, second = pair
+    return (second, first) if side_of(names[first]) > side_of(names[second]) else pair
 
 
 def find_ends(header: Sequence[str]) -> tuple[int, int] | None:
@@ -76,8 +111,10 @@ def find_ends(header: Sequence[str]) -> tuple[int, int] | None:
     >>> find_ends(["Id", "To_Node_Id", "FromNodeId"])
     (2, 1)
     """
-    for suffix in ("", "nodeid|node|id|code", "name"):
-        names = [re.sub(rf"(?<=.)({suffix})$", "", plain(name)) for name in header]
+    bare = [plain(name) for name in header]
+    for suffix in ("$", "(nodeid|node|id|code)$", "name$"):
+        pattern = re.compile(f"(?<=.){suffix}")
+        names = [pattern.sub("", name) for name in bare]
         for source, target in _ENDS:
             if source in names and target in names:
                 return names.index(source), names.index(target)
@@ -118,5 +155,5 @@ def locate(given: str, names: Sequence[str]) -> list[int]:
 def reference(names: Sequence[str], at: int) -> str:
     """How an option best names a column: by its name if that is its own, and else by number."""
     name = names[at]
-    is_usable = name not in ("", "none", f"column {at + 1}") and not re.search("[<>=+]", name)
+    is_usable = name not in ("", "none", f"column {at + 1}") and "+" not in name
     return name if is_usable and names.count(name) == 1 else str(at + 1)

@@ -7,17 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
-from explorer.errors import Answer, ExplorerError, Undecided, one_of, some
+from explorer.errors import Answer, Undecided, one_of, some
 from explorer.reading.column import Column
 from explorer.reading.options import ReadOptions
 
 UNKNOWN_WORDS = frozenset(
     {"n/a", "#n/a", "na", "n.a.", "nan", "null", "\\n", "none", "?", "(x)", "..", ":"}
 )
-_MOST_MARKERS = 8
+_MOST_MARKERS, _LONGEST_MARKER = 8, 12
 _NO_NUMBER, _NEGATIVE = "is not a number.", "is negative."
 _AMBIGUOUS = "could have a decimal mark or a thousands mark. Set the option decimal."
-_NOTHING = frozenset({"-", "–", "\u2014"})  # how spreadsheets and statistics offices write zero
+# How spreadsheets and statistics offices write zero, and truth values.
+_SIGNS = {"-": 0.0, "–": 0.0, "\u2014": 0.0, "false": 0.0, "true": 1.0}
+_STAND_INS = UNKNOWN_WORDS.union(_SIGNS)
 _GROUP_MARKS = " '’\u00a0\u202f\u2009"
 
 
@@ -49,7 +51,7 @@ def number_in(cell: str) -> float:
 
 def is_weight(cell: str) -> bool:
     """Whether a cell is a number, or stands in for one."""
-    return not cell or is_number(cell) or cell in _NOTHING or cell.casefold() in UNKNOWN_WORDS
+    return not cell or is_number(cell) or cell.casefold() in _STAND_INS
 
 
 class Weights(NamedTuple):
@@ -60,7 +62,9 @@ class Weights(NamedTuple):
     faults: dict[str, str]  # what is wrong with a text
     notes: list[str]
 
-    def checked(self, rows: Array | slice, place_of: Callable[[int], str]) -> Floats:
+    def checked(
+        self, rows: Array | slice, place_of: Callable[[int], str], can_count: bool = False
+    ) -> Floats:
         """The weights of some rows. `place_of` words the place of one of those for a refusal."""
         cells = self.cells.take(rows)
         wrong = [cell for cell in cells.present() if cell in self.faults] if self.faults else []
@@ -70,13 +74,19 @@ class Weights(NamedTuple):
         fault = self.faults[cells.text_at(row)]
         message = f"{place_of(row)}: the weight {cells.text_at(row)!r} {fault}"
         if fault == _AMBIGUOUS:
-            raise Undecided(message, one_of("decimal", ".,"))
-        if len(wrong) > _MOST_MARKERS or fault not in (_NO_NUMBER, _NEGATIVE):
-            raise ExplorerError(message)
-        raise Undecided(
-            f"{message} If it stands for an unknown flow, set the option missing to {some(wrong)}.",
-            [Answer(f"Take {some(wrong)} as unknown", tuple(("missing", cell) for cell in wrong))],
-        )
+            raise Undecided(message, one_of("decimal", ",." if "." in wrong[0] else ".,"))
+        answers = []
+        are_markers = len(wrong) <= _MOST_MARKERS and max(map(len, wrong)) <= _LONGEST_MARKER
+        if are_markers and fault in (_NO_NUMBER, _NEGATIVE):
+            message += (
+                f" If it stands for an unknown flow, set the option missing to {some(wrong)}."
+            )
+            markers = tuple(("missing", cell) for cell in wrong)
+            answers.append(Answer(f"Take {some(wrong)} as unknown", markers))
+        if can_count and fault == _NEGATIVE:  # as in a network of likes and dislikes
+            message += " To count each row as 1, set the option weight to 'none'."
+            answers.append(Answer("Count each row as 1", (("weight", "none"),)))
+        raise Undecided(message, answers)
 
 
 def parse_weights(cells: Column, empty: float, separator: str, options: ReadOptions) -> Weights:
@@ -94,8 +104,8 @@ def parse_weights(cells: Column, empty: float, separator: str, options: ReadOpti
             continue
         if is_number(cell):
             numbers.append(cell)
-        elif cell in _NOTHING or not cell:
-            values[cell] = 0.0 if cell else empty
+        elif cell.casefold() in _SIGNS or not cell:
+            values[cell] = _SIGNS.get(cell.casefold(), empty)
         elif not is_weight(cell):
             faults[cell] = _NO_NUMBER
     decimal = options.decimal or _find_decimal(numbers, separator, notes)

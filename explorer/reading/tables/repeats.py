@@ -9,8 +9,9 @@ from explorer.data.arrays import Array, Floats
 from explorer.errors import Answer, Undecided, some
 from explorer.reading.column import Column
 from explorer.reading.tables import names as words
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.numbers import is_number
-from explorer.reading.tables.roles import Columns, Roles, weight_question
+from explorer.reading.tables.roles import Roles, records_question
 from explorer.reading.totals import is_total_word
 
 _MOST_CODES = 200  # a column of more distinct numbers is a measure, and no classification
@@ -34,11 +35,7 @@ def ask_about_repeats(
     if telling:
         raise _question(columns, {at: classes[at] for at in telling}, keys, weights)
     if roles.is_guessed and table.header is not None and free and 2 * repeats >= _distinct(keys):
-        cause = (
-            f"{table.name} lists pairs many times, as if each row were one trip, so "
-            f"{columns.names[roles.weight]!r} may be no weight."
-        )
-        raise weight_question(columns, [roles.weight], cause, counting_first=True)
+        raise records_question(columns, roles.weight)
 
 
 def parts_of_totals(column: Column, pairs: Array, weights: Floats) -> tuple[str, Array] | None:
@@ -65,13 +62,13 @@ def _refined(keys: Array, columns: list[Column]) -> Array:
 def _classifies(columns: Columns, at: int, rows: Array) -> bool:
     """Whether a column sorts rows into classes, as against numbering or measuring them."""
     name = columns.names[at]
-    if words.is_row_number(name) or words.is_coordinate(name):
+    if columns.is_row_number(at) or words.is_coordinate(name):
         return False
     top = columns.table.take(rows[:5_000], slice(at, at + 1)).column(0).present()
     if len(top) > 4_000:  # spares a look at millions of trips' own ids and times
         return False
     values = columns.table.column(at).take(rows).present()
-    is_time = words.is_time(name) or columns.holds_times(at)
+    is_time = columns.is_time(at) or columns.holds_times(at)
     if len(values) < 2 or 2 * len(values) > len(rows):
         return is_time and len(values) > 1 and all(len(value) <= 7 for value in values)
     if is_time or not columns.is_numeric(at):
@@ -127,7 +124,7 @@ def _total_among(
     if named := parts_of_totals(column, keys, weights):
         return named[0]
     sums = np.bincount(column.codes, np.nan_to_num(weights))
-    is_time = words.is_time(columns.names[at]) or columns.holds_times(at)
+    is_time = columns.is_time(at) or columns.holds_times(at)
     if not is_time and (sums > 0).sum() > 2 and np.isclose(2 * sums.max(), sums.sum(), rtol=1e-3):
         return str(column.texts[sums.argmax()])
     return None

@@ -9,8 +9,9 @@ from explorer.data.arrays import Array
 from explorer.errors import Answer, ExplorerError, Undecided
 from explorer.reading.links import amount, left_out
 from explorer.reading.options import ReadOptions
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.numbers import Weights, is_number, parse_weights
-from explorer.reading.tables.roles import Columns, Roles
+from explorer.reading.tables.roles import Roles
 from explorer.reading.tables.table import Table
 from explorer.reading.tables.where import apply_test
 from explorer.reading.totals import is_total_word
@@ -63,10 +64,13 @@ def kept_rows(columns: Columns, roles: Roles, options: ReadOptions) -> KeptRows:
 
 def _repeated_headers(table: Table, roles: Roles, notes: list[str]) -> Array:
     """As where several files were joined."""
-    repeats = np.full(len(table), table.header is not None)
-    for at in (roles.source[0], roles.target[0]) if table.header else ():
-        assert table.header
-        repeats &= table.column(at).passes(table.header[at].__eq__)
+    repeats = np.zeros(len(table), bool)
+    if table.header and not is_number(table.header[roles.source[0]]):
+        source, target = (
+            table.column(end[0]).passes(table.header[end[0]].__eq__)
+            for end in (roles.source, roles.target)
+        )
+        repeats = source & target
     if repeats.any():
         notes.append(f"Repeated headers skipped: {repeats.sum():,}.")
     return repeats
@@ -75,7 +79,7 @@ def _repeated_headers(table: Table, roles: Roles, notes: list[str]) -> Array:
 def _is_empty(columns: Columns, at: int, is_kept: Array, is_part: bool) -> Array:
     """NA and the like are ids, except among codes, or where more of their row is NA too."""
     column = columns.table.column(at)
-    empty = {""}
+    empty = {"", "(blank)"}  # the latter is Excel's, in a pivot table
     for null in set(_NULLS).intersection(column.texts):
         is_null = column.passes(null.__eq__)
         others = [text for text in column.take(is_kept & ~is_null).present() if text]
@@ -141,7 +145,7 @@ def _refuse_many_without_end(
     row = int(lacks_end.argmax())
     ends = (*roles.source, *roles.target)
     cells = {at: columns.table.column(at).text_at(row) for at in ends}
-    at = next(at for at in ends if cells[at] in ("", *_NULLS))
+    at = next(at for at in ends if cells[at] in ("", "(blank)", *_NULLS))
     test = f"{columns.reference(at)}!={cells[at]}"
     raise Undecided(
         f"{columns.table.at(row)}: a link needs two ends, and {lacks_end.sum():,} of "

@@ -9,7 +9,8 @@ from explorer.reading.column import Column, on_common_texts
 from explorer.reading.links import Links
 from explorer.reading.places.shapes import Layer
 from explorer.reading.tables import names as words
-from explorer.reading.tables.roles import Columns, Roles
+from explorer.reading.tables.columns import Columns
+from explorer.reading.tables.roles import Roles
 
 
 def names_in_rows(

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError, some
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.numbers import is_number, number_in
-from explorer.reading.tables.roles import Columns
 
 _OPERATOR = re.compile(r"!=|<=|>=|==|[<>=]")
 _ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}

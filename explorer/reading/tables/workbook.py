@@ -28,9 +28,7 @@ def read_sheets(file: File) -> dict[str, Table]:
     try:
         book = CalamineWorkbook.from_filelike(_with_uncomputed_as_unknown(file, sheets))
         grids = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False, preserve_errors=True
-            )
+            name: _grid(book.get_sheet_by_name(name, load_merged_cells=True))
             for name in book.sheet_names
         }
     except (CalamineError, OSError) as error:
@@ -72,6 +70,16 @@ def _as_unknown(cell: re.Match[bytes]) -> bytes:
     if b't="str"' in cell[0]:  # its value is the empty text
         return cell[0]
     return b'<c r="%s" t="e"><v>#N/A</v></c>' % cell[1]
+
+
+def _grid(sheet: Any) -> list[list[Any]]:
+    """A cell that is merged down a column, such as an origin, counts in each of its rows."""
+    grid: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for (top, column), (bottom, last_column) in sheet.merged_cell_ranges or ():
+        if column == last_column and top < len(grid) and column < len(grid[top]):
+            for row in grid[top + 1 : bottom + 1]:
+                row[column] = grid[top][column]
+    return grid
 
 
 def _table(name: str, grid: list[list[Any]]) -> Table:
