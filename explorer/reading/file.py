@@ -17,6 +17,7 @@ from explorer.cached import cached
 from explorer.errors import ExplorerError, Undecided, one_of, some
 
 MAX_BYTES = 250 * 2**20
+_SAMPLE_BYTES = 200_000
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _ASIDE = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|meta\.)|/$", re.IGNORECASE)
@@ -107,7 +108,9 @@ class File:
 
     @cached
     def _encoding(self) -> str | None:
-        return chardet.detect(self.data, max_bytes=max(len(self.data), 1))["encoding"]
+        # The one accent of a long file can come in its last line.
+        needed = _SAMPLE_BYTES if self.data.isascii() else len(self.data)
+        return chardet.detect(self.data, max_bytes=needed)["encoding"]
 
     @contextmanager
     def _unpacking(self) -> Iterator[None]:

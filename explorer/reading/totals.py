@@ -137,17 +137,14 @@ def _side(node: int, origins: Array, destinations: Array, weights: Floats) -> _S
 
 
 def _groups_of_countries(ids: Array, nodes: list[int]) -> dict[int, str]:
+    if len(nodes) > 1_000:
+        return {}
     groups = [
         at for at in nodes if _GROUP_OF_COUNTRIES.fullmatch(ids[at]) or is_total_word(ids[at])
     ]
-    groups = [at for at in groups if not is_country(ids[at])]
-    if (
-        not groups
-        or len(nodes) > 1_000
-        or 2 * sum(is_country(ids[at]) for at in nodes) < len(nodes)
-    ):
+    if not groups or 2 * sum(is_country(ids[at]) for at in nodes) < len(nodes):
         return {}
-    return dict.fromkeys(groups, "is no country")
+    return {at: "is no country" for at in groups if not is_country(ids[at])}
 
 
 def _beside_counties(ids: Array, nodes: list[int]) -> dict[int, str]:
