@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from explorer.trees.navigation import compare_guides
     from explorer.trees.run import Run, baseline, evolve, generations, optimum
     from explorer.trees.tree import Tree
-    from explorer.widgets.view import view, view_game, view_mating
+    from explorer.ui.shell.notebook import view, view_game, view_mating
 
 __all__ = [
     "Criterion",
@@ -91,9 +91,9 @@ _HOMES = {
     "shrink": "data.samplers",
     "study": "exports.study_files",
     "sweep": "exports.study_files",
-    "view": "widgets.view",
-    "view_game": "widgets.view",
-    "view_mating": "widgets.view",
+    "view": "ui.shell.notebook",
+    "view_game": "ui.shell.notebook",
+    "view_mating": "ui.shell.notebook",
     "who_moved": "regions.partitions",
 }
 

@@ -7,18 +7,18 @@ from urllib.parse import urlencode
 
 import panel as pn
 
-import explorer.widgets.dropper  # noqa: F401  (its script must be in the page from the start)
-from explorer.app.page import Page
+import explorer.ui.common.dropper  # noqa: F401  (its script must be in the page from the start)
 from explorer.data.dataset import Dataset
-from explorer.state.address import address_of, go_to
-from explorer.state.lessons import Lesson
-from explorer.state.workspace import Workspace
-from explorer.widgets.export_menu import Downloads, export_menu
-from explorer.widgets.header import header
-from explorer.widgets.lesson import lesson_menu, lesson_strip
-from explorer.widgets.status import Status
-from explorer.widgets.theme import Theme
-from explorer.widgets.window import Window
+from explorer.ui.common.export_menu import Downloads, export_menu
+from explorer.ui.common.page import Page
+from explorer.ui.common.status import Status
+from explorer.ui.common.theme import Theme
+from explorer.ui.shell.address import address_of, go_to
+from explorer.ui.shell.header import header
+from explorer.ui.shell.lesson_view import lesson_menu, lesson_strip
+from explorer.ui.shell.lessons import Lesson
+from explorer.ui.shell.window import Window
+from explorer.ui.shell.workspace import Workspace
 
 
 class Frame:
@@ -57,7 +57,7 @@ class Frame:
                 self._page.leave()
                 self._opened[self._shown][1].visible = False
             if name not in self._opened:
-                page = import_module(f"explorer.app.{name}").build(self._workspace)
+                page = import_module(f"explorer.ui.{name}.page").build(self._workspace)
                 self._opened[name] = (
                     page,
                     pn.Column(page.content, sizing_mode="stretch_both", min_height=0),

@@ -14,7 +14,7 @@ import pytest
 
 import explorer as ex
 from explorer.exports.offers import offers_for
-from explorer.state.workspace import Workspace
+from explorer.ui.shell.workspace import Workspace
 from tests import reference
 
 SHAPES = {

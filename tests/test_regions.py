@@ -12,17 +12,19 @@ from scipy.optimize import minimize_scalar
 from scipy.spatial.distance import squareform
 
 import explorer as ex
+from explorer.declaring import declared
 from explorer.regions.ancestors import by_level
 from explorer.regions.free_strengths import two_way_merges
 from explorer.regions.merges import Merges
 from explorer.regions.model import Fit
 from explorer.regions.objectives import OBJECTIVES
 from explorer.regions.rooting import apply_root_rule
-from explorer.regions.settings import METHODS
+from explorer.regions.settings import RegionSettings
 from tests.reference import adjusted_rand_index, objective_value, seeds
 
 every_method = pytest.mark.parametrize("method", METHODS)
 free_strengths = pytest.mark.parametrize("method", ["search", "paper"])
+METHODS = declared(RegionSettings)["method"].choices
 MODELS = [("modular", "poisson"), *product(("search", "paper"), OBJECTIVES)]
 
 

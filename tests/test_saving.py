@@ -15,9 +15,9 @@ from explorer.cli.main import main
 from explorer.exports.reproduce import command_for, python_for
 from explorer.exports.saved import saved_content
 from explorer.reading.file import File
-from explorer.state.workspace import Workspace
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
+from explorer.ui.shell.workspace import Workspace
 
 FIXTURES = Path(__file__).parent / "saved"
 

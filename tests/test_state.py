@@ -6,11 +6,11 @@ import pytest
 
 import explorer as ex
 from explorer.regions.settings import RegionSettings
-from explorer.state.jobs import Jobs
-from explorer.state.workspace import Workspace
 from explorer.trees.comparison import Choice
 from explorer.trees.criteria import LOCAL_FITNESS
 from explorer.trees.settings import Settings
+from explorer.ui.common.jobs import Jobs
+from explorer.ui.shell.workspace import Workspace
 
 
 @pytest.fixture

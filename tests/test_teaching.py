@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.state.address import address_of, go_to
-from explorer.state.lessons import LESSONS, PRESETS
-from explorer.state.workspace import Workspace
 from explorer.trees.mating import pair_count, trace_mating
 from explorer.trees.settings import Settings
+from explorer.ui.shell.address import address_of, go_to
+from explorer.ui.shell.lessons import LESSONS, PRESETS
+from explorer.ui.shell.workspace import Workspace
 from tests.reference import assert_spans, networks, seeds
 
 

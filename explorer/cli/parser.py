@@ -1,12 +1,14 @@
 """The commands and their options. The library checks the values and knows the defaults."""
 
 import argparse
-from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from explorer.declaring import declared
 from explorer.reading.options import ReadOptions
+from explorer.regions.settings import RegionSettings
+from explorer.trees.settings import Settings
 
 _DATA = (
     "a file, or karate, les-miserables, florentine, grid, scale-free, us-airports, "
@@ -51,9 +53,9 @@ def build_parser() -> argparse.ArgumentParser:
             metavar="N[,SAMPLER[,SEED]]",
             help="use a connected sample of N nodes, by deletion, induced-walk or walk",
         )
-        reading = added.add_argument_group("reading a file (only where it is ambiguous)")
-        for option in fields(ReadOptions):
-            reading.add_argument(f"--{option.name.replace('_', '-')}", **option.metadata)
+        _add_flags(
+            added.add_argument_group("reading a file (only where it is ambiguous)"), ReadOptions
+        )
         return added
 
     _serve(command("serve", "open the app", reads=False))
@@ -69,6 +71,17 @@ def build_parser() -> argparse.ArgumentParser:
     replay.add_argument("--k", type=int, default=5, metavar="N", help="the regions to open on")
     _study(command("study", "redo an experiment of the paper on trees", named=True))
     return parser
+
+
+def _add_flags(parser: Any, settings: type) -> None:
+    for name, own in declared(settings).items():
+        if own.kind is bool:
+            how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+        elif own.is_repeatable:
+            how = {"action": "append"}
+        else:
+            how = {"type": own.kind, "metavar": {int: "N", float: "X"}.get(own.kind)}
+        parser.add_argument(f"--{name.replace('_', '-')}", help=own.description, **how)
 
 
 def _serve(parser: argparse.ArgumentParser) -> None:
@@ -87,20 +100,8 @@ def _serve(parser: argparse.ArgumentParser) -> None:
 def _evolve(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
-    add("--method", help="memetic (default) or paper; it sets the defaults of the rest")
-    add("--criterion", help="stretch (default), local-fitness or tree-step-fitness")
-    add("--seed", type=int, metavar="N", help="default: 0")
-    add("--generations", type=int, metavar="N", help="at most so many")
-    add("--patience", type=int, metavar="N", help="end after so many without gain; 0: never")
-    add("--population", type=int, metavar="N", help="trees in a generation")
-    add("--elite", type=int, metavar="N", help="best trees that pass unchanged")
-    add("--mutation", type=float, metavar="P", help="each gene's chance to mutate")
-    add("--decay", type=float, metavar="F", help="the mutation rate's factor a generation")
-    add("--start", help="varied, depth-first, random or breadth-first")
+    _add_flags(parser, Settings)
     add("--start-tree", type=Path, metavar="TREE", help="start from your own tree instead")
-    add("--start-seed", type=int, metavar="N", help="the starting population's; default: --seed")
-    add("--selection", help="tournament or roulette")
-    add("--local-search", action=argparse.BooleanOptionalAction, help="improve each child")
     add("--threads", type=int, metavar="N", help="default: all cores")
     _geography(parser)
 
@@ -151,18 +152,7 @@ def _regions(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
     add("--k", type=int, action="append", metavar="N", help="repeatable; default: 5 and 12")
-    add("--method", help="modular (default), search or paper")
-    add("--objective", help="poisson (default); chi2 or squared, which mean search")
-    add("--seed", type=int, metavar="N", help="default: 0")
+    _add_flags(parser, RegionSettings)
     _geography(parser)
-    add("--spatial", action="store_true", help="take out what distance explains")
-    add("--decay", help="the form of g(d): curve (default), bins, power or exponential")
-    add(
-        "--hold-decay",
-        action="store_true",
-        help="fit g(d) first, and then hold it",
-    )
-    add("--loops", action="store_true", help="fit flows from a place to itself too; means search")
-    add("--effort", type=float, metavar="F", help="times the usual work; default: 1")
     add("--check", action="store_true", help="cross-validate, and write stability.csv")
     add("--pairs", action="store_true", help="also write pairs.csv")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.data.dataset import Dataset, Recipe
+from explorer.declaring import takes
 from explorer.errors import ExplorerError
 from explorer.reading.building import build_dataset
 from explorer.reading.catalogue.entries import CATALOGUE, load_entry
@@ -24,8 +25,11 @@ _ABOUT_PLACES = ("Drawn on", "Places ", "Nodes without a place", "The outlines a
 _FOR_THE_CATALOGUE = ("exclude", "key", "name", "layer", "crs", "encoding")
 
 
+@takes(ReadOptions)
 def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -> Dataset:
     """Load a network or flows between places.
+
+    The keywords are needed only where a file is ambiguous, and a refusal then names them.
 
     Parameters
     ----------
@@ -38,8 +42,6 @@ def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -
     distances
         A file or a frame with an edge list or a matrix of distances or travel times.
     **options
-        How to read a file that is ambiguous, such as `weight="trips"`, `where="year=2019"` or
-        `exclude=["World"]`. A refusal names the option that it needs; docs/data.md lists them all.
 
     Returns
     -------

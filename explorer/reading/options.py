@@ -1,19 +1,18 @@
 """What a reader can be told, where a file does not speak for itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from typing import Any
 
-from explorer.errors import require_choice
+from explorer.declaring import declared, setting, settle
 
 
-def _option(help_: str, *choices: str) -> Any:
-    return field(default=None, metadata={"help": help_, "choices": choices or None})
+def _option(label: str, help_: str, *choices: str) -> Any:
+    return setting(str, label, help_, choices=choices)
 
 
-def _repeatable(help_: str, metavar: str) -> Any:
-    metadata = {"help": f"{help_}; repeatable", "metavar": metavar, "action": "append"}
-    return field(default=(), metadata=metadata)
+def _repeatable(label: str, help_: str) -> Any:
+    return setting(str, label, help_, (), is_repeatable=True)
 
 
 @dataclass(frozen=True)
@@ -23,43 +22,46 @@ class ReadOptions:
     A repeatable option takes one value or a list.
     """
 
-    member: str | None = _option("the file to read in a zip archive")
-    sheet: str | None = _option("the sheet to read in a workbook")
-    graph: str | None = _option("the graph to read in a file of several")
-    layout: str | None = _option("what the file holds", "edges", "matrix", "adjacency")
-    header: str | None = _option("whether an edge list's first row names columns", "yes", "no")
-    source: str | None = _option("the column of origins, by name or number; or A+B for several")
-    target: str | None = _option("the column of destinations, likewise")
-    weight: str | None = _option("the column of weights, by name or number, or 'none'")
-    where: tuple[str, ...] = _repeatable(
-        "keep the rows with COLUMN=A,B, COLUMN!=A,B, COLUMN<N or COLUMN>N", "TEST"
+    member: str | None = _option("File in the archive", "the file to read in a zip archive")
+    sheet: str | None = _option("Sheet", "the sheet to read in a workbook")
+    graph: str | None = _option("Graph", "the graph to read in a file of several")
+    layout: str | None = _option("Layout", "what the file holds", "edges", "matrix", "adjacency")
+    header: str | None = _option(
+        "Header", "whether an edge list's first row names columns", "yes", "no"
     )
-    sum_over: tuple[str, ...] = _repeatable("add up rows that this column tells apart", "COLUMN")
-    exclude: tuple[str, ...] = _repeatable("leave a node out", "ID")
-    include: tuple[str, ...] = _repeatable("keep a node that looks like a total", "ID")
-    missing: tuple[str, ...] = _repeatable("a weight that means unknown", "TEXT")
-    ids: str | None = _option("whether 01 and 1 are two ids or one number", "text", "numbers")
-    rows: str | None = _option("what a matrix's rows are", "origins", "destinations")
-    direction: str | None = _option("whether links have one", "directed", "undirected")
-    decimal: str | None = _option("the decimal mark", ".", ",")
-    separator: str | None = _option("what parts the columns", "tab", ";", ",", "|", "space")
-    encoding: str | None = _option("the text's encoding, such as utf-8 or cp1252")
-    key: str | None = _option("the column of the places that holds the ids")
-    name: str | None = _option("the column of display names, in the places or the flows")
-    layer: str | None = _option("the layer of the places to use")
-    crs: str | None = _option("the places' coordinate system, such as EPSG:27700")
+    source: str | None = _option(
+        "From", "the column of origins, by name or number; or A+B for several"
+    )
+    target: str | None = _option("To", "the column of destinations, likewise")
+    weight: str | None = _option("Weight", "the column of weights, by name or number, or 'none'")
+    where: tuple[str, ...] = _repeatable(
+        "Keep rows where", "keep the rows with COLUMN=A,B, COLUMN!=A,B, COLUMN<N or COLUMN>N"
+    )
+    sum_over: tuple[str, ...] = _repeatable(
+        "Add up over", "add up rows that this column tells apart"
+    )
+    exclude: tuple[str, ...] = _repeatable("Leave out the node", "leave a node out")
+    include: tuple[str, ...] = _repeatable("Keep the node", "keep a node that looks like a total")
+    missing: tuple[str, ...] = _repeatable("Unknown weight", "a weight that means unknown")
+    ids: str | None = _option(
+        "Ids such as 01 and 1", "whether 01 and 1 are two ids or one number", "text", "numbers"
+    )
+    rows: str | None = _option("Rows are", "what a matrix's rows are", "origins", "destinations")
+    direction: str | None = _option("Direction", "whether links have one", "directed", "undirected")
+    decimal: str | None = _option("Decimal mark", "the decimal mark", ".", ",")
+    separator: str | None = _option(
+        "Separator", "what parts the columns", "tab", ";", ",", "|", "space"
+    )
+    encoding: str | None = _option("Encoding", "the text's encoding, such as utf-8 or cp1252")
+    key: str | None = _option("Ids of places", "the column of the places that holds the ids")
+    name: str | None = _option("Names", "the column of display names, in the places or the flows")
+    layer: str | None = _option("Layer", "the layer of the places to use")
+    crs: str | None = _option(
+        "Coordinate system", "the places' coordinate system, such as EPSG:27700"
+    )
 
     def __post_init__(self) -> None:
-        for option in fields(self):
-            value, choices = getattr(self, option.name), option.metadata.get("choices")
-            if option.name in REPEATABLE:
-                is_one = isinstance(value, str) or not hasattr(value, "__iter__")
-                values = [] if value is None else [value] if is_one else value
-                object.__setattr__(self, option.name, tuple(dict.fromkeys(map(str, values))))
-            elif value is not None and choices:
-                require_choice(option.name, value, choices)
-            elif value is not None:
-                object.__setattr__(self, option.name, str(value))
+        settle(self)
 
     @classmethod
     def of(cls, given: Sequence[tuple[str, str]]) -> "ReadOptions":
@@ -71,16 +73,15 @@ class ReadOptions:
     def given(self) -> list[tuple[str, str]]:
         """Each option that is set, once for each of its values."""
         pairs = []
-        for option in fields(self):
-            value = getattr(self, option.name)
-            if option.name in REPEATABLE:
-                pairs += [(option.name, one) for one in value]
+        for name, value in vars(self).items():
+            if name in REPEATABLE:
+                pairs += [(name, one) for one in value]
             elif value is not None:
-                pairs.append((option.name, value))
+                pairs.append((name, value))
         return pairs
 
 
-REPEATABLE = tuple(option.name for option in fields(ReadOptions) if option.default == ())
+REPEATABLE = tuple(name for name, own in declared(ReadOptions).items() if own.is_repeatable)
 
 
 def as_arguments(name: str, value: object) -> list[str]:

@@ -7,7 +7,6 @@ import numpy as np
 from explorer.data.arrays import Array, Floats
 from explorer.regions.objectives import Objective
 
-FORMS = ("curve", "bins", "power", "exponential")
 _BINS = 12
 _LEAST_BIN = 1e-9  # a bin without flow must not make a pair impossible
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.declaring import takes
 from explorer.errors import ExplorerError, some
 from explorer.regions import paper, search
 from explorer.regions.components import Components
@@ -20,10 +21,13 @@ _MOST_PLACES = {"modular": fit.MAX_PLACES, "search": search.MAX_PLACES, "paper":
 _MOST_TESTED_PAIRS = 30_000
 
 
+@takes(RegionSettings)
 def infer_regions(data: Dataset, **settings: Any) -> Hierarchy:
     """Fit Sobolevsky's model: nested regions whose places exchange more than their sizes suggest.
 
-    `settings` are the fields of `RegionSettings`. Parts with no flow between them join at h = 1.
+    Parameters
+    ----------
+    **settings
 
     >>> import explorer as ex
     >>> ex.infer_regions(ex.load("florentine")).section(k=5).nunique()
@@ -37,6 +41,7 @@ def last_hierarchy(stages: Iterable[Stage]) -> Hierarchy:
     return deque(stages, maxlen=1)[0].hierarchy()
 
 
+@takes(RegionSettings)
 def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
     """`infer_regions` step by step; the caller drives."""
     chosen = RegionSettings(**settings)

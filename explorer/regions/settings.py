@@ -1,51 +1,65 @@
 """The settings of one fit."""
 
-from dataclasses import asdict, dataclass, fields
-from numbers import Real
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from explorer.errors import ExplorerError, require_choice, require_whole
-from explorer.regions.decay import FORMS
-from explorer.regions.objectives import OBJECTIVES
-
-METHODS = ("modular", "search", "paper")
-FREE_STRENGTH_SETTINGS = ("objective", "loops")  # `modular` offers no choice of them
+from explorer.declaring import setting, settle
+from explorer.errors import ExplorerError
 
 
 @dataclass(frozen=True)
 class RegionSettings:
-    """Everything that decides a fit, besides the data.
+    """Everything that decides a fit, besides the data."""
 
-    With `spatial`, distance explains what it can through g(d), in the form that `decay` names.
-    g is fitted along with the hierarchy, or with `hold_decay` first and then held.
-    `loops` fits flows from a place to itself too. `effort` multiplies the work, except of `paper`.
-    Without a `method` it is `modular`, or `search` where `objective` or `loops` needs that.
-    """
-
-    method: str = ""
-    objective: str = "poisson"
-    seed: int = 0
-    spatial: bool = False
-    decay: str = FORMS[0]
-    hold_decay: bool = False
-    loops: bool = False
-    effort: float = 1.0
+    method: str = setting(
+        str, "Method", "the search; if not given, modular, or search where objective or loops "
+        "needs that", choices=("modular", "search", "paper"), shown="always",
+    )  # fmt: skip
+    spatial: bool = setting(
+        bool, "Distance", "take out what distance explains, through a factor g(d)", False,
+        choices=("left in", "taken out"), shown="always",
+    )  # fmt: skip
+    objective: str = setting(
+        str, "Objective", "the misfit to make small; modular takes only poisson", "poisson",
+        choices=("poisson", "chi2", "squared"), needs={"method": "search"},
+    )  # fmt: skip
+    decay: str = setting(
+        str, "Form of g(d)", "the form of g(d) in a spatial fit", "curve",
+        choices=("curve", "bins", "power", "exponential"), needs={"spatial": True},
+    )  # fmt: skip
+    hold_decay: bool = setting(
+        bool, "g(d) is fitted", "fit g(d) first and then hold it, instead of jointly", False,
+        choices=("jointly", "first, then held"), needs={"spatial": True},
+    )  # fmt: skip
+    loops: bool = setting(
+        bool, "Loops", "fit flows from a place to itself too; modular cannot", False,
+        choices=("left out", "fitted"), needs={"method": "search"},
+    )  # fmt: skip
+    effort: float = setting(
+        float, "Effort", "times the usual work, except for paper", 1.0, high=1_000,
+        sweep=(0.01, 0.1, 1),
+    )  # fmt: skip
+    seed: int = setting(int, "Seed", "the seed of all random choices", 0, can_vary=False)
 
     def __post_init__(self) -> None:
-        require_choice("objective", self.objective, OBJECTIVES)
+        settle(self)
+        if self.effort == 0:
+            raise ExplorerError("effort must be above 0.")
         needs_free_strengths = self.objective != "poisson" or self.loops
-        if self.method == "":
+        if self.method is None:
             object.__setattr__(self, "method", "search" if needs_free_strengths else "modular")
-        require_choice("method", self.method, METHODS)
         if self.method == "modular" and needs_free_strengths:
             what = "fit loops" if self.loops else f"use the objective {self.objective}"
             raise ExplorerError(f"The method modular cannot {what}; search and paper can.")
-        require_choice("decay", self.decay, FORMS)
-        if not isinstance(self.effort, Real) or not 0 < self.effort <= 1_000:
-            raise ExplorerError(f"effort must be above 0 and at most 1,000, not {self.effort!r}.")
-        require_whole("seed", self.seed, 0)
-        for option in fields(self):  # NumPy's numbers could not be saved
-            object.__setattr__(self, option.name, type(option.default)(getattr(self, option.name)))
+
+    def changed(self, name: str, value: Any) -> "RegionSettings":
+        """The same with one other value. What `modular` cannot do gives way to it, or it to that."""
+        values = asdict(self)
+        if (name, value) == ("method", "modular"):
+            del values["objective"], values["loops"]
+        elif self.method == "modular":
+            del values["method"]
+        return RegionSettings(**values | {name: value})
 
     @property
     def baseline_name(self) -> str:
@@ -54,7 +68,9 @@ class RegionSettings:
     def changes(self) -> dict[str, Any]:
         """The method, the seed, and whatever differs from the defaults."""
         usual = asdict(RegionSettings())
-        return {k: v for k, v in asdict(self).items() if k in ("method", "seed") or v != usual[k]}
+        return {"method": self.method, "seed": self.seed} | {
+            name: value for name, value in asdict(self).items() if value != usual[name]
+        }
 
     def describe(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,22 +1,19 @@
 """Which runs each study makes."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import SAMPLERS
+from explorer.declaring import Setting, declared, require_known
 from explorer.errors import ExplorerError, require_choice, require_whole
-from explorer.regions.settings import FREE_STRENGTH_SETTINGS, RegionSettings
+from explorer.regions.settings import RegionSettings
 from explorer.studies.solved import solved_names
 from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, STRETCH, Criterion
 from explorer.trees.settings import METHODS, Settings
 
 MAX_RUNS = 100_000
-TREE_PARAMETERS = tuple(
-    f.name for f in fields(Settings) if f.name not in ("seed", "start_seed", "criterion")
-)
-REGION_PARAMETERS = tuple(f.name for f in fields(RegionSettings) if f.name != "seed")
 _MEMETIC_RUNS = 5
 _DECAY = 0.95
 _SIZES, _WIKIPEDIA = (100, 250, 500, 1000, 2000), 4589
@@ -218,6 +215,12 @@ def plan_study(
     )
 
 
+def sweepable(regions: bool) -> dict[str, Setting]:
+    """The settings of `evolve` or of `infer_regions` that a sweep can vary."""
+    known = declared(RegionSettings if regions else Settings)
+    return {name: own for name, own in known.items() if own.can_vary}
+
+
 def plan_sweep(
     parameter: str,
     values: Iterable[Any],
@@ -226,10 +229,13 @@ def plan_sweep(
     regions: bool = False,
     **fixed: Any,
 ) -> Plan:
-    require_choice("The parameter", parameter, REGION_PARAMETERS if regions else TREE_PARAMETERS)
+    known = sweepable(regions)
+    varied = known[require_choice("The parameter", parameter, known)]
+    require_known("sweep", fixed, declared(RegionSettings if regions else Settings))
     kind, fixed = ("regions", fixed) if regions else ("trees", {"method": METHODS[0]} | fixed)
-    if regions and parameter in FREE_STRENGTH_SETTINGS:
-        fixed = {"method": "search"} | fixed
+    fixed = {**varied.needs, **fixed}
+    if regions and varied.needs.get("spatial") and not RegionSettings(**fixed).spatial:
+        raise ExplorerError(f"{parameter} changes nothing unless the fit is spatial.")
     arms = tuple(
         Arm(str(value), kind, fixed | {parameter: value}) for value in dict.fromkeys(values)
     )

@@ -39,9 +39,18 @@ class Criterion:
             raise ExplorerError(f"The criterion {self.name!r} gave {value}, not a finite number.")
         return value
 
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.function, _SearchScore)
+
+    @property
+    def label(self) -> str:
+        """The name as a heading shows it."""
+        return " ".join(self.name.capitalize().rsplit("-", 1)) if self.is_built_in else self.name
+
     def reported(self, tree: Tree) -> Score:
         """The score to show: on a sampled network, from the sample that no search sees."""
-        if self in CRITERIA.values():
+        if self.is_built_in:
             return tree.score(self.name)
         return Score(self(tree), None)
 

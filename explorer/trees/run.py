@@ -9,6 +9,7 @@ import pandas as pd
 from explorer.cached import cached
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.declaring import takes
 from explorer.display import columns_html
 from explorer.errors import require_whole
 from explorer.trees.criteria import Criterion
@@ -161,12 +162,15 @@ class Run:
         )
 
 
+@takes(Settings)
 def generations(
     data: Dataset, *, threads: int | None = None, **settings: Any
 ) -> Iterator[Generation]:
     """Step the genetic algorithm of John, Granitzer and Helic (2016); the caller drives.
 
-    `settings` are those of `Settings.of`.
+    Parameters
+    ----------
+    **settings
 
     >>> import explorer as ex
     >>> [step.index for step in ex.generations(ex.load("karate"), method="paper", generations=2)]
@@ -175,8 +179,13 @@ def generations(
     return breed(require_dataset(data).network, Settings.of(**settings), threads)
 
 
+@takes(Settings)
 def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run:
-    """Run the genetic algorithm to its end. `settings` are those of `Settings.of`.
+    """Run the genetic algorithm to its end.
+
+    Parameters
+    ----------
+    **settings
 
     >>> import explorer as ex
     >>> run = ex.evolve(ex.load("karate"), method="paper", seed=1)

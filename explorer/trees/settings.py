@@ -1,102 +1,106 @@
 """The settings of one run of the genetic algorithm."""
 
 from dataclasses import dataclass
-from numbers import Real
-from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from explorer.declaring import declared, setting, settle
 from explorer.errors import ExplorerError, require_choice, require_whole
-from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, TREE_STEP_FITNESS, Criterion
-from explorer.trees.tree import Tree
 
-STARTS = ("varied", "depth-first", "random", "breadth-first")
-SELECTIONS = ("tournament", "roulette")
+if TYPE_CHECKING:
+    from explorer.trees.criteria import Criterion
+    from explorer.trees.tree import Tree
+
+METHODS = ("memetic", "paper")  # the defaults of `paper` are those of its section 5.2
 MAX_POPULATION = 1_000
 MAX_GENERATIONS = 100_000
-
-_SWITCHES = (
-    "start",
-    "selection",
-    "local_search",
-    "population",
-    "mutation",
-    "decay",
-    "generations",
-    "patience",
-)
-_DEFAULTS = MappingProxyType(
-    {
-        "memetic": ("varied", "tournament", True, 8, 0.005, 0.8, 12, 6),
-        "paper": ("depth-first", "roulette", False, 24, 0.1, 1.0, 100, 20),  # section 5.2
-    }
-)
-METHODS = tuple(_DEFAULTS)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that decides a run, besides the network. `Settings.of` fills in the defaults.
+    """Everything that decides a run, besides the network. The method decides what is not given.
 
-    The mutation rate is multiplied by `decay` in each generation. A run ends after `generations`,
-    or after `patience` of them without a better tree (0: never early). Runs with one
-    `start_seed` begin from the same population, whatever their `seed`.
+    >>> Settings.of(method="paper", criterion="local-fitness").elite
+    6
     """
 
-    method: str
-    criterion: Criterion
-    seed: int
-    start: str | Tree
-    selection: str
-    local_search: bool
-    population: int
-    elite: int
-    mutation: float
-    decay: float
-    generations: int
-    patience: int
-    start_seed: int | None = None
+    method: str = setting(
+        str, "Method", "the algorithm, which sets the defaults of the rest", "memetic",
+        choices=METHODS, shown="never",
+    )  # fmt: skip
+    criterion: "Criterion" = setting(
+        str, "Criterion", "what makes a tree good", "stretch", own="Criterion", shown="always",
+        choices=("stretch", "local-fitness", "tree-step-fitness"), can_vary=False,
+    )  # fmt: skip
+    start: "str | Tree" = setting(
+        str, "Start", "the trees of the first generation", own="Tree",
+        choices=("varied", "depth-first", "random", "breadth-first"),
+        by_method={"memetic": "varied", "paper": "depth-first"},
+    )  # fmt: skip
+    selection: str = setting(
+        str, "Selection", "how mates are drawn", choices=("tournament", "roulette"),
+        by_method={"memetic": "tournament", "paper": "roulette"},
+    )  # fmt: skip
+    local_search: bool = setting(
+        bool, "Local search", "improve each child by exchanging edges",
+        by_method={"memetic": True, "paper": False},
+    )  # fmt: skip
+    population: int = setting(
+        int, "Population", "the number of trees in a generation", low=2, high=MAX_POPULATION,
+        by_method={"memetic": 8, "paper": 24}, sweep=(8, 16, 32, 64),
+    )  # fmt: skip
+    elite: int = setting(
+        int, "Elite", "the number of best trees that pass unchanged; if not given, 5 in 24 of the "
+        "population, or 6 in 24 for the two fitness criteria", sweep=(0, 1, 2, 4),
+    )  # fmt: skip
+    mutation: float = setting(
+        float, "Mutation", "each node's chance to get another parent", high=1,
+        by_method={"memetic": 0.005, "paper": 0.1}, sweep=(0, 0.01, 0.1, 0.5),
+    )  # fmt: skip
+    decay: float = setting(
+        float, "Its decay", "the factor by which that chance shrinks in each generation", high=1,
+        by_method={"memetic": 0.8, "paper": 1.0}, sweep=(0.8, 0.9, 1),
+    )  # fmt: skip
+    generations: int = setting(
+        int, "Generations", "the most generations to breed", high=MAX_GENERATIONS,
+        by_method={"memetic": 12, "paper": 100}, sweep=(10, 30, 100),
+    )  # fmt: skip
+    patience: int = setting(
+        int, "Patience", "end after so many generations without a better tree; 0 means never",
+        high=MAX_GENERATIONS, by_method={"memetic": 6, "paper": 20}, sweep=(5, 20, 0),
+    )  # fmt: skip
+    seed: int = setting(int, "Seed", "the seed of all random choices", 0, can_vary=False)
+    start_seed: int | None = setting(
+        int, "Start seed", "a seed for the first generation alone, so that runs with different "
+        "seeds can begin alike", shown="never", can_vary=False,
+    )  # fmt: skip
+
+    def __post_init__(self) -> None:
+        from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, TREE_STEP_FITNESS, Criterion
+        from explorer.trees.tree import Tree
+
+        settle(self, require_choice("method", self.method or METHODS[0], METHODS))
+        given: Any = self.criterion
+        if not isinstance(given, Criterion):
+            object.__setattr__(
+                self, "criterion", CRITERIA[require_choice("criterion", given, CRITERIA)]
+            )
+        if not isinstance(self.start, str | Tree):
+            raise ExplorerError(f"start must be a name or a Tree, not {self.start!r}.")
+        if self.elite is None:
+            in_24 = 6 if self.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS) else 5
+            object.__setattr__(self, "elite", max(1, round(self.population * in_24 / 24)))
+        require_whole("elite", self.elite, 0, self.population - 1)
 
     @classmethod
-    def of(
-        cls,
-        method: str = METHODS[0],
-        criterion: str | Criterion = "stretch",
-        seed: int = 0,
-        **switches: Any,
-    ) -> "Settings":
-        """Check the settings. The method decides the recombination, and what is not given.
+    def of(cls, method: str = METHODS[0], criterion: Any = None, **given: Any) -> "Settings":
+        """Make settings from values as a user gives them, such as a criterion's name."""
+        return cls(method, criterion, **given)
 
-        `elite` is by default 5 in 24 of the population, or 6 in 24 for the two fitness criteria.
-
-        >>> Settings.of("paper", "local-fitness").elite
-        6
-        """
-        if not isinstance(criterion, Criterion):
-            criterion = CRITERIA[require_choice("criterion", criterion, CRITERIA)]
-        values: dict[str, Any] = dict(
-            zip(_SWITCHES, _DEFAULTS[require_choice("method", method, METHODS)], strict=True)
-        )
-        values |= {name: value for name, value in switches.items() if value is not None}
-        population = require_whole("population", values["population"], 2, MAX_POPULATION)
-        in_24 = 6 if criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS) else 5
-        elite = values.get("elite", max(1, round(population * in_24 / 24)))
-        if not isinstance(values["start"], Tree):
-            require_choice("start", values["start"], STARTS)
-        require_choice("selection", values["selection"], SELECTIONS)
-        for name in ("mutation", "decay"):
-            if not isinstance(values[name], Real) or not 0 <= float(values[name]) <= 1:
-                raise ExplorerError(f"{name} must be a number from 0 to 1, not {values[name]!r}.")
-            values[name] = float(values[name])
-        for name in ("generations", "patience"):
-            values[name] = require_whole(name, values[name], 0, MAX_GENERATIONS)
-        if "start_seed" in values:
-            values["start_seed"] = require_whole("start_seed", values["start_seed"], 0)
-        values.update(
-            population=population,
-            elite=require_whole("elite", elite, 0, population - 1),
-            local_search=bool(values["local_search"]),
-        )
-        return cls(method, criterion, require_whole("seed", seed, 0), **values)
+    def changed(self, name: str, value: Any) -> "Settings":
+        """The same with one other value. An elite that was left at its default follows it."""
+        usual = Settings.of(self.method, self.criterion, population=self.population)
+        elite = None if self.elite == usual.elite else self.elite
+        return Settings.of(**vars(self) | {"elite": elite, name: value})
 
     @property
     def first_seed(self) -> int:
@@ -105,20 +109,24 @@ class Settings:
     @property
     def label(self) -> str:
         """The method's name, which says so if any of its switches were changed."""
-        usual = Settings.of(self.method, self.criterion, self.seed, generations=self.generations)
+        usual = Settings.of(
+            self.method, self.criterion, seed=self.seed, generations=self.generations
+        )
         return self.method if self == usual else f"changed {self.method}"
 
     def changes(self) -> dict[str, Any]:
         """The method, the seed, and whatever else `of` needs to give these settings."""
         usual = Settings.of(self.method, self.criterion, population=self.population).describe()
         usual |= {"criterion": "stretch", "population": Settings.of(self.method).population}
-        return {
-            name: value
-            for name, value in self.describe().items()
-            if name in ("method", "seed") or value != usual[name]
+        values = self.describe()
+        return {"method": self.method, "seed": self.seed} | {
+            name: value for name, value in values.items() if value != usual[name]
         }
 
     def describe(self) -> dict[str, Any]:
         """The settings as plain values."""
         start = self.start if isinstance(self.start, str) else "own tree"
         return vars(self) | {"criterion": self.criterion.name, "start": start}
+
+
+STARTS = declared(Settings)["start"].choices

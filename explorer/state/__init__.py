@@ -1,1 +1,0 @@
-"""What a visitor is looking at, and the background work behind it."""

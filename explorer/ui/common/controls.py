@@ -1,0 +1,151 @@
+"""Small controls that several widgets share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import panel as pn
+
+from explorer.plots.tree_figure import MEASURES
+from explorer.ui.common.button import Button
+from explorer.ui.common.control_style import FIELD_STYLE, SEGMENTS_STYLE, TICK_STYLE
+from explorer.ui.common.data_choice import DataChoice
+from explorer.ui.common.number_box import NumberBox
+
+_MARGIN = (6, 5)
+
+
+def on_value(widget: Any, action: Callable[[], object]) -> None:
+    """Panel may run a handler without the document's lock, and only held changes then get out."""
+    widget._debounce = 1  # or it would wait 50 ms for a further change
+    widget.param.watch(pn.io.hold()(lambda *_: action()), "value")
+
+
+def bind(widget: Any, model: Any, name: str, change: Callable[[Any], object]) -> None:
+    """Let a control show a parameter of a model, and call `change` when the user picks another."""
+
+    def follow(*_: Any) -> None:
+        widget.value = getattr(model, name)
+
+    follow()
+    model.param.watch(follow, name)
+    on_input(widget, lambda: getattr(model, name), change)
+
+
+def on_input(widget: Any, current: Callable[[], Any], change: Callable[[Any], object]) -> None:
+    """A control that only follows its model has the `current` value, and changes nothing."""
+
+    def take() -> None:
+        if widget.value != current():
+            change(widget.value)
+
+    on_value(widget, take)
+
+
+class Echo:
+    """Keeps a control that follows the state from being taken for the user's hand."""
+
+    def __init__(self) -> None:
+        self._muted = False
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        before, self._muted = self._muted, True
+        try:
+            yield
+        finally:
+            self._muted = before
+
+    def on_input(self, widgets: Any, action: Callable[[], object]) -> None:
+        for widget in widgets if isinstance(widgets, Sequence) else [widgets]:
+            on_value(widget, lambda: self._muted or action())
+
+
+def toolbar(*controls: Any) -> Any:
+    """Controls in a row that wraps.
+
+    A `Row` would make the page as wide as all of them together, and a `FlexBox` is slow to draw.
+    """
+    for control in controls:
+        control.align = "center"
+    return pn.Column(
+        *controls,
+        sizing_mode="stretch_width",
+        margin=(2, 5),
+        styles={"flex-flow": "row wrap"},
+        stylesheets=[".scroll-button { display: none; }"],
+    )
+
+
+def after_the_picture(bar: Any) -> Any:
+    """Keep a toolbar's room, and fill it once the browser has drawn the page."""
+    controls = bar.objects
+    bar.param.update(objects=[], styles=bar.styles | {"min-height": "48px"})
+    pn.state.onload(lambda: setattr(bar, "objects", controls))
+    return bar
+
+
+def unfold(label: str, bar: Any) -> Any:
+    """A button that shows and hides further controls."""
+    after_the_picture(bar).visible = False
+    return Button(label, "more", lambda: setattr(bar, "visible", not bar.visible), variant="toggle")
+
+
+def figure_pane(plot: Any = None, **layout: Any) -> Any:
+    return pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0, **layout)
+
+
+def side_column(*parts: Any) -> Any:
+    """What stands to the right of a page's main picture."""
+    return pn.Column(
+        *parts, sizing_mode="stretch_both", styles={"flex": "0 0 41%"}, min_width=0, min_height=0
+    )
+
+
+def select(label: str, options: Any, width: int, **params: Any) -> Any:
+    return pn.widgets.Select(label=label, options=options, width=width, **_field() | params)
+
+
+def text_box(label: str, width: int) -> Any:
+    return pn.widgets.TextInput(label=label, width=width, **_field())
+
+
+def _field() -> dict[str, Any]:
+    return {"margin": _MARGIN, "stylesheets": [FIELD_STYLE]}
+
+
+def tick_box(label: str, **params: Any) -> Any:
+    """Its value is empty unless ticked. A `Checkbox` would ignore clicks on its label."""
+    return pn.widgets.CheckBoxGroup(
+        options=[label], margin=(6, 10), stylesheets=[TICK_STYLE], **params
+    )
+
+
+def number(label: str, value: float, width: int = 110, **params: Any) -> Any:
+    is_whole = isinstance(value, int)
+    return NumberBox(
+        caption=label, value=value, is_whole=is_whole, width=width, margin=_MARGIN, **params
+    )
+
+
+def segmented(options: Any, **params: Any) -> Any:
+    return pn.widgets.RadioButtonGroup(
+        options=options, margin=_MARGIN, stylesheets=[SEGMENTS_STYLE], **params
+    )
+
+
+def colour_choice() -> Any:
+    return select("Colour by", {measure.capitalize(): measure for measure in MEASURES}, 150)
+
+
+def data_select(label: str, choice: DataChoice) -> Any:
+    """A list of data sets, which follows a choice both ways."""
+    widget, echo = select(label, choice.options(), 205, value=choice.source), Echo()
+
+    def follow(*_: Any) -> None:
+        with echo.muted():
+            widget.param.update(options=choice.options(), value=choice.source)
+
+    echo.on_input(widget, lambda: setattr(choice, "source", widget.value))
+    choice.param.watch(follow, ["source", "dataset", "offered"])
+    return widget

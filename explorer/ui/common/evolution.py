@@ -1,0 +1,263 @@
+"""A run of the genetic algorithm that is stepped, played and scrubbed."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import param
+
+from explorer.data.dataset import Dataset
+from explorer.plots.tree_figure import Drawing
+from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, Criterion
+from explorer.trees.run import Run
+from explorer.trees.scores import Score
+from explorer.trees.settings import Settings
+from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.presets import PRESETS, preset
+from explorer.ui.common.progress import Progress
+from explorer.ui.common.timeline import Timeline
+
+PINNED = "earlier settings"
+_LOOK_AHEAD = 2
+_MOST_CHARTED = 500
+_SMALL_NETWORK = 600
+_MOST_DRAWN_NODES = 1_000_000
+_TRAILING_SHARE = 0.12  # of the time, while playing
+
+
+class Evolution(param.Parameterized):
+    """Breeding, layout and the scores that are not being optimised each run as their own job."""
+
+    dataset = param.Parameter(None)
+    settings = param.Parameter(None)
+    drawing = param.Parameter(None, doc="The best tree of the generation on show.")
+    rival = param.String("", doc="The preset that runs alongside, `PINNED`, or nothing.")
+    scored = param.Event(doc="Fires when a trailing score has come in.")
+    kept = param.Parameter(None, doc="The last run that ended, or was left after it had begun.")
+
+    def __init__(self, jobs: Jobs, settings: Settings, **params: Any) -> None:
+        super().__init__(settings=settings, **params)
+        self.timeline = Timeline()
+        self._jobs = jobs
+        self._now: Progress | None = None
+        self._slots = [object() for _ in range(4)]
+        self._breeding, self._laying_out, self._scoring, self._racing = self._slots
+        self._rival: Progress | None = None
+        self._pinned = settings
+        jobs.on_poll(self._tick)
+        self._halted = False
+        self._score_after = 0.0
+        self.timeline.param.watch(lambda *_: self._wake(), ["wanted", "playing"])
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        """The criterion being optimised, then those that trail."""
+        return tuple(dict.fromkeys([self.settings.criterion, STRETCH, LOCAL_FITNESS]))
+
+    @property
+    def run(self) -> Run | None:
+        """The run, as far as it has been shown."""
+        now, furthest = self._now, self.timeline.furthest
+        if now is None or self.timeline.shown < 0:
+            return None
+        return now.run_up_to(furthest)
+
+    def open(self, run: Run) -> None:
+        """Show a run at its last generation. One that was stopped can be played on."""
+        self.restart(run.dataset, run.settings)
+        assert self._now
+        self._now.records = list(run.records)
+        self._now.recent.extend([run.final] if run.final else [])
+        last = run.last_generation
+        self.timeline.param.update(last=last if run.has_ended else None, wanted=last)
+
+    def restart(self, dataset: Dataset | None = None, settings: Settings | None = None) -> None:
+        """Go back to the starting population, perhaps with other data or settings."""
+        self._keep()
+        self._jobs.drop(*self._slots)
+        dataset, settings = dataset or self.dataset, settings or self.settings
+        self._now = Progress(dataset, settings) if dataset else None
+        self._rival = self._rival_on(dataset, settings)
+        self.timeline.rewind(settings.generations)
+        self.param.update(dataset=dataset, settings=settings)
+        self._wake()
+
+    def race(self, rival: str) -> None:
+        """Run a preset alongside, or with `PINNED` the present settings from now on."""
+        self._jobs.drop(self._racing)
+        self._pinned, self.rival = self.settings, rival
+        self._rival = self._rival_on(self.dataset, self.settings)
+        self.param.trigger("scored")
+        self._wake()
+
+    def _rival_on(self, dataset: Dataset | None, own: Settings) -> Progress | None:
+        """A rival has the same data and criterion, and a preset the same seed too."""
+        if not (self.rival and dataset):
+            return None
+        rival = preset(self.rival, own) if self.rival in PRESETS else self._pinned
+        return Progress(dataset, replace(rival, criterion=own.criterion))
+
+    def rival_curve(self) -> list[float]:
+        """The rival's best score by generation; it goes on alone once this run has ended."""
+        return (
+            [r.scores[0] for r in self._rival.records[: self._rival.goal + 1]]
+            if self._rival
+            else []
+        )
+
+    @property
+    def optimum(self) -> float | None:
+        """The best possible score, where that is known."""
+        return self._now.optimum if self._now else None
+
+    def score(self, criterion: Criterion) -> Score | None:
+        """The score of the tree on show, once it is known."""
+        assert self._now
+        if criterion not in self._trailing:
+            return Score(self._now.records[self.timeline.shown].scores[0], None)
+        return self._now.scores.get((self.drawing.tree, criterion))
+
+    @property
+    def _trailing(self) -> tuple[Criterion, ...]:
+        """On a sampled network even the optimised criterion is scored again, on unseen nodes."""
+        return self.criteria[0 if self.dataset.network.is_sampled else 1 :]
+
+    def curve(self, criterion: Criterion) -> dict[int, tuple[float, float, float]]:
+        """Best, mean and worst by generation. A trailing criterion has the best tree's thrice."""
+        if self._now is None:
+            return {}
+        records = ((at, self._now.records[at]) for at in self._charted())
+        if criterion == self.settings.criterion:
+            return {at: (s[0], s.sum() / len(s), s[-1]) for at, (_, s) in records}
+        known = ((at, self._now.scores.get((record.best, criterion))) for at, record in records)
+        return {at: (score.value, score.value, score.value) for at, score in known if score}
+
+    def _charted(self) -> list[int]:
+        """The generations on the curves: all, or of a long run every second, fourth, and so on."""
+        furthest, shown = self.timeline.furthest, self.timeline.shown
+        stride = 1 << (furthest // _MOST_CHARTED).bit_length()
+        return sorted({*range(0, furthest, stride), furthest, max(shown, 0)})
+
+    def baseline(self, criterion: Criterion) -> Score | None:
+        now = self._now
+        return now.scores.get((now.baseline, criterion)) if now and now.baseline else None
+
+    def set_aside(self) -> None:
+        """Pause, and offer the run so far to other pages."""
+        self.timeline.pause()
+        self._keep()
+
+    def _keep(self) -> None:
+        if self.timeline.furthest > 0:
+            self.kept = self.run
+
+    def _wake(self) -> None:
+        self._halted = False
+        self._jobs.busy = True
+
+    def _tick(self) -> bool:
+        now, timeline = self._now, self.timeline
+        if now is None or self._halted:
+            return False
+        timeline.tick()
+        # The start is shown before anything more is bred, unless it is also the end.
+        is_opening = timeline.shown < 0 and timeline.wanted == 0 and now.settings.generations > 0
+        now.goal = 0 if is_opening else timeline.wanted + _LOOK_AHEAD
+        if timeline.last is None and len(now.records) <= now.goal:
+            self._start(
+                self._breeding,
+                lambda job: now.breed(job),
+                lambda _: self._bred(now),
+                "Breeding trees",
+                now.goal < len(now.records) + 10 and len(now.dataset.names) <= _SMALL_NETWORK,
+            )
+        # A generation is shown once it is known whether it is the last.
+        ready = len(now.records) - (timeline.last is None and not is_opening)
+        if timeline.shown != timeline.wanted < ready and (
+            drawing := self._drawing(timeline.wanted)
+        ):
+            with param.parameterized.batch_call_watchers(self):
+                self.drawing = drawing
+                timeline.arrive(timeline.wanted)
+            if timeline.at_end:
+                self._keep()
+        if timeline.playing and timeline.shown == timeline.wanted < ready - 1:
+            self._drawing(timeline.wanted + 1)
+        if timeline.shown >= 0:
+            self._score_next(now)
+            self._race_on()
+        return is_opening or timeline.playing or timeline.shown != timeline.wanted
+
+    def _race_on(self) -> None:
+        rival, timeline = self._rival, self.timeline
+        if rival is None or rival.has_ended or self._jobs.is_running(self._racing):
+            return
+        has_ended = timeline.furthest == timeline.last
+        rival.goal = (
+            min(rival.settings.generations, len(rival.records) + 4)
+            if has_ended
+            else timeline.furthest
+        )
+        if len(rival.records) <= rival.goal:
+            self._start(
+                self._racing, lambda job: rival.breed(job), lambda _: self.param.trigger("scored")
+            )
+
+    def _start(
+        self, slot: object, work: Any, done: Any, label: str = "", is_brief: bool = False
+    ) -> None:
+        if not self._jobs.is_running(slot):
+            self._jobs.start(slot, work, done, label, self._stopped, is_brief)
+
+    def _stopped(self) -> None:
+        """After a failure or a cancel, keep what is there and wait to be asked again."""
+        self._jobs.drop(*self._slots)
+        self._now = self._now and self._now.detached()
+        self._rival = self._rival and Progress(self._rival.dataset, self._rival.settings)
+        self.timeline.pause()
+        self._halted = True
+
+    def _bred(self, now: Progress) -> None:
+        if now.has_ended:
+            self.timeline.last = len(now.records) - 1
+
+    def _drawing(self, index: int) -> Drawing | None:
+        """The drawing of a generation's best tree, or None while it is being laid out."""
+        assert self._now
+        drawings, tree, shown = self._now.drawings, self._now.records[index].best, self.drawing
+        if tree not in drawings:
+            like = shown if drawings and shown and shown.tree.network is tree.network else None
+
+            def keep(drawing: Drawing) -> None:
+                if len(drawings) >= min(300, max(3, _MOST_DRAWN_NODES // len(tree.parent))):
+                    drawings.pop(next(iter(drawings))).tree.slim()
+                drawings[tree] = drawing
+
+            self._start(self._laying_out, lambda _: Drawing.of(tree, like), keep)
+        return drawings.get(tree)
+
+    def _score_next(self, now: Progress) -> None:
+        """Score the baseline first, then the tree on show, then the rest from the start."""
+        started = time.monotonic()
+        resting = self.timeline.playing and started < self._score_after
+        if resting or self._jobs.is_running(self._scoring):
+            return
+        if now.baseline is None:
+            self._start(self._scoring, lambda _: now.find_references(), lambda _: None)
+            return
+        trees = [self.drawing.tree, *(now.records[at].best for at in self._charted())]
+        due = [(now.baseline, criterion) for criterion in self.criteria]
+        due += [(tree, criterion) for tree in dict.fromkeys(trees) for criterion in self._trailing]
+        due = [task for task in due if task not in now.scores]
+        if due := due[: max(1, 4_000_000 // len(now.baseline.parent) ** 2)]:
+
+            def keep(scores: list[Score]) -> None:
+                self._score_after = started + (time.monotonic() - started) / _TRAILING_SHARE
+                now.scores.update(zip(due, scores, strict=True))
+                for tree in {tree for tree, _ in due} - set(now.drawings):
+                    tree.slim()
+                self.param.trigger("scored")
+
+            self._start(
+                self._scoring, lambda _: [criterion.reported(tree) for tree, criterion in due], keep
+            )

@@ -1,0 +1,108 @@
+"""Finding a node by typing part of its name."""
+
+from collections.abc import Callable
+from heapq import nsmallest
+from typing import Any, ClassVar
+
+import panel as pn
+import param
+from panel.custom import JSComponent
+
+from explorer.plots import palette
+from explorer.plots.tree_figure import TreeFigure
+from explorer.ui.common.control_style import FIELD_STYLE
+from explorer.ui.common.theme import themed
+
+_MOST_MATCHES = 8
+
+
+class NameSearch(JSComponent):
+    """`on_pick` gets a node's number, or None when the box is cleared.
+
+    Names stay on the server: Panel's own box would send the browser all 100,000 of them.
+    """
+
+    caption = param.String("")
+    shown = param.String("")
+    upwards = param.Boolean(False, doc="Whether the list opens above the box.")
+
+    _stylesheets: ClassVar = [
+        FIELD_STYLE,
+        f"""
+        ul {{ position: absolute; z-index: 30; min-width: 100%; margin: 0; padding: 0;
+          list-style: none; white-space: nowrap;
+          background: {themed("white")}; border-radius: 6px; box-shadow: 0 2px 12px #0005; }}
+        li {{ padding: 6px 13px; cursor: pointer; }}
+        li:hover, li[aria-selected=true] {{ background: {themed(palette.GRID)}; }}
+        """,
+    ]
+    _esm = """
+    export function render({ model }) {
+      const box = document.createElement("div")
+      box.innerHTML = `<label for=name></label><input id=name type=search autocomplete=off
+        placeholder="type a name"><ul role=listbox></ul>`
+      const [label, input, list] = box.children
+      label.textContent = model.caption
+      if (model.upwards) list.style.bottom = "100%"
+      let active = 0
+      const mark = () => [...list.children].forEach((item, at) => item.ariaSelected = at == active)
+      input.oninput = () => model.send_msg(input.value)
+      input.onfocus = () => input.select()
+      input.onblur = () => list.replaceChildren()
+      input.onkeydown = ({ key }) => {
+        if (key == "Enter") list.children[active]?.onmousedown()
+        if (key == "ArrowDown" && active + 1 < list.children.length) active += 1
+        if (key == "ArrowUp" && active > 0) active -= 1
+        mark()
+      }
+      model.on("msg:custom", ({ typed, matches }) => {
+        if (typed != input.value) return
+        list.replaceChildren(...matches.map(([node, name]) => Object.assign(
+          document.createElement("li"),
+          { role: "option", textContent: name, onmousedown: () => {
+            input.value = name
+            list.replaceChildren()
+            model.send_msg(node)
+          } },
+        )))
+        active = 0
+        mark()
+      })
+      model.on("shown", () => { input.value = model.shown })
+      input.value = model.shown
+      return box
+    }
+    """
+
+    def __init__(
+        self, caption: str, on_pick: Callable[[int | None], object], **params: Any
+    ) -> None:
+        super().__init__(caption=caption, **{"width": 195, "margin": (6, 5)} | params)
+        self._on_pick = on_pick
+        self._names: tuple[str, ...] = ()
+
+    def offer(self, names: tuple[str, ...], current: int | None = None) -> None:
+        """Search these names from now on, and show one of them."""
+        if names is not self._names or current is not None:
+            self._names, self.shown = names, "" if current is None else names[current]
+
+    @pn.io.hold()
+    def _handle_msg(self, message: str | int) -> None:
+        if isinstance(message, int):
+            if 0 <= message < len(self._names):
+                self.shown = self._names[message]
+                self._on_pick(message)
+            return
+        typed = message.strip().casefold()
+        found = (pair for pair in enumerate(self._names) if typed and typed in pair[1].casefold())
+        matches = nsmallest(_MOST_MATCHES, found, key=lambda pair: len(pair[1]))
+        self._send_msg({"typed": message, "matches": matches})
+        if not typed:
+            self._on_pick(None)
+
+
+def node_search(figure: TreeFigure, **params: Any) -> NameSearch:
+    """A box that selects what it finds in a figure."""
+    return NameSearch(
+        "Find by name", lambda node: figure.select([] if node is None else [node]), **params
+    )

@@ -1,0 +1,100 @@
+"""Text on the page. Anything that may come from a user passes through `escape` on its way in."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any, ClassVar
+
+import panel as pn
+import param
+from panel.custom import JSComponent
+
+from explorer.data.dataset import Dataset
+from explorer.reading.catalogue.entries import label_of
+from explorer.ui.common.markup_style import STYLE
+
+
+class Markup(JSComponent):
+    """Markup that the package wrote itself.
+
+    Panel's HTML pane lays the whole page out again at each change, which costs more than a frame.
+    """
+
+    object = param.String("")
+
+    _stylesheets: ClassVar = [STYLE]
+    _esm = """
+    export function render({ model }) {
+      const box = document.createElement("div")
+      const show = () => {
+        const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
+        box.innerHTML = model.object
+        const focused = action && `[data-action="${action}"][data-node="${node}"]`
+        if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
+      }
+      model.on("object", show)
+      // Markup may be replaced between press and release, so a mouse acts on the press.
+      const act = ({ target }) => {
+        const { action, node } = target.dataset
+        // A tab shows at once that it was heard; its page may take a moment.
+        if (target.role == "tab")
+          for (const tab of box.querySelectorAll("[role=tab]")) tab.ariaSelected = tab == target
+        if (action) model.send_msg([action, +node])
+      }
+      box.onmousedown = (event) => event.button == 0 && act(event)
+      box.onclick = (event) => event.detail == 0 && act(event)
+      box.onkeydown = ({ key }) => key == "Escape" && box.querySelector(".veil")?.click()
+      show()
+      return box
+    }
+    """
+
+    def __init__(
+        self,
+        markup: str = "",
+        on_click: Callable[[str, int], Any] | None = None,
+        scrolls: bool = False,
+        **layout: Any,
+    ) -> None:
+        usual: dict[str, Any] = {"sizing_mode": "stretch_width", "margin": (0, 10), "min_width": 0}
+        if scrolls:
+            usual |= {
+                "sizing_mode": "stretch_both",
+                "min_height": 0,
+                "styles": {"overflow-y": "auto"},
+            }
+        super().__init__(object=markup, **usual | layout)
+        self._on_click = on_click
+
+    @pn.io.hold()
+    def _handle_msg(self, message: list[Any]) -> None:
+        if self._on_click:
+            self._on_click(str(message[0]), abs(int(message[1])))
+
+
+def link(action: str, node: int, text: str, style: str = "", label: str = "") -> str:
+    """A button that passes an action and a node to its `Markup`'s `on_click`."""
+    named = f' aria-label="{escape(label)}"' * bool(label)
+    return (
+        f'<button data-action="{action}" data-node="{node}" '
+        f'class="{style}"{named}>{escape(text)}</button>'
+    )
+
+
+def heading(title: str, detail: str = "", sentence: str = "") -> str:
+    """A picture's title, with one plain sentence on how to read it."""
+    markup = f'<h2 class="line">{escape(title)} <span>{escape(detail)}</span></h2>'
+    return markup + (f"<div>{escape(sentence)}</div>" if sentence else "")
+
+
+def provenance(dataset: Dataset, counts: str, notes: Iterable[str]) -> str:
+    """One line on the data, with all of its notes when pointed at."""
+    line = escape(
+        " ".join(
+            [
+                f"{label_of(dataset)}: {counts}.",
+                *([f"Data: {dataset.credit}."] if dataset.credit else []),
+                *notes,
+            ]
+        )
+    )
+    return f'<div class="line" style="font-size: 12px" title="{line}">{line}</div>'

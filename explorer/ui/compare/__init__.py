@@ -1,0 +1,1 @@
+"""The page of the good, the bad and the ugly."""

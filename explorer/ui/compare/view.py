@@ -1,0 +1,220 @@
+"""The good, the bad and the ugly, side by side."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import panel as pn
+
+from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.pictures import structure_picture, tree_caption
+from explorer.plots.distributions import degree_chart, depth_chart
+from explorer.plots.legend import Picture, tree_keys
+from explorer.plots.tree_figure import TreeFigure
+from explorer.reading.catalogue.entries import label_of
+from explorer.trees.comparison import Choice
+from explorer.trees.run import Run
+from explorer.trees.tree import Tree
+from explorer.ui.common.button import Button
+from explorer.ui.common.controls import (
+    Echo,
+    colour_choice,
+    figure_pane,
+    number,
+    on_value,
+    select,
+    toolbar,
+)
+from explorer.ui.common.legends import legend
+from explorer.ui.common.name_search import node_search
+from explorer.ui.common.text import Markup, heading
+from explorer.ui.compare.model import Comparison, Slot
+
+_ROLES = (
+    ("The good", "the best tree of all runs"),
+    ("The bad", "the median of the runs’ worst"),
+    ("The ugly", "the worst of the runs’ worst"),
+)
+_BASELINE = "Breadth-first baseline"
+
+
+def facts(tree: Tree) -> str:
+    """A tree's measures, as markup."""
+    structure = tree.structure
+    cells = {
+        "stretch": f"{tree.stretch:,.2f}" if tree.stretch >= 2 else f"{tree.stretch:.4f}",
+        "local fitness": f"{tree.local_fitness:.3f}",
+        "diameter": f"{structure.diameter:,}",
+        "leaves": f"{structure.leaf_share:.0%}",
+        "nav. hubs": f"{len(structure.navigation_hubs):,}",
+        "degree hubs": f"{len(structure.degree_hubs):,}",
+    }
+    estimated = "estimated " * tree.network.is_sampled
+    cells = {estimated * (at < 2) + name: value for at, (name, value) in enumerate(cells.items())}
+    shown = "".join(f"<span><b>{value}</b>{name}</span>" for name, value in cells.items())
+    return f'<div class="facts">{shown}</div>'
+
+
+class _SlotView:
+    def __init__(
+        self, comparison: Comparison, slot: Slot, role: tuple[str, str], hovered: Any
+    ) -> None:
+        self._comparison, self._slot, self._role, self._echo = comparison, slot, role, Echo()
+        self.figure = TreeFigure(pixels=300, hovered=hovered)
+        self._title, self._facts = Markup(), Markup()
+        self._run = select("Run", [_BASELINE], 205)
+        self._generation = number("Generation", 0, 100, start=0)
+        self._rank = number("Rank", 1, 85, start=1)
+        self._charts = [
+            pn.pane.HoloViews(sizing_mode="stretch_both", margin=0, linked_axes=False)
+            for _ in range(2)
+        ]
+        self._echo.on_input(self._run, self._choose_run)
+        self._echo.on_input([self._generation, self._rank], self._choose_tree)
+        slot.param.watch(self._follow, ["choice", "is_default"], onlychanged=False)
+        comparison.param.watch(self._follow, ["runs", "dataset"])
+        self._follow()
+        self.panel = pn.Column(
+            self._title,
+            toolbar(self._run, self._generation, self._rank),
+            figure_pane(self.figure.plot, min_height=180),
+            self._facts,
+            pn.Row(*self._charts, height=150, sizing_mode="stretch_width", margin=(4, 10, 0, 0)),
+            sizing_mode="stretch_both",
+            min_width=0,
+        )
+
+    def show_measures(self, peers: Sequence[Tree]) -> None:
+        tree, structures = self._slot.drawing.tree, [peer.structure for peer in peers]
+        self._facts.object = facts(tree)
+        for pane, chart in zip(self._charts, (degree_chart, depth_chart), strict=True):
+            pane.object = chart(tree.structure, structures)
+
+    def _choose_run(self) -> None:
+        run = self._run.value
+        choice = Choice(run, run.best_generation, 0) if isinstance(run, Run) else None
+        self._comparison.place(self._slot, choice)
+
+    def _choose_tree(self) -> None:
+        run = self._run.value
+        if isinstance(run, Run):
+            self._comparison.place(
+                self._slot, Choice(run, self._generation.value, self._rank.value - 1)
+            )
+
+    def _follow(self, *_: Any) -> None:
+        choice = self._slot.choice
+        runs = dict.fromkeys([*self._comparison.current_runs, *([choice.run] if choice else [])])
+        options: dict[str, Any] = {_run_label(at, run): run for at, run in enumerate(runs)}
+        with self._echo.muted():
+            self._run.param.update(
+                options=options | {_BASELINE: _BASELINE}, value=choice.run if choice else _BASELINE
+            )
+            self._generation.disabled = self._rank.disabled = choice is None
+            if choice:
+                self._generation.param.update(
+                    end=choice.run.last_generation, value=choice.generation
+                )
+                self._rank.param.update(end=choice.run.settings.population, value=choice.rank + 1)
+        title, detail = (
+            self._role
+            if self._slot.is_default
+            else ("Your choice", "" if choice else "the baseline")
+        )
+        self.name = title
+        self._title.object = heading(title, detail and f"· {detail}")
+
+
+def _run_label(at: int, run: Run) -> str:
+    settings = run.settings
+    criterion = "" if settings.criterion.name == "stretch" else f", {settings.criterion.name}"
+    return f"{at + 1}. {settings.label}, seed {settings.seed}{criterion}"
+
+
+class CompareView(pn.viewable.Viewer):
+    """Three trees on one colour scale. `leading` controls stand first in the toolbar."""
+
+    def __init__(self, comparison: Comparison, leading: Sequence[Any] = (), **params: Any) -> None:
+        super().__init__(**params)
+        self._comparison = comparison
+        self._views: list[_SlotView] = []
+        for slot, role in zip(comparison.slots, _ROLES, strict=True):
+            hovered = self._views[0].figure.hovered if self._views else None
+            self._views.append(_SlotView(comparison, slot, role, hovered))
+            self._views[-1].figure.on_select(self._link_selection)
+        self._colour = colour_choice()
+        self._search = node_search(self._views[0].figure)
+        self._legend, self._reading = Markup(), Markup()
+        count = number("Runs", comparison.run_count, 85, start=1, end=50)
+        seed = number("First seed", comparison.seed, 100, start=0)
+
+        def run_again() -> None:
+            comparison.param.update(run_count=count.value, seed=seed.value)
+            comparison.compare()
+
+        self._toolbar = toolbar(
+            *leading,
+            count,
+            seed,
+            Button("Evolve", "again", run_again),
+            self._colour,
+            self._search,
+        )
+        on_value(self._colour, self._show_trees)
+        comparison.param.watch(self._show, "placed")
+        self._show()
+
+    def offers(self) -> Offers:
+        comparison = self._comparison
+        if comparison.baseline is None:
+            return {}
+        title, keys = (
+            label_of(comparison.dataset),
+            tree_keys(comparison.baseline.network, self._colour.value),
+        )
+        trees = {
+            f"({letter}) {view.name}": slot.drawing.tree
+            for letter, view, slot in zip("abc", self._views, comparison.slots, strict=True)
+        }
+        panels = [
+            (f"{name}\n{tree_caption(tree)}", view.figure.plot)
+            for (name, tree), view in zip(trees.items(), self._views, strict=True)
+        ]
+        return picture_offers(
+            trees=lambda: Picture(title, panels, keys, 3),
+            structure=lambda: structure_picture(title, trees),
+        )
+
+    def _link_selection(self, nodes: list[int]) -> None:
+        for view in self._views:
+            view.figure.select(nodes)
+
+    def _show(self, *_: Any) -> None:
+        baseline = self._comparison.baseline
+        if baseline is None:
+            return
+        self._show_trees()
+        self._search.offer(baseline.network.names)
+        for view in self._views:
+            view.show_measures([slot.drawing.tree for slot in self._comparison.slots])
+        self._reading.object = (
+            f"<b>{escape(label_of(self._comparison.dataset))}.</b> "
+            "Good trees gather round one hub; bad ones string out along a spine. The breadth-first "
+            f"<b>baseline has stretch {baseline.score('stretch'):.4f}</b>, local fitness "
+            f"{baseline.score('local_fitness'):.3f} and diameter {baseline.structure.diameter}."
+        )
+
+    def _show_trees(self, *_: Any) -> None:
+        if baseline := self._comparison.baseline:
+            for view, slot in zip(self._views, self._comparison.slots, strict=True):
+                view.figure.show(slot.drawing, self._colour.value)
+            self._legend.object = legend(tree_keys(baseline.network, self._colour.value))
+
+    def __panel__(self) -> Any:
+        return pn.Column(
+            self._toolbar,
+            pn.Row(*(view.panel for view in self._views), sizing_mode="stretch_both"),
+            self._legend,
+            self._reading,
+            sizing_mode="stretch_both",
+        )

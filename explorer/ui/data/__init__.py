@@ -1,0 +1,1 @@
+"""The page Your data: uploads, and how they are read."""

@@ -1,0 +1,1 @@
+"""The page Evolve: a run of the genetic algorithm, generation by generation."""

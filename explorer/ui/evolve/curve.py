@@ -1,0 +1,55 @@
+"""One criterion's trajectory, with its heading."""
+
+import panel as pn
+
+from explorer.plots.trajectory import Trajectory
+from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TREE_STEP_FITNESS, Criterion
+from explorer.trees.optimum import gap
+from explorer.ui.common.controls import figure_pane
+from explorer.ui.common.evolution import Evolution
+from explorer.ui.common.text import Markup, heading
+
+_MEANING = {
+    STRETCH: "How many times longer paths are in the tree.",
+    LOCAL_FITNESS: "How often the tree hints at a shortest path.",
+    TREE_STEP_FITNESS: "How often the tree's next hop is on a shortest path.",
+}
+
+
+class Curve:
+    def __init__(self, criterion: Criterion) -> None:
+        self.criterion, self.label = criterion, criterion.label
+        # An axis label would be typeset if it held "$$", and a user names a custom criterion.
+        axis = self.label.lower() if criterion in _MEANING else "score"
+        self._trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
+        self.plot, self._title = self._trajectory.plot, Markup()
+        plot = figure_pane(self.plot)
+        self.panel = pn.Column(self._title, plot, sizing_mode="stretch_both", min_height=130)
+
+    def show(self, evolution: Evolution) -> None:
+        criterion, timeline = self.criterion, evolution.timeline
+        is_optimised = criterion == evolution.settings.criterion
+        rival = evolution.rival_curve() if is_optimised else []
+        now, baseline = evolution.score(criterion), evolution.baseline(criterion)
+        optimum = evolution.optimum if is_optimised else None
+        span = min(evolution.settings.generations, 100 * (timeline.furthest // 100 + 1))
+        self._trajectory.show(
+            evolution.curve(criterion),
+            timeline.shown,
+            max(span, len(rival) - 1, 1),
+            baseline and baseline.value,
+            optimum,
+            rival,
+        )
+        sentence = _MEANING.get(criterion, "")
+        if now and optimum is not None:
+            sentence = f"The optimum is {optimum:,.4f}, a gap of {gap(now.value, optimum):.2%}."
+        value = f"{now.value:,.4f}" if now else "…"
+        if evolution.dataset.network.is_sampled and criterion in _MEANING:
+            value += f" ± {now.error:.4f}" if now else ""
+            sentence = "All are estimates from sampled nodes."
+        self._title.object = heading(
+            f"{self.label} {value}",
+            f"· baseline {baseline.value:,.4f}" if baseline else "",
+            f"{sentence} {criterion.better.capitalize()} is better.",
+        )

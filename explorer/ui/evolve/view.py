@@ -1,0 +1,141 @@
+"""Watch the genetic algorithm at work."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import panel as pn
+
+from explorer.exports.offers import Offers, picture_offers, run_offers
+from explorer.exports.pictures import run_title
+from explorer.plots.legend import Key, Picture, trajectory_keys
+from explorer.ui.common.controls import (
+    after_the_picture,
+    bind,
+    select,
+    side_column,
+    toolbar,
+    unfold,
+)
+from explorer.ui.common.evolution import PINNED, Evolution
+from explorer.ui.common.form import Form
+from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.legends import legend
+from explorer.ui.common.preset_select import preset_select
+from explorer.ui.common.presets import PRESETS
+from explorer.ui.common.text import Markup, heading, provenance
+from explorer.ui.common.transport import Transport
+from explorer.ui.common.tree_view import TreeView
+from explorer.ui.evolve.curve import Curve
+
+_RIVALS = {"Nothing": "", **{name: name for name in PRESETS}, "These settings": PINNED}
+_STARTS = {
+    "depth-first": "A depth-first tree is nearly one long path.",
+    "random": "A random tree straggles in all directions.",
+}
+
+
+class EvolveView(pn.viewable.Viewer):
+    """The best tree and the curves of a run. `leading` controls stand first in the toolbar."""
+
+    def __init__(
+        self, evolution: Evolution, jobs: Jobs, leading: Sequence[Any] = (), **params: Any
+    ) -> None:
+        super().__init__(**params)
+        self._evolution = evolution
+        form = Form(lambda: evolution.settings, lambda new: evolution.restart(settings=new), jobs)
+        evolution.param.watch(form.show, "settings")
+        race = select("Race against", _RIVALS, 165)
+        bind(race, evolution, "rival", evolution.race)
+        self._details = toolbar(*form.shown("folded"), race)
+        self._transport = Transport(evolution.timeline, "Generation", evolution.restart)
+        self._tree = TreeView(jobs)
+        self._curves: list[Curve] = []
+        self._curve_column = pn.Column(sizing_mode="stretch_both")
+        self._provenance, self._legend = Markup(), Markup()
+        self._toolbar = toolbar(
+            *leading,
+            preset_select(evolution),
+            *form.shown("always"),
+            *self._transport.buttons,
+            unfold("Parameters", self._details),
+        )
+        evolution.timeline.param.watch(self._show_frame, "shown")
+        evolution.param.watch(self._show_curves, "scored")
+        self._has_curves = False
+        self._show_frame()
+        pn.state.onload(self._add_curves)  # so that the tree is drawn sooner
+
+    def _add_curves(self) -> None:
+        self._has_curves = True
+        with pn.io.hold(freeze=True):
+            self._show_curves()
+
+    def offers(self) -> Offers:
+        run = self._evolution.run
+        if run is None:
+            return {}
+        title = run_title(run)
+        curves = [(curve.label, curve.plot) for curve in self._curves]
+        return (
+            self._tree.offers(f"{title}, generation {self._evolution.timeline.shown}")
+            | picture_offers(history=lambda: Picture(title, curves, self._keys()))
+            | run_offers(run)
+        )
+
+    def _keys(self) -> list[Key]:
+        evolution = self._evolution
+        return trajectory_keys(
+            evolution.optimum is not None, evolution.rival if evolution.rival_curve() else ""
+        )
+
+    def _show_frame(self, *_: Any) -> None:
+        evolution, timeline = self._evolution, self._evolution.timeline
+        if timeline.shown < 0:
+            return
+        drawing = evolution.drawing
+        if drawing is not self._tree.figure.drawing:
+            self._tree.show(drawing)
+            network = drawing.tree.network
+            counts = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
+            notes = [*network.notes, *evolution.dataset.notes]
+            self._provenance.object = provenance(evolution.dataset, counts, notes)
+        self._tree.title.object = heading(
+            f"Best tree of generation {timeline.shown}", self._ending(), self._reading()
+        )
+        self._show_curves()
+
+    def _ending(self) -> str:
+        timeline, settings = self._evolution.timeline, self._evolution.settings
+        if not timeline.at_end:
+            return ""
+        if timeline.last == settings.generations:
+            return "· the last"
+        return f"· the last, after {settings.patience} without gain"
+
+    def _reading(self) -> str:
+        if self._evolution.timeline.shown == 0:
+            start = _STARTS.get(self._evolution.settings.start, "This is where the search begins.")
+            return f"{start} Press Play, and watch it improve."
+        return "Short branches around a few hubs make a tree quick to navigate."
+
+    def _show_curves(self, *_: Any) -> None:
+        evolution, criteria = self._evolution, self._evolution.criteria
+        if evolution.timeline.shown < 0 or not self._has_curves:
+            return
+        self._legend.object = legend(self._keys())
+        if tuple(curve.criterion for curve in self._curves) != criteria:
+            self._curves = [Curve(criterion) for criterion in criteria]
+            self._curve_column.objects = [curve.panel for curve in self._curves]
+        for curve in self._curves:
+            curve.show(self._evolution)
+
+    def __panel__(self) -> Any:
+        curves = side_column(self._curve_column, self._legend)
+        return pn.Column(
+            after_the_picture(self._toolbar),
+            self._details,
+            pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
+            self._transport.scrubber,
+            self._provenance,
+            sizing_mode="stretch_both",
+        )

@@ -1,0 +1,1 @@
+"""The page Beat it: improving a tree by hand."""

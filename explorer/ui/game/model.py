@@ -1,0 +1,120 @@
+"""Beat the algorithm: improving a small tree by hand."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import param
+
+from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset
+from explorer.data.samplers import shrink
+from explorer.data.shape import path_between
+from explorer.plots.edge_figure import network_layout
+from explorer.studies.solved import solved_network
+from explorer.trees.criteria import STRETCH
+from explorer.trees.optimum import MOST_NODES, known_optimum
+from explorer.trees.run import Run, evolve
+from explorer.trees.spanning import first_spanning_tree
+from explorer.trees.starts import random_tree
+from explorer.trees.tree import Tree
+from explorer.ui.common.data_choice import Source, shared_entry
+from explorer.ui.common.jobs import Job, Jobs
+
+Edge = tuple[int, int]
+BOARDS = {
+    "Florentine families": "florentine",
+    "Grid, 4 × 4": "grid 4 × 4",
+    "Part of the karate club": "karate",
+    "Part of Les Misérables": "les-miserables",
+}
+
+
+class Board(NamedTuple):
+    dataset: Dataset
+    points: Array
+    optimum: Tree
+    rival: Run
+
+
+class Game(param.Parameterized):
+    """A swap takes two clicks, in either order: one edge comes in, and one goes out."""
+
+    source = param.Parameter("florentine")
+    seed = param.Integer(0)
+    board = param.Parameter(None)
+    trees = param.List([], doc="The start, and the tree after each swap.")
+    picked = param.Parameter(None, doc="The first edge of a swap.")
+
+    def __init__(self, jobs: Jobs, **params: Any) -> None:
+        super().__init__(**params)
+        self._jobs = jobs
+
+    def begin(self, source: Source | None = None, seed: int | None = None) -> None:
+        """Start from a random tree. A network that is too large to solve is shrunk."""
+        source, seed = source or self.source, self.seed if seed is None else seed
+
+        def work(job: Job) -> tuple[Board, Tree]:
+            if source == BOARDS["Grid, 4 × 4"]:
+                data = solved_network(shared_entry("florentine", job), source)
+            else:
+                data = shared_entry(source, job)
+            if data.network.node_count > MOST_NODES:
+                data = shrink(data, MOST_NODES - 2, "induced-walk", seed)
+            network = data.network
+            optimum = known_optimum(network, STRETCH)
+            assert optimum
+            starts = [random_tree(network, np.random.default_rng([seed, at])) for at in range(3)]
+            start = max(starts, key=STRETCH)
+            rival = evolve(data, method="paper", start=start, seed=seed)
+            return Board(data, network_layout(network), optimum, rival), start
+
+        def show(made: tuple[Board, Tree]) -> None:
+            self.param.update(source=source, seed=seed, board=made[0], trees=[made[1]], picked=None)
+
+        self._jobs.start(self, work, show, "Setting up the game")
+
+    @property
+    def tree(self) -> Tree:
+        return self.trees[-1]
+
+    @property
+    def edges(self) -> set[Edge]:
+        return {_edge(*pair) for pair in self.tree.pairs().tolist()}
+
+    def partners(self) -> set[Edge]:
+        """The edges that can be swapped with the picked one."""
+        if self.picked is None:
+            return set()
+        if self.picked not in self.edges:
+            return self._cycle(self.picked)
+        links = {_edge(*pair) for pair in self.tree.network.edges.tolist()} - self.edges
+        return {link for link in links if self.picked in self._cycle(link)}
+
+    def click(self, a: int, b: int) -> None:
+        edge = _edge(a, b)
+        if edge in self.partners():
+            edges = np.array(sorted(self.edges ^ {edge, self.picked}), np.int32)
+            self._go(first_spanning_tree(self.tree.network, edges))
+        else:
+            self.picked = None if edge == self.picked else edge
+
+    def undo(self) -> None:
+        self.param.update(
+            trees=self.trees if self.picked else self.trees[:-1] or self.trees, picked=None
+        )
+
+    def reveal(self) -> None:
+        """Take the optimum, as a move that can be undone."""
+        if self.board and self.tree is not self.board.optimum:
+            self._go(self.board.optimum)
+
+    def _go(self, tree: Tree) -> None:
+        self.param.update(trees=[*self.trees, tree], picked=None)
+
+    def _cycle(self, link: Edge) -> set[Edge]:
+        return {_edge(*pair) for pair in pairwise(path_between(self.tree.parent, *link))}
+
+
+def _edge(a: int, b: int) -> Edge:
+    return min(a, b), max(a, b)

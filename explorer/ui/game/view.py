@@ -1,0 +1,131 @@
+"""Beat the algorithm."""
+
+from typing import Any
+
+import panel as pn
+
+from explorer.exports.offers import Offers, picture_offers
+from explorer.plots import palette
+from explorer.plots.edge_figure import EdgeFigure, edge_keys
+from explorer.plots.legend import BASELINE_KEY, Key, Picture
+from explorer.plots.trajectory import Trajectory
+from explorer.trees.optimum import gap
+from explorer.ui.common.button import Button
+from explorer.ui.common.controls import Echo, figure_pane, select, toolbar
+from explorer.ui.common.legends import legend
+from explorer.ui.common.text import Markup, heading
+from explorer.ui.game.model import BOARDS, Game
+
+_KEYS = edge_keys(
+    tree="your tree",
+    link="other links",
+    new="to come in",
+    cycle="to go out",
+    path="swap it with one of these",
+)
+_CURVE_KEYS = (
+    Key("line", palette.BEST, "you"),
+    Key("line", palette.RIVAL, "the paper’s algorithm, by generation", 3, (7, 3, 2, 3)),
+    BASELINE_KEY,
+    Key("line", palette.OPTIMUM, "optimum", dashes=(2, 3)),
+)
+
+
+class GameView(pn.viewable.Viewer):
+    def __init__(self, game: Game, **params: Any) -> None:
+        super().__init__(**params)
+        self._game, self._echo = game, Echo()
+        self._figure, self._curve = (
+            EdgeFigure(500, arrows=False),
+            Trajectory("stretch", logarithmic=False),
+        )
+        self._curve.plot.xaxis.axis_label = "swaps"
+        self._title, self._score = Markup(), Markup()
+        self._board = select("Network", BOARDS, 240, visible=game.source in BOARDS.values())
+        self._undo = Button("Undo", "again", game.undo, variant="contained")
+        self._toolbar = toolbar(
+            self._board,
+            self._undo,
+            Button("New start", "step", lambda: game.begin(seed=game.seed + 1)),
+            Button("Show the optimum", "end", game.reveal),
+        )
+        self._figure.on_tap(game.click)
+        self._echo.on_input(self._board, lambda: game.begin(self._board.value))
+        game.param.watch(self._show, ["trees", "picked"])
+        self._show()
+
+    def offers(self) -> Offers:
+        if self._game.board is None:
+            return {}
+        title = f"Stretch {self._game.tree.stretch:.4f}"
+        return picture_offers(
+            tree=lambda: Picture(title, [("", self._figure.plot)], _KEYS),
+            swaps=lambda: Picture(title, [("", self._curve.plot)], _CURVE_KEYS),
+        )
+
+    def _show(self, *_: Any) -> None:
+        game = self._game
+        if game.board is None:
+            return
+        dataset, points, optimum, rival = game.board
+        edges, swaps, stretch = (
+            {"tree": game.edges, "path": game.partners()},
+            len(game.trees) - 1,
+            game.tree.stretch,
+        )
+        advice = "Click a grey link to add it, or a blue edge to take it out."
+        if game.picked:
+            is_leaving = game.picked in game.edges
+            edges["cycle" if is_leaving else "new"] = {game.picked}
+            advice = (
+                "That closes a cycle. Click the orange edge that is to go."
+                if not is_leaving
+                else "That cuts the tree in two. Click the orange link that is to join it again."
+                if edges["path"]
+                else "No other link joins these two parts. Try another edge."
+            )
+        left, bests = gap(stretch, optimum.stretch), rival.history["best"].tolist()
+        bred = rival.settings.population + rival.best_generation * (
+            rival.settings.population - rival.settings.elite
+        )
+        verdict = (
+            f"{left:.1%} above the optimum"
+            if left
+            else "the optimum"
+            if game.tree is optimum
+            else "you found the optimum!"
+        )
+        with pn.io.hold(), self._echo.muted():
+            if self._board.visible:
+                self._board.value = game.source
+            self._undo.disabled = not (swaps or game.picked)
+            self._figure.show(dataset.network, points, edges)
+            self._title.object = heading(
+                f"Your tree after {swaps} swap{'s' * (swaps != 1)}", "", advice
+            )
+            self._score.object = heading(
+                f"Stretch {stretch:.4f}",
+                f"· {verdict}",
+                f"The optimum is {optimum.stretch:.4f}. From the same start, the paper’s algorithm "
+                f"tries {bred:,} trees to reach {rival.best.stretch:.4f}.",
+            )
+            span = max(10, swaps)
+            scores = {at: [tree.stretch] * 3 for at, tree in enumerate(game.trees)}
+            self._curve.show(
+                scores, swaps, span, rival.baseline.stretch, optimum.stretch, bests[: span + 1]
+            )
+
+    def __panel__(self) -> Any:
+        def column(title: Any, plot: Any, keys: Any, **layout: Any) -> Any:
+            pane = figure_pane(plot)
+            return pn.Column(
+                title, pane, Markup(legend(keys)), sizing_mode="stretch_both", min_width=0, **layout
+            )
+
+        board = column(self._title, self._figure.plot, _KEYS)
+        side = column(self._score, self._curve.plot, _CURVE_KEYS, styles={"flex": "0 0 38%"})
+        return pn.Column(
+            self._toolbar,
+            pn.Row(board, side, sizing_mode="stretch_both"),
+            sizing_mode="stretch_both",
+        )

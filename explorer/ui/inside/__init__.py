@@ -1,0 +1,1 @@
+"""The page Inside: one mating, move by move."""

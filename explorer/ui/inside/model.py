@@ -1,0 +1,95 @@
+"""One mating of the run on the Evolve page, stepped through."""
+
+from typing import Any, NamedTuple
+
+import param
+
+from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset
+from explorer.data.network import MOST_EXACT_NODES
+from explorer.errors import ExplorerError
+from explorer.plots.edge_figure import MOST_LAID_OUT, network_layout
+from explorer.plots.tree_figure import Drawing
+from explorer.trees.evolution import breed
+from explorer.trees.mating import Mating, pair_count, trace_mating
+from explorer.trees.settings import Settings
+from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.progress import reported
+from explorer.ui.common.timeline import Timeline
+
+
+class Traced(NamedTuple):
+    """A mating, and where the nodes of each mate are drawn."""
+
+    dataset: Dataset
+    settings: Settings
+    mating: Mating
+    points: list[Array]
+
+
+class Inside(param.Parameterized):
+    traced = param.Parameter(None)
+
+    def __init__(self, jobs: Jobs, **params: Any) -> None:
+        super().__init__(**params)
+        self._jobs, self.timeline = jobs, Timeline(speed=0.5)
+        jobs.on_poll(self._tick)
+        self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
+
+    def turn_to(
+        self,
+        dataset: Dataset,
+        settings: Settings,
+        generation: int,
+        pair: int | None = None,
+        move: int = 0,
+    ) -> None:
+        """Follow a pair whose children join a generation, or the last if the run ends before."""
+        old = self.traced
+        is_alike = old and (old.dataset, old.settings, old.mating.parents.index + 1) == (
+            dataset,
+            settings,
+            generation,
+        )
+        self._jobs.drop(self)
+        if is_alike and pair in (None, old.mating.pair):
+            return
+
+        def work(job: Job) -> Traced:
+            network = dataset.network
+            if network.is_sampled:
+                raise ExplorerError(
+                    f"A mating is drawn for up to {MOST_EXACT_NODES:,} nodes. Shrink the "
+                    "network under Your data."
+                )
+            parents = old.mating.parents if is_alike else None
+            if parents is None:
+                latest = None
+                for step in reported(breed(network, settings), job, settings):
+                    parents, latest = latest, step
+                    if step.index == generation:
+                        break
+            if parents is None:
+                raise ExplorerError("This run has no generation after its start.")
+            mating = trace_mating(parents, settings, pair and min(pair, pair_count(settings) - 1))
+            if network.node_count <= MOST_LAID_OUT:
+                return Traced(dataset, settings, mating, [network_layout(network)] * 2)
+            points = [Drawing.of(parents.population[rank]).points for rank in mating.ranks]
+            return Traced(dataset, settings, mating, points)
+
+        def show(traced: Traced) -> None:
+            last = len(traced.mating.scenes) - 1
+            self.timeline.rewind(last)
+            self.traced = traced
+            self.timeline.param.update(last=last, wanted=min(move, last))
+
+        self._jobs.start(self, work, show, "Breeding up to that generation")
+
+    def _tick(self) -> bool:
+        timeline = self.timeline
+        if self.traced is None:
+            return False
+        timeline.tick()
+        if timeline.shown != timeline.wanted:
+            timeline.arrive(timeline.wanted)
+        return timeline.playing

@@ -1,0 +1,123 @@
+"""Inside a generation: the population, and one mating move by move."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import panel as pn
+
+from explorer.data.shape import edges_of
+from explorer.exports.offers import Offers, picture_offers
+from explorer.plots import palette
+from explorer.plots.edge_figure import EdgeFigure, edge_keys
+from explorer.plots.legend import Key, Picture
+from explorer.plots.population import POPULATION_KEYS, Population
+from explorer.trees.mating import pair_count
+from explorer.ui.common.controls import Echo, figure_pane, number, toolbar
+from explorer.ui.common.legends import legend
+from explorer.ui.common.text import Markup, heading
+from explorer.ui.common.transport import Transport
+from explorer.ui.inside.model import Inside
+
+_KEYS = (
+    *edge_keys(
+        tree="points at the parent",
+        path="on offer",
+        new="taken in",
+        old="given up",
+        cycle="a cycle",
+        mutation="mutated",
+    ),
+    Key("square", palette.DEGREE_HUB, "root"),
+)
+
+
+class InsideView(pn.viewable.Viewer):
+    """`leading` controls stand first in the toolbar."""
+
+    def __init__(self, inside: Inside, leading: Sequence[Any] = (), **params: Any) -> None:
+        super().__init__(**params)
+        self._inside, self._echo = inside, Echo()
+        self._population, self._figures = (
+            Population(),
+            [EdgeFigure(340, arrows=True) for _ in range(2)],
+        )
+        self._title, self._story = Markup(), Markup(min_height=74)
+        self._captions = [Markup(), Markup()]
+        self._mates = [
+            pn.Column(caption, figure_pane(figure.plot), sizing_mode="stretch_both", min_width=0)
+            for caption, figure in zip(self._captions, self._figures, strict=True)
+        ]
+        self._generation, self._pair = (
+            number("Generation", 1, 100, start=1),
+            number("Pair", 1, 75, start=1),
+        )
+        self._transport = Transport(inside.timeline, "Move", lambda: inside.timeline.seek(0))
+        self._toolbar = toolbar(
+            *leading, self._generation, self._pair, *self._transport.buttons[:4]
+        )
+        self._echo.on_input(self._generation, lambda: self._turn(None))
+        self._echo.on_input(self._pair, lambda: self._turn(self._pair.value - 1))
+        inside.timeline.param.watch(self._show, "shown")
+        self._show()
+
+    def offers(self) -> Offers:
+        if self._inside.timeline.shown < 0:
+            return {}
+        scene = self._inside.traced.mating.scenes[self._inside.timeline.shown]
+        mates = [
+            (letter, f.plot) for letter, f, _ in zip("AB", self._figures, scene.sides, strict=False)
+        ]
+        return picture_offers(
+            mating=lambda: Picture(f"{scene.title}. {scene.sentence}", mates, _KEYS, 2),
+            population=lambda: Picture(
+                "Who gets to mate", [("", self._population.plot)], POPULATION_KEYS
+            ),
+        )
+
+    def _turn(self, pair: int | None) -> None:
+        if traced := self._inside.traced:
+            self._inside.turn_to(traced.dataset, traced.settings, self._generation.value, pair)
+
+    def _show(self, *_: Any) -> None:
+        if self._inside.timeline.shown < 0:
+            return
+        dataset, settings, mating, points = self._inside.traced
+        scene, parents = mating.scenes[self._inside.timeline.shown], mating.parents
+        with self._echo.muted():
+            self._generation.param.update(end=settings.generations, value=parents.index + 1)
+            self._pair.param.update(end=pair_count(settings), value=mating.pair + 1)
+        self._population.show(mating, settings.elite)
+        self._title.object = heading(
+            f"Parents: generation {parents.index}",
+            "",
+            "The better a tree, the likelier it is to mate.",
+        )
+        self._story.object = f'{heading(scene.title)}<p class="route">{escape(scene.sentence)}</p>'
+        self._mates[1].visible = len(scene.sides) == 2
+        for at, (side, rank) in enumerate(zip(scene.sides, mating.ranks, strict=True)):
+            score = f"{escape(settings.criterion.name)} {parents.scores[rank]:.4f}"
+            self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: rank {rank + 1}, {score}"
+            edges = {"tree": edges_of(side.parent)} | side.marked
+            self._figures[at].show(
+                dataset.network, points[at], edges, side.ringed, int(side.parent.argmin())
+            )
+
+    def __panel__(self) -> Any:
+        population = pn.Column(
+            self._title, figure_pane(self._population.plot), Markup(legend(POPULATION_KEYS)),
+            sizing_mode="stretch_both", styles={"flex": "0 0 24%"}, min_width=0,
+        )  # fmt: skip
+        mating = pn.Column(
+            self._story,
+            pn.Row(*self._mates, sizing_mode="stretch_both"),
+            Markup(legend(_KEYS)),
+            sizing_mode="stretch_both",
+            min_width=0,
+        )
+        return pn.Column(
+            self._toolbar,
+            pn.Row(population, mating, sizing_mode="stretch_both"),
+            self._transport.scrubber,
+            sizing_mode="stretch_both",
+        )

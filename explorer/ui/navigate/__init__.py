@@ -1,0 +1,1 @@
+"""The page Navigate: searching a network with a tree as the guide."""

@@ -1,0 +1,189 @@
+"""Finding the way through a network with a tree as guide."""
+
+from typing import Any
+
+import numpy as np
+import param
+
+from explorer.data.dataset import Dataset
+from explorer.data.shape import path_between
+from explorer.plots.tree_figure import Drawing
+from explorer.reading.catalogue.entries import load_categories
+from explorer.regions.inference import region_stages
+from explorer.regions.modular.fit import MAX_PLACES
+from explorer.trees.evolution import breed
+from explorer.trees.navigation import (
+    AnyGuide,
+    category_guide,
+    compare_guides,
+    search,
+    shortest_route,
+    tree_guide,
+)
+from explorer.trees.run import Run
+from explorer.trees.settings import Settings
+from explorer.trees.starts import baseline_tree
+from explorer.trees.tree import Tree
+from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.progress import reported
+
+EVOLVED, PAPER, BASELINE, OWN = "Evolved tree", "Paper’s tree", "Baseline", "Your run’s tree"
+_QUICK_REGIONS = 6_000
+_METHODS = {EVOLVED: "memetic", PAPER: "paper"}
+
+
+class Navigation(param.Parameterized):
+    """The baseline comes at once; the evolved trees and the comparison follow."""
+
+    dataset = param.Parameter(None)
+    drawings = param.Dict({}, doc="The trees that can guide, by name.")
+    guide = param.String(BASELINE)
+    ends = param.Tuple((0, 1), doc="The source and the target.")
+    epsilon = param.Number(0.0, bounds=(0, 1))
+    routes = param.Dict({}, doc="The shortest path, the tree's path and the search's route.")
+    walk = param.List([], doc="The visitor's own route so far.")
+    with_regions = param.Boolean(False, doc="Whether the region hierarchy is among the guides.")
+    table = param.Parameter(None, doc="What `compare_guides` found.")
+
+    def __init__(self, jobs: Jobs, **params: Any) -> None:
+        super().__init__(**params)
+        self._jobs = jobs
+        self._asked: tuple[Dataset | None, Tree | None] = None, None
+        self._walked_ends: tuple[int, int] | None = None
+        self._has_chosen = False
+        self._draws = 0
+        self.wished_ends: tuple[str, str] | None = None  # ids, for the next data set
+        self.param.watch(self._find_routes, ["drawings", "guide", "ends", "epsilon"])
+
+    @property
+    def drawing(self) -> Drawing:
+        return self.drawings[self.guide]
+
+    def turn_to(self, dataset: Dataset | None, own: Tree | None = None) -> None:
+        """Navigate a data set, with the visitor's own tree as one more guide."""
+        if dataset is None:
+            return
+        if (dataset, own) != self._asked:
+            self._asked = dataset, own
+            given = {OWN: own} if own else {}
+
+            def draw(_: Job) -> dict[str, Drawing]:
+                trees = given | {BASELINE: baseline_tree(dataset.network)}
+                return {name: Drawing.of(tree) for name, tree in trees.items()}
+
+            self._jobs.start(self, draw, lambda drawings: self._open(dataset, drawings), "Drawing")
+        elif not self._jobs.is_running(self) and dataset is self.dataset:
+            self._go_on()
+
+    @property
+    def can_add_regions(self) -> bool:
+        return not self.with_regions and len(self.dataset.names) <= MAX_PLACES
+
+    def carry_on(self, add_regions: bool = False) -> None:
+        """Take up cancelled work, or compare again with the region hierarchy too."""
+        if add_regions:
+            self.param.update(with_regions=True, table=None)
+        if self.dataset is not None and not self._jobs.is_running(self):
+            self._go_on()
+
+    def choose(self, guide: str) -> None:
+        self._has_chosen, self.guide = True, guide
+
+    def draw_pair(self) -> None:
+        """Pick two nodes at random, among those that lie far apart."""
+        if self.dataset is None:
+            return
+        distances, rng = self.dataset.network.distances, np.random.default_rng(self._draws)
+        self._draws += 1
+        column = rng.integers(len(distances.targets))
+        hops = distances.table[:, column]
+        source = rng.choice(np.flatnonzero(hops >= max(1, int(hops.max()) - 1)))
+        self.ends = int(source), int(distances.targets[column])
+
+    def go_to(self, node: int) -> None:
+        """Take a step of one's own, or go back to a node of the walk."""
+        if node in self.walk:
+            self.walk = self.walk[: self.walk.index(node) + 1]
+        elif node in self.dataset.network.neighbours(self.walk[-1]):
+            self.walk = [*self.walk, node]
+
+    def _open(self, dataset: Dataset, drawings: dict[str, Drawing]) -> None:
+        is_new = dataset is not self.dataset
+        kept = {} if is_new else {n: self.drawings[n] for n in _METHODS if n in self.drawings}
+        guide = OWN if OWN in drawings else EVOLVED if EVOLVED in kept else BASELINE
+        self._has_chosen = OWN in drawings
+        with param.parameterized.batch_call_watchers(self):
+            self.param.update(dataset=dataset, drawings=kept | drawings, guide=guide, table=None)
+            if is_new:
+                self._walked_ends = None
+                self.with_regions = len(dataset.names) <= _QUICK_REGIONS
+                self.draw_pair()
+            ids, wished, self.wished_ends = dataset.network.ids, self.wished_ends, None
+            if wished and set(wished) <= set(ids):
+                self.ends = ids.index(wished[0]), ids.index(wished[1])
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Make the next thing that is missing."""
+        dataset = self.dataset
+        name = next((name for name in _METHODS if name not in self.drawings), None)
+        if name is None:
+            if self.table is None:
+                with_regions = self.with_regions
+                trees = {
+                    n: self.drawings[n].tree
+                    for n in (OWN, *_METHODS, BASELINE)
+                    if n in self.drawings
+                }
+                self._jobs.start(
+                    self,
+                    lambda job: _compare(dataset, trees, with_regions, job),
+                    lambda table: setattr(self, "table", table),
+                    "Searching between many pairs",
+                )
+            return
+        settings = Settings.of(_METHODS[name])
+
+        def evolve(job: Job) -> Drawing:
+            bred = reported(breed(dataset.network, settings), job, settings)
+            return Drawing.of(Run.collect(dataset, settings, bred).best)
+
+        def add(drawing: Drawing) -> None:
+            guide = name if name == EVOLVED and not self._has_chosen else self.guide
+            self.param.update(drawings=self.drawings | {name: drawing}, guide=guide)
+            self._go_on()
+
+        self._jobs.start(self, evolve, add, f"Evolving the {settings.method} tree")
+
+    def _find_routes(self, *_: Any) -> None:
+        if not self.drawings:
+            return
+        tree, (source, target) = self.drawing.tree, self.ends
+        rng = np.random.default_rng([source, target])
+        routes = {
+            "shortest": shortest_route(tree.network, source, target),
+            "tree": path_between(tree.shape.parent, source, target),
+            "search": search(
+                tree.network, tree_guide(tree)(target), source, target, rng, self.epsilon
+            ),
+        }
+        walk = self.walk if self._walked_ends == self.ends else [source]
+        self._walked_ends = self.ends
+        self.param.update(routes=routes, walk=walk)
+
+
+def _compare(dataset: Dataset, trees: dict[str, Tree], with_regions: bool, job: Job) -> Any:
+    guides: dict[str, AnyGuide] = dict(trees)
+    if categories := load_categories(dataset):
+        guides["Categories"] = category_guide(dataset.network, categories)
+    if with_regions:
+        for stage in region_stages(dataset):
+            job.report(stage.done, "Inferring regions")
+        hierarchy = stage.hierarchy()
+        places = hierarchy.ids.get_indexer(dataset.network.ids)
+        guides["Region hierarchy"] = lambda target: hierarchy.distances_between(
+            places, places[target]
+        )
+        job.report(0, "Searching between many pairs")
+    pairs = 300 if dataset.network.is_sampled else 1_000
+    return compare_guides(dataset, guides | {"No guide": None}, pairs, on_step=job.report)

@@ -1,0 +1,56 @@
+"""Try a search yourself."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import panel as pn
+
+from explorer.trees.navigation import tree_guide
+from explorer.ui.common.controls import on_value, tick_box
+from explorer.ui.common.text import Markup, link
+from explorer.ui.navigate.model import Navigation
+
+_MOST_CHOICES = 2_500
+
+
+class OwnSearch(pn.viewable.Viewer):
+    """The links of the node where the visitor stands, with or without the tree's hints."""
+
+    def __init__(self, navigation: Navigation, **params: Any) -> None:
+        super().__init__(**params)
+        self._navigation = navigation
+        self._hints = tick_box("Show the tree’s hints")
+        self._markup = Markup(on_click=lambda _, node: navigation.go_to(node), scrolls=True)
+        on_value(self._hints, self._write)
+        navigation.param.watch(self._write, ["walk", "routes"])
+        self._write()
+
+    def _write(self, *_: Any) -> None:
+        navigation = self._navigation
+        if not navigation.routes:
+            return
+        tree, walk, target = navigation.drawing.tree, navigation.walk, navigation.ends[1]
+        names = tree.network.names
+        crumbs = " → ".join(link("go", node, names[node]) for node in walk)
+        if walk[-1] == target:
+            shortest, guided = (len(navigation.routes[key]) - 1 for key in ("shortest", "search"))
+            body = (
+                f"<h2>You arrived in {len(walk) - 1}.</h2>The shortest path has {shortest} hops, "
+                f"and the guided search took {guided}."
+            )
+        else:
+            choices = sorted(tree.network.neighbours(walk[-1]).tolist(), key=names.__getitem__)
+            labels = {node: names[node] for node in choices}
+            if self._hints.value:
+                seems = tree_guide(tree)(target)
+                choices = [choices[at] for at in np.argsort(seems[choices], kind="stable")]
+                labels = {node: f"{names[node]} ({seems[node]})" for node in choices}
+            hint = " Brackets give the hops left along the tree." * bool(self._hints.value)
+            body = f"<p>Click your way to <b>{escape(names[target])}</b>.{hint}</p>" + "".join(
+                link("go", node, labels[node], "chip") for node in choices[:_MOST_CHOICES]
+            )
+        self._markup.object = f'<nav class="crumbs">{crumbs}</nav>{body}'
+
+    def __panel__(self) -> Any:
+        return pn.Column(self._hints, self._markup, sizing_mode="stretch_both", min_height=0)

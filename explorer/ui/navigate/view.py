@@ -1,0 +1,191 @@
+"""Use a tree for what it is for."""
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+from typing import Any
+
+import panel as pn
+
+from explorer.exports.offers import Offers, offers_for
+from explorer.plots.guide_chart import guide_charts
+from explorer.plots.legend import STRATEGY_KEYS, Key
+from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
+from explorer.reading.catalogue.entries import label_of
+from explorer.trees.navigation import STRATEGIES, hop_limit
+from explorer.ui.common.button import Button
+from explorer.ui.common.controls import Echo, on_value, segmented, select, side_column, toolbar
+from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.legends import legend, mark
+from explorer.ui.common.name_search import NameSearch
+from explorer.ui.common.slider import Slider
+from explorer.ui.common.text import Markup, heading, link
+from explorer.ui.common.tree_view import TreeView
+from explorer.ui.navigate.model import BASELINE, Navigation
+from explorer.ui.navigate.outline import Outline
+from explorer.ui.navigate.own_search import OwnSearch
+
+_ROUTES = {
+    "shortest": ("Shortest path", "It needs a map of the whole network."),
+    "tree": ("The tree’s path", "It uses only the tree’s edges."),
+    "search": ("Decentralized search", "It takes any link, and asks the tree which seems nearest."),
+}
+_MOST_NAMES = 60
+
+
+def _route_key(name: str) -> Key:
+    colour, width, dashes = ROUTE_STYLES[name]
+    return Key("line", colour, _ROUTES[name][0], width, dashes)
+
+
+class NavigateView(pn.viewable.Viewer):
+    """A tree with routes on it, beside one of four panels. `leading` controls stand first."""
+
+    def __init__(
+        self, navigation: Navigation, jobs: Jobs, leading: Sequence[Any] = (), **params: Any
+    ) -> None:
+        super().__init__(**params)
+        self._navigation, self._echo, self._next_end = navigation, Echo(), 0
+        self._tree = TreeView(jobs, with_search=False)
+        self._layer = RouteLayer(self._tree.figure.plot)
+        self._guide = select("Guide", [BASELINE], 170)
+        self._ends = [
+            NameSearch(label, partial(self._set_end, end))
+            for end, label in enumerate(("From", "To"))
+        ]
+        strategy = select("Search", dict(STRATEGIES), 130)
+        on_value(strategy, lambda: setattr(navigation, "epsilon", strategy.value))
+        shuffle = Button("Random pair", "again", navigation.draw_pair)
+        self._toolbar = toolbar(*leading, self._guide, *self._ends, shuffle, strategy)
+
+        self._step = Slider("Step", self._show_routes)
+        self._route_list = Markup(scrolls=True)
+        self._chart_title = Markup(
+            on_click=lambda action, _: navigation.carry_on(action == "regions")
+        )
+        self._charts = [
+            pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 10)) for _ in range(2)
+        ]
+        self._outline = Outline(lambda node: self._tree.figure.pin([node]))
+        self._panels = {
+            name: pn.Column(
+                *parts, sizing_mode="stretch_both", min_height=0, visible=name == "Routes"
+            )
+            for name, parts in {
+                "Routes": [self._step, self._route_list],
+                "Guides compared": [
+                    self._chart_title,
+                    *self._charts,
+                    Markup(legend(STRATEGY_KEYS)),
+                ],
+                "Outline": [self._outline],
+                "Try it yourself": [OwnSearch(navigation)],
+            }.items()
+        }
+        self._panel = segmented(list(self._panels))
+
+        self._echo.on_input(self._guide, lambda: navigation.choose(self._guide.value))
+        on_value(self._panel, self._turn)
+        self._tree.figure.on_select(self._clicked)
+        navigation.param.watch(self._show, ["routes", "walk"], onlychanged=False)
+        navigation.param.watch(self._show_table, "table")
+        self._show()
+        self._show_table()
+
+    def offers(self) -> Offers:
+        navigation = self._navigation
+        if not navigation.routes:
+            return {}
+        keys = [_route_key(name) for name in _ROUTES] * (self._panel.value == "Routes")
+        offers = self._tree.offers(f"{label_of(navigation.dataset)}: {navigation.guide}", keys)
+        return offers | ({} if navigation.table is None else offers_for(navigation.table))
+
+    def _set_end(self, end: int, node: int | None) -> None:
+        if node is not None:
+            source, target = self._navigation.ends
+            self._navigation.ends = (source, node) if end else (node, target)
+
+    def _clicked(self, nodes: list[int]) -> None:
+        if not nodes:
+            return
+        self._tree.figure.select([])
+        if self._panel.value == "Outline":
+            self._outline.show(self._navigation.drawing.tree, nodes[0])
+            self._tree.figure.pin(nodes[:1])
+        else:
+            end, self._next_end = self._next_end, 1 - self._next_end
+            self._set_end(end, nodes[0])
+
+    def _turn(self) -> None:
+        for name, panel in self._panels.items():
+            panel.visible = name == self._panel.value
+        self._show()
+
+    def _show(self, *_: Any) -> None:
+        navigation = self._navigation
+        if not navigation.routes:
+            return
+        drawing = navigation.drawing
+        with self._echo.muted():
+            self._guide.param.update(options=list(navigation.drawings), value=navigation.guide)
+        for box, node in zip(self._ends, navigation.ends, strict=True):
+            box.offer(drawing.tree.network.names, node)
+        if drawing is not self._tree.figure.drawing:
+            self._tree.show(drawing)
+            self._outline.show(drawing.tree)
+        self._tree.title.object = heading(
+            navigation.guide,
+            f"· stretch {drawing.tree.score('stretch'):.3f} · {label_of(navigation.dataset)}",
+            "Click one node and then another, or find them by name.",
+        )
+        self._step.end = max(map(len, navigation.routes.values())) - 1 or 1
+        self._show_routes(self._step.end)
+
+    def _show_routes(self, step: int) -> None:
+        navigation = self._navigation
+        if not navigation.routes:
+            return
+        self._step.value, names = step, navigation.drawing.tree.network.names
+        shown = {name: route[: step + 1] for name, route in navigation.routes.items()}
+        if self._panel.value != "Routes":  # one's own search is no fun with the answer in view
+            shown = {"search": navigation.walk} if self._panel.value == "Try it yourself" else {}
+        self._layer.show(navigation.drawing.points, shown)
+        self._tree.figure.pin([*navigation.ends, *shown.get("search", [])[:0:-1]])
+        parts = []
+        for name, (title, sentence) in _ROUTES.items():
+            route = navigation.routes[name]
+            hops = f"{len(route) - 1} hop{'s' * (len(route) != 2)}"
+            outcome = hops if route[-1] == navigation.ends[1] else f"gave up after {hops}"
+            visited = [escape(names[node]) for node in route[: step + 1][-_MOST_NAMES:]]
+            visited += ["…"] * (step + 1 < len(route))
+            parts.append(
+                f"<h2>{mark(_route_key(name))} {title} <span>· {outcome}</span></h2>"
+                f'{sentence}<p class="route">{" → ".join(visited)}</p>'
+            )
+        self._route_list.object = "".join(parts)
+
+    def _show_table(self, *_: Any) -> None:
+        table = self._navigation.table
+        if table is None:
+            self._chart_title.object = heading(
+                "Guides compared", "", "This comes once all trees are evolved."
+            ) + link("on", 0, "Carry on, if you cancelled")
+            self._charts[0].object = self._charts[1].object = None
+            return
+        limit = hop_limit(self._navigation.dataset.network)
+        self._chart_title.object = heading(
+            "Guides compared",
+            "· the same random pairs for all",
+            f"A good guide arrives often, and in few hops. A search gives up after {limit}.",
+        )
+        if self._navigation.can_add_regions:
+            self._chart_title.object += link("regions", 0, "Add the region hierarchy")
+        self._charts[0].object, self._charts[1].object = guide_charts(table)
+
+    def __panel__(self) -> Any:
+        side = side_column(self._panel, *self._panels.values())
+        return pn.Column(
+            self._toolbar,
+            pn.Row(self._tree, side, sizing_mode="stretch_both", min_height=0),
+            sizing_mode="stretch_both",
+        )

@@ -1,0 +1,1 @@
+"""The page Regions: a hierarchy of places, cut on a map."""

@@ -1,0 +1,81 @@
+"""Further work on a finished hierarchy, done when a panel first asks for it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import param
+
+from explorer.regions.checking import Check, check_regions
+from explorer.regions.held_out import no_hierarchy_note
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.inference import most_places, region_stages
+from explorer.regions.partitions import modularity_section
+from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.regions.model import Regions
+
+
+class RegionAnalyses(param.Parameterized):
+    """Each method returns None until its result is there, and `arrived` then fires."""
+
+    arrived = param.Event()
+
+    def __init__(self, regions: Regions, jobs: Jobs, **params: Any) -> None:
+        super().__init__(**params)
+        self._regions, self._jobs = regions, jobs
+        self._results: dict[tuple[Hierarchy, str], Any] = {}
+        self._under_way: tuple[Hierarchy, str] | None = None
+        # A new search makes the work on the last fit moot.
+        regions.timeline.param.watch(lambda _: jobs.drop(self), "last")
+
+    def check(self, start: bool = True) -> Check | None:
+        return self._result(
+            "Refitting with pairs held out",
+            lambda h, job: check_regions(h, on_step=job.report),
+            start,
+        )
+
+    def figures(self) -> dict[str, pd.Series] | None:
+        """The sections of the paper's four figures, by title."""
+        return self._result("Fitting the paper’s figures", _paper_figures, True)
+
+    def _result(self, label: str, work: Callable[[Hierarchy, Job], Any], start: bool) -> Any:
+        hierarchy = self._regions.hierarchy
+        key = hierarchy, label
+        is_under_way = key == self._under_way and self._jobs.is_running(self)
+        if start and self._regions.is_finished and key not in self._results and not is_under_way:
+
+            def keep(result: Any) -> None:
+                kept = {k: v for k, v in self._results.items() if k[0] in self._regions.fits}
+                self._results = kept | {key: result}
+                self.param.trigger("arrived")
+
+            self._under_way = key
+            self._jobs.start(self, lambda job: work(hierarchy, job), keep, label)
+        return self._results.get(key)
+
+
+def _paper_figures(hierarchy: Hierarchy, job: Job) -> dict[str, pd.Series]:
+    data, settings = hierarchy.dataset, hierarchy.settings
+
+    def fitted(spatial: bool) -> Hierarchy:
+        if spatial == settings.spatial:
+            return hierarchy
+        as_in_the_paper = {"spatial": spatial, "decay": "bins"}
+        for stage in region_stages(data, **settings.describe() | as_in_the_paper):
+            job.report(stage.done)
+        return stage.hierarchy()
+
+    plain = fitted(False)
+    figures = {
+        "Modularity": modularity_section(data),
+        "Hierarchy": plain.section(5),
+        "Finer": plain.section(12),
+    }
+    if data.has_distances and len(data.names) <= most_places(replace(settings, spatial=True)):
+        spatial = fitted(True)
+        is_doubtful = no_hierarchy_note(spatial.settings) in spatial.notes
+        title = "Space-independent, maybe chance" if is_doubtful else "Space-independent"
+        figures[title] = spatial.section(5)
+    return figures

@@ -1,0 +1,205 @@
+"""The large map with its cut, and three small ones."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import panel as pn
+from bokeh.models import IndexFilter
+
+from explorer.data.arrays import Array
+from explorer.exports.pictures import map_title
+from explorer.plots import palette
+from explorer.plots.backdrop import no_image, on_zoom, shade_edges
+from explorer.plots.colouring import region_colours, section_colours
+from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
+from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
+from explorer.plots.region_figure import RegionFigure
+from explorer.reading.catalogue.entries import label_of
+from explorer.regions.hierarchy import level_text
+from explorer.ui.common.controls import figure_pane, number, on_value, tick_box
+from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.shading import Shading
+from explorer.ui.common.text import Markup, heading, link
+from explorer.ui.regions.cut_controls import CutControls
+from explorer.ui.regions.model import Regions
+
+_SIDE_BY_SIDE = (2, 5, 12)
+
+
+class SmallMap:
+    """A still map that follows the ground of the large one."""
+
+    def __init__(self, main: "RegionMap") -> None:
+        self._main = main
+        self._figure: RegionFigure | None = None
+        self.pane = figure_pane()
+
+    def show(self, regions: Array, preferred: Sequence[str]) -> list[str]:
+        """Draw regions in their `preferred` colours where neighbours allow; return those used."""
+        large = self._main.figure
+        assert large
+        if self._figure is None or self._figure.ground is not large.ground:
+            self._figure = RegionFigure(large.ground, large.dataset, True, self._main.hovered)
+            self.pane.object = self._figure.plot
+        colours = region_colours(regions, large.ground.neighbours, preferred=preferred)
+        self._figure.show(regions, colours)
+        return colours
+
+
+class RegionMap(pn.viewable.Viewer):
+    """A click drills into a region. Panels may lay lines over the map, or fade places."""
+
+    def __init__(self, regions: Regions, jobs: Jobs, **params: Any) -> None:
+        super().__init__(**params)
+        self._regions = regions
+        self.figure: RegionFigure | None = None
+        self.hovered = IndexFilter([], syncable=False)
+        self._pane = figure_pane()
+        self._title = Markup(on_click=lambda *_: regions.drill(None))
+        self._cut = CutControls(regions)
+        self._with_flows = tick_box("Flows", align="center")
+        self._sides = [
+            (number("Regions", k, 75, start=1), Markup(margin=(0, 5)), SmallMap(self))
+            for k in _SIDE_BY_SIDE
+        ]
+        self._overlay: Lines | None = None
+        self._shading = Shading(
+            jobs,
+            "Drawing the flows",
+            self._shade,
+            lambda: setattr(self._with_flows, "value", []),
+        )
+
+        for count, _, _ in self._sides:
+            on_value(count, self._show_sides)
+        on_value(self._with_flows, self._show_lines)
+
+    def show(self, is_new: bool) -> None:
+        """Follow the state. `is_new` says that the hierarchy is another one."""
+        regions, hierarchy = self._regions, self._regions.hierarchy
+        if self.figure is None or self.figure.ground is not regions.ground:
+            self.figure = RegionFigure(regions.ground, hierarchy.dataset, False, self.hovered)
+            self.figure.on_tap(regions.drill)
+            self._lines, self._image = add_lines(self.figure.plot)
+            on_zoom(self.figure.plot, self._shade)
+            self._pane.object, self._overlay = self.figure.plot, None
+            self._shading.forget()
+            self._show_lines()
+        if is_new:
+            self._show_sides()
+        section = regions.section.to_numpy()
+        self.figure.show(section, regions.colours, regions.focus)
+        self._title.object = self._heading(int(section.max()))
+        self._cut.show(int(section.max()))
+
+    def _heading(self, count: int) -> str:
+        regions, hierarchy = self._regions, self._regions.hierarchy
+        sentence = "Places of one region exchange more than their sizes"
+        sentence += (
+            " and distances would suggest." if hierarchy.settings.spatial else " would suggest."
+        )
+        if regions.focus is not None:
+            title = f"One region in {count:,} part{'s' * (count > 1)}"
+            sentence += " " + link("back", 0, "Back to all regions")
+        else:
+            title = f"{count:,} region{'s' * (count > 1)}"
+            if hierarchy.merges.aside:
+                sentence += " Grey: in no region."
+            elif regions.ground.outlines and regions.ground.backdrop_names:
+                sentence += " Grey: no data."
+            sentence += " Click one to drill in."
+        level = f"· level h = {level_text(regions.level)}"
+        if hierarchy.count_at(regions.level) != hierarchy.attainable(regions.k):
+            level += ", within a tie"
+        return f"{heading(title, level)}<div>{sentence}</div>"
+
+    def picture(self) -> Picture:
+        regions = self._regions
+        assert self.figure
+        keys = region_keys(regions.hierarchy.dataset, regions.section, regions.colours)
+        if self._overlay is not None:
+            keys += MISFIT_KEYS
+        elif self._with_flows.value:
+            keys.append(Key("line", palette.MUTED, "flows: heavier is more"))
+        return Picture(map_title(regions.hierarchy, regions.k), [("", self.figure.plot)], keys)
+
+    def sides_picture(self) -> Picture:
+        hierarchy = self._regions.hierarchy
+        counts = [hierarchy.attainable(count.value) for count, _, _ in self._sides]
+        panels = [
+            (f"{k} regions", side[2].pane.object)
+            for k, side in zip(counts, self._sides, strict=True)
+        ]
+        keys = region_keys(
+            hierarchy.dataset, hierarchy.section(max(counts)), self._colours_at(max(counts))
+        )
+        return Picture(label_of(hierarchy.dataset), panels, keys, len(panels))
+
+    def lay_over(self, lines: Lines | None) -> None:
+        if lines is not self._overlay:
+            self._overlay = lines
+            self._show_lines()
+
+    def _colours_at(self, k: int) -> list[str]:
+        return section_colours(self._regions.hierarchy.merges, k, self._regions.ground.neighbours)
+
+    def _show_sides(self, *_: Any) -> None:
+        hierarchy = self._regions.hierarchy
+        for count, note, small in self._sides if self.figure else ():
+            given = hierarchy.attainable(count.value)
+            small.show(hierarchy.merges.cut(given), self._colours_at(given))
+            shown = f"<b>{given} shown</b><br>" if given != count.value else ""
+            note.object = shown + hierarchy.describe_cut(given)
+
+    @property
+    def _has_many_flows(self) -> bool:
+        return len(self._regions.hierarchy.dataset.flows.pair_sums[1]) > MOST_LINES
+
+    def _show_lines(self, *_: Any) -> None:
+        if self.figure is None:
+            return
+        regions, lines = self._regions, self._overlay
+        if lines is None and self._with_flows.value and not self._has_many_flows:
+            lines = flow_lines(regions.hierarchy, regions.ground.points)
+        self._lines.data = lines or no_lines()
+        self._shade()
+
+    def _shade(self) -> None:
+        """Many flows are drawn by datashader, again after each zoom."""
+        assert self.figure
+        image, points = self._image, self._regions.ground.points
+        if not (self._with_flows.value and self._has_many_flows):
+            self._shading.forget()
+            if image.data["image"]:
+                image.data = no_image()
+            return
+        pairs, sums = self._regions.hierarchy.dataset.flows.pair_sums
+        self._shading.update(
+            self.figure.plot,
+            lambda viewport: shade_edges(points, pairs, viewport, palette.MUTED, (0, 200), sums),
+            lambda made, _: setattr(image, "data", made),
+        )
+
+    def __panel__(self) -> Any:
+        sides = [
+            pn.Row(
+                pn.Column(count, note, width=85, align="center"),
+                small.pane,
+                sizing_mode="stretch_both",
+                min_width=0,
+            )
+            for count, note, small in self._sides
+        ]
+        return pn.Column(
+            self._title,
+            self._pane,
+            pn.Row(
+                *self._cut.widgets,
+                self._with_flows,
+                sizing_mode="stretch_width",
+                margin=(0, 5),
+            ),
+            pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5)),
+            sizing_mode="stretch_both",
+            min_width=0,
+        )

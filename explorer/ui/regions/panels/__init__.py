@@ -1,0 +1,17 @@
+"""The panels beside the map. Each has a `layout`, and a `show` for while it is in view."""
+
+from explorer.ui.regions.panels.compare import ComparePanel
+from explorer.ui.regions.panels.dendrogram import DendrogramPanel
+from explorer.ui.regions.panels.figures import FiguresPanel
+from explorer.ui.regions.panels.fit import FitPanel
+from explorer.ui.regions.panels.how_many import HowManyPanel
+from explorer.ui.regions.panels.table import TablePanel
+
+PANELS = (
+    ("Table", TablePanel),
+    ("Dendrogram", DendrogramPanel),
+    ("Four figures", FiguresPanel),
+    ("How many?", HowManyPanel),
+    ("Fit", FitPanel),
+    ("Compare", ComparePanel),
+)

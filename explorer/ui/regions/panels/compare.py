@@ -1,0 +1,83 @@
+"""Who moved between two fits."""
+
+from html import escape
+from itertools import islice
+
+from explorer.exports.offers import Offers, picture_offers
+from explorer.plots.colouring import section_colours
+from explorer.plots.legend import Picture
+from explorer.reading.catalogue.entries import label_of
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partitions import (
+    agreement,
+    renumbered_like,
+    who_moved,
+)
+from explorer.ui.common.controls import Echo, select
+from explorer.ui.common.legends import region_badge
+from explorer.ui.common.text import Markup, heading
+from explorer.ui.regions.map import SmallMap
+from explorer.ui.regions.panels.context import Context, column
+
+_MOST_MOVES = 200
+
+
+class ComparePanel:
+    def __init__(self, context: Context) -> None:
+        self._regions, self._map, self._echo = context.regions, context.map, Echo()
+        self._other, self._small = select("Compare with", [], 420), SmallMap(context.map)
+        self._title, self._moves = Markup(), Markup(scrolls=True)
+        self._echo.on_input(self._other, self.show)
+        self.layout = column(self._title, self._other, self._small.pane, self._moves)
+
+    def show(self) -> None:
+        regions, own = self._regions, self._regions.hierarchy
+        others = {
+            _fit_label(at, fit): fit
+            for at, fit in reversed(list(enumerate(regions.fits)))
+            if fit is not own and not fit.ids.intersection(own.ids).empty
+        }
+        with self._echo.muted():
+            kept = self._other.value in others.values()
+            other = self._other.value if kept else next(iter(others.values()), None)
+            self._other.param.update(options=others, value=other, visible=bool(others))
+        self._small.pane.visible = self._moves.visible = bool(others)
+        if other is None:
+            self._title.object = heading(
+                "Who moved?", "", "Fit another year, seed or method first; this one is kept."
+            )
+            return
+        after = own.section(regions.k)
+        before = renumbered_like(other.section(regions.k), after)
+        moved = who_moved(before, after)
+        self._title.object = heading(
+            "Who moved?",
+            f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
+            "From the small map to the large one.",
+        )
+        colours = section_colours(own.merges, regions.k, regions.ground.neighbours)
+        earlier = self._small.show(before.reindex(own.ids, fill_value=0).to_numpy(), colours)
+        name = dict(zip(own.ids, own.dataset.names, strict=True))
+        self._moves.object = "".join(
+            f'<div class="region">{region_badge(old, earlier[old])} → '
+            f"{region_badge(new, colours[new])}"
+            f"<span>{escape(' · '.join(name[id_] for id_ in places.index[:60]))}</span></div>"
+            for (old, new), places in islice(moved.groupby(["before", "after"]), _MOST_MOVES)
+        )
+
+    def offers(self) -> Offers:
+        if self._other.value is None:
+            return {}
+        now = self._map.picture()
+        before = next(
+            label for label, fit in self._other.options.items() if fit is self._other.value
+        )
+        panels = [(before, self._small.pane.object), (now.title, now.panels[0][1])]
+        return picture_offers(who_moved=lambda: Picture("Who moved?", panels, now.keys, 2))
+
+
+def _fit_label(at: int, fit: Hierarchy) -> str:
+    settings = fit.settings
+    extras = ", spatial" * settings.spatial + ", loops" * settings.loops
+    how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
+    return f"{at + 1}. {label_of(fit.dataset)}: {how}"

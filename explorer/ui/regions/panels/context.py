@@ -1,0 +1,25 @@
+"""What the panels share."""
+
+from typing import Any, NamedTuple
+
+import panel as pn
+
+from explorer.ui.regions.analyses import RegionAnalyses
+from explorer.ui.regions.map import RegionMap
+from explorer.ui.regions.model import Regions
+
+WAITING = "This needs the search, and then its checks, to run to their end."
+
+
+class Context(NamedTuple):
+    regions: Regions
+    analyses: RegionAnalyses
+    map: RegionMap
+
+
+def column(*parts: Any) -> Any:
+    return pn.Column(*parts, sizing_mode="stretch_both", min_height=0, min_width=0)
+
+
+def chart() -> Any:
+    return pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 5), linked_axes=False)

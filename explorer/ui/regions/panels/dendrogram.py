@@ -1,0 +1,31 @@
+"""The dendrogram with its cut, above the flows in its order."""
+
+from explorer.plots.tree_order import TreeOrder
+from explorer.ui.common.controls import figure_pane
+from explorer.ui.common.text import Markup, heading
+from explorer.ui.regions.panels.context import Context, column
+
+
+class DendrogramPanel:
+    def __init__(self, context: Context) -> None:
+        self._regions = context.regions
+        self._figures = TreeOrder(
+            lambda level: context.regions.cut(level=level), context.map.hovered
+        )
+        title = heading(
+            "Dendrogram and flows",
+            "",
+            "Drag the red line to cut. Regions are blocks of strong flows.",
+        )
+        plots = (self._figures.dendrogram, self._figures.matrix)
+        self.layout = column(Markup(title), *(figure_pane(p) for p in plots))
+
+    def show(self) -> None:
+        regions = self._regions
+        self._figures.show(
+            regions.hierarchy,
+            regions.ground.labels,
+            regions.section.to_numpy(),
+            regions.colours,
+            regions.level,
+        )

@@ -1,0 +1,52 @@
+"""Observed against fitted flows, and rival models."""
+
+from typing import Any
+
+import panel as pn
+
+from explorer.plots.fit_charts import decay_chart, models_chart, observed_chart
+from explorer.plots.flow_lines import misfit_lines
+from explorer.plots.legend import MISFIT_KEYS
+from explorer.ui.common.legends import legend
+from explorer.ui.common.text import Markup, heading
+from explorer.ui.regions.panels.context import WAITING, Context, chart, column
+
+
+class FitPanel:
+    def __init__(self, context: Context) -> None:
+        self._context, (self._observed, self._decay, self._models) = (
+            context,
+            (chart(), chart(), chart()),
+        )
+        title = heading(
+            "Should you believe it?",
+            "",
+            "Points near the line are well fitted. The map shows the worst misses:",
+        )
+        self._verdict, self._decay_column = Markup(), column(self._decay)
+        charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
+        self.layout = column(
+            Markup(title + legend(MISFIT_KEYS)), charts, self._verdict, self._models
+        )
+        self._shown: tuple[object, object] = None, None
+        self._lines: Any = None
+
+    def show(self) -> None:
+        regions, analyses, main = self._context
+        if regions.timeline.playing:  # charts take too long to draw anew at each step
+            main.lay_over(None)
+            return
+        hierarchy, check = regions.hierarchy, analyses.check()
+        if hierarchy is not self._shown[0]:
+            self._lines = misfit_lines(hierarchy, regions.ground.points)
+            self._observed.object = observed_chart(hierarchy)
+            self._decay_column.visible = hierarchy.settings.spatial
+            self._decay.object = decay_chart(hierarchy) if hierarchy.settings.spatial else None
+        if (hierarchy, check) != self._shown:
+            self._models.object = check and models_chart(check)
+            sentence = (
+                f"{check.models.idxmin().capitalize()} predicts them best." if check else WAITING
+            )
+            self._verdict.object = heading("Pairs that the fits never saw", "", sentence)
+        self._shown = hierarchy, check
+        main.lay_over(self._lines)

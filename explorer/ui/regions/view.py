@@ -1,0 +1,111 @@
+"""A hierarchy of places, sliced on a map."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import panel as pn
+
+from explorer.exports.offers import Offers, hierarchy_offers, offers_for, picture_offers
+from explorer.exports.pictures import dendrogram_picture, fit_picture
+from explorer.ui.common.controls import (
+    on_value,
+    segmented,
+    side_column,
+    toolbar,
+    unfold,
+)
+from explorer.ui.common.form import Form
+from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.text import Markup, provenance
+from explorer.ui.common.transport import Transport
+from explorer.ui.regions.analyses import RegionAnalyses
+from explorer.ui.regions.map import RegionMap
+from explorer.ui.regions.model import Regions
+from explorer.ui.regions.panels import PANELS
+from explorer.ui.regions.panels.context import Context
+
+
+class RegionsView(pn.viewable.Viewer):
+    """The map, beside one of several panels. `leading` controls stand first in the toolbar."""
+
+    def __init__(
+        self, regions: Regions, jobs: Jobs, leading: Sequence[Any] = (), **params: Any
+    ) -> None:
+        super().__init__(**params)
+        self._regions = regions
+        self._form = Form(lambda: regions.settings, lambda new: regions.fit(settings=new), jobs)
+        transport = Transport(regions.timeline, "Search step", regions.fit)
+        self._details = toolbar(*self._form.shown("folded"), *transport.buttons[3:])
+        transport.scrubber.styles = {"flex": "1 1 230px", "align-self": "center"}
+        self._toolbar = toolbar(
+            *leading,
+            *self._form.shown("always"),
+            unfold("Parameters", self._details),
+            *transport.buttons[:3],
+            transport.scrubber,
+        )
+        self._map, self._provenance = RegionMap(regions, jobs), Markup()
+        self._context = Context(regions, RegionAnalyses(regions, jobs), self._map)
+        self._tabs, self._panels = segmented([name for name, _ in PANELS]), dict[str, Any]()
+        self._side = side_column(self._tabs)
+        self._shown: object = None
+
+        on_value(self._tabs, self._show_panel)
+        self._context.analyses.param.watch(self._show_panel, "arrived")
+        regions.timeline.param.watch(self._show_panel, "playing")
+        regions.param.watch(self._form.show, "settings")
+        regions.param.watch(self._show, ["hierarchy", "k", "level", "focus"])
+        self._show()
+
+    def offers(self) -> Offers:
+        hierarchy, k = self._regions.hierarchy, self._regions.k
+        if hierarchy is None:
+            return {}
+        check = self._context.analyses.check(start=False)
+        offers = picture_offers(
+            map=self._map.picture,
+            small_maps=self._map.sides_picture,
+            dendrogram=lambda: dendrogram_picture(hierarchy, k, self._regions.ground),
+            fit=lambda: fit_picture(hierarchy, check),
+        )
+        offers |= getattr(self._panels[self._tabs.value], "offers", dict)()
+        return offers | (offers_for(check) if check else {}) | hierarchy_offers(hierarchy, k)
+
+    def _show(self, *_: Any) -> None:
+        hierarchy = self._regions.hierarchy
+        if hierarchy is None:
+            return
+        is_new, self._shown, dataset = hierarchy is not self._shown, hierarchy, hierarchy.dataset
+        with pn.io.hold():
+            self._map.show(is_new)
+            self._show_panel()
+        self._form.controls["spatial"].disabled = not dataset.has_distances
+        self._form.controls["loops"].disabled = not dataset.flows.loops.any()
+        counts = f"{len(dataset.names):,} places, {dataset.flows.weights.nnz:,} flows"
+        self._provenance.object = provenance(dataset, counts, [*hierarchy.notes, *dataset.notes])
+
+    @pn.io.hold()  # or changes to a new panel could reach the browser before the panel
+    def _show_panel(self, *_: Any) -> None:
+        if self._map.figure is None:
+            return
+        chosen = self._tabs.value
+        if chosen not in self._panels:  # built when first opened
+            self._panels[chosen] = dict(PANELS)[chosen](self._context)
+            self._panels[chosen].show()
+            self._side.append(self._panels[chosen].layout)
+        for name, panel in self._panels.items():
+            panel.layout.visible = name == chosen
+        if chosen != "Fit":
+            self._map.lay_over(None)
+        if chosen != "How many?":
+            self._map.figure.fade(None)
+        self._panels[chosen].show()
+
+    def __panel__(self) -> Any:
+        return pn.Column(
+            self._toolbar,
+            self._details,
+            pn.Row(self._map, self._side, sizing_mode="stretch_both", min_height=0),
+            self._provenance,
+            sizing_mode="stretch_both",
+        )

@@ -1,0 +1,1 @@
+"""The page Runs: a visit's results."""

@@ -1,0 +1,50 @@
+"""The bar at the top: the name, a tab for each page, and the switches of the look."""
+
+from collections.abc import Callable
+from typing import Any
+
+from explorer.plots import palette
+from explorer.ui.common.controls import toolbar
+from explorer.ui.common.icons import icon
+from explorer.ui.common.text import Markup
+from explorer.ui.shell.workspace import PAGES, Workspace
+
+_SWITCHES = {"projector": "Large type, for a projector", "dark": "Dark theme"}
+
+
+def header(workspace: Workspace, *tools: Any) -> Any:
+    def tabs() -> str:
+        buttons = "".join(
+            f'<button role="tab" data-action="{name}" data-node="0" '
+            f'aria-selected="{str(name == workspace.page).lower()}">{title}</button>'
+            for name, title in PAGES.items()
+        )
+        return f'<div class="tabs" role="tablist"><h1>Hierarchy Explorer</h1>{buttons}</div>'
+
+    def switches() -> str:
+        return "".join(
+            f'<button class="tool" data-action="{name}" data-node="0" title="{title}" '
+            f'aria-pressed="{str(getattr(workspace, name)).lower()}">{icon(name)}</button>'
+            for name, title in _SWITCHES.items()
+        )
+
+    def act(name: str, _: int) -> None:
+        if name in PAGES:
+            workspace.turn_to(name)
+        elif name in _SWITCHES:
+            setattr(workspace, name, not getattr(workspace, name))
+
+    def following(markup: Callable[[], str], names: list[str], **layout: Any) -> Markup:
+        part = Markup(markup(), act, sizing_mode=None, margin=0, **layout)
+        workspace.param.watch(lambda *_: setattr(part, "object", markup()), names)
+        return part
+
+    bar = toolbar(
+        following(tabs, ["page"], styles={"flex": "1 1 auto"}),
+        *tools,
+        following(switches, list(_SWITCHES), width=84),
+    )
+    bar.param.update(
+        margin=0, styles=bar.styles | {"background": palette.BEST, "justify-content": "flex-end"}
+    )
+    return bar

@@ -1,0 +1,146 @@
+"""The guided tour, and presets that each make one point. A stop is an address and a remark."""
+
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
+
+import param
+
+from explorer.ui.shell.address import go_to
+from explorer.ui.shell.workspace import Workspace
+
+
+class Stop(NamedTuple):
+    title: str
+    remark: str
+    address: str
+
+
+_PAPER = "page=evolve&data=us-airports&method=paper&seed=1"
+_RACE = f"{_PAPER}&patience=0&rival=Paper"
+_FLIGHTS = "page=regions&data=us-state-flights"
+
+TOUR = (
+    Stop(
+        "A tree inside a network",
+        "This tree joins all characters of the novel by links of the network, but by long ways "
+        "round. Its stretch says how much longer they are. Press Play.",
+        "page=evolve&data=les-miserables",
+    ),
+    Stop(
+        "What happened in one generation",
+        "Better trees are likelier to mate. Press Step to follow one pair: the mates exchange "
+        "paths, unless that closes a cycle, and then mutate.",
+        "page=inside&data=florentine&method=paper&seed=16&generation=1",
+    ),
+    Stop(
+        "Your turn",
+        "Click a grey link to add it, and then an orange edge to take that out. "
+        "Can you reach the optimum?",
+        "page=game",
+    ),
+    Stop(
+        "What a good tree looks like",
+        "Five runs give their best tree, and two from their weak ends. Point at a node to find it "
+        "in all three.",
+        "page=compare&data=us-airports",
+    ),
+    Stop(
+        "What a tree is for",
+        "A searcher sees only its neighbours, and asks the tree which seems nearest to the target. "
+        "Press Random pair, or try it yourself.",
+        "page=navigate&data=us-airports",
+    ),
+    Stop(
+        "Another kind of hierarchy",
+        "Flows between places hide regions within regions. Drag the slider under the map. "
+        "Export has every picture, and Your data takes your own files.",
+        _FLIGHTS,
+    ),
+)
+
+PRESETS = {
+    "No elite": (
+        Stop(
+            "No elite",
+            "Press Play. With no tree kept as it is, the best is lost again and again. "
+            "The purple rival keeps five.",
+            f"{_RACE}&elite=0",
+        ),
+    ),
+    "No mutation": (
+        Stop(
+            "No mutation",
+            "Press Play. Crossover only deals out the edges that the first trees had, so the band "
+            "closes and progress ends. The purple rival mutates.",
+            f"{_RACE}&mutation=0",
+        ),
+    ),
+    "Too much mutation": (
+        Stop(
+            "Too much mutation",
+            "Press Play. Children hardly resemble their parents, so the mean stays poor and gains "
+            "come by luck. The purple rival mutates a tenth of its genes.",
+            f"{_RACE}&mutation=1",
+        ),
+    ),
+    "The paper against the baseline": (
+        Stop(
+            "The paper against the baseline",
+            "Press Play. The gain looks large, yet one breadth-first search, the dashed line, "
+            "beats it all. The purple rival starts there, and improves on it.",
+            f"{_PAPER}&rival=Memetic (best)",
+        ),
+    ),
+    "With and without distance": (
+        Stop(
+            "Distance left in",
+            "The fit was never told where the states lie. Neighbours exchange many flights, so "
+            "it finds the West, the East, the Midwest and the South all the same. Press Next.",
+            f"{_FLIGHTS}&k=4",
+        ),
+        Stop(
+            "Distance taken out",
+            "With nearness set aside, the regions scatter, and the page warns that they may be "
+            "chance. These flights hold little besides size and distance.",
+            f"{_FLIGHTS}&k=4&spatial=on",
+        ),
+    ),
+    "Which method for regions?": (
+        Stop(
+            "For a map: modular",
+            "Each state’s size is held at its observed flights. States of one colour then exchange "
+            "more than their sizes suggest, and every region is substantial. Press Next.",
+            _FLIGHTS,
+        ),
+        Stop(
+            "For predicting flows: search",
+            "With sizes fitted too, as in the paper, the flows are predicted better: see Fit. "
+            "But the map is worse, with one giant region and some that are a single state.",
+            f"{_FLIGHTS}&method=search",
+        ),
+    ),
+}
+LESSONS = {"Take the tour": TOUR, **PRESETS}
+
+
+class Lesson(param.Parameterized):
+    stops = param.Parameter(())
+    at = param.Integer(0)
+
+    def __init__(self, workspace: Workspace, **params: Any) -> None:
+        super().__init__(**params)
+        self._workspace = workspace
+
+    def begin(self, name: str) -> None:
+        self._go(LESSONS[name], 0)
+
+    def step(self, by: int) -> None:
+        if 0 <= self.at + by < len(self.stops):
+            self._go(self.stops, self.at + by)
+
+    def end(self) -> None:
+        self.stops = ()
+
+    def _go(self, stops: tuple[Stop, ...], at: int) -> None:
+        self.param.update(stops=stops, at=at)
+        go_to(self._workspace, dict(parse_qsl(stops[at].address)))

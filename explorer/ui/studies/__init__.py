@@ -1,0 +1,1 @@
+"""The page Studies: many seeded runs."""

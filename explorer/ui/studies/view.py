@@ -1,0 +1,137 @@
+"""Run a study, and watch its boxes fill."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import panel as pn
+
+from explorer.display import table_html
+from explorer.exports.offers import Offers, study_offers
+from explorer.plots.boxes import Boxes, box_keys
+from explorer.plots.study_pictures import boxes_for, reading, study_pictures
+from explorer.reading.catalogue.entries import label_of
+from explorer.studies.plans import (
+    STUDIES,
+    Plan,
+)
+from explorer.ui.common.button import Button
+from explorer.ui.common.controls import (
+    data_select,
+    figure_pane,
+    on_value,
+    segmented,
+    side_column,
+    toolbar,
+)
+from explorer.ui.common.data_choice import DataChoice
+from explorer.ui.common.icons import icon
+from explorer.ui.common.legends import legend
+from explorer.ui.common.text import Markup, heading
+from explorer.ui.studies.controls import StudyControls
+from explorer.ui.studies.model import Studies
+
+
+class StudiesView(pn.viewable.Viewer):
+    def __init__(self, studies: Studies, choice: DataChoice, **params: Any) -> None:
+        super().__init__(**params)
+        self._studies, self._choice, self._controls = studies, choice, StudyControls()
+        self._run = Button("Run", "play", self._toggle, variant="contained", width=100)
+        self._toolbar = toolbar(data_select("Data", choice), *self._controls.widgets, self._run)
+        self._title = Markup(
+            heading(
+                "The experiments of the paper, on any network", "", "Choose one, and press Run."
+            )
+        )
+        listed = "".join(
+            f"<tr><td><b>{name}</b></td><td>{design.question}</td></tr>"
+            for name, design in STUDIES.items()
+        )
+        sweep = "<tr><td><b>sweep</b></td><td>What does any other setting change?</td></tr>"
+        self._legend, self._table = (
+            Markup(),
+            Markup(f'<div class="results"><table>{listed}{sweep}</table></div>', scrolls=True),
+        )
+        self._plots = pn.Row(sizing_mode="stretch_both")
+        self._tabs = segmented(["boxes"], visible=False)
+        self._boxes: Boxes | None = None
+        self._plan: Plan | None = None
+        on_value(self._tabs, self._turn)
+        studies.param.watch(self._show, ["study", "findings", "is_running"])
+        choice.param.watch(self._show, "dataset")
+        self._show()
+
+    def offers(self) -> Offers:
+        study = self._studies.study
+        return study_offers(study) if study and study.outcomes else {}
+
+    def _toggle(self) -> None:
+        if self._studies.is_running:
+            self._studies.stop()
+        elif dataset := self._choice.dataset:
+            self._studies.run(dataset, self._controls.planner(dataset))
+
+    def _show(self, *_: Any) -> None:
+        studies, study = self._studies, self._studies.study
+        self._run.param.update(
+            label="Stop" if studies.is_running else "Run",
+            icon=icon("pause" if studies.is_running else "play"),
+            disabled=self._choice.dataset is None,
+        )
+        if study is None:
+            return
+        is_new = study.plan is not self._plan
+        if is_new:
+            self._plan, self._boxes = study.plan, boxes_for(study.plan)
+        assert self._boxes
+        self._boxes.show(study.values(), studies.baseline)
+        found = studies.findings
+        tabs = list(study_pictures(study)) if found is not None else ["boxes"]
+        self._tabs.param.update(
+            options=tabs,
+            value=self._tabs.value if self._tabs.value in tabs else "boxes",
+            visible=len(tabs) > 1,
+        )
+        self._turn()
+        tables = [table_html(found, "Findings")] if found is not None and len(found) else []
+        tables.append(
+            table_html(
+                study.summary().reset_index(), study.plan.measure.replace("_", " ").capitalize()
+            )
+        )
+        self._table.object = f'<div class="results">{"<br>".join(tables)}</div>'
+
+    def _turn(self, *_: Any) -> None:
+        study = self._studies.study
+        assert self._boxes
+        plots: Sequence[Any] = [self._boxes.plot]
+        title, sentence, keys = (
+            study.plan.question,
+            reading(study.plan),
+            box_keys(self._studies.baseline),
+        )
+        if self._tabs.value != "boxes":
+            picture = study_pictures(study)[self._tabs.value]
+            title, sentence, keys, plots = (
+                picture.title,
+                "",
+                list(picture.keys),
+                [plot for _, plot in picture.panels],
+            )
+        counts = f"{label_of(study.dataset)}, {len(study.outcomes):,} of {study.total:,} runs. "
+        self._title.object, self._legend.object = (
+            heading(title, "", counts + sentence),
+            legend(keys),
+        )
+        if [pane.object for pane in self._plots] != plots:
+            self._plots.objects = [figure_pane(plot) for plot in plots]
+
+    def __panel__(self) -> Any:
+        main = pn.Column(
+            self._title, self._plots, self._legend, sizing_mode="stretch_both", min_width=0
+        )
+        side = side_column(self._tabs, self._table)
+        return pn.Column(
+            self._toolbar,
+            pn.Row(main, side, sizing_mode="stretch_both", min_height=0),
+            sizing_mode="stretch_both",
+        )

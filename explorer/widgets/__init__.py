@@ -1,1 +1,0 @@
-"""Panel viewers, the same in the app and in a notebook."""
