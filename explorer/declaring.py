@@ -34,7 +34,9 @@ class Setting:
     by_method : mapping
         Each method's default.
     choices : tuple of str
-        All values of a str, or the captions of False and True.
+        All values of a str.
+    captions : tuple of str
+        What a control calls the choices, or False and True.
     low, high
         The bounds of a number.
     own : str
@@ -57,8 +59,9 @@ class Setting:
     default: Any = None
     by_method: Mapping[str, Any] = field(default_factory=dict)
     choices: tuple[str, ...] = ()
-    low: float = 0
-    high: float | None = None
+    captions: tuple[str, ...] = ()
+    low: int = 0
+    high: int | None = None
     own: str = ""
     sweep: tuple[float, ...] = ()
     needs: Mapping[str, Any] = field(default_factory=dict)
@@ -78,11 +81,11 @@ class Setting:
                 raise ExplorerError(f"{name} must be True or False, not {value!r}.")
             return bool(value)
         if self.kind is int:
-            return require_whole(name, value, int(self.low), self.high and int(self.high))
+            return require_whole(name, value, self.low, self.high)
         if self.kind is float:
             assert self.high is not None
             if not isinstance(value, Real) or not self.low <= float(value) <= self.high:
-                bounds = f"from {self.low:,g} to {self.high:,g}"
+                bounds = f"from {self.low:,} to {self.high:,}"
                 raise ExplorerError(f"{name} must be a number {bounds}, not {value!r}.")
             return float(value)
         return str(require_choice(name, value, self.choices) if self.choices else value)
@@ -105,7 +108,7 @@ class Setting:
     def description(self) -> str:
         """The help as sentences, with the choices and the defaults."""
         text = f"{self.help[0].upper()}{self.help[1:]}."
-        if self.choices and self.kind is str:
+        if self.choices:
             text += f" One of {', '.join(self.choices)}."
         if self.is_repeatable:
             text += " It can have several values."
@@ -187,15 +190,17 @@ def takes(settings: type) -> Callable[[_Function], _Function]:
             require_known(function.__name__, given, names)
             return function(*arguments, **given)
 
-        described = "\n".join(
-            f"{name} : {one.type_name}\n{textwrap.indent(textwrap.fill(one.description, 92), '    ')}"
-            for name, one in known.items()
-        )
+        described = "\n".join(_as_parameter(name, one) for name, one in known.items())
         checked.__doc__ = (inspect.getdoc(function) or "").replace(f"**{rest.name}", described)
         vars(checked)["__signature__"] = signature.replace(parameters=[*own, *keywords])
         return cast(_Function, checked)
 
     return decorate
+
+
+def _as_parameter(name: str, own: Setting) -> str:
+    text = textwrap.indent(textwrap.fill(own.description, 92), "    ")
+    return f"{name} : {own.type_name}\n{text}"
 
 
 def _as_text(value: Any) -> str:

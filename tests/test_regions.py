@@ -22,9 +22,10 @@ from explorer.regions.rooting import apply_root_rule
 from explorer.regions.settings import RegionSettings
 from tests.reference import adjusted_rand_index, objective_value, seeds
 
+METHODS = declared(RegionSettings)["method"].choices
+
 every_method = pytest.mark.parametrize("method", METHODS)
 free_strengths = pytest.mark.parametrize("method", ["search", "paper"])
-METHODS = declared(RegionSettings)["method"].choices
 MODELS = [("modular", "poisson"), *product(("search", "paper"), OBJECTIVES)]
 
 

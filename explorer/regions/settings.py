@@ -17,7 +17,7 @@ class RegionSettings:
     )  # fmt: skip
     spatial: bool = setting(
         bool, "Distance", "take out what distance explains, through a factor g(d)", False,
-        choices=("left in", "taken out"), shown="always",
+        captions=("left in", "taken out"), shown="always",
     )  # fmt: skip
     objective: str = setting(
         str, "Objective", "the misfit to make small; modular takes only poisson", "poisson",
@@ -29,11 +29,11 @@ class RegionSettings:
     )  # fmt: skip
     hold_decay: bool = setting(
         bool, "g(d) is fitted", "fit g(d) first and then hold it, instead of jointly", False,
-        choices=("jointly", "first, then held"), needs={"spatial": True},
+        captions=("jointly", "first, then held"), needs={"spatial": True},
     )  # fmt: skip
     loops: bool = setting(
         bool, "Loops", "fit flows from a place to itself too; modular cannot", False,
-        choices=("left out", "fitted"), needs={"method": "search"},
+        captions=("left out", "fitted"), needs={"method": "search"},
     )  # fmt: skip
     effort: float = setting(
         float, "Effort", "times the usual work, except for paper", 1.0, high=1_000,
@@ -53,7 +53,7 @@ class RegionSettings:
             raise ExplorerError(f"The method modular cannot {what}; search and paper can.")
 
     def changed(self, name: str, value: Any) -> "RegionSettings":
-        """The same with one other value. What `modular` cannot do gives way to it, or it to that."""
+        """The same with one other value. Where `modular` and another setting clash, that wins."""
         values = asdict(self)
         if (name, value) == ("method", "modular"):
             del values["objective"], values["loops"]

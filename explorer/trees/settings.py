@@ -30,6 +30,7 @@ class Settings:
     criterion: "Criterion" = setting(
         str, "Criterion", "what makes a tree good", "stretch", own="Criterion", shown="always",
         choices=("stretch", "local-fitness", "tree-step-fitness"), can_vary=False,
+        captions=("Stretch", "Local fitness", "Tree-step fitness"),
     )  # fmt: skip
     start: "str | Tree" = setting(
         str, "Start", "the trees of the first generation", own="Tree",
@@ -100,7 +101,8 @@ class Settings:
         """The same with one other value. An elite that was left at its default follows it."""
         usual = Settings.of(self.method, self.criterion, population=self.population)
         elite = None if self.elite == usual.elite else self.elite
-        return Settings.of(**vars(self) | {"elite": elite, name: value})
+        values: dict[str, Any] = vars(self) | {"elite": elite, name: value}
+        return Settings(**values)
 
     @property
     def first_seed(self) -> int:

@@ -79,8 +79,8 @@ def _own_label(value: Any) -> str:
 
 def _options(own: Setting) -> dict[str, Any]:
     if own.kind is bool:
-        return dict(zip(own.choices or ("off", "on"), (False, True), strict=True))
-    return {choice: choice for choice in own.choices}
+        return dict(zip(own.captions or ("off", "on"), (False, True), strict=True))
+    return dict(zip(own.captions or own.choices, own.choices, strict=True))
 
 
 def _control(own: Setting) -> Any:
