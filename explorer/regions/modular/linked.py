@@ -95,12 +95,15 @@ def replay(links: Array, moves: Array, shard_ends: Array) -> None:
             moved, joined, begun = meant[moves[at, 0]], meant[moves[at, 1]], rows + at
             while heir[joined] >= 0:
                 joined = heir[joined]
+            meant[moves[at, 2]] = begun
+            if heir[moved] >= 0:
+                heir[begun] = joined
+                continue
             mover, target = np.uint32(row_of[moved]), row_of[joined]
             joint, above = links[mover, PARENT], target
             while above != top and above != mover:
                 above = np.int64(links[above, PARENT])
-            meant[moves[at, 2]] = begun
-            if heir[moved] >= 0 or above == mover or target == joint:
+            if above == mover or target == joint:
                 heir[begun] = joined
                 continue
             heir[cluster_in[joint]] = cluster_in[sibling_of(links, mover)]
