@@ -41,7 +41,7 @@ def test_stepping_playing_and_scrubbing_show_the_librarys_run(workspace):
     assert evolution.drawing.tree.edges() == expected.tree(2).edges()
     trailing = [best for best, *_ in evolution.curve(LOCAL_FITNESS).values()]
     assert trailing == [record.best.local_fitness for record in expected.records]
-    assert len(workspace.comparison.runs) == 1
+    assert len(workspace.results.runs) == 1
 
 
 def test_a_change_of_data_in_mid_run(workspace):
@@ -77,7 +77,7 @@ def test_a_cancelled_run_goes_on_to_the_same_result(workspace):
 
 
 def test_any_slot_takes_any_tree_or_the_baseline(workspace):
-    comparison, jobs = workspace.comparison, workspace.jobs
+    comparison, jobs = workspace.pages["compare"].model, workspace.jobs
     comparison.run_count = 2
     comparison.turn_to(workspace.network.dataset)
     jobs.wait()
@@ -90,7 +90,11 @@ def test_any_slot_takes_any_tree_or_the_baseline(workspace):
 
 
 def test_a_search_is_followed_scrubbed_and_drilled_into(workspace):
-    regions, jobs, data = workspace.regions, workspace.jobs, ex.load("us-state-flights")
+    regions, jobs, data = (
+        workspace.pages["regions"].model,
+        workspace.jobs,
+        ex.load("us-state-flights"),
+    )
     regions.fit(data, RegionSettings(effort=0.1))
     jobs.wait()
     final = regions.hierarchy
@@ -100,7 +104,7 @@ def test_a_search_is_followed_scrubbed_and_drilled_into(workspace):
     assert regions.hierarchy.objective_value > final.objective_value
     regions.timeline.seek(regions.timeline.horizon)
     jobs.wait()
-    assert regions.fits == [regions.hierarchy] == [final]
+    assert regions.results.fits == [regions.hierarchy] == [final]
 
     inside = regions.section == regions.section["CA"]
     regions.drill(data.flows.ids.index("CA"))
@@ -112,7 +116,7 @@ def test_a_search_is_followed_scrubbed_and_drilled_into(workspace):
 
 
 def test_play_takes_up_a_cancelled_search(workspace):
-    regions, jobs = workspace.regions, workspace.jobs
+    regions, jobs = workspace.pages["regions"].model, workspace.jobs
     regions.fit(ex.load("les-miserables"), RegionSettings(effort=0.3))
     while regions.hierarchy is None:
         jobs.poll()

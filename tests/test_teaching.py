@@ -42,7 +42,7 @@ def test_the_moves_lead_to_the_runs_own_children(graph, seed, method):
 
 
 def test_a_swap_takes_two_clicks_in_either_order_and_can_be_undone():
-    game = opened("page=game").game
+    game = opened("page=game").pages["game"].model
     start, network = game.edges, game.tree.network
     for edge in map(tuple, network.edges.tolist()):
         game.click(*edge)
@@ -132,7 +132,7 @@ def test_the_presets_make_their_points():
 
 def test_the_region_lessons_show_what_they_say():
     def shown(name):
-        pages = [opened(stop.address).regions for stop in PRESETS[name]]
+        pages = [opened(stop.address).pages["regions"].model for stop in PRESETS[name]]
         return [(page.hierarchy, page.hierarchy.section(page.k)) for page in pages]
 
     (_, plain), (spatial, _) = shown("With and without distance")

@@ -15,10 +15,8 @@ def warm_up() -> None:
     said.close()
     for module in ("explorer.cli.commands", "explorer.main", "networkx"):
         import_module(module)
-    for page in import_module(
-        "explorer.ui.shell.workspace"
-    ).PAGES:  # later, it would stall everyone
-        import_module(f"explorer.ui.{page}.page")
+    for page in import_module("explorer.ui.shell.workspace").PAGES:
+        import_module(f"explorer.ui.{page.name}.view")  # later, it would stall everyone
     wait([heard])  # also ends if the helper has failed: the next line then names the cause
     _open_a_small_run()
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-import panel as pn
 import param
 from panel.custom import JSComponent
 
@@ -11,6 +10,7 @@ from explorer.plots import palette
 from explorer.plots.style import FONT
 from explorer.ui.common.icons import icon
 from explorer.ui.common.theme import themed
+from explorer.ui.common.updates import batched
 
 
 class Button(JSComponent):
@@ -18,7 +18,7 @@ class Button(JSComponent):
 
     label = param.String("")
     icon = param.String("")
-    variant = param.Selector(default="outlined", objects=["outlined", "contained", "toggle"])
+    variant = param.String("outlined", doc="One of outlined, contained and toggle.")
     disabled = param.Boolean(False)
 
     _stylesheets: ClassVar = [
@@ -62,7 +62,7 @@ class Button(JSComponent):
         super().__init__(label=label, icon=icon(picture), **{"margin": (6, 5)} | params)
         self._action = action
 
-    @pn.io.hold()
+    @batched()
     def _handle_msg(self, _: str) -> None:
         if not self.disabled:
             self._action()

@@ -1,7 +1,6 @@
 """Small controls that several widgets share."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import panel as pn
@@ -11,14 +10,16 @@ from explorer.ui.common.button import Button
 from explorer.ui.common.control_style import FIELD_STYLE, SEGMENTS_STYLE, TICK_STYLE
 from explorer.ui.common.data_choice import DataChoice
 from explorer.ui.common.number_box import NumberBox
+from explorer.ui.common.private import answer_at_once
+from explorer.ui.common.updates import batched
 
 _MARGIN = (6, 5)
 
 
 def on_value(widget: Any, action: Callable[[], object]) -> None:
-    """Panel may run a handler without the document's lock, and only held changes then get out."""
-    widget._debounce = 1  # or it would wait 50 ms for a further change
-    widget.param.watch(pn.io.hold()(lambda *_: action()), "value")
+    """Run an action whenever a control has another value."""
+    answer_at_once(widget)
+    widget.param.watch(batched()(lambda *_: action()), "value")
 
 
 def bind(widget: Any, model: Any, name: str, change: Callable[[Any], object]) -> None:
@@ -40,25 +41,6 @@ def on_input(widget: Any, current: Callable[[], Any], change: Callable[[Any], ob
             change(widget.value)
 
     on_value(widget, take)
-
-
-class Echo:
-    """Keeps a control that follows the state from being taken for the user's hand."""
-
-    def __init__(self) -> None:
-        self._muted = False
-
-    @contextmanager
-    def muted(self) -> Iterator[None]:
-        before, self._muted = self._muted, True
-        try:
-            yield
-        finally:
-            self._muted = before
-
-    def on_input(self, widgets: Any, action: Callable[[], object]) -> None:
-        for widget in widgets if isinstance(widgets, Sequence) else [widgets]:
-            on_value(widget, lambda: self._muted or action())
 
 
 def toolbar(*controls: Any) -> Any:
@@ -140,12 +122,11 @@ def colour_choice() -> Any:
 
 def data_select(label: str, choice: DataChoice) -> Any:
     """A list of data sets, which follows a choice both ways."""
-    widget, echo = select(label, choice.options(), 205, value=choice.source), Echo()
+    widget = select(label, choice.options(), 205, value=choice.source)
 
     def follow(*_: Any) -> None:
-        with echo.muted():
-            widget.param.update(options=choice.options(), value=choice.source)
+        widget.param.update(options=choice.options(), value=choice.source)
 
-    echo.on_input(widget, lambda: setattr(choice, "source", widget.value))
+    on_input(widget, lambda: choice.source, lambda source: setattr(choice, "source", source))
     choice.param.watch(follow, ["source", "dataset", "offered"])
     return widget

@@ -33,8 +33,8 @@ def shared_entry(source: Source, job: Job) -> Dataset:
 class DataChoice(param.Parameterized):
     """Setting `source` loads it in the background. If that fails, the last data set stays."""
 
-    source = param.Parameter()
-    dataset = param.Parameter(None)
+    source: param.Parameter[Source] = param.Parameter("")
+    dataset = param.ClassSelector(class_=Dataset)
     offered = param.Event()
 
     def __init__(self, jobs: Jobs, sources: Sequence[Source], **params: Any) -> None:
@@ -71,6 +71,7 @@ class DataChoice(param.Parameterized):
         if source in self._loaded:
             self._show(source, self._loaded[source])
             return
+        assert isinstance(source, str)
         self._jobs.start(
             self,
             lambda job: shared_entry(source, job),
@@ -100,6 +101,16 @@ class DataChoice(param.Parameterized):
     def choose(self, dataset: Dataset) -> None:
         self.source = self.add(dataset)
         self.load()
+
+    def address(self) -> dict[str, str]:
+        """The data on show, as values of the address."""
+        if self.dataset is None:
+            return {}
+        recipe = self.dataset.recipe
+        if recipe and recipe.samples and recipe.data in CATALOGUE:
+            samples = (",".join(map(str, sample)) for sample in recipe.samples)
+            return {"data": recipe.data, "shrink": ";".join(samples)}
+        return {"data": self.dataset.title}
 
     def named(self, name: str) -> Source:
         """The source that an address means. It is never a path."""

@@ -1,14 +1,12 @@
 """A place to drop a file."""
 
 from collections.abc import Callable
-from typing import Any
-
-import panel as pn
-import panel.models.file_dropper  # its script must be in the page before a dropper is
 
 from explorer.plots import palette
 from explorer.reading.file import MAX_BYTES
+from explorer.ui.common.private import ChunkDropper
 from explorer.ui.common.theme import themed
+from explorer.ui.common.updates import batched
 
 _STYLE = f"""
 .filepond--root {{ margin: 0; }}
@@ -19,10 +17,8 @@ _STYLE = f"""
 """
 
 
-class Dropper(pn.widgets.FileDropper):
+class Dropper(ChunkDropper):
     """Hands each file over as bytes, and keeps none. The browser refuses one past the limit."""
-
-    _file_buffer: dict[str, list[bytes]]
 
     def __init__(
         self,
@@ -37,19 +33,20 @@ class Dropper(pn.widgets.FileDropper):
             styles={"outline": f"2px dashed {themed(palette.LINK)}", "border-radius": "8px"},
         )  # fmt: skip
         self._on_file, self._on_remove, self._name = on_file, on_remove, ""
+        self._chunks: dict[str, list[bytes]] = {}
 
-    @pn.io.hold()
-    def _process_event(self, event: Any) -> None:
-        name = event.data["name"]
-        if event.event_name == "delete_event":
-            if name == self._name:
-                self._on_remove()
-            return
+    @batched()
+    def on_removed(self, name: str) -> None:
+        if name == self._name:
+            self._on_remove()
+
+    @batched()
+    def on_chunk(self, name: str, number: int, count: int, data: bytes) -> None:
         # The server holds to the limit too, and to one file at a time.
-        chunks = self._file_buffer.get(name, []) if event.data["chunk"] > 1 else []
+        chunks = self._chunks.get(name, []) if number > 1 else []
         if sum(map(len, chunks)) <= MAX_BYTES:
-            chunks.append(bytes(event.data["data"]))
-        self._file_buffer = {name: chunks}
-        if event.data["chunk"] == event.data["total_chunks"]:
-            self._file_buffer, self._name = {}, name
+            chunks.append(data)
+        self._chunks = {name: chunks}
+        if number == count:
+            self._chunks, self._name = {}, name
             self._on_file(name.replace("\\", "/").rpartition("/")[2], b"".join(chunks))

@@ -1,17 +1,22 @@
 """A run of the genetic algorithm that is stepped, played and scrubbed."""
 
 import time
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import param
 
 from explorer.data.dataset import Dataset
+from explorer.declaring import parsed_settings
+from explorer.errors import require_choice
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, Criterion
 from explorer.trees.run import Run
 from explorer.trees.scores import Score
-from explorer.trees.settings import Settings
+from explorer.trees.settings import MAX_GENERATIONS, Settings
+from explorer.trees.tree import Tree
+from explorer.ui.common.address import whole_number
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.presets import PRESETS, preset
 from explorer.ui.common.progress import Progress
@@ -28,12 +33,14 @@ _TRAILING_SHARE = 0.12  # of the time, while playing
 class Evolution(param.Parameterized):
     """Breeding, layout and the scores that are not being optimised each run as their own job."""
 
-    dataset = param.Parameter(None)
-    settings = param.Parameter(None)
-    drawing = param.Parameter(None, doc="The best tree of the generation on show.")
+    dataset = param.ClassSelector(class_=Dataset)
+    settings: param.Parameter[Settings] = param.Parameter(Settings())
+    drawing = param.ClassSelector(class_=Drawing, doc="The best tree of the generation on show.")
     rival = param.String("", doc="The preset that runs alongside, `PINNED`, or nothing.")
     scored = param.Event(doc="Fires when a trailing score has come in.")
-    kept = param.Parameter(None, doc="The last run that ended, or was left after it had begun.")
+    kept = param.ClassSelector(
+        class_=Run, doc="The last run that ended, or was left after it had begun."
+    )
 
     def __init__(self, jobs: Jobs, settings: Settings, **params: Any) -> None:
         super().__init__(settings=settings, **params)
@@ -70,6 +77,31 @@ class Evolution(param.Parameterized):
         self._now.recent.extend([run.final] if run.final else [])
         last = run.last_generation
         self.timeline.param.update(last=last if run.has_ended else None, wanted=last)
+
+    def address(self) -> dict[str, Any]:
+        """The settings and the generation, as far as an address can hold them."""
+        values: dict[str, Any] = {}
+        if self.settings.criterion.is_built_in and isinstance(self.settings.start, str):
+            values |= self.settings.changes() | {"generation": max(self.timeline.shown, 0)}
+        if self.rival in PRESETS:
+            values["rival"] = self.rival
+        return values
+
+    def opener(self, values: Mapping[str, str]) -> Callable[[Dataset], None]:
+        """Check the values of an address, and return what shows them once the data is loaded."""
+        given = parsed_settings(Settings, values)
+        settings = Settings.of(
+            **(given if "method" in given else next(iter(PRESETS.values())) | given)
+        )
+        rival = require_choice("rival", values["rival"], PRESETS) if "rival" in values else ""
+        generation = whole_number(values, "generation", 0, 0, MAX_GENERATIONS)
+
+        def show(dataset: Dataset) -> None:
+            self.race(rival)
+            self.restart(dataset, settings)
+            self.timeline.seek(min(generation, settings.generations))
+
+        return show
 
     def restart(self, dataset: Dataset | None = None, settings: Settings | None = None) -> None:
         """Go back to the starting population, perhaps with other data or settings."""
@@ -115,12 +147,23 @@ class Evolution(param.Parameterized):
         assert self._now
         if criterion not in self._trailing:
             return Score(self._now.records[self.timeline.shown].scores[0], None)
-        return self._now.scores.get((self.drawing.tree, criterion))
+        return self._now.scores.get((self.tree, criterion))
+
+    @property
+    def tree(self) -> Tree:
+        """The best tree of the generation on show."""
+        assert self.drawing
+        return self.drawing.tree
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the network is so large that its scores are estimates."""
+        return self.dataset is not None and self.dataset.network.is_sampled
 
     @property
     def _trailing(self) -> tuple[Criterion, ...]:
         """On a sampled network even the optimised criterion is scored again, on unseen nodes."""
-        return self.criteria[0 if self.dataset.network.is_sampled else 1 :]
+        return self.criteria if self.is_sampled else self.criteria[1:]
 
     def curve(self, criterion: Criterion) -> dict[int, tuple[float, float, float]]:
         """Best, mean and worst by generation. A trailing criterion has the best tree's thrice."""
@@ -173,15 +216,15 @@ class Evolution(param.Parameterized):
             )
         # A generation is shown once it is known whether it is the last.
         ready = len(now.records) - (timeline.last is None and not is_opening)
-        if timeline.shown != timeline.wanted < ready and (
-            drawing := self._drawing(timeline.wanted)
-        ):
+        is_behind = timeline.shown != timeline.wanted
+        if is_behind and timeline.wanted < ready and (drawing := self._drawing(timeline.wanted)):
             with param.parameterized.batch_call_watchers(self):
                 self.drawing = drawing
                 timeline.arrive(timeline.wanted)
             if timeline.at_end:
                 self._keep()
-        if timeline.playing and timeline.shown == timeline.wanted < ready - 1:
+        is_next_ready = timeline.wanted + 1 < ready
+        if timeline.playing and timeline.shown == timeline.wanted and is_next_ready:
             self._drawing(timeline.wanted + 1)
         if timeline.shown >= 0:
             self._score_next(now)
@@ -245,7 +288,7 @@ class Evolution(param.Parameterized):
         if now.baseline is None:
             self._start(self._scoring, lambda _: now.find_references(), lambda _: None)
             return
-        trees = [self.drawing.tree, *(now.records[at].best for at in self._charted())]
+        trees = [self.tree, *(now.records[at].best for at in self._charted())]
         due = [(now.baseline, criterion) for criterion in self.criteria]
         due += [(tree, criterion) for tree in dict.fromkeys(trees) for criterion in self._trailing]
         due = [task for task in due if task not in now.scores]

@@ -88,7 +88,8 @@ def export_menu(offers: Callable[[], Offers], downloads: Downloads, style: str) 
         )
 
     def pick(number: int) -> None:
-        for name in list(shown)[number : number + 1]:
+        if number < len(shown):
+            name = list(shown)[number]
             downloads.send(name, shown[name])
 
     return Menu("Export", rows, pick, style)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from heapq import nsmallest
 from typing import Any, ClassVar
 
-import panel as pn
 import param
 from panel.custom import JSComponent
 
@@ -12,6 +11,7 @@ from explorer.plots import palette
 from explorer.plots.tree_figure import TreeFigure
 from explorer.ui.common.control_style import FIELD_STYLE
 from explorer.ui.common.theme import themed
+from explorer.ui.common.updates import batched
 
 _MOST_MATCHES = 8
 
@@ -86,7 +86,7 @@ class NameSearch(JSComponent):
         if names is not self._names or current is not None:
             self._names, self.shown = names, "" if current is None else names[current]
 
-    @pn.io.hold()
+    @batched()
     def _handle_msg(self, message: str | int) -> None:
         if isinstance(message, int):
             if 0 <= message < len(self._names):

@@ -1,34 +1,69 @@
 """What the frame needs of a page."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Protocol
+
+import param
 
 from explorer.data.dataset import Dataset
 from explorer.exports.offers import Offers
 from explorer.ui.common.data_choice import DataChoice
 from explorer.ui.common.timeline import Timeline
+from explorer.ui.common.visit import Visit
+
+Opener = Callable[[Dataset], object]
+Watched = list[tuple[param.Parameterized, list[str]]]
 
 
-class Page(NamedTuple):
-    """`enter` and `leave` are called as the visitor comes to the page and goes from it.
+class PageView(Protocol):
+    def offers(self) -> Offers: ...
 
-    `offers` fills the Export menu, and the keyboard drives `timeline`.
+    def __panel__(self) -> Any: ...
+
+
+class Page:
+    """One page of one visit. Its model is there from the start, and its view is built on demand.
+
+    Attributes
+    ----------
+    name, title : str
+        The page's name in the address, and on its tab.
+    choice : DataChoice
+        The data that the page shows, and that its address names.
+    timeline : Timeline or None
+        What the keyboard drives.
     """
 
-    content: Any
-    enter: Callable[[], object] = lambda: None
-    leave: Callable[[], object] = lambda: None
-    offers: Callable[[], Offers] = dict
-    timeline: Timeline | None = None
+    name: ClassVar[str]
+    title: ClassVar[str]
 
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.choice: DataChoice = visit.network
+        self.timeline: Timeline | None = None
 
-def following(choice: DataChoice, view: Any, turn_to: Callable[[Dataset | None], object]) -> Page:
-    """A page whose work takes a while, and so follows the choice of data only while in view."""
-    watchers = []
+    @property
+    def is_shown(self) -> bool:
+        return self.visit.page == self.name
 
-    def enter() -> None:
-        choice.load()
-        watchers.append(choice.param.watch(lambda event: turn_to(event.new), "dataset"))
-        turn_to(choice.dataset)
+    def build(self) -> PageView:
+        """Make the view. It is imported here, since some take a second to import."""
+        raise NotImplementedError
 
-    return Page(view, enter, lambda: choice.param.unwatch(watchers.pop()), view.offers)
+    def enter(self) -> None:
+        """The visitor comes to the page."""
+
+    def leave(self) -> None:
+        """The visitor goes to another page."""
+
+    def address(self) -> dict[str, Any]:
+        """What the page shows, as values of the address. By default, that is the run of trees."""
+        return self.choice.address() | self.visit.evolution.address()
+
+    def watched(self) -> Watched:
+        """The parameters whose changes change the address, beyond those of the run of trees."""
+        return []
+
+    def opener(self, values: Mapping[str, str]) -> Opener:
+        """Check the values of an address, and return what shows them once the data is loaded."""
+        return self.visit.evolution.opener(values)

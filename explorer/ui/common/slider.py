@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-import panel as pn
 import param
 from panel.custom import JSComponent
 
 from explorer.plots import palette
 from explorer.plots.style import FONT
 from explorer.ui.common.theme import sized, themed
+from explorer.ui.common.updates import batched
 
 
 class Slider(JSComponent):
@@ -66,7 +66,7 @@ class Slider(JSComponent):
         super().__init__(caption=caption, **usual | params)
         self._on_move = on_move
 
-    @pn.io.hold()
+    @batched()
     def _handle_msg(self, value: float) -> None:
         value = min(max(value, self.start), self.end)
         self._on_move(int(value))

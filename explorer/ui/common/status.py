@@ -10,6 +10,7 @@ from panel.io.callbacks import PeriodicCallback
 
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.text import Markup, link
+from explorer.ui.common.updates import batched
 
 _POLL_MILLISECONDS = 20
 _PATIENCE = 2.0
@@ -52,7 +53,7 @@ class Status:
         started = time.monotonic()
         if started < self._rest_until:
             return
-        with pn.io.hold():  # one message for the whole frame
+        with batched():  # one message for the whole frame
             self._jobs.poll()
         # One thread draws for all visitors. Each waits its turn, which leaves time for clicks.
         now = time.monotonic()

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any, ClassVar
 
-import panel as pn
 import param
 from panel.custom import JSComponent
 
 from explorer.data.dataset import Dataset
 from explorer.reading.catalogue.entries import label_of
 from explorer.ui.common.markup_style import STYLE
+from explorer.ui.common.updates import batched
 
 
 class Markup(JSComponent):
@@ -65,7 +65,7 @@ class Markup(JSComponent):
         super().__init__(object=markup, **usual | layout)
         self._on_click = on_click
 
-    @pn.io.hold()
+    @batched()
     def _handle_msg(self, message: list[Any]) -> None:
         if self._on_click:
             self._on_click(str(message[0]), abs(int(message[1])))
@@ -73,11 +73,15 @@ class Markup(JSComponent):
 
 def link(action: str, node: int, text: str, style: str = "", label: str = "") -> str:
     """A button that passes an action and a node to its `Markup`'s `on_click`."""
-    named = f' aria-label="{escape(label)}"' * bool(label)
+    named = f' aria-label="{escape(label)}"' if label else ""
     return (
         f'<button data-action="{action}" data-node="{node}" '
         f'class="{style}"{named}>{escape(text)}</button>'
     )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def heading(title: str, detail: str = "", sentence: str = "") -> str:

@@ -55,7 +55,10 @@ class Timeline(param.Parameterized):
         self.seek(max(self.shown - 1, 0))
 
     def toggle(self) -> None:
-        self.pause() if self.playing else self.play()
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
 
     def tick(self) -> None:
         """Ask for the next frame if it is due, and the browser keeps up."""

@@ -42,7 +42,7 @@ class TreeView(pn.viewable.Viewer):
         self._legend = Markup()
         self._colour = colour_choice()
         self._search = node_search(figure, upwards=True)
-        self._controls = [self._colour, *[self._search] * with_search]
+        self._controls = [self._colour, self._search] if with_search else [self._colour]
         self._with_network = tick_box("Show network")
         self._backdrop = add_backdrop(figure.plot)
         self._shading = Shading(
@@ -60,7 +60,7 @@ class TreeView(pn.viewable.Viewer):
     def _has_network(self) -> bool:
         return bool(self._with_network.value)
 
-    def show(self, drawing: Drawing) -> None:
+    def display(self, drawing: Drawing) -> None:
         network, measure = drawing.tree.network, self._colour.value
         self.figure.show(drawing, measure)
         self._shading.forget()
@@ -83,7 +83,7 @@ class TreeView(pn.viewable.Viewer):
 
     def _redraw(self, *_: Any) -> None:
         if self.figure.drawing:
-            self.show(self.figure.drawing)
+            self.display(self.figure.drawing)
 
     def _shade(self) -> None:
         """Bring the images up to date with the zoom."""

@@ -14,46 +14,42 @@ from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
+from explorer.ui.common.results import Results
 
-_MOST_RUNS = 60
+MOST_RUNS = 50
 
 
 class Slot(param.Parameterized):
     """One of the three places. A `choice` of None stands for the baseline."""
 
-    choice = param.Parameter(None)
-    drawing = param.Parameter(None)
+    choice = param.ClassSelector(class_=Choice)
+    drawing = param.ClassSelector(class_=Drawing)
     is_default = param.Boolean(True, doc="Whether it holds what the paper would put there.")
 
 
 class Comparison(param.Parameterized):
-    """The runs that a visitor has made, and three trees of those on the current data set."""
+    """Three trees of the runs that a visitor has made on the current data set."""
 
-    dataset = param.Parameter(None)
-    runs = param.List([])
-    run_count = param.Integer(5, bounds=(1, 50))
+    dataset = param.ClassSelector(class_=Dataset)
+    run_count = param.Integer(5, bounds=(1, MOST_RUNS))
     seed = param.Integer(0, bounds=(0, None), doc="The first run's; the others count on from it.")
-    baseline = param.Parameter(None)
+    baseline = param.ClassSelector(class_=Tree)
     placed = param.Event(doc="Fires when the slots hold other trees.")
 
-    def __init__(self, jobs: Jobs, **params: Any) -> None:
+    def __init__(self, jobs: Jobs, results: Results, **params: Any) -> None:
         super().__init__(**params)
-        self._jobs = jobs
+        self._jobs, self.results = jobs, results
         self.slots = (Slot(), Slot(), Slot())
         self._asked: Dataset | None = None
 
     @property
     def current_runs(self) -> list[Run]:
-        return [run for run in self.runs if run.dataset is self.dataset]
+        return [run for run in self.results.runs if run.dataset is self.dataset]
 
-    def add(self, *runs: Run) -> None:
-        """Keep runs. Of two with the same data and settings, the longer stays."""
-        kept = {(run.dataset, run.settings): run for run in self.runs}
-        for run in runs:
-            key = run.dataset, run.settings
-            if key not in kept or len(run.records) > len(kept[key].records):
-                kept[key] = run
-        self.runs = list(kept.values())[-_MOST_RUNS:]
+    @property
+    def drawings(self) -> list[Drawing]:
+        """The slots' trees; none until the first runs have ended."""
+        return [slot.drawing for slot in self.slots if slot.drawing]
 
     def turn_to(self, dataset: Dataset | None) -> None:
         """Compare on a data set, unless that is done or under way."""
@@ -93,7 +89,7 @@ class Comparison(param.Parameterized):
 
         def show(result: tuple[Tree, list[Drawing]]) -> None:
             self._jobs.drop(*self.slots)
-            self.add(*runs)
+            self.results.add_runs(*runs)
             self.param.update(dataset=runs[0].dataset, baseline=result[0])
             for slot, choice, drawing in zip(self.slots, choices, result[1], strict=True):
                 slot.param.update(choice=choice, drawing=drawing, is_default=True)

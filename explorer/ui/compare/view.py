@@ -17,10 +17,10 @@ from explorer.trees.run import Run
 from explorer.trees.tree import Tree
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import (
-    Echo,
     colour_choice,
     figure_pane,
     number,
+    on_input,
     on_value,
     select,
     toolbar,
@@ -28,7 +28,7 @@ from explorer.ui.common.controls import (
 from explorer.ui.common.legends import legend
 from explorer.ui.common.name_search import node_search
 from explorer.ui.common.text import Markup, heading
-from explorer.ui.compare.model import Comparison, Slot
+from explorer.ui.compare.model import MOST_RUNS, Comparison, Slot
 
 _ROLES = (
     ("The good", "the best tree of all runs"),
@@ -49,8 +49,9 @@ def facts(tree: Tree) -> str:
         "nav. hubs": f"{len(structure.navigation_hubs):,}",
         "degree hubs": f"{len(structure.degree_hubs):,}",
     }
-    estimated = "estimated " * tree.network.is_sampled
-    cells = {estimated * (at < 2) + name: value for at, (name, value) in enumerate(cells.items())}
+    if tree.network.is_sampled:
+        scores = {f"estimated {name}": cells.pop(name) for name in ("stretch", "local fitness")}
+        cells = scores | cells
     shown = "".join(f"<span><b>{value}</b>{name}</span>" for name, value in cells.items())
     return f'<div class="facts">{shown}</div>'
 
@@ -59,7 +60,7 @@ class _SlotView:
     def __init__(
         self, comparison: Comparison, slot: Slot, role: tuple[str, str], hovered: Any
     ) -> None:
-        self._comparison, self._slot, self._role, self._echo = comparison, slot, role, Echo()
+        self._comparison, self._slot, self._role = comparison, slot, role
         self.figure = TreeFigure(pixels=300, hovered=hovered)
         self._title, self._facts = Markup(), Markup()
         self._run = select("Run", [_BASELINE], 205)
@@ -69,11 +70,13 @@ class _SlotView:
             pn.pane.HoloViews(sizing_mode="stretch_both", margin=0, linked_axes=False)
             for _ in range(2)
         ]
-        self._echo.on_input(self._run, self._choose_run)
-        self._echo.on_input([self._generation, self._rank], self._choose_tree)
         slot.param.watch(self._follow, ["choice", "is_default"], onlychanged=False)
-        comparison.param.watch(self._follow, ["runs", "dataset"])
+        comparison.param.watch(self._follow, "dataset")
+        comparison.results.param.watch(self._follow, "runs")
         self._follow()
+        on_input(self._run, lambda: slot.choice.run if slot.choice else _BASELINE, self._choose_run)
+        on_input(self._generation, lambda: self._numbers()[0], self._choose_generation)
+        on_input(self._rank, lambda: self._numbers()[1], self._choose_rank)
         self.panel = pn.Column(
             self._title,
             toolbar(self._run, self._generation, self._rank),
@@ -84,38 +87,42 @@ class _SlotView:
             min_width=0,
         )
 
-    def show_measures(self, peers: Sequence[Tree]) -> None:
-        tree, structures = self._slot.drawing.tree, [peer.structure for peer in peers]
+    def show_measures(self, tree: Tree, peers: Sequence[Tree]) -> None:
+        structures = [peer.structure for peer in peers]
         self._facts.object = facts(tree)
         for pane, chart in zip(self._charts, (degree_chart, depth_chart), strict=True):
             pane.object = chart(tree.structure, structures)
 
-    def _choose_run(self) -> None:
-        run = self._run.value
+    def _numbers(self) -> tuple[int, int]:
+        """The generation and the rank on show. Ranks count from 1 here."""
+        choice = self._slot.choice
+        if choice is None:
+            return self._generation.value, self._rank.value
+        return choice.generation, choice.rank + 1
+
+    def _choose_run(self, run: Run | str) -> None:
         choice = Choice(run, run.best_generation, 0) if isinstance(run, Run) else None
         self._comparison.place(self._slot, choice)
 
-    def _choose_tree(self) -> None:
-        run = self._run.value
-        if isinstance(run, Run):
-            self._comparison.place(
-                self._slot, Choice(run, self._generation.value, self._rank.value - 1)
-            )
+    def _choose_generation(self, generation: int) -> None:
+        if choice := self._slot.choice:
+            self._comparison.place(self._slot, Choice(choice.run, generation, self._rank.value - 1))
+
+    def _choose_rank(self, rank: int) -> None:
+        if choice := self._slot.choice:
+            self._comparison.place(self._slot, Choice(choice.run, self._generation.value, rank - 1))
 
     def _follow(self, *_: Any) -> None:
         choice = self._slot.choice
         runs = dict.fromkeys([*self._comparison.current_runs, *([choice.run] if choice else [])])
         options: dict[str, Any] = {_run_label(at, run): run for at, run in enumerate(runs)}
-        with self._echo.muted():
-            self._run.param.update(
-                options=options | {_BASELINE: _BASELINE}, value=choice.run if choice else _BASELINE
-            )
-            self._generation.disabled = self._rank.disabled = choice is None
-            if choice:
-                self._generation.param.update(
-                    end=choice.run.last_generation, value=choice.generation
-                )
-                self._rank.param.update(end=choice.run.settings.population, value=choice.rank + 1)
+        self._run.param.update(
+            options=options | {_BASELINE: _BASELINE}, value=choice.run if choice else _BASELINE
+        )
+        self._generation.disabled = self._rank.disabled = choice is None
+        if choice:
+            self._generation.param.update(end=choice.run.last_generation, value=choice.generation)
+            self._rank.param.update(end=choice.run.settings.population, value=choice.rank + 1)
         title, detail = (
             self._role
             if self._slot.is_default
@@ -145,7 +152,7 @@ class CompareView(pn.viewable.Viewer):
         self._colour = colour_choice()
         self._search = node_search(self._views[0].figure)
         self._legend, self._reading = Markup(), Markup()
-        count = number("Runs", comparison.run_count, 85, start=1, end=50)
+        count = number("Runs", comparison.run_count, 85, start=1, end=MOST_RUNS)
         seed = number("First seed", comparison.seed, 100, start=0)
 
         def run_again() -> None:
@@ -166,15 +173,15 @@ class CompareView(pn.viewable.Viewer):
 
     def offers(self) -> Offers:
         comparison = self._comparison
-        if comparison.baseline is None:
+        if comparison.baseline is None or comparison.dataset is None:
             return {}
         title, keys = (
             label_of(comparison.dataset),
             tree_keys(comparison.baseline.network, self._colour.value),
         )
         trees = {
-            f"({letter}) {view.name}": slot.drawing.tree
-            for letter, view, slot in zip("abc", self._views, comparison.slots, strict=True)
+            f"({letter}) {view.name}": drawing.tree
+            for letter, view, drawing in zip("abc", self._views, comparison.drawings, strict=True)
         }
         panels = [
             (f"{name}\n{tree_caption(tree)}", view.figure.plot)
@@ -190,15 +197,16 @@ class CompareView(pn.viewable.Viewer):
             view.figure.select(nodes)
 
     def _show(self, *_: Any) -> None:
-        baseline = self._comparison.baseline
-        if baseline is None:
+        baseline, dataset = self._comparison.baseline, self._comparison.dataset
+        if baseline is None or dataset is None:
             return
         self._show_trees()
         self._search.offer(baseline.network.names)
-        for view in self._views:
-            view.show_measures([slot.drawing.tree for slot in self._comparison.slots])
+        trees = [drawing.tree for drawing in self._comparison.drawings]
+        for view, tree in zip(self._views, trees, strict=True):
+            view.show_measures(tree, trees)
         self._reading.object = (
-            f"<b>{escape(label_of(self._comparison.dataset))}.</b> "
+            f"<b>{escape(label_of(dataset))}.</b> "
             "Good trees gather round one hub; bad ones string out along a spine. The breadth-first "
             f"<b>baseline has stretch {baseline.score('stretch'):.4f}</b>, local fitness "
             f"{baseline.score('local_fitness'):.3f} and diameter {baseline.structure.diameter}."
@@ -206,8 +214,8 @@ class CompareView(pn.viewable.Viewer):
 
     def _show_trees(self, *_: Any) -> None:
         if baseline := self._comparison.baseline:
-            for view, slot in zip(self._views, self._comparison.slots, strict=True):
-                view.figure.show(slot.drawing, self._colour.value)
+            for view, drawing in zip(self._views, self._comparison.drawings, strict=True):
+                view.figure.show(drawing, self._colour.value)
             self._legend.object = legend(tree_keys(baseline.network, self._colour.value))
 
     def __panel__(self) -> Any:

@@ -1,6 +1,6 @@
 """A visitor's own files, and how they are read."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.places.layers import place_layers
 from explorer.reading.preview import Preview, preview
 from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.results import Result
 
 Option = tuple[str, str]
 _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separator"}
@@ -38,12 +39,11 @@ class Reading(NamedTuple):
 class Upload(param.Parameterized):
     """Each change reads the files again. Nothing else is touched until the visitor says so."""
 
-    reading = param.Parameter(None)
-    reopened = param.Parameter(None, doc="The result in the last saved run that was dropped.")
+    reading = param.ClassSelector(class_=Reading)
 
-    def __init__(self, jobs: Jobs, **params: Any) -> None:
+    def __init__(self, jobs: Jobs, on_run: Callable[[Result], object], **params: Any) -> None:
         super().__init__(**params)
-        self._jobs = jobs
+        self._jobs, self._on_run = jobs, on_run
         self.files: dict[str, File] = {}
         self.options: list[Option] = []
         self.outlines: str | None = None  # the name of bundled outlines, or "none"
@@ -57,7 +57,7 @@ class Upload(param.Parameterized):
 
         def done(found: Any) -> None:
             if not isinstance(found, File):
-                self.reopened = found
+                self._on_run(found)
                 return
             self.files[role] = found
             if role == "links":
@@ -69,15 +69,6 @@ class Upload(param.Parameterized):
 
         self._jobs.error = ""
         self._jobs.start((self, role), work, done, "Opening the file")
-
-    def reopen(self, name: str, data: bytes) -> None:
-        self._jobs.error = ""
-        self._jobs.start(
-            (self, "run"),
-            lambda _: reopen(File(name, data)),
-            lambda found: setattr(self, "reopened", found),
-            "Opening the run",
-        )
 
     def remove(self, role: str) -> None:
         if self.files.pop(role, None):

@@ -10,6 +10,7 @@ from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.tables.names import reference
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import on_value, select, text_box, toolbar
+from explorer.ui.common.updates import batched
 from explorer.ui.data.model import Upload
 
 _KINDS = {declared(ReadOptions)[name].label: name for name in REPEATABLE}
@@ -30,9 +31,9 @@ class Rules(pn.viewable.Viewer):
         self._form = toolbar(self._kind, self._column, self._test, self._value, add)
         self._made = toolbar()
         on_value(self._kind, self._show_fields)
-        self._value.param.watch(pn.io.hold()(lambda _: self._add()), "enter_pressed")
+        self._value.param.watch(batched()(lambda _: self._add()), "enter_pressed")
 
-    def show(self) -> None:
+    def display(self) -> None:
         reading = self._upload.reading
         self._form.visible = reading is not None
         names = reading.preview.names if reading else []

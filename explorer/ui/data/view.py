@@ -10,13 +10,15 @@ import panel as pn
 
 from explorer.data.dataset import Dataset
 from explorer.declaring import declared
+from explorer.exports.offers import Offers
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import ATLASES
 from explorer.reading.preview import Preview
 from explorer.reading.tables.names import reference
 from explorer.ui.common.button import Button
-from explorer.ui.common.controls import Echo, select, text_box, toolbar, unfold
+from explorer.ui.common.controls import on_input, select, text_box, toolbar, unfold
 from explorer.ui.common.text import Markup, heading
+from explorer.ui.common.updates import batched
 from explorer.ui.data.model import Reading, Upload
 from explorer.ui.data.rules import Rules, shortened
 
@@ -44,18 +46,23 @@ class UploadView(pn.viewable.Viewer):
     """`use` is called with the data set and the page to go on with."""
 
     def __init__(
-        self, upload: Upload, use: Callable[[Dataset, str], object], **params: Any
+        self, upload: Upload, use: Callable[[Dataset, str], object], beside: Any, **params: Any
     ) -> None:
         super().__init__(**params)
-        self._upload, self._echo = upload, Echo()
+        self._upload, self._beside = upload, beside
+        self._shown: dict[str, str] = {}  # the value that each picker was last given
         self._pickers = {
             name: select(_LABELS[name], [_AUTOMATIC], 150, visible=False)
             for name in (*_PICKERS, *_FURTHER_PICKERS)
         }
         for name, picker in self._pickers.items():
-            self._echo.on_input(picker, partial(self._pick, name))
+            on_input(picker, partial(self._shown.get, name), partial(self._pick, name))
         self._crs = text_box(_LABELS["crs"], 150)
-        self._echo.on_input(self._crs, lambda: self._set("crs", self._crs.value.strip()))
+        on_input(
+            self._crs,
+            lambda: dict(upload.options).get("crs", ""),
+            lambda crs: self._set("crs", crs.strip()),
+        )
         self._further = toolbar(*(self._pickers[name] for name in _FURTHER_PICKERS), self._crs)
         self._unfold = unfold("Format", self._further)
         self._rules, self._answers = Rules(upload), toolbar()
@@ -65,7 +72,7 @@ class UploadView(pn.viewable.Viewer):
             Button(
                 label,
                 "play",
-                partial(lambda page: use(upload.reading.dataset, page), page),
+                partial(self._go_on, use, page),
                 variant="contained",
             )
             for label, page in (("Evolve trees", "evolve"), ("Find regions", "regions"))
@@ -73,7 +80,15 @@ class UploadView(pn.viewable.Viewer):
         upload.param.watch(self._show, "reading", onlychanged=False)
         self._show()
 
-    def _pick(self, name: str) -> None:
+    def _go_on(self, use: Callable[[Dataset, str], object], page: str) -> None:
+        if self._upload.reading and self._upload.reading.dataset:
+            use(self._upload.reading.dataset, page)
+
+    def offers(self) -> Offers:
+        return {}
+
+    def _pick(self, name: str, value: str) -> None:
+        self._shown[name] = value
         name = name.removesuffix("+")
         pickers = [self._pickers[own] for own in (name, f"{name}+") if own in self._pickers]
         values = [picker.value for picker in pickers if picker.value not in (_AUTOMATIC, _NO_MORE)]
@@ -90,9 +105,9 @@ class UploadView(pn.viewable.Viewer):
 
     def _show(self, *_: Any) -> None:
         upload, reading = self._upload, self._upload.reading
-        with pn.io.hold(), self._echo.muted():
+        with batched():
             self._show_pickers(reading)
-            self._rules.show()
+            self._rules.display()
             self._answers.objects = [
                 Button(shortened(answer.label), "play", partial(upload.set_options, answer.options))
                 for answer in (reading.answers[:_MOST_ANSWERS] if reading else ())
@@ -106,7 +121,7 @@ class UploadView(pn.viewable.Viewer):
             self._preview.object = _WELCOME
             if reading:
                 title = heading(
-                    upload.files["links"].name, "· its first rows" * bool(reading.preview.rows)
+                    upload.files["links"].name, "· its first rows" if reading.preview.rows else ""
                 )
                 self._preview.object = title + _table(reading.preview)
 
@@ -123,6 +138,7 @@ class UploadView(pn.viewable.Viewer):
             nothing = _NO_MORE if name.endswith("+") else _AUTOMATIC
             options = {nothing: nothing} | choices.get(name, {})
             value = chosen[name] if chosen.get(name) in options.values() else nothing
+            self._shown[name] = value
             picker.param.update(options=options, value=value, visible=name in choices)
         self._crs.param.update(
             value=chosen.get("crs", ""), visible=bool(reading and reading.layers)
@@ -131,11 +147,12 @@ class UploadView(pn.viewable.Viewer):
 
     def __panel__(self) -> Any:
         pickers = toolbar(*(self._pickers[name] for name in _PICKERS), self._unfold)
-        return pn.Column(
+        main = pn.Column(
             self._preview, pickers, self._further, self._rules, self._question, self._answers,
             self._receipt, toolbar(*self._buttons),
             sizing_mode="stretch_both", min_width=0, min_height=0, styles={"overflow-y": "auto"},
         )  # fmt: skip
+        return pn.Row(self._beside, main, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
 
 
 def _choices(reading: Reading) -> dict[str, dict[str, str]]:
@@ -223,6 +240,8 @@ def _receipt(reading: Reading) -> str:
         ("places that are not in the data", unused),
     ):
         if len(items) > 12:
-            listed = escape(", ".join(items[:_MOST_LISTED])) + " …" * (len(items) > _MOST_LISTED)
+            listed = escape(", ".join(items[:_MOST_LISTED]))
+            if len(items) > _MOST_LISTED:
+                listed += " …"
             markup += f"<details><summary>All {len(items):,} {title}</summary>{listed}</details>"
     return markup

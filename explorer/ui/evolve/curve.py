@@ -45,7 +45,7 @@ class Curve:
         if now and optimum is not None:
             sentence = f"The optimum is {optimum:,.4f}, a gap of {gap(now.value, optimum):.2%}."
         value = f"{now.value:,.4f}" if now else "…"
-        if evolution.dataset.network.is_sampled and criterion in _MEANING:
+        if evolution.is_sampled and criterion in _MEANING:
             value += f" ± {now.error:.4f}" if now else ""
             sentence = "All are estimates from sampled nodes."
         self._title.object = heading(

@@ -1,12 +1,26 @@
-"""The Evolve page."""
+"""The page Evolve, within the app."""
 
 from explorer.ui.common.controls import data_select
-from explorer.ui.common.page import Page
-from explorer.ui.evolve.view import EvolveView
-from explorer.ui.shell.workspace import Workspace
+from explorer.ui.common.page import Page, PageView
+from explorer.ui.common.visit import Visit
 
 
-def build(workspace: Workspace) -> Page:
-    evolution = workspace.evolution
-    view = EvolveView(evolution, workspace.jobs, [data_select("Network", workspace.network)])
-    return Page(view, workspace.network.load, evolution.set_aside, view.offers, evolution.timeline)
+class EvolvePage(Page):
+    name, title = "evolve", "Evolve"
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self.timeline = visit.evolution.timeline
+
+    def build(self) -> PageView:
+        from explorer.ui.evolve.view import EvolveView
+
+        visit = self.visit
+        return EvolveView(visit.evolution, visit.jobs, [data_select("Network", self.choice)])
+
+    def enter(self) -> None:
+        self.visit.on_show = self.visit.run_on_show
+        self.choice.load()
+
+    def leave(self) -> None:
+        self.visit.evolution.set_aside()

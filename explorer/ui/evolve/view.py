@@ -25,9 +25,11 @@ from explorer.ui.common.presets import PRESETS
 from explorer.ui.common.text import Markup, heading, provenance
 from explorer.ui.common.transport import Transport
 from explorer.ui.common.tree_view import TreeView
+from explorer.ui.common.updates import batched
 from explorer.ui.evolve.curve import Curve
 
 _RIVALS = {"Nothing": "", **{name: name for name in PRESETS}, "These settings": PINNED}
+_ANY_START = "This is where the search begins."
 _STARTS = {
     "depth-first": "A depth-first tree is nearly one long path.",
     "random": "A random tree straggles in all directions.",
@@ -67,7 +69,7 @@ class EvolveView(pn.viewable.Viewer):
 
     def _add_curves(self) -> None:
         self._has_curves = True
-        with pn.io.hold(freeze=True):
+        with batched(freeze=True):
             self._show_curves()
 
     def offers(self) -> Offers:
@@ -90,15 +92,15 @@ class EvolveView(pn.viewable.Viewer):
 
     def _show_frame(self, *_: Any) -> None:
         evolution, timeline = self._evolution, self._evolution.timeline
-        if timeline.shown < 0:
+        drawing, dataset = evolution.drawing, evolution.dataset
+        if timeline.shown < 0 or drawing is None or dataset is None:
             return
-        drawing = evolution.drawing
         if drawing is not self._tree.figure.drawing:
-            self._tree.show(drawing)
+            self._tree.display(drawing)
             network = drawing.tree.network
             counts = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
-            notes = [*network.notes, *evolution.dataset.notes]
-            self._provenance.object = provenance(evolution.dataset, counts, notes)
+            notes = [*network.notes, *dataset.notes]
+            self._provenance.object = provenance(dataset, counts, notes)
         self._tree.title.object = heading(
             f"Best tree of generation {timeline.shown}", self._ending(), self._reading()
         )
@@ -114,8 +116,9 @@ class EvolveView(pn.viewable.Viewer):
 
     def _reading(self) -> str:
         if self._evolution.timeline.shown == 0:
-            start = _STARTS.get(self._evolution.settings.start, "This is where the search begins.")
-            return f"{start} Press Play, and watch it improve."
+            start = self._evolution.settings.start
+            looks = _STARTS.get(start, _ANY_START) if isinstance(start, str) else _ANY_START
+            return f"{looks} Press Play, and watch it improve."
         return "Short branches around a few hubs make a tree quick to navigate."
 
     def _show_curves(self, *_: Any) -> None:

@@ -22,9 +22,10 @@ from explorer.ui.common.data_choice import Source, shared_entry
 from explorer.ui.common.jobs import Job, Jobs
 
 Edge = tuple[int, int]
+_GRID = "grid 4 × 4"
 BOARDS = {
     "Florentine families": "florentine",
-    "Grid, 4 × 4": "grid 4 × 4",
+    "Grid, 4 × 4": _GRID,
     "Part of the karate club": "karate",
     "Part of Les Misérables": "les-miserables",
 }
@@ -40,11 +41,11 @@ class Board(NamedTuple):
 class Game(param.Parameterized):
     """A swap takes two clicks, in either order: one edge comes in, and one goes out."""
 
-    source = param.Parameter("florentine")
+    source: param.Parameter[Source] = param.Parameter("florentine")
     seed = param.Integer(0)
-    board = param.Parameter(None)
-    trees = param.List([], doc="The start, and the tree after each swap.")
-    picked = param.Parameter(None, doc="The first edge of a swap.")
+    board = param.ClassSelector(class_=Board)
+    trees = param.List([], item_type=Tree, doc="The start, and the tree after each swap.")
+    picked: param.Parameter[Edge | None] = param.Parameter(None, doc="The first edge of a swap.")
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
@@ -55,8 +56,8 @@ class Game(param.Parameterized):
         source, seed = source or self.source, self.seed if seed is None else seed
 
         def work(job: Job) -> tuple[Board, Tree]:
-            if source == BOARDS["Grid, 4 × 4"]:
-                data = solved_network(shared_entry("florentine", job), source)
+            if source == _GRID:
+                data = solved_network(shared_entry("florentine", job), _GRID)
             else:
                 data = shared_entry(source, job)
             if data.network.node_count > MOST_NODES:
@@ -93,7 +94,7 @@ class Game(param.Parameterized):
 
     def click(self, a: int, b: int) -> None:
         edge = _edge(a, b)
-        if edge in self.partners():
+        if self.picked and edge in self.partners():
             edges = np.array(sorted(self.edges ^ {edge, self.picked}), np.int32)
             self._go(first_spanning_tree(self.tree.network, edges))
         else:

@@ -1,16 +1,38 @@
-"""The page on which to beat the algorithm."""
+"""The page Beat it, within the app."""
 
-from explorer.ui.common.page import Page
-from explorer.ui.game.view import GameView
-from explorer.ui.shell.workspace import Workspace
+from collections.abc import Mapping
+from typing import Any
+
+from explorer.errors import require_choice
+from explorer.ui.common.address import whole_number
+from explorer.ui.common.page import Opener, Page, PageView, Watched
+from explorer.ui.common.visit import Visit
+from explorer.ui.game.model import BOARDS, Game
 
 
-def build(workspace: Workspace) -> Page:
-    game = workspace.game
-    view = GameView(game)
+class GamePage(Page):
+    name, title = "game", "Beat it"
 
-    def enter() -> None:
-        if game.board is None and not workspace.jobs.is_running(game):
-            game.begin()
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self.model = Game(visit.jobs)
 
-    return Page(view, enter, offers=view.offers)
+    def build(self) -> PageView:
+        from explorer.ui.game.view import GameView
+
+        return GameView(self.model)
+
+    def enter(self) -> None:
+        if self.model.board is None and not self.visit.jobs.is_running(self.model):
+            self.model.begin()
+
+    def address(self) -> dict[str, Any]:
+        return {"board": self.model.source, "first": self.model.seed}
+
+    def watched(self) -> Watched:
+        return [(self.model, ["board"])]
+
+    def opener(self, values: Mapping[str, str]) -> Opener:
+        board = require_choice("board", values.get("board", "florentine"), BOARDS.values())
+        seed = whole_number(values, "first", 0, 0, 2**53)
+        return lambda _: self.model.begin(board, seed)

@@ -11,9 +11,10 @@ from explorer.plots.legend import BASELINE_KEY, Key, Picture
 from explorer.plots.trajectory import Trajectory
 from explorer.trees.optimum import gap
 from explorer.ui.common.button import Button
-from explorer.ui.common.controls import Echo, figure_pane, select, toolbar
+from explorer.ui.common.controls import figure_pane, on_input, select, toolbar
 from explorer.ui.common.legends import legend
-from explorer.ui.common.text import Markup, heading
+from explorer.ui.common.text import Markup, counted, heading
+from explorer.ui.common.updates import batched
 from explorer.ui.game.model import BOARDS, Game
 
 _KEYS = edge_keys(
@@ -34,7 +35,7 @@ _CURVE_KEYS = (
 class GameView(pn.viewable.Viewer):
     def __init__(self, game: Game, **params: Any) -> None:
         super().__init__(**params)
-        self._game, self._echo = game, Echo()
+        self._game = game
         self._figure, self._curve = (
             EdgeFigure(500, arrows=False),
             Trajectory("stretch", logarithmic=False),
@@ -50,7 +51,7 @@ class GameView(pn.viewable.Viewer):
             Button("Show the optimum", "end", game.reveal),
         )
         self._figure.on_tap(game.click)
-        self._echo.on_input(self._board, lambda: game.begin(self._board.value))
+        on_input(self._board, lambda: game.source, game.begin)
         game.param.watch(self._show, ["trees", "picked"])
         self._show()
 
@@ -77,32 +78,27 @@ class GameView(pn.viewable.Viewer):
         if game.picked:
             is_leaving = game.picked in game.edges
             edges["cycle" if is_leaving else "new"] = {game.picked}
-            advice = (
-                "That closes a cycle. Click the orange edge that is to go."
-                if not is_leaving
-                else "That cuts the tree in two. Click the orange link that is to join it again."
-                if edges["path"]
-                else "No other link joins these two parts. Try another edge."
-            )
+            if not is_leaving:
+                advice = "That closes a cycle. Click the orange edge that is to go."
+            elif edges["path"]:
+                advice = (
+                    "That cuts the tree in two. Click the orange link that is to join it again."
+                )
+            else:
+                advice = "No other link joins these two parts. Try another edge."
         left, bests = gap(stretch, optimum.stretch), rival.history["best"].tolist()
         bred = rival.settings.population + rival.best_generation * (
             rival.settings.population - rival.settings.elite
         )
-        verdict = (
-            f"{left:.1%} above the optimum"
-            if left
-            else "the optimum"
-            if game.tree is optimum
-            else "you found the optimum!"
-        )
-        with pn.io.hold(), self._echo.muted():
+        verdict = "the optimum" if game.tree is optimum else "you found the optimum!"
+        if left:
+            verdict = f"{left:.1%} above the optimum"
+        with batched():
             if self._board.visible:
                 self._board.value = game.source
             self._undo.disabled = not (swaps or game.picked)
             self._figure.show(dataset.network, points, edges)
-            self._title.object = heading(
-                f"Your tree after {swaps} swap{'s' * (swaps != 1)}", "", advice
-            )
+            self._title.object = heading(f"Your tree after {counted(swaps, 'swap')}", "", advice)
             self._score.object = heading(
                 f"Stretch {stretch:.4f}",
                 f"· {verdict}",

@@ -28,13 +28,22 @@ class Traced(NamedTuple):
 
 
 class Inside(param.Parameterized):
-    traced = param.Parameter(None)
+    traced = param.ClassSelector(class_=Traced)
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
         self._jobs, self.timeline = jobs, Timeline(speed=0.5)
         jobs.on_poll(self._tick)
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
+
+    @property
+    def generation(self) -> int:
+        """The generation that the children on show join."""
+        return self.traced.mating.parents.index + 1 if self.traced else 1
+
+    @property
+    def pair(self) -> int:
+        return self.traced.mating.pair if self.traced else 0
 
     def turn_to(
         self,
@@ -46,13 +55,11 @@ class Inside(param.Parameterized):
     ) -> None:
         """Follow a pair whose children join a generation, or the last if the run ends before."""
         old = self.traced
-        is_alike = old and (old.dataset, old.settings, old.mating.parents.index + 1) == (
-            dataset,
-            settings,
-            generation,
-        )
+        known = None
+        if old and (old.dataset, old.settings, self.generation) == (dataset, settings, generation):
+            known = old.mating.parents
         self._jobs.drop(self)
-        if is_alike and pair in (None, old.mating.pair):
+        if known and pair in (None, self.pair):
             return
 
         def work(job: Job) -> Traced:
@@ -62,7 +69,7 @@ class Inside(param.Parameterized):
                     f"A mating is drawn for up to {MOST_EXACT_NODES:,} nodes. Shrink the "
                     "network under Your data."
                 )
-            parents = old.mating.parents if is_alike else None
+            parents = known
             if parents is None:
                 latest = None
                 for step in reported(breed(network, settings), job, settings):

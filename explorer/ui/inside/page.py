@@ -1,25 +1,67 @@
-"""The page inside a generation."""
+"""The page Inside, within the app. It follows the run of Evolve."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from explorer.data.dataset import Dataset
+from explorer.trees.settings import MAX_GENERATIONS
+from explorer.ui.common.address import whole_number
 from explorer.ui.common.controls import data_select
-from explorer.ui.common.page import Page
+from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.preset_select import preset_select
-from explorer.ui.inside.view import InsideView
-from explorer.ui.shell.workspace import Workspace
+from explorer.ui.common.visit import Visit
+from explorer.ui.inside.model import Inside
 
 
-def build(workspace: Workspace) -> Page:
-    evolution, inside = workspace.evolution, workspace.inside
-    view = InsideView(inside, [data_select("Network", workspace.network), preset_select(evolution)])
+class InsidePage(Page):
+    name, title = "inside", "Inside"
 
-    def follow(*_: Any) -> None:
-        if workspace.page == "inside" and evolution.dataset:
-            inside.turn_to(evolution.dataset, evolution.settings, max(evolution.timeline.wanted, 1))
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self.model = Inside(visit.jobs)
+        self.timeline = self.model.timeline
+        visit.evolution.param.watch(self._follow, ["dataset", "settings"])
 
-    def enter() -> None:
-        workspace.network.load()
-        follow()
+    def build(self) -> PageView:
+        from explorer.ui.inside.view import InsideView
 
-    evolution.param.watch(follow, ["dataset", "settings"])
-    return Page(view, enter, inside.timeline.pause, view.offers, inside.timeline)
+        leading = data_select("Network", self.choice), preset_select(self.visit.evolution)
+        return InsideView(self.model, leading)
+
+    def enter(self) -> None:
+        self.choice.load()
+        self._follow()
+
+    def leave(self) -> None:
+        self.model.timeline.pause()
+
+    def address(self) -> dict[str, Any]:
+        values = super().address()
+        if self.model.traced:
+            values["generation"] = self.model.generation
+            values["pair"] = self.model.pair + 1
+            values["move"] = max(self.model.timeline.shown, 0)
+        return values
+
+    def watched(self) -> Watched:
+        return [(self.model.timeline, ["shown"])]
+
+    def opener(self, values: Mapping[str, str]) -> Opener:
+        open_run = super().opener(values)
+        generation = max(whole_number(values, "generation", 1, 0, MAX_GENERATIONS), 1)
+        pair = whole_number(values, "pair", 1, 1, 1_000) - 1 if "pair" in values else None
+        move = whole_number(values, "move", 0, 0, 10_000)
+
+        def show(dataset: Dataset) -> None:
+            open_run(dataset)
+            self.choice.choose(dataset)
+            self.visit.page = self.name  # entering the page picks a mating of its own
+            self.model.turn_to(dataset, self.visit.evolution.settings, generation, pair, move)
+
+        return show
+
+    def _follow(self, *_: Any) -> None:
+        evolution = self.visit.evolution
+        if self.is_shown and evolution.dataset:
+            generation = max(evolution.timeline.wanted, 1)
+            self.model.turn_to(evolution.dataset, evolution.settings, generation)

@@ -13,7 +13,7 @@ from explorer.plots.edge_figure import EdgeFigure, edge_keys
 from explorer.plots.legend import Key, Picture
 from explorer.plots.population import POPULATION_KEYS, Population
 from explorer.trees.mating import pair_count
-from explorer.ui.common.controls import Echo, figure_pane, number, toolbar
+from explorer.ui.common.controls import figure_pane, number, on_input, toolbar
 from explorer.ui.common.legends import legend
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.common.transport import Transport
@@ -37,7 +37,7 @@ class InsideView(pn.viewable.Viewer):
 
     def __init__(self, inside: Inside, leading: Sequence[Any] = (), **params: Any) -> None:
         super().__init__(**params)
-        self._inside, self._echo = inside, Echo()
+        self._inside = inside
         self._population, self._figures = (
             Population(),
             [EdgeFigure(340, arrows=True) for _ in range(2)],
@@ -56,13 +56,13 @@ class InsideView(pn.viewable.Viewer):
         self._toolbar = toolbar(
             *leading, self._generation, self._pair, *self._transport.buttons[:4]
         )
-        self._echo.on_input(self._generation, lambda: self._turn(None))
-        self._echo.on_input(self._pair, lambda: self._turn(self._pair.value - 1))
+        on_input(self._generation, lambda: inside.generation, lambda _: self._turn(None))
+        on_input(self._pair, lambda: inside.pair + 1, lambda pair: self._turn(pair - 1))
         inside.timeline.param.watch(self._show, "shown")
         self._show()
 
     def offers(self) -> Offers:
-        if self._inside.timeline.shown < 0:
+        if self._inside.traced is None or self._inside.timeline.shown < 0:
             return {}
         scene = self._inside.traced.mating.scenes[self._inside.timeline.shown]
         mates = [
@@ -80,13 +80,12 @@ class InsideView(pn.viewable.Viewer):
             self._inside.turn_to(traced.dataset, traced.settings, self._generation.value, pair)
 
     def _show(self, *_: Any) -> None:
-        if self._inside.timeline.shown < 0:
+        if self._inside.traced is None or self._inside.timeline.shown < 0:
             return
         dataset, settings, mating, points = self._inside.traced
         scene, parents = mating.scenes[self._inside.timeline.shown], mating.parents
-        with self._echo.muted():
-            self._generation.param.update(end=settings.generations, value=parents.index + 1)
-            self._pair.param.update(end=pair_count(settings), value=mating.pair + 1)
+        self._generation.param.update(end=settings.generations, value=parents.index + 1)
+        self._pair.param.update(end=pair_count(settings), value=mating.pair + 1)
         self._population.show(mating, settings.elite)
         self._title.object = heading(
             f"Parents: generation {parents.index}",

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import param
 
 from explorer.data.dataset import Dataset
@@ -35,15 +36,21 @@ _METHODS = {EVOLVED: "memetic", PAPER: "paper"}
 class Navigation(param.Parameterized):
     """The baseline comes at once; the evolved trees and the comparison follow."""
 
-    dataset = param.Parameter(None)
-    drawings = param.Dict({}, doc="The trees that can guide, by name.")
+    dataset = param.ClassSelector(class_=Dataset)
+    drawings: param.Parameter[dict[str, Drawing]] = param.Parameter(
+        {}, doc="The trees that can guide, by name."
+    )
     guide = param.String(BASELINE)
-    ends = param.Tuple((0, 1), doc="The source and the target.")
+    ends: param.Parameter[tuple[int, int]] = param.Parameter(
+        (0, 1), doc="The source and the target."
+    )
     epsilon = param.Number(0.0, bounds=(0, 1))
-    routes = param.Dict({}, doc="The shortest path, the tree's path and the search's route.")
-    walk = param.List([], doc="The visitor's own route so far.")
+    routes: param.Parameter[dict[str, list[int]]] = param.Parameter(
+        {}, doc="The shortest path, the tree's path and the search's route."
+    )
+    walk: param.Parameter[list[int]] = param.Parameter([], doc="The visitor's own route so far.")
     with_regions = param.Boolean(False, doc="Whether the region hierarchy is among the guides.")
-    table = param.Parameter(None, doc="What `compare_guides` found.")
+    table = param.ClassSelector(class_=pd.DataFrame, doc="What `compare_guides` found.")
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
@@ -77,7 +84,7 @@ class Navigation(param.Parameterized):
 
     @property
     def can_add_regions(self) -> bool:
-        return not self.with_regions and len(self.dataset.names) <= MAX_PLACES
+        return not self.with_regions and self.drawing.tree.network.node_count <= MAX_PLACES
 
     def carry_on(self, add_regions: bool = False) -> None:
         """Take up cancelled work, or compare again with the region hierarchy too."""
@@ -104,7 +111,7 @@ class Navigation(param.Parameterized):
         """Take a step of one's own, or go back to a node of the walk."""
         if node in self.walk:
             self.walk = self.walk[: self.walk.index(node) + 1]
-        elif node in self.dataset.network.neighbours(self.walk[-1]):
+        elif node in self.drawing.tree.network.neighbours(self.walk[-1]):
             self.walk = [*self.walk, node]
 
     def _open(self, dataset: Dataset, drawings: dict[str, Drawing]) -> None:
@@ -126,6 +133,7 @@ class Navigation(param.Parameterized):
     def _go_on(self) -> None:
         """Make the next thing that is missing."""
         dataset = self.dataset
+        assert dataset
         name = next((name for name in _METHODS if name not in self.drawings), None)
         if name is None:
             if self.table is None:

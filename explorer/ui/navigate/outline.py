@@ -25,7 +25,7 @@ class Outline(pn.viewable.Viewer):
         self._trail: list[int] = []
         self._markup = Markup(on_click=self._clicked, scrolls=True)
 
-    def show(self, tree: Tree, node: int | None = None) -> None:
+    def display(self, tree: Tree, node: int | None = None) -> None:
         """Open the outline down to a node."""
         root = int(tree.shape.preorder[0])
         if tree is not self._tree:
@@ -38,7 +38,7 @@ class Outline(pn.viewable.Viewer):
         if self._tree is None or node >= len(self._tree.parent):
             return
         if action == "pick":
-            self.show(self._tree, node)
+            self.display(self._tree, node)
             self._on_pick(node)
         elif action == "fold" and node in self._open:
             del self._open[node]
@@ -61,7 +61,8 @@ class Outline(pn.viewable.Viewer):
                 shown = [
                     c for at, c in enumerate(children) if at < self._open[node] or c in self._trail
                 ]
-                pending += [(node, level + 1, len(children) - len(shown))] * (shown != children)
+                if shown != children:
+                    pending.append((node, level + 1, len(children) - len(shown)))
                 pending += [(child, level + 1, 0) for child in reversed(shown)]
         self._markup.object = f'<nav class="crumbs">{crumbs}</nav>{"".join(rows)}'
 
@@ -69,7 +70,10 @@ class Outline(pn.viewable.Viewer):
         assert self._tree
         below = self._tree.shape.size[node] - 1
         name = link(
-            "pick", node, self._tree.network.names[node], "current" * (node == self._trail[-1])
+            "pick",
+            node,
+            self._tree.network.names[node],
+            "current" if node == self._trail[-1] else "",
         )
         if not below:
             return f'<span class="fold"></span>{name}'

@@ -43,10 +43,10 @@ class OwnSearch(pn.viewable.Viewer):
             choices = sorted(tree.network.neighbours(walk[-1]).tolist(), key=names.__getitem__)
             labels = {node: names[node] for node in choices}
             if self._hints.value:
-                seems = tree_guide(tree)(target)
-                choices = [choices[at] for at in np.argsort(seems[choices], kind="stable")]
-                labels = {node: f"{names[node]} ({seems[node]})" for node in choices}
-            hint = " Brackets give the hops left along the tree." * bool(self._hints.value)
+                hops_left = tree_guide(tree)(target)
+                choices = [choices[at] for at in np.argsort(hops_left[choices], kind="stable")]
+                labels = {node: f"{names[node]} ({hops_left[node]})" for node in choices}
+            hint = " Brackets give the hops left along the tree." if self._hints.value else ""
             body = f"<p>Click your way to <b>{escape(names[target])}</b>.{hint}</p>" + "".join(
                 link("go", node, labels[node], "chip") for node in choices[:_MOST_CHOICES]
             )

@@ -1,6 +1,7 @@
 """Use a tree for what it is for."""
 
 from collections.abc import Sequence
+from enum import Enum
 from functools import partial
 from html import escape
 from typing import Any
@@ -14,7 +15,15 @@ from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
 from explorer.reading.catalogue.entries import label_of
 from explorer.trees.navigation import STRATEGIES, hop_limit
 from explorer.ui.common.button import Button
-from explorer.ui.common.controls import Echo, on_value, segmented, select, side_column, toolbar
+from explorer.ui.common.controls import (
+    bind,
+    on_input,
+    on_value,
+    segmented,
+    select,
+    side_column,
+    toolbar,
+)
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend, mark
 from explorer.ui.common.name_search import NameSearch
@@ -33,6 +42,13 @@ _ROUTES = {
 _MOST_NAMES = 60
 
 
+class _Panel(Enum):
+    ROUTES = "Routes"
+    GUIDES = "Guides compared"
+    OUTLINE = "Outline"
+    OWN_SEARCH = "Try it yourself"
+
+
 def _route_key(name: str) -> Key:
     colour, width, dashes = ROUTE_STYLES[name]
     return Key("line", colour, _ROUTES[name][0], width, dashes)
@@ -45,7 +61,7 @@ class NavigateView(pn.viewable.Viewer):
         self, navigation: Navigation, jobs: Jobs, leading: Sequence[Any] = (), **params: Any
     ) -> None:
         super().__init__(**params)
-        self._navigation, self._echo, self._next_end = navigation, Echo(), 0
+        self._navigation, self._next_end = navigation, 0
         self._tree = TreeView(jobs, with_search=False)
         self._layer = RouteLayer(self._tree.figure.plot)
         self._guide = select("Guide", [BASELINE], 170)
@@ -54,7 +70,7 @@ class NavigateView(pn.viewable.Viewer):
             for end, label in enumerate(("From", "To"))
         ]
         strategy = select("Search", dict(STRATEGIES), 130)
-        on_value(strategy, lambda: setattr(navigation, "epsilon", strategy.value))
+        bind(strategy, navigation, "epsilon", lambda value: setattr(navigation, "epsilon", value))
         shuffle = Button("Random pair", "again", navigation.draw_pair)
         self._toolbar = toolbar(*leading, self._guide, *self._ends, shuffle, strategy)
 
@@ -67,24 +83,21 @@ class NavigateView(pn.viewable.Viewer):
             pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 10)) for _ in range(2)
         ]
         self._outline = Outline(lambda node: self._tree.figure.pin([node]))
+        parts: dict[_Panel, list[Any]] = {
+            _Panel.ROUTES: [self._step, self._route_list],
+            _Panel.GUIDES: [self._chart_title, *self._charts, Markup(legend(STRATEGY_KEYS))],
+            _Panel.OUTLINE: [self._outline],
+            _Panel.OWN_SEARCH: [OwnSearch(navigation)],
+        }
         self._panels = {
             name: pn.Column(
-                *parts, sizing_mode="stretch_both", min_height=0, visible=name == "Routes"
+                *own, sizing_mode="stretch_both", min_height=0, visible=name is _Panel.ROUTES
             )
-            for name, parts in {
-                "Routes": [self._step, self._route_list],
-                "Guides compared": [
-                    self._chart_title,
-                    *self._charts,
-                    Markup(legend(STRATEGY_KEYS)),
-                ],
-                "Outline": [self._outline],
-                "Try it yourself": [OwnSearch(navigation)],
-            }.items()
+            for name, own in parts.items()
         }
-        self._panel = segmented(list(self._panels))
+        self._panel = segmented({panel.value: panel for panel in _Panel})
 
-        self._echo.on_input(self._guide, lambda: navigation.choose(self._guide.value))
+        on_input(self._guide, lambda: navigation.guide, navigation.choose)
         on_value(self._panel, self._turn)
         self._tree.figure.on_select(self._clicked)
         navigation.param.watch(self._show, ["routes", "walk"], onlychanged=False)
@@ -94,9 +107,9 @@ class NavigateView(pn.viewable.Viewer):
 
     def offers(self) -> Offers:
         navigation = self._navigation
-        if not navigation.routes:
+        if not navigation.routes or navigation.dataset is None:
             return {}
-        keys = [_route_key(name) for name in _ROUTES] * (self._panel.value == "Routes")
+        keys = [_route_key(name) for name in _ROUTES if self._panel.value is _Panel.ROUTES]
         offers = self._tree.offers(f"{label_of(navigation.dataset)}: {navigation.guide}", keys)
         return offers | ({} if navigation.table is None else offers_for(navigation.table))
 
@@ -109,8 +122,8 @@ class NavigateView(pn.viewable.Viewer):
         if not nodes:
             return
         self._tree.figure.select([])
-        if self._panel.value == "Outline":
-            self._outline.show(self._navigation.drawing.tree, nodes[0])
+        if self._panel.value is _Panel.OUTLINE:
+            self._outline.display(self._navigation.drawing.tree, nodes[0])
             self._tree.figure.pin(nodes[:1])
         else:
             end, self._next_end = self._next_end, 1 - self._next_end
@@ -123,16 +136,15 @@ class NavigateView(pn.viewable.Viewer):
 
     def _show(self, *_: Any) -> None:
         navigation = self._navigation
-        if not navigation.routes:
+        if not navigation.routes or navigation.dataset is None:
             return
         drawing = navigation.drawing
-        with self._echo.muted():
-            self._guide.param.update(options=list(navigation.drawings), value=navigation.guide)
+        self._guide.param.update(options=list(navigation.drawings), value=navigation.guide)
         for box, node in zip(self._ends, navigation.ends, strict=True):
             box.offer(drawing.tree.network.names, node)
         if drawing is not self._tree.figure.drawing:
-            self._tree.show(drawing)
-            self._outline.show(drawing.tree)
+            self._tree.display(drawing)
+            self._outline.display(drawing.tree)
         self._tree.title.object = heading(
             navigation.guide,
             f"· stretch {drawing.tree.score('stretch'):.3f} · {label_of(navigation.dataset)}",
@@ -147,8 +159,10 @@ class NavigateView(pn.viewable.Viewer):
             return
         self._step.value, names = step, navigation.drawing.tree.network.names
         shown = {name: route[: step + 1] for name, route in navigation.routes.items()}
-        if self._panel.value != "Routes":  # one's own search is no fun with the answer in view
-            shown = {"search": navigation.walk} if self._panel.value == "Try it yourself" else {}
+        if self._panel.value is _Panel.OWN_SEARCH:  # it is no fun with the answer in view
+            shown = {"search": navigation.walk}
+        elif self._panel.value is not _Panel.ROUTES:
+            shown = {}
         self._layer.show(navigation.drawing.points, shown)
         self._tree.figure.pin([*navigation.ends, *shown.get("search", [])[:0:-1]])
         parts = []
@@ -157,7 +171,8 @@ class NavigateView(pn.viewable.Viewer):
             hops = f"{len(route) - 1} hop{'s' * (len(route) != 2)}"
             outcome = hops if route[-1] == navigation.ends[1] else f"gave up after {hops}"
             visited = [escape(names[node]) for node in route[: step + 1][-_MOST_NAMES:]]
-            visited += ["…"] * (step + 1 < len(route))
+            if step + 1 < len(route):
+                visited.append("…")
             parts.append(
                 f"<h2>{mark(_route_key(name))} {title} <span>· {outcome}</span></h2>"
                 f'{sentence}<p class="route">{" → ".join(visited)}</p>'
@@ -172,7 +187,7 @@ class NavigateView(pn.viewable.Viewer):
             ) + link("on", 0, "Carry on, if you cancelled")
             self._charts[0].object = self._charts[1].object = None
             return
-        limit = hop_limit(self._navigation.dataset.network)
+        limit = hop_limit(self._navigation.drawing.tree.network)
         self._chart_title.object = heading(
             "Guides compared",
             "· the same random pairs for all",

@@ -41,13 +41,15 @@ class RegionAnalyses(param.Parameterized):
         return self._result("Fitting the paper’s figures", _paper_figures, True)
 
     def _result(self, label: str, work: Callable[[Hierarchy, Job], Any], start: bool) -> Any:
-        hierarchy = self._regions.hierarchy
+        hierarchy = self._regions.shown
         key = hierarchy, label
         is_under_way = key == self._under_way and self._jobs.is_running(self)
         if start and self._regions.is_finished and key not in self._results and not is_under_way:
 
             def keep(result: Any) -> None:
-                kept = {k: v for k, v in self._results.items() if k[0] in self._regions.fits}
+                kept = {
+                    k: v for k, v in self._results.items() if k[0] in self._regions.results.fits
+                }
                 self._results = kept | {key: result}
                 self.param.trigger("arrived")
 

@@ -19,7 +19,7 @@ from explorer.regions.hierarchy import level_text
 from explorer.ui.common.controls import figure_pane, number, on_value, tick_box
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.shading import Shading
-from explorer.ui.common.text import Markup, heading, link
+from explorer.ui.common.text import Markup, counted, heading, link
 from explorer.ui.regions.cut_controls import CutControls
 from explorer.ui.regions.model import Regions
 
@@ -74,9 +74,9 @@ class RegionMap(pn.viewable.Viewer):
             on_value(count, self._show_sides)
         on_value(self._with_flows, self._show_lines)
 
-    def show(self, is_new: bool) -> None:
+    def display(self, is_new: bool) -> None:
         """Follow the state. `is_new` says that the hierarchy is another one."""
-        regions, hierarchy = self._regions, self._regions.hierarchy
+        regions, hierarchy = self._regions, self._regions.shown
         if self.figure is None or self.figure.ground is not regions.ground:
             self.figure = RegionFigure(regions.ground, hierarchy.dataset, False, self.hovered)
             self.figure.on_tap(regions.drill)
@@ -93,16 +93,16 @@ class RegionMap(pn.viewable.Viewer):
         self._cut.show(int(section.max()))
 
     def _heading(self, count: int) -> str:
-        regions, hierarchy = self._regions, self._regions.hierarchy
+        regions, hierarchy = self._regions, self._regions.shown
         sentence = "Places of one region exchange more than their sizes"
         sentence += (
             " and distances would suggest." if hierarchy.settings.spatial else " would suggest."
         )
         if regions.focus is not None:
-            title = f"One region in {count:,} part{'s' * (count > 1)}"
+            title = f"One region in {counted(count, 'part')}"
             sentence += " " + link("back", 0, "Back to all regions")
         else:
-            title = f"{count:,} region{'s' * (count > 1)}"
+            title = counted(count, "region")
             if hierarchy.merges.aside:
                 sentence += " Grey: in no region."
             elif regions.ground.outlines and regions.ground.backdrop_names:
@@ -116,15 +116,15 @@ class RegionMap(pn.viewable.Viewer):
     def picture(self) -> Picture:
         regions = self._regions
         assert self.figure
-        keys = region_keys(regions.hierarchy.dataset, regions.section, regions.colours)
+        keys = region_keys(regions.shown.dataset, regions.section, regions.colours)
         if self._overlay is not None:
             keys += MISFIT_KEYS
         elif self._with_flows.value:
             keys.append(Key("line", palette.MUTED, "flows: heavier is more"))
-        return Picture(map_title(regions.hierarchy, regions.k), [("", self.figure.plot)], keys)
+        return Picture(map_title(regions.shown, regions.k), [("", self.figure.plot)], keys)
 
     def sides_picture(self) -> Picture:
-        hierarchy = self._regions.hierarchy
+        hierarchy = self._regions.shown
         counts = [hierarchy.attainable(count.value) for count, _, _ in self._sides]
         panels = [
             (f"{k} regions", side[2].pane.object)
@@ -141,10 +141,10 @@ class RegionMap(pn.viewable.Viewer):
             self._show_lines()
 
     def _colours_at(self, k: int) -> list[str]:
-        return section_colours(self._regions.hierarchy.merges, k, self._regions.ground.neighbours)
+        return section_colours(self._regions.shown.merges, k, self._regions.ground.neighbours)
 
     def _show_sides(self, *_: Any) -> None:
-        hierarchy = self._regions.hierarchy
+        hierarchy = self._regions.shown
         for count, note, small in self._sides if self.figure else ():
             given = hierarchy.attainable(count.value)
             small.show(hierarchy.merges.cut(given), self._colours_at(given))
@@ -153,14 +153,14 @@ class RegionMap(pn.viewable.Viewer):
 
     @property
     def _has_many_flows(self) -> bool:
-        return len(self._regions.hierarchy.dataset.flows.pair_sums[1]) > MOST_LINES
+        return len(self._regions.shown.dataset.flows.pair_sums[1]) > MOST_LINES
 
     def _show_lines(self, *_: Any) -> None:
         if self.figure is None:
             return
         regions, lines = self._regions, self._overlay
         if lines is None and self._with_flows.value and not self._has_many_flows:
-            lines = flow_lines(regions.hierarchy, regions.ground.points)
+            lines = flow_lines(regions.shown, regions.ground.points)
         self._lines.data = lines or no_lines()
         self._shade()
 
@@ -173,7 +173,7 @@ class RegionMap(pn.viewable.Viewer):
             if image.data["image"]:
                 image.data = no_image()
             return
-        pairs, sums = self._regions.hierarchy.dataset.flows.pair_sums
+        pairs, sums = self._regions.shown.dataset.flows.pair_sums
         self._shading.update(
             self.figure.plot,
             lambda viewport: shade_edges(points, pairs, viewport, palette.MUTED, (0, 200), sums),

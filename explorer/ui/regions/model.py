@@ -15,9 +15,9 @@ from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.inference import region_stages
 from explorer.regions.settings import RegionSettings
 from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.results import Results
 from explorer.ui.common.timeline import Timeline
 
-_MOST_FITS = 20
 _PARTS_AT_FIRST = 3  # of a region that is drilled into
 
 
@@ -27,16 +27,18 @@ class Regions(param.Parameterized):
     A new search is followed live, and its stages can then be played and scrubbed.
     """
 
-    settings = param.Parameter(RegionSettings())
-    hierarchy = param.Parameter(None, doc="That of the stage on show.")
-    ground = param.Parameter(None)
+    settings: param.Parameter[RegionSettings] = param.Parameter(RegionSettings())
+    hierarchy = param.ClassSelector(class_=Hierarchy, doc="That of the stage on show.")
     k = param.Integer(5, doc="The number of regions asked for.")
     level = param.Number(0.5)
-    focus = param.Parameter(None, doc="A mask of the places drilled into, or None.")
-    fits = param.List([], doc="The finished hierarchies of this visit.")
+    focus: param.Parameter[Array | None] = param.Parameter(
+        None, doc="A mask of the places drilled into, or None."
+    )
 
-    def __init__(self, jobs: Jobs, **params: Any) -> None:
+    def __init__(self, jobs: Jobs, results: Results, **params: Any) -> None:
         super().__init__(**params)
+        self.results = results
+        self._ground: Ground | None = None
         self.timeline = Timeline(speed=5)
         self._jobs, self._searching, self._rooting = jobs, object(), object()
         self._asked: Dataset | None = None
@@ -49,9 +51,21 @@ class Regions(param.Parameterized):
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
 
     @property
+    def shown(self) -> Hierarchy:
+        """The hierarchy, for those who ask only once there is one."""
+        assert self.hierarchy
+        return self.hierarchy
+
+    @property
+    def ground(self) -> Ground:
+        """Where the places of that hierarchy are drawn."""
+        assert self._ground
+        return self._ground
+
+    @property
     def section(self) -> pd.Series:
         """Each place's region at the current cut. After drilling, places outside have 0."""
-        section = self.hierarchy.section(self.k)
+        section = self.shown.section(self.k)
         if self.focus is not None:
             section[~self.focus] = 0
             section[self.focus] = np.unique(section[self.focus], return_inverse=True)[1] + 1
@@ -61,7 +75,7 @@ class Regions(param.Parameterized):
     def colours(self) -> list[str]:
         """The colour of each region number of `section`."""
         if self.focus is None:
-            return section_colours(self.hierarchy.merges, self.k, self.ground.neighbours)
+            return section_colours(self.shown.merges, self.k, self.ground.neighbours)
         return region_colours(self.section.to_numpy(), self.ground.neighbours)
 
     @property
@@ -71,9 +85,9 @@ class Regions(param.Parameterized):
     @property
     def cuts(self) -> Array:
         """The k that first gives one region among the places in focus, then two, and so on."""
-        merges = self.hierarchy.merges
+        merges = self.shown.merges
         if self.focus is None:
-            return np.arange(1, self.hierarchy.most_regions + 1)
+            return np.arange(1, self.shown.most_regions + 1)
         is_inside = self.focus[merges.order[merges.starts[merges.parts[merges.splits]]]].all(axis=1)
         return np.append(1, 2 + np.flatnonzero(is_inside))
 
@@ -124,11 +138,10 @@ class Regions(param.Parameterized):
         """Cut by a number of regions, or by a level."""
         if self.hierarchy is None:
             return
-        if k is None:
-            k = self.hierarchy.count_at(level)
-        else:
-            level = self.hierarchy.level_at(k)
-        self.param.update(k=k, level=level)
+        if k is not None:
+            self.param.update(k=k, level=self.hierarchy.level_at(k))
+        elif level is not None:
+            self.param.update(k=self.hierarchy.count_at(level), level=level)
 
     def drill(self, place: int | None) -> None:
         """Look at the parts of a place's region alone, or with None at all places again."""
@@ -168,7 +181,8 @@ class Regions(param.Parameterized):
                 self.fit()
                 return True
             timeline.playing = False
-        if timeline.shown != timeline.wanted <= newest and not self._jobs.is_running(self._rooting):
+        is_behind = timeline.shown != timeline.wanted
+        if is_behind and timeline.wanted <= newest and not self._jobs.is_running(self._rooting):
             self._root(timeline.wanted)
         return timeline.playing
 
@@ -182,14 +196,14 @@ class Regions(param.Parameterized):
             timeline.wanted = max(newest, 0)
 
     def _root(self, index: int) -> None:
-        stage, known, ground = self._stages[index], self._final, self.ground
+        stage, known, ground = self._stages[index], self._final, self._ground
         is_last, old = index == self.timeline.last, self.hierarchy and self.hierarchy.dataset
 
         def work(_: Job) -> tuple[Hierarchy, Ground]:
             hierarchy = known if is_last and known else stage.hierarchy()
             # Figures, and their zoom, stay for as long as the ground does.
-            stays = hierarchy.dataset is old and (old.places or not is_last or known)
-            return hierarchy, ground if stays else ground_for(hierarchy)
+            stays = hierarchy.dataset is old and (hierarchy.dataset.places or not is_last or known)
+            return hierarchy, ground if ground and stays else ground_for(hierarchy)
 
         def give_up() -> None:
             self._jobs.drop(self._searching)
@@ -204,18 +218,17 @@ class Regions(param.Parameterized):
         is_last = index == self.timeline.last
         if is_last:
             self._final = hierarchy
+            self.results.add_fit(hierarchy)
         k, self._wished_k = (
             self._wished_k or (self.k if self.focus is None else self._k_outside),
             None,
         )
-        is_new = is_last and hierarchy not in self.fits
+        self._ground = ground
         self.timeline.arrive(index)
         self.param.update(
             hierarchy=hierarchy,
-            ground=ground,
             settings=hierarchy.settings,
             focus=None,
             k=k,
             level=hierarchy.level_at(k),
-            fits=[*self.fits, *[hierarchy] * is_new][-_MOST_FITS:],
         )

@@ -18,11 +18,14 @@ from explorer.ui.common.form import Form
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.text import Markup, provenance
 from explorer.ui.common.transport import Transport
+from explorer.ui.common.updates import batched
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
 from explorer.ui.regions.model import Regions
 from explorer.ui.regions.panels import PANELS
 from explorer.ui.regions.panels.context import Context
+from explorer.ui.regions.panels.fit import FitPanel
+from explorer.ui.regions.panels.how_many import HowManyPanel
 
 
 class RegionsView(pn.viewable.Viewer):
@@ -46,7 +49,7 @@ class RegionsView(pn.viewable.Viewer):
         )
         self._map, self._provenance = RegionMap(regions, jobs), Markup()
         self._context = Context(regions, RegionAnalyses(regions, jobs), self._map)
-        self._tabs, self._panels = segmented([name for name, _ in PANELS]), dict[str, Any]()
+        self._tabs, self._panels = segmented(dict(PANELS)), dict[type, Any]()
         self._side = side_column(self._tabs)
         self._shown: object = None
 
@@ -76,28 +79,28 @@ class RegionsView(pn.viewable.Viewer):
         if hierarchy is None:
             return
         is_new, self._shown, dataset = hierarchy is not self._shown, hierarchy, hierarchy.dataset
-        with pn.io.hold():
-            self._map.show(is_new)
+        with batched():
+            self._map.display(is_new)
             self._show_panel()
         self._form.controls["spatial"].disabled = not dataset.has_distances
         self._form.controls["loops"].disabled = not dataset.flows.loops.any()
         counts = f"{len(dataset.names):,} places, {dataset.flows.weights.nnz:,} flows"
         self._provenance.object = provenance(dataset, counts, [*hierarchy.notes, *dataset.notes])
 
-    @pn.io.hold()  # or changes to a new panel could reach the browser before the panel
+    @batched()  # or changes to a new panel could reach the browser before the panel
     def _show_panel(self, *_: Any) -> None:
         if self._map.figure is None:
             return
         chosen = self._tabs.value
         if chosen not in self._panels:  # built when first opened
-            self._panels[chosen] = dict(PANELS)[chosen](self._context)
+            self._panels[chosen] = chosen(self._context)
             self._panels[chosen].show()
             self._side.append(self._panels[chosen].layout)
-        for name, panel in self._panels.items():
-            panel.layout.visible = name == chosen
-        if chosen != "Fit":
+        for kind, panel in self._panels.items():
+            panel.layout.visible = kind is chosen
+        if chosen is not FitPanel:
             self._map.lay_over(None)
-        if chosen != "How many?":
+        if chosen is not HowManyPanel:
             self._map.figure.fade(None)
         self._panels[chosen].show()
 

@@ -1,28 +1,37 @@
-"""The page of a visit's runs."""
+"""The page Runs, within the app."""
 
-from functools import partial
-
-from explorer.exports.offers import later
-from explorer.exports.saved import SAVED_NAME, saved_content
+from explorer.exports.saved import reopen
+from explorer.reading.file import File
+from explorer.trees.run import Run
 from explorer.ui.common.dropper import Dropper
-from explorer.ui.common.export_menu import Downloads
-from explorer.ui.common.page import Page
-from explorer.ui.common.text import Markup, heading
-from explorer.ui.runs.view import RunList
-from explorer.ui.shell.workspace import Workspace
+from explorer.ui.common.page import Page, PageView
+from explorer.ui.common.visit import Visit
+from explorer.ui.runs.model import RunChoice
 
 
-def build(workspace: Workspace) -> Page:
-    downloads = Downloads(workspace.jobs)
-    view = RunList(
-        workspace.open,
-        lambda result: downloads.send(SAVED_NAME, later(partial(saved_content, result))),
-        Markup(heading("Reopen a saved run")),
-        Dropper(workspace.upload.reopen),
-        downloads,
-    )
-    return Page(
-        view,
-        lambda: view.show(workspace.results(), workspace.current, workspace.regions.k),
-        offers=view.offers,
-    )
+class RunsPage(Page):
+    name, title = "runs", "Runs"
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self.model = RunChoice()
+
+    def build(self) -> PageView:
+        from explorer.ui.runs.view import RunList
+
+        return RunList(self.model, self.visit.jobs, self.visit.open, Dropper(self.reopen))
+
+    def enter(self) -> None:
+        results, (current, k) = self.visit.results, self.visit.on_show()
+        if isinstance(current, Run):
+            results.add_runs(current)
+        # A search that was not finished is listed only while it is on show.
+        under_way = [] if current is None or isinstance(current, Run) else [current]
+        listed = list(dict.fromkeys([*results.runs, *results.fits, *under_way]))
+        chosen = current or (listed[-1] if listed else None)
+        self.model.param.update(results=listed, chosen=chosen, k=k)
+
+    def reopen(self, name: str, data: bytes) -> None:
+        jobs = self.visit.jobs
+        jobs.error = ""
+        jobs.start(self, lambda _: reopen(File(name, data)), self.visit.open, "Opening the run")

@@ -1,13 +1,15 @@
 """The runs of a visit, and the code that makes one again."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, hierarchy_offers, picture_offers, run_offers
+from explorer.exports.offers import Offers, hierarchy_offers, later, picture_offers, run_offers
 from explorer.exports.reproduce import command_for, python_for
+from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
 from explorer.reading.catalogue.entries import label_of
@@ -16,53 +18,54 @@ from explorer.regions.partitions import agreement
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
 from explorer.ui.common.controls import figure_pane
+from explorer.ui.common.export_menu import Downloads
+from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend
+from explorer.ui.common.results import Result
 from explorer.ui.common.text import Markup, heading, link
-
-Result = Run | Hierarchy
+from explorer.ui.runs.model import RunChoice
 
 
 class RunList(pn.viewable.Viewer):
-    """`on_open` goes back to a run, and `on_save` downloads it."""
+    """`on_open` goes back to a run. `dropper` takes a saved one."""
 
     def __init__(
-        self,
-        on_open: Callable[[Result], object],
-        on_save: Callable[[Result], object],
-        *beneath: Any,
+        self, model: RunChoice, jobs: Jobs, on_open: Callable[[Result], object], dropper: Any
     ) -> None:
         super().__init__()
-        self._actions = {"open": on_open, "save": on_save, "pick": self._choose}
-        self._results: list[Result] = []
-        self._chosen: Result | None = None
+        self._model, self._downloads, self._dropper = model, Downloads(jobs), dropper
+        self._actions: dict[str, Callable[[Result], object]] = {
+            "open": on_open,
+            "save": lambda run: self._downloads.send(
+                SAVED_NAME, later(partial(saved_content, run))
+            ),
+            "pick": lambda run: setattr(model, "chosen", run),
+        }
         self._picture: Picture | None = None
-        self._k = 5
         self._list = Markup(on_click=self._clicked, scrolls=True)
         self._code, self._title, self._legend = Markup(), Markup(), Markup()
         self._chart = figure_pane()
-        self._beneath = beneath
-
-    def show(self, results: list[Result], current: Result | None, k: int) -> None:
-        self._results, self._k = results, k
-        self._choose(current or next(iter(results[-1:]), None))
+        model.param.watch(self._show, ["results", "chosen", "k"], onlychanged=False)
 
     def offers(self) -> Offers:
-        chosen, picture = self._chosen, self._picture
+        chosen, picture = self._model.chosen, self._picture
         if chosen is None:
             return {}
-        own = run_offers(chosen) if isinstance(chosen, Run) else hierarchy_offers(chosen, self._k)
+        own = (
+            run_offers(chosen)
+            if isinstance(chosen, Run)
+            else hierarchy_offers(chosen, self._model.k)
+        )
         return (picture_offers(runs=lambda: picture) if picture else {}) | own
 
     def _clicked(self, action: str, number: int) -> None:
-        if action in self._actions and number < len(self._results):
-            self._actions[action](self._results[number])
+        if action in self._actions and number < len(self._model.results):
+            self._actions[action](self._model.results[number])
 
-    def _choose(self, chosen: Result | None) -> None:
-        self._chosen, self._picture = (
-            chosen,
-            self._curves(chosen) if isinstance(chosen, Run) else None,
-        )
-        rows = "".join(self._row(at, result) for at, result in enumerate(self._results))
+    def _show(self, *_: Any) -> None:
+        chosen = self._model.chosen
+        self._picture = self._curves(chosen) if isinstance(chosen, Run) else None
+        rows = "".join(self._row(at, result) for at, result in enumerate(self._model.results))
         self._list.object = (
             heading(
                 "The runs of this visit",
@@ -78,10 +81,11 @@ class RunList(pn.viewable.Viewer):
         self._legend.object = legend(picture.keys) if picture else ""
         self._code.object = ""
         if chosen is not None:
-            command = command_for(chosen, self._k) or "This run needs Python."
+            command = command_for(chosen, self._model.k) or "This run needs Python."
+            python = python_for(chosen, self._model.k)
             self._code.object = (
                 heading("Make it again", "", "Files are named as they were uploaded.")
-                + f"<pre>{escape(python_for(chosen, self._k))}</pre><pre>{escape(command)}</pre>"
+                + f"<pre>{escape(python)}</pre><pre>{escape(command)}</pre>"
             )
 
     def _row(self, at: int, result: Result) -> str:
@@ -101,35 +105,30 @@ class RunList(pn.viewable.Viewer):
             )
         else:
             outcome = result.verdict
-            other = self._chosen
+            other = self._model.chosen
             if (
                 isinstance(other, Hierarchy)
                 and other is not result
                 and set(other.ids) & set(result.ids)
             ):
-                index = agreement(result.section(self._k), other.section(self._k))
-                outcome += (
-                    f"; adjusted Rand index with the chosen, at {self._k} regions: {index:.2f}"
-                )
+                k = self._model.k
+                index = agreement(result.section(k), other.section(k))
+                outcome += f"; adjusted Rand index with the chosen, at {k} regions: {index:.2f}"
         kind = "Trees" if isinstance(result, Run) else "Regions"
-        name = link(
-            "pick",
-            at,
-            f"{at + 1}. {kind}: {label_of(result.dataset)}",
-            "current" * (result is self._chosen),
-        )
+        is_chosen = result is self._model.chosen
+        title = f"{at + 1}. {kind}: {label_of(result.dataset)}"
+        name = link("pick", at, title, "current" if is_chosen else "")
+        buttons = link("open", at, "Open", "chip") + link("save", at, "Save", "chip")
         return (
-            f'<tr class="{"chosen" * (result is self._chosen)}"><td>{name}<br>'
-            f"<b>{escape(outcome)}</b><br>{escape(how)}</td>"
-            "<td "
-            f"nowrap>{link('open', at, 'Open', 'chip')}{link('save', at, 'Save', 'chip')}</td></tr>"
+            f'<tr class="{"chosen" if is_chosen else ""}"><td>{name}<br>'
+            f"<b>{escape(outcome)}</b><br>{escape(how)}</td><td nowrap>{buttons}</td></tr>"
         )
 
     def _curves(self, chosen: Run) -> Picture:
         criterion = chosen.settings.criterion
         alike = {
             f"{at + 1}. {run.settings.label}, seed {run.settings.seed}": run
-            for at, run in enumerate(self._results)
+            for at, run in enumerate(self._model.results)
             if isinstance(run, Run)
             and run.dataset.checksum == chosen.dataset.checksum
             and run.settings.criterion == criterion
@@ -144,14 +143,20 @@ class RunList(pn.viewable.Viewer):
         curves["baseline"] = [0, max(longest, 1)], [criterion(chosen.baseline)] * 2
         is_stretch = criterion == STRETCH
         plot, keys = curves_chart(
-            curves, "generation", "stretch" if is_stretch else "score", "y" * is_stretch
+            curves, "generation", "stretch" if is_stretch else "score", "y" if is_stretch else ""
         )
         sentence = f"The best tree of each generation. {criterion.better.capitalize()} is better."
         return Picture(f"Runs on {label_of(chosen.dataset)}", [(sentence, plot)], keys)
 
     def __panel__(self) -> Any:
         left = pn.Column(
-            self._list, *self._beneath, sizing_mode="stretch_both", min_width=0, min_height=0
+            self._list,
+            Markup(heading("Reopen a saved run")),
+            self._dropper,
+            self._downloads,
+            sizing_mode="stretch_both",
+            min_width=0,
+            min_height=0,
         )
         right = pn.Column(
             self._code,

@@ -7,7 +7,7 @@ from explorer.plots import palette
 from explorer.ui.common.controls import toolbar
 from explorer.ui.common.icons import icon
 from explorer.ui.common.text import Markup
-from explorer.ui.shell.workspace import PAGES, Workspace
+from explorer.ui.shell.workspace import Workspace
 
 _SWITCHES = {"projector": "Large type, for a projector", "dark": "Dark theme"}
 
@@ -16,8 +16,8 @@ def header(workspace: Workspace, *tools: Any) -> Any:
     def tabs() -> str:
         buttons = "".join(
             f'<button role="tab" data-action="{name}" data-node="0" '
-            f'aria-selected="{str(name == workspace.page).lower()}">{title}</button>'
-            for name, title in PAGES.items()
+            f'aria-selected="{str(name == workspace.page).lower()}">{page.title}</button>'
+            for name, page in workspace.pages.items()
         )
         return f'<div class="tabs" role="tablist"><h1>Hierarchy Explorer</h1>{buttons}</div>'
 
@@ -29,7 +29,7 @@ def header(workspace: Workspace, *tools: Any) -> Any:
         )
 
     def act(name: str, _: int) -> None:
-        if name in PAGES:
+        if name in workspace.pages:
             workspace.turn_to(name)
         elif name in _SWITCHES:
             setattr(workspace, name, not getattr(workspace, name))

@@ -27,9 +27,10 @@ def lesson_strip(lesson: Lesson) -> Any:
         stops, at = lesson.stops, lesson.at
         strip.visible = bool(stops)
         if stops:
-            count = f"{at + 1} of {len(stops)}: " * (len(stops) > 1)
-            buttons = link("back", 0, "Back", "chip") * (at > 0)
-            buttons += link("next", 0, "Next", "chip") * (at + 1 < len(stops))
+            count = f"{at + 1} of {len(stops)}: " if len(stops) > 1 else ""
+            buttons = link("back", 0, "Back", "chip") if at > 0 else ""
+            if at + 1 < len(stops):
+                buttons += link("next", 0, "Next", "chip")
             strip.object = (
                 f'<div class="card lesson"><span><b>{count}{escape(stops[at].title)}.</b> '
                 f"{escape(stops[at].remark)}</span>{buttons}{link('close', 0, 'Close')}</div>"

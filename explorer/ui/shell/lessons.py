@@ -124,7 +124,7 @@ LESSONS = {"Take the tour": TOUR, **PRESETS}
 
 
 class Lesson(param.Parameterized):
-    stops = param.Parameter(())
+    stops: param.Parameter[tuple[Stop, ...]] = param.Parameter(())
     at = param.Integer(0)
 
     def __init__(self, workspace: Workspace, **params: Any) -> None:

@@ -16,9 +16,12 @@ from explorer.trees.tree import Tree
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.export_menu import Downloads, export_menu
 from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.private import is_extension_loaded
+from explorer.ui.common.results import Results
 from explorer.ui.common.status import Status
 from explorer.ui.common.tree_view import TreeView
-from explorer.ui.compare.model import Comparison
+from explorer.ui.common.updates import embed
+from explorer.ui.compare.model import MOST_RUNS, Comparison
 from explorer.ui.compare.view import CompareView, facts
 from explorer.ui.evolve.view import EvolveView
 from explorer.ui.game.model import Game
@@ -50,6 +53,7 @@ class View(pn.viewable.Viewer):
             height=height,
             styles={"background": "white"},
         )
+        embed(self._panel)
 
     @property
     def tree(self) -> Tree:
@@ -88,16 +92,16 @@ def view(
         state.open(subject) if isinstance(subject, Run) else state.restart(subject)
         widget = EvolveView(state, jobs)
     elif isinstance(subject, Hierarchy):
-        state = Regions(jobs)
+        state = Regions(jobs, Results())
         state.open(subject)
         widget = RegionsView(state, jobs)
     elif isinstance(subject, Tree):
         widget = TreeView(jobs)
-        widget.show(Drawing.of(subject))
+        widget.display(Drawing.of(subject))
         widget.title.object = facts(subject)
         state = widget.figure
     elif isinstance(subject, Sequence) and all(isinstance(run, Run) for run in subject):
-        state = Comparison(jobs, run_count=min(max(len(subject), 1), 50))
+        state = Comparison(jobs, Results(), run_count=min(max(len(subject), 1), MOST_RUNS))
         state.open(list(subject))
         widget = CompareView(state)
     else:
@@ -137,5 +141,5 @@ def _live(widget: Any, state: Any, jobs: Jobs, height: int) -> View:
 
 def _start_notebook() -> None:
     """Send Panel's scripts to the notebook inline, so that nothing is fetched from the internet."""
-    if not pn.extension._loaded:
+    if not is_extension_loaded():
         pn.extension(inline=True)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-import panel as pn
 import param
 from panel.custom import JSComponent
 
 from explorer.plots import palette
 from explorer.plots.style import FONT
+from explorer.ui.common.updates import batched
 
 
 class Window(JSComponent):
@@ -60,6 +60,6 @@ class Window(JSComponent):
         super().__init__(margin=0, width=0, **params)
         self._on_key = on_key
 
-    @pn.io.hold()
+    @batched()
     def _handle_msg(self, action: str) -> None:
         self._on_key(action)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
+import pandas as pd
 import param
 
 from explorer.data.dataset import Dataset
@@ -19,8 +20,8 @@ _ONE_AT_A_TIME = threading.Lock()  # a study takes all cores
 
 
 class Studies(param.Parameterized):
-    study = param.Parameter(None)
-    findings = param.Parameter(None, doc="Those of a finished study.")
+    study = param.ClassSelector(class_=Study)
+    findings = param.ClassSelector(class_=pd.DataFrame, doc="Those of a finished study.")
     is_running = param.Boolean(False)
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
@@ -38,12 +39,11 @@ class Studies(param.Parameterized):
         def work(job: Job) -> Any:
             plan = make_plan()
             is_alike = old and old.dataset is dataset and old.plan.describe() == plan.describe()
+            finished = old.outcomes if old and is_alike else ()
             while not _ONE_AT_A_TIME.acquire(timeout=0.2):
                 job.report(None, "Waiting for another study")
             try:
-                with closing(
-                    run_plan(plan, dataset, None, old.outcomes if is_alike else ())
-                ) as stages:
+                with closing(run_plan(plan, dataset, None, finished)) as stages:
                     study = next(stages)
                     baseline, clock = baseline_of(study), _Clock()
                     mailbox[:] = [(study, baseline)]

@@ -55,6 +55,7 @@ class StudiesView(pn.viewable.Viewer):
         self._tabs = segmented(["boxes"], visible=False)
         self._boxes: Boxes | None = None
         self._plan: Plan | None = None
+        self._shown_plots: Sequence[Any] = []
         on_value(self._tabs, self._turn)
         studies.param.watch(self._show, ["study", "findings", "is_running"])
         choice.param.watch(self._show, "dataset")
@@ -102,7 +103,7 @@ class StudiesView(pn.viewable.Viewer):
 
     def _turn(self, *_: Any) -> None:
         study = self._studies.study
-        assert self._boxes
+        assert self._boxes and study
         plots: Sequence[Any] = [self._boxes.plot]
         title, sentence, keys = (
             study.plan.question,
@@ -122,7 +123,8 @@ class StudiesView(pn.viewable.Viewer):
             heading(title, "", counts + sentence),
             legend(keys),
         )
-        if [pane.object for pane in self._plots] != plots:
+        if plots != self._shown_plots:
+            self._shown_plots = plots
             self._plots.objects = [figure_pane(plot) for plot in plots]
 
     def __panel__(self) -> Any:

@@ -13,7 +13,7 @@ from explorer.regions.partitions import (
     renumbered_like,
     who_moved,
 )
-from explorer.ui.common.controls import Echo, select
+from explorer.ui.common.controls import on_input, select
 from explorer.ui.common.legends import region_badge
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.regions.map import SmallMap
@@ -24,23 +24,23 @@ _MOST_MOVES = 200
 
 class ComparePanel:
     def __init__(self, context: Context) -> None:
-        self._regions, self._map, self._echo = context.regions, context.map, Echo()
+        self._regions, self._map = context.regions, context.map
+        self._shown: Hierarchy | None = None
         self._other, self._small = select("Compare with", [], 420), SmallMap(context.map)
         self._title, self._moves = Markup(), Markup(scrolls=True)
-        self._echo.on_input(self._other, self.show)
+        on_input(self._other, lambda: self._shown, lambda _: self.show())
         self.layout = column(self._title, self._other, self._small.pane, self._moves)
 
     def show(self) -> None:
-        regions, own = self._regions, self._regions.hierarchy
+        regions, own = self._regions, self._regions.shown
         others = {
             _fit_label(at, fit): fit
-            for at, fit in reversed(list(enumerate(regions.fits)))
+            for at, fit in reversed(list(enumerate(regions.results.fits)))
             if fit is not own and not fit.ids.intersection(own.ids).empty
         }
-        with self._echo.muted():
-            kept = self._other.value in others.values()
-            other = self._other.value if kept else next(iter(others.values()), None)
-            self._other.param.update(options=others, value=other, visible=bool(others))
+        is_kept = self._other.value in others.values()
+        other = self._shown = self._other.value if is_kept else next(iter(others.values()), None)
+        self._other.param.update(options=others, value=other, visible=bool(others))
         self._small.pane.visible = self._moves.visible = bool(others)
         if other is None:
             self._title.object = heading(
@@ -78,6 +78,6 @@ class ComparePanel:
 
 def _fit_label(at: int, fit: Hierarchy) -> str:
     settings = fit.settings
-    extras = ", spatial" * settings.spatial + ", loops" * settings.loops
+    extras = "".join(f", {name}" for name in ("spatial", "loops") if getattr(settings, name))
     how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
     return f"{at + 1}. {label_of(fit.dataset)}: {how}"

@@ -23,7 +23,7 @@ class DendrogramPanel:
     def show(self) -> None:
         regions = self._regions
         self._figures.show(
-            regions.hierarchy,
+            regions.shown,
             regions.ground.labels,
             regions.section.to_numpy(),
             regions.colours,

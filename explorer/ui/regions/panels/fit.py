@@ -36,7 +36,7 @@ class FitPanel:
         if regions.timeline.playing:  # charts take too long to draw anew at each step
             main.lay_over(None)
             return
-        hierarchy, check = regions.hierarchy, analyses.check()
+        hierarchy, check = regions.shown, analyses.check()
         if hierarchy is not self._shown[0]:
             self._lines = misfit_lines(hierarchy, regions.ground.points)
             self._observed.object = observed_chart(hierarchy)

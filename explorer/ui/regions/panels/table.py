@@ -45,7 +45,8 @@ def _markup(
             f"<span><b>{escape(title)}</b> "
             f"{escape(', '.join(others))}</span></td><td>{'</td><td>'.join(cells)}</td></tr>"
         )
-    more = f"and {len(table) - _MOST_REGIONS:,} more regions" * (len(table) > _MOST_REGIONS)
+    hidden = len(table) - _MOST_REGIONS
+    more = f"and {hidden:,} more regions" if hidden > 0 else ""
     return f"<table>{''.join(rows)}</table>{more}"
 
 
@@ -68,7 +69,7 @@ class TablePanel:
 
     def show(self) -> None:
         regions, analyses, _ = self._context
-        hierarchy = regions.hierarchy
+        hierarchy = regions.shown
         table = region_table(hierarchy.dataset, regions.section)
         if regions.focus is not None:
             table = table.drop(SET_ASIDE, errors="ignore")

@@ -1,0 +1,33 @@
+"""Every use of Panel's private parts. They may change with any version, hence its upper bound."""
+
+from typing import Any
+
+import panel as pn
+import panel.models.file_dropper  # its script must be in the page before a dropper is
+
+
+def answer_at_once(widget: Any) -> None:
+    """Panel would wait 50 ms for a further change."""
+    widget._debounce = 1
+
+
+def is_extension_loaded() -> bool:
+    return bool(pn.extension._loaded)
+
+
+class ChunkDropper(pn.widgets.FileDropper):
+    """Panel's dropper keeps every file, of any size. This one hands on each event instead."""
+
+    def _process_event(self, event: Any) -> None:
+        if event.event_name == "delete_event":
+            self.on_removed(event.data["name"])
+        else:
+            data = event.data
+            self.on_chunk(data["name"], data["chunk"], data["total_chunks"], bytes(data["data"]))
+
+    def on_removed(self, name: str) -> None:
+        raise NotImplementedError
+
+    def on_chunk(self, name: str, number: int, count: int, data: bytes) -> None:
+        """Chunks count from 1."""
+        raise NotImplementedError

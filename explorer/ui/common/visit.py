@@ -1,0 +1,100 @@
+"""What the pages of one visit share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import param
+
+from explorer.data.dataset import Dataset
+from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS
+from explorer.trees.run import Run
+from explorer.ui.common.data_choice import DataChoice, Source
+from explorer.ui.common.evolution import Evolution
+from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.presets import PRESETS, preset
+from explorer.ui.common.results import Result, Results
+
+MIGRATION = "us-migration"
+_NETWORKS = (
+    "les-miserables",
+    "florentine",
+    "karate",
+    "us-airports",
+    "grid",
+    "wikipedia-sample",
+    "wikipedia",
+    "facebook",
+    "scale-free",
+)
+_FLOWS = (
+    "us-state-flights", MIGRATION, "us-county-commuting", "us-airports", "karate", "les-miserables",
+)  # fmt: skip
+_OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
+
+
+class Visit(param.Parameterized):
+    """Pages open on the first of `datasets`, or else on data that needs no download.
+
+    Attributes
+    ----------
+    network, flows, studied : DataChoice
+        The data of the pages on trees, of Regions, and of Studies.
+    evolution : Evolution
+        The run of trees, which several pages show or draw on.
+    on_show : callable
+        Gives the result that was last on show, and its number of regions.
+    """
+
+    page = param.String("", doc="The name of a page; empty until it is known what to show.")
+    dark = param.Boolean(False)
+    projector = param.Boolean(False)
+    opened: param.Parameter[Result | None] = param.Parameter(None, doc="A result to go back to.")
+
+    def __init__(self, datasets: Sequence[Dataset] = (), **params: Any) -> None:
+        super().__init__(**params)
+        self.jobs = jobs = Jobs()
+        self.network = DataChoice(jobs, [*datasets, *_NETWORKS])
+        flows: list[Source] = [*datasets, *_FLOWS, *_OTHER_YEARS]
+        has_migration = not datasets and CATALOGUE[MIGRATION].at_hand
+        self.flows = DataChoice(jobs, flows, source=MIGRATION if has_migration else flows[0])
+        self.studied = DataChoice(jobs, list(dict.fromkeys([*datasets, *_NETWORKS, *_FLOWS])))
+        self.evolution = Evolution(jobs, preset(next(iter(PRESETS))))
+        self.results = Results()
+        self.on_show: Callable[[], tuple[Result | None, int]] = self.run_on_show
+        self.network.param.watch(self._evolve, "dataset")
+        self.evolution.param.watch(lambda event: self.results.add_runs(event.new), "kept")
+
+    def run_on_show(self) -> tuple[Result | None, int]:
+        return self.evolution.run, 5
+
+    def start(self) -> None:
+        """Open the first page, unless one is open."""
+        self.page = self.page or "evolve"
+
+    def turn_to(self, page: str) -> None:
+        """Go to another page, and leave behind what was on its way to this one."""
+        if page != self.page:
+            self.jobs.drop(self)
+            self.jobs.param.update(error="", notice="")
+            self.page = page
+
+    def use(self, dataset: Dataset, page: str) -> None:
+        """Offer a data set on all pages, and go on with it on one."""
+        for choice in (self.network, self.flows):
+            choice.add(dataset)
+        self.studied.choose(dataset)
+        (self.flows if page == "regions" else self.network).choose(dataset)
+        self.page = page
+
+    def open(self, result: Result) -> None:
+        """Go back to a run, or to one that was saved."""
+        if isinstance(result, Run):
+            self.results.add_runs(result)
+            self.evolution.open(result)
+        self.opened = result
+        self.opened = None  # so that the same result can be opened again
+        self.use(result.dataset, "evolve" if isinstance(result, Run) else "regions")
+
+    def _evolve(self, event: Any) -> None:
+        if event.new is not self.evolution.dataset:
+            self.evolution.restart(event.new)

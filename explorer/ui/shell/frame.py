@@ -1,0 +1,72 @@
+"""The frame around the pages of one visitor."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import panel as pn
+
+from explorer.exports.offers import Offers
+from explorer.ui.common.export_menu import Downloads, export_menu
+from explorer.ui.common.page import PageView
+from explorer.ui.common.status import Status
+from explorer.ui.common.theme import Theme
+from explorer.ui.common.updates import batched
+from explorer.ui.shell.address import address_of
+from explorer.ui.shell.header import header
+from explorer.ui.shell.lesson_view import lesson_menu, lesson_strip
+from explorer.ui.shell.lessons import Lesson
+from explorer.ui.shell.window import Window
+from explorer.ui.shell.workspace import Workspace
+
+
+class Frame:
+    """One visitor's app. A page is built when it is first opened, and kept."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, jobs = workspace, workspace.jobs
+        self._views: dict[str, PageView] = {}
+        self._layouts: dict[str, pn.Column] = {}
+        self._shown = ""
+        status, lesson, downloads = Status(jobs), Lesson(workspace), Downloads(jobs)
+        self._window = Window(self._press)
+        self._body = pn.Column(
+            status.errors, lesson_strip(lesson), status.floating_progress(),
+            sizing_mode="stretch_both", min_height=560, margin=(4, 8),
+        )  # fmt: skip
+        look = {"dark": workspace.param.dark, "projector": workspace.param.projector}
+        tools = lesson_menu(lesson), export_menu(self._offers, downloads, "tool")
+        unseen = downloads, self._window, Theme(margin=0, width=0, **look)
+        self.page = pn.Column(
+            header(workspace, *tools, *unseen), self._body, sizing_mode="stretch_both", margin=0
+        )
+        workspace.param.watch(self._turn, "page")
+        workspace.on_change(self._write_address)
+        self._turn()
+
+    def _offers(self) -> Offers:
+        return self._views[self._shown].offers() if self._shown else {}
+
+    def _turn(self, *_: Any) -> None:
+        name, pages = self._workspace.page, self._workspace.pages
+        if not name:
+            return
+        with batched():
+            if self._shown:
+                pages[self._shown].leave()
+                self._layouts[self._shown].visible = False
+            if name not in self._views:
+                view = self._views[name] = pages[name].build()
+                self._layouts[name] = pn.Column(view, sizing_mode="stretch_both", min_height=0)
+                self._body.append(self._layouts[name])
+            self._shown, self._layouts[name].visible = name, True
+            pages[name].enter()
+            self._write_address()
+
+    def _write_address(self, *_: Any) -> None:
+        if self._workspace.page:
+            self._window.query = urlencode(address_of(self._workspace))
+
+    def _press(self, action: str) -> None:
+        timeline = self._workspace.pages[self._shown].timeline if self._shown else None
+        if timeline:
+            {"play": timeline.toggle, "forward": timeline.step}.get(action, timeline.back)()
