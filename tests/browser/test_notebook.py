@@ -1,54 +1,242 @@
-import json
+"""Every control of every embedded view reaches Python, and Python's answer reaches the figure."""
+
 import re
 
-from tests.browser.driver import Visitor
-from tests.servers import running
+import numpy as np
+import pytest
 
-CELL = (
-    'import explorer as ex\nview = ex.view(ex.load("karate"), method="paper", generations=12)\nview'
-)
+import explorer as ex
+from tests.browser.lab import jupyterlab
+
+KARATE = ex.load("karate")
+EVOLVE = {
+    "Criterion": ("criterion", "Local fitness", "local-fitness"),
+    "Start": ("start", "random", "random"),
+    "Selection": ("selection", "roulette", "roulette"),
+    "Local search": ("local_search", "off", False),
+    "Population": ("population", 10, 10),
+    "Elite": ("elite", 3, 3),
+    "Mutation": ("mutation", 0.2, 0.2),
+    "Its decay": ("decay", 0.9, 0.9),
+    "Generations": ("generations", 9, 9),
+    "Patience": ("patience", 0, 0),
+    "Seed": ("seed", 7, 7),
+}
+REGIONS = {
+    "Effort": ("effort", 0.02, 0.02),
+    "Distance": ("spatial", "taken out", True),
+    "Form of g(d)": ("decay", "power", "power"),
+    "g(d) is fitted": ("hold_decay", "first, then held", True),
+    "Method": ("method", "search", "search"),
+    "Objective": ("objective", "chi2", "chi2"),
+    "Loops": ("loops", "fitted", True),
+    "Seed": ("seed", 3, 3),
+}
 
 
-def test_a_widget_steps_and_plays_in_jupyterlab_without_internet(browser, tmp_path):
-    cells = [
-        {
-            "cell_type": "code",
-            "id": f"c{at}",
-            "metadata": {},
-            "source": source,
-            "outputs": [],
-            "execution_count": None,
-        }
-        for at, source in enumerate([CELL, 'print("shown", view.run.last_generation)'])
-    ]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}
-    (tmp_path / "try.ipynb").write_text(json.dumps(notebook))
-    command = [
-        *(
-            "jupyterlab",
-            "--no-browser",
-            "--allow-root",
-            "--ip=127.0.0.1",
-            "--IdentityProvider.token=test",
-        ),
-        "--LabApp.news_url=None",
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    private = dict.fromkeys(
-        ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"), tmp_path / "home"
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    with jupyterlab(browser, tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+def change_settings(lab, changes):
+    for label, (name, entered, value) in changes.items():
+        (lab.pick if isinstance(entered, str) else lab.type)(label, entered)
+        lab.comes_to(f"view.state.settings.describe()[{name!r}]", value)
+    return {name: value for name, _, value in changes.values()}
+
+
+def draws(lab, column, values):
+    """Wait until a source of the view holds these numbers."""
+    lab.wait_for_sources(
+        column,
+        f"sources => sources.some(({{data}}) => data.{column}.length == {len(values)} && "
+        f"{list(map(float, values))}.every((v, at) => Math.abs(v - data.{column}[at]) < 1e-4))",
     )
-    with running(command, tmp_path / "log", cwd=tmp_path, **private) as url:
-        visitor = Visitor(browser, f"{url}/lab/tree/try.ipynb?token=test")
-        visitor.sees(re.compile(r"\| Idle"))
-        editors = visitor.page.locator(".jp-Cell .cm-content")
-        editors.first.press("Control+Enter")
-        visitor.sees("Best tree of generation 0")
-        visitor.click("Step")
-        visitor.sees("Best tree of generation 1")
-        visitor.click("Play")
-        visitor.sees("Best tree of generation 12")
-        editors.last.press("Control+Enter")
-        visitor.sees("shown 12")
-        visitor.page.close()
+
+
+def use_the_trees_controls(lab, tree):
+    lab.pick("Colour by", "Degree")
+    draws(lab, "value", tree.structure.degree)
+    lab.find("33")
+    lab.wait_for_sources("degree", "all => all.every(nodes => nodes.selected.indices.length)")
+
+
+def test_evolve(lab):
+    lab.show('ex.view(ex.load("karate"), method="paper")', "Best tree of generation 0")
+    lab.pick("Method", "Memetic (best)")
+    lab.click("End")
+    lab.sees("· the last")
+    draws(lab, "betweenness", ex.evolve(KARATE).best.structure.betweenness)
+    assert lab.python("view.run.settings.method") == "memetic"
+
+    lab.click("Parameters")
+    run = ex.evolve(KARATE, **change_settings(lab, EVOLVE))
+    lab.pick("Race against", "Paper")
+    lab.comes_to("view.state.rival", "Paper")
+    lab.pick("Speed", "Fastest")
+    lab.comes_to("view.state.timeline.speed", 60)
+    lab.click("Step")
+    lab.sees("Best tree of generation 1")
+    lab.click("Play")
+    lab.sees("Best tree of generation 9")
+    draws(lab, "betweenness", run.tree(9).structure.betweenness)
+    assert lab.python("view.run.history['best']") == run.history["best"].tolist()
+    lab.slide("ArrowLeft")
+    lab.sees("Best tree of generation 8")
+    lab.click("Reset")
+    lab.sees("Best tree of generation 0")
+    draws(lab, "betweenness", run.tree(0).structure.betweenness)
+    use_the_trees_controls(lab, run.tree(0))
+    lab.page.get_by_role("checkbox").locator("visible=true").check()
+    lab.wait_for_sources("image", "all => all.some(source => source.data.image.length)")
+    assert lab.unused_controls() == set()
+
+
+def test_a_tree(lab, tmp_path):
+    lab.show('ex.view(ex.evolve(ex.load("karate")).best)', "degree hubs")
+    use_the_trees_controls(lab, ex.evolve(KARATE).best)
+    lab.page.get_by_role("checkbox").locator("visible=true").check()
+    lab.wait_for_sources("image", "all => all.some(source => source.data.image.length)")
+    assert len(lab.export("tree.csv", tmp_path).read_text().splitlines()) >= 34
+    assert lab.unused_controls() == set()
+
+
+def test_a_mating(lab):
+    def shows_move(move):
+        lab.comes_to("view.state.timeline.shown", move)
+        for side in range(lab.python(f"len(view.state.traced.mating.scenes[{move}].sides)")):
+            parent = np.array(
+                lab.python(f"view.state.traced.mating.scenes[{move}].sides[{side}].parent.tolist()")
+            )
+            x = np.array(lab.python(f"view.state.traced.points[{side}][:, 0].tolist()"))
+            draws(lab, "x1", x[parent[parent >= 0]])
+
+    lab.show('ex.view_mating(ex.evolve(ex.load("florentine"), method="paper"))', "Mate A")
+    lab.type("Generation", 2)
+    lab.sees("Parents: generation 1")
+    pair = 2 if lab.python("view.state.pair") == 0 else 1
+    lab.type("Pair", pair)
+    lab.comes_to("view.state.pair", pair - 1)
+    lab.click("Step")
+    shows_move(1)
+    lab.click("End")
+    shows_move(last := lab.python("view.state.timeline.last"))
+    lab.slide("ArrowLeft")
+    shows_move(last - 1)
+    lab.click("Reset")
+    shows_move(0)
+    lab.click("Play")
+    shows_move(1)
+    lab.click("Pause")
+    lab.comes_to("view.state.timeline.playing", False)
+    assert lab.unused_controls() == set()
+
+
+def test_the_game(lab):
+    def shows_the_tree():
+        lab.sees(f"Stretch {lab.python('view.tree.stretch'):.4f}")
+        draws(lab, "x1", lab.python("[view.state.board.points[b, 0] for _, b in view.state.edges]"))
+
+    lab.show('ex.view_game(ex.load("florentine"))', "Your tree after 0 swaps")
+    lab.click("New start")
+    lab.comes_to("view.state.seed", 1)
+    shows_the_tree()
+    names = lab.python("view.tree.network.names")
+    links = lab.python("view.tree.network.edges.tolist()")
+    link = next(link for link in links if link not in lab.python("view.state.edges"))
+    lab.click_between(*(names[end] for end in link))
+    lab.sees("That closes a cycle")
+    lab.click_between(*(names[end] for end in lab.python("view.state.partners()")[0]))
+    lab.sees("Your tree after 1 swap")
+    shows_the_tree()
+    lab.click("Show the optimum")
+    lab.sees("· the optimum")
+    shows_the_tree()
+    lab.click("Undo")
+    lab.sees("Your tree after 1 swap")
+    shows_the_tree()
+    assert lab.unused_controls() == set()
+
+
+def test_the_comparison(lab):
+    lab.show(
+        'ex.view([ex.evolve(ex.load("karate"), method="paper", seed=s) for s in (0, 1)])',
+        "The ugly",
+    )
+    lab.type("Runs", 1)
+    lab.type("First seed", 5)
+    lab.click("Evolve")
+    lab.comes_to("[slot.choice.run.settings.seed for slot in view.state.slots]", [5, 5, 5])
+    run = ex.evolve(KARATE, method="paper", seed=5)
+    for at in range(3):
+        lab.pick("Run", "Breadth-first baseline", at)
+        lab.comes_to(f"view.state.slots[{at}].choice is None", True)
+        lab.field("Run", at).select_option(index=lab.python("len(view.state.current_runs)") - 1)
+        lab.comes_to(f"view.state.slots[{at}].choice is None", False)
+        lab.type("Generation", at + 1, at)
+        lab.comes_to(f"view.state.slots[{at}].choice.generation", at + 1)
+        lab.type("Rank", 20, at)
+        draws(lab, "betweenness", run.tree(at + 1, 19).structure.betweenness)
+    use_the_trees_controls(lab, run.tree(3, 19))
+    assert lab.unused_controls() == set()
+
+
+def test_regions(lab):
+    def shows(section):
+        regions = [str(region or "none") for region in section]
+        lab.wait_for_sources(
+            "region", f"all => all.some(({{data}}) => `${{data.region}}` == `${{{regions}}}`)"
+        )
+
+    data = ex.load("us-state-flights")
+    lab.show('ex.view(ex.infer_regions(ex.load("us-state-flights")))', "5 regions")
+    lab.click("Parameters")
+    hierarchy = ex.infer_regions(data, **change_settings(lab, REGIONS))
+    lab.comes_to("view.state.is_finished", True)
+    shows(hierarchy.section(5))
+    lab.type("k", 8)
+    shows(hierarchy.section(8))
+    lab.slide("ArrowRight", label="Regions")
+    shows(hierarchy.section(9))
+    assert lab.python("view.section") == hierarchy.section(9).tolist()
+    for at, k in enumerate((3, 4, 6)):
+        lab.page.get_by_role("spinbutton", name="Regions").nth(at).fill(str(k))
+        lab.page.keyboard.press("Enter")
+        shows(hierarchy.section(k))
+    lab.page.get_by_role("checkbox").locator("visible=true").check()
+    lab.wait_for_sources("xs", "all => all.some(({data}) => data.width?.length)")
+
+    lab.click("By level")
+    lab.type("h", hierarchy.level_at(7))
+    shows(hierarchy.section(hierarchy.count_at(hierarchy.level_at(7))))
+    lab.slide("End", label="Level")
+    lab.comes_to("view.state.k", 1)
+    lab.click("By number")
+    for tab, words in {
+        "Dendrogram": "Drag the red line",
+        "Four figures": "Space-independent",
+        "How many?": "Unstable places are faded",
+        "Fit": "predicts them best",
+        "Compare": "adjusted Rand index",
+        "Table": re.compile("The hierarchy removes"),
+    }.items():
+        lab.click(tab)
+        lab.sees(words)
+
+    lab.pick("Speed", "Fastest")
+    last = lab.python("view.state.timeline.last")
+    lab.slide("Home", label="Search step")
+    lab.comes_to("view.state.timeline.shown", 0)
+    lab.click("Step")
+    lab.comes_to("view.state.timeline.shown", 1)
+    lab.click("End")
+    lab.comes_to("view.state.timeline.shown", last)
+    lab.click("Reset")
+    lab.comes_to("view.state.is_finished", True)
+    lab.slide("Home", label="Search step")
+    lab.comes_to("view.state.timeline.shown", 0)
+    lab.click("Play")
+    lab.comes_to("view.state.timeline.shown", last)
+    assert lab.unused_controls() == set()
