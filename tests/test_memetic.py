@@ -65,7 +65,7 @@ def test_settling_leaves_no_better_exchange(graph, seed):
     start = random_tree(ex.load(graph).network, rng)
     settled = anneal(start, np.empty(0), rng, settle=100)
     assert settled.stretch <= start.stretch + 1e-12
-    tree = nx.relabel_nodes(settled.to_networkx(), int)
+    tree = settled.to_networkx()
     for a, b in nx.difference(graph, tree).edges:
         for dropped in nx.utils.pairwise(nx.shortest_path(tree, a, b)):
             other = nx.Graph([*tree.edges, (a, b)])
@@ -80,7 +80,7 @@ def test_rehanging_lowers_the_weighted_length_of_paths(graph, seed):
     u = start.network.distances.closeness
 
     def cost(tree):
-        return u @ nx.floyd_warshall_numpy(tree.to_networkx(), tree.network.ids) @ u
+        return u @ nx.floyd_warshall_numpy(tree.to_networkx(), tree.network.nodes) @ u
 
     moved = rehang(start, 1, rng)
     assert cost(moved) < cost(start) or moved.edges() == start.edges()

@@ -13,22 +13,22 @@ from tests.reference import as_tree, networks, random_spanning_tree, seeds
 def test_routes(graph, seed):
     rng, spanning = np.random.default_rng(seed), random_spanning_tree(graph, seed)
     tree, (source, target) = as_tree(graph, spanning), rng.integers(len(graph), size=2).tolist()
-    network, seems = tree.network, tree_guide(tree)(target)
-    assert dict(enumerate(seems)) == nx.shortest_path_length(spanning, target)
+    network, estimates = tree.network, tree_guide(tree)(target)
+    assert dict(enumerate(estimates)) == nx.shortest_path_length(spanning, target)
     shortest = shortest_route(network, source, target)
     assert len(shortest) - 1 == nx.shortest_path_length(graph, source, target)
-    greedy, exploring = (search(network, seems, source, target, rng, e) for e in (0, 0.8))
+    greedy, exploring = (search(network, estimates, source, target, rng, e) for e in (0, 0.8))
     assert all(
         nx.is_path(graph, route) and route[0] == source for route in (shortest, greedy, exploring)
     )
-    assert greedy[-1] == target and len(greedy) - 1 <= seems[source]
+    assert greedy[-1] == target and len(greedy) - 1 <= estimates[source]
 
 
 def test_exploration_decays():
     network, rng = ex.load(nx.grid_2d_graph(9, 9)).network, np.random.default_rng(0)
-    seems = network.distances.table[0]
+    estimates = network.distances.table[0]
     routes = np.array(
-        [seems[search(network, seems, 60, 0, rng, 0.8)[:7]] for _ in range(2000)], int
+        [estimates[search(network, estimates, 60, 0, rng, 0.8)[:7]] for _ in range(2000)], int
     )
     astray = (np.diff(routes) > 0).mean(axis=0)
     assert astray[0] == pytest.approx(0.4, abs=0.04)  # half of all random steps lead away

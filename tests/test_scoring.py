@@ -45,7 +45,7 @@ def test_deep_trees_do_not_overflow_whole_number_sums():
     network = ex.load(nx.connected_watts_strogatz_graph(2500, 6, 0.12, seed=1)).network
     assert network.distances.whole_reciprocals[1] >= 2520
     tree = depth_first_tree(network, np.random.default_rng(0))
-    in_tree = shortest_path(nx.to_scipy_sparse_array(tree.to_networkx(), network.ids))
+    in_tree = shortest_path(nx.to_scipy_sparse_array(tree.to_networkx(), network.nodes))
     pairs = ~np.eye(2500, dtype=bool)
     assert tree.stretch == pytest.approx(
         (in_tree[pairs] / network.distances.table[pairs]).mean(), rel=1e-12
@@ -96,8 +96,8 @@ def test_structure_agrees_with_networkx(graph, seed):
     [
         ([(0, 1), (1, 2)], "does not span"),
         ([(0, 1), (1, 2), (2, 3), (3, 0)], "cycle"),
-        ([(0, 1), (1, 2), (1, 3)], "joins '1' and '3', but the network does not"),
-        ([(0, 1), (1, 2), (2, 9)], "'9'"),
+        ([(0, 1), (1, 2), (1, 3)], "joins 1 and 3, but the network does not"),
+        ([(0, 1), (1, 2), (2, 9)], "the node 9"),
         ([], "no edges"),
     ],
 )

@@ -11,6 +11,7 @@ from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.flows import Flows
 from explorer.data.network import Network
+from explorer.data.originals import Originals, node_index
 from explorer.data.places import Places, kilometres, on_the_globe
 from explorer.display import table_html
 from explorer.errors import ExplorerError, some
@@ -48,6 +49,14 @@ class Dataset:
     credit: str = ""
     own_distances: Floats | None = None
     recipe: Recipe | None = None
+
+    @cached
+    def nodes(self) -> pd.Index:
+        """The nodes as you gave them in Python, or else their text ids. Results use this index."""
+        return node_index(self.flows.nodes)
+
+    def with_originals(self, originals: Originals) -> "Dataset":
+        return replace(self, flows=replace(self.flows, originals=originals))
 
     def with_places(self, places: Places, notes: Iterable[str]) -> "Dataset":
         """Take on places and their names, and note what did not match on either side."""

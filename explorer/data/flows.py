@@ -3,14 +3,15 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
 
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats
+from explorer.data.originals import Originals
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,12 @@ class Flows:
     unknown: sparse.csr_array
     directed: bool
     loops: Floats
+    originals: Originals = field(default_factory=Originals)
+
+    @cached
+    def nodes(self) -> tuple[Hashable, ...]:
+        """The caller's own node for each id."""
+        return self.originals.nodes_for(self.ids)
 
     def both_ways(self) -> sparse.csr_array:
         """The flows, in which an undirected link runs both ways."""
@@ -35,7 +42,7 @@ class Flows:
     def among(self, nodes: Array) -> "Flows":
         weights, unknown = self.weights[nodes][:, nodes], self.unknown[nodes][:, nodes]
         ids = tuple(self.ids[node] for node in nodes)
-        return Flows(ids, weights, unknown, self.directed, self.loops[nodes])
+        return Flows(ids, weights, unknown, self.directed, self.loops[nodes], self.originals)
 
     def checksum(self) -> str:
         """SHA-256 of the ids and the flows, whichever end of an undirected link came first."""

@@ -1,6 +1,7 @@
 """The undirected, unweighted, connected network that trees span."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,7 @@ from explorer.cached import cached, cached_once
 from explorer.data.arrays import Nodes
 from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
+from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
 
 MAX_NODES = 2_000_000
@@ -28,6 +30,7 @@ class Network:
     indptr: Nodes
     indices: Nodes
     notes: tuple[str, ...] = ()
+    originals: Originals = field(default_factory=Originals)
 
     @classmethod
     def from_flows(cls, flows: Flows, names: tuple[str, ...]) -> "Network":
@@ -68,7 +71,13 @@ class Network:
             indptr=adjacency.indptr.astype(np.int32),
             indices=adjacency.indices.astype(np.int32),
             notes=tuple(notes),
+            originals=flows.originals,
         )
+
+    @cached
+    def nodes(self) -> tuple[Hashable, ...]:
+        """The caller's own node for each node number."""
+        return self.originals.nodes_for(self.ids)
 
     @property
     def node_count(self) -> int:

@@ -3,6 +3,8 @@
 Kernels check no bounds, so whatever is unpacked is checked before one can see it.
 """
 
+import math
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +15,7 @@ from scipy import sparse
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset, Recipe
 from explorer.data.flows import Flows
+from explorer.data.originals import Originals
 from explorer.data.places import Place, Places
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.decay import DistanceModel
@@ -58,6 +61,7 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
         "notes": dataset.notes,
         "directed": bool(flows.directed),
         "ids": flows.ids,
+        "nodes": _packed_nodes(flows),
         "names": dataset.names,
         "places": places
         and [
@@ -65,6 +69,29 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
             for group in (places.nodes, places.backdrop)
         ],
     }
+
+
+def _packed_nodes(flows: Flows) -> list[Any] | None:
+    """The caller's nodes, if JSON can hold them all: numbers, text, and tuples of those."""
+
+    def plain(node: Any) -> Any:
+        if isinstance(node, tuple):
+            return [plain(part) for part in node]
+        if isinstance(node, np.number | np.bool_):
+            node = node.item()
+        if isinstance(node, str | int) or (isinstance(node, float) and math.isfinite(node)):
+            return node
+        raise TypeError
+
+    try:
+        return None if flows.nodes == flows.ids else [plain(node) for node in flows.nodes]
+    except TypeError:
+        return None
+
+
+def _unpacked_node(value: Any) -> Hashable:
+    _require(isinstance(value, list | str | int | float), "nodes")
+    return tuple(map(_unpacked_node, value)) if isinstance(value, list) else value
 
 
 def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
@@ -102,7 +129,11 @@ def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
     )
     is_whole = values["checksum"] in (dataset.checksum, dataset.flows.checksum_as_listed())
     _require(is_whole, "data and checksum")
-    return dataset
+    if not values.get("nodes"):
+        return dataset
+    nodes = [_unpacked_node(value) for value in values["nodes"]]
+    _require(len(nodes) == len(set(nodes)) == count, "nodes")
+    return dataset.with_originals(Originals(dict(zip(ids, nodes, strict=True))))
 
 
 def pack_run(run: Run, arrays: Arrays) -> Values:
@@ -129,7 +160,7 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
 
 
 def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, own: Criterion | None) -> Run:
-    trees = [Tree.from_parents(dataset.network, parents) for parents in arrays["parents"]]
+    trees = [Tree(dataset.network, parents) for parents in arrays["parents"]]
     given = values["settings"]
     scores = _numbers(arrays, "scores", len(values["bests"]), given["population"])
     records = tuple(Record(trees[row], s) for row, s in zip(values["bests"], scores, strict=True))

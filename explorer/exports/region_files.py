@@ -8,6 +8,7 @@ import pandas as pd
 import shapely
 from shapely.geometry import mapping
 
+from explorer.data.originals import Originals
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions import region_table
@@ -16,9 +17,18 @@ from explorer.writing import Content
 
 def membership_table(hierarchy: Hierarchy, counts: Iterable[int]) -> pd.DataFrame:
     """Each place's region at several cuts. The rows are the leaves of the linkage, in order."""
-    sections = [hierarchy.section(k) for k in sorted({hierarchy.attainable(k) for k in counts})]
+    counts = sorted({hierarchy.attainable(k) for k in counts})
+    sections = [hierarchy.section(k).set_axis(hierarchy.ids) for k in counts]
     names = pd.Series(hierarchy.dataset.names, hierarchy.ids, name="name")
     return pd.concat([names, *sections], axis=1).reset_index()
+
+
+def pairs_table(hierarchy: Hierarchy) -> pd.DataFrame:
+    """`Hierarchy.pairs` with text ids."""
+    table = hierarchy.pairs()
+    for end in ("origin", "destination"):
+        table[end] = table[end].cat.rename_categories(hierarchy.ids)
+    return table
 
 
 def linkage_table(hierarchy: Hierarchy) -> pd.DataFrame:
@@ -47,7 +57,8 @@ def newick_content(hierarchy: Hierarchy) -> Content:
 
 def geojson_content(hierarchy: Hierarchy, k: int) -> Content:
     """One feature a region: its outlines dissolved, or its points together."""
-    dataset, section = hierarchy.dataset, hierarchy.section(k)
+    dataset = hierarchy.dataset.with_originals(Originals())  # the file has text ids
+    section = hierarchy.section(k).set_axis(hierarchy.ids)
     assert dataset.places
     names, features = dict(zip(hierarchy.ids, dataset.names, strict=True)), []
     members = section.groupby(section).indices

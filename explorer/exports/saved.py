@@ -102,6 +102,8 @@ def reopen(
                 if is_same and "trees" in index:
                     return packing.unpack_run(index["trees"], arrays, data or dataset, criterion)
                 if is_same:
+                    if data is not None:
+                        dataset = dataset.with_originals(data.flows.originals)
                     return packing.unpack_hierarchy(index["regions"], arrays, dataset)
     except _DAMAGE as error:
         raise ExplorerError(f"{name} is damaged, or is not a saved run: {error}") from None

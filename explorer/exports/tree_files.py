@@ -17,7 +17,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def edge_table(tree: Tree) -> pd.DataFrame:
-    return pd.DataFrame(tree.edges(), columns=["child", "parent"])
+    return pd.DataFrame(tree.id_edges(), columns=["child", "parent"])
 
 
 def node_table(tree: Tree, points: Array) -> pd.DataFrame:
@@ -64,14 +64,15 @@ def _graph(tree: Tree, points: Array) -> Any:
     """Edges run from child to parent."""
     import networkx as nx
 
-    for text in filter(_NOT_IN_XML.search, (*tree.network.ids, *tree.network.names)):
+    unfit = [text for text in (*tree.network.ids, *tree.network.names) if _NOT_IN_XML.search(text)]
+    if unfit:
         raise ExplorerError(
-            f"XML cannot hold the control character in {text!r}. Export CSV instead."
+            f"XML cannot hold the control character in {unfit[0]!r}. Export CSV instead."
         )
     table = node_table(tree, points * _GEPHI_SCALE).drop(columns="parent")
     graph = nx.DiGraph()
     graph.add_nodes_from(
         table.rename(columns={"name": "label"}).set_index("node").to_dict("index").items()
     )
-    graph.add_edges_from(tree.edges())
+    graph.add_edges_from(tree.id_edges())
     return graph

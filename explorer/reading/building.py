@@ -59,7 +59,7 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     if not directed:
         matrix = _without_direction(matrix, notes)
     names = tuple(links.names.get(id_, id_) for id_ in ids)
-    flows = Flows(ids, matrix, gaps.astype(bool), directed, loops)
+    flows = Flows(ids, matrix, gaps.astype(bool), directed, loops, links.originals)
     return Dataset(title, flows, names, tuple(notes))
 
 

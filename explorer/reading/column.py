@@ -1,6 +1,6 @@
 """A column of text, in which each distinct text is held, and worked on, only once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime, time
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -66,6 +66,15 @@ def on_common_texts(*columns: Column) -> list[Column]:
         Column(numbers[column.codes], common.texts)
         for column, numbers in zip(columns, np.split(common.codes, firsts), strict=True)
     ]
+
+
+def nodes_by_id(ids: Iterable[str], values: Iterable[Any]) -> dict[str, Hashable]:
+    """The values that are not text and can be nodes, by id. As in `cell_text`, 7.0 becomes 7."""
+    return {
+        id_: int(value) if isinstance(value, float) and value.is_integer() else value
+        for id_, value in zip(ids, values, strict=True)
+        if not isinstance(value, str) and pd.api.types.is_hashable(value)
+    }
 
 
 def cell_text(value: Any) -> str:

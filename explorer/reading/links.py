@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
+from explorer.data.originals import Originals
 from explorer.errors import ExplorerError, some
 from explorer.reading.column import Column
 from explorer.reading.ids import number_key
@@ -31,6 +32,7 @@ class Links:
     names: Mapping[str, str] = field(default_factory=dict)
     points: Layer | None = None
     from_a_table: bool = False
+    originals: Originals = field(default_factory=Originals)
 
     @classmethod
     def between(

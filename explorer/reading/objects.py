@@ -8,12 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from explorer.data.arrays import Floats
+from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
-from explorer.reading.column import cell_text
-from explorer.reading.graphs.edges import distinct_ids, graph_links, of_networkx
+from explorer.reading.column import cell_text, nodes_by_id
+from explorer.reading.graphs.edges import Graph, distinct_ids, graph_links, of_networkx
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
-from explorer.reading.tables.layout import refuse_row_options, table_links
+from explorer.reading.tables.layout import layout_of, refuse_row_options, table_links
 from explorer.reading.tables.matrix import (
     matrix_links,
     meeting_labels,
@@ -30,14 +31,16 @@ def object_links(data: Any, options: ReadOptions) -> tuple[str, Links]:
     """A title and the links."""
     if hasattr(data, "is_directed") and hasattr(data, "edges"):
         title = str(data.name or "graph")
-        return title, graph_links(of_networkx(title, data), options)
+        graph = of_networkx(title, data)
+        return title, replace(graph_links(graph, options), originals=_originals(data, graph))
     if isinstance(data, np.ndarray) and options.layout == "edges":
         data = pd.DataFrame(data)
     if isinstance(data, np.ndarray) or sparse.issparse(data):
         if data.ndim != 2 or data.shape[0] != data.shape[1]:
             raise ExplorerError(f"A matrix must be square, not of shape {data.shape}.")
         ids = [str(number) for number in range(data.shape[0])]
-        return "matrix", _matrix("The matrix", data, ids, ids, options)
+        links = _matrix("The matrix", data, ids, ids, options)
+        return "matrix", replace(links, originals=Originals(nodes_by_id(ids, range(len(ids)))))
     frame = as_frame(data)
     if frame is None:
         raise TypeError(
@@ -47,12 +50,36 @@ def object_links(data: Any, options: ReadOptions) -> tuple[str, Links]:
     if frame.columns.nlevels == 2 and len(frame.columns.unique(0)) == 1:  # as from pivot_table
         frame = frame.droplevel(0, axis=1)
     if options.layout == "edges" or not _is_labelled_matrix(frame, options):
-        return "DataFrame", table_links(Table.of_frame(FRAME, frame), options)
+        table = replace(Table.of_frame(FRAME, frame), from_python=True)
+        links = table_links(table, options)
+        if layout_of(table, options) == "matrix":
+            links = _with_nodes_of_matrix(links, table, frame)
+        return "DataFrame", links
     down, across = (distinct_ids(map(cell_text, side)) for side in (frame.index, frame.columns))
     if options.rows is None and rows_are_destinations(str(frame.index.name or "")):
         options = replace(options, rows="destinations")
     links = _matrix(FRAME, frame, *meeting_labels(FRAME, down, across, options), options)
-    return "DataFrame", replace(links, from_a_table=True)
+    nodes = nodes_by_id(across, frame.columns) | nodes_by_id(down, frame.index)
+    return "DataFrame", replace(links, from_a_table=True, originals=Originals(nodes))
+
+
+def _originals(given: Any, graph: Graph) -> Originals:
+    """The nodes of a networkx graph and copies of its attributes, as they are at loading."""
+    nodes = dict(zip(graph.nodes, given, strict=True))
+    return Originals(
+        nodes,
+        {id_: dict(given.nodes[node]) for id_, node in nodes.items() if given.nodes[node]},
+        {(e.source, e.target): dict(e.attributes) for e in graph.edges if e.attributes},
+    )
+
+
+def _with_nodes_of_matrix(links: Links, table: Table, frame: pd.DataFrame) -> Links:
+    """For a matrix whose labels are in its header, and perhaps in its first column too."""
+    nodes = nodes_by_id(map(cell_text, frame.columns), frame.columns)
+    has_row_labels = table.width > len(table)
+    return replace(
+        links, originals=Originals(nodes | table.own_nodes(0) if has_row_labels else nodes)
+    )
 
 
 def as_frame(data: Any) -> pd.DataFrame | None:

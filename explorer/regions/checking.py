@@ -80,7 +80,7 @@ class Check:
         """For each place, the mean Jaccard overlap of its region with its region in the refits."""
         own = self.hierarchy.section(k).to_numpy()
         shares = [table[own, other] for other, table in self._jaccards(k)]
-        return pd.Series(np.mean(shares, axis=0), self.hierarchy.ids, name="stability")
+        return pd.Series(np.mean(shares, axis=0), self.hierarchy.nodes, name="stability")
 
     def region_stability(self, k: int) -> pd.Series:
         """For each region, the mean Jaccard overlap with its best match in the refits."""

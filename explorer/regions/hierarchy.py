@@ -46,7 +46,13 @@ class Hierarchy:
 
     @cached
     def ids(self) -> pd.Index:
+        """The places' text ids, as files have them."""
         return pd.Index(self.dataset.flows.ids, name="node")
+
+    @property
+    def nodes(self) -> pd.Index:
+        """The places as you gave them in Python, or else their text ids."""
+        return self.dataset.nodes
 
     @property
     def explained(self) -> float:
@@ -124,7 +130,7 @@ class Hierarchy:
         Returns
         -------
         pandas.Series
-            Each place's region, from 1 up, indexed by id. When a region splits, its larger part
+            Each place's region, from 1 up, indexed by node. When a region splits, its larger part
             keeps the number. Places without flow, and small disconnected parts, get 0.
 
         Examples
@@ -139,13 +145,13 @@ class Hierarchy:
             k = self.attainable(k)
         else:
             raise ExplorerError("A section takes either k or level.")
-        return pd.Series(self.merges.cut(k), self.ids, name=f"k{k}")
+        return pd.Series(self.merges.cut(k), self.nodes, name=f"k{k}")
 
     def distances(self) -> pd.DataFrame:
         """h for all pairs."""
         require_table_fits(self.dataset, "distances", MOST_TABLE_PLACES)
         h = pair_table(len(self.ids), self.distances_between)
-        return pd.DataFrame(h, self.ids, self.ids, copy=False)
+        return pd.DataFrame(h, self.nodes, self.nodes, copy=False)
 
     def distances_between(self, first: Array, second: Array) -> Floats:
         """h for pairs of places, whose numbers are broadcast."""
@@ -178,8 +184,8 @@ class Hierarchy:
         origin, destination = pair = np.nonzero(~np.eye(len(self.ids), dtype=bool))
         return pd.DataFrame(
             {
-                "origin": pd.Categorical.from_codes(origin, self.ids),
-                "destination": pd.Categorical.from_codes(destination, self.ids),
+                "origin": pd.Categorical.from_codes(origin, self.nodes),
+                "destination": pd.Categorical.from_codes(destination, self.nodes),
                 "observed": np.where(flows.known(), flows.observed(), np.nan)[pair],
                 "fitted": self.fitted()[pair],
                 "h": self.distances().to_numpy()[pair],

@@ -7,6 +7,7 @@ from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.data.originals import positions_in
 from explorer.errors import ExplorerError
 from explorer.regions.baselines import held_strengths
 from explorer.regions.louvain import louvain
@@ -32,16 +33,22 @@ def adjusted_rand_index(first: Array, second: Array) -> float:
 
 def agreement(first: pd.Series, second: pd.Series) -> float:
     """The adjusted Rand index of two sections, over the places that they share."""
-    shared = first.index.intersection(second.index)
-    return adjusted_rand_index(first[shared].to_numpy(), second[shared].to_numpy())
+    ours, theirs = _on_shared_places(first, second)
+    return adjusted_rand_index(ours.to_numpy(), theirs.to_numpy())
+
+
+def _on_shared_places(first: pd.Series, second: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Both sections for the places that they share, in the order of the first."""
+    positions = positions_in(second.index, first.index)
+    return first[positions >= 0], second.iloc[positions[positions >= 0]]
 
 
 def renumbered_like(section: pd.Series, other: pd.Series) -> pd.Series:
     """Give regions the other section's numbers, so that the most places keep theirs."""
-    shared = section.index.intersection(other.index)
-    if shared.empty:
+    ours, theirs = _on_shared_places(section, other)
+    if ours.empty:
         raise ExplorerError("The two fits have no place in common.")
-    table = overlaps(section[shared].to_numpy(), other[shared].to_numpy())[1:, 1:]
+    table = overlaps(ours.to_numpy(), theirs.to_numpy())[1:, 1:]
     # Each region may also go unmatched, to a spare column that is worth less than any overlap.
     rows, columns = table.shape
     choices = sparse.hstack([table, sparse.eye_array(rows) / (rows + 1)], format="csr")
@@ -54,9 +61,8 @@ def renumbered_like(section: pd.Series, other: pd.Series) -> pd.Series:
 
 def who_moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     """The places that are in another region in the second section, by the numbers of that one."""
-    both = pd.concat(
-        {"before": renumbered_like(before, after), "after": after}, axis=1, join="inner"
-    )
+    old, new = _on_shared_places(renumbered_like(before, after), after)
+    both = pd.DataFrame({"before": old.to_numpy(), "after": new.to_numpy()}, new.index)
     return both[both["before"] != both["after"]]
 
 
@@ -65,7 +71,11 @@ def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
 
     Self-containment is the share of the flow from its places that stays inside it, without loops.
     """
-    section = section.loc[list(dataset.flows.ids)]
+    positions = positions_in(section.index, dataset.nodes)
+    if (positions < 0).any():
+        absent = dataset.flows.nodes[positions.argmin()]
+        raise ExplorerError(f"The section gives no region for the place {absent!r}.")
+    section = section.iloc[positions].set_axis(dataset.nodes)
     regions, flows = section.to_numpy(), dataset.flows.both_ways().tocoo()
     origin, destination = regions[flows.row], regions[flows.col]
     leaving, staying = (
@@ -98,4 +108,4 @@ def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
     labels = louvain(graph, np.random.default_rng(seed))
     by_size = np.argsort(-np.bincount(labels, flows.traffic > 0), kind="stable")
     regions = np.where(flows.traffic > 0, 1 + np.argsort(by_size)[labels], SET_ASIDE)
-    return pd.Series(regions, pd.Index(flows.ids, name="node"), name="modularity")
+    return pd.Series(regions, dataset.nodes, name="modularity")

@@ -33,7 +33,7 @@ def anneal(tree: Tree, temperatures: Floats, rng: np.random.Generator, settle: i
         steps = schedule[first : first + at_once]
         if _sweeps(network.indptr, network.indices, weights, closeness, parent, steps, rng):
             break
-    return Tree(network, parent)
+    return Tree.unchecked(network, parent)
 
 
 @njit(cache=True, nogil=True)

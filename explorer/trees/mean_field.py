@@ -23,7 +23,7 @@ def rehang(tree: Tree, sweeps: int, rng: np.random.Generator) -> Tree:
     for _ in range(sweeps):
         if not _sweep(network.indptr, network.indices, parent, mass, rng.permutation(len(parent))):
             break
-    return Tree(network, parent)
+    return Tree.unchecked(network, parent)
 
 
 @njit(cache=True, nogil=True)

@@ -1,7 +1,7 @@
 """Decentralized search: walking a network towards a target with only a guide's hints."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,24 @@ from scipy.sparse.csgraph import breadth_first_order
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.network import Network
+from explorer.data.originals import positions_in
 from explorer.data.shape import hops_from, path_between
 from explorer.errors import ExplorerError, require_whole
 from explorer.trees.tree import Tree
 
-Guide = Callable[[int], Array]  # from a target, to how far every node seems to be from it
-AnyGuide: TypeAlias = Tree | Guide | pd.DataFrame | None
+
+@runtime_checkable
+class PairDistances(Protocol):
+    """What a hierarchy of regions offers as a guide, without a table of all pairs."""
+
+    @property
+    def ids(self) -> pd.Index: ...
+
+    def distances_between(self, first: Array, second: Array) -> Array: ...
+
+
+Guide = Callable[[int], Array]  # from a target, to every node's estimated distance from it
+AnyGuide: TypeAlias = Tree | PairDistances | Guide | pd.DataFrame | None
 
 # Each strategy's chance of a random first step. It halves with every step.
 STRATEGIES = (("greedy", 0.0), ("ε-greedy", 0.8))
@@ -34,7 +46,7 @@ def category_guide(network: Network, categories: Mapping[str, Sequence[tuple[str
     """Steps through a category tree between the nearest two categories of a node and the target.
 
     `categories` gives each id's paths from the top category down.
-    A node without any seems farthest.
+    A node without a category counts as farthest.
     """
     listed = [
         (node, path) for node, id_ in enumerate(network.ids) for path in categories.get(id_, ())
@@ -46,10 +58,10 @@ def category_guide(network: Network, categories: Mapping[str, Sequence[tuple[str
     category = np.array([paths.index(path) for _, path in listed], int)
 
     def guide(target: int) -> Array:
-        seems = np.full(network.node_count, np.inf)
+        estimates = np.full(network.node_count, np.inf)
         if (own := category[nodes == target]).size:
-            np.minimum.at(seems, nodes, apart[own].min(axis=0)[category])
-        return seems
+            np.minimum.at(estimates, nodes, apart[own].min(axis=0)[category])
+        return estimates
 
     return guide
 
@@ -61,7 +73,7 @@ def hop_limit(network: Network) -> int:
 
 def search(
     network: Network,
-    seems: Array,
+    estimates: Array,
     source: int,
     target: int,
     rng: np.random.Generator,
@@ -69,9 +81,9 @@ def search(
 ) -> list[int]:
     """The route of one search. It has failed if it does not end at the target.
 
-    A searcher who sees the target takes it. Otherwise it goes to the unvisited neighbour that seems
-    nearest, with ties at random, or with chance `epsilon` to any.
-    It goes back only from a dead end.
+    The searcher steps to the target if it is a neighbour. Otherwise it takes the unvisited
+    neighbour with the lowest estimate, with ties at random, or a random one with chance `epsilon`.
+    It revisits a node only from a dead end.
     """
     route, visited = [source], np.zeros(network.node_count, bool)
     for step in range(hop_limit(network)):
@@ -85,7 +97,7 @@ def search(
         elif not visited[choices].all():
             choices = choices[~visited[choices]]
         if rng.random() >= epsilon / 2**step:
-            choices = choices[seems[choices] == seems[choices].min()]
+            choices = choices[estimates[choices] == estimates[choices].min()]
         route.append(int(choices[rng.integers(len(choices))]))
     return route
 
@@ -124,9 +136,9 @@ def compare_guides(
     for number, (name, given) in enumerate(guides.items()):
         guide, hops = _as_guide(network, given), np.empty((len(STRATEGIES), pairs))
         for at, (source, target) in enumerate(zip(sources.tolist(), targets.tolist(), strict=True)):
-            seems, rng = guide(target), np.random.default_rng([seed, 1, at])
+            estimates, rng = guide(target), np.random.default_rng([seed, 1, at])
             for strategy, (_, epsilon) in enumerate(STRATEGIES):
-                route = search(network, seems, source, target, rng, epsilon)
+                route = search(network, estimates, source, target, rng, epsilon)
                 hops[strategy, at] = len(route) - 1 if route[-1] == target else np.nan
             if on_step:
                 on_step((number + at / pairs) / len(guides))
@@ -136,16 +148,32 @@ def compare_guides(
 
 
 def _as_guide(network: Network, given: AnyGuide) -> Guide:
+    if given is None:
+        return no_guide(network)
+    if isinstance(given, Tree):
+        if given.network.ids != network.ids:
+            raise ExplorerError("A tree can only guide searches in its own network.")
+        return tree_guide(given)
     if isinstance(given, pd.DataFrame):
-        if not set(network.ids) <= set(given.index) & set(given.columns):
-            raise ExplorerError("A guide's distances must cover every node of the network.")
-        table = given.loc[list(network.ids), list(network.ids)].to_numpy()
-        return lambda target: table[:, target]
-    if not isinstance(given, Tree):
-        return given or no_guide(network)
-    if given.network.ids != network.ids:
-        raise ExplorerError("A tree can only guide searches in its own network.")
-    return tree_guide(given)
+        rows, columns = (_positions(labels, network.nodes) for labels in given.axes)
+        table = given.to_numpy()
+        return lambda target: table[rows, columns[target]]
+    if isinstance(given, PairDistances):
+        places, between = _positions(given.ids, network.ids), given.distances_between
+        return lambda target: between(places, places[target])
+    if not callable(given):
+        raise TypeError(
+            "A guide must be a Tree, a Hierarchy, a DataFrame of distances, a function or None, "
+            f"not a {type(given).__name__}."
+        )
+    return given
+
+
+def _positions(labels: pd.Index, nodes: Sequence[Any]) -> Array:
+    positions = positions_in(labels, nodes)
+    if (positions < 0).any():
+        raise ExplorerError("A guide's distances must cover every node of the network.")
+    return positions
 
 
 def _summary(hops: pd.Series, shortest: Array) -> dict[str, Any]:

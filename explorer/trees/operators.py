@@ -75,7 +75,7 @@ def crossover(
     children = _crossover(first.parent.copy(), second.parent.copy(), kernel_seed(rng), log)
     if moves is not None and log is not None:
         moves += read_log(log)
-    return Tree(first.network, children[0]), Tree(first.network, children[1])
+    return Tree.unchecked(first.network, children[0]), Tree.unchecked(first.network, children[1])
 
 
 def mutate(
@@ -90,7 +90,7 @@ def mutate(
     _mutate(network.indptr, network.indices, parent, float(rate), kernel_seed(rng), log)
     if moves is not None and log is not None:
         moves += read_log(log)
-    return Tree(network, parent)
+    return Tree.unchecked(network, parent)
 
 
 @njit(cache=True, nogil=True)

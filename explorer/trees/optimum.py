@@ -74,7 +74,7 @@ def _least_stretch_tree(network: Network) -> Tree:
             branch = branch_of[nodes, root]
             parent[top_of[branch, root]] = root
             pending += [(nodes ^ branch, root), (branch, top_of[branch, root])]
-    return Tree(network, parent)
+    return Tree.unchecked(network, parent)
 
 
 @njit(cache=True, nogil=True)

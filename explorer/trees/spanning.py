@@ -10,7 +10,7 @@ from explorer.trees.tree import Tree
 
 def first_spanning_tree(network: Network, edges: Nodes) -> Tree:
     """Take each edge in turn that closes no cycle. Together the edges must connect the network."""
-    return Tree(network, _kruskal(edges, np.arange(network.node_count, dtype=np.int32)))
+    return Tree.unchecked(network, _kruskal(edges, np.arange(network.node_count, dtype=np.int32)))
 
 
 @njit(cache=True, nogil=True)

@@ -17,7 +17,7 @@ _MOST_DEPTH_FIRST_NODES = 200_000
 def breadth_first_tree(network: Network, root: int) -> Tree:
     """The tree of a breadth-first search that meets neighbours in the order of their ids."""
     _, parent = breadth_first_order(network.graph, root)
-    return Tree(network, np.maximum(parent, -1).astype(np.int32))
+    return Tree.unchecked(network, np.maximum(parent, -1).astype(np.int32))
 
 
 def baseline_tree(network: Network) -> Tree:
@@ -33,18 +33,18 @@ def depth_first_tree(network: Network, rng: np.random.Generator) -> Tree:
             "a deep tree takes time that grows with the square of its size. Choose another start."
         )
     root = int(rng.integers(network.node_count))
-    return Tree(network, _depth_first(network.indptr, network.indices.copy(), root, rng))
+    return Tree.unchecked(network, _depth_first(network.indptr, network.indices.copy(), root, rng))
 
 
 def random_tree(network: Network, rng: np.random.Generator) -> Tree:
     """One of all spanning trees, each as likely as any other (Wilson, 1996)."""
     root = int(network.degrees.argmax())  # any root will do, and walks find a hub soonest
-    return Tree(network, _loop_erased_walks(network.indptr, network.indices, root, rng))
+    return Tree.unchecked(network, _loop_erased_walks(network.indptr, network.indices, root, rng))
 
 
 def hub_first_tree(network: Network, root: int) -> Tree:
     """The shortest-path tree in which each node hangs on its best-connected possible parent."""
-    return Tree(network, _hub_first(network.indptr, network.indices, root))
+    return Tree.unchecked(network, _hub_first(network.indptr, network.indices, root))
 
 
 def promising_roots(network: Network, rng: np.random.Generator) -> list[int]:

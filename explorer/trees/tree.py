@@ -1,12 +1,12 @@
 """A spanning tree of a network, with its scores."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order, connected_components
+from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.cached import cached
 from explorer.data.arrays import Nodes
@@ -14,9 +14,10 @@ from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, centred_shape, edges_of
 from explorer.display import columns_html
-from explorer.errors import ExplorerError, require_choice
+from explorer.errors import require_choice
 from explorer.trees.scores import SCORE_NAMES, Score, score_shape
 from explorer.trees.structure import Structure, measure_structure
+from explorer.trees.validity import InvalidTree, checked_parents
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -29,55 +30,44 @@ class Tree:
     network: Network
     parent: Nodes
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parent", checked_parents(self.network, self.parent))
+
+    @classmethod
+    def unchecked(cls, network: Network, parent: Nodes) -> "Tree":
+        tree = object.__new__(cls)
+        vars(tree).update(network=network, parent=parent)
+        return tree
+
     @classmethod
     def from_edges(cls, network: Network, edges: Iterable[tuple[Any, Any]]) -> "Tree":
-        """Build a tree from pairs of ids in either direction; refuse what does not span."""
-        number = {id_: node for node, id_ in enumerate(network.ids)}
-        try:
-            pairs = {tuple(sorted((number[str(a)], number[str(b)]))) for a, b in edges}
-        except KeyError as missing:
-            raise ExplorerError(
-                f"The tree has the node {missing}, which is not in the network's largest component."
-            ) from None
+        nodes, count = network.nodes, network.node_count
+        pairs = _numbered_edges(network, edges)
         if not pairs:
-            raise ExplorerError("The tree has no edges.")
+            raise InvalidTree("The tree has no edges.")
         low, high = np.array(sorted(pairs)).T
-        for stray in np.flatnonzero(~network.adjacency[low, high])[:1]:
-            a, b = network.ids[low[stray]], network.ids[high[stray]]
-            raise ExplorerError(f"The tree joins {a!r} and {b!r}, but the network does not.")
+        unlinked = np.flatnonzero(~network.adjacency[low, high])
+        if len(unlinked):
+            a, b = nodes[low[unlinked[0]]], nodes[high[unlinked[0]]]
+            raise InvalidTree(f"The tree joins {a!r} and {b!r}, but the network does not.")
 
-        count = network.node_count
         links = sparse.csr_array((np.ones(len(low)), (low, high)), shape=(count, count))
         reached, parent = breadth_first_order(links, low[0], directed=False)
         if len(reached) < count:
             apart = np.setdiff1d(np.arange(count), reached)
-            raise ExplorerError(
+            raise InvalidTree(
                 f"The tree does not span the network: it leaves {len(apart):,} of {count:,} nodes "
-                f"unconnected to {network.ids[low[0]]!r}, such as {network.ids[apart[0]]!r}."
+                f"unconnected to {nodes[low[0]]!r}, such as {nodes[apart[0]]!r}."
             )
         if len(pairs) >= count:
-            raise ExplorerError(
+            raise InvalidTree(
                 f"The tree has a cycle: it has {len(pairs):,} edges, where {count:,} nodes "
                 f"need {count - 1:,}."
             )
-        return cls(network, np.maximum(parent, -1).astype(np.int32))
-
-    @classmethod
-    def from_parents(cls, network: Network, parents: Any) -> "Tree":
-        """Build a tree from each node's parent, with -1 at the root; refuse what does not span."""
-        parent, count = np.asarray(parents).astype(np.int32), network.node_count
-        if parent.shape == (count,) and parent.min() == -1 and parent.max() < count:
-            tree = cls(network, parent)
-            children, above = tree.pairs().T
-            links = sparse.csr_array((np.ones(len(above)), (children, above)), shape=(count, count))
-            spans = len(above) == count - 1 and connected_components(links, False)[0] == 1
-            if spans and network.adjacency[children, above].all():
-                return tree
-        raise ExplorerError("These parents are not a spanning tree of the network.")
+        return cls.unchecked(network, np.maximum(parent, -1).astype(np.int32))
 
     def within(self, network: Network) -> "Tree":
-        """The same edges, in a network with the same ids."""
-        return self if network is self.network else Tree.from_edges(network, self.edges())
+        return self if network is self.network else Tree.from_edges(network, self.id_edges())
 
     @cached
     def shape(self) -> Shape:
@@ -129,20 +119,29 @@ class Tree:
         """One row of (child, parent) for each edge, by node number."""
         return edges_of(self.parent)
 
-    def edges(self) -> list[tuple[str, str]]:
-        """(child, parent) by id, with the tree rooted at its centroid."""
-        ids = self.network.ids
-        return [
-            (ids[child], ids[parent])
-            for child, parent in enumerate(self.shape.parent.tolist())
-            if parent >= 0
-        ]
+    def edges(self) -> list[tuple[Hashable, Hashable]]:
+        nodes = self.network.nodes
+        return [(nodes[a], nodes[b]) for a, b in edges_of(self.shape.parent).tolist()]
 
-    def to_networkx(self) -> "nx.Graph":
-        """An undirected graph whose nodes are the ids."""
+    def id_edges(self) -> list[tuple[str, str]]:
+        ids = self.network.ids
+        return [(ids[a], ids[b]) for a, b in edges_of(self.shape.parent).tolist()]
+
+    def to_networkx(self, directed: bool = False) -> "nx.Graph":
         import networkx as nx
 
-        return nx.Graph(self.edges())
+        nodes, ids, originals = self.network.nodes, self.network.ids, self.network.originals
+        graph = nx.DiGraph() if directed else nx.Graph()
+        graph.graph["root"] = nodes[self.shape.preorder[0]]
+        graph.add_nodes_from(
+            (node, dict(originals.node_attributes.get(id_, {})))
+            for node, id_ in zip(nodes, ids, strict=True)
+        )
+        graph.add_edges_from(
+            (nodes[parent], nodes[child], originals.of_edge(ids[parent], ids[child]))
+            for child, parent in edges_of(self.shape.parent).tolist()
+        )
+        return graph
 
     def scores(self) -> dict[str, Any]:
         """All three criteria and the structure measures, as the `score` command prints them."""
@@ -181,3 +180,19 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"Tree({self.network.node_count:,} nodes, stretch {self.score('stretch'):.5f})"
+
+
+def _numbered_edges(network: Network, edges: Iterable[tuple[Any, Any]]) -> set[tuple[int, ...]]:
+    """Each edge as a sorted pair of node numbers. An end may be a node or its text id."""
+    by_node = {node: at for at, node in enumerate(network.nodes)}
+    by_id = {id_: at for at, id_ in enumerate(network.ids)}
+
+    def number(end: Any) -> int:
+        at = by_node.get(end, by_id.get(str(end)))
+        if at is None:
+            raise InvalidTree(
+                f"The tree has the node {end!r}, which is not in the network's largest component."
+            )
+        return at
+
+    return {tuple(sorted((number(a), number(b)))) for a, b in edges}

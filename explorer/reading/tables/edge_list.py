@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from explorer.data.arrays import Array
+from explorer.data.originals import Originals
 from explorer.errors import Answer, Undecided, some
 from explorer.reading.column import on_common_texts
 from explorer.reading.ids import joined_ids, respellings
@@ -63,7 +64,15 @@ def _links(columns: Columns, roles: Roles, kept: KeptRows, options: ReadOptions)
         notes.append("No id is both an origin and a destination (options: source, target).")
     weights = None if kept.weights is None else kept.weights.values[kept.rows]
     sources, targets = on_common_texts(sources, targets)
-    return Links(sources, targets, weights, notes=notes, from_a_table=True)
+    originals = _originals(table, roles)
+    return Links(sources, targets, weights, notes=notes, from_a_table=True, originals=originals)
+
+
+def _originals(table: Table, roles: Roles) -> Originals:
+    """An id that is joined from several columns has no object of its own, and stays text."""
+    if len(roles.source) > 1 or len(roles.target) > 1:
+        return Originals()
+    return Originals(table.own_nodes(roles.target[0]) | table.own_nodes(roles.source[0]))
 
 
 def _once_or_summed(

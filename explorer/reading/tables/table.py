@@ -1,6 +1,6 @@
 """Rows of cells that remember their line numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 from explorer.cached import cached
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError
-from explorer.reading.column import Column, cell_text
+from explorer.reading.column import Column, cell_text, nodes_by_id
 
 _HEAD_ROWS, _HEAD_CELLS, _FEWEST_HEAD_ROWS = 1_000, 200_000, 50
 
@@ -20,7 +20,8 @@ class Table:
     """`cells` has the line numbers as its index, and no empty rows.
 
     A column becomes text, through `clean`, only when it is asked for. `header` is given where the
-    format has one, as Parquet does. `comments` are those above the first row.
+    format has one, as Parquet does. `comments` are those above the first row. The cells
+    of a table `from_python` are the caller's own objects, which results give back.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Table:
     comments: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     clean: Callable[[Any], str] = cell_text
+    from_python: bool = False
     _columns: dict[int, Column] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -58,6 +60,15 @@ class Table:
             except TypeError:  # lists and the like cannot be hashed
                 self._columns[at] = Column.of(map(str, self.cells.iloc[:, at]))
         return self._columns[at]
+
+    def own_nodes(self, at: int) -> dict[str, Hashable]:
+        """The caller's objects in a column of nodes, by their text."""
+        if not self.from_python:
+            return {}
+        codes, texts = self.column(at)
+        row_of_text = np.zeros(len(texts), np.intp)
+        row_of_text[codes] = np.arange(len(codes))
+        return nodes_by_id(texts, self.cells.iloc[row_of_text, at].tolist())
 
     @cached
     def head(self) -> list[list[str]]:
