@@ -182,3 +182,29 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(here):
         study = next(stage for stage in stages if len(stage.outcomes) == stage.total)
         assert client.run(held, workers=[survivor])[survivor] == tables[survivor]
     assert results(study.runs).equals(results(ex.study("budget", data, runs=8, **here).runs))
+
+
+def test_a_sweep_of_the_regions_decay_makes_spatial_fits(here):
+    data, forms = ex.load("us-state-flights"), ["power", "exponential"]
+    found = ex.sweep(data, "decay", forms, runs=1, regions=True, effort=0.05, **here).values()
+    fits = {form: ex.infer_regions(data, spatial=True, decay=form, effort=0.05) for form in forms}
+    assert found == {form: [fit.explained] for form, fit in fits.items()}
+    assert found["power"] != found["exponential"]
+
+
+def test_the_word_off_turns_local_search_off(here):
+    data, short = ex.load("les-miserables"), {"start": "random", "generations": 1}
+    off, on = (ex.evolve(data, local_search=is_on, **short).best.stretch for is_on in (False, True))
+    assert ex.evolve(data, local_search="off", **short).best.stretch == off > on
+    study = ex.sweep(data, "local_search", ["off", "on"], runs=1, **short, **here)
+    assert study.values() == {"off": [off], "on": [on]}
+
+
+def test_a_mistyped_keyword_of_a_sweep_lists_the_valid_ones():
+    data = ex.load("karate")
+    with pytest.raises(TypeError, match=r"Did you mean 'runs'.*workers.*population"):
+        ex.sweep(data, "elite", [1], run=2)
+    with pytest.raises(TypeError, match=r"no keyword 'population'.*spatial"):
+        ex.sweep(data, "effort", [1], regions=True, population=2)
+    with pytest.raises(ex.ExplorerError, match=r"one of .*elite.*not 'elit'"):
+        ex.sweep(data, "elit", [1])

@@ -4,9 +4,9 @@ Kernels check no bounds, so whatever is unpacked is checked before one can see i
 """
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import shapely
@@ -148,6 +148,7 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
         "settings": settings.describe(),
         "better": settings.criterion.better,
         "is_built_in": settings.criterion in CRITERIA.values(),
+        "own_operators": settings.own_operators,
         "baseline": [row(run.baseline), settings.criterion(run.baseline)],
         "start": row(start.within(network)) if isinstance(start, Tree) else None,
         "bests": [row(record.best) for record in run.records],
@@ -159,7 +160,8 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
     return values
 
 
-def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, own: Criterion | None) -> Run:
+def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[str, Any]) -> Run:
+    """`code` has any criterion and operators that the user gave again, by setting."""
     trees = [Tree(dataset.network, parents) for parents in arrays["parents"]]
     given = values["settings"]
     scores = _numbers(arrays, "scores", len(values["bests"]), given["population"])
@@ -176,10 +178,27 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, own: Criterion 
         known = [(trees[values["baseline"][0]], float(values["baseline"][1]))]
         known += [(best, own_scores[0]) for best, own_scores in records]
         known += zip(final.population, final.scores, strict=True) if final else []
-        given["criterion"] = own or _remembered(str(given["criterion"]), values["better"], known)
+        given["criterion"] = code["criterion"] or _remembered(
+            str(given["criterion"]), values["better"], known
+        )
+    for role, name in values.get("own_operators", {}).items():
+        given[role] = code[role] or _MissingOperator(role, str(name))
     settings = Settings.of(**given)
     _require(0 < len(records) <= settings.generations + 1, "generations")
     return Run(dataset, settings, records, final)
+
+
+class _MissingOperator:
+    """Stands in for a user's own operator, under its name."""
+
+    def __init__(self, role: str, name: str) -> None:
+        self._role, self.__name__ = role, name
+
+    def __call__(self, *_: Any) -> NoReturn:
+        raise ExplorerError(
+            f"The {self._role} {self.__name__!r} is code, which is not saved. "
+            f"To go on, reopen the run in Python with {self._role}=..."
+        )
 
 
 def _remembered(name: str, better: Any, known: list[tuple[Tree, float]]) -> Criterion:

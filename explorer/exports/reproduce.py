@@ -10,6 +10,13 @@ from explorer.trees.criteria import CRITERIA
 from explorer.trees.run import Run
 
 
+class _Code(str):
+    """Stands for an object of the user's, and is written without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
 def python_for(result: Run | Hierarchy, k: int = 5) -> str:
     recipe, lines = result.dataset.recipe, ["import explorer as ex", ""]
     if recipe is None:
@@ -32,27 +39,32 @@ def command_for(result: Run | Hierarchy, k: int = 5) -> str | None:
     """Quoted for a POSIX shell; None if the result needs an object that only Python can give."""
     recipe: Recipe | None = result.dataset.recipe
     settings = _unusual_settings(result)
-    if recipe is None or ... in settings.values():
+    if recipe is None or any(isinstance(value, _Code) for value in settings.values()):
         return None
     is_run = isinstance(result, Run)
+    if not is_run:
+        settings["k"] = k
     words = ["hierarchy-explorer", "evolve" if is_run else "regions", recipe.data]
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
-    for name, value in [*recipe.options, *samples, *settings.items(), *[("k", k)] * (not is_run)]:
+    for name, value in [*recipe.options, *samples, *settings.items()]:
         words += as_arguments(name, value)
     return shlex.join([*words, "--out", "results"])
 
 
 def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:
-    """The method, the seed and whatever differs from the defaults. `...` stands for an object."""
+    """The method, the seed and whatever differs from the defaults."""
     if isinstance(result, Hierarchy):
         return result.settings.changes()
-    own = result.settings
-    return (
-        own.changes()
-        | ({} if result.has_ended else {"generations": result.last_generation})
-        | ({} if own.criterion in CRITERIA.values() else {"criterion": ...})
-        | ({} if isinstance(own.start, str) else {"start": ...})
-    )
+    settings, values = result.settings, result.settings.changes()
+    if not result.has_ended:
+        values["generations"] = result.last_generation
+    if settings.criterion not in CRITERIA.values():
+        values["criterion"] = _Code("...")
+    if not isinstance(settings.start, str):
+        values["start"] = _Code("...")
+    for role, name in settings.own_operators.items():
+        values[role] = _Code(name if name.isidentifier() else "...")
+    return values
 
 
 def _by_name(recipe: Recipe) -> dict[str, Any]:
@@ -64,4 +76,4 @@ def _by_name(recipe: Recipe) -> dict[str, Any]:
 
 
 def _keywords(values: dict[str, Any]) -> str:
-    return "".join(f", {name}={'...' if v is ... else repr(v)}" for name, v in values.items())
+    return "".join(f", {name}={value!r}" for name, value in values.items())

@@ -17,6 +17,7 @@ from explorer.exports import format_1, packing
 from explorer.reading.file import File
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import Criterion
+from explorer.trees.own_operators import Crossover, Mutation, Selection, require_operator
 from explorer.trees.run import Run
 from explorer.writing import Content, write_files
 
@@ -66,13 +67,24 @@ def is_saved_run(file: File) -> bool:
 
 
 def reopen(
-    source: str | Path | File, data: Dataset | None = None, criterion: Criterion | None = None
+    source: str | Path | File,
+    data: Dataset | None = None,
+    criterion: Criterion | None = None,
+    *,
+    selection: Selection | None = None,
+    crossover: Crossover | None = None,
+    mutation: Mutation | None = None,
 ) -> Run | Hierarchy:
     """Open a saved file, or the folder that a command wrote.
 
     With `data`, the run must have been made on the same flows.
     Code is not saved, so a run with a `criterion` of your own needs it again to go on.
     """
+    operators = {"selection": selection, "crossover": crossover, "mutation": mutation}
+    for role, operator in operators.items():
+        if operator is not None:
+            require_operator(role, operator)
+    code = {"criterion": criterion, **operators}
     if isinstance(source, File):
         name, stream = source.name, io.BytesIO(source.data)
         _ = source.members  # holds an upload to the limit once it is unpacked
@@ -100,7 +112,7 @@ def reopen(
                     dataset = format_1.migrated(index, dataset)
                     is_same = data is None or format_1.is_same_data(dataset, data)
                 if is_same and "trees" in index:
-                    return packing.unpack_run(index["trees"], arrays, data or dataset, criterion)
+                    return packing.unpack_run(index["trees"], arrays, data or dataset, code)
                 if is_same:
                     if data is not None:
                         dataset = dataset.with_originals(data.flows.originals)

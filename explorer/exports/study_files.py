@@ -1,5 +1,6 @@
 """The library's calls that run a study to its end, and write its files."""
 
+import inspect
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import closing
@@ -10,9 +11,12 @@ from typing import Any
 from tqdm import tqdm
 
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.declaring import declared, require_known
+from explorer.regions.settings import RegionSettings
 from explorer.studies.plans import Plan, plan_study, plan_sweep
 from explorer.studies.running import Study, run_plan
 from explorer.trees.criteria import Criterion
+from explorer.trees.settings import Settings
 from explorer.writing import check_folder, csv_content, write_files
 
 _REPORT_NEEDS = ("explorer.exports.report", "scipy.stats")
@@ -46,6 +50,9 @@ def sweep(
     values: Iterable[Any],
     out: str | Path | None = None,
     *,
+    runs: int = 10,
+    seed: int = 0,
+    regions: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     executor: Executor | None = None,
@@ -55,7 +62,10 @@ def sweep(
 
     With `regions=True` it is a setting of `infer_regions`. Further keywords hold other settings.
     """
-    plan = plan_sweep(parameter, values, **settings)
+    keywords = [*inspect.signature(sweep).parameters][:-1]
+    fixable = [name for name in declared(RegionSettings if regions else Settings) if name != "seed"]
+    require_known("sweep", settings, [*keywords, *fixable])
+    plan = plan_sweep(parameter, values, runs, seed, regions, **settings)
     return finish(
         plan, require_dataset(data), out, workers=workers, scheduler=scheduler, executor=executor
     )
@@ -75,8 +85,9 @@ def finish(
         ) as bar:
             for result in stages:
                 bar.update(len(result.outcomes) - bar.n)
-                for module in _REPORT_NEEDS if folder else ():  # loaded while the workers are busy
-                    import_module(module)
+                if folder:  # load what the report needs while the workers are busy
+                    for module in _REPORT_NEEDS:
+                        import_module(module)
     if folder:
         from explorer.exports.report import report_content  # loads matplotlib
 

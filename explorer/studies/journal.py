@@ -5,11 +5,14 @@ import os
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from explorer.data.dataset import Dataset
+from explorer.declaring import declared
 from explorer.errors import ExplorerError
 from explorer.studies.plans import Plan
 from explorer.studies.trials import Outcome
+from explorer.trees.settings import Settings
 from explorer.writing import Content, write_files
 
 JOURNAL_NAME = "study.jsonl"
@@ -39,8 +42,9 @@ class Journal:
         if lines:
             self._require_alike(lines[0], json.loads(json.dumps(head)), data)
         for line in lines[1:]:
-            with suppress(ValueError, TypeError):  # a line that was cut off is a run to make again
-                self.outcomes.append(Outcome(*json.loads(line)))
+            with suppress(ValueError, TypeError):  # a run whose line was cut off is made again
+                row, detail = json.loads(line)
+                self.outcomes.append(Outcome(_with_crossover(row), detail))
         self._start = "".join(json.dumps(part) + "\n" for part in (head, *self.outcomes))
 
     def add(self, outcome: Outcome) -> None:
@@ -55,6 +59,8 @@ class Journal:
     def _require_alike(self, line: bytes, head: dict[str, object], data: Dataset) -> None:
         try:
             found = dict(json.loads(line))
+            arms = dict(found.get("settings", {}))
+            found["settings"] = {name: _with_crossover(arm) for name, arm in arms.items()}
         except (ValueError, TypeError):
             raise ExplorerError(f"{self._path} is damaged. Choose another folder.") from None
         if found.get("data_checksum") == data.flows.checksum_as_listed():
@@ -65,3 +71,14 @@ class Journal:
                     f"{self._path.parent} holds runs of {difference}, which must not be mixed "
                     "with these. Choose another folder."
                 )
+
+
+def _with_crossover(values: Any) -> dict[str, Any]:
+    """Journals of version 0.1 name no crossover, since the method decided it."""
+    completed = {}
+    for name, value in dict(values).items():
+        completed[name] = value
+        if name == "selection" and "crossover" not in values:
+            by_method = declared(Settings)["crossover"].by_method
+            completed["crossover"] = by_method.get(values.get("method"))
+    return completed

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import SAMPLERS
-from explorer.declaring import Setting, declared, require_known
+from explorer.declaring import Setting, declared
 from explorer.errors import ExplorerError, require_choice, require_whole
 from explorer.regions.settings import RegionSettings
 from explorer.studies.solved import solved_names
 from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, STRETCH, Criterion
+from explorer.trees.own_operators import operator_name
 from explorer.trees.settings import METHODS, Settings
 
 MAX_RUNS = 100_000
@@ -59,6 +60,12 @@ class Plan:
             for arm in self.arms
             if run < arm.most
         ]
+
+    @property
+    def runs_own_code(self) -> bool:
+        """Whether any run calls a criterion or an operator of the user's."""
+        values = (value for arm in self.arms for value in arm.values.values())
+        return any(callable(value) and value not in CRITERIA.values() for value in values)
 
     def describe(self) -> dict[str, Any]:
         """All that decides a run's result, besides the data and its seed."""
@@ -231,13 +238,14 @@ def plan_sweep(
 ) -> Plan:
     known = sweepable(regions)
     varied = known[require_choice("The parameter", parameter, known)]
-    require_known("sweep", fixed, declared(RegionSettings if regions else Settings))
     kind, fixed = ("regions", fixed) if regions else ("trees", {"method": METHODS[0]} | fixed)
     fixed = {**varied.needs, **fixed}
     if regions and varied.needs.get("spatial") and not RegionSettings(**fixed).spatial:
         raise ExplorerError(f"{parameter} changes nothing unless the fit is spatial.")
+    if not regions and parameter == "decay" and callable(fixed.get("mutation")):
+        raise ExplorerError("decay changes nothing when the mutation is your own function.")
     arms = tuple(
-        Arm(str(value), kind, fixed | {parameter: value}) for value in dict.fromkeys(values)
+        Arm(label, kind, fixed | {parameter: value}) for label, value in _labelled(values).items()
     )
     criterion = (
         None if regions else Settings.of(criterion=fixed.get("criterion", "stretch")).criterion
@@ -256,6 +264,15 @@ def plan_sweep(
             criterion,
         )
     )
+
+
+def _labelled(values: Iterable[Any]) -> dict[str, Any]:
+    """Each distinct value under a label of its own. A function is labelled with its name."""
+    labelled: dict[str, Any] = {}
+    for value in dict.fromkeys(values):
+        label = operator_name(value) if callable(value) else str(value)
+        labelled[f"{label} ({len(labelled) + 1})" if label in labelled else label] = value
+    return labelled
 
 
 def score_column(criterion: Criterion) -> str:

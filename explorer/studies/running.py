@@ -12,6 +12,7 @@ import pandas as pd
 
 from explorer.cached import cached
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.data.originals import Originals
 from explorer.display import table_html
 from explorer.errors import ExplorerError
 from explorer.studies import workers as where
@@ -19,7 +20,7 @@ from explorer.studies.journal import Journal
 from explorer.studies.plans import Plan
 from explorer.studies.trials import Outcome
 
-_MOST_IN_FLIGHT = 4_000
+_MOST_SUBMITTED = 4_000
 _POLL_SECONDS = 0.25
 
 
@@ -121,37 +122,39 @@ def run_plan(
     yield Study(plan, data, tuple(done), total)
     if not trials:
         return
-    place: Any = where.in_processes(data, workers)
-    if scheduler or executor:
-        place = (
-            where.on_executor(data, executor)
-            if executor
-            else where.on_cluster(data, str(scheduler))
-        )
+    # Only the user's own code can read their node objects, which may be large or unfit to pickle.
+    sent = data if plan.runs_own_code else data.with_originals(Originals())
+    if executor:
+        place = where.on_executor(sent, executor)
+    elif scheduler:
+        place = where.on_cluster(sent, scheduler)
+    else:
+        place = where.in_processes(sent, workers)
     waiting, finished = list(trials.values())[::-1], SimpleQueue[Future[Outcome]]()
-    flying: set[Future[Outcome]] = set()
+    submitted: set[Future[Outcome]] = set()
     with place as submit:
         try:
-            while waiting or flying:
-                while waiting and len(flying) < _MOST_IN_FLIGHT:
-                    flying.add(future := submit(waiting.pop()))
+            while waiting or submitted:
+                while waiting and len(submitted) < _MOST_SUBMITTED:
+                    submitted.add(future := submit(waiting.pop()))
                     future.add_done_callback(finished.put)
-                for future in _arrivals(finished):
-                    flying.remove(future)
+                for future in _newly_finished(finished):
+                    submitted.remove(future)
                     done.append(future.result())
                     if journal:
                         journal.add(done[-1])
                 yield Study(plan, data, tuple(done), total)
         except BrokenExecutor:
             raise ExplorerError(
-                "A worker was ended, perhaps for want of memory. Finished runs are kept."
+                "A worker was ended, perhaps because memory ran out. Finished runs are kept."
             ) from None
         finally:
-            for future in flying if executor else ():
-                future.cancel()
+            if executor:  # the caller's executor lives on, so it must not keep our runs
+                for future in submitted:
+                    future.cancel()
 
 
-def _arrivals(finished: SimpleQueue[Future[Outcome]]) -> list[Future[Outcome]]:
+def _newly_finished(finished: SimpleQueue[Future[Outcome]]) -> list[Future[Outcome]]:
     try:
         return [
             finished.get(timeout=_POLL_SECONDS),

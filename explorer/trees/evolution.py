@@ -17,6 +17,7 @@ from explorer.trees.draws import stream
 from explorer.trees.local_search import improve
 from explorer.trees.moves import Kind, Move
 from explorer.trees.operators import crossover, graft, mutate, roulette_shares, tournament_shares
+from explorer.trees.own_operators import crossed, mutated, selected_ranks
 from explorer.trees.settings import Settings
 from explorer.trees.starts import (
     baseline_tree,
@@ -33,6 +34,8 @@ _FEWEST_NODES_FOR_THREADS = 600  # below this, handing work over costs more than
 
 _ROUNDING = 1e-12  # equal trees may differ by this much, which is no gain
 _SELECTIONS = {"roulette": roulette_shares, "tournament": tournament_shares}
+_CROSSOVERS = {"path": crossover, "graft": graft}
+_DRAWS = 2_000  # to estimate the chances under a user's selection
 
 Mapper = Callable[..., Iterable[Any]]
 
@@ -57,7 +60,7 @@ class Generation:
         return f"Generation({self.index}, best {self.scores[0]:.5f}, worst {self.scores[-1]:.5f})"
 
 
-class Ending:
+class StoppingRule:
     """Follows the best score of each generation, to tell when a run is over."""
 
     def __init__(self, settings: Settings, bests: Iterable[float]) -> None:
@@ -66,16 +69,17 @@ class Ending:
         for best in bests:
             self.add(best)
 
-    def add(self, best: float) -> "Ending":
-        self._index, cost = self._index + 1, self._settings.criterion.sign * best
+    def add(self, best: float) -> None:
+        self._index += 1
+        cost = self._settings.criterion.sign * best
         if cost < self._least_cost - _ROUNDING:
             self._least_cost, self._improved_at = cost, self._index
-        return self
 
     @property
-    def has_come(self) -> bool:
-        stalled = 0 < self._settings.patience <= self._index - self._improved_at
-        return stalled or self._index >= self._settings.generations
+    def is_met(self) -> bool:
+        patience = self._settings.patience
+        has_stalled = patience > 0 and self._index - self._improved_at >= patience
+        return has_stalled or self._index >= self._settings.generations
 
 
 def breed(
@@ -93,17 +97,19 @@ def breed(
     """
     threads = os.cpu_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
-    criterion(baseline_tree(network))  # builds the distance tables once, not once a thread
+    criterion(baseline_tree(network))  # builds the distance tables before the threads need them
     if settings.local_search and not network.is_sampled:
         _ = network.distances.reciprocals
-    heavy = settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
+    is_heavy = settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
+    uses_threads = is_heavy and criterion.thread_safe and threads != 1
     with ThreadPoolExecutor(threads) as pool:
-        mapper: Mapper = pool.map if heavy and criterion.thread_safe and threads != 1 else map
+        mapper: Mapper = pool.map if uses_threads else map
         generation = since or _first_generation(network, settings, mapper)
-        ending = Ending(settings, bests)
+        stopping = StoppingRule(settings, bests)
         while True:
             yield generation
-            if ending.add(generation.scores[0]).has_come:
+            stopping.add(generation.scores[0])
+            if stopping.is_met:
                 return
             generation = _next_generation(generation, settings, mapper)
 
@@ -142,20 +148,32 @@ def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.G
 
 
 def _next_generation(parents: Generation, settings: Settings, mapper: Mapper) -> Generation:
-    index, places = parents.index + 1, settings.population - settings.elite
-    mates = [parents.population[rank] for rank in select(parents, settings)[1]]
-    litters = mapper(partial(mate, mates, index, settings), range(0, places, 2))
-    children = [child for litter in litters for child in litter]
+    index, child_count = parents.index + 1, settings.population - settings.elite
+    mates = [parents.population[rank] for rank in select(parents, settings)]
+    mating_mapper: Mapper = map if settings.own_operators else mapper  # may not be thread-safe
+    pairs = mating_mapper(partial(mate, mates, index, settings), range(0, child_count, 2))
+    children = [child for pair in pairs for child in pair]
     elite = list(zip(parents.population, parents.scores, strict=True))[: settings.elite]
-    raised = mapper(partial(bring_up, index, settings), children, range(places))
-    return _ranked(index, [*elite, *raised], settings)
+    scored = mapper(partial(improve_and_score, index, settings), children, range(child_count))
+    return _ranked(index, [*elite, *scored], settings)
 
 
-def select(parents: Generation, settings: Settings) -> tuple[Floats, Array]:
-    """Each rank's chance, and the ranks drawn. Draws are independent, so neighbours are mates."""
-    wheel = stream(settings.seed, parents.index + 1, settings.population)
-    shares = _SELECTIONS[settings.selection](parents.scores, settings.criterion)
-    return shares, wheel.choice(len(shares), settings.population - settings.elite, p=shares)
+def select(parents: Generation, settings: Settings) -> Array:
+    """The ranks of the trees that mate. Draws are independent, so consecutive ones form pairs."""
+    rng = stream(settings.seed, parents.index + 1, settings.population)
+    count = settings.population - settings.elite
+    if callable(settings.selection):
+        return selected_ranks(settings.selection, parents.population, parents.scores, count, rng)
+    return rng.choice(settings.population, count, p=selection_shares(parents, settings))
+
+
+def selection_shares(parents: Generation, settings: Settings) -> Floats:
+    """Each rank's chance to be drawn. For a user's selection it is estimated from many draws."""
+    if not callable(settings.selection):
+        return _SELECTIONS[settings.selection](parents.scores, settings.criterion)
+    rng = stream(settings.seed, parents.index + 1, settings.population)
+    ranks = selected_ranks(settings.selection, parents.population, parents.scores, _DRAWS, rng)
+    return np.bincount(ranks, minlength=settings.population) / _DRAWS
 
 
 def mate(
@@ -165,20 +183,32 @@ def mate(
     position: int,
     moves: list[Move] | None = None,
 ) -> list[Tree]:
-    """Recombine and mutate the pair at a position. An odd one out only mutates."""
+    """Recombine and mutate the pair at a position. A last tree without a mate only mutates."""
     rng = stream(settings.seed, index, position)
     pair: Sequence[Tree] = mates[position : position + 2]
-    if len(pair) == 2:
-        pair = (crossover if settings.method == "paper" else graft)(pair[0], pair[1], rng, moves)
-    rate, children = settings.mutation * settings.decay ** (index - 1), []
+    if len(pair) == 2 and callable(settings.crossover):
+        pair = crossed(settings.crossover, pair[0], pair[1], rng)
+        if moves is not None:
+            moves.append(Move(Kind.OWN_CROSSOVER, -1, children=tuple(t.parent for t in pair)))
+    elif len(pair) == 2:
+        pair = _CROSSOVERS[str(settings.crossover)](pair[0], pair[1], rng, moves)
+    children = []
     for number, tree in enumerate(pair):
         if moves is not None:
             moves.append(Move(Kind.HOST, number))
-        children.append(mutate(tree, rate, rng, moves))
+        if callable(settings.mutation):
+            child = mutated(settings.mutation, tree, rng)
+            if moves is not None:
+                moves.append(Move(Kind.OWN_MUTATION, number, children=(child.parent,)))
+        else:
+            child = mutate(tree, settings.mutation * settings.decay ** (index - 1), rng, moves)
+        children.append(child)
     return children
 
 
-def bring_up(index: int, settings: Settings, child: Tree, position: int) -> tuple[Tree, float]:
+def improve_and_score(
+    index: int, settings: Settings, child: Tree, position: int
+) -> tuple[Tree, float]:
     """A child after any local search, and its score."""
     if settings.local_search:
         rng = stream(settings.seed, index, position, 1)

@@ -1,4 +1,4 @@
-"""One mating of a run, move by move. It is made again by the run's own code, from its own seed."""
+"""One mating of a run, move by move, repeated with the run's own operators and seed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,19 +10,19 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import path_between, reroot
-from explorer.trees.evolution import Generation, bring_up, mate, select
+from explorer.trees.evolution import Generation, improve_and_score, mate, select, selection_shares
 from explorer.trees.moves import Kind, Move
 from explorer.trees.operators import CROSSOVER_ATTEMPTS
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
 
 Edges = list[tuple[int, int]]
-_ONE_BY_ONE = 8  # of a long path or many mutations; the rest make one scene
+_ONE_BY_ONE = 8  # moves of one kind that get a scene each; any more share one scene
 _MATES = "AB"
 
 
 class Side(NamedTuple):
-    """One mate at one moment. `marked` has edges by their part in the move."""
+    """One mate at one moment. `marked` lists the edges to highlight, by their role in the move."""
 
     parent: Nodes
     marked: dict[str, Edges]
@@ -55,42 +55,59 @@ def pair_count(settings: Settings) -> int:
 
 
 def trace_mating(parents: Generation, settings: Settings, pair: int | None = None) -> Mating:
-    """Follow one pair; by default, the first that has both a rejected cycle and a real exchange."""
-    shares, drawn = select(parents, settings)
+    """Follow one pair. By default it is one of two different trees, with a rejected attempt."""
+    drawn = select(parents, settings)
     mates, index = [parents.population[rank] for rank in drawn], parents.index + 1
 
-    def made(number: int) -> tuple[list[Tree], list[Move]]:
+    def mated(number: int) -> tuple[list[Tree], list[Move]]:
         moves: list[Move] = []
         return mate(mates, index, settings, 2 * number, moves), moves
 
     def interest(number: int) -> tuple[bool, bool]:
-        cycles = sum(move.kind == Kind.CYCLE for move in made(number)[1])
-        return len(set(mates[2 * number : 2 * number + 2])) == 2, 0 < cycles < 3
+        mates_differ = len(set(mates[2 * number : 2 * number + 2])) == 2
+        cycles = sum(move.kind == Kind.CYCLE for move in mated(number)[1])
+        return mates_differ, cycles in (1, 2)
 
     if pair is None:
         pair = max(range(min(pair_count(settings), 12)), key=interest)
-    mutated, moves = made(pair)
-    raised = [bring_up(index, settings, tree, 2 * pair + at) for at, tree in enumerate(mutated)]
-    story = _Story(mates[2 * pair : 2 * pair + 2])
-    ranks = " and ".join(str(rank + 1) for rank in drawn[2 * pair : 2 * pair + 2])
-    how = "the roulette wheel" if settings.selection == "roulette" else "tournament"
-    alone = " Without a mate, this tree only mutates." * (len(mutated) == 1)
-    scenes = [story.scene("Selection", f"Drawn by {how}, from the ranks: {ranks}.{alone}")]
-    scenes += story.tell(moves)
-    for at, (child, _) in enumerate(raised if settings.local_search else ()):
-        sentence = f"Edges of {_MATES[at]} are exchanged for as long as that helps."
-        scenes.append(story.change("Local search", sentence, at, child.parent))
-    scores = " and ".join(f"{score:.4f}" for _, score in raised)
+    children, moves = mated(pair)
+    scored = [
+        improve_and_score(index, settings, child, 2 * pair + at)
+        for at, child in enumerate(children)
+    ]
+    replay = _Replay(mates[2 * pair : 2 * pair + 2], settings.own_operators)
+    sentence = _selection_sentence(settings, drawn[2 * pair : 2 * pair + 2])
+    scenes = [replay.scene("Selection", sentence), *replay.scenes_for(moves)]
+    if settings.local_search:
+        for at, (child, _) in enumerate(scored):
+            sentence = f"Edges of {_MATES[at]} are exchanged for as long as that helps."
+            scenes.append(replay.change("Local search", sentence, at, child.parent))
+    scores = " and ".join(f"{score:.4f}" for _, score in scored)
     sentence = f"They join generation {index}, beside the elite, with {scores}."
-    scenes.append(story.scene("The children", sentence))
-    return Mating(parents, shares, drawn, pair, tuple(scenes))
+    scenes.append(replay.scene("The children", sentence))
+    return Mating(parents, selection_shares(parents, settings), drawn, pair, tuple(scenes))
 
 
-class _Story:
-    """Applies the moves that the operators noted, and describes each."""
+def _selection_sentence(settings: Settings, ranks: Array) -> str:
+    if "selection" in settings.own_operators:
+        how = f"your function {settings.own_operators['selection']}"
+    else:
+        how = "the roulette wheel" if settings.selection == "roulette" else "tournament"
+    sentence = f"Drawn by {how}, from the ranks: {' and '.join(map(str, ranks + 1))}."
+    if len(ranks) == 1:
+        sentence += " Without a mate, this tree only mutates."
+    return sentence
 
-    def __init__(self, mates: list[Tree]) -> None:
+
+class _Replay:
+    """Applies the moves that the operators logged, and describes each as a scene.
+
+    The host is the mate that is being changed.
+    """
+
+    def __init__(self, mates: list[Tree], own_operators: dict[str, str]) -> None:
         self._network, self._names = mates[0].network, mates[0].network.names
+        self._own_operators = own_operators
         self._trees = [tree.parent for tree in mates]
         self._before, self._host, self._attempts = self._trees, 0, 0
         self._paths: list[Edges] = [[], []]
@@ -98,39 +115,59 @@ class _Story:
 
     def scene(self, title: str, sentence: str, **marked: Edges) -> Scene:
         """The host gets the marks, and the other mate shows the path that it gives."""
-        sides = (
-            Side(
-                parent,
-                marked if marked and at == self._host else {"path": self._paths[at]},
-                self._ringed,
-            )
-            for at, parent in enumerate(self._trees)
-        )
+        sides = []
+        for at, parent in enumerate(self._trees):
+            is_marked = bool(marked) and at == self._host
+            edges = marked if is_marked else {"path": self._paths[at]}
+            sides.append(Side(parent, edges, self._ringed))
         return Scene(title, sentence, tuple(sides))
 
-    def change(self, title: str, sentence: str, host: int, parent: Nodes) -> Scene:
+    def change(
+        self, title: str, sentence: str, host: int, parent: Nodes, mark: str = "new"
+    ) -> Scene:
+        """Replace a mate by another tree, and mark the edges that come and go."""
         old, new = (
-            {tuple(sorted(e)) for e in _edges(tree)} for tree in (self._trees[host], parent)
+            {(min(edge), max(edge)) for edge in _edges(tree)}
+            for tree in (self._trees[host], parent)
         )
         self._set(host, parent)
         sentence += f" {len(new - old):,} of {len(new):,} edges change."
-        return self.scene(title, sentence, new=sorted(new - old), old=sorted(old - new))  # type: ignore[arg-type]
+        return self.scene(title, sentence, **{mark: sorted(new - old), "old": sorted(old - new)})
 
-    def tell(self, moves: list[Move]) -> Iterator[Scene]:
-        for kind, run in groupby(moves, key=lambda move: move.kind):
-            alike = list(run)
-            if kind in (Kind.INJECTION, Kind.MUTATION):
-                steps = [[move] for move in alike[:_ONE_BY_ONE]] + [alike[_ONE_BY_ONE:]]
-                yield from (self._rehang(step) for step in steps if step)
-            elif kind == Kind.HOST:
-                self._host = alike[-1].node
-            elif kind == Kind.NEIGHBOURHOOD:
-                yield from self._graft(alike[0])
-            else:
-                yield {Kind.ROOT: self._root, Kind.ATTEMPT: self._attempt, Kind.CYCLE: self._cycle}[
-                    kind
-                ](alike[0])
+    def scenes_for(self, moves: list[Move]) -> Iterator[Scene]:
+        for kind, group in groupby(moves, key=lambda move: move.kind):
+            alike = list(group)
+            match kind:
+                case Kind.INJECTION | Kind.MUTATION:
+                    steps = [[move] for move in alike[:_ONE_BY_ONE]] + [alike[_ONE_BY_ONE:]]
+                    yield from (self._new_parents(step) for step in steps if step)
+                case Kind.HOST:
+                    self._host = alike[-1].node
+                case Kind.ROOT:
+                    yield self._root(alike[0])
+                case Kind.ATTEMPT:
+                    yield self._attempt(alike[0])
+                case Kind.CYCLE:
+                    yield self._cycle(alike[0])
+                case Kind.NEIGHBOURHOOD:
+                    yield from self._graft(alike[0])
+                case Kind.OWN_CROSSOVER:
+                    yield from self._own_crossover(alike[0])
+                case Kind.OWN_MUTATION:
+                    yield self._own_mutation(alike[0])
         self._paths, self._ringed = [[], []], ()
+
+    def _own_crossover(self, move: Move) -> Iterator[Scene]:
+        name = self._own_operators["crossover"]
+        for host, parent in enumerate(move.children):
+            sentence = f"Your function {name} makes this child, which replaces {_MATES[host]}."
+            yield self.change(f"Crossover into {_MATES[host]}", sentence, host, parent)
+
+    def _own_mutation(self, move: Move) -> Scene:
+        self._paths, self._ringed = [[], []], ()
+        host = _MATES[move.node]
+        sentence = f"Your function {self._own_operators['mutation']} mutates {host}."
+        return self.change(f"Mutation in {host}", sentence, move.node, move.children[0], "mutation")
 
     def _set(self, host: int, parent: Nodes) -> None:
         self._host = host
@@ -158,17 +195,17 @@ class _Story:
     def _cycle(self, move: Move) -> Scene:
         host = self._trees[self._host]
         loop = path_between(host, move.other, move.node)
-        last = self._attempts == CROSSOVER_ATTEMPTS
+        last = ", and it was the last" if self._attempts == CROSSOVER_ATTEMPTS else ""
         sentence = (
             f"In {_MATES[self._host]}, {self._names[move.other]} hangs below "
             f"{self._names[move.node]}, "
-            f"and cannot be its parent. The attempt is undone{', and it was the last' * last}."
+            f"and cannot be its parent. The attempt is undone{last}."
         )
         scene = self.scene("Rejected: a cycle", sentence, cycle=[move[1:3], *pairwise(loop)])
         self._trees = self._before
         return scene
 
-    def _rehang(self, moves: list[Move]) -> Scene:
+    def _new_parents(self, moves: list[Move]) -> Scene:
         parent, host = self._trees[self._host].copy(), _MATES[self._host]
         old = [(node, int(parent[node])) for _, node, other, _ in moves if parent[node] != other]
         for _, node, other, _ in moves:
@@ -184,7 +221,8 @@ class _Story:
         edges = [move[1:3] for move in moves]
         if moves[0].kind == Kind.INJECTION:
             return self.scene(f"Injection into {host}", sentence, new=edges, old=old)
-        self._paths, self._ringed = [[], []], (moves[0].node,) * (len(moves) == 1)
+        self._paths = [[], []]
+        self._ringed = (moves[0].node,) if len(moves) == 1 else ()
         return self.scene(f"Mutation in {host}", sentence, mutation=edges, old=old)
 
     def _graft(self, move: Move) -> Iterator[Scene]:

@@ -1,4 +1,4 @@
-"""The notes that operators take of their own moves, when somebody is watching."""
+"""A log of the operators' moves, kept only when a mating is traced."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -14,16 +14,18 @@ class Kind(IntEnum):
     ATTEMPT = 1  # the paths between `node` and `other` are to be exchanged
     HOST = 2  # what follows is done to mate number `node`
     INJECTION = 3  # `node` gets the parent `other`
-    CYCLE = 4  # it would have, but that closes a cycle and cancels the attempt
+    CYCLE = 4  # giving `node` the parent `other` closes a cycle, which cancels the attempt
     MUTATION = 5  # `node` gets the parent `other`
     NEIGHBOURHOOD = 6  # the `other` nodes nearest to `node` take the other mate's edges
+    OWN_CROSSOVER = 7  # the user's crossover turns the mates into `children`
+    OWN_MUTATION = 8  # the user's mutation turns mate number `node` into `children[0]`
 
 
 class Move(NamedTuple):
     kind: Kind
     node: int
     other: int = -1
-    children: tuple[Array, ...] = ()  # of a graft, as parents
+    children: tuple[Array, ...] = ()  # each as an array of parents
 
 
 def new_log(capacity: int) -> Array:

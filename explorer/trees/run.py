@@ -13,7 +13,7 @@ from explorer.declaring import takes
 from explorer.display import columns_html
 from explorer.errors import require_whole
 from explorer.trees.criteria import Criterion
-from explorer.trees.evolution import Ending, Generation, breed
+from explorer.trees.evolution import Generation, StoppingRule, breed
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.starts import baseline_tree
@@ -93,7 +93,7 @@ class Run:
     @property
     def has_ended(self) -> bool:
         """Whether it ran to its end, or was stopped before."""
-        return Ending(self.settings, self.history["best"]).has_come
+        return StoppingRule(self.settings, self.history["best"]).is_met
 
     @property
     def best_generation(self) -> int:

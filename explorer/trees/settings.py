@@ -8,9 +8,11 @@ from explorer.errors import ExplorerError, require_choice, require_whole
 
 if TYPE_CHECKING:
     from explorer.trees.criteria import Criterion
+    from explorer.trees.own_operators import Crossover, Mutation, Selection
     from explorer.trees.tree import Tree
 
 METHODS = ("memetic", "paper")  # the defaults of `paper` are those of its section 5.2
+OPERATORS = ("selection", "crossover", "mutation")  # the settings that also take a function
 MAX_POPULATION = 1_000
 MAX_GENERATIONS = 100_000
 
@@ -37,9 +39,14 @@ class Settings:
         choices=("varied", "depth-first", "random", "breadth-first"),
         by_method={"memetic": "varied", "paper": "depth-first"},
     )  # fmt: skip
-    selection: str = setting(
+    selection: "str | Selection" = setting(
         str, "Selection", "how mates are drawn", choices=("tournament", "roulette"),
-        by_method={"memetic": "tournament", "paper": "roulette"},
+        by_method={"memetic": "tournament", "paper": "roulette"}, own="Callable",
+    )  # fmt: skip
+    crossover: "str | Crossover" = setting(
+        str, "Crossover", "what two mates exchange: their edges in one neighbourhood (graft), or "
+        "their paths between two nodes (path)", choices=("graft", "path"),
+        by_method={"memetic": "graft", "paper": "path"}, own="Callable",
     )  # fmt: skip
     local_search: bool = setting(
         bool, "Local search", "improve each child by exchanging edges",
@@ -53,13 +60,13 @@ class Settings:
         int, "Elite", "the number of best trees that pass unchanged; if not given, 5 in 24 of the "
         "population, or 6 in 24 for the two fitness criteria", sweep=(0, 1, 2, 4),
     )  # fmt: skip
-    mutation: float = setting(
+    mutation: "float | Mutation" = setting(
         float, "Mutation", "each node's chance to get another parent", high=1,
-        by_method={"memetic": 0.005, "paper": 0.1}, sweep=(0, 0.01, 0.1, 0.5),
+        by_method={"memetic": 0.005, "paper": 0.1}, sweep=(0, 0.01, 0.1, 0.5), own="Callable",
     )  # fmt: skip
     decay: float = setting(
-        float, "Its decay", "the factor by which that chance shrinks in each generation", high=1,
-        by_method={"memetic": 0.8, "paper": 1.0}, sweep=(0.8, 0.9, 1),
+        float, "Its decay", "the factor by which the chance of mutation shrinks each generation",
+        high=1, by_method={"memetic": 0.8, "paper": 1.0}, sweep=(0.8, 0.9, 1),
     )  # fmt: skip
     generations: int = setting(
         int, "Generations", "the most generations to breed", high=MAX_GENERATIONS,
@@ -77,6 +84,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, TREE_STEP_FITNESS, Criterion
+        from explorer.trees.own_operators import require_operator
         from explorer.trees.tree import Tree
 
         settle(self, require_choice("method", self.method or METHODS[0], METHODS))
@@ -87,6 +95,9 @@ class Settings:
             )
         if not isinstance(self.start, str | Tree):
             raise ExplorerError(f"start must be a name or a Tree, not {self.start!r}.")
+        for role in OPERATORS:
+            if not isinstance(getattr(self, role), str | float):
+                require_operator(role, getattr(self, role))
         if self.elite is None:
             in_24 = 6 if self.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS) else 5
             object.__setattr__(self, "elite", max(1, round(self.population * in_24 / 24)))
@@ -98,11 +109,20 @@ class Settings:
         return cls(method, criterion, **given)
 
     def changed(self, name: str, value: Any) -> "Settings":
-        """The same with one other value. An elite that was left at its default follows it."""
+        """The same with one other value. An elite or crossover at its default follows it."""
         usual = Settings.of(self.method, self.criterion, population=self.population)
         elite = None if self.elite == usual.elite else self.elite
-        values: dict[str, Any] = vars(self) | {"elite": elite, name: value}
+        crossover = None if self.crossover == usual.crossover else self.crossover
+        values: dict[str, Any] = vars(self) | {"elite": elite, "crossover": crossover, name: value}
         return Settings(**values)
+
+    @property
+    def own_operators(self) -> dict[str, str]:
+        """The name of each operator that is the user's own function, by its role."""
+        from explorer.trees.own_operators import operator_name
+
+        given = {role: getattr(self, role) for role in OPERATORS}
+        return {role: operator_name(value) for role, value in given.items() if callable(value)}
 
     @property
     def first_seed(self) -> int:
@@ -110,14 +130,14 @@ class Settings:
 
     @property
     def label(self) -> str:
-        """The method's name, which says so if any of its switches were changed."""
+        """The method's name, with "changed" before it if a setting is not at its default."""
         usual = Settings.of(
             self.method, self.criterion, seed=self.seed, generations=self.generations
         )
         return self.method if self == usual else f"changed {self.method}"
 
     def changes(self) -> dict[str, Any]:
-        """The method, the seed, and whatever else `of` needs to give these settings."""
+        """The method, the seed, and every other setting that is not at its default."""
         usual = Settings.of(self.method, self.criterion, population=self.population).describe()
         usual |= {"criterion": "stretch", "population": Settings.of(self.method).population}
         values = self.describe()
@@ -128,7 +148,8 @@ class Settings:
     def describe(self) -> dict[str, Any]:
         """The settings as plain values."""
         start = self.start if isinstance(self.start, str) else "own tree"
-        return vars(self) | {"criterion": self.criterion.name, "start": start}
+        operators = {role: f"own {name}" for role, name in self.own_operators.items()}
+        return vars(self) | {"criterion": self.criterion.name, "start": start} | operators
 
 
 STARTS = declared(Settings)["start"].choices
