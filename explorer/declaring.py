@@ -109,7 +109,10 @@ class Setting:
         """The help as sentences, with the choices and the defaults."""
         text = f"{self.help[0].upper()}{self.help[1:]}."
         if self.choices:
-            text += f" One of {', '.join(self.choices)}."
+            # Choices such as "," and ";" are unreadable without quotes.
+            are_words = all(choice[0].isalnum() for choice in self.choices)
+            listed = self.choices if are_words else map(repr, self.choices)
+            text += f" One of {', '.join(listed)}."
         if self.is_repeatable:
             text += " It can have several values."
         if self.by_method:
@@ -121,7 +124,7 @@ class Setting:
 
     @property
     def type_name(self) -> str:
-        kinds = [self.kind.__name__, *(["list[str]"] if self.is_repeatable else [])]
+        kinds = [self.kind.__name__, *(["Sequence[str]"] if self.is_repeatable else [])]
         return " | ".join([*kinds, self.own] if self.own else kinds)
 
 

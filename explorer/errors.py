@@ -6,7 +6,20 @@ from typing import NamedTuple
 
 
 class ExplorerError(ValueError):
-    """A refusal. Its message names the cause, and is shown without a traceback."""
+    """The error for input that cannot be used. Its message names the cause.
+
+    It is a `ValueError`. The app and the command line show it without a traceback.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> try:
+    ...     ex.evolve(data, population=1)
+    ... except ex.ExplorerError as error:
+    ...     print(error)
+    population must be a whole number from 2 to 1,000, not 1.
+    """
 
 
 class Answer(NamedTuple):

@@ -16,7 +16,11 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/trees.md", "docs/regions.md", "docs/results.md", "docs/studies.md"]
+    "name",
+    [
+        "README.md",
+        *(f"docs/{n}.md" for n in ("first-steps", "trees", "regions", "results", "studies")),
+    ],
 )
 def test_examples_run(name, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

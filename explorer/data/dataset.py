@@ -39,7 +39,36 @@ class Recipe(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Flows with their display names, places, provenance, and notes on what reading assumed."""
+    """A network or flows between places, as `load` returns it.
+
+    Nodes are numbered from 0, in the order of `nodes`.
+
+    Attributes
+    ----------
+    title : str
+        What tables and pictures call the data.
+    flows : Flows
+        The text `ids`, the sparse matrix of `weights` with origins as rows, and whether the links
+        are `directed`.
+    names : tuple of str
+        Each node's name for display.
+    notes : tuple of str
+        What reading assumed, merged and left out.
+    places : Places or None
+        Each node's outline or point.
+    credit : str
+        The source of a data set of the catalogue.
+    own_distances : numpy.ndarray or None
+        The distances that you gave to `load`, for all pairs.
+    recipe : Recipe or None
+        How to load the data again, if it came from files or the catalogue.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> ex.load("florentine")
+    Dataset('florentine', 15 nodes, 20 links)
+    """
 
     title: str
     flows: Flows
@@ -56,10 +85,50 @@ class Dataset:
         return node_index(self.flows.nodes)
 
     def with_originals(self, originals: Originals) -> "Dataset":
+        """Replace the node objects and attributes that results carry.
+
+        Parameters
+        ----------
+        originals : Originals
+            The objects and attributes, by text id.
+
+        Returns
+        -------
+        Dataset
+            A copy with the same ids and flows.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> from explorer.data.originals import Originals
+        >>> data = ex.load("florentine")
+        >>> data.with_originals(Originals({"Acciaiuoli": 1})).nodes[0]
+        1
+        """
         return replace(self, flows=replace(self.flows, originals=originals))
 
     def with_places(self, places: Places, notes: Iterable[str]) -> "Dataset":
-        """Take on places and their names, and note what did not match on either side."""
+        """Attach places that are already matched to the nodes. `load` does the matching.
+
+        Parameters
+        ----------
+        places : Places
+            One place for each node. Their names become the names for display.
+        notes : iterable of str
+            Lines to add to the receipt.
+
+        Returns
+        -------
+        Dataset
+            A copy whose receipt also lists what did not match on either side.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> states = ex.load("us-state-flights")
+        >>> ex.load("us-state-flights", places="none").with_places(states.places, []).has_distances
+        True
+        """
         joined = replace(self, places=places)
         notes = [*self.notes, *notes]
         if missing := joined.unplaced:
@@ -85,7 +154,25 @@ class Dataset:
         return self.flows.checksum()
 
     def among(self, nodes: Array) -> "Dataset":
-        """The same data for some of the nodes, by number."""
+        """Keep some of the nodes, and the links among them.
+
+        Parameters
+        ----------
+        nodes : array of int
+            The numbers of the nodes to keep, in rising order.
+
+        Returns
+        -------
+        Dataset
+            The smaller data set.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> data = ex.load("florentine")
+        >>> data.among([0, 1]).names
+        ('Acciaiuoli', 'Albizzi')
+        """
         places, distances = self.places, self.own_distances
         return replace(
             self,
@@ -96,7 +183,25 @@ class Dataset:
         )
 
     def without(self, ids: Sequence[str]) -> "Dataset":
-        """The same data without some nodes, and with a note of the flow that they had."""
+        """Leave some nodes out.
+
+        Parameters
+        ----------
+        ids : sequence of str
+            The text ids of the nodes.
+
+        Returns
+        -------
+        Dataset
+            The rest. Its receipt says how much flow was left out.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> data = ex.load("florentine")
+        >>> data.without(["Medici"])
+        Dataset('florentine', 14 nodes, 14 links)
+        """
         if absent := [id_ for id_ in ids if id_ not in self.flows.ids]:
             raise ExplorerError(f"{self.title} has no node {absent[0]!r} to exclude.")
         rest = self.among(np.flatnonzero(~np.isin(self.flows.ids, ids)))
@@ -105,7 +210,20 @@ class Dataset:
         return replace(rest, notes=(*self.notes, note))
 
     def receipt(self) -> list[str]:
-        """What was read, assumed, merged and dropped, and what trees leave aside."""
+        """Say what was read, assumed, merged and left out, and what trees ignore.
+
+        Returns
+        -------
+        list of str
+            One sentence for each fact.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> data = ex.load("florentine")
+        >>> data.receipt()[0]
+        'Links read: 20.'
+        """
         try:
             return [*self.notes, *self.network.notes]
         except ExplorerError as refusal:
@@ -118,15 +236,47 @@ class Dataset:
 
     @property
     def has_distances(self) -> bool:
+        """Whether it has places or distances, which a spatial fit needs."""
         return self.places is not None or self.own_distances is not None
 
     def place_distances(self) -> Floats:
-        """`distances_between` all places, as a table."""
+        """Tabulate `distances_between` for all pairs of places.
+
+        Returns
+        -------
+        numpy.ndarray
+            A square table, in the order of `nodes`.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> distances = ex.load("us-state-flights").place_distances()
+        >>> bool((distances == distances.T).all())
+        True
+        """
         self.require_distances()
         return pair_table(len(self.names), self.distances_between)
 
     def distances_between(self, first: Array, second: Array) -> Floats:
-        """The user's own distances, or else great-circle kilometres, between places by number."""
+        """Measure the distances between pairs of places.
+
+        Parameters
+        ----------
+        first, second : array of int
+            Node numbers, which are broadcast against each other.
+
+        Returns
+        -------
+        numpy.ndarray
+            The distances that you gave to `load`, or else great-circle kilometres.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import explorer as ex
+        >>> ex.load("us-state-flights").distances_between(np.array([0]), np.array([1, 2])).shape
+        (2,)
+        """
         if self.own_distances is not None:
             return self.own_distances[first, second]
         return kilometres(self._centres, first, second)
@@ -147,13 +297,38 @@ class Dataset:
         return centres
 
     def require_distances(self) -> None:
+        """Check that a spatial fit is possible.
+
+        Raises
+        ------
+        ExplorerError
+            If the data has neither places nor distances.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> ex.load("us-state-flights").require_distances()
+        """
         if not self.has_distances:
             raise ExplorerError(
                 f"A spatial fit needs places or distances, and {self.title} has neither."
             )
 
     def info(self) -> dict[str, Any]:
-        """Counts, ids and notes, as the `info` command prints them."""
+        """Collect the counts, ids and notes that the `info` command prints.
+
+        Returns
+        -------
+        dict
+            Plain values that JSON can hold.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> data = ex.load("florentine")
+        >>> data.info()["links"]
+        20
+        """
         return {
             "nodes": len(self.flows.ids),
             "links": self.flows.weights.nnz,

@@ -20,11 +20,28 @@ _STEPS_A_NODE = 100  # after so many, a walk is stuck in a corner, and goes on f
 
 
 def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0) -> Dataset:
-    """A connected sample of exactly so many nodes, with their flows, names and places.
+    """Draw a connected sample of a network.
 
-    `deletion` removes nodes at random for as long as the largest component is large enough.
-    `walk` keeps the links that a random walk takes, and `induced-walk` all links among its nodes.
+    Parameters
+    ----------
+    data : Dataset
+        The network, from `load`.
+    nodes : int
+        The exact number of nodes to keep.
+    sampler : {"deletion", "induced-walk", "walk"}
+        "deletion" removes nodes at random for as long as the largest component is large enough.
+        "walk" keeps the links that a random walk takes, and "induced-walk" all links among its
+        nodes.
+    seed : int
+        The seed of the random choices.
 
+    Returns
+    -------
+    Dataset
+        The sampled nodes, with their flows, names and places.
+
+    Examples
+    --------
     >>> import explorer as ex
     >>> ex.shrink(ex.load("les-miserables"), 20).network.node_count
     20

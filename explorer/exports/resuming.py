@@ -9,10 +9,31 @@ from explorer.trees.run import Run, Watcher
 def resume(
     result: Run | Hierarchy, generations: int | None = None, watch: Watcher = iter
 ) -> Run | Hierarchy:
-    """The result that the run would have had if it had never stopped.
+    """Finish a run that was stopped, or make a run longer.
 
-    A run of trees goes on from its last population, up to more `generations` if you ask. A search
-    for regions that was stopped is made again from its seed.
+    A run of trees goes on from its last population. A search for regions that was stopped is made
+    again from its seed.
+
+    Parameters
+    ----------
+    result : Run or Hierarchy
+        What to continue.
+    generations : int, optional
+        For a run of trees, a new limit on the generations.
+    watch : callable
+        Wraps the iterator of generations, for example `tqdm` for a progress bar.
+
+    Returns
+    -------
+    Run or Hierarchy
+        The result that it would have had if it had never stopped.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+    >>> ex.resume(run, generations=5).last_generation
+    5
     """
     if isinstance(result, Run):
         return result.resumed(generations, watch)

@@ -30,7 +30,27 @@ _DAMAGE = (
 
 
 def save(result: Run | Hierarchy, path: str | Path) -> None:
-    """Write a run or a hierarchy to one file, whole or not at all."""
+    """Write a run or a hierarchy to one file, with its data inside.
+
+    The file is written whole or not at all. Your own criterion and operators are not saved, nor are
+    a graph's attributes. Nodes are saved if they are numbers, text or tuples of those; other nodes
+    reopen as their text ids.
+
+    Parameters
+    ----------
+    result : Run or Hierarchy
+        What to save.
+    path : str or path
+        The file, whose usual suffix is `.hierarchy`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import explorer as ex
+    >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ex.save(run, f"{folder}/families.hierarchy")
+    """
     target = Path(path).expanduser()
     write_files(target.parent, {target.name: saved_content(result)})
 
@@ -75,10 +95,33 @@ def reopen(
     crossover: Crossover | None = None,
     mutation: Mutation | None = None,
 ) -> Run | Hierarchy:
-    """Open a saved file, or the folder that a command wrote.
+    """Open a saved run or hierarchy.
 
-    With `data`, the run must have been made on the same flows.
-    Code is not saved, so a run with a `criterion` of your own needs it again to go on.
+    Parameters
+    ----------
+    source : str or path
+        A file from `save`, or a folder that a command wrote.
+    data : Dataset, optional
+        Data that the result must have been made on. The result gets its nodes and attributes.
+    criterion : Criterion, optional
+        Your own criterion, if the run had one. It is needed only to breed again.
+    selection, crossover, mutation : callable, optional
+        Your own operators, if the run had any. They too are needed only to breed again.
+
+    Returns
+    -------
+    Run or Hierarchy
+        The result as it was saved.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import explorer as ex
+    >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ex.save(run, f"{folder}/families.hierarchy")
+    ...     ex.reopen(f"{folder}/families.hierarchy").history.equals(run.history)
+    True
     """
     operators = {"selection": selection, "crossover": crossover, "mutation": mutation}
     for role, operator in operators.items():

@@ -34,11 +34,40 @@ def study(
     scheduler: str | None = None,
     executor: Executor | None = None,
 ) -> Study:
-    """Redo an experiment: final, elite, mutation, budget, sampling, criteria or optima.
+    """Redo an experiment of John, Granitzer and Helic (2016) on any network.
 
-    Runs are made on all cores, on `workers` of them, on the Dask cluster at `scheduler`, or on any
-    `executor`. With `out`, the folder gets `runs.csv` and `report.html`, and a study that was
-    stopped goes on from there.
+    Parameters
+    ----------
+    name : str
+        One of final, elite, mutation, budget, sampling, criteria and optima.
+    data : Dataset
+        The network, from `load`.
+    out : str or path, optional
+        A folder for `runs.csv` and `report.html`. A study that was stopped goes on from it.
+    runs : int, optional
+        The number of runs of each setting. By default each study has its own.
+    seed : int
+        The seed of the first run. Later runs count up from it.
+    criterion : str or Criterion, optional
+        What makes a tree good. By default it is the paper's for that experiment.
+    workers : int, optional
+        The number of local processes; by default, one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler to run on instead.
+    executor : concurrent.futures.Executor, optional
+        Any executor to run on instead.
+
+    Returns
+    -------
+    Study
+        Its table of `runs`, and their `summary()`.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> len(ex.study("budget", data, runs=1, workers=1).runs)
+    4
     """
     plan = plan_study(name, require_dataset(data), runs, seed, criterion)
     return finish(plan, data, out, workers=workers, scheduler=scheduler, executor=executor)
@@ -58,9 +87,46 @@ def sweep(
     executor: Executor | None = None,
     **settings: Any,
 ) -> Study:
-    """Run each value of a setting of `evolve` with `runs=10` seeds; the rest is as in `study`.
+    """Compare several values of one setting, each over several seeds.
 
-    With `regions=True` it is a setting of `infer_regions`. Further keywords hold other settings.
+    Parameters
+    ----------
+    data : Dataset
+        The network or the flows, from `load`.
+    parameter : str
+        The keyword of `evolve` or `infer_regions` to vary: any but the criterion and the seeds.
+        Settings that it needs are turned on, such as `spatial` for the regions' `decay`.
+    values : iterable
+        Its values. For an operator, they can include your own functions.
+    out : str or path, optional
+        A folder for `runs.csv` and `report.html`. A sweep that was stopped goes on from it.
+    runs : int
+        The number of runs of each value.
+    seed : int
+        The seed of the first run. Later runs count up from it.
+    regions : bool
+        Whether to run `infer_regions` in place of `evolve`.
+    workers : int, optional
+        The number of local processes; by default, one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler to run on instead.
+    executor : concurrent.futures.Executor, optional
+        Any executor to run on instead.
+    **settings
+        Other keywords of `evolve` or `infer_regions`, which all runs share.
+
+    Returns
+    -------
+    Study
+        Its table of `runs`, and their `summary()`.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> study = ex.sweep(data, "elite", [0, 4], runs=2, method="paper", workers=1)
+    >>> study.summary()["count"].to_dict()
+    {'0': 2, '4': 2}
     """
     keywords = [*inspect.signature(sweep).parameters][:-1]
     fixable = [name for name in declared(RegionSettings if regions else Settings) if name != "seed"]

@@ -27,20 +27,22 @@ _FOR_THE_CATALOGUE = ("exclude", "key", "name", "layer", "crs", "encoding")
 
 @takes(ReadOptions)
 def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -> Dataset:
-    """Load a network or flows between places.
+    """Load a network, or flows between places.
 
-    The keywords are needed only where a file is ambiguous, and a refusal then names them.
+    The keywords are needed only where a file is ambiguous, and the error then names them. Results
+    carry the nodes of a graph or a frame as you gave them, and the row numbers of a bare matrix.
+    The nodes of a file or of the catalogue are text.
 
     Parameters
     ----------
-    data
+    data : str, path or object
         A name in the catalogue, a path, a networkx graph, a pandas or polars frame, or a NumPy or
         SciPy matrix.
-    places
+    places : str, path or frame, optional
         A file of shapes or points, a frame of points, a GeoDataFrame, the name of bundled outlines,
         or "none".
-    distances
-        A file or a frame with an edge list or a matrix of distances or travel times.
+    distances : path or frame, optional
+        An edge list or a matrix of distances or travel times.
     **options
 
     Returns
@@ -50,8 +52,12 @@ def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -
 
     Examples
     --------
-    >>> load("karate")
+    >>> import pandas as pd
+    >>> import explorer as ex
+    >>> ex.load("karate")
     Dataset('karate', 34 nodes, 78 links)
+    >>> ex.load(pd.DataFrame({"from": [1, 2], "to": [2, 3]})).nodes.tolist()
+    [1, 2, 3]
     """
     checked = ReadOptions(**options)
     if isinstance(data, str) and data in CATALOGUE:

@@ -38,11 +38,29 @@ _MOST_GRAVITY_PLACES = 6_000  # as a rival of a fit that is not spatial; it need
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    """Poisson deviances are summed over the folds, so that every pair is held out once.
+    """The cross-validation of a hierarchy, as `check_regions` returns it.
 
-    `by_k` has each section's held-out deviance, and its stability: the mean adjusted Rand index
-    between it and the refits' sections. `models` has the held-out deviance of rival models.
-    `suggested_k` is 1 where no section clearly beats the baseline.
+    Poisson deviances are summed over the folds, so that every pair is held out once.
+
+    Attributes
+    ----------
+    hierarchy : Hierarchy
+        The fit that was tested.
+    refits : tuple of Merges
+        The hierarchy that was found without each fold.
+    by_k : pandas.DataFrame
+        The held-out deviance and the stability of sections, by their number of regions.
+    models : pandas.Series
+        The held-out deviance of the hierarchy and of rival models.
+    suggested_k : int
+        The number of regions to use. It is 1 if no section clearly beats the baseline.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> check = ex.check_regions(ex.infer_regions(ex.load("florentine")), folds=2)
+    >>> check.models.index.tolist()
+    ['strengths alone', 'modularity', 'hierarchy']
     """
 
     hierarchy: Hierarchy
@@ -64,26 +82,98 @@ class Check:
         )
 
     def notices(self, counts: Sequence[int]) -> list[str]:
-        """The verdict, and a warning for each of these sections that refits do not bear out."""
+        """Give the verdict, and a warning for each section that the refits do not confirm.
+
+        Parameters
+        ----------
+        counts : sequence of int
+            The numbers of regions of the sections to look at.
+
+        Returns
+        -------
+        list of str
+            The verdict first, and then the warnings.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> check = ex.check_regions(ex.infer_regions(ex.load("florentine")), folds=2)
+        >>> check.notices([1]) == [check.verdict]
+        True
+        """
         return [self.verdict] + [
-            f"The data cannot quite tell the section of {k:,} regions: refits agree with it at "
-            f"{stability:.2f}, where 1 is the same. Each place's stability shows where."
+            f"The section of {k:,} regions is uncertain: refits agree with it at "
+            f"{stability:.2f}, where 1 is the same. Each place's stability shows where they differ."
             for k in counts
             if (stability := self.stability(k)) < _SETTLED
         ]
 
     def stability(self, k: int) -> float:
-        """The mean adjusted Rand index between the section of k regions and those of the refits."""
+        """Measure how well the refits agree with a section.
+
+        Parameters
+        ----------
+        k : int
+            The number of regions.
+
+        Returns
+        -------
+        float
+            The mean adjusted Rand index: 1 for the same section, and about 0 for chance.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> check = ex.check_regions(ex.infer_regions(ex.load("florentine")), folds=2)
+        >>> check.stability(1)
+        1.0
+        """
         return _stability(self.hierarchy, self.refits, k)
 
     def place_stability(self, k: int) -> pd.Series:
-        """For each place, the mean Jaccard overlap of its region with its region in the refits."""
+        """Measure how much of each place's region stays with it in the refits.
+
+        Parameters
+        ----------
+        k : int
+            The number of regions.
+
+        Returns
+        -------
+        pandas.Series
+            The mean Jaccard overlap, from 0 to 1, indexed by node.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> check = ex.check_regions(ex.infer_regions(ex.load("florentine")), folds=2)
+        >>> len(check.place_stability(3))
+        15
+        """
         own = self.hierarchy.section(k).to_numpy()
         shares = [table[own, other] for other, table in self._jaccards(k)]
         return pd.Series(np.mean(shares, axis=0), self.hierarchy.nodes, name="stability")
 
     def region_stability(self, k: int) -> pd.Series:
-        """For each region, the mean Jaccard overlap with its best match in the refits."""
+        """Measure how well each region comes back in the refits.
+
+        Parameters
+        ----------
+        k : int
+            The number of regions.
+
+        Returns
+        -------
+        pandas.Series
+            The mean Jaccard overlap with its best match, from 0 to 1, indexed by region.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> check = ex.check_regions(ex.infer_regions(ex.load("florentine")), folds=2)
+        >>> check.region_stability(3).index.tolist()
+        [1, 2, 3]
+        """
         best = np.mean([table.max(axis=1).toarray() for _, table in self._jaccards(k)], axis=0)
         return pd.Series(best, name="stability").iloc[1:].rename_axis("region")
 
@@ -99,7 +189,32 @@ class Check:
 def check_regions(
     hierarchy: Hierarchy, folds: int = FOLDS, on_step: Callable[[float], object] = lambda done: None
 ) -> Check:
-    """Cross-validate. Each fold hides its pairs in both directions, and has a seed of its own."""
+    """Test a hierarchy by cross-validation.
+
+    The pairs of places are split into folds. The hierarchy is fitted again without each fold, with
+    another seed, and must predict the flows of that fold.
+
+    Parameters
+    ----------
+    hierarchy : Hierarchy
+        The fit to test.
+    folds : int
+        The number of folds, from 2 to 100.
+    on_step : callable
+        Is called with the share of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    Check
+        Its `verdict`, the `suggested_k`, and the stability of each section.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+    >>> ex.check_regions(hierarchy, folds=2).by_k.columns.tolist()
+    ['held_out', 'stability']
+    """
     data, settings = hierarchy.dataset, hierarchy.settings
     masks = fold_masks(data, require_whole("folds", folds, 2, 100), settings.seed)
     if len(masks) < folds:

@@ -25,10 +25,42 @@ MOST_PAIRS_PLACES = 6_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy:
-    """An ultrametric h over the places, with m(a, b) = w_out(a) w_in(b) (1/h(a, b) − 1) g(d).
+    """Nested regions that explain flows, as `infer_regions` returns them.
 
-    `baseline_value` is the objective with no hierarchy: of strengths alone, or with g(d)
-    if the fit is spatial. `decay` holds the parameters of g. A stage of a search is not `is_final`.
+    h(a, b) is the level at which the places a and b join, from 0 to 1. The fitted flow is m(a, b) =
+    w_out(a) w_in(b) (1/h(a, b) − 1) g(d(a, b)), where g is 1 unless the fit is spatial.
+
+    Attributes
+    ----------
+    dataset : Dataset
+        The data that was fitted.
+    settings : RegionSettings
+        Every keyword of `infer_regions`, with the defaults filled in.
+    merges : Merges
+        The hierarchy as two-way merges. `linkage` has them in SciPy's format.
+    w_out, w_in : numpy.ndarray
+        Each place's strength as an origin and as a destination.
+    distance_model : DistanceModel or None
+        The form of g in a spatial fit.
+    decay : numpy.ndarray
+        The parameters of g.
+    loop_f : float or None
+        1/h − 1 for flows from a place to itself, if those were fitted.
+    objective_value : float
+        The misfit that remains.
+    baseline_value : float
+        The misfit without a hierarchy: of strengths alone, or with g if the fit is spatial.
+    notes : tuple of str
+        Warnings about the fit, and the places that were set aside.
+    is_final : bool
+        False for a stage of a search that has not finished.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+    >>> bool(hierarchy.objective_value < hierarchy.baseline_value)
+    True
     """
 
     dataset: Dataset
@@ -67,7 +99,7 @@ class Hierarchy:
 
     @cached
     def levels(self) -> pd.Series:
-        """The lowest level t that gives each number of regions. Tied levels skip some numbers."""
+        """The lowest level that gives each number of regions. Tied levels skip some numbers."""
         h = self._split_levels
         is_distinct = np.append(True, h[1:] < h[:-1])
         return pd.Series(h, pd.RangeIndex(1, len(h) + 1, name="k"), name="level")[is_distinct]
@@ -79,7 +111,7 @@ class Hierarchy:
 
     @property
     def most_regions(self) -> int:
-        """The number of places that count: all but those that are set aside."""
+        """The largest possible k: the number of places that are not set aside."""
         return len(self.merges.splits) + 1
 
     @property
@@ -88,17 +120,71 @@ class Hierarchy:
         return None if self.loop_f is None else 1 / (1 + self.loop_f)
 
     def attainable(self, k: int) -> int:
-        """k, or `most_regions` if that is less."""
+        """Limit a number of regions to what the hierarchy can give.
+
+        Parameters
+        ----------
+        k : int
+            The number of regions that is wanted.
+
+        Returns
+        -------
+        int
+            The lesser of `k` and `most_regions`.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.attainable(100)
+        15
+        """
         return min(require_whole("k", k, 1), self.most_regions)
 
     def count_at(self, level: float) -> int:
-        """The number of regions when all places with h ≤ `level` are joined."""
+        """Count the regions that result from joining all places with h up to a level.
+
+        Parameters
+        ----------
+        level : float
+            A level from 0 to 1.
+
+        Returns
+        -------
+        int
+            The number of regions.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.count_at(1)
+        1
+        """
         if not isinstance(level, Real) or not 0 <= level <= 1:
             raise ExplorerError(f"level must be a number from 0 to 1, not {level!r}.")
         return 1 + int((self._split_levels > level).sum())
 
     def level_at(self, k: int) -> float:
-        """A short decimal level that gives k regions, or that of the tie in which k lies."""
+        """Find a level with few decimals that gives k regions.
+
+        Parameters
+        ----------
+        k : int
+            The number of regions.
+
+        Returns
+        -------
+        float
+            The level. If tied splits skip k, it is the level of that tie, and gives fewer.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.count_at(hierarchy.level_at(2))
+        2
+        """
         exact = float(self._split_levels[self.attainable(k) - 1])
         count = self.count_at(exact)
         nearer_end = min(exact, 1 - exact)
@@ -112,7 +198,25 @@ class Hierarchy:
         return exact
 
     def describe_cut(self, k: int) -> str:
-        """Such as "h = 0.412". That level gives the same section, unless it is tied."""
+        """Describe the level of a section, for a caption.
+
+        Parameters
+        ----------
+        k : int
+            The number of regions.
+
+        Returns
+        -------
+        str
+            Such as "h = 0.412", followed by "within a tie" if no level gives exactly k regions.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.describe_cut(15)
+        'h = 0.000'
+        """
         k = self.attainable(k)
         text = f"h = {level_text(self.level_at(k))}"
         return text if k in self.levels.index else f"{text}, within a tie"
@@ -122,9 +226,9 @@ class Hierarchy:
 
         Parameters
         ----------
-        k : int
+        k : int, optional
             The number of regions. Above `most_regions`, each place is a region.
-        level : float
+        level : float, optional
             A level from 0 to 1, in place of `k`.
 
         Returns
@@ -148,37 +252,116 @@ class Hierarchy:
         return pd.Series(self.merges.cut(k), self.nodes, name=f"k{k}")
 
     def distances(self) -> pd.DataFrame:
-        """h for all pairs."""
+        """Tabulate h for all pairs, for up to 12,000 places.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A symmetric table with the nodes as its index and columns, and 0 on the diagonal.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.distances().shape
+        (15, 15)
+        """
         require_table_fits(self.dataset, "distances", MOST_TABLE_PLACES)
         h = pair_table(len(self.ids), self.distances_between)
         return pd.DataFrame(h, self.nodes, self.nodes, copy=False)
 
     def distances_between(self, first: Array, second: Array) -> Floats:
-        """h for pairs of places, whose numbers are broadcast."""
+        """Compute h for some pairs, without a table of all.
+
+        Parameters
+        ----------
+        first, second : array of int
+            Positions in `nodes`, which are broadcast against each other.
+
+        Returns
+        -------
+        numpy.ndarray
+            The level at which each pair joins.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.distances_between(np.array([0]), np.arange(15)).shape
+        (15,)
+        """
         return np.where(first == second, 0, 1 / (1 + self.merges.affinity_between(first, second)))
 
     @property
     def expectation(self) -> Expectation:
+        """The model without its hierarchy: w_out(a) w_in(b) g(d(a, b))."""
         return Expectation(self.dataset, self.w_out, self.w_in, self.distance_model, self.decay)
 
     def fitted(self) -> Floats:
-        """The matrix m, with origins as rows. The diagonal is 0 unless loops were fitted."""
+        """Tabulate the fitted flow m for all pairs, for up to 12,000 places.
+
+        Returns
+        -------
+        numpy.ndarray
+            Origins are rows, in the order of `nodes`. The diagonal is 0 unless loops were fitted.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.fitted().shape
+        (15, 15)
+        """
         require_table_fits(self.dataset, "fitted", MOST_TABLE_PLACES)
         fitted = pair_table(len(self.ids), self.fitted_between)
         np.fill_diagonal(fitted, (self.loop_f or 0) * self.w_out * self.w_in)
         return fitted
 
     def fitted_between(self, origins: Array, destinations: Array) -> Floats:
-        """m for pairs of different places, whose numbers are broadcast."""
+        """Compute the fitted flow m for some pairs of different places.
+
+        Parameters
+        ----------
+        origins, destinations : array of int
+            Positions in `nodes`, which are broadcast against each other.
+
+        Returns
+        -------
+        numpy.ndarray
+            The fitted flow of each pair.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.fitted_between(np.array([0]), np.array([1, 2])).shape
+        (2,)
+        """
         f = self.merges.affinity_between(origins, destinations)
         return f * self.expectation.between(origins, destinations)
 
     @property
     def verdict(self) -> str:
+        """A phrase that says how much of the baseline's misfit the hierarchy removes."""
         return f"removes {self.explained:.1%} of the misfit of {self.settings.baseline_name}"
 
     def pairs(self) -> pd.DataFrame:
-        """Origin, destination, observed and fitted flow, and h, for every a ≠ b."""
+        """List every ordered pair of different places, for up to 6,000 places.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns origin, destination, observed, fitted and h. An unknown flow is NaN.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.pairs().shape
+        (210, 5)
+        """
         require_table_fits(self.dataset, "pairs", MOST_PAIRS_PLACES)
         flows = self.dataset.flows
         origin, destination = pair = np.nonzero(~np.eye(len(self.ids), dtype=bool))
@@ -193,7 +376,20 @@ class Hierarchy:
         )
 
     def summary(self) -> dict[str, Any]:
-        """The fit's quality and settings, as in `summary.json`."""
+        """Collect the fit's quality and settings, as in `summary.json`.
+
+        Returns
+        -------
+        dict
+            Plain values that JSON can hold. Places are given by text id.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> hierarchy = ex.infer_regions(ex.load("florentine"))
+        >>> hierarchy.summary()["places"]
+        15
+        """
         return {
             "objective": self.settings.objective,
             "objective_value": self.objective_value,

@@ -23,14 +23,28 @@ _MOST_TESTED_PAIRS = 30_000
 
 @takes(RegionSettings)
 def infer_regions(data: Dataset, **settings: Any) -> Hierarchy:
-    """Fit Sobolevsky's model: nested regions whose places exchange more than their sizes suggest.
+    """Find nested regions whose places exchange more than their sizes suggest.
+
+    This fits the model of Sobolevsky, "Inferring hierarchical structure of spatial and generic
+    complex networks through a modeling framework". Any flows give regions, even noise;
+    `check_regions` tells whether they are real.
 
     Parameters
     ----------
+    data : Dataset
+        The flows, from `load`.
     **settings
 
+    Returns
+    -------
+    Hierarchy
+        Its `section(k)` gives each place's region.
+
+    Examples
+    --------
     >>> import explorer as ex
-    >>> ex.infer_regions(ex.load("florentine")).section(k=5).nunique()
+    >>> data = ex.load("florentine")
+    >>> ex.infer_regions(data).section(k=5).nunique()
     5
     """
     return last_hierarchy(region_stages(data, **settings))
@@ -43,7 +57,28 @@ def last_hierarchy(stages: Iterable[Stage]) -> Hierarchy:
 
 @takes(RegionSettings)
 def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
-    """`infer_regions` step by step; the caller drives."""
+    """Run the search of `infer_regions` one step at a time.
+
+    Parameters
+    ----------
+    data : Dataset
+        The flows, from `load`.
+    **settings
+
+    Returns
+    -------
+    iterator of Stage
+        Each has `done`, the share of the work from 0 to 1, and `hierarchy()`, which builds the best
+        hierarchy so far.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> *_, last = ex.region_stages(data)
+    >>> last.hierarchy().is_final
+    True
+    """
     chosen = RegionSettings(**settings)
     _refuse_unfit_data(require_dataset(data), chosen)
     notes = Components.of(data.flows.weights).notes(data)

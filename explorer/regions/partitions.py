@@ -60,16 +60,59 @@ def renumbered_like(section: pd.Series, other: pd.Series) -> pd.Series:
 
 
 def who_moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
-    """The places that are in another region in the second section, by the numbers of that one."""
+    """List the places that are in another region in a second section.
+
+    Regions are first matched so that as many places as possible stay. Places that are in only one
+    of the sections are ignored.
+
+    Parameters
+    ----------
+    before, after : pandas.Series
+        Each place's region, as `Hierarchy.section` gives it.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns before and after for each place that moved, in the numbering of `after`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import explorer as ex
+    >>> before = pd.Series({"a": 1, "b": 1, "c": 1, "d": 2, "e": 2})
+    >>> after = pd.Series({"a": 2, "b": 2, "c": 1, "d": 1, "e": 1})
+    >>> ex.who_moved(before, after).index.tolist()
+    ['c']
+    """
     old, new = _on_shared_places(renumbered_like(before, after), after)
     both = pd.DataFrame({"before": old.to_numpy(), "after": new.to_numpy()}, new.index)
     return both[both["before"] != both["after"]]
 
 
 def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
-    """Each region's members from busy to quiet, its self-containment, and its pieces on the map.
+    """Describe each region of a section.
 
-    Self-containment is the share of the flow from its places that stays inside it, without loops.
+    Parameters
+    ----------
+    dataset : Dataset
+        The flows, from `load`.
+    section : pandas.Series
+        Each place's region, as `Hierarchy.section` gives it.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each region. `members` lists its places from most flow to least.
+        `self_containment` is the share of the flow from them that stays inside, without loops.
+        Where places have outlines, `pieces` counts its connected pieces on the map.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> hierarchy = ex.infer_regions(data)
+    >>> ex.region_table(data, hierarchy.section(1)).at[1, "members"][0]
+    'Medici'
     """
     positions = positions_in(section.index, dataset.nodes)
     if (positions < 0).any():
@@ -99,9 +142,25 @@ def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
 
 
 def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
-    """The partition of highest modularity in several runs of the Louvain method.
+    """Find the partition of highest modularity in several runs of the Louvain method.
 
-    Regions are numbered from large to small. Places without flow get 0.
+    Parameters
+    ----------
+    dataset : Dataset
+        The flows, from `load`.
+    seed : int
+        The seed of the random choices.
+
+    Returns
+    -------
+    pandas.Series
+        Each place's region, numbered from large to small. Places without flow get 0.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> ex.modularity_section(ex.load("karate")).nunique()
+    4
     """
     flows, everything = dataset.flows, Mask.of_all(len(dataset.names))
     graph = held_strengths(dataset, everything).graph(everything, flows.both_ways().sum())

@@ -26,7 +26,25 @@ class Finding(NamedTuple):
 
 
 def findings(study: Study) -> pd.DataFrame:
-    """The columns `paper` and `verdict` are there on the data and criterion that the paper used."""
+    """State what a finished study shows, beside what the paper says.
+
+    Parameters
+    ----------
+    study : Study
+        A result of `study`. A sweep or an unfinished study has no findings.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns what and ours. On the paper's own data and criterion, also paper and verdict.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> study = ex.study("budget", ex.load("florentine"), runs=1, workers=1)
+    >>> ex.findings(study).columns.tolist()
+    ['what', 'ours']
+    """
     plan = study.plan
     if plan.name not in _FINDINGS or len(study.outcomes) < study.total:
         return pd.DataFrame(columns=Finding._fields[:2])

@@ -26,7 +26,26 @@ _POLL_SECONDS = 0.25
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """The runs that have finished, of `total`."""
+    """The results of many seeded runs, as `study` and `sweep` return them.
+
+    Attributes
+    ----------
+    plan : Plan
+        The settings and seeds to run, and the `measure` that compares them.
+    dataset : Dataset
+        The data that they ran on.
+    outcomes : sequence of Outcome
+        The runs that have finished. Each has its `row` of `runs`.
+    total : int
+        The number of runs in the plan.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> study = ex.study("budget", ex.load("florentine"), runs=1, workers=1)
+    >>> study.total
+    4
+    """
 
     plan: Plan
     dataset: Dataset
@@ -35,7 +54,7 @@ class Study:
 
     @cached
     def ordered(self) -> list[Outcome]:
-        """By setting and seed, whichever finished first."""
+        """The outcomes, sorted by setting and seed."""
         position = {arm.setting: at for at, arm in enumerate(self.plan.arms)}
         return sorted(
             self.outcomes, key=lambda one: (position[one.row["setting"]], one.row["seed"])
@@ -43,7 +62,7 @@ class Study:
 
     @cached
     def runs(self) -> pd.DataFrame:
-        """One row a run, as in `runs.csv`."""
+        """A DataFrame with one row for each run, as in `runs.csv`."""
         table = pd.DataFrame([outcome.row for outcome in self.ordered], dtype=object)
         last = [column for column in ("seconds", "worker") if column in table]
         table = table[[*table.columns.drop(last), *last]]
@@ -53,7 +72,25 @@ class Study:
         return table.astype(dict.fromkeys(table.columns[is_whole], "Int64")).infer_objects()
 
     def values(self, measure: str | None = None) -> dict[str, list[float]]:
-        """A column by setting, also for settings that have no run yet."""
+        """Group one column of `runs` by setting.
+
+        Parameters
+        ----------
+        measure : str, optional
+            The column. By default it is the study's own measure, such as the stretch.
+
+        Returns
+        -------
+        dict of list
+            The values of each setting's runs. A setting without a run yet has an empty list.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> study = ex.study("budget", ex.load("florentine"), runs=1, workers=1)
+        >>> study.values("last_generation")["generations"]
+        [100]
+        """
         found: dict[str, list[float]] = {arm.setting: [] for arm in self.plan.arms}
         for row, _ in self.ordered:
             if (value := row.get(measure or self.plan.measure)) is not None:
@@ -61,7 +98,20 @@ class Study:
         return found
 
     def summary(self) -> pd.DataFrame:
-        """The count, median, standard deviation and range of the measure, by setting."""
+        """Summarise the study's measure for each setting.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The count, median, standard deviation, minimum and maximum.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> study = ex.study("budget", ex.load("florentine"), runs=1, workers=1)
+        >>> study.summary().shape
+        (4, 5)
+        """
         rows = {
             setting: pd.Series(values, dtype=float).agg(["count", "median", "std", "min", "max"])
             for setting, values in self.values().items()
@@ -74,11 +124,45 @@ class Study:
         )
 
     def best_run(self) -> Outcome:
+        """Find the run of trees whose last generation has the best score.
+
+        Returns
+        -------
+        Outcome
+            Its `row` has the settings and the seed that repeat it.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> study = ex.study("budget", ex.load("florentine"), runs=1, workers=1)
+        >>> study.best_run().row["seed"]
+        0
+        """
         sign = getattr(self.plan.criterion, "sign", 1)
         return min(self.ordered, key=lambda outcome: sign * outcome.row["last_best"])
 
     def mean_distribution(self, setting: str, key: str = "degrees") -> tuple[Any, Any]:
-        """Degrees from 1 up, and the share of nodes with at most each, over a setting's runs."""
+        """Pool the degrees over one setting's runs, in the studies final and sampling.
+
+        Parameters
+        ----------
+        setting : str
+            A value of the column setting in `runs`.
+        key : {"degrees", "worst_degrees"}
+            In the study final, whether to take each run's best tree or its worst final one.
+
+        Returns
+        -------
+        tuple of numpy.ndarray
+            The degrees from 1 up, and the share of nodes with at most each.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> data = ex.load("florentine")
+        >>> float(ex.study("final", data, runs=1, workers=1).mean_distribution("paper")[1][-1])
+        1.0
+        """
         counted = np.vstack(
             [one.detail[key] for one in self.ordered if one.row["setting"] == setting]
         )

@@ -29,9 +29,29 @@ class GoodBadUgly(NamedTuple):
 
 
 def good_bad_ugly(runs: Sequence[Run]) -> GoodBadUgly:
-    """The best tree of all runs, and the median and the worst of their worst final trees.
+    """Pick three trees from several runs, as figure 7 of John et al. does.
 
-    Of two middle trees, the better is the median.
+    The good is the best tree of all. Among the worst trees of the runs' last generations, the bad
+    is the median (the better of two middle ones), and the ugly is the worst.
+
+    Parameters
+    ----------
+    runs : sequence of Run
+        Runs on the same data, with the same criterion.
+
+    Returns
+    -------
+    GoodBadUgly
+        `good`, `bad` and `ugly`, each with its `tree`, `run`, `generation` and `rank`.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> runs = [ex.evolve(data, method="paper", generations=3, seed=seed) for seed in range(3)]
+    >>> good, bad, ugly = ex.good_bad_ugly(runs)
+    >>> good.tree.stretch < bad.tree.stretch <= ugly.tree.stretch
+    True
     """
     if not runs or any(run.settings.criterion != runs[0].settings.criterion for run in runs):
         raise ExplorerError("A comparison needs at least one run, and one criterion for all.")

@@ -16,12 +16,26 @@ from explorer.trees.tree import Tree
 
 @dataclass(frozen=True)
 class Criterion:
-    """A function from a tree to a number, and which way is better.
+    """What makes one tree better than another: a score, and which way is better.
 
-    Trees are scored on several threads at once only where `thread_safe` is set.
+    Parameters
+    ----------
+    function : callable
+        Takes a `Tree` and returns a finite number.
+    better : {"lower", "higher"}
+        Which scores are better.
+    name : str
+        What tables and pictures call the score.
+    thread_safe : bool
+        Whether several threads may call the function at once.
 
-    >>> Criterion(lambda tree: tree.structure.diameter, "lower", name="diameter").better
-    'lower'
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> narrow = ex.Criterion(lambda tree: tree.structure.diameter, "lower", name="diameter")
+    >>> narrow(ex.evolve(data, criterion=narrow, generations=2).best) <= 6
+    True
     """
 
     function: Callable[[Tree], float]
@@ -41,6 +55,7 @@ class Criterion:
 
     @property
     def is_built_in(self) -> bool:
+        """Whether it is stretch, local fitness or tree-step fitness."""
         return isinstance(self.function, _SearchScore)
 
     @property
@@ -49,7 +64,27 @@ class Criterion:
         return " ".join(self.name.capitalize().rsplit("-", 1)) if self.is_built_in else self.name
 
     def reported(self, tree: Tree) -> Score:
-        """The score to show: on a sampled network, from the sample that no search sees."""
+        """Score a tree for a report.
+
+        Above 12,000 nodes, a built-in criterion uses a sample that the search has not seen.
+
+        Parameters
+        ----------
+        tree : Tree
+            The tree to score.
+
+        Returns
+        -------
+        Score
+            Its `value`, and its standard `error` if it is an estimate.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> ex.Criterion(lambda tree: len(tree.edges()), "lower").reported(tree).value
+        14.0
+        """
         if self.is_built_in:
             return tree.score(self.name)
         return Score(self(tree), None)
@@ -60,7 +95,26 @@ class Criterion:
         return 1 if self.better == "lower" else -1
 
     def ranking(self, scores: Floats) -> Array:
-        """Positions from best to worst; among equals the earlier comes first."""
+        """Order scores from best to worst. Among equal scores the earlier comes first.
+
+        Parameters
+        ----------
+        scores : numpy.ndarray
+            Scores by this criterion.
+
+        Returns
+        -------
+        numpy.ndarray
+            Positions in `scores`.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> import explorer as ex
+        >>> leafy = ex.Criterion(lambda tree: tree.structure.leaf_share, "higher")
+        >>> leafy.ranking(np.array([0.2, 0.9, 0.5])).tolist()
+        [1, 2, 0]
+        """
         return np.argsort(self.sign * scores, kind="stable")
 
 

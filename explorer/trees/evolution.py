@@ -42,7 +42,24 @@ Mapper = Callable[..., Iterable[Any]]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Generation:
-    """A population and its scores, from best to worst. The start has index 0."""
+    """One population of a run, as `generations` yields it.
+
+    Attributes
+    ----------
+    index : int
+        The number of the generation. The starting population has 0.
+    population : tuple of Tree
+        The trees, from best to worst.
+    scores : numpy.ndarray
+        Their scores, in the same order.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> len(next(ex.generations(data, method="paper")).population)
+    24
+    """
 
     index: int
     population: tuple[Tree, ...]
@@ -50,10 +67,12 @@ class Generation:
 
     @property
     def best(self) -> Tree:
+        """The best tree of the population."""
         return self.population[0]
 
     @property
     def worst(self) -> Tree:
+        """The worst tree of the population."""
         return self.population[-1]
 
     def __repr__(self) -> str:

@@ -114,16 +114,37 @@ def compare_guides(
     seed: int = 0,
     on_step: Callable[[float], object] | None = None,
 ) -> pd.DataFrame:
-    """Search between the same random pairs with each guide and each strategy.
+    """Measure how well each guide steers a decentralized search.
 
-    A guide is a tree, distances by id such as `Hierarchy.distances()`, a `Guide`, or None.
-    A row has the share of searches that succeed, their mean hops, the standard errors of both, and
-    the mean hops of shortest paths between the same pairs.
+    A searcher sees only its neighbours, and moves to the one that the guide puts nearest to the
+    target. Every guide is tried on the same random pairs, greedily and ε-greedily.
 
+    Parameters
+    ----------
+    data : Dataset
+        The network, from `load`.
+    guides : mapping
+        The guides by name. Each is a `Tree`, a `Hierarchy`, a DataFrame of distances between nodes,
+        a function from a target's number to all nodes' distances, or None for no guide.
+    pairs : int
+        The number of searches for each guide and strategy.
+    seed : int
+        The seed of the pairs and of the random steps.
+    on_step : callable, optional
+        Is called with the share of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each guide and strategy: the share of searches that succeed, their mean hops, the
+        standard errors of both, and the mean hops of shortest paths between the same pairs.
+
+    Examples
+    --------
     >>> import explorer as ex
-    >>> data = ex.load("karate")
-    >>> table = compare_guides(data, {"baseline": ex.baseline(data)}, pairs=50)
-    >>> float(table.loc[("baseline", "greedy"), "success"])
+    >>> data = ex.load("florentine")
+    >>> guides = {"tree": ex.baseline(data), "regions": ex.infer_regions(data), "none": None}
+    >>> float(ex.compare_guides(data, guides, pairs=50).loc[("tree", "greedy"), "success"])
     1.0
     """
     network = require_dataset(data).network

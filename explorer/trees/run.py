@@ -39,7 +39,26 @@ def add_record(records: list[Record], generation: Generation) -> None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """A record of each generation. `final` is the whole of the last one, where it was kept."""
+    """A run of the genetic algorithm, as `evolve` returns it.
+
+    Attributes
+    ----------
+    dataset : Dataset
+        The data that it ran on.
+    settings : Settings
+        Every keyword of `evolve`, with the defaults filled in.
+    records : tuple of Record
+        For each generation, its `best` tree and all its `scores`.
+    final : Generation or None
+        The whole last population, if it was kept.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+    >>> run.history.shape
+    (4, 3)
+    """
 
     dataset: Dataset
     settings: Settings
@@ -54,14 +73,57 @@ class Run:
         bred: Iterable[Generation],
         earlier: Iterable[Record] = (),
     ) -> "Run":
-        """Follow generations to their end, after any that were recorded `earlier`."""
+        """Make a run from generations, consuming them to their end.
+
+        Parameters
+        ----------
+        dataset : Dataset
+            The data that they were bred on.
+        settings : Settings
+            The settings that they were bred with.
+        bred : iterable of Generation
+            At least one generation.
+        earlier : iterable of Record
+            The records of any generations before those.
+
+        Returns
+        -------
+        Run
+            The run up to the last of the generations.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> data = ex.load("florentine")
+        >>> run = ex.evolve(data, method="paper", generations=3)
+        >>> ex.Run.collect(data, run.settings, run.bred_from(0)).history.equals(run.history)
+        True
+        """
         records = list(earlier)
         for generation in bred:
             add_record(records, generation)
         return cls(dataset, settings, tuple(records), generation)
 
     def bred_from(self, index: int) -> Generator[Generation, None, None]:
-        """Breed again: from the last generation if that is kept and early enough, else from 0."""
+        """Breed the run again, starting no later than a given generation.
+
+        Parameters
+        ----------
+        index : int
+            The first generation that is needed.
+
+        Returns
+        -------
+        generator of Generation
+            It starts at the last generation if that is kept and not after `index`, and else at 0.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+        >>> [generation.index for generation in run.bred_from(1)]
+        [0, 1, 2, 3]
+        """
         network, final = self.dataset.network, self.final
         if final is None or final.index > index:
             return breed(network, self.settings)
@@ -69,7 +131,27 @@ class Run:
         return breed(network, self.settings, since=final, bests=bests)
 
     def resumed(self, generations: int | None = None, watch: Watcher = iter) -> "Run":
-        """Go on to the end, or up to more `generations`, as if the run had never stopped."""
+        """Continue the run, with the same result as if it had never stopped.
+
+        Parameters
+        ----------
+        generations : int, optional
+            A new limit on the generations. By default the run keeps its own.
+        watch : callable
+            Wraps the iterator of generations, for example `tqdm` for a progress bar.
+
+        Returns
+        -------
+        Run
+            A new, longer run.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+        >>> run.resumed(5).last_generation
+        5
+        """
         if generations is None:
             generations = self.settings.generations
         generations = require_whole(
@@ -80,7 +162,27 @@ class Run:
         return Run.collect(self.dataset, longer.settings, bred, self.records)
 
     def generation(self, index: int, watch: Watcher = iter) -> Generation:
-        """A whole population. All but the last are bred again from the seed, through `watch`."""
+        """Get a whole population. All but the last are bred again from the seed.
+
+        Parameters
+        ----------
+        index : int
+            The generation, from 0 to `last_generation`.
+        watch : callable
+            Wraps the iterator of generations, for example `tqdm` for a progress bar.
+
+        Returns
+        -------
+        Generation
+            Its trees and scores, from best to worst.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+        >>> len(run.generation(1).population)
+        24
+        """
         require_whole("generation", index, 0, self.last_generation)
         if self.final and index == self.final.index:
             return self.final
@@ -88,16 +190,17 @@ class Run:
 
     @property
     def last_generation(self) -> int:
+        """The number of the last generation. The starting population is generation 0."""
         return len(self.records) - 1
 
     @property
     def has_ended(self) -> bool:
-        """Whether it ran to its end, or was stopped before."""
+        """Whether the run reached its limit of generations or of patience."""
         return StoppingRule(self.settings, self.history["best"]).is_met
 
     @property
     def best_generation(self) -> int:
-        """Where the best tree first appeared. Without an elite it may be lost again."""
+        """The generation in which the best tree first appeared."""
         return int(self.settings.criterion.ranking(self.history["best"].to_numpy())[0])
 
     @property
@@ -107,7 +210,7 @@ class Run:
 
     @cached
     def baseline(self) -> Tree:
-        """The breadth-first tree from the top hub, to set the run against."""
+        """The breadth-first tree from the node of highest degree, for comparison."""
         return baseline_tree(self.dataset.network)
 
     @cached
@@ -117,9 +220,28 @@ class Run:
         return pd.DataFrame(rows, columns=["best", "mean", "worst"]).rename_axis("generation")
 
     def tree(self, generation: int, rank: int = 0, watch: Watcher = iter) -> Tree:
-        """Any tree of the run, by generation and rank (0 is the best).
+        """Get any tree of the run. Trees that it did not keep are bred again from the seed.
 
-        Trees that the run did not keep are bred again from its seed, through `watch`.
+        Parameters
+        ----------
+        generation : int
+            The generation, from 0 to `last_generation`.
+        rank : int
+            The tree's rank in that generation, where 0 is the best.
+        watch : callable
+            Wraps the iterator of generations, for example `tqdm` for a progress bar.
+
+        Returns
+        -------
+        Tree
+            The tree at that rank.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+        >>> run.tree(0, rank=23).stretch > run.tree(0).stretch
+        True
         """
         require_whole("generation", generation, 0, self.last_generation)
         require_whole("rank", rank, 0, self.settings.population - 1)
@@ -128,7 +250,20 @@ class Run:
         return self.generation(generation, watch).population[rank]
 
     def summary(self) -> dict[str, Any]:
-        """The best tree's scores, the baseline's, and the settings, as in `summary.json`."""
+        """Collect the best tree's scores, the baseline's and the settings, as in `summary.json`.
+
+        Returns
+        -------
+        dict
+            Plain values that JSON can hold, with the gap to the optimum where that is known.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+        >>> run.summary()["settings"]["crossover"]
+        'path'
+        """
         return {
             **self.best.scores(),
             "baseline": self.baseline.scores(),
@@ -166,14 +301,29 @@ class Run:
 def generations(
     data: Dataset, *, threads: int | None = None, **settings: Any
 ) -> Iterator[Generation]:
-    """Step the genetic algorithm of John, Granitzer and Helic (2016); the caller drives.
+    """Run the genetic algorithm one generation at a time.
+
+    Nothing is bred until you ask for the next generation, so you can stop at any point. The
+    keywords are those of `evolve`.
 
     Parameters
     ----------
+    data : Dataset
+        The network, from `load`.
+    threads : int, optional
+        The number of threads; by default, one for each core. It does not change the result.
     **settings
 
+    Returns
+    -------
+    iterator of Generation
+        The starting population, and then each later one.
+
+    Examples
+    --------
     >>> import explorer as ex
-    >>> [step.index for step in ex.generations(ex.load("karate"), method="paper", generations=2)]
+    >>> data = ex.load("florentine")
+    >>> [step.index for step in ex.generations(data, method="paper", generations=2)]
     [0, 1, 2]
     """
     return breed(require_dataset(data).network, Settings.of(**settings), threads)
@@ -181,26 +331,92 @@ def generations(
 
 @takes(Settings)
 def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run:
-    """Run the genetic algorithm to its end.
+    """Evolve a spanning tree that is good to navigate by.
+
+    This is the genetic algorithm of John, Granitzer and Helic (2016), by default with local search.
+    Trees span the largest connected component, and ignore direction and weights.
+
+    Each operator can be your own function, which must draw only from the NumPy generator `rng`:
+    `selection(population, scores, rng)` returns one tree of the population, which is sorted from
+    best to worst; `crossover(first, second, rng)` returns two trees; and `mutation(tree, rng)`
+    returns one.
 
     Parameters
     ----------
+    data : Dataset
+        The network, from `load`.
+    threads : int, optional
+        The number of threads; by default, one for each core. It does not change the result.
     **settings
 
+    Returns
+    -------
+    Run
+        Its `best` tree, the `baseline` to compare it with, and its `history`.
+
+    Examples
+    --------
     >>> import explorer as ex
-    >>> run = ex.evolve(ex.load("karate"), method="paper", seed=1)
-    >>> bool(run.best.stretch < run.history["best"][0])
+    >>> data = ex.load("florentine")
+    >>> run = ex.evolve(data, method="paper", seed=1)
+    >>> run.best.stretch < run.tree(0).stretch
     True
+    >>> def among_the_best(population, scores, rng):
+    ...     return population[rng.integers(3)]
+    >>> ex.evolve(data, selection=among_the_best).summary()["settings"]["selection"]
+    'own among_the_best'
     """
     checked = Settings.of(**settings)
     return Run.collect(data, checked, breed(require_dataset(data).network, checked, threads))
 
 
 def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | None:
-    """A provably best tree, or None where none is within reach (see `known_optimum`)."""
+    """Find a provably best tree, where that is feasible.
+
+    For stretch it is feasible on up to 16 nodes, and on cycles, complete bipartite networks and
+    networks with a node linked to all others. For tree-step fitness it is feasible on up to 12,000
+    nodes.
+
+    Parameters
+    ----------
+    data : Dataset
+        The network, from `load`.
+    criterion : str or Criterion
+        What makes a tree good, as in `evolve`.
+
+    Returns
+    -------
+    Tree or None
+        A tree that no other beats, or None if none is known.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> ex.optimum(data).stretch <= ex.baseline(data).stretch
+    True
+    """
     return known_optimum(require_dataset(data).network, Settings.of(criterion=criterion).criterion)
 
 
 def baseline(data: Dataset) -> Tree:
-    """The breadth-first tree from the node of highest degree."""
+    """Build the breadth-first tree from the node of highest degree.
+
+    Parameters
+    ----------
+    data : Dataset
+        The network, from `load`.
+
+    Returns
+    -------
+    Tree
+        The tree, in which neighbours were visited in the order of their ids.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> ex.baseline(data).facts()["main hub"]
+    'Medici'
+    """
     return baseline_tree(require_dataset(data).network)

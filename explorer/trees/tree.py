@@ -25,7 +25,32 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree:
-    """`parent[v]` is the parent of node v, and -1 at the root. Scores are computed on first use."""
+    """A spanning tree of a network. Its scores are computed on first use.
+
+    Nodes are numbered from 0, in the order of `network.nodes`. `Tree.from_edges` takes the nodes
+    themselves.
+
+    Parameters
+    ----------
+    network : Network
+        The network that the tree spans, such as `data.network`. Its `neighbours(v)` gives the
+        numbers of the nodes that are linked to node number v.
+    parent : array of int
+        `parent[v]` is the number of node v's parent, and -1 at the root. It is copied.
+
+    Raises
+    ------
+    ExplorerError
+        If the parents are not a spanning tree of the network. The message says why.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import explorer as ex
+    >>> square = ex.load(nx.cycle_graph(4))
+    >>> round(ex.Tree(square.network, [-1, 0, 1, 2]).stretch, 3)
+    1.333
+    """
 
     network: Network
     parent: Nodes
@@ -35,12 +60,62 @@ class Tree:
 
     @classmethod
     def unchecked(cls, network: Network, parent: Nodes) -> "Tree":
+        """Make a tree without checking or copying its parents, as the built-in operators do.
+
+        Parents that are not a spanning tree can then crash Python.
+
+        Parameters
+        ----------
+        network : Network
+            The network that the tree spans.
+        parent : numpy.ndarray of int32
+            Each node's parent, and -1 at the root.
+
+        Returns
+        -------
+        Tree
+            A tree that shares the array.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> ex.Tree.unchecked(tree.network, tree.parent).parent is tree.parent
+        True
+        """
         tree = object.__new__(cls)
         vars(tree).update(network=network, parent=parent)
         return tree
 
     @classmethod
     def from_edges(cls, network: Network, edges: Iterable[tuple[Any, Any]]) -> "Tree":
+        """Build a tree from its edges.
+
+        Parameters
+        ----------
+        network : Network
+            The network that the tree spans, such as `data.network`.
+        edges : iterable of pairs
+            Pairs of nodes or of their text ids, in either direction.
+
+        Returns
+        -------
+        Tree
+            The tree with those edges.
+
+        Raises
+        ------
+        ExplorerError
+            If an edge is not in the network, a node is left out, or there is a cycle.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import explorer as ex
+        >>> square = ex.load(nx.cycle_graph(4))
+        >>> ex.Tree.from_edges(square.network, [(0, 1), (1, 2), (2, 3)]).structure.diameter
+        3
+        """
         nodes, count = network.nodes, network.node_count
         pairs = _numbered_edges(network, edges)
         if not pairs:
@@ -67,11 +142,30 @@ class Tree:
         return cls.unchecked(network, np.maximum(parent, -1).astype(np.int32))
 
     def within(self, network: Network) -> "Tree":
+        """Carry the tree over to another network with the same ids.
+
+        Parameters
+        ----------
+        network : Network
+            A network that has all of the tree's edges.
+
+        Returns
+        -------
+        Tree
+            A tree with the same edges, which is scored against that network.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.within(ex.load("florentine").network).edges() == tree.edges()
+        True
+        """
         return self if network is self.network else Tree.from_edges(network, self.id_edges())
 
     @cached
     def shape(self) -> Shape:
-        """The same tree, rooted at its centroid."""
+        """The tree rooted at its centroid, as arrays: parent, preorder, position, size, depth."""
         return centred_shape(self.parent)
 
     @property
@@ -90,9 +184,27 @@ class Tree:
         return self.score("tree_step_fitness").value
 
     def score(self, name: str, in_search: bool = False) -> Score:
-        """One of the three scores, with its standard error where it is an estimate.
+        """Compute one of the three scores, with its standard error.
 
-        Only a search asks for `in_search`, which uses the sample that searches may see.
+        Parameters
+        ----------
+        name : str
+            "stretch", "local-fitness" or "tree-step-fitness".
+        in_search : bool
+            Above 12,000 nodes, estimate from the sample of nodes that the search uses, and not from
+            the independent sample that results are reported from.
+
+        Returns
+        -------
+        Score
+            Its `value`, and its `error`, which is None where the value is exact.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.score("stretch") == (tree.stretch, None)
+        True
         """
         network = self.network
         name = require_choice("The score", name.replace("-", "_"), SCORE_NAMES)
@@ -107,27 +219,101 @@ class Tree:
 
     @cached
     def structure(self) -> Structure:
-        """Degrees, betweenness, hubs, depths and diameter."""
+        """The tree's `degree`, `betweenness` and `depth` by node number, its hubs and diameter."""
         return measure_structure(self.shape)
 
     def slim(self) -> None:
-        """Let go of what is quickly derived again, and takes ten times the room of the parents."""
+        """Free the cached `shape` and `structure`, which take ten times the parents' memory.
+
+        They are computed again when they are next needed.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.slim()
+        """
         self.__dict__.pop("shape", None)
         self.__dict__.pop("structure", None)
 
     def pairs(self) -> Nodes:
-        """One row of (child, parent) for each edge, by node number."""
+        """List the edges by node number, as `parent` has them.
+
+        Returns
+        -------
+        numpy.ndarray
+            One row of (child, parent) for each edge.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.pairs().shape
+        (14, 2)
+        """
         return edges_of(self.parent)
 
     def edges(self) -> list[tuple[Hashable, Hashable]]:
+        """List the edges, with the tree rooted at its centroid.
+
+        Returns
+        -------
+        list of tuple
+            (child, parent) for each edge. The nodes are those that you gave to `load`, or text ids
+            if the data came from a file or the catalogue.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import explorer as ex
+        >>> ex.baseline(ex.load(nx.path_graph(3))).edges()
+        [(0, 1), (2, 1)]
+        """
         nodes = self.network.nodes
         return [(nodes[a], nodes[b]) for a, b in edges_of(self.shape.parent).tolist()]
 
     def id_edges(self) -> list[tuple[str, str]]:
+        """List the same edges as `edges`, by text id, as files have them.
+
+        Returns
+        -------
+        list of tuple of str
+            (child, parent) for each edge.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import explorer as ex
+        >>> ex.baseline(ex.load(nx.path_graph(3))).id_edges()
+        [('0', '1'), ('2', '1')]
+        """
         ids = self.network.ids
         return [(ids[a], ids[b]) for a, b in edges_of(self.shape.parent).tolist()]
 
     def to_networkx(self, directed: bool = False) -> "nx.Graph":
+        """Convert the tree to a networkx graph.
+
+        If the data came from a networkx graph, nodes and edges get copies of the attributes that
+        they had at loading. Of parallel edges, the last with attributes gives them.
+
+        Parameters
+        ----------
+        directed : bool
+            Whether each edge runs from the parent to the child.
+
+        Returns
+        -------
+        networkx.Graph or networkx.DiGraph
+            The tree. `graph.graph["root"]` is its root, which is the centroid.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> graph = tree.to_networkx(directed=True)
+        >>> graph.graph["root"], graph.out_degree("Medici")
+        ('Medici', 6)
+        """
         import networkx as nx
 
         nodes, ids, originals = self.network.nodes, self.network.ids, self.network.originals
@@ -144,7 +330,20 @@ class Tree:
         return graph
 
     def scores(self) -> dict[str, Any]:
-        """All three criteria and the structure measures, as the `score` command prints them."""
+        """Collect the three scores and the structure measures, as the `score` command does.
+
+        Returns
+        -------
+        dict
+            Plain values that JSON can hold. Hubs are given by text id.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.scores()["main_hub"]
+        'Medici'
+        """
         structure, ids = self.structure, self.network.ids
         scores = {name: self.score(name) for name in SCORE_NAMES}
         return {
@@ -163,7 +362,20 @@ class Tree:
         }
 
     def facts(self) -> dict[str, Any]:
-        """The main measures, for display."""
+        """Collect the main measures, rounded for display.
+
+        Returns
+        -------
+        dict
+            Each value under its caption.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.facts()["main hub"]
+        'Medici'
+        """
         structure = self.structure
         return {
             **{name.replace("_", " "): f"{self.score(name):.4f}" for name in SCORE_NAMES},

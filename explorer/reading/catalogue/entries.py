@@ -52,7 +52,24 @@ def load_entry(name: str, progress: Progress | None = None) -> Dataset:
 
 
 def at_hand(name: str) -> bool:
-    """Whether a data set of the catalogue loads without a download."""
+    """Tell whether a data set of the catalogue loads without a download.
+
+    Parameters
+    ----------
+    name : str
+        A name in the catalogue, such as "wikipedia".
+
+    Returns
+    -------
+    bool
+        True if it is bundled, in the cache, or in the folder that `EXPLORER_DATA_DIR` names.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> ex.at_hand("karate")
+    True
+    """
     return CATALOGUE[require_choice("The name", name, CATALOGUE)].at_hand
 
 
