@@ -40,7 +40,7 @@ def _polygons(shape: Geometry) -> list[Geometry]:
 def _enclosed(ring: Geometry) -> Geometry:
     lon, lat = shapely.get_coordinates(ring).T
     steps = np.abs(np.diff(lon))
-    # An edge from one side of the map to the other is meant, if the outline then holds together.
+    # An edge across the whole map is taken as intended if the outline is valid with it.
     if not (np.isin(steps[steps > 180], 360).all() and ring.is_simple):
         lon = np.unwrap(lon, period=360)
     if abs(lon[-1] - lon[0]) > 180:  # it goes round a pole

@@ -283,7 +283,7 @@ class Dataset:
 
     @cached
     def _centres(self) -> Floats:
-        """A node without a place lies amid those that it exchanges with, weighted by flow."""
+        """Each node's centre. Without a place, it is the flow-weighted mean of its partners'."""
         assert self.places
         centres, is_placed = self.places.centres.copy(), self.places.is_placed.copy()
         exchange = self.flows.weights + self.flows.weights.T
@@ -353,7 +353,7 @@ class Dataset:
 
 
 def require_dataset(data: object) -> Dataset:
-    """Stop a path or a graph early, with the call that turns it into a data set."""
+    """Refuse a path or a graph, and say that it must be loaded first."""
     if not isinstance(data, Dataset):
         raise TypeError(f"Expected a Dataset, not {type(data).__name__}: call explorer.load first.")
     return data

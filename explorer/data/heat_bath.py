@@ -3,11 +3,11 @@
 import numpy as np
 from numba import njit
 
-_NEGLIGIBLE = 12  # temperatures above the least cost
+_NEGLIGIBLE = 12  # a move that costs this many temperatures more than the least is never drawn
 
 
 @njit(cache=True, nogil=True, inline="always")
-def offer(
+def heat_bath_step(
     cost: float, least: float, odds: float, temperature: float, rng: np.random.Generator
 ) -> tuple[bool, float, float]:
     """Whether this move replaces the one drawn so far, and the new `least` and `odds`.

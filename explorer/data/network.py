@@ -102,7 +102,7 @@ class Network:
 
     @cached
     def graph(self) -> sparse.csr_array:
-        """`adjacency` in floats, to which SciPy's searches would else convert it at each call."""
+        """`adjacency` in floats, so that SciPy's searches need not convert it at each call."""
         return self.adjacency.astype(float)
 
     @cached

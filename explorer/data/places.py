@@ -66,7 +66,7 @@ class Places:
 
     @cached
     def centres(self) -> Floats:
-        """The centres of the places' main lands: French Guiana must not draw France into Spain."""
+        """The centre of each place's largest part, so that overseas territories do not shift it."""
         return centres_of(self.shapes, main_land=True)
 
 

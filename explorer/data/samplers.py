@@ -16,7 +16,7 @@ from explorer.data.network import Network
 from explorer.errors import ExplorerError, require_choice, require_whole
 
 SAMPLERS = ("deletion", "induced-walk", "walk")
-_STEPS_A_NODE = 100  # after so many, a walk is stuck in a corner, and goes on from a visited node
+_STEPS_A_NODE = 100  # after so many, a walk counts as stuck and restarts from a visited node
 
 
 def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0) -> Dataset:
@@ -52,7 +52,7 @@ def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0)
     seed = require_whole("seed", seed, 0)
     rng = np.random.default_rng(seed)
     if sampler == "deletion":
-        chosen = _survivors(network, nodes, rng)
+        chosen = _after_deletion(network, nodes, rng)
     else:
         chosen, walked = _walk(network.indptr, network.indices, nodes, rng)
     chosen = np.sort(chosen)
@@ -84,7 +84,7 @@ def parse_sample(text: str) -> tuple[int, str, int]:
     return int(parts[1]), parts[2] or SAMPLERS[0], int(parts[3] or 0)
 
 
-def _survivors(network: Network, size: int, rng: np.random.Generator) -> Array:
+def _after_deletion(network: Network, size: int, rng: np.random.Generator) -> Array:
     order = rng.permutation(network.node_count)
     shuffled = network.adjacency[order][:, order]
 
@@ -93,7 +93,7 @@ def _survivors(network: Network, size: int, rng: np.random.Generator) -> Array:
         return np.flatnonzero(component == np.bincount(component).argmax())
 
     left = bisect_left(range(len(order)), size, lo=size, key=lambda left: len(largest(left)))
-    # One deletion more would cut off too many, so the few beyond the size go from the rim.
+    # One more deletion would cut off too many nodes, so the farthest few are dropped instead.
     reached, _ = breadth_first_order(shuffled[:left, :left], largest(left)[0])
     return order[reached[:size]]
 

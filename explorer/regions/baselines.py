@@ -1,4 +1,4 @@
-"""What the places' totals alone let one expect."""
+"""The flows that are expected from the places' totals alone."""
 
 import numpy as np
 from scipy import sparse

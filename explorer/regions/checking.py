@@ -1,4 +1,4 @@
-"""Whether to believe a hierarchy: refit it with pairs held out and other seeds, and compare."""
+"""Cross-validating a hierarchy: refit it with pairs held out and other seeds, and compare."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -269,14 +269,14 @@ def _refit(
         return held.refit(seed, effort, on_step), held
     changes = {"seed": seed, "effort": effort, "loops": False}
     for stage in region_stages(
-        hiding(hierarchy.dataset, baseline.mask), **settings.describe() | changes
+        _with_hidden_pairs(hierarchy.dataset, baseline.mask), **settings.describe() | changes
     ):
         on_step(stage.done)
     refit = stage.hierarchy()
     return refit.merges, Fold(replace(refit.expectation, dataset=hierarchy.dataset), baseline.mask)
 
 
-def hiding(data: Dataset, mask: Mask) -> Dataset:
+def _with_hidden_pairs(data: Dataset, mask: Mask) -> Dataset:
     """The same data, with the hidden pairs listed as unknown."""
     everyone = np.arange(len(data.names))
     hidden = ~mask.shows(everyone[:, None], everyone) & data.flows.known()

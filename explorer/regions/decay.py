@@ -62,7 +62,7 @@ class DistanceModel:
     def improved(
         self, parameters: Floats, covariate: Array, objective: Objective, pull: Floats, mass: Floats
     ) -> Floats:
-        """Better parameters, given each pair's pull and mass under the present ones."""
+        """Better parameters, given each pair's pull and mass (see `Objective`) under these."""
         if self.form in ("curve", "bins"):
             below = covariate.ravel().astype(np.intp)
             share, count = covariate.ravel() - below, len(parameters)

@@ -25,7 +25,7 @@ from explorer.regions.settings import RegionSettings
 
 @dataclass(frozen=True, eq=False)
 class _Task:
-    """What all stages share. The search sees flows of mean size 1, one connected part at a time."""
+    """What all stages share. Flows are scaled to a mean of 1, and fitted one part at a time."""
 
     dataset: Dataset
     settings: RegionSettings

@@ -70,7 +70,7 @@ class Gravity:
             )
             if left < rounds - _FEWEST_ROUNDS and np.allclose(w_in, before, _SETTLED, 0):
                 break
-            if under and left % 2:  # in turns, or both would make up for the same shortfall
+            if under and left % 2:  # in turns, or both would correct the same error
                 f = pooled_ratios(parts, by_merge, merge_mass)
             elif left >= _LAST_ROUNDS:
                 decay = model.improved(decay, self._covariates, POISSON, by_class, class_mass)

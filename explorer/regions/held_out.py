@@ -80,7 +80,7 @@ class Fold:
 
     def tree_deviance(self, merges: Merges) -> float:
         """With the levels that a hierarchy has."""
-        f = self._never_zero(merges.f, merge_sums(self.in_view, merges.parts)[1])
+        f = self._smoothed(merges.f, merge_sums(self.in_view, merges.parts)[1])
         return float(self._deviance(_cost(*self._hidden_sums(merges.parts), f).sum()))
 
     def section_deviances(self, merges: Merges) -> Floats:
@@ -88,7 +88,7 @@ class Fold:
         hierarchy's merges above them."""
         parts, count = merges.parts, len(merges.f) + 1
         seen, hidden = merge_sums(self.in_view, parts), self._hidden_sums(parts)
-        f = self._never_zero(pooled_ratios(parts, *seen), seen[1])
+        f = self._smoothed(pooled_ratios(parts, *seen), seen[1])
         inside = sums_below(parts, np.column_stack([*seen, *hidden])).T
         f_inside = np.maximum(inside[0] * power(inside[1], -1), f)
         as_one_region = _cost(inside[2], inside[3], f_inside)
@@ -102,7 +102,7 @@ class Fold:
     def partition_deviance(self, labels: Array) -> float:
         """With one level inside each group, and one between them."""
         places, count = np.argsort(labels, kind="stable"), len(labels)
-        # A tree in which each group is a cluster lets the sums by merge serve.
+        # Make each group a cluster of a tree, so that the sums by merge can be reused.
         is_inside = labels[places[1:]] == labels[places[:-1]]
         parts, classes = _chained(places, is_inside), np.zeros(count - 1, int)
         classes[: is_inside.sum()] = 1 + labels[places[1:]][is_inside]
@@ -110,7 +110,7 @@ class Fold:
             np.bincount(classes, sums)
             for sums in (*merge_sums(self.in_view, parts), *self._hidden_sums(parts))
         )
-        f = self._never_zero(flow * power(expected, -1), expected)
+        f = self._smoothed(flow * power(expected, -1), expected)
         return float(self._deviance(_cost(hidden[0], hidden[1], f).sum()))
 
     def _hidden_sums(self, parts: Nodes) -> tuple[Array, Floats]:
@@ -118,8 +118,8 @@ class Fold:
         observed = np.bincount(joining_merges(parts, origins, destinations), flow, len(parts))
         return observed, merge_sums(self._hidden, parts)[1]
 
-    def _never_zero(self, f: Floats, expected: Array) -> Floats:
-        """Where no flow was seen, half of the least flow is, or one hidden flow would cost all."""
+    def _smoothed(self, f: Floats, expected: Array) -> Floats:
+        """Count no flow as half the least flow, or one hidden flow could cost infinitely much."""
         unseen, least = expected[f == 0].sum(), self.flows_in_view.data.min() / self.unit
         lowest = f[f > 0].min()
         return np.where(f > 0, f, min(least / 2 / unseen, lowest) if unseen > 0 else lowest)

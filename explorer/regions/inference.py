@@ -51,7 +51,7 @@ def infer_regions(data: Dataset, **settings: Any) -> Hierarchy:
 
 
 def last_hierarchy(stages: Iterable[Stage]) -> Hierarchy:
-    """Follow stages to their end."""
+    """Run a search to its end, and return its hierarchy."""
     return deque(stages, maxlen=1)[0].hierarchy()
 
 
@@ -91,7 +91,7 @@ def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
         notes.append("The settings of g(d) have no effect, since the fit is not spatial.")
     if chosen.method != "modular":
         return free_stages(data, chosen, tuple(notes))
-    return _tested_at_the_end(fit.modular_stages(data, chosen, tuple(notes)), data, chosen)
+    return _with_significance_test(fit.modular_stages(data, chosen, tuple(notes)), data, chosen)
 
 
 def most_places(settings: RegionSettings) -> int:
@@ -101,7 +101,9 @@ def most_places(settings: RegionSettings) -> int:
 
 def _refuse_unfit_data(data: Dataset, settings: RegionSettings) -> None:
     if len(data.names) > most_places(settings):
-        fit_name = f"{'a spatial fit by ' if settings.spatial else ''}the method {settings.method}"
+        fit_name = f"the method {settings.method}"
+        if settings.spatial:
+            fit_name = f"a spatial fit by {fit_name}"
         raise ExplorerError(
             f"{data.title} has {len(data.names):,} places; "
             f"{fit_name} is limited to {most_places(settings):,}."
@@ -114,10 +116,10 @@ def _refuse_unfit_data(data: Dataset, settings: RegionSettings) -> None:
         data.require_distances()
 
 
-def _tested_at_the_end(
+def _with_significance_test(
     stages: Iterator[Stage], data: Dataset, settings: RegionSettings
 ) -> Iterator[Stage]:
-    """Any flows give regions, even noise. Where a test costs little, say if these mean nothing."""
+    """Where a test is cheap, add a note if the regions predict no better than the baseline."""
     pairs = len(data.names) ** 2 if settings.spatial else data.flows.weights.nnz
     for stage in stages:
         if stage.done == 1 and pairs <= _MOST_TESTED_PAIRS and not shows_hierarchy(data, settings):

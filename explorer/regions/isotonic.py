@@ -19,14 +19,14 @@ def pooled_ratios(parts: Array, pull: Floats, mass: Floats) -> Floats:
     below = np.full((merges, 2), -1)  # a merge's two subheaps
     for merge in range(merges):
         first, second = parts[merge, 0] - merges - 1, parts[merge, 1] - merges - 1
-        heap = _melded(max(first, -1), max(second, -1), ratio, below)
+        heap = _merge_heaps(max(first, -1), max(second, -1), ratio, below)
         ratio[merge] = pull[merge] / mass[merge] if mass[merge] > 0 else 0.0
         while heap >= 0 and ratio[heap] <= ratio[merge]:
             pull[merge] += pull[heap]
             mass[merge] += mass[heap]
             ratio[merge] = pull[merge] / mass[merge] if mass[merge] > 0 else 0.0
             pool[heap] = merge
-            heap = _melded(below[heap, 0], below[heap, 1], ratio, below)
+            heap = _merge_heaps(below[heap, 0], below[heap, 1], ratio, below)
         below[merge, 0] = heap  # it is now the least of all, so it heads its own heap
     for merge in range(merges - 1, -1, -1):
         ratio[merge] = ratio[pool[merge]]
@@ -34,7 +34,7 @@ def pooled_ratios(parts: Array, pull: Floats, mass: Floats) -> Floats:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _melded(first: int, second: int, key: Floats, below: Array) -> int:
+def _merge_heaps(first: int, second: int, key: Floats, below: Array) -> int:
     """Join two skew heaps, and return the head. -1 is the empty heap."""
     head = last = -1
     while first >= 0 or second >= 0:

@@ -25,7 +25,7 @@ def with_loops(problem: Problem, loops: Floats) -> Problem:
 def fit_levels(problem: Problem, merges: Merges) -> tuple[Merges, float, Floats]:
     """The merges at their best levels and no longer in order, the loops' f, and (w_out, w_in)."""
     objective, loop_f, w_in, value = problem.objective, float(merges.f.max()), None, np.inf
-    order = np.ix_(*[merges.order] * 2)
+    order = np.ix_(merges.order, merges.order)
     for _ in range(_ROUNDS):
         affinity = merges.affinity() + loop_f * np.eye(len(problem))
         w_out, w_in = problem.fit_strengths(affinity, w_in, rounds=5)

@@ -146,7 +146,9 @@ def scalar_power(value: float, exponent: int) -> float:
     """`power` for kernels, and for the exponents -1 to 2 that objectives have."""
     if exponent < 0:
         return 1 / value if value > 0 else 0.0
-    return 1.0 if exponent == 0 else value if exponent == 1 else value * value
+    if exponent == 0:
+        return 1.0
+    return value if exponent == 1 else value * value
 
 
 @njit(cache=True, nogil=True, inline="always")

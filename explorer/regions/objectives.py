@@ -39,7 +39,7 @@ class Objective:
         return pull, others if self.high == 1 else others**self.high
 
     def best_factor(self, pull: Array, mass: Array) -> Floats:
-        """The best x. It is 0 where nothing pulls."""
+        """The best x. It is 0 where the pull is 0."""
         return (pull * power(mass, -1)) ** (1 / (self.high - self.low))
 
     def cost(self, pull: Array, mass: Array, factor: Array) -> Floats:

@@ -22,7 +22,7 @@ def merges_of(parts: Array, f: Floats, flows: sparse.csr_array) -> Merges:
     """
     components = Components.of(flows)
     parts, f = by_level(*_joined(parts.astype(np.int32), f, components))
-    f, aside = _snapped(f), int((~components.counts).sum())
+    f, aside = _with_equal_ties(f), int((~components.counts).sum())
     parts, gains = split_ties(parts, f, len(f) - aside, flows)
     order = _undoing_order(parts, f, gains, aside)[::-1]
     parts = reordered(parts, order)
@@ -59,7 +59,7 @@ def _joined(parts: Nodes, f: Floats, components: Components) -> tuple[Nodes, Flo
     return np.array(joined, np.int32), np.append(f[kept], np.zeros(len(joined) - len(kept)))
 
 
-def _snapped(falling: Floats) -> Floats:
+def _with_equal_ties(falling: Floats) -> Floats:
     """Levels that differ by rounding alone, made equal."""
     is_new = np.append(True, falling[1:] < falling[:-1] * (1 - _SAME_LEVEL))
     return falling[is_new][is_new.cumsum() - 1]

@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit
 
 from explorer.data.arrays import Floats, Nodes
-from explorer.data.heat_bath import offer
+from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import index_tree
 from explorer.regions.model import best_factor, scalar_power
 
@@ -42,7 +42,7 @@ def sweep(
     temperature: float,
     rng: np.random.Generator,
 ) -> None:
-    """Offer every subtree every edge, and draw one in proportion to exp(−objective / temperature).
+    """Move each subtree to an edge drawn in proportion to exp(−objective / temperature).
 
     `pull` and `mass` hold both directions of each pair, with u and v but without the tree.
     """
@@ -111,15 +111,17 @@ def sweep(
             sums = (down[node, _PULL], down[node, _MASS], up_pull, up_mass)
             edge = by_high[node] if high == 1 else by_low[node]
             x, y = _best_point(sums, edge, low, high, node < count, above == root, top < count)
-            # A subtree that nothing pulls on has no best point, and stays.
+            # A subtree without flow to the rest has no best point, and stays.
             cost = _cost(sums, x, y, low) if x * y > 0 else np.inf
-            if node == other:  # the closed form is not exact on every border, so staying competes
+            if (
+                node == other
+            ):  # the closed form is not exact on every border, so staying put is a candidate
                 staying = _cost(sums, np.exp(-near), np.exp(-far), low)
                 if not cost < staying:
                     cost, x, y = staying, np.exp(-near), np.exp(-far)
             if low == 0:
                 cost += 2 * (down[node, _PATHS] + up_paths)
-            is_drawn, least, odds = offer(cost, least, odds, temperature, rng)
+            is_drawn, least, odds = heat_bath_step(cost, least, odds, temperature, rng)
             if is_drawn:
                 target, to_node, to_above = node, x, y
 

@@ -68,7 +68,7 @@ def _unrooted(fit: Fit) -> tuple[Nodes, Floats]:
 
 
 def _places_below(shape: Shape, count: int) -> Floats:
-    return subtree_sums(shape, 1.0 * (np.arange(len(shape.parent)) < count))
+    return subtree_sums(shape, (np.arange(len(shape.parent)) < count).astype(float))
 
 
 def _most_modular_edge(shape: Shape, observed: Floats) -> int:

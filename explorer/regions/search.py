@@ -1,4 +1,4 @@
-"""The default search: an agglomerative start, then annealed subtree moves."""
+"""The method `search`: an agglomerative start, then annealed subtree moves."""
 
 import os
 from collections.abc import Iterator
@@ -41,14 +41,14 @@ def annealing_search(problem: Problem, rng: np.random.Generator, effort: float) 
         )
         yield Step(fit, 1.0)
         return
-    problem = _with_trace(problem, u, v)
+    problem = _with_pseudocounts(problem, u, v)
     best = _scored(agglomerate(problem, u, v), problem)
     usual = min(max(_PAIR_VISITS / count**2, _FEWEST_SWEEPS), _SWEEPS_A_PLACE * count)
     sweeps = max(4, int(effort * usual))
     settling = np.zeros(min(_SWEEPS_A_REFIT, 2 + sweeps // 50))
     if problem.known.sum() < count * (count - 1):
         share = min(_cooled(best, settling, rng).value / (problem.value(1.0, u, v) + 1e-300), 1)
-        best = _scored(best.tree, _with_guesses(problem, u, v, share**2))
+        best = _scored(best.tree, _with_imputed_flows(problem, u, v, share**2))
     rounds = _reheats if sweeps >= 4 * _CHAINS * _ROUNDS else _one_cooling
     yield _step(best, 0.0)
     for chain, done in rounds(best, sweeps, rng):
@@ -62,7 +62,7 @@ def annealing_search(problem: Problem, rng: np.random.Generator, effort: float) 
     yield _step(best, 1.0)
 
 
-def _with_trace(problem: Problem, u: Floats, v: Floats) -> Problem:
+def _with_pseudocounts(problem: Problem, u: Floats, v: Floats) -> Problem:
     """Put a trace of flow into each empty pair: 2% of what strengths give, or of the least flow.
 
     Where flows are sparse the best fit lies at infinity, with edges that grow without end and drag
@@ -73,7 +73,7 @@ def _with_trace(problem: Problem, u: Floats, v: Floats) -> Problem:
     return replace(problem, observed=np.where(has_flow, problem.observed, trace))
 
 
-def _with_guesses(problem: Problem, u: Floats, v: Floats, weight: float) -> Problem:
+def _with_imputed_flows(problem: Problem, u: Floats, v: Floats, weight: float) -> Problem:
     """Let each unknown pair count faintly, as the flow that the baseline expects.
 
     Nothing else holds the edge above two neighbours whose own flow is unknown, and it would drift.

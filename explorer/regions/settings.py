@@ -36,7 +36,7 @@ class RegionSettings:
         captions=("left out", "fitted"), needs={"method": "search"},
     )  # fmt: skip
     effort: float = setting(
-        float, "Effort", "times the usual work, except for paper", 1.0, high=1_000,
+        float, "Effort", "a factor on the work of the search; paper ignores it", 1.0, high=1_000,
         sweep=(0.01, 0.1, 1),
     )  # fmt: skip
     seed: int = setting(int, "Seed", "the seed of all random choices", 0, can_vary=False)
@@ -53,7 +53,7 @@ class RegionSettings:
             raise ExplorerError(f"The method modular cannot {what}; search and paper can.")
 
     def changed(self, name: str, value: Any) -> "RegionSettings":
-        """The same with one other value. Where `modular` and another setting clash, that wins."""
+        """The same with one other value. If it clashes with an old one, the old one gives way."""
         values = asdict(self)
         if (name, value) == ("method", "modular"):
             del values["objective"], values["loops"]

@@ -24,7 +24,7 @@ class Unrooted(NamedTuple):
 
     def affinity(self) -> Floats:
         """exp(−path length) for all pairs."""
-        closeness = np.empty((len(self.u),) * 2)
+        closeness = np.empty((len(self.u), len(self.u)))
         _fill_affinity(self.parent, self.length, closeness)
         return closeness
 

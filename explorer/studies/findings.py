@@ -57,16 +57,16 @@ def findings(study: Study) -> pd.DataFrame:
 
 
 def _text(value: float) -> str:
-    return (
-        "undefined" if pd.isna(value) else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-    )
+    if pd.isna(value):
+        return "undefined"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
-def _number(what: str, ours: float, paper: float | None) -> Finding:
+def _number(what: str, ours: float, paper: float | None, least_tolerance: int = 0) -> Finding:
     if paper is None:
         return Finding(what, _text(ours))
-    room = max(_TOLERANCE * abs(paper), "hubs" in what)
-    return Finding(what, _text(ours), f"{paper:g}", _verdict(abs(ours - paper) <= room))
+    tolerance = max(_TOLERANCE * abs(paper), least_tolerance)
+    return Finding(what, _text(ours), f"{paper:g}", _verdict(abs(ours - paper) <= tolerance))
 
 
 def _verdict(holds: Any) -> str:
@@ -84,8 +84,8 @@ def _is_lower(first: Any, second: Any) -> str:
     )
 
 
-class _Boxes:
-    """A study's boxes, as costs: lower is better."""
+class _ScoresBySetting:
+    """A study's scores by setting, as costs: lower is better."""
 
     def __init__(self, study: Study) -> None:
         assert study.plan.criterion
@@ -102,11 +102,16 @@ class _Boxes:
         return f"{setting} (median {_text(self.medians[setting])})"
 
     def extreme(self, what: str, claimed: str, among: Any, worst: bool = False) -> Finding:
-        """Whether the claimed setting beats its nearest rival, or trails it."""
-        ranked = self.ranked(among)[:: -1 if worst else 1]
-        pair = [self.costs[claimed], self.costs[next(s for s in ranked if s != claimed)]]
-        ours = self.named(ranked[0]) + f"; {self.named(claimed)}" * (ranked[0] != claimed)
-        return Finding(what, ours, claimed, _is_lower(*pair[:: -1 if worst else 1]))
+        """Test the claim that a setting is the best, or the worst, against its nearest rival."""
+        ranked = self.ranked(among)
+        if worst:
+            ranked.reverse()
+        rival = next(setting for setting in ranked if setting != claimed)
+        better, worse = (rival, claimed) if worst else (claimed, rival)
+        ours = self.named(ranked[0])
+        if ranked[0] != claimed:
+            ours += f"; {self.named(claimed)}"
+        return Finding(what, ours, claimed, _is_lower(self.costs[better], self.costs[worse]))
 
     def versus(self, what: str, better: str, worse: str, paper: str) -> Finding:
         ours = f"{_text(self.medians[better])} against {_text(self.medians[worse])}"
@@ -114,37 +119,37 @@ class _Boxes:
 
 
 def _elite(study: Study) -> Iterator[Finding]:
-    boxes = _Boxes(study)
+    scores = _ScoresBySetting(study)
     best = published.BEST_ELITE.get(getattr(study.plan.criterion, "name", ""), "5")
-    yield boxes.extreme("worst elite", "0", boxes.costs, worst=True)
-    yield boxes.extreme("best elite", best, boxes.costs)
-    yield boxes.versus(f"an elite of {best} against one of 10", best, "10", "slightly better")
+    yield scores.extreme("worst elite", "0", scores.costs, worst=True)
+    yield scores.extreme("best elite", best, scores.costs)
+    yield scores.versus(f"an elite of {best} against one of 10", best, "10", "slightly better")
 
 
 def _mutation(study: Study) -> Iterator[Finding]:
-    boxes = _Boxes(study)
-    constant = [setting for setting in boxes.costs if "decaying" not in setting]
-    yield boxes.extreme("worst rate", "0%", constant, worst=True)
-    yield boxes.extreme("best constant rate", "10%", constant)
-    spread, effect = np.ptp(boxes.medians[constant[1:]]), np.ptp(boxes.medians[constant])
+    scores = _ScoresBySetting(study)
+    constant = [setting for setting in scores.costs if "decaying" not in setting]
+    yield scores.extreme("worst rate", "0%", constant, worst=True)
+    yield scores.extreme("best constant rate", "10%", constant)
+    spread, effect = np.ptp(scores.medians[constant[1:]]), np.ptp(scores.medians[constant])
     ours = f"medians differ by {_text(spread)}, and by {_text(effect)} with 0%"
     yield Finding("rates from 5% to 25%", ours, "secondary", _verdict(2 * spread < effect))
-    yield boxes.versus("10% decaying against constant", "10%, decaying", "10%", "slightly better")
+    yield scores.versus("10% decaying against constant", "10%, decaying", "10%", "slightly better")
 
 
 def _budget(study: Study) -> Iterator[Finding]:
-    boxes = _Boxes(study)
-    usual, *doubled = boxes.costs
+    scores = _ScoresBySetting(study)
+    usual, *doubled = scores.costs
     for setting in doubled:
-        yield boxes.versus(f"doubled {setting} against nothing", setting, usual, "better")
-    yield boxes.extreme("best to double", "generations", doubled)
-    yield boxes.versus(
+        yield scores.versus(f"doubled {setting} against nothing", setting, usual, "better")
+    yield scores.extreme("best to double", "generations", doubled)
+    yield scores.versus(
         "a doubled population with a doubled elite against without",
         doubled[1],
         doubled[0],
         "better",
     )
-    gain = 100 * abs(boxes.medians["generations"] / boxes.medians[usual] - 1)
+    gain = 100 * abs(scores.medians["generations"] / scores.medians[usual] - 1)
     yield _number(
         "gain from doubled generations (%)", gain, 10 if study.plan.criterion == STRETCH else None
     )
@@ -207,6 +212,11 @@ def _final(study: Study) -> Iterator[Finding]:
     by_method = dict(list(study.runs.groupby("setting")))
     runs, best = by_method["paper"], "min" if plan.criterion.sign > 0 else "max"
     start, final, weak = runs["first_best"], runs[plan.measure], runs[f"worst_{plan.measure}"]
+    hub_counts = {
+        "degree hubs, mean": runs["degree_hubs"].mean(),
+        "navigational hubs, median": runs["navigation_hubs"].median(),
+        "navigational hubs, most": runs["navigation_hubs"].max(),
+    }
     ours = {
         "start, best": start.agg(best),
         "start, median": start.median(),
@@ -217,21 +227,20 @@ def _final(study: Study) -> Iterator[Finding]:
         "runs that stop early (%)": 100 * (runs["last_generation"] < runs["generations"]).mean(),
         "generation of the best tree, mean": runs["best_generation"].mean(),
         "trees with one degree hub (%)": 100 * (runs["degree_hubs"] == 1).mean(),
-        "degree hubs, mean": runs["degree_hubs"].mean(),
         "trees with one navigational hub (%)": 100 * (runs["navigation_hubs"] == 1).mean(),
-        "navigational hubs, median": runs["navigation_hubs"].median(),
-        "navigational hubs, most": runs["navigation_hubs"].max(),
+        **hub_counts,
         "diameter, median": runs["diameter"].median(),
         "the network’s diameter": np.nan if network.is_sampled else network.distances.diameter,
         "worst trees, median": weak.median(),
     }
     paper = published.FINAL.get(published.papers_network(network) or "", {}) | published.BOTH
-    yield from (_number(what, value, paper.get(what)) for what, value in ours.items())
-    for name in ("the bad", "the ugly") if "the bad" in paper else ():
-        span, among = (
-            f"{_text(weak.min())} to {_text(weak.max())}",
-            weak.min() <= paper[name] <= weak.max(),
-        )
+    for what, value in ours.items():
+        yield _number(what, value, paper.get(what), least_tolerance=int(what in hub_counts))
+    for name in ("the bad", "the ugly"):
+        if name not in paper:
+            continue
+        span = f"{_text(weak.min())} to {_text(weak.max())}"
+        among = weak.min() <= paper[name] <= weak.max()
         yield Finding(
             f"worst trees, beside {name} of figure 7", span, f"{paper[name]:g}", _verdict(among)
         )

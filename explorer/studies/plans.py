@@ -40,7 +40,7 @@ class Arm(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`measure` is the column of results that the boxes show, against `varied`."""
+    """The runs of a study. Its box plot shows the column `measure` against `varied`."""
 
     name: str
     question: str
@@ -53,7 +53,7 @@ class Plan:
 
     @property
     def trials(self) -> list[Trial]:
-        """Seed by seed, so that all boxes fill together."""
+        """All runs, seed by seed, so that every setting gets results early."""
         return [
             Trial(arm.setting, self.seed + run, arm.kind, arm.values)
             for run in range(self.runs)
@@ -250,7 +250,7 @@ def plan_sweep(
     criterion = (
         None if regions else Settings.of(criterion=fixed.get("criterion", "stretch")).criterion
     )
-    # Objectives have units of their own, but the share that they explain compares.
+    # Objectives have different units, so regions are compared by the share that they explain.
     measure = score_column(criterion) if criterion else "explained"
     return _checked(
         Plan(

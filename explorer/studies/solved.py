@@ -17,7 +17,7 @@ _FAMILIES = {
 
 
 def solved_names(data: Dataset, criterion: Criterion) -> list[str]:
-    """The data itself if its optimum is within reach, or else a sample; and five families."""
+    """The data, or a sample if its optimum is unknown, and five standard networks."""
     if known_optimum(data.network, criterion):
         return [_OWN, *_FAMILIES]
     return [_SAMPLE, *_FAMILIES]

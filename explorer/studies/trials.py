@@ -1,4 +1,4 @@
-"""Making one run of a study, in whatever process it lands."""
+"""Making one run of a study, in any worker process."""
 
 import time
 from typing import Any, NamedTuple
@@ -155,7 +155,7 @@ def _optimum(data: Dataset, seed: int, network: str, method: str, criterion: Any
 
 
 def _largest_gap(first: Any, second: Any) -> float:
-    """Between two distribution functions (Kolmogorov and Smirnov)."""
+    """The Kolmogorov–Smirnov distance between two samples."""
     from scipy.stats import ks_2samp
 
     return float(ks_2samp(first, second, method="asymp").statistic)

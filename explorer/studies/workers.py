@@ -21,7 +21,7 @@ from explorer.studies.trials import Outcome, run_trial
 Submit = Callable[[Trial], Future[Outcome]]
 _IDLE_SECONDS = 20  # after which a worker ends, also if its parent was killed
 _CONNECT_SECONDS = 10
-_held: Dataset  # set only in a worker process, which serves one study
+_worker_data: Dataset  # set only in a worker process, which serves one study
 
 
 @contextmanager
@@ -38,26 +38,26 @@ def in_processes(data: Dataset, count: int | None) -> Iterator[Submit]:
     pool = ProcessPoolExecutor(
         count,
         timeout=_IDLE_SECONDS,
-        initializer=_hold,
-        initargs=(_bare(data),),
+        initializer=_start_worker,
+        initargs=(_without_caches(data),),
         env={"OPENBLAS_NUM_THREADS": "1"},
     )
     try:
-        yield lambda trial: pool.submit(_run_held, trial)
+        yield lambda trial: pool.submit(_run_in_worker, trial)
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _hold(data: Dataset) -> None:
-    global _held
-    _held = data
+def _start_worker(data: Dataset) -> None:
+    global _worker_data
+    _worker_data = data
     gc.freeze()  # or collections would walk all that the libraries hold
     gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
 
-def _run_held(trial: Trial) -> Outcome:
-    return run_trial(_held, trial, f"process {os.getpid()}")
+def _run_in_worker(trial: Trial) -> Outcome:
+    return run_trial(_worker_data, trial, f"process {os.getpid()}")
 
 
 @contextmanager
@@ -79,7 +79,7 @@ def on_cluster(data: Dataset, address: str) -> Iterator[Submit]:
     with client:
         name = f"hierarchy-explorer-{uuid4().hex}"
         try:
-            client.register_plugin(Holder(_bare(data)), name=name)
+            client.register_plugin(Holder(_without_caches(data)), name=name)
         except ImportError as error:
             raise ExplorerError(f"The cluster lacks Hierarchy Explorer: {error}.") from None
         executor = client.get_executor(pure=False)
@@ -98,6 +98,6 @@ def _run_on_cluster(name: str, trial: Trial) -> Outcome:
     return run_trial(worker.plugins[name].data, trial, str(worker.address))
 
 
-def _bare(data: Dataset) -> Dataset:
+def _without_caches(data: Dataset) -> Dataset:
     """A copy without the tables that it has computed."""
     return replace(data)

@@ -44,7 +44,7 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array
     block = min(_BLOCK, len(targets), max(32, _MOST_KEYS // count // 32 * 32))
     narrow = 4 * 2 * int(shape.depth.max()) + 7 <= np.iinfo(np.int16).max
     keys: Array = np.empty((count + 1, block), np.int16 if narrow else np.int32)
-    keys[count] = np.iinfo(keys.dtype).max  # a row for nobody, farther than any neighbour
+    keys[count] = np.iinfo(keys.dtype).max  # a padding row, farther than any neighbour
     for first in range(0, len(targets), block):
         chosen = targets[first : first + block]
         _fill_keys(shape, distances.table, first, chosen, keys)
@@ -53,7 +53,7 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _sum_ratios(shape: Shape, targets: Nodes, table: Array) -> Floats:
-    """Walk the tree with one row of d_T, which so stays in the cache at any size."""
+    """Walk the tree with one row of d_T, so that it stays in the cache at any size."""
     parent, preorder, position, _, depth = shape
     row, target_position, sums = depth[targets], position[targets], np.zeros(len(targets))
     current = preorder[0]

@@ -120,7 +120,7 @@ class Criterion:
 
 @dataclass(frozen=True)
 class _SearchScore:
-    """A class, so that a criterion still equals itself after a trip to another process."""
+    """A class, so that a criterion still equals itself after pickling."""
 
     name: str
 

@@ -12,7 +12,7 @@ from numba import njit
 from numpy.random.bit_generator import ISeedSequence
 
 
-class _Mixed(ISeedSequence):
+class _CachedSeed(ISeedSequence):
     """The state that NumPy mixes from some words, ready for a PCG64."""
 
     def __init__(self, words: tuple[int, ...]) -> None:
@@ -22,12 +22,12 @@ class _Mixed(ISeedSequence):
         return self._state
 
 
-_mixed: Any = lru_cache(maxsize=2**11)(_Mixed)  # one run's worth
+_cached_seed: Any = lru_cache(maxsize=2**11)(_CachedSeed)  # one run's worth
 
 
 def stream(*words: int) -> np.random.Generator:
-    """`default_rng(words)`. Mixing takes most of that call, and a study repeats its seeds."""
-    return np.random.Generator(np.random.PCG64(_mixed(words)))
+    """The same as `default_rng(words)`, but with the slow seeding cached for repeated seeds."""
+    return np.random.Generator(np.random.PCG64(_cached_seed(words)))
 
 
 def kernel_seed(rng: np.random.Generator) -> int:
@@ -35,5 +35,5 @@ def kernel_seed(rng: np.random.Generator) -> int:
 
 
 @njit(cache=True, nogil=True)
-def below(count: int) -> int:
+def random_index(count: int) -> int:
     return int(np.random.random() * count)

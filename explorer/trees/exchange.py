@@ -11,15 +11,15 @@ import numpy as np
 from numba import njit, uint64
 
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.data.heat_bath import offer
+from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import Shape, centred_shape, index_tree, reroot
 from explorer.trees.tree import Tree
 
-_ROUNDING = 1e-7  # of K: smaller gains are the noise of 32-bit weights
+_ROUNDING = 1e-7  # as a share of K; smaller gains are rounding errors of 32-bit weights
 
 
 def anneal(tree: Tree, temperatures: Floats, rng: np.random.Generator, settle: int = 0) -> Tree:
-    """Offer each edge for exchange once at each temperature, then in up to `settle` greedy sweeps.
+    """Try to exchange each edge once at each temperature, then in up to `settle` greedy sweeps.
 
     A temperature is in units of the mean cost of hanging one node one hop further away.
     """
@@ -58,10 +58,11 @@ def _sweeps(
             pick = turn + int(rng.random() * (count - turn))
             top = order[pick]
             order[pick], order[turn] = order[turn], top
-            if parent[top] < 0 or indptr[top + 1] - indptr[top] == size[top] == 1:
+            has_one_link = indptr[top + 1] - indptr[top] == 1
+            if parent[top] < 0 or (has_one_link and size[top] == 1):
                 continue
             shape = Shape(parent, preorder, position, size, depth)
-            _weigh(shape, top, weights, closeness, across, running)
+            _sum_cut_weights(shape, top, weights, closeness, across, running)
             first, stop = position[top], position[top] + size[top]
             cut = running[stop] - running[first]
             known[:] = False
@@ -77,7 +78,7 @@ def _sweeps(
                         continue
                     total = _cost(a, shape, first, running, cut, cost, known, climb)
                     total += _cost(b, shape, first, running, cut, cost, known, climb)
-                    is_drawn, least, odds = offer(total, least, odds, temperature, rng)
+                    is_drawn, least, odds = heat_bath_step(total, least, odds, temperature, rng)
                     if is_drawn:
                         inner, outer = a, b
             if inner != top or outer != parent[top]:
@@ -92,7 +93,7 @@ def _sweeps(
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _weigh(
+def _sum_cut_weights(
     shape: Shape, top: int, weights: Array, closeness: Floats, across: Floats, running: Floats
 ) -> None:
     """Sum each node's weight to the other side along the preorder, into `running`."""

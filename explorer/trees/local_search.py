@@ -17,22 +17,22 @@ _NEIGHBOUR_VISITS, _MOST_TRIALS, _CUSTOM_TRIALS = 300_000_000, 300, 30
 
 
 def improve(tree: Tree, criterion: Criterion, rng: np.random.Generator) -> Tree:
-    """A nearby tree that is usually better. Selection decides whether it lives on."""
+    """A similar tree that is usually, but not always, better."""
     network = tree.network
     if criterion == STRETCH:
         return rehang(tree, _SETTLING_SWEEPS, rng) if network.is_sampled else _reheat(tree, rng)
     if criterion == TREE_STEP_FITNESS:
-        offered = network.edges[rng.random(network.edge_count) < 0.5]
-        return best_tree_step_tree(network, np.vstack([tree.pairs(), offered]))
+        candidates = network.edges[rng.random(network.edge_count) < 0.5]
+        return best_tree_step_tree(network, np.vstack([tree.pairs(), candidates]))
     trials = _CUSTOM_TRIALS
     if criterion == LOCAL_FITNESS:
         visits = 2 * network.edge_count * len(network.distances.targets)
         trials = min(_MOST_TRIALS, _NEIGHBOUR_VISITS // visits)
-    return _climb(tree, criterion, trials, rng)
+    return _hill_climb(tree, criterion, trials, rng)
 
 
 def _reheat(tree: Tree, rng: np.random.Generator) -> Tree:
-    """Anneal from a random temperature: cool ones rearrange the twigs, and hot ones the trunk."""
+    """Anneal from a random temperature: low ones change the outer edges, high ones the core."""
     sweeps = int(np.clip(_PAIR_VISITS // len(tree.parent) ** 2, _FEWEST_SWEEPS, _MOST_SWEEPS))
     hottest = np.exp(
         rng.uniform(np.log(_COOLEST_START), np.log(min(sweeps**1.5 / 12, _HOTTEST_START)))
@@ -40,7 +40,7 @@ def _reheat(tree: Tree, rng: np.random.Generator) -> Tree:
     return anneal(tree, np.geomspace(hottest, hottest / _COOLING, sweeps), rng, _SETTLING_SWEEPS)
 
 
-def _climb(tree: Tree, criterion: Criterion, trials: int, rng: np.random.Generator) -> Tree:
+def _hill_climb(tree: Tree, criterion: Criterion, trials: int, rng: np.random.Generator) -> Tree:
     """Try small mutations, scoring each in full, and keep those that are no worse."""
     cost = criterion.sign * criterion(tree)
     for _ in range(trials):

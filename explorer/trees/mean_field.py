@@ -1,6 +1,6 @@
 """Local search for stretch on networks too large for all distances.
 
-Fitting a tree to a few sampled targets would only bend it towards them. Instead 1/d(s, t) is taken
+Fitting a tree to a few sampled targets would overfit it to them. Instead 1/d(s, t) is taken
 as u(s) u(t), with u a node's closeness in the sample. An edge then costs the u below it times the u
 above it, and moving a subtree is scored along the one cycle that the move closes.
 """

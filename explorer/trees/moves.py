@@ -38,7 +38,7 @@ def read_log(log: Array) -> list[Move]:
 
 
 @njit(cache=True, nogil=True)
-def note(log: Array | None, kind: int, node: int, other: int) -> None:
+def log_move(log: Array | None, kind: int, node: int, other: int) -> None:
     """Without a log this compiles to nothing."""
     if log is not None:
         log[0, 0] += 1

@@ -7,8 +7,8 @@ from scipy.sparse.csgraph import breadth_first_order
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import reroot
 from explorer.trees.criteria import Criterion
-from explorer.trees.draws import below, kernel_seed
-from explorer.trees.moves import Kind, Move, new_log, note, read_log
+from explorer.trees.draws import kernel_seed, random_index
+from explorer.trees.moves import Kind, Move, log_move, new_log, read_log
 from explorer.trees.spanning import first_spanning_tree
 from explorer.trees.tree import Tree
 
@@ -53,7 +53,9 @@ def graft(
 
     def child(host: Tree, donor: Tree) -> Tree:
         own, other = rng.permutation(count - 1), rng.permutation(count - 1)
-        return first_spanning_tree(network, _offered(donor.parent, other, inside, host.parent, own))
+        return first_spanning_tree(
+            network, _candidate_edges(donor.parent, other, inside, host.parent, own)
+        )
 
     children = child(first, second), child(second, first)
     if moves is not None:
@@ -94,7 +96,7 @@ def mutate(
 
 
 @njit(cache=True, nogil=True)
-def _offered(donor: Nodes, other: Array, inside: Array, host: Nodes, own: Array) -> Nodes:
+def _candidate_edges(donor: Nodes, other: Array, inside: Array, host: Nodes, own: Array) -> Nodes:
     """The donor's edges inside, and then all of the host's, in the orders `other` and `own`."""
     edges, listed = np.empty((2 * len(host), 2), np.int32), 0
     for parent, order, takes_all in ((donor, other, False), (host, own, True)):
@@ -113,18 +115,18 @@ def _offered(donor: Nodes, other: Array, inside: Array, host: Nodes, own: Array)
 def _crossover(first: Nodes, second: Nodes, seed: int, log: Array | None) -> tuple[Nodes, Nodes]:
     np.random.seed(seed)
     count = len(first)
-    root = below(count)
+    root = random_index(count)
     reroot(first, root)
     reroot(second, root)
-    note(log, Kind.ROOT.value, root, -1)
+    log_move(log, Kind.ROOT.value, root, -1)
     for _ in range(CROSSOVER_ATTEMPTS):
-        start = below(count)
-        end = (start + 1 + below(count - 1)) % count
+        start = random_index(count)
+        end = (start + 1 + random_index(count - 1)) % count
         new_first, new_second = first.copy(), second.copy()
-        note(log, Kind.ATTEMPT.value, start, end)
-        note(log, Kind.HOST.value, 1, -1)
+        log_move(log, Kind.ATTEMPT.value, start, end)
+        log_move(log, Kind.HOST.value, 1, -1)
         if inject_path(first, new_second, start, end, log):
-            note(log, Kind.HOST.value, 0, -1)
+            log_move(log, Kind.HOST.value, 0, -1)
             if inject_path(second, new_first, start, end, log):
                 return new_first, new_second
     return first, second
@@ -148,9 +150,9 @@ def inject_path(donor: Nodes, host: Nodes, start: int, end: int, log: Array | No
     for at in range(length - 1, -1, -1):
         child = path[at]
         if host[child] != donor[child] and _is_below(host, donor[child], child):
-            note(log, Kind.CYCLE.value, child, donor[child])
+            log_move(log, Kind.CYCLE.value, child, donor[child])
             return False
-        note(log, Kind.INJECTION.value, child, donor[child])
+        log_move(log, Kind.INJECTION.value, child, donor[child])
         host[child] = donor[child]
     return True
 
@@ -164,7 +166,7 @@ def _mutate(
     drawn = 0
     for node in range(len(parent)):
         if np.random.random() < rate and parent[node] >= 0:  # shuffled as they come
-            slot = below(drawn + 1)
+            slot = random_index(drawn + 1)
             genes[drawn] = genes[slot]
             genes[slot], drawn = node, drawn + 1
     for gene in range(drawn):
@@ -173,11 +175,11 @@ def _mutate(
         for at in range(degree):
             untried[at] = indices[indptr[child] + at]
         for left in range(degree, 0, -1):
-            pick = below(left)
+            pick = random_index(left)
             candidate = untried[pick]
             untried[pick] = untried[left - 1]
             if candidate != parent[child] and not _is_below(parent, candidate, child):
-                note(log, Kind.MUTATION.value, child, candidate)
+                log_move(log, Kind.MUTATION.value, child, candidate)
                 parent[child] = candidate
                 break
 

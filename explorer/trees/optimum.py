@@ -90,7 +90,7 @@ def _best_branches(cuts: Floats, indptr: Nodes, indices: Nodes) -> tuple[Array, 
             if not nodes >> root & 1:
                 continue
             others = nodes ^ 1 << root
-            lowest = others & -others  # some branch holds it, so only those need a look
+            lowest = others & -others  # some branch holds it, so only those are tried
             least, part = (np.inf if others else 0.0), others ^ lowest
             while others:
                 cost = rooted[root, nodes ^ part ^ lowest] + hung[root, part | lowest]

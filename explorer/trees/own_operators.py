@@ -56,7 +56,7 @@ def selected_ranks(
     trees = [_read_only(tree) for tree in population]
     rank_of = {id(tree): rank for rank, tree in enumerate(trees)}
     ranks = []
-    with _blaming("selection", selection):
+    with _naming_in_errors("selection", selection):
         for _ in range(count):
             chosen = selection(list(trees), scores.copy(), rng)
             if id(chosen) not in rank_of:
@@ -71,7 +71,7 @@ def selected_ranks(
 def crossed(
     crossover: Crossover, first: Tree, second: Tree, rng: np.random.Generator
 ) -> list[Tree]:
-    with _blaming("crossover", crossover):
+    with _naming_in_errors("crossover", crossover):
         children = crossover(_read_only(first), _read_only(second), rng)
         if not isinstance(children, tuple | list) or len(children) != 2:
             raise InvalidTree(f"It must return two trees, not {_kind_of(children)}.")
@@ -79,7 +79,7 @@ def crossed(
 
 
 def mutated(mutation: Mutation, tree: Tree, rng: np.random.Generator) -> Tree:
-    with _blaming("mutation", mutation):
+    with _naming_in_errors("mutation", mutation):
         return _checked_child(mutation(_read_only(tree), rng), tree)
 
 
@@ -107,7 +107,7 @@ def _kind_of(value: Any) -> str:
 
 
 @contextmanager
-def _blaming(role: str, operator: Any) -> Iterator[None]:
+def _naming_in_errors(role: str, operator: Any) -> Iterator[None]:
     """Name the operator in its errors. Bugs in its own code keep their type and traceback."""
     name = operator_name(operator)
     try:

@@ -40,7 +40,7 @@ def score_shape(name: str, shape: Shape, network: Network, distances: Distances)
         return Score(float(means.mean()), None)
     if name == "stretch":
         # Most of the noise is in how deep the sampled targets happen to hang. That is known for
-        # every node, so a regression takes it out; else a search would chase the sample.
+        # every node, so a regression takes it out; otherwise a search would overfit.
         guess = _total_tree_distances(shape) * network.distances.closeness
         sampled = guess[distances.targets]
         slope = np.cov(sampled, means)[0, 1] / sampled.var(ddof=1) if np.ptp(sampled) else 0.0

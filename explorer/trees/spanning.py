@@ -24,7 +24,7 @@ def _kruskal(edges: Nodes, leader: Nodes) -> Nodes:
             leader[first] = second
             degree[a], degree[b] = degree[a] + 1, degree[b] + 1
             parent[a], parent[b] = parent[a] ^ b, parent[b] ^ a
-    # `parent` is the XOR of a node's neighbours. As leaves are plucked, only the one above is left.
+    # `parent` is the XOR of a node's neighbours. Once its children go, its parent remains.
     for node in range(len(leader)):
         while node and degree[node] == 1:
             above = parent[node]

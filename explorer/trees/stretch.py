@@ -24,7 +24,7 @@ def stretch(shape: Shape, distances: Distances) -> float:
     shared = np.zeros(count, np.int16)
     groups = np.empty((3, count), np.int32)
     tables = distances.table, distances.closeness, reciprocals, denominator
-    total = _total(shape[:], *tables, sums, shared, groups)  # a plain tuple passes in sooner
+    total = _total(shape[:], *tables, sums, shared, groups)  # numba takes a plain tuple faster
     # Rounding must not report a perfect tree as better than perfect.
     return max(1.0, total / (count * (count - 1)))
 
@@ -82,7 +82,7 @@ def _total(
                 _add_row(sums, source, table, reciprocals, denominator)
                 source, rows = lower[source], rows + 1
             if rows == most_rows or source < 0:
-                together += _drain(sums, shared, width, denominator, rows * depth[fork])
+                together += _flush_sums(sums, shared, width, denominator, rows * depth[fork])
                 rows, width = 0, source
     return 2 * apart - 4 * together / max(denominator, 1)
 
@@ -122,7 +122,7 @@ def _add_row(sums: Array, source: int, table: Array, reciprocals: Array, denomin
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
 def _add_four_rows(sums: Array, a: int, b: int, c: int, d: int, reciprocals: Array) -> None:
-    """For sources a > b > c > d. Memory delivers four rows at once sooner than one by one."""
+    """For sources a > b > c > d. Reading four rows at once is faster than one by one."""
     first, second = a * (a - 1) // 2, b * (b - 1) // 2
     third, fourth = c * (c - 1) // 2, d * (d - 1) // 2
     for t in range(d):
@@ -135,7 +135,7 @@ def _add_four_rows(sums: Array, a: int, b: int, c: int, d: int, reciprocals: Arr
 
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
-def _drain(sums: Array, shared: Array, width: int, denominator: int, bound: int) -> float:
+def _flush_sums(sums: Array, shared: Array, width: int, denominator: int, bound: int) -> float:
     """Multiply the sums by the shared depths, and clear them."""
     total = 0.0
     if not denominator:

@@ -22,7 +22,7 @@ def best_of(graph: Graph, first: Levelled, second: Levelled) -> Levelled:
 @njit(cache=True, nogil=True)
 def _crossed(first: Levelled, second: Levelled) -> Nodes:
     count = len(first.parts) + 1
-    in_first = _twins(first.parts, second.parts)
+    in_first = _matching_clusters(first.parts, second.parts)
     in_second = np.full(len(in_first), -1)
     for node in range(len(in_first)):
         if in_first[node] >= 0:
@@ -47,7 +47,7 @@ def _crossed(first: Levelled, second: Levelled) -> Nodes:
 
 
 @njit(cache=True, nogil=True)
-def _twins(first: Nodes, second: Nodes) -> Array:
+def _matching_clusters(first: Nodes, second: Nodes) -> Array:
     """For each node of the second tree, the node of the first with the same places, or -1."""
     count, (starts, sizes), own_sizes = len(first) + 1, spans(first), spans(second)[1]
     # A cluster's two outermost places, in the first tree's order, join where all of them do.

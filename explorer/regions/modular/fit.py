@@ -50,11 +50,11 @@ def modular_stages(
             is_final=is_final,
         )
 
-    def on_the_way(tree: Levelled) -> Hierarchy:
+    def intermediate(tree: Levelled) -> Hierarchy:
         return hierarchy(merges_of(tree.parts, tree.f, flows), tree.likelihood, False)
 
     graph = target.graph()
     for tree, done in anneal(graph, np.random.default_rng(settings.seed), settings.effort):
         if done < 1:
-            yield Stage(done, partial(on_the_way, tree))
+            yield Stage(done, partial(intermediate, tree))
     yield Stage(1.0, partial(hierarchy, *without_scraps(graph, tree, flows), True))

@@ -84,29 +84,29 @@ def replay(links: Array, moves: Array, shard_ends: Array) -> None:
     """Make the moves that several shards chose, each on its own copy of the tree.
 
     A move ends the cluster above the mover and begins another, in the same row of `links`. So
-    clusters get lasting numbers here, and one that has ended points to the `heir` in its place.
+    clusters get lasting numbers here, and one that has ended points to its `successor`.
     """
     rows, top = len(links), len(links) - 1
     row_of, cluster_in = np.arange(rows + len(moves)), np.arange(rows)
-    heir, start = np.full(len(row_of), -1), 0
+    successor, start = np.full(len(row_of), -1), 0
     for end in shard_ends:
         meant = np.arange(rows)  # the cluster that each row held in this shard's copy
         for at in range(start, end):
             moved, joined, begun = meant[moves[at, 0]], meant[moves[at, 1]], rows + at
-            while heir[joined] >= 0:
-                joined = heir[joined]
+            while successor[joined] >= 0:
+                joined = successor[joined]
             meant[moves[at, 2]] = begun
-            if heir[moved] >= 0:
-                heir[begun] = joined
+            if successor[moved] >= 0:
+                successor[begun] = joined
                 continue
             mover, target = np.uint32(row_of[moved]), row_of[joined]
             joint, above = links[mover, PARENT], target
             while above != top and above != mover:
                 above = np.int64(links[above, PARENT])
             if above == mover or target == joint:
-                heir[begun] = joined
+                successor[begun] = joined
                 continue
-            heir[cluster_in[joint]] = cluster_in[sibling_of(links, mover)]
+            successor[cluster_in[joint]] = cluster_in[sibling_of(links, mover)]
             row_of[begun], cluster_in[joint] = joint, begun
             prune(links, mover)
             graft(links, mover, target)

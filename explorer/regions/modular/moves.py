@@ -1,4 +1,4 @@
-"""Subtree moves: each subtree is offered every edge that leads to a place it has flow with.
+"""Subtree moves: each subtree may move to any edge that leads to a place it has flow with.
 
 With e(x) and m(x) its observed and expected flow with a cluster x, lying inside x gains
 e(x) Δlog f − m(x) Δf, where Δ is the step from the level above x to that of x. Levels are held
@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from explorer.data.arrays import Array, Floats
-from explorer.data.heat_bath import offer
+from explorer.data.heat_bath import heat_bath_step
 from explorer.regions.ancestors import node_sums, spans
 from explorer.regions.modular.graph import Graph, Pairs, product
 from explorer.regions.modular.levels import LEAST_F, Levelled, levelled
@@ -34,7 +34,7 @@ _F, _LOG_F, _GAIN = range(3)
 
 @njit(cache=True, nogil=True)
 def swept(graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator) -> Levelled:
-    """The tree after a sweep of moves, and a refit of its levels, at each heat."""
+    """The tree after a sweep of moves, and a refit of its levels, at each temperature."""
     for heat in heats:
         links = linked(tree.parts)
         move_subtrees(graph, tree, links, movers_of(tree, links, rng), heat, rng)
@@ -75,7 +75,7 @@ def move_subtrees(
         length = _sum_by_cluster(graph, links, members[:size], sums, waiting, reached)
         flow, target = sums[links[top, FIRST], _FLOW], np.int64(sibling)
         if flow > 0:
-            # Heat is relative, so that a village and a city both get to move.
+            # The temperature is relative, so that small and large places both move.
             temperature = heat * np.sqrt(flow * mean_flow)
             highest = _highest_ratio(mover, reached[:length], strengths, sums)
             target, f = _draw_edge(
@@ -97,7 +97,12 @@ def _level_table(f: Floats) -> Floats:
     count = len(f) + 1
     levels = np.zeros((2 * count, 3))
     for node in range(2 * count):
-        own = np.inf if node < count else f[node - count] if node < 2 * count - 1 else LEAST_F
+        if node < count:
+            own = np.inf
+        elif node < 2 * count - 1:
+            own = f[node - count]
+        else:
+            own = LEAST_F
         levels[node, _F], levels[node, _LOG_F] = own, np.log(own)
     return levels
 
@@ -223,7 +228,7 @@ def _draw_edge(
         elif f > low:
             gain += flow * (np.log(f) - log_low) - expected * (f - low)
         if levels[node, _F] > LEAST_F:  # or it would leave its connected part
-            is_drawn, least, odds = offer(-gain, least, odds, temperature, rng)
+            is_drawn, least, odds = heat_bath_step(-gain, least, odds, temperature, rng)
             if is_drawn:
                 target, level = np.int64(node), f
         if node >= len(links) // 2 and levels[node, _F] <= ceiling:

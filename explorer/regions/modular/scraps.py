@@ -1,4 +1,4 @@
-"""Keeping scraps from using up k.
+"""Keeping tiny clusters, called scraps, from counting as regions in coarse sections.
 
 Two villages that trade mostly with each other fit best at the very top of the tree, where they
 would be one of five regions of a country. Such a scrap stays with the side that it exchanges most
@@ -27,7 +27,7 @@ def without_scraps(graph: Graph, tree: Levelled, flows: sparse.csr_array) -> tup
     """The tree's merges, with scraps moved down, and their likelihood."""
     merges = merges_of(tree.parts, tree.f, flows)
     for _ in range(_MOST_ROUNDS):
-        due = _due_levels(merges, flows)
+        due = _split_off_levels(merges, flows)
         if not due:
             break
         tree = levelled(graph, _moved_down(merges, due, flows))
@@ -35,8 +35,8 @@ def without_scraps(graph: Graph, tree: Levelled, flows: sparse.csr_array) -> tup
     return merges, tree.likelihood
 
 
-def _due_levels(merges: Merges, flows: sparse.csr_array) -> dict[int, float]:
-    """For each scrap that splits off too early, the f of the section in which it is none."""
+def _split_off_levels(merges: Merges, flows: sparse.csr_array) -> dict[int, float]:
+    """For each scrap that splits off too early, the f from which it is large enough to."""
     count, splits = len(merges.f) + 1, merges.splits[:_MOST_REGIONS]
     splits = splits[merges.f[splits] < 1]
     if len(splits) == 0:

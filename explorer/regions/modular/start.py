@@ -6,7 +6,7 @@ from numba import njit
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.regions.modular.graph import Graph, product
 
-_SHARE = 0.5  # of the clusters, those with the highest ratios, try to join in a round
+_SHARE = 0.5  # the share of clusters that try to join in a round, highest ratios first
 _SLACK = 0.7  # lets a hub take in many neighbours in one round
 
 

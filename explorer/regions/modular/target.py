@@ -46,14 +46,14 @@ class Target:
 
     @cached
     def _best_likelihood(self) -> float:
-        """That of a model which gives every pair its observed flow."""
+        """The likelihood of a model that gives every pair its observed flow."""
         flows = self.mask.applied_to(self.expectation.dataset.flows.both_ways()).tocoo()
         expected = np.maximum(self.expectation.between(*flows.coords), np.finfo(float).tiny)
         return float((flows.data / self.total * (np.log(flows.data) - np.log(expected))).sum() - 1)
 
 
 def refitted_under_a_tree(target: Target, gravity: Gravity, seed: int) -> Target:
-    """Gravity as it is, unless it has mistaken strong groups for size and distance.
+    """Refit the gravity model if it has mistaken strong groups for size and distance.
 
     A place that happens to lie beside its own group then looks larger than it is. So where a
     first tree shows strong groups, w and g are fitted again under that tree.
@@ -74,7 +74,7 @@ def refitted_under_a_tree(target: Target, gravity: Gravity, seed: int) -> Target
 
 
 def _has_strong_groups(target: Target, misfit: float) -> bool:
-    """In sparse counts most of the deviance is noise, so there the gain for each trip tells."""
+    """In sparse counts most of the deviance is noise, so the gain per trip is tested too."""
     gain = target.baseline_deviance - misfit
     return gain > min(_STRONG_SHARE * target.baseline_deviance, _STRONG_GAIN_A_TRIP * target.total)
 
