@@ -33,7 +33,7 @@ def test_a_notebook_has_no_outputs_and_runs(path, tmp_path, monkeypatch):
     notebook = nbformat.read(path, 4)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
     for cell in list(notebook.cells):  # the answers run too, where they stand
-        for answer in re.findall(r"```python\n(.*?)```", cell.source, re.S):
+        for answer in reversed(re.findall(r"```python\n(.*?)```", cell.source, re.S)):
             notebook.cells.insert(notebook.cells.index(cell) + 1, nbformat.v4.new_code_cell(answer))
     for name in ("JUPYTER_DATA_DIR", "IPYTHONDIR"):
         monkeypatch.setenv(name, str(tmp_path / "home"))

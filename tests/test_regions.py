@@ -180,8 +180,8 @@ def test_unknown_flows_are_left_out_and_not_taken_as_zero(method):
     pairs = (
         ex.infer_regions(ex.load(flows), method=method).pairs().set_index(["origin", "destination"])
     )
-    assert pd.isna(pairs.loc[("1", "2"), "observed"])
-    assert pairs.loc[("1", "2"), "fitted"] == pytest.approx(8, rel=0.02)
+    assert pd.isna(pairs.loc[(1, 2), "observed"])
+    assert pairs.loc[(1, 2), "fitted"] == pytest.approx(8, rel=0.02)
 
 
 @every_method

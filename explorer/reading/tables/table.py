@@ -68,7 +68,10 @@ class Table:
         codes, texts = self.column(at)
         row_of_text = np.zeros(len(texts), np.intp)
         row_of_text[codes] = np.arange(len(codes))
-        return nodes_by_id(texts, self.cells.iloc[row_of_text, at].tolist())
+        values = self.cells.iloc[row_of_text, at]
+        if values.dtype.kind in "iu" and not values.hasnans:  # the usual case needs no checks
+            return dict(zip(texts, values.tolist(), strict=True))
+        return nodes_by_id(texts, values.tolist())
 
     @cached
     def head(self) -> list[list[str]]:
