@@ -16,7 +16,11 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/trees.md", "docs/regions.md", "docs/results.md", "docs/studies.md"]
+    "name",
+    [
+        "README.md",
+        *(f"docs/{n}.md" for n in ("first-steps", "trees", "regions", "results", "studies")),
+    ],
 )
 def test_examples_run(name, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -29,7 +33,7 @@ def test_a_notebook_has_no_outputs_and_runs(path, tmp_path, monkeypatch):
     notebook = nbformat.read(path, 4)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
     for cell in list(notebook.cells):  # the answers run too, where they stand
-        for answer in re.findall(r"```python\n(.*?)```", cell.source, re.S):
+        for answer in reversed(re.findall(r"```python\n(.*?)```", cell.source, re.S)):
             notebook.cells.insert(notebook.cells.index(cell) + 1, nbformat.v4.new_code_cell(answer))
     for name in ("JUPYTER_DATA_DIR", "IPYTHONDIR"):
         monkeypatch.setenv(name, str(tmp_path / "home"))

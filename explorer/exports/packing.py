@@ -3,8 +3,10 @@
 Kernels check no bounds, so whatever is unpacked is checked before one can see it.
 """
 
+import math
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import shapely
@@ -13,6 +15,7 @@ from scipy import sparse
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset, Recipe
 from explorer.data.flows import Flows
+from explorer.data.originals import Originals
 from explorer.data.places import Place, Places
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.decay import DistanceModel
@@ -58,6 +61,7 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
         "notes": dataset.notes,
         "directed": bool(flows.directed),
         "ids": flows.ids,
+        "nodes": _packed_nodes(flows),
         "names": dataset.names,
         "places": places
         and [
@@ -65,6 +69,29 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
             for group in (places.nodes, places.backdrop)
         ],
     }
+
+
+def _packed_nodes(flows: Flows) -> list[Any] | None:
+    """The caller's nodes, if JSON can hold them all: numbers, text, and tuples of those."""
+
+    def plain(node: Any) -> Any:
+        if isinstance(node, tuple):
+            return [plain(part) for part in node]
+        if isinstance(node, np.number | np.bool_):
+            node = node.item()
+        if isinstance(node, str | int) or (isinstance(node, float) and math.isfinite(node)):
+            return node
+        raise TypeError
+
+    try:
+        return None if flows.nodes == flows.ids else [plain(node) for node in flows.nodes]
+    except TypeError:
+        return None
+
+
+def _unpacked_node(value: Any) -> Hashable:
+    _require(isinstance(value, list | str | int | float), "nodes")
+    return tuple(map(_unpacked_node, value)) if isinstance(value, list) else value
 
 
 def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
@@ -102,7 +129,11 @@ def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
     )
     is_whole = values["checksum"] in (dataset.checksum, dataset.flows.checksum_as_listed())
     _require(is_whole, "data and checksum")
-    return dataset
+    if not values.get("nodes"):
+        return dataset
+    nodes = [_unpacked_node(value) for value in values["nodes"]]
+    _require(len(nodes) == len(set(nodes)) == count, "nodes")
+    return dataset.with_originals(Originals(dict(zip(ids, nodes, strict=True))))
 
 
 def pack_run(run: Run, arrays: Arrays) -> Values:
@@ -117,6 +148,7 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
         "settings": settings.describe(),
         "better": settings.criterion.better,
         "is_built_in": settings.criterion in CRITERIA.values(),
+        "own_operators": settings.own_operators,
         "baseline": [row(run.baseline), settings.criterion(run.baseline)],
         "start": row(start.within(network)) if isinstance(start, Tree) else None,
         "bests": [row(record.best) for record in run.records],
@@ -128,8 +160,9 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
     return values
 
 
-def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, own: Criterion | None) -> Run:
-    trees = [Tree.from_parents(dataset.network, parents) for parents in arrays["parents"]]
+def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[str, Any]) -> Run:
+    """`code` has any criterion and operators that the user gave again, by setting."""
+    trees = [Tree(dataset.network, parents) for parents in arrays["parents"]]
     given = values["settings"]
     scores = _numbers(arrays, "scores", len(values["bests"]), given["population"])
     records = tuple(Record(trees[row], s) for row, s in zip(values["bests"], scores, strict=True))
@@ -145,10 +178,27 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, own: Criterion 
         known = [(trees[values["baseline"][0]], float(values["baseline"][1]))]
         known += [(best, own_scores[0]) for best, own_scores in records]
         known += zip(final.population, final.scores, strict=True) if final else []
-        given["criterion"] = own or _remembered(str(given["criterion"]), values["better"], known)
+        given["criterion"] = code["criterion"] or _remembered(
+            str(given["criterion"]), values["better"], known
+        )
+    for role, name in values.get("own_operators", {}).items():
+        given[role] = code[role] or _MissingOperator(role, str(name))
     settings = Settings.of(**given)
     _require(0 < len(records) <= settings.generations + 1, "generations")
     return Run(dataset, settings, records, final)
+
+
+class _MissingOperator:
+    """Stands in for a user's own operator, under its name."""
+
+    def __init__(self, role: str, name: str) -> None:
+        self._role, self.__name__ = role, name
+
+    def __call__(self, *_: Any) -> NoReturn:
+        raise ExplorerError(
+            f"The {self._role} {self.__name__!r} is code, which is not saved. "
+            f"To go on, reopen the run in Python with {self._role}=..."
+        )
 
 
 def _remembered(name: str, better: Any, known: list[tuple[Tree, float]]) -> Criterion:

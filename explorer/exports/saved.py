@@ -17,6 +17,7 @@ from explorer.exports import format_1, packing
 from explorer.reading.file import File
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import Criterion
+from explorer.trees.own_operators import Crossover, Mutation, Selection, require_operator
 from explorer.trees.run import Run
 from explorer.writing import Content, write_files
 
@@ -29,7 +30,27 @@ _DAMAGE = (
 
 
 def save(result: Run | Hierarchy, path: str | Path) -> None:
-    """Write a run or a hierarchy to one file, whole or not at all."""
+    """Write a run or a hierarchy to one file, with its data inside.
+
+    The file is written whole or not at all. Your own criterion and operators are not saved, nor are
+    a graph's attributes. Nodes are saved if they are numbers, text or tuples of those; other nodes
+    reopen as their text ids.
+
+    Parameters
+    ----------
+    result : Run or Hierarchy
+        What to save.
+    path : str or path
+        The file, whose usual suffix is `.hierarchy`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import explorer as ex
+    >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ex.save(run, f"{folder}/families.hierarchy")
+    """
     target = Path(path).expanduser()
     write_files(target.parent, {target.name: saved_content(result)})
 
@@ -66,13 +87,47 @@ def is_saved_run(file: File) -> bool:
 
 
 def reopen(
-    source: str | Path | File, data: Dataset | None = None, criterion: Criterion | None = None
+    source: str | Path | File,
+    data: Dataset | None = None,
+    criterion: Criterion | None = None,
+    *,
+    selection: Selection | None = None,
+    crossover: Crossover | None = None,
+    mutation: Mutation | None = None,
 ) -> Run | Hierarchy:
-    """Open a saved file, or the folder that a command wrote.
+    """Open a saved run or hierarchy.
 
-    With `data`, the run must have been made on the same flows.
-    Code is not saved, so a run with a `criterion` of your own needs it again to go on.
+    Parameters
+    ----------
+    source : str or path
+        A file from `save`, or a folder that a command wrote.
+    data : Dataset, optional
+        Data that the result must have been made on. The result gets its nodes and attributes.
+    criterion : Criterion, optional
+        Your own criterion, if the run had one. It is needed only to breed again.
+    selection, crossover, mutation : callable, optional
+        Your own operators, if the run had any. They too are needed only to breed again.
+
+    Returns
+    -------
+    Run or Hierarchy
+        The result as it was saved.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import explorer as ex
+    >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ex.save(run, f"{folder}/families.hierarchy")
+    ...     ex.reopen(f"{folder}/families.hierarchy").history.equals(run.history)
+    True
     """
+    operators = {"selection": selection, "crossover": crossover, "mutation": mutation}
+    for role, operator in operators.items():
+        if operator is not None:
+            require_operator(role, operator)
+    code = {"criterion": criterion, **operators}
     if isinstance(source, File):
         name, stream = source.name, io.BytesIO(source.data)
         _ = source.members  # holds an upload to the limit once it is unpacked
@@ -100,8 +155,10 @@ def reopen(
                     dataset = format_1.migrated(index, dataset)
                     is_same = data is None or format_1.is_same_data(dataset, data)
                 if is_same and "trees" in index:
-                    return packing.unpack_run(index["trees"], arrays, data or dataset, criterion)
+                    return packing.unpack_run(index["trees"], arrays, data or dataset, code)
                 if is_same:
+                    if data is not None:
+                        dataset = dataset.with_originals(data.flows.originals)
                     return packing.unpack_hierarchy(index["regions"], arrays, dataset)
     except _DAMAGE as error:
         raise ExplorerError(f"{name} is damaged, or is not a saved run: {error}") from None

@@ -10,7 +10,7 @@ from explorer.trees.tree import Tree
 
 def first_spanning_tree(network: Network, edges: Nodes) -> Tree:
     """Take each edge in turn that closes no cycle. Together the edges must connect the network."""
-    return Tree(network, _kruskal(edges, np.arange(network.node_count, dtype=np.int32)))
+    return Tree.unchecked(network, _kruskal(edges, np.arange(network.node_count, dtype=np.int32)))
 
 
 @njit(cache=True, nogil=True)
@@ -24,7 +24,7 @@ def _kruskal(edges: Nodes, leader: Nodes) -> Nodes:
             leader[first] = second
             degree[a], degree[b] = degree[a] + 1, degree[b] + 1
             parent[a], parent[b] = parent[a] ^ b, parent[b] ^ a
-    # `parent` is the XOR of a node's neighbours. As leaves are plucked, only the one above is left.
+    # `parent` is the XOR of a node's neighbours. Once its children go, its parent remains.
     for node in range(len(leader)):
         while node and degree[node] == 1:
             above = parent[node]

@@ -1,12 +1,12 @@
 """A spanning tree of a network, with its scores."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order, connected_components
+from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.cached import cached
 from explorer.data.arrays import Nodes
@@ -14,9 +14,10 @@ from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, centred_shape, edges_of
 from explorer.display import columns_html
-from explorer.errors import ExplorerError, require_choice
+from explorer.errors import require_choice
 from explorer.trees.scores import SCORE_NAMES, Score, score_shape
 from explorer.trees.structure import Structure, measure_structure
+from explorer.trees.validity import InvalidTree, checked_parents
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -24,64 +25,147 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree:
-    """`parent[v]` is the parent of node v, and -1 at the root. Scores are computed on first use."""
+    """A spanning tree of a network. Its scores are computed on first use.
+
+    Nodes are numbered from 0, in the order of `network.nodes`. `Tree.from_edges` takes the nodes
+    themselves.
+
+    Parameters
+    ----------
+    network : Network
+        The network that the tree spans, such as `data.network`. Its `neighbours(v)` gives the
+        numbers of the nodes that are linked to node number v.
+    parent : array of int
+        `parent[v]` is the number of node v's parent, and -1 at the root. It is copied.
+
+    Raises
+    ------
+    ExplorerError
+        If the parents are not a spanning tree of the network. The message says why.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import explorer as ex
+    >>> square = ex.load(nx.cycle_graph(4))
+    >>> round(ex.Tree(square.network, [-1, 0, 1, 2]).stretch, 3)
+    1.333
+    """
 
     network: Network
     parent: Nodes
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parent", checked_parents(self.network, self.parent))
+
+    @classmethod
+    def unchecked(cls, network: Network, parent: Nodes) -> "Tree":
+        """Make a tree without checking or copying its parents, as the built-in operators do.
+
+        Parents that are not a spanning tree can then crash Python.
+
+        Parameters
+        ----------
+        network : Network
+            The network that the tree spans.
+        parent : numpy.ndarray of int32
+            Each node's parent, and -1 at the root.
+
+        Returns
+        -------
+        Tree
+            A tree that shares the array.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> ex.Tree.unchecked(tree.network, tree.parent).parent is tree.parent
+        True
+        """
+        tree = object.__new__(cls)
+        vars(tree).update(network=network, parent=parent)
+        return tree
+
     @classmethod
     def from_edges(cls, network: Network, edges: Iterable[tuple[Any, Any]]) -> "Tree":
-        """Build a tree from pairs of ids in either direction; refuse what does not span."""
-        number = {id_: node for node, id_ in enumerate(network.ids)}
-        try:
-            pairs = {tuple(sorted((number[str(a)], number[str(b)]))) for a, b in edges}
-        except KeyError as missing:
-            raise ExplorerError(
-                f"The tree has the node {missing}, which is not in the network's largest component."
-            ) from None
-        if not pairs:
-            raise ExplorerError("The tree has no edges.")
-        low, high = np.array(sorted(pairs)).T
-        for stray in np.flatnonzero(~network.adjacency[low, high])[:1]:
-            a, b = network.ids[low[stray]], network.ids[high[stray]]
-            raise ExplorerError(f"The tree joins {a!r} and {b!r}, but the network does not.")
+        """Build a tree from its edges.
 
-        count = network.node_count
+        Parameters
+        ----------
+        network : Network
+            The network that the tree spans, such as `data.network`.
+        edges : iterable of pairs
+            Pairs of nodes or of their text ids, in either direction.
+
+        Returns
+        -------
+        Tree
+            The tree with those edges.
+
+        Raises
+        ------
+        ExplorerError
+            If an edge is not in the network, a node is left out, or there is a cycle.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import explorer as ex
+        >>> square = ex.load(nx.cycle_graph(4))
+        >>> ex.Tree.from_edges(square.network, [(0, 1), (1, 2), (2, 3)]).structure.diameter
+        3
+        """
+        nodes, count = network.nodes, network.node_count
+        pairs = _numbered_edges(network, edges)
+        if not pairs:
+            raise InvalidTree("The tree has no edges.")
+        low, high = np.array(sorted(pairs)).T
+        unlinked = np.flatnonzero(~network.adjacency[low, high])
+        if len(unlinked):
+            a, b = nodes[low[unlinked[0]]], nodes[high[unlinked[0]]]
+            raise InvalidTree(f"The tree joins {a!r} and {b!r}, but the network does not.")
+
         links = sparse.csr_array((np.ones(len(low)), (low, high)), shape=(count, count))
         reached, parent = breadth_first_order(links, low[0], directed=False)
         if len(reached) < count:
             apart = np.setdiff1d(np.arange(count), reached)
-            raise ExplorerError(
+            raise InvalidTree(
                 f"The tree does not span the network: it leaves {len(apart):,} of {count:,} nodes "
-                f"unconnected to {network.ids[low[0]]!r}, such as {network.ids[apart[0]]!r}."
+                f"unconnected to {nodes[low[0]]!r}, such as {nodes[apart[0]]!r}."
             )
         if len(pairs) >= count:
-            raise ExplorerError(
+            raise InvalidTree(
                 f"The tree has a cycle: it has {len(pairs):,} edges, where {count:,} nodes "
                 f"need {count - 1:,}."
             )
-        return cls(network, np.maximum(parent, -1).astype(np.int32))
-
-    @classmethod
-    def from_parents(cls, network: Network, parents: Any) -> "Tree":
-        """Build a tree from each node's parent, with -1 at the root; refuse what does not span."""
-        parent, count = np.asarray(parents).astype(np.int32), network.node_count
-        if parent.shape == (count,) and parent.min() == -1 and parent.max() < count:
-            tree = cls(network, parent)
-            children, above = tree.pairs().T
-            links = sparse.csr_array((np.ones(len(above)), (children, above)), shape=(count, count))
-            spans = len(above) == count - 1 and connected_components(links, False)[0] == 1
-            if spans and network.adjacency[children, above].all():
-                return tree
-        raise ExplorerError("These parents are not a spanning tree of the network.")
+        return cls.unchecked(network, np.maximum(parent, -1).astype(np.int32))
 
     def within(self, network: Network) -> "Tree":
-        """The same edges, in a network with the same ids."""
-        return self if network is self.network else Tree.from_edges(network, self.edges())
+        """Carry the tree over to another network with the same ids.
+
+        Parameters
+        ----------
+        network : Network
+            A network that has all of the tree's edges.
+
+        Returns
+        -------
+        Tree
+            A tree with the same edges, which is scored against that network.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.within(ex.load("florentine").network).edges() == tree.edges()
+        True
+        """
+        return self if network is self.network else Tree.from_edges(network, self.id_edges())
 
     @cached
     def shape(self) -> Shape:
-        """The same tree, rooted at its centroid."""
+        """The tree rooted at its centroid, as arrays: parent, preorder, position, size, depth."""
         return centred_shape(self.parent)
 
     @property
@@ -100,9 +184,27 @@ class Tree:
         return self.score("tree_step_fitness").value
 
     def score(self, name: str, in_search: bool = False) -> Score:
-        """One of the three scores, with its standard error where it is an estimate.
+        """Compute one of the three scores, with its standard error.
 
-        Only a search asks for `in_search`, which uses the sample that searches may see.
+        Parameters
+        ----------
+        name : str
+            "stretch", "local-fitness" or "tree-step-fitness".
+        in_search : bool
+            Above 12,000 nodes, estimate from the sample of nodes that the search uses, and not from
+            the independent sample that results are reported from.
+
+        Returns
+        -------
+        Score
+            Its `value`, and its `error`, which is None where the value is exact.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.score("stretch") == (tree.stretch, None)
+        True
         """
         network = self.network
         name = require_choice("The score", name.replace("-", "_"), SCORE_NAMES)
@@ -117,35 +219,131 @@ class Tree:
 
     @cached
     def structure(self) -> Structure:
-        """Degrees, betweenness, hubs, depths and diameter."""
+        """The tree's `degree`, `betweenness` and `depth` by node number, its hubs and diameter."""
         return measure_structure(self.shape)
 
     def slim(self) -> None:
-        """Let go of what is quickly derived again, and takes ten times the room of the parents."""
+        """Free the cached `shape` and `structure`, which take ten times the parents' memory.
+
+        They are computed again when they are next needed.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.slim()
+        """
         self.__dict__.pop("shape", None)
         self.__dict__.pop("structure", None)
 
     def pairs(self) -> Nodes:
-        """One row of (child, parent) for each edge, by node number."""
+        """List the edges by node number, as `parent` has them.
+
+        Returns
+        -------
+        numpy.ndarray
+            One row of (child, parent) for each edge.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.pairs().shape
+        (14, 2)
+        """
         return edges_of(self.parent)
 
-    def edges(self) -> list[tuple[str, str]]:
-        """(child, parent) by id, with the tree rooted at its centroid."""
-        ids = self.network.ids
-        return [
-            (ids[child], ids[parent])
-            for child, parent in enumerate(self.shape.parent.tolist())
-            if parent >= 0
-        ]
+    def edges(self) -> list[tuple[Hashable, Hashable]]:
+        """List the edges, with the tree rooted at its centroid.
 
-    def to_networkx(self) -> "nx.Graph":
-        """An undirected graph whose nodes are the ids."""
+        Returns
+        -------
+        list of tuple
+            (child, parent) for each edge. The nodes are those that you gave to `load`, or text ids
+            if the data came from a file or the catalogue.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import explorer as ex
+        >>> ex.baseline(ex.load(nx.path_graph(3))).edges()
+        [(0, 1), (2, 1)]
+        """
+        nodes = self.network.nodes
+        return [(nodes[a], nodes[b]) for a, b in edges_of(self.shape.parent).tolist()]
+
+    def id_edges(self) -> list[tuple[str, str]]:
+        """List the same edges as `edges`, by text id, as files have them.
+
+        Returns
+        -------
+        list of tuple of str
+            (child, parent) for each edge.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import explorer as ex
+        >>> ex.baseline(ex.load(nx.path_graph(3))).id_edges()
+        [('0', '1'), ('2', '1')]
+        """
+        ids = self.network.ids
+        return [(ids[a], ids[b]) for a, b in edges_of(self.shape.parent).tolist()]
+
+    def to_networkx(self, directed: bool = False) -> "nx.Graph":
+        """Convert the tree to a networkx graph.
+
+        If the data came from a networkx graph, nodes and edges get copies of the attributes that
+        they had at loading. Of parallel edges, the last with attributes gives them.
+
+        Parameters
+        ----------
+        directed : bool
+            Whether each edge runs from the parent to the child.
+
+        Returns
+        -------
+        networkx.Graph or networkx.DiGraph
+            The tree. `graph.graph["root"]` is its root, which is the centroid.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> graph = tree.to_networkx(directed=True)
+        >>> graph.graph["root"], graph.out_degree("Medici")
+        ('Medici', 6)
+        """
         import networkx as nx
 
-        return nx.Graph(self.edges())
+        nodes, ids, originals = self.network.nodes, self.network.ids, self.network.originals
+        graph = nx.DiGraph() if directed else nx.Graph()
+        graph.graph["root"] = nodes[self.shape.preorder[0]]
+        graph.add_nodes_from(
+            (node, dict(originals.node_attributes.get(id_, {})))
+            for node, id_ in zip(nodes, ids, strict=True)
+        )
+        graph.add_edges_from(
+            (nodes[parent], nodes[child], originals.of_edge(ids[parent], ids[child]))
+            for child, parent in edges_of(self.shape.parent).tolist()
+        )
+        return graph
 
     def scores(self) -> dict[str, Any]:
-        """All three criteria and the structure measures, as the `score` command prints them."""
+        """Collect the three scores and the structure measures, as the `score` command does.
+
+        Returns
+        -------
+        dict
+            Plain values that JSON can hold. Hubs are given by text id.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.scores()["main_hub"]
+        'Medici'
+        """
         structure, ids = self.structure, self.network.ids
         scores = {name: self.score(name) for name in SCORE_NAMES}
         return {
@@ -164,7 +362,20 @@ class Tree:
         }
 
     def facts(self) -> dict[str, Any]:
-        """The main measures, for display."""
+        """Collect the main measures, rounded for display.
+
+        Returns
+        -------
+        dict
+            Each value under its caption.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> tree = ex.baseline(ex.load("florentine"))
+        >>> tree.facts()["main hub"]
+        'Medici'
+        """
         structure = self.structure
         return {
             **{name.replace("_", " "): f"{self.score(name):.4f}" for name in SCORE_NAMES},
@@ -181,3 +392,19 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"Tree({self.network.node_count:,} nodes, stretch {self.score('stretch'):.5f})"
+
+
+def _numbered_edges(network: Network, edges: Iterable[tuple[Any, Any]]) -> set[tuple[int, ...]]:
+    """Each edge as a sorted pair of node numbers. An end may be a node or its text id."""
+    by_node = {node: at for at, node in enumerate(network.nodes)}
+    by_id = {id_: at for at, id_ in enumerate(network.ids)}
+
+    def number(end: Any) -> int:
+        at = by_node.get(end, by_id.get(str(end)))
+        if at is None:
+            raise InvalidTree(
+                f"The tree has the node {end!r}, which is not in the network's largest component."
+            )
+        return at
+
+    return {tuple(sorted((number(a), number(b)))) for a, b in edges}
