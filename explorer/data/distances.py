@@ -5,10 +5,11 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
-from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba import boolean, njit
+from numba.extending import intrinsic
 
 from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, Nodes
@@ -75,6 +76,16 @@ def hop_distances(indptr: Nodes, indices: Nodes, targets: Nodes) -> Distances:
     return Distances(table, targets)
 
 
+@intrinsic
+def _trailing_zeros(_typing_context: Any, word_type: Any) -> Any:
+    """Count a word's trailing zero bits in one instruction. A lookup table is much slower."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(boolean, False))
+
+    return word_type(word_type), generate
+
+
 @njit(cache=True, nogil=True)
 def _search(
     indptr: Nodes, indices: Nodes, targets: Nodes, table: Array, limit: int, first: int
@@ -100,7 +111,7 @@ def _search(
             arrived[node] = 0
             unwritten = searches
             while unwritten:
-                table[node, first + trailing_zeros(unwritten)] = hops
+                table[node, first + _trailing_zeros(unwritten)] = hops
                 unwritten &= unwritten - 1
             for neighbour in indices[indptr[node] : indptr[node + 1]]:
                 fresh = searches & ~seen[neighbour]
