@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from explorer.data.samplers import shrink
     from explorer.errors import ExplorerError
     from explorer.exports.offers import export
+    from explorer.exports.plotting import figure, plot
     from explorer.exports.resuming import resume
     from explorer.exports.saved import reopen, save
     from explorer.exports.study_files import study, sweep
@@ -42,6 +43,7 @@ __all__ = [
     "compare_guides",
     "evolve",
     "export",
+    "figure",
     "findings",
     "generations",
     "good_bad_ugly",
@@ -49,6 +51,7 @@ __all__ = [
     "load",
     "modularity_section",
     "optimum",
+    "plot",
     "region_stages",
     "region_table",
     "reopen",
@@ -76,6 +79,7 @@ _HOMES = {
     "compare_guides": "trees.navigation",
     "evolve": "trees.run",
     "export": "exports.offers",
+    "figure": "exports.plotting",
     "findings": "studies.findings",
     "generations": "trees.run",
     "good_bad_ugly": "trees.comparison",
@@ -83,6 +87,7 @@ _HOMES = {
     "load": "reading.loading",
     "modularity_section": "regions.partitions",
     "optimum": "trees.run",
+    "plot": "exports.plotting",
     "region_stages": "regions.inference",
     "region_table": "regions.partitions",
     "reopen": "exports.saved",

@@ -9,118 +9,72 @@ from typing import Any
 import numpy as np
 from bokeh import models
 from matplotlib import colors
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from explorer.data.arrays import Array
+from explorer.exports.glyph_values import TEXT_ALIGNMENTS, Glyphs, depth_of, shown_glyphs
 
-POINTS_A_PIXEL = 0.75
+POINTS_PER_PIXEL = 0.75
 MARKERS = {"circle": "o", "square": "s", "diamond": "d", "triangle": "^"}
-_ANCHORS = {"center": "center", "center_right": "right", "center_left": "left"}
 
 
 def dash_style(dashes: Any, width: float) -> Any:
-    """matplotlib measures dashes in line widths."""
+    """Convert dashes from Bokeh's pixels to matplotlib's line widths."""
     return (0, [dash / width for dash in dashes]) if len(dashes) else "solid"
 
 
 def colour_scale(mapper: Any) -> dict[str, Any]:
+    """A Bokeh colour mapper as matplotlib's `cmap` and `norm`."""
+    norm = colors.LogNorm if isinstance(mapper, models.LogColorMapper) else colors.Normalize
     return {
-        "cmap": colors.ListedColormap(mapper.palette),
-        "norm": colors.LogNorm(mapper.low, mapper.high, clip=True),
+        "cmap": colors.ListedColormap(mapper.palette).with_extremes(bad=mapper.nan_color),
+        "norm": norm(mapper.low, mapper.high, clip=True),
     }
 
 
-class Glyphs:
-    """A renderer's properties, with one value for each row that it shows."""
-
-    def __init__(self, renderer: Any, plot: Any) -> None:
-        self.glyph, self._data = renderer.glyph, renderer.data_source.data
-        self._values = self.glyph.properties_with_values()
-        self._factors = [
-            f for axis in (plot.x_range, plot.y_range) for f in getattr(axis, "factors", ())
-        ]
-        rows = getattr(renderer.view.filter, "indices", None)
-        self._rows = list(range(len(next(iter(self._data.values()), ()))) if rows is None else rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, name: str) -> list[Any]:
-        spec = self._values[name]
-        if hasattr(spec, "field"):
-            column = self._data[spec.field]
-            values = [column[row] for row in self._rows]
-        else:
-            values = [getattr(spec, "value", spec)] * len(self)
-        transform = getattr(spec, "transform", None)
-        if isinstance(transform, models.Dodge):
-            return [value + transform.value for value in values]
-        if isinstance(transform, models.LogColorMapper):
-            scale = colour_scale(transform)
-            return list(scale["cmap"](scale["norm"](np.array(values))))
-        return values
-
-    def numbers(self, *names: str) -> Array:
-        """Coordinates, with categories at the middle of their slots."""
-        return np.array(
-            [
-                [self._factors.index(v) + 0.5 if isinstance(v, str) else v for v in self[n]]
-                for n in names
-            ],
-            float,
-        )
-
-    def colours(self, part: str) -> Array:
-        given = [
-            f"#{colour:08x}"
-            if isinstance(colour, np.integer)
-            else "none"
-            if colour is None
-            else colour
-            for colour in self[f"{part}_color"]
-        ]
-        rgba = np.array([colors.to_rgba(colour) for colour in given])
-        rgba[:, 3] *= self[f"{part}_alpha"]
-        return rgba
-
-    def stroke(self) -> dict[str, Any]:
-        widths = self.numbers("line_width")[0]
-        dashes = dash_style(self["line_dash"][0], widths.max() or 1)
-        return {
-            "edgecolors": self.colours("line"),
-            "linewidths": widths * POINTS_A_PIXEL,
-            "linestyles": dashes,
-        }
+def draw_renderer(axes: Axes, renderer: Any, plot: Any, position: int) -> None:
+    if glyphs := shown_glyphs(renderer, plot):
+        PAINTERS[type(renderer.glyph).__name__](axes, glyphs, depth_of(renderer, position))
 
 
-def draw_renderer(axes: Any, renderer: Any, plot: Any, order: int) -> None:
-    glyphs = Glyphs(renderer, plot)
-    if renderer.visible and len(glyphs):
-        _DRAW[type(renderer.glyph).__name__](
-            axes, glyphs, {"underlay": -1, "annotation": 100}.get(renderer.level, order)
-        )
+def _rgba(glyphs: Glyphs, part: str) -> Array:
+    """The colours of a part, which is "fill", "line" or "text"."""
+    name = f"{part}_color"
+    if mapper := glyphs.mapper(name):
+        scale = colour_scale(mapper)
+        rgba = scale["cmap"](scale["norm"](np.array(glyphs[name])))
+    else:
+        rgba = [colors.to_rgba(colour or "none") for colour in glyphs.colours(name)]
+    rgba = np.array(rgba)
+    rgba[:, 3] *= glyphs[f"{part}_alpha"]
+    return rgba
 
 
-def _scatter(axes: Any, glyphs: Glyphs, order: int) -> None:
+def _stroke(glyphs: Glyphs) -> dict[str, Any]:
+    widths = glyphs.numbers("line_width")[0]
+    return {
+        "edgecolors": _rgba(glyphs, "line"),
+        "linewidths": widths * POINTS_PER_PIXEL,
+        "linestyles": dash_style(glyphs["line_dash"][0], widths.max() or 1),
+    }
+
+
+def _scatter(axes: Axes, glyphs: Glyphs, order: int) -> None:
     x, y, size, angle = glyphs.numbers("x", "y", "size", "angle")
-    if size.any():
-        drawn = axes.scatter(
-            x,
-            y,
-            (size * POINTS_A_PIXEL) ** 2,
-            facecolors=glyphs.colours("fill"),
-            zorder=order,
-            **glyphs.stroke(),
-        )
-        shapes = list(zip(glyphs["marker"], angle.tolist(), strict=True))
-        paths = {shape: _marker(*shape) for shape in set(shapes)}
-        known = np.flatnonzero(np.isfinite(x))
-        drawn.set_paths(
-            [paths[shapes[at]] for at in (range(len(x)) if len(paths) > 1 else known[:1])]
-        )
+    areas = (size * POINTS_PER_PIXEL) ** 2
+    drawn = axes.scatter(
+        x, y, areas, facecolors=_rgba(glyphs, "fill"), zorder=order, **_stroke(glyphs)
+    )
+    shapes = list(zip(glyphs["marker"], angle.tolist(), strict=True))
+    paths = {shape: _marker(*shape) for shape in set(shapes)}
+    if len(paths) == 1:  # an SVG then defines the marker once
+        drawn.set_paths(list(paths.values()))
+    else:
+        drawn.set_paths([paths[shape] for shape in shapes])
 
 
 def _marker(name: str, angle: float) -> Path:
@@ -131,90 +85,83 @@ def _marker(name: str, angle: float) -> Path:
     )
 
 
-def _segments(axes: Any, glyphs: Glyphs, order: int) -> None:
+def _segments(axes: Axes, glyphs: Glyphs, order: int) -> None:
     ends = glyphs.numbers("x0", "y0", "x1", "y1").T.reshape(-1, 2, 2)
-    axes.add_collection(LineCollection(list(ends), zorder=order, **glyphs.stroke()))
+    axes.add_collection(LineCollection(list(ends), zorder=order, **_stroke(glyphs)))
 
 
-def _line(axes: Any, glyphs: Glyphs, order: int) -> None:
+def _line(axes: Axes, glyphs: Glyphs, order: int) -> None:
     glyph = glyphs.glyph
     axes.plot(
         *glyphs.numbers("x", "y"), color=glyph.line_color, alpha=glyph.line_alpha, zorder=order,
-        linewidth=glyph.line_width * POINTS_A_PIXEL,
+        linewidth=glyph.line_width * POINTS_PER_PIXEL,
         linestyle=dash_style(glyph.line_dash, glyph.line_width),
     )  # fmt: skip
 
 
-def _band(axes: Any, glyphs: Glyphs, order: int) -> None:
-    colour = glyphs.colours("fill")[0]
+def _band(axes: Axes, glyphs: Glyphs, order: int) -> None:
+    colour = _rgba(glyphs, "fill")[0]
     axes.fill_between(*glyphs.numbers("x", "y1", "y2"), color=colour, linewidth=0, zorder=order)
 
 
-def _patches(axes: Any, glyphs: Glyphs, order: int) -> None:
+def _patches(axes: Axes, glyphs: Glyphs, order: int) -> None:
     paths = []
     for xs, ys in zip(glyphs["xs"], glyphs["ys"], strict=True):
         corners = np.column_stack([xs, ys])
         gaps = np.isnan(corners[:, 0])
         codes = np.where(np.append(True, gaps[:-1]), Path.MOVETO, Path.LINETO)
         paths.append(Path(corners[~gaps], codes[~gaps]))
-    fill = glyphs.colours("fill")
+    fill = _rgba(glyphs, "fill")
     axes.add_collection(
         PathCollection(
-            paths, facecolors=fill, zorder=order, transform=axes.transData, **glyphs.stroke()
+            paths, facecolors=fill, zorder=order, transform=axes.transData, **_stroke(glyphs)
         )
     )
 
 
-def _boxes(axes: Any, glyphs: Glyphs, order: int) -> None:
-    if isinstance(glyphs.glyph, models.HBar):
-        left, right, middle, height = glyphs.numbers("left", "right", "y", "height")
-        bottom, top = middle - height / 2, middle + height / 2
-    else:
-        left, right, bottom, top = glyphs.numbers("left", "right", "bottom", "top")
+def _boxes(axes: Axes, glyphs: Glyphs, order: int) -> None:
+    left, bottom, right, top = glyphs.boxes()
     corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
     axes.add_collection(
         PolyCollection(
             list(corners.transpose(2, 0, 1)),
-            facecolors=glyphs.colours("fill"),
+            facecolors=_rgba(glyphs, "fill"),
             zorder=order,
-            **glyphs.stroke(),
+            **_stroke(glyphs),
         )
     )
 
 
-def _texts(axes: Any, glyphs: Glyphs, order: int) -> None:
+def _texts(axes: Axes, glyphs: Glyphs, order: int) -> None:
     places = glyphs.numbers("x", "y", "x_offset", "y_offset", "angle").T
-    words = zip(glyphs["text"], glyphs.colours("text"), places, strict=True)
-    has_plate = glyphs["background_fill_color"][0] is not None
-    plate = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 1.5} if has_plate else None
-    size = float(glyphs["text_font_size"][0].removesuffix("px")) * POINTS_A_PIXEL * 0.92
+    words = zip(glyphs["text"], _rgba(glyphs, "text"), places, strict=True)
+    alignment, background = TEXT_ALIGNMENTS[glyphs["anchor"][0]], None
+    if glyphs["background_fill_color"][0] is not None:
+        background = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 1.5}
+    size = float(glyphs["text_font_size"][0].removesuffix("px")) * POINTS_PER_PIXEL * 0.92
     for text, colour, (x, y, dx, dy, angle) in words:
         if text and np.isfinite(x):
             axes.annotate(
-                text, (x, y), (dx * POINTS_A_PIXEL, -dy * POINTS_A_PIXEL),
+                text, (x, y), (dx * POINTS_PER_PIXEL, -dy * POINTS_PER_PIXEL),
                 textcoords="offset points",
-                ha=_ANCHORS[glyphs["anchor"][0]], va="center", rotation=np.degrees(angle),
-                rotation_mode="anchor", color=colour, fontsize=size, bbox=plate, zorder=order,
+                ha=alignment, va="center", rotation=np.degrees(angle),
+                rotation_mode="anchor", color=colour, fontsize=size, bbox=background, zorder=order,
                 parse_math=False,
             ).set_in_layout(False)  # fmt: skip
 
 
-def _image(axes: Any, glyphs: Glyphs, order: int) -> None:
-    image, (x, y, width, height) = glyphs["image"][0], glyphs.numbers("x", "y", "dw", "dh")[:, 0]
-    place = {
-        "extent": (x, x + width, y, y + height),
-        "origin": "lower",
-        "aspect": axes.get_aspect(),
-    }
-    if isinstance(glyphs.glyph, models.ImageRGBA):
-        rgba = np.ascontiguousarray(image).view(np.uint8).reshape(*image.shape, 4)
-        axes.imshow(rgba, zorder=order, **place)
-    else:
-        scale = colour_scale(glyphs.glyph.color_mapper)
-        axes.imshow(image, interpolation="nearest", zorder=order, **scale, **place)
+def _image(axes: Axes, glyphs: Glyphs, order: int) -> None:
+    pixels, (left, bottom, right, top) = glyphs.image()
+    options: dict[str, Any] = {}
+    if isinstance(glyphs.glyph, models.Image):
+        options = {"interpolation": "nearest", **colour_scale(glyphs.glyph.color_mapper)}
+    axes.imshow(
+        pixels, extent=(left, right, bottom, top), origin="lower", aspect=axes.get_aspect(),
+        zorder=order, **options,
+    )  # fmt: skip
 
 
-_DRAW = {
+PAINTERS = {
     "Scatter": _scatter,
     "Segment": _segments,
     "Line": _line,
@@ -225,5 +172,4 @@ _DRAW = {
     "Text": _texts,
     "Image": _image,
     "ImageRGBA": _image,
-    "VStrip": lambda *_: None,  # only ever a target for the pointer
 }

@@ -1,4 +1,4 @@
-"""Every file that a result can be taken away as."""
+"""Every file that a result can be exported as."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -9,31 +9,68 @@ from typing import Any
 import pandas as pd
 
 from explorer.errors import ExplorerError, require_whole
-from explorer.exports import pictures, region_files, tree_files
+from explorer.exports import region_files, tree_files
+from explorer.exports.pictures import pictures_of
 from explorer.exports.replay import replay_content
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.legend import Picture
-from explorer.plots.study_pictures import study_pictures
 from explorer.plots.tree_figure import Drawing
-from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.studies.running import Study
-from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree
 from explorer.writing import Content, csv_content, json_content, write_files, xlsx_content
 
-# By file name. Calling an offer copies what is on show; calling what it returns may take long.
+# The files that a result can be exported as, by name. Each takes two calls: the first copies what
+# the figures show, on the thread that changes them, and the second does the slow work elsewhere.
 Offers = dict[str, Callable[[], Callable[[], Content]]]
+
+_PICTURE_FORMATS = ("svg", "png")
+_TABLE_FORMATS = ("csv", "xlsx")
+# The tables and pictures of all kinds of result. A file with such a stem never gets another one.
+_KNOWN_STEMS = frozenset((
+    "boxes", "criteria", "degrees", "dendrogram", "density", "fit", "guides", "history",
+    "how-many", "linkage", "map", "nodes", "pairs", "regions", "runs", "stability", "structure",
+    "tree", "trees",
+))  # fmt: skip
 
 
 def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -> None:
-    """Write a table, a graph file, shapes, a picture or a page; the suffix gives the format.
+    """Write a result as a table, a graph file, shapes, a picture or a web page.
 
-    `result` is a tree, a run, several runs, a hierarchy, its check, a study, or a table of guides.
-    `what` picks among its files of that format, and is by default the path's stem if that is one of
-    them, and else the first. `k` is the number of regions.
+    Parameters
+    ----------
+    result : Tree, Run, list of Run, Hierarchy, Check, DataFrame or Study
+        What to write. A DataFrame must come from `compare_guides`.
+    path : str or pathlib.Path
+        The file. Its suffix gives the format, such as .csv, .xlsx, .svg, .png, .graphml, .gexf,
+        .geojson, .nwk, .json or .html. An existing file is replaced.
+    what : str, optional
+        Which of the result's files of that format, such as "history" or "dendrogram". By default
+        it is the table or picture that the path's stem names, or the first if the stem names none.
+    k : int, default 5
+        The number of regions, for a hierarchy.
+
+    Raises
+    ------
+    ExplorerError
+        If the result has no such file. The message lists those that it has.
+
+    See Also
+    --------
+    figure : A picture as a matplotlib figure, to change before it is written.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import explorer as ex
+    >>> tree = ex.baseline(ex.load("karate"))
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "tree.csv")
+    ...     ex.export(tree, path)
+    ...     print(path.read_text("utf-8-sig").splitlines()[0])
+    child,parent
     """
     for notice in write_export(result, Path(path).expanduser(), what, k):
         print(notice, file=sys.stderr)
@@ -42,70 +79,60 @@ def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -
 def write_export(
     result: Any, path: Path, what: str | None, k: int, keep: Sequence[Path] = ()
 ) -> list[str]:
-    offers, suffix = offers_for(result, require_whole("k", k, 1)), path.suffix.lower()
-    alike = [name for name in offers if Path(name).suffix == suffix]
-    name = f"{what or path.stem}{suffix}"
-    if name not in offers and (what or not alike):
-        raise ExplorerError(f"{name} is not on offer. There are: {', '.join(offers)}.")
-    content = offers[name if name in offers else alike[0]]()()
-    return write_files(path.parent, {path.name: content}, keep)
+    """Write one file, and return any notices about it. Files in `keep` are never replaced."""
+    offers = offers_for(result, require_whole("k", k, 1))
+    make_content = offers[_choose(offers, path, what)]()
+    return write_files(path.parent, {path.name: make_content()}, keep)
+
+
+def _choose(offers: Offers, path: Path, what: str | None) -> str:
+    """The name of the file that `what`, or else the path, asks for."""
+    stem, suffix = (what or path.stem).lower().replace("_", "-"), path.suffix.lower()
+    if stem + suffix in offers:
+        return stem + suffix
+    same_format = [name for name in offers if Path(name).suffix == suffix]
+    is_table_or_picture = suffix[1:] in (*_TABLE_FORMATS, *_PICTURE_FORMATS)
+    names_another = is_table_or_picture and stem in _KNOWN_STEMS
+    if what or names_another or not same_format:
+        raise ExplorerError(
+            f"This result cannot be exported as {what or path.stem}{suffix}. "
+            f"Its files are: {', '.join(offers)}."
+        )
+    return same_format[0]
 
 
 def offers_for(result: Any, k: int = 5) -> Offers:
+    offers = picture_offers(**pictures_of(result, k))
     if isinstance(result, Run):
-        title = pictures.run_title(result) + ", best tree"
-        return (
-            _tree_offers(title, result.best)
-            | picture_offers(history=lambda: pictures.history_picture(result))
-            | run_offers(result)
-        )
+        return offers | drawing_offers(cache(lambda: Drawing.of(result.best))) | run_offers(result)
     if isinstance(result, Tree):
-        return _tree_offers("A spanning tree", result)
+        return offers | drawing_offers(cache(lambda: Drawing.of(result)))
     if isinstance(result, Hierarchy):
-        return picture_offers(
-            map=lambda: pictures.map_picture(result, k),
-            dendrogram=lambda: pictures.dendrogram_picture(result, k),
-            fit=lambda: pictures.fit_picture(result),
-        ) | hierarchy_offers(result, k)
+        return offers | hierarchy_offers(result, k)
     if isinstance(result, Study):
-        return study_offers(result)
+        return offers | _study_documents(result)
     if isinstance(result, Check):
-        return picture_offers(how_many=lambda: pictures.how_many_picture(result)) | table_offers(
-            how_many=result.by_k.reset_index
-        )
-    if isinstance(result, pd.DataFrame) and result.index.names == ["guide", "strategy"]:
-        return picture_offers(guides=lambda: pictures.guides_picture(result)) | table_offers(
-            guides=result.reset_index
-        )
-    if isinstance(result, Sequence) and all(isinstance(run, Run) for run in result):
-        trees = {
-            f"The {name}: ": choice.tree for name, choice in good_bad_ugly(result)._asdict().items()
-        }
-        title = label_of(result[0].dataset)
-        return picture_offers(
-            trees=lambda: pictures.trees_picture(
-                title, {n: Drawing.of(t) for n, t in trees.items()}
-            ),
-            structure=lambda: pictures.structure_picture(title, trees),
-        )
-    raise TypeError(f"Cannot export a {type(result).__name__}.")
+        return offers | table_offers(how_many=result.by_k.reset_index)
+    if isinstance(result, pd.DataFrame):
+        return offers | table_offers(guides=result.reset_index)
+    return offers
 
 
 def later(make: Callable[[], Content]) -> Callable[[], Callable[[], Content]]:
-    """An offer with nothing to copy first."""
+    """An offer whose first step has nothing to copy."""
     return lambda: make
 
 
 def picture_offers(**makers: Callable[[], Picture]) -> Offers:
     def copy(make: Callable[[], Picture], format_: str) -> Callable[[], Content]:
-        from explorer.exports.printing import picture_content, set_in_print  # loads matplotlib
+        from explorer.exports.printing import picture_content, to_matplotlib  # loads matplotlib
 
-        return partial(picture_content, set_in_print(make()), format_)
+        return partial(picture_content, to_matplotlib(make()), format_)
 
     return {
         f"{name.replace('_', '-')}.{format_}": partial(copy, make, format_)
         for name, make in makers.items()
-        for format_ in ("svg", "png")
+        for format_ in _PICTURE_FORMATS
     }
 
 
@@ -117,7 +144,7 @@ def table_offers(**makers: Callable[[], pd.DataFrame]) -> Offers:
     return {
         f"{name.replace('_', '-')}.{format_}": later(partial(write, name, format_))
         for name in makers
-        for format_ in ("csv", "xlsx")
+        for format_ in _TABLE_FORMATS
     }
 
 
@@ -148,14 +175,16 @@ def hierarchy_offers(hierarchy: Hierarchy, k: int) -> Offers:
 
 
 def study_offers(study: Study) -> Offers:
+    return offers_for(study)
+
+
+def _study_documents(study: Study) -> Offers:
     def report() -> Content:
         from explorer.exports.report import report_content  # loads matplotlib
 
         return report_content(study)
 
-    made = study_pictures(study)
-    offers = picture_offers(**{name: partial(made.__getitem__, name) for name in made})
-    return offers | table_offers(runs=lambda: study.runs) | {"report.html": later(report)}
+    return table_offers(runs=lambda: study.runs) | {"report.html": later(report)}
 
 
 def _result_offers(result: Run | Hierarchy, k: int) -> Offers:
@@ -164,11 +193,3 @@ def _result_offers(result: Run | Hierarchy, k: int) -> Offers:
         "replay.html": later(lambda: replay_content(result, k)),
         SAVED_NAME: later(lambda: saved_content(result)),
     }
-
-
-def _tree_offers(title: str, tree: Tree) -> Offers:
-    drawing = cache(lambda: Drawing.of(tree))
-    return picture_offers(
-        tree=lambda: pictures.trees_picture(title, {"": drawing()}),
-        structure=lambda: pictures.structure_picture(title, {"": tree}),
-    ) | drawing_offers(drawing)

@@ -1,4 +1,8 @@
-"""The app's pictures, made from results alone."""
+"""Every picture of a result, built once for the app, for files and for Python."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import pandas as pd
 from bokeh.models import IndexFilter
@@ -7,6 +11,7 @@ from explorer.plots import palette
 from explorer.plots.colouring import section_colours
 from explorer.plots.ground import Ground, ground_for
 from explorer.plots.legend import (
+    HUB_KEYS,
     STRATEGY_KEYS,
     Key,
     Picture,
@@ -14,19 +19,68 @@ from explorer.plots.legend import (
     trajectory_keys,
     tree_keys,
 )
+from explorer.plots.node_colours import node_colours
 from explorer.plots.region_figure import RegionFigure
+from explorer.plots.study_pictures import study_pictures
 from explorer.plots.trajectory import Trajectory
 from explorer.plots.tree_figure import MEASURES, Drawing, TreeFigure
 from explorer.plots.tree_order import TreeOrder
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
+from explorer.studies.running import Study
+from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.criteria import STRETCH
+from explorer.trees.optimum import known_optimum
 from explorer.trees.run import Run
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
 CUT_KEY = Key("line", palette.SELECTED, "the cut", 4)
+COLOURED_PICTURES = ("tree", "trees", "map")
+
+
+def pictures_of(
+    result: Any, k: int, colour: pd.Series | None = None
+) -> dict[str, Callable[[], Picture]]:
+    """A function that builds each of a result's pictures, by name. The main picture is first."""
+    if isinstance(result, Run):
+        of_best = _tree_pictures(
+            "tree", f"{run_title(result)}, best tree", {"": result.best}, colour
+        )
+        return of_best | {"history": partial(history_picture, result)}
+    if isinstance(result, Tree):
+        return _tree_pictures("tree", "A spanning tree", {"": result}, colour)
+    if isinstance(result, Hierarchy):
+        return {
+            "map": partial(map_picture, result, k, colour),
+            "dendrogram": partial(dendrogram_picture, result, k),
+            "fit": partial(fit_picture, result),
+        }
+    if isinstance(result, Study):
+        built = study_pictures(result)
+        return {name: partial(built.__getitem__, name) for name in built}
+    if isinstance(result, Check):
+        return {"how-many": partial(how_many_picture, result)}
+    if isinstance(result, pd.DataFrame) and result.index.names == ["guide", "strategy"]:
+        return {"guides": partial(guides_picture, result)}
+    if isinstance(result, Sequence) and all(isinstance(run, Run) for run in result):
+        choices = good_bad_ugly(result)._asdict()
+        trees = {f"The {name}": choice.tree for name, choice in choices.items()}
+        return _tree_pictures("trees", label_of(result[0].dataset), trees, colour)
+    raise TypeError(
+        "Expected a tree, a run, a list of runs, a hierarchy, its check, a table of guides or a "
+        f"study, not a {type(result).__name__}."
+    )
+
+
+def _tree_pictures(
+    name: str, title: str, trees: dict[str, Tree], colour: pd.Series | None
+) -> dict[str, Callable[[], Picture]]:
+    return {
+        name: partial(trees_picture, title, trees, colour),
+        "structure": partial(structure_picture, title, trees),
+    }
 
 
 def tree_caption(tree: Tree) -> str:
@@ -34,13 +88,22 @@ def tree_caption(tree: Tree) -> str:
     return f"stretch {tree.score('stretch'):.4f}, baseline {baseline.score('stretch'):.4f}"
 
 
-def trees_picture(title: str, drawings: dict[str, Drawing]) -> Picture:
+def trees_picture(title: str, trees: dict[str, Tree], colour: pd.Series | None = None) -> Picture:
+    """Trees of one network side by side, coloured by betweenness or by `colour`."""
+    network = next(iter(trees.values())).network
+    colours = None if colour is None else node_colours(colour, network.ids)
     panels = []
-    for name, drawing in drawings.items():
-        figure = TreeFigure(600 if len(drawings) == 1 else 320)
-        figure.show(drawing, MEASURES[0])
-        panels.append((name + tree_caption(drawing.tree), figure.plot))
-    return Picture(title, panels, tree_keys(drawing.tree.network, MEASURES[0]), len(panels))
+    for name, tree in trees.items():
+        figure, drawing = TreeFigure(600 if len(trees) == 1 else 320), Drawing.of(tree)
+        if colours:
+            # An image in place of a large tree's nodes could not show their colours.
+            figure.show(drawing._replace(image=None), MEASURES[0])
+            colours.apply(figure.plot, figure.dots)
+        else:
+            figure.show(drawing, MEASURES[0])
+        panels.append((f"{name}\n{tree_caption(tree)}".strip(), figure.plot))
+    keys = [*colours.keys, *HUB_KEYS] if colours else tree_keys(network, MEASURES[0])
+    return Picture(title, panels, keys, len(panels))
 
 
 def structure_picture(title: str, trees: dict[str, Tree]) -> Picture:
@@ -59,31 +122,48 @@ def run_title(run: Run) -> str:
     return f"{label_of(run.dataset)}: {run.settings.label}, seed {run.settings.seed}"
 
 
-def history_picture(run: Run) -> Picture:
+def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: str = "") -> Picture:
+    """The scores by generation, against the baseline, any known optimum, and a rival's best."""
     criterion, last = run.settings.criterion, run.last_generation
+    optimum = known_optimum(run.dataset.network, criterion)
     trajectory = Trajectory(criterion.name, logarithmic=criterion == STRETCH)
-    scores = dict(enumerate(run.history.to_numpy()))
-    trajectory.show(scores, last, max(last, 1), criterion(run.baseline), None, [])
-    return Picture(run_title(run), [("", trajectory.plot)], trajectory_keys(False))
+    trajectory.show(
+        dict(enumerate(run.history.to_numpy())),
+        now=last,
+        span=max(last, len(rival_scores) - 1, 1),
+        baseline=criterion(run.baseline),
+        optimum=criterion(optimum) if optimum else None,
+        rival=rival_scores,
+    )
+    keys = trajectory_keys(optimum is not None, rival_name if len(rival_scores) else "")
+    return Picture(run_title(run), [("", trajectory.plot)], keys)
 
 
 def map_title(hierarchy: Hierarchy, k: int) -> str:
     k = hierarchy.attainable(k)
-    regions = f"{k} region{'s' * (k > 1)}"
+    regions = "1 region" if k == 1 else f"{k} regions"
     return f"{label_of(hierarchy.dataset)}: {regions} at {hierarchy.describe_cut(k)}"
 
 
-def map_picture(hierarchy: Hierarchy, k: int) -> Picture:
-    ground, section = ground_for(hierarchy), hierarchy.section(k)
-    figure = RegionFigure(ground, hierarchy.dataset, False, IndexFilter([]))
+def map_picture(hierarchy: Hierarchy, k: int, colour: pd.Series | None = None) -> Picture:
+    """The places, coloured by their regions or by `colour`."""
+    dataset, ground, section = hierarchy.dataset, ground_for(hierarchy), hierarchy.section(k)
+    figure = RegionFigure(ground, dataset, False, IndexFilter(indices=[]))
     colours = section_colours(hierarchy.merges, k, ground.neighbours)
     figure.show(section.to_numpy(), colours)
-    keys = region_keys(hierarchy.dataset, section, colours)
-    return Picture(map_title(hierarchy, k), [("", figure.plot)], keys)
+    if colour is None:
+        keys = region_keys(dataset, section, colours)
+        return Picture(map_title(hierarchy, k), [("", figure.plot)], keys)
+    own = node_colours(colour, dataset.flows.ids)
+    figure.recolour(own)
+    keys, count = own.keys, hierarchy.attainable(k)
+    if ground.outlines and count > 1:
+        keys = [*keys, Key("line", palette.INK, f"borders of {count:,} regions", 1.8)]
+    return Picture(f"{label_of(dataset)}: {own.name}", [("", figure.plot)], keys)
 
 
 def dendrogram_picture(hierarchy: Hierarchy, k: int, ground: Ground | None = None) -> Picture:
-    figures, section = TreeOrder(lambda _: None, IndexFilter([])), hierarchy.section(k)
+    figures, section = TreeOrder(lambda _: None, IndexFilter(indices=[])), hierarchy.section(k)
     ground = ground or ground_for(hierarchy)
     colours = section_colours(hierarchy.merges, k, ground.neighbours)
     figures.show(hierarchy, ground.labels, section.to_numpy(), colours, hierarchy.level_at(k))

@@ -4,20 +4,30 @@ import io
 import re
 import threading
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from bokeh import models
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from explorer.exports.glyphs import MARKERS, POINTS_A_PIXEL, colour_scale, dash_style, draw_renderer
+from explorer.exports.glyph_values import as_bokeh, fixed_ticks
+from explorer.exports.glyphs import (
+    MARKERS,
+    POINTS_PER_PIXEL,
+    colour_scale,
+    dash_style,
+    draw_renderer,
+)
 from explorer.plots import palette
-from explorer.plots.legend import Key, Picture
+from explorer.plots.legend import SCALE_MARKS, Key, Picture
 from explorer.writing import Content
 
 _SAVING = threading.Lock()  # matplotlib's settings and fonts are shared by all threads
@@ -25,14 +35,21 @@ _SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "0", "text.usetex": False}
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
-def set_in_print(picture: Picture) -> Figure:
+class _NotebookFigure(Figure):
+    """A figure that notebooks show even if pyplot has never been used."""
+
+    def _repr_png_(self) -> bytes:
+        return picture_content(self, "png", dpi=90).data
+
+
+def to_matplotlib(picture: Picture) -> Figure:
     """Copy what the figures show now. Call it on the thread that changes them."""
-    plots = [_as_bokeh(plot) for _, plot in picture.panels]
+    plots = [as_bokeh(plot) for _, plot in picture.panels]
     columns = min(picture.columns, len(plots))
     rows = [plots[at : at + columns] for at in range(0, len(plots), columns)]
     width = 9 if columns == 1 else 12
     heights = [_height(row, width / columns, len(rows)) for row in rows]
-    figure = Figure((width, sum(heights) + 0.9), layout="constrained", facecolor="white")
+    figure = _NotebookFigure((width, sum(heights) + 0.9), layout="constrained", facecolor="white")
     figure.suptitle(
         picture.title,
         x=0.01,
@@ -48,28 +65,24 @@ def set_in_print(picture: Picture) -> Figure:
         axes.set_title(caption, loc="left", size=10.5, color=palette.INK, parse_math=False)
         axes.set_anchor("N" if columns > 1 else "C")
         _draw(axes, plot)
+    for axes, plot in zip(figure.axes, plots, strict=True):
+        for bar in plot.select(models.ColorBar):
+            _add_scale(figure, [axes], bar.color_mapper, bar.title)
     _add_legend(figure, picture.keys)
     return figure
 
 
-def picture_content(figure: Figure, format_: str) -> Content:
+def picture_content(figure: Figure, format_: str, dpi: int = 200) -> Content:
     written = io.BytesIO()
     with _SAVING, mpl.rc_context(_SETTINGS), warnings.catch_warnings(record=True) as heard:
         warnings.simplefilter("always")
         undated = {"Date": None} if format_ == "svg" else None
-        figure.savefig(written, format=format_, dpi=200, metadata=undated)
+        figure.savefig(written, format=format_, dpi=dpi, metadata=undated)
     if format_ == "svg":
         return Content(_CONTROLS.sub("\ufffd", written.getvalue().decode()).encode())
     lacks_letters = any("missing from font" in str(warning.message) for warning in heard)
-    return Content(written.getvalue(), "The font lacks some letters; SVG has them." * lacks_letters)
-
-
-def _as_bokeh(plot: Any) -> Any:
-    if isinstance(plot, models.Plot):
-        return plot
-    import holoviews as hv
-
-    return hv.render(plot, backend="bokeh")
+    notice = "The font lacks some letters; SVG has them." if lacks_letters else ""
+    return Content(written.getvalue(), notice)
 
 
 def _height(row: list[Any], width: float, rows: int) -> float:
@@ -78,7 +91,7 @@ def _height(row: list[Any], width: float, rows: int) -> float:
     return min(width * 0.75, 4.6 if rows == 1 else 3.2)
 
 
-def _draw(axes: Any, plot: Any) -> None:
+def _draw(axes: Axes, plot: Any) -> None:
     if plot.match_aspect:
         axes.set_aspect("equal")
         axes.set_axis_off()
@@ -93,11 +106,12 @@ def _draw(axes: Any, plot: Any) -> None:
             line(
                 part.location,
                 color=part.line_color,
-                lw=part.line_width * POINTS_A_PIXEL,
+                lw=part.line_width * POINTS_PER_PIXEL,
                 ls=dashes,
                 zorder=order,
             )
-    if plot.match_aspect and axes.dataLim.height < 0.1 * axes.dataLim.width:  # a path is one line
+    is_flat = axes.dataLim.height < 0.1 * axes.dataLim.width
+    if plot.match_aspect and is_flat:  # a tree that is one straight path still needs some height
         axes.update_datalim(axes.dataLim.padded(0, 0.1 * axes.dataLim.width).corners())
     axes.autoscale_view()
     for name in "xy":
@@ -108,12 +122,10 @@ def _draw(axes: Any, plot: Any) -> None:
         getattr(axes, f"set_{name}lim")(limits)
     axes.spines[["top", "right"]].set_visible(False)
     axes.spines[:].set_color(palette.EDGE)
-    for bar in plot.select(models.ColorBar):
-        _add_scale(axes.figure, [axes], bar.color_mapper, bar.title)
 
 
 def _limits(range_: Any, fitted: tuple[float, float]) -> tuple[float, float]:
-    """A range that follows its data is cut down to the zoom, where a browser has reported one."""
+    """The ends of an axis. One that fits its data keeps any zoom that a browser has reported."""
     if isinstance(range_, models.FactorRange):
         return 0, len(range_.factors)
     if isinstance(range_, models.Range1d):
@@ -122,21 +134,15 @@ def _limits(range_: Any, fitted: tuple[float, float]) -> tuple[float, float]:
     return (low, high) if low < high else fitted
 
 
-def _style_axis(axis: Any, shown: Any, plot: Any, name: str) -> None:
+def _style_axis(axis: Axis, shown: Any, plot: Any, name: str) -> None:
     is_log = isinstance(getattr(plot, f"{name}_scale"), models.LogScale)
     if is_log:
         getattr(axis.axes, f"set_{name}scale")("log")
     axis.set_major_formatter(FuncFormatter(lambda tick, _: f"{tick:,.6g}"))
     axis.set_minor_locator(NullLocator())
-    if factors := getattr(getattr(plot, f"{name}_range"), "factors", None):
-        axis.set_ticks(np.arange(len(factors)) + 0.5, factors, parse_math=False)
-    elif isinstance(shown.ticker, models.FixedTicker):
-        words = {
-            float(tick): getattr(text, "text", text)
-            for tick, text in shown.major_label_overrides.items()
-        }
-        ticks = list(shown.ticker.ticks)
-        axis.set_ticks(ticks, [words.get(tick, f"{tick:,.4g}") for tick in ticks], parse_math=False)
+    ticks = fixed_ticks(shown, getattr(plot, f"{name}_range"))
+    if ticks is not None:
+        axis.set_ticks(list(ticks), list(ticks.values()), parse_math=False)
     elif not is_log:
         axis.set_major_locator(
             MaxNLocator(
@@ -151,28 +157,46 @@ def _style_axis(axis: Any, shown: Any, plot: Any, name: str) -> None:
         axis.set_zorder(0)
 
 
-def _add_scale(figure: Figure, beneath: Any, mapper: Any, label: str) -> None:
-    count = 2 if mapper.low >= 1 else 4 if mapper.high == 1 else 3
+def _add_scale(figure: Figure, beneath: list[Axes], mapper: Any, label: str) -> None:
     bar = figure.colorbar(
         ScalarMappable(**colour_scale(mapper)), ax=beneath, location="bottom", shrink=0.4,
-        aspect=30, pad=0.02, label=label, ticks=np.geomspace(mapper.low, mapper.high, count),
-        format=FuncFormatter(_two_digits),
+        aspect=30, pad=0.02, panchor=False,
     )  # fmt: skip
-    bar.outline.set_visible(False)
+    if isinstance(mapper, models.LogColorMapper):
+        ticks = _log_scale_ticks(mapper.low, mapper.high)
+        bar.set_ticks(ticks, labels=[_two_digits(tick) for tick in ticks])
+    else:
+        bar.locator = MaxNLocator(4)
+    bar.set_label(label, parse_math=False)
+    bar.ax.spines["outline"].set_visible(False)
     bar.minorticks_off()
 
 
-def _two_digits(value: float, _position: int) -> str:
+def _log_scale_ticks(low: float, high: float) -> list[float]:
+    if low >= 1:  # degrees: the two ends
+        count = 2
+    elif high == 1:  # betweenness: each power of ten
+        count = 4
+    else:  # ratios: the ends, and 1 between them
+        count = 3
+    return np.geomspace(low, high, count).tolist()
+
+
+def _two_digits(value: float) -> str:
     return np.format_float_positional(value, precision=2, fractional=False, trim="-")
 
 
-def _add_legend(figure: Figure, keys: Any) -> None:
-    for key in (key for key in keys if key.mark == "scale"):
-        mapper = models.LogColorMapper(
-            palette=palette.CENTRALITY, low=key.ends[0], high=key.ends[1]
-        )
-        _add_scale(figure, figure.axes, mapper, key.text)
-    if keys := [key for key in keys if key.mark != "scale"]:
+def _add_legend(figure: Figure, keys: Sequence[Key]) -> None:
+    for key in keys:
+        low, high = key.ends
+        if key.mark == "scale":
+            log = models.LogColorMapper(palette=palette.CENTRALITY, low=low, high=high)
+            _add_scale(figure, figure.axes, log, key.text)
+        elif key.mark == "linear scale":
+            linear = models.LinearColorMapper(palette=palette.VALUES, low=low, high=high)
+            _add_scale(figure, figure.axes, linear, key.text)
+    keys = [key for key in keys if key.mark not in SCALE_MARKS]
+    if keys:
         longest = max(len(key.text) for key in keys) + 7
         legend = figure.legend(
             [_handle(key) for key in keys], [key.text for key in keys], loc="outside lower center",
@@ -191,7 +215,7 @@ def _handle(key: Key) -> Any:
     if key.mark == "line":
         dashes = dash_style(key.dashes, key.width)
         return Line2D(
-            [], [], color=key.colour, linewidth=key.width * POINTS_A_PIXEL, linestyle=dashes
+            [], [], color=key.colour, linewidth=key.width * POINTS_PER_PIXEL, linestyle=dashes
         )
     fill = key.colour if key.mark == "circle" else "none"
     return Line2D(

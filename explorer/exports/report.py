@@ -9,7 +9,7 @@ from string import Template
 import pandas as pd
 
 from explorer.display import table_html
-from explorer.exports.printing import picture_content, set_in_print
+from explorer.exports.printing import picture_content, to_matplotlib
 from explorer.plots.study_pictures import study_pictures
 from explorer.reading.catalogue.entries import label_of
 from explorer.studies.findings import RULE, findings
@@ -21,10 +21,12 @@ def report_content(study: Study) -> Content:
     plan, dataset, found = study.plan, study.dataset, findings(study)
     images = []
     for picture in study_pictures(study).values():
-        svg = base64.b64encode(picture_content(set_in_print(picture), "svg").data).decode()
+        svg = base64.b64encode(picture_content(to_matplotlib(picture), "svg").data).decode()
         images.append(f'<img alt="{escape(picture.title)}" src="data:image/svg+xml;base64,{svg}">')
     settings = pd.DataFrame.from_dict(plan.describe()["settings"], "index", object).fillna("")
-    data = [*[f"Data: {dataset.credit}."] * bool(dataset.credit), *dataset.receipt()]
+    data = list(dataset.receipt())
+    if dataset.credit:
+        data.insert(0, f"Data: {dataset.credit}.")
     page = Template(
         (files("explorer.exports") / "pages/report.html").read_text("utf-8")
     ).substitute(

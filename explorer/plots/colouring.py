@@ -48,6 +48,12 @@ def region_colours(
     return [palette.NO_DATA, *(offered[choice] for choice in chosen[1:])]
 
 
+def distinct_colours(count: int) -> list[str]:
+    """The palette's colours for regions, and after those as many more as are needed."""
+    further = map(_further_colour, range(len(palette.REGIONS), count))
+    return [*palette.REGIONS[:count], *further]
+
+
 def _touching(regions: Array, neighbours: Array, split_from: Array | None) -> Array:
     """Rows of a region and an earlier one that it touches, or did when it split off."""
     pairs, found = regions[neighbours], []

@@ -5,6 +5,7 @@ from typing import Any
 import holoviews as hv
 import numpy as np
 import pandas as pd
+from bokeh.models import PlainText
 
 from explorer.plots import palette
 from explorer.plots.distributions import styled
@@ -44,10 +45,16 @@ def _chart(table: pd.DataFrame, measure: str, label: str, reference: float) -> A
         0.08 * (np.ptp(values) or 0.5)
         + _NINETY_FIVE_PERCENT * table[f"{measure}_error"].fillna(0).max()
     )
-    return styled(hv.Overlay(layers)).opts(
+
+    def name_guides(plot: Any, _element: Any) -> None:
+        """Bokeh would typeset a plain string that holds "$$"."""
+        names = {-row: PlainText(text=str(guide)) for row, guide in enumerate(guides)}
+        plot.state.yaxis[0].major_label_overrides = names
+
+    return styled(hv.Overlay(layers), name_guides).opts(
         xlabel=label,
         ylabel="",
-        yticks=[(-at, guide) for at, guide in enumerate(guides)],
+        yticks=[-row for row in range(len(guides))],
         xlim=(values.min() - room, values.max() + room),
         ylim=(0.5 - len(guides), 0.5),
     )

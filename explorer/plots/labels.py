@@ -20,7 +20,7 @@ def add_labels(plot: Any) -> Any:
         "x", "y", "text", source=source, x_offset="dx", y_offset="dy", anchor="center",
         text_font={"value": FONT}, text_font_size="13px", text_color=palette.INK,
         background_fill_color="white", background_fill_alpha=0.85, padding=(3, 1), border_radius=3,
-        level="annotation",
+        level="annotation", name="Names",
     )  # fmt: skip
     return source
 

@@ -1,4 +1,4 @@
-"""What the marks in pictures mean. The page draws these keys as markup, and exports in print."""
+"""Pictures and their legends. The app draws a legend as HTML, and exports draw it themselves."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions import region_table
 
 _MOST_REGIONS = 20
+SCALE_MARKS = ("scale", "linear scale")
 STRATEGY_STYLES = (
     ("greedy", palette.BEST, "circle"),
     ("ε-greedy", palette.NAVIGATION_HUB, "square"),
@@ -20,9 +21,11 @@ STRATEGY_STYLES = (
 
 
 class Key(NamedTuple):
-    """`mark` is line, band, box, circle, diamond, square or scale, or empty for words alone.
+    """One entry of a legend.
 
-    A diamond and a square are hollow. A scale is logarithmic, in `CENTRALITY`, between `ends`.
+    `mark` is line, band, box, circle, diamond, square, one of `SCALE_MARKS`, or empty for words
+    alone. A diamond and a square are hollow. Scales run between `ends`: "scale" is logarithmic and
+    has the colours `CENTRALITY`, and "linear scale" has the colours `VALUES`.
     """
 
     mark: str
@@ -43,15 +46,18 @@ class Picture(NamedTuple):
 
 
 def tree_keys(network: Network, measure: str, with_network: bool = False) -> list[Key]:
-    return [
-        Key("scale", "", f"{measure} (log scale)", ends=colour_range(network, measure)),
-        Key("diamond", palette.NAVIGATION_HUB, "navigational hub"),
-        Key("square", palette.DEGREE_HUB, "degree hub"),
-        *[Key("line", palette.NETWORK, "network links")] * with_network,
-    ]
+    scale = Key("scale", "", f"{measure} (log scale)", ends=colour_range(network, measure))
+    keys = [scale, *HUB_KEYS]
+    if with_network:
+        keys.append(Key("line", palette.NETWORK, "network links"))
+    return keys
 
 
 BASELINE_KEY = Key("line", palette.BASELINE, "breadth-first baseline", dashes=(6, 3))
+HUB_KEYS = (
+    Key("diamond", palette.NAVIGATION_HUB, "navigational hub"),
+    Key("square", palette.DEGREE_HUB, "degree hub"),
+)
 MISFIT_KEYS = (
     Key("line", palette.RATIO[-1], "more than fitted", 4),
     Key("line", palette.RATIO[0], "less than fitted", 4),
@@ -63,28 +69,29 @@ STRATEGY_KEYS = (
 
 
 def trajectory_keys(with_optimum: bool, rival: str = "") -> list[Key]:
-    return [
+    keys = [
         Key("line", palette.BEST, "best tree"),
         Key("line", palette.SPREAD, "mean"),
         Key("band", palette.SPREAD, "best to worst"),
         BASELINE_KEY,
-        *[Key("line", palette.OPTIMUM, "optimum", dashes=(2, 3))] * with_optimum,
-        *[Key("line", palette.RIVAL, f"rival: {rival}", 3, (7, 3, 2, 3))] * bool(rival),
     ]
+    if with_optimum:
+        keys.append(Key("line", palette.OPTIMUM, "optimum", dashes=(2, 3)))
+    if rival:
+        keys.append(Key("line", palette.RIVAL, f"rival: {rival}", 3, (7, 3, 2, 3)))
+    return keys
 
 
 def region_keys(dataset: Dataset, section: pd.Series, colours: Sequence[str]) -> list[Key]:
     """Each region is named after its busiest place."""
     name = dict(zip(dataset.flows.ids, dataset.names, strict=True))
     members = region_table(dataset, section)["members"].drop(SET_ASIDE, errors="ignore")
-    keys = [
-        Key(
-            "box",
-            colours[region],
-            f"{region}. {name[ids[0]][:30]}" + f" and {len(ids) - 1:,} more" * (len(ids) > 1),
-        )
-        for region, ids in members.iloc[:_MOST_REGIONS].items()
-    ]
+    keys = []
+    for region, places in members.iloc[:_MOST_REGIONS].items():
+        text = f"{region}. {name[str(places[0])][:30]}"
+        if len(places) > 1:
+            text += f" and {len(places) - 1:,} more"
+        keys.append(Key("box", colours[region], text))
     if len(members) > _MOST_REGIONS:
         keys.append(Key("", "", f"and {len(members) - _MOST_REGIONS:,} more regions"))
     places = dataset.places

@@ -1,6 +1,6 @@
 """Colours, which mean the same everywhere and are safe for colour-blind readers."""
 
-from bokeh.palettes import interp_palette
+from bokeh.palettes import Viridis256, interp_palette
 
 INK = "#1f2933"
 MUTED = "#52606d"
@@ -21,6 +21,9 @@ NETWORK = "#b08d57"
 
 # Darker is more, so that the order survives in grey.
 CENTRALITY = interp_palette(("#8fc1de", "#3f8fc5", "#4f55b0", "#6f1a85", "#30003a"), 64)
+
+# For the caller's own numbers. Darker is more here too.
+VALUES = Viridis256[::-1]
 
 # From less than expected, through white, to more.
 RATIO = interp_palette(("#8c510a", "#dfc27d", "#f7f7f7", "#92a5de", "#2a2a86"), 65)

@@ -11,6 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.plots import palette
 from explorer.plots.ground import Ground
 from explorer.plots.labels import add_labels, place_labels
+from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
 
 _NAMED = 12
@@ -59,7 +60,8 @@ class RegionFigure:
         plot.add_tools(
             HoverTool(renderers=[shown], tooltips=tips, limit=3, callback=ring, visible=False)
         )
-        self._shown = shown
+        self.place_glyphs = shown
+        shown.name = "Places"
         self._focus: Array | None = None
         self._is_faded = False
         self._extent = plot.scatter([], [], size=0, color=None)
@@ -94,6 +96,12 @@ class RegionFigure:
         between = (regions[first] != regions[second])[pair.astype(int)]
         self._borders.data = {"x": x[between], "y": y[between]}
 
+    def recolour(self, colours: NodeColours) -> None:
+        """Colour the places by the caller's values. The borders of the regions stay."""
+        colours.apply(self.plot, self.place_glyphs)
+        if "ink" in self.places.data:
+            self.places.data["ink"] = [palette.ink_on(colour) for colour in colours.colours]
+
     def fade(self, strength: Array | None) -> None:
         """Make places the fainter the nearer their strength is to 0."""
         if strength is not None or self._is_faded:
@@ -108,7 +116,7 @@ class RegionFigure:
                 self.places.selected.indices = []
                 action(new[0])
 
-        self.plot.add_tools(TapTool(renderers=[self._shown], visible=False))
+        self.plot.add_tools(TapTool(renderers=[self.place_glyphs], visible=False))
         self.places.selected.on_change("indices", tapped)
 
     def _zoom_to(self, focus: Array | None) -> None:
@@ -139,7 +147,7 @@ class RegionFigure:
         )  # fmt: skip
         border = 1.2 if len(ground.points) > _MOST_LABELLED else 1.8
         plot.line(
-            "x", "y", source=self._borders, color=palette.INK,
+            "x", "y", source=self._borders, color=palette.INK, name="Borders",
             line_width=0.6 if small else border, line_join="round", line_cap="round",
         )  # fmt: skip
         plot.patches(
@@ -162,7 +170,7 @@ class RegionFigure:
             ).tolist()
             plot.text(
                 "x", "y", "label", source=self.places, anchor="center", text_color="ink",
-                text_font={"value": FONT}, text_font_size="12px",
+                text_font={"value": FONT}, text_font_size="12px", name="Names",
             )  # fmt: skip
         return shown
 

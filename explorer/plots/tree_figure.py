@@ -76,20 +76,27 @@ class TreeFigure:
         self._image = add_backdrop(plot, "underlay")
         self._colours = LogColorMapper(palette=palette.CENTRALITY, low=1, high=2)
         self._edges = plot.segment(
-            "x", "y", "to_x", "to_y", source=self.nodes, line_width="width", color=palette.EDGE
+            "x",
+            "y",
+            "to_x",
+            "to_y",
+            source=self.nodes,
+            line_width="width",
+            color=palette.EDGE,
+            name="Edges",
         )
         fill = {"field": "value", "transform": self._colours}
         dots = plot.scatter(
-            "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None
+            "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None, name="Nodes"
         )
-        self._dots = dots
+        self.dots = dots
         self._corners = range_over(plot, dots)
         self._path = ColumnDataSource({"x": [], "y": []})
         plot.line("x", "y", source=self._path, color=palette.SELECTED, line_width=2.5)
         self._marks = ColumnDataSource({key: [] for key in ("x", "y", "marker", "size", "colour")})
         plot.scatter(
             "x", "y", source=self._marks, marker="marker", size="size", line_color="colour",
-            fill_color=None, line_width=2.5,
+            fill_color=None, line_width=2.5, name="Hubs",
         )  # fmt: skip
         self._labels = add_labels(plot)
 
@@ -187,7 +194,7 @@ class TreeFigure:
         tree, points, _ = self.drawing
         structure, is_crowd = tree.structure, len(self._selected) > _NAMED
         selected = [] if is_crowd else self._selected  # a crowd stands out as the rest fades
-        self._dots.nonselection_glyph.fill_alpha = 0.08 if is_crowd else 0.7
+        self.dots.nonselection_glyph.fill_alpha = 0.08 if is_crowd else 0.7
         self.nodes.selected.indices = self._selected_rows()
         ringed = np.array([*selected, *self._pinned[:2]], int)
         marks = [
