@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -17,6 +18,8 @@ from scipy.spatial.distance import squareform
 import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.offers import offers_for
+from explorer.exports.pictures import fit_picture, history_picture
+from explorer.exports.printing import picture_content, to_matplotlib
 from explorer.plots import palette
 from tests.reference import adjusted_rand_index
 
@@ -30,6 +33,14 @@ NAMES = [
     "007",
     "http://a.b",
 ]
+# By the names that matplotlib gives the groups of an SVG.
+MARK_KINDS = {
+    "PathCollection": "shapes",
+    "LineCollection": "segments",
+    "PolyCollection": "boxes",
+    "FillBetweenPolyCollection": "bands",
+    "line2d": "lines",
+}
 
 
 @pytest.fixture(scope="module")
@@ -132,19 +143,93 @@ def test_a_map_has_its_regions_colours_and_legend(export, states):
     assert sum(text[:2] in ("1.", "2.", "3.") for text in words) == 3
 
 
-def test_every_picture_is_drawn_and_names_stay_text(export, odd, states):
+def marks_in(svg):
+    """For each panel of an SVG, how many marks of each kind it has, beside its axes."""
+    panels = []
+    for axes in ElementTree.fromstring(svg).iterfind("{*}g/{*}g"):
+        if axes.get("id").startswith("axes"):
+            panels.append(marks := Counter())
+            for group in axes:
+                kind = MARK_KINDS.get(group.get("id", "").partition("_")[0])
+                marks[kind] += len(group.findall(".//{*}use")) + len(group.findall("{*}path"))
+                marks["images"] += len(group.findall("{*}image"))
+    return panels
+
+
+def svg_of(picture):
+    return picture_content(to_matplotlib(picture), "svg").data
+
+
+def test_every_picture_is_drawn(export, odd, states):
     run, hierarchy = odd
-    guides = ex.compare_guides(run.dataset, {"$a^$": run.best}, pairs=5)
-    found = {}
-    for result in (run, [run], states, hierarchy, ex.check_regions(hierarchy, 2), guides):
-        offers = offers_for(result)
-        for name in (name for name in offers if name.endswith(".svg")):
-            assert name.replace(".svg", ".png") in offers
-            found[name] = words_in(export(result, name))
-    assert {"navigational hub", "betweenness (log scale)"} <= set(found["tree.svg"])
-    assert "breadth-first baseline" in found["history.svg"]
-    assert {"$x^$", "</script>"} <= set(found["dendrogram.svg"])
-    assert {"$a^$", "greedy"} <= set(found["guides.svg"])
+    count, check = len(NAMES), ex.check_regions(hierarchy, 2)
+    guides = ex.compare_guides(run.dataset, {"best": run.best, "none": None}, pairs=5)
+
+    def marks(result, name):
+        assert name.replace(".svg", ".png") in offers_for(result)
+        return marks_in(export(result, name).read_bytes())
+
+    for tree in (marks(run, "tree.svg")[0], *marks([run], "trees.svg")[:3]):
+        assert tree["segments"] == count  # the root's has no length
+        assert tree["shapes"] >= count + 2  # and a mark for each kind of hub
+    degrees, depths = marks(run, "structure.svg")
+    assert degrees["lines"] == 1 and depths["boxes"] == run.best.structure.depth.max() + 1
+    [history] = marks(run, "history.svg")
+    assert (history["bands"], history["lines"]) == (1, 4)  # best, mean, baseline and optimum
+
+    [map_] = marks(states, "map.svg")
+    assert map_["shapes"] >= len(states.ids) and map_["lines"] == 1
+    assert "TX" in words_in(export(states, "map.svg"))
+    dendrogram, matrix, _ = marks(states, "dendrogram.svg")
+    assert dendrogram["segments"] == 3 * (states.most_regions - 1)
+    assert (matrix["images"], matrix["boxes"]) == (1, 5)
+    flows, decay = marks(states, "fit.svg")
+    assert flows["shapes"] == states.dataset.flows.weights.nnz and decay["lines"] == 1
+    assert marks_in(svg_of(fit_picture(hierarchy, check)))[1]["boxes"] == len(check.models)
+    assert [(p["shapes"], p["lines"]) for p in marks(check, "how-many.svg")] == [
+        (len(check.by_k), 2)
+    ] * 2
+    assert [(p["shapes"], p["segments"]) for p in marks(guides, "guides.svg")] == [(4, 4)] * 2
+
+    large = ex.baseline(ex.load(nx.balanced_tree(5, 6)))
+    assert marks(large, "tree.svg")[0]["images"] == 1
+
+
+def test_names_stay_text_in_pictures(export, odd):
+    run, hierarchy = odd
+    guides = ex.compare_guides(run.dataset, {"$$a^$$": run.best}, pairs=5)
+    words = words_in(export(run, "tree.svg"))
+    assert {"navigational hub", "betweenness (log scale)"} <= set(words)
+    assert {"$x^$", "</script>"} <= set(words_in(export(hierarchy, "dendrogram.svg")))
+    assert {"$$a^$$", "greedy"} <= set(words_in(export(guides, "guides.svg")))
+
+
+def test_a_history_can_show_a_rival(odd):
+    picture = history_picture(odd[0], [9, 8, 7, 6, 5, 4], "Paper")
+    figure = to_matplotlib(picture)
+    assert [9, 8, 7, 6, 5, 4] in [list(line.get_ydata()) for line in figure.axes[0].lines]
+    assert figure.axes[0].get_xlim()[1] > 5
+    assert "rival: Paper" in [text.get_text() for text in figure.legends[0].get_texts()]
+
+
+def test_a_stem_that_names_a_table_or_picture_never_gets_another(export, odd, tmp_path):
+    run, hierarchy = odd
+    for result, name in (
+        (hierarchy, "pairs.xlsx"),
+        (hierarchy, "Tree.csv"),
+        (hierarchy, "how_many.svg"),
+        (run.best, "history.png"),
+    ):
+        with pytest.raises(ex.ExplorerError, match=f"cannot be exported as {name}. Its files"):
+            export(result, name)
+    assert list(tmp_path.iterdir()) == []
+    assert "fitted" in pd.read_csv(export(hierarchy, "Pairs.csv"))
+    assert "k2" in pd.read_csv(export(hierarchy, "mine.csv"))
+    assert "k2" in pd.read_csv(export(hierarchy, "pairs.csv", what="regions"))
+    for name in {*offers_for(run), *offers_for(hierarchy)} - {*offers_for([run])}:
+        if name.endswith((".csv", ".svg")):
+            with pytest.raises(ex.ExplorerError):
+                export([run], name.replace(".csv", ".svg"))
 
 
 def test_results_display_as_tables_of_text(odd):
@@ -161,7 +246,7 @@ def test_the_commands_export_and_replay(tmp_path, capsys):
     assert main(["replay", str(tmp_path), f"--out={tmp_path / 'a.html'}"]) == 0
     capsys.readouterr()
     for words, cause in (
-        (["export", tmp_path, "--out", tmp_path / "a.geojson"], "not on offer"),
+        (["export", tmp_path, "--out", tmp_path / "a.geojson"], "cannot be exported"),
         (["replay", tmp_path, "--out", tmp_path / "run.hierarchy"], "replace your own"),
         (["replay", tmp_path / "none", "--out", tmp_path / "b.html"], "no saved run"),
     ):

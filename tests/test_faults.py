@@ -1,5 +1,6 @@
 """Degenerate inputs and accidents: each ends in a right result, or in one clear message."""
 
+import json
 import os
 import random
 import signal
@@ -11,11 +12,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from Bio import Phylo
+from scipy.cluster.hierarchy import is_valid_linkage
 
 import explorer as ex
 from explorer.exports.offers import offers_for
 from explorer.ui.shell.workspace import Workspace
 from tests import reference
+from tests.test_exports import marks_in
 
 SHAPES = {
     "two nodes": nx.path_graph(2),
@@ -32,26 +36,56 @@ def flows(*weights):
     return pd.DataFrame(pairs, columns=["from", "to"]).assign(count=counts)
 
 
-def write_everything(result):
-    """All exports but the PNGs and workbooks, whose twins are among them."""
-    offers = offers_for(result)
-    return [offers[name]()().data for name in offers if not name.endswith((".png", ".xlsx"))]
+def exported(result, folder):
+    """Write every export but the PNGs and workbooks, and check that the saved run reopens."""
+    for name in offers_for(result):
+        if not name.endswith((".png", ".xlsx")):
+            ex.export(result, folder / name)
+    summary = json.loads((folder / "summary.json").read_text("utf-8"))
+    assert summary["data_checksum"] == ex.reopen(folder / "run.hierarchy").dataset.checksum
+    assert '"names":["0","1"' in (folder / "replay.html").read_text("utf-8")
+    return {path.stem: marks_in(path.read_bytes()) for path in folder.glob("*.svg")}
+
+
+def check_exports_of_a_run(run, folder):
+    marks, count = exported(run, folder), run.dataset.network.node_count
+    edges = {(str(child), str(parent)) for child, parent in run.best.edges()}
+    assert set(pd.read_csv(folder / "tree.csv", dtype=str).itertuples(index=False)) == edges
+    assert set(nx.read_graphml(folder / "tree.graphml").edges) == edges
+    assert set(nx.read_gexf(folder / "tree.gexf").edges) == edges
+    assert np.isfinite(pd.read_csv(folder / "nodes.csv")[["x", "y"]]).sum().tolist() == [count] * 2
+    assert pd.read_csv(folder / "history.csv")["best"].tolist() == pytest.approx(
+        run.history["best"].tolist()
+    )
+    assert marks["tree"][0]["segments"] == count and marks["tree"][0]["shapes"] > count
+    assert marks["structure"][0]["lines"] == 1 and marks["structure"][1]["boxes"] >= 2
+    assert marks["history"][0]["bands"] == 1 and marks["history"][0]["lines"] >= 3
 
 
 @pytest.mark.parametrize("method", ["paper", "memetic"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_trees_of_degenerate_networks(shape, method):
+def test_trees_of_degenerate_networks(shape, method, tmp_path):
     graph = nx.relabel_nodes(SHAPES[shape], str)
     for criterion in ("stretch", "local-fitness", "tree-step-fitness"):
         run = ex.evolve(ex.load(graph), method=method, criterion=criterion, generations=2)
         scores = run.best.stretch, run.best.local_fitness, run.best.tree_step_fitness
         assert scores == pytest.approx(reference.criteria(graph, run.best.to_networkx()))
-    assert method == "paper" or all(write_everything(run))
+    if method == "memetic":
+        check_exports_of_a_run(run, tmp_path)
 
 
 @pytest.mark.parametrize("shape", ["two nodes", "clique"])
-def test_every_export_of_a_hierarchy_without_levels(shape):
-    assert all(write_everything(ex.infer_regions(ex.load(SHAPES[shape]))))
+def test_every_export_of_a_hierarchy_without_levels(shape, tmp_path):
+    count = len(SHAPES[shape])
+    marks = exported(ex.infer_regions(ex.load(SHAPES[shape])), tmp_path)
+    assert len(pd.read_csv(tmp_path / "regions.csv")) == count
+    assert is_valid_linkage(pd.read_csv(tmp_path / "linkage.csv").to_numpy(float))
+    assert Phylo.read(tmp_path / "hierarchy.nwk", "newick").count_terminals() == count
+    pairs = pd.read_csv(tmp_path / "pairs.csv")
+    assert pairs["fitted"].tolist() == pytest.approx([1] * count * (count - 1))
+    assert marks["map"][0]["shapes"] == count
+    assert marks["dendrogram"][1]["images"] == 1 and marks["dendrogram"][1]["boxes"] >= 1
+    assert marks["fit"][0]["shapes"] >= 1 and marks["fit"][0]["lines"] == 1
 
 
 @pytest.mark.parametrize("source", [nx.empty_graph(1), nx.Graph([(0, 0)]), flows(0)])
