@@ -1,4 +1,4 @@
-"""What the commands leave in their folder."""
+"""The files that the commands write into their output folder."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -45,7 +45,7 @@ def hierarchy_files(
 
 
 def left_over(folder: Path, written: Collection[str]) -> list[str]:
-    """Notices of the files that only some fits write, and that an earlier one has left."""
+    """A notice for each optional file that an earlier fit wrote and this one did not."""
     return [
         f"{folder / name} is of an earlier fit, and was left as it is."
         for name in ("pairs.csv", "stability.csv")

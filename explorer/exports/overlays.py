@@ -9,6 +9,8 @@ import holoviews as hv
 import holoviews.plotting.bokeh  # registers the backend without touching a notebook's page
 import numpy as np
 from bokeh import models
+from bokeh.models.annotations import ColorBar, Span
+from bokeh.models.renderers import GlyphRenderer
 
 from explorer.exports.elements import to_element
 from explorer.exports.glyph_values import as_bokeh, depth_of, fixed_ticks, shown_glyphs
@@ -53,7 +55,7 @@ def _title(text: str) -> str:
 def _overlay(plot: Any, keys: Sequence[Key], frame: dict[str, Any]) -> Any:
     """Each layer carries the frame's options, since `*` drops those of an overlay."""
     scales = [key.text for key in keys if key.mark in SCALE_MARKS]
-    scales += [bar.title for bar in plot.select(models.ColorBar)]
+    scales += [bar.title for bar in plot.select(ColorBar)]
     layers = _layers(plot, scales[0] if scales else None)
     layers += [_legend_entry(key) for key in keys if key.mark not in SCALE_MARKS]
     options = frame | _axis_options(plot, "x") | _axis_options(plot, "y")
@@ -82,9 +84,9 @@ def _layers(plot: Any, scale_label: str | None) -> list[Any]:
     }
     layers = []
     for position, part in enumerate([*plot.renderers, *plot.center]):
-        if isinstance(part, models.Span) and part.visible and part.location is not None:
+        if isinstance(part, Span) and part.visible and part.location is not None:
             layers.append((position, _rule(part)))
-        elif isinstance(part, models.GlyphRenderer) and (glyphs := shown_glyphs(part, plot)):
+        elif isinstance(part, GlyphRenderer) and (glyphs := shown_glyphs(part, plot)):
             element = to_element(glyphs, tooltips.get(part))
             if scale_label and "clim" in element.opts.get("plot", backend="bokeh").kwargs:
                 element.opts(
@@ -124,11 +126,11 @@ def _axis_options(plot: Any, name: str) -> dict[str, Any]:
     axes, range_ = getattr(plot, f"{name}axis"), getattr(plot, f"{name}_range")
     if not axes or not axes[0].visible:
         return {f"{name}axis": None}
+    is_inverted = range_.start > range_.end  # the ends of a range that fits its data are NaN
     options = {
         f"{name}label": _literal(axes[0].axis_label or ""),
         f"log{name}": isinstance(getattr(plot, f"{name}_scale"), models.LogScale),
-        f"invert_{name}axis": isinstance(range_, models.Range1d)
-        and bool(range_.start > range_.end),
+        f"invert_{name}axis": bool(is_inverted),
     }
     ticks = fixed_ticks(axes[0], range_)
     if ticks:

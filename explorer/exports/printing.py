@@ -10,6 +10,8 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from bokeh import models
+from bokeh.models.annotations import ColorBar, Span
+from bokeh.models.renderers import GlyphRenderer
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
@@ -31,7 +33,7 @@ from explorer.plots.legend import SCALE_MARKS, Key, Picture
 from explorer.writing import Content
 
 _SAVING = threading.Lock()  # matplotlib's settings and fonts are shared by all threads
-_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "0", "text.usetex": False}
+_SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "0", "text.usetex": False}
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -66,7 +68,7 @@ def to_matplotlib(picture: Picture) -> Figure:
         axes.set_anchor("N" if columns > 1 else "C")
         _draw(axes, plot)
     for axes, plot in zip(figure.axes, plots, strict=True):
-        for bar in plot.select(models.ColorBar):
+        for bar in plot.select(ColorBar):
             _add_scale(figure, [axes], bar.color_mapper, bar.title)
     _add_legend(figure, picture.keys)
     return figure
@@ -98,18 +100,10 @@ def _draw(axes: Axes, plot: Any) -> None:
         axes.margins(np.clip(1.5 * plot.x_range.range_padding, 0.04, 0.2), 0.05)
         axes.use_sticky_edges = False
     for order, part in enumerate([*plot.renderers, *plot.center], 1):
-        if isinstance(part, models.GlyphRenderer):
+        if isinstance(part, GlyphRenderer):
             draw_renderer(axes, part, plot, order)
-        elif isinstance(part, models.Span) and part.visible and part.location is not None:
-            line = axes.axhline if part.dimension == "width" else axes.axvline
-            dashes = dash_style(part.line_dash, part.line_width)
-            line(
-                part.location,
-                color=part.line_color,
-                lw=part.line_width * POINTS_PER_PIXEL,
-                ls=dashes,
-                zorder=order,
-            )
+        elif isinstance(part, Span) and part.visible and part.location is not None:
+            _draw_span(axes, part, order)
     is_flat = axes.dataLim.height < 0.1 * axes.dataLim.width
     if plot.match_aspect and is_flat:  # a tree that is one straight path still needs some height
         axes.update_datalim(axes.dataLim.padded(0, 0.1 * axes.dataLim.width).corners())
@@ -124,7 +118,18 @@ def _draw(axes: Axes, plot: Any) -> None:
     axes.spines[:].set_color(palette.EDGE)
 
 
-def _limits(range_: Any, fitted: tuple[float, float]) -> tuple[float, float]:
+def _draw_span(axes: Axes, span: Any, order: int) -> None:
+    draw = axes.axhline if span.dimension == "width" else axes.axvline
+    draw(
+        span.location,
+        color=span.line_color,
+        linewidth=span.line_width * POINTS_PER_PIXEL,
+        linestyle=dash_style(span.line_dash, span.line_width),
+        zorder=order,
+    )
+
+
+def _limits(range_: Any, fitted: tuple[float, float]) -> tuple[Any, Any]:
     """The ends of an axis. One that fits its data keeps any zoom that a browser has reported."""
     if isinstance(range_, models.FactorRange):
         return 0, len(range_.factors)
@@ -162,8 +167,9 @@ def _add_scale(figure: Figure, beneath: list[Axes], mapper: Any, label: str) -> 
         ScalarMappable(**colour_scale(mapper)), ax=beneath, location="bottom", shrink=0.4,
         aspect=30, pad=0.02, panchor=False,
     )  # fmt: skip
+    low, high = mapper.low, mapper.high
     if isinstance(mapper, models.LogColorMapper):
-        ticks = _log_scale_ticks(mapper.low, mapper.high)
+        ticks = _log_scale_ticks(low, high)
         bar.set_ticks(ticks, labels=[_two_digits(tick) for tick in ticks])
     else:
         bar.locator = MaxNLocator(4)

@@ -28,14 +28,15 @@ _MOST_REGIONS = 60
 
 
 def replay_content(result: Run | Hierarchy, k: int) -> Content:
-    kind, values = (
-        ("run", _run(result)) if isinstance(result, Run) else ("regions", _regions(result, k))
-    )
+    if isinstance(result, Run):
+        kind, values = "run", _run(result)
+    else:
+        kind, values = "regions", _regions(result, k)
     dataset, parts = result.dataset, files("explorer.exports") / "pages"
     page = Template((parts / "replay.html").read_text("utf-8")).substitute(
         title=escape(label_of(dataset)),
-        credit=escape(f"Data: {dataset.credit}. " * bool(dataset.credit)),
-        # No "<" is left that could end the element.
+        credit=escape(f"Data: {dataset.credit}. ") if dataset.credit else "",
+        # Escaping "<" keeps a name such as "</script>" from ending the script element.
         values=json.dumps(values, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
         script=(parts / f"{kind}.js").read_text("utf-8"),
     )
@@ -82,6 +83,9 @@ def _run(run: Run) -> dict[str, Any]:
             }
         )
         tree.slim()
+    notice = ""
+    if len(drawn) < len(changes):
+        notice = f"{len(drawn):,} of the run's {len(changes):,} best trees are drawn."
     return {
         "method": f"{run.settings.label}, seed {run.settings.seed}",
         "criterion": criterion.name,
@@ -92,24 +96,17 @@ def _run(run: Run) -> dict[str, Any]:
         "names": network.names,
         "trees": trees,
         "shades": palette.CENTRALITY,
-        "notice": f"{room:,} of the run's {len(changes):,} best trees are drawn."
-        * (room < len(changes)),
+        "notice": notice,
     }
 
 
 def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     _refuse_above_limit(len(hierarchy.ids))
     ground = ground_for(hierarchy)
-    everything = np.hstack(
-        [
-            ground.points.T,
-            *(
-                np.array(line)
-                for lines in (ground.outlines or ([], []), ground.backdrop)
-                for line in zip(*lines, strict=True)
-            ),
-        ]
-    )
+    coordinates = [ground.points.T]
+    for xs, ys in (ground.outlines or ([], []), ground.backdrop):
+        coordinates += [np.array(line) for line in zip(xs, ys, strict=True)]
+    everything = np.hstack(coordinates)
     low, high = np.nanmin(everything, axis=1), np.nanmax(everything, axis=1)
     scale = 2_000 / max(*(high - low), 1e-9)
 
@@ -140,7 +137,7 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
         "backdrop": "".join(path(*line) for line in zip(*ground.backdrop, strict=True)),
         "borders": [(*places, path(xs, ys)) for places, xs, ys in borders],
         "links": ground.links.tolist(),
-        # Each section follows from the finest, and from the region that each of its own has left.
+        # The page derives coarser sections by merging each region into the one it split from.
         "regions": merges.cut(counts[-1]).tolist(),
         "split_from": merges.split_from(counts[-1]).tolist(),
         "cuts": [(count, hierarchy.describe_cut(count)) for count in counts],

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, FactorRange, HoverTool, Range1d, Span
+from bokeh.models import ColumnDataSource, FactorRange, HoverTool, Range1d
+from bokeh.models.annotations import Span
 from bokeh.plotting import figure
 
 from explorer.plots import palette
 from explorer.plots.legend import BASELINE_KEY, Key
-from explorer.plots.style import plain_log_ticks, style_chart, with_room
+from explorer.plots.style import axis_label, padded_limits, plain_log_ticks, style_chart
 
 BOX_KEYS = (
     Key("circle", palette.BEST, "one run"),
@@ -21,21 +22,21 @@ _BOX_COLUMNS = ("at", "before", "after", "least", "low", "median", "high", "most
 
 
 def box_keys(baseline: float | None) -> list[Key]:
-    return [*BOX_KEYS, *[BASELINE_KEY] * (baseline is not None)]
+    return list(BOX_KEYS) if baseline is None else [*BOX_KEYS, BASELINE_KEY]
 
 
 class Boxes:
-    """One row a setting, so that long names can be read. Whiskers span all runs."""
+    """One row for each setting, so that long names can be read. Whiskers span all runs."""
 
     def __init__(
         self, settings: Sequence[str], varied: str, measure: str, logarithmic: bool = False
     ) -> None:
         self._logarithmic = logarithmic
         self.plot = plot = figure(
-            x_range=Range1d(1, 2),
+            x_range=Range1d(start=1, end=2),
             y_range=FactorRange(factors=list(settings)[::-1]),
             x_axis_type="log" if logarithmic else "linear",
-            x_axis_label=measure.replace("_", " ") + " (log scale)" * logarithmic,
+            x_axis_label=axis_label(measure.replace("_", " "), logarithmic),
             y_axis_label=varied,
             tools="",
             sizing_mode="stretch_both",
@@ -84,7 +85,7 @@ class Boxes:
                 rows.append(
                     [at, at - half, at + half, *np.percentile(found, range(0, 101, 25)), len(found)]
                 )
-                # The golden ratio spreads dots evenly, and none moves when another comes.
+                # The golden ratio spreads the dots evenly, and adding one moves no other.
                 dots += [
                     (v, at + 1.4 * half * ((0.5 + 0.618 * run) % 1 - 0.5))
                     for run, v in enumerate(found[:_MOST_DOTS])
@@ -97,7 +98,7 @@ class Boxes:
         self._baseline.update(location=baseline, visible=baseline is not None)
         if rows:
             ends = np.append(table[:, 3:8], [baseline] if baseline is not None else [])
-            low, high = with_room(float(ends.min()), float(ends.max()), self._logarithmic)
+            low, high = padded_limits(float(ends.min()), float(ends.max()), self._logarithmic)
             self.plot.x_range.update(start=low, end=high)
             if self._logarithmic:
                 plain_log_ticks(self.plot.xaxis[0], low, high)

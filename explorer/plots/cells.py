@@ -14,7 +14,7 @@ def cells_around(points: Array) -> Array:
     from scipy.spatial import KDTree  # slow to load
 
     known = np.isfinite(points[:, 0])
-    spots = _apart(points[known])
+    spots = _jittered(points[known])
     spacing = KDTree(spots).query(spots, [_NEAREST + 1])[0].ravel()
     # A lone point far out, such as an island, must not claim all the sea around it.
     reach = _REACH * np.clip(spacing, np.median(spacing) / 2, np.quantile(spacing, 0.995))
@@ -39,11 +39,11 @@ def neighbouring_points(points: Array) -> Array:
     known = np.flatnonzero(np.isfinite(points[:, 0]))
     if len(known) < 4:
         return known[np.column_stack(np.triu_indices(len(known), 1))]
-    triangles = Delaunay(_apart(points[known])).simplices
+    triangles = Delaunay(_jittered(points[known])).simplices
     return known[triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)]
 
 
-def _apart(points: Array) -> Array:
-    """Points moved by a hair, so that no two are at one spot and not all lie on one line."""
-    hair = 1e-5 * (np.ptp(points, axis=0).max() or 1)
-    return points + hair * np.random.default_rng(0).normal(size=points.shape)
+def _jittered(points: Array) -> Array:
+    """Points moved very slightly, so that no two are at one spot and not all lie on one line."""
+    jitter = 1e-5 * (np.ptp(points, axis=0).max() or 1)
+    return points + jitter * np.random.default_rng(0).normal(size=points.shape)

@@ -1,4 +1,4 @@
-"""Several named curves, or a cloud of points, as still figures."""
+"""Several named curves, or a cloud of points, as figures that do not update."""
 
 from collections.abc import Mapping
 from itertools import cycle
@@ -10,14 +10,18 @@ from bokeh.plotting import figure
 
 from explorer.plots import palette
 from explorer.plots.legend import BASELINE_KEY, Key
-from explorer.plots.style import plain_log_ticks, style_chart, with_room
+from explorer.plots.style import axis_label, padded_limits, plain_log_ticks, style_chart
 
 _STYLES = (
-    (palette.BEST, ()), (palette.NAVIGATION_HUB, (9, 5)), (palette.OPTIMUM, ()), (palette.RIVAL,
-    ()),
-    (palette.SPREAD, (8, 3)), (palette.INK, (2, 3)), (palette.NETWORK, (8, 3)), (palette.SELECTED,
-    (2, 3)),
-)  # fmt: skip
+    (palette.BEST, ()),
+    (palette.NAVIGATION_HUB, (9, 5)),
+    (palette.OPTIMUM, ()),
+    (palette.RIVAL, ()),
+    (palette.SPREAD, (8, 3)),
+    (palette.INK, (2, 3)),
+    (palette.NETWORK, (8, 3)),
+    (palette.SELECTED, (2, 3)),
+)
 MOST_CURVES = len(_STYLES)
 
 
@@ -25,17 +29,15 @@ def curves_chart(
     curves: Mapping[str, tuple[Any, Any]], x: str, y: str, log: str = ""
 ) -> tuple[Any, list[Key]]:
     """A figure and its legend. `log` names the logarithmic axis, "x" or "y"."""
-    plot, keys, styles = (
-        _axes(np.hstack([np.array(c, float) for c in curves.values()]), x, y, log),
-        [],
-        cycle(_STYLES),
-    )
+    points = np.hstack([np.array(curve, float) for curve in curves.values()])
+    plot = _axes(points, x, y, log)
+    keys, styles = [], cycle(_STYLES)
     for name, (xs, ys) in curves.items():
-        key = (
-            BASELINE_KEY
-            if name == "baseline"
-            else Key("line", (style := next(styles))[0], name, dashes=style[1])
-        )
+        if name == "baseline":
+            key = BASELINE_KEY
+        else:
+            colour, dashes = next(styles)
+            key = Key("line", colour, name, dashes=dashes)
         plot.line(
             np.array(xs),
             np.array(ys),
@@ -64,11 +66,11 @@ def _axes(points: Any, x: str, y: str, log: str) -> Any:
     options: dict[str, Any] = {}
     ends = {}
     for name, label, values in zip("xy", (x, y), points, strict=True):
-        ends[name] = with_room(values.min(), values.max(), name == log)
+        ends[name] = padded_limits(values.min(), values.max(), name == log)
         options |= {
-            f"{name}_range": Range1d(*ends[name]),
+            f"{name}_range": Range1d(start=ends[name][0], end=ends[name][1]),
             f"{name}_axis_type": "log" if name == log else "linear",
-            f"{name}_axis_label": label + " (log scale)" * (name == log),
+            f"{name}_axis_label": axis_label(label, name == log),
         }
     plot = figure(tools="", sizing_mode="stretch_both", min_border_right=16, **options)
     style_chart(plot)

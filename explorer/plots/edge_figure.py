@@ -11,10 +11,12 @@ from explorer.data.network import Network
 from explorer.plots import palette
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.legend import Key
-from explorer.plots.style import canvas, range_over
+from explorer.plots.style import canvas, fit_ranges_to
 
 MOST_LAID_OUT = 100
 _MOST_NAMED = 20
+_MOST_DRAWN_LARGE = 40  # nodes
+_MOST_ARROWS = 15  # of a highlighted part
 # Colour, width and dashes, from the bottom layer to the top.
 _PARTS = {
     "link": (palette.LINK, 1.5, ()),
@@ -37,7 +39,8 @@ def network_layout(network: Network) -> Array:
 
     places = nx.kamada_kawai_layout(nx.from_scipy_sparse_array(network.adjacency), weight=None)
     plane = np.array([places[node] for node in range(network.node_count)]) @ (1, 1j)
-    if abs(spread := (plane**2).sum()) > 0.05 * (np.abs(plane) ** 2).sum():
+    spread = (plane**2).sum()  # its angle is twice that of the layout's long axis
+    if abs(spread) > 0.05 * (np.abs(plane) ** 2).sum():
         plane *= np.exp(-0.5j * np.angle(spread))
     return np.column_stack([plane.real, plane.imag])
 
@@ -90,7 +93,7 @@ class EdgeFigure:
         self._labels = add_labels(plot)
         self._targets = ColumnDataSource(_segments(np.empty((0, 2, 2))))
         plot.add_tools(HoverTool(renderers=[self._dots], tooltips="@name", limit=1, visible=False))
-        range_over(plot, self._dots)
+        fit_ranges_to(plot, self._dots)
         self._points: Array | None = None
         self._links: Array = np.empty((0, 2), int)
 
@@ -102,21 +105,29 @@ class EdgeFigure:
         count = network.node_count
         is_small = count <= MOST_LAID_OUT
         if points is not self._points:
-            self._points, self._links = points, network.edges[: None if is_small else 0]
+            self._points = points
+            self._links = network.edges if is_small else np.empty((0, 2), int)
             self._nodes.data = {"x": points[:, 0], "y": points[:, 1], "name": list(network.names)}
             self._edges["link"].data = _segments(points[self._links])
             self._targets.data = _segments(points[self._links])
-            self._dots.glyph.size = 11 if count <= 40 else 7 if is_small else 1.5
+            if is_small:
+                self._dots.glyph.size = 11 if count <= _MOST_DRAWN_LARGE else 7
+            else:
+                self._dots.glyph.size = 1.5
             for part, line in self._lines.items():
-                line.glyph.line_width = _PARTS[part][1] * (1 if count <= 40 else 0.6)
+                line.glyph.line_width = _PARTS[part][1] * (1 if count <= _MOST_DRAWN_LARGE else 0.6)
             if not is_small:
                 self._lines["tree"].glyph.line_width = 0.7
         for part in list(_PARTS)[1:]:
             pairs = np.array(list(edges.get(part, ())), int).reshape(-1, 2)
-            tip = (0 if count > 40 else 11) if part == "tree" else 15 * (len(pairs) <= 15)
+            if part == "tree":
+                tip = 11 if count <= _MOST_DRAWN_LARGE else 0
+            else:
+                tip = 15 if len(pairs) <= _MOST_ARROWS else 0
             self._edges[part].data = _segments(points[pairs], tip)
         marks = [(node, "circle", palette.SELECTED) for node in ringed]
-        marks += [(root, "square", palette.DEGREE_HUB)] if root is not None else []
+        if root is not None:
+            marks.append((root, "square", palette.DEGREE_HUB))
         at = [node for node, _, _ in marks]
         self._rings.data = {
             "x": points[at, 0],
@@ -124,12 +135,9 @@ class EdgeFigure:
             "marker": [m[1] for m in marks],
             "colour": [m[2] for m in marks],
         }
-        moved = [
-            node
-            for part in ("new", "mutation", "old")
-            for edge in list(edges.get(part, ()))[:1]
-            for node in edge
-        ]
+        moved: list[int] = []  # the ends of the first edge of each part that changes
+        for part in ("new", "mutation", "old"):
+            moved.extend(next(iter(edges.get(part, ())), ()))
         named = (
             list(range(count))
             if count <= _MOST_NAMED
@@ -140,7 +148,7 @@ class EdgeFigure:
         )
 
     def on_tap(self, action: Callable[[int, int], object]) -> None:
-        """Hear the two ends of any link that is clicked."""
+        """Call `action` with the two ends of any link that is clicked."""
         targets = self.plot.segment(
             "x0", "y0", "x1", "y1", source=self._targets, line_width=18, line_alpha=0
         )
@@ -163,7 +171,7 @@ def _segments(ends: Array, tip: float = 0) -> dict[str, Array]:
     (x0, y0), (x1, y1) = ends.transpose(1, 2, 0).copy()
     return {
         "x0": x0, "y0": y0, "x1": x1, "y1": y1,
-        "tip_x": 0.4 * x0 + 0.6 * x1, "tip_y": 0.4 * y0 + 0.6 * y1, "tip": np.full(len(x0),
-        float(tip)),
+        "tip_x": 0.4 * x0 + 0.6 * x1, "tip_y": 0.4 * y0 + 0.6 * y1,
+        "tip": np.full(len(x0), float(tip)),
         "angle": np.arctan2(y1 - y0, x1 - x0) - np.pi / 2,
     }  # fmt: skip

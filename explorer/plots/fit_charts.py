@@ -24,7 +24,8 @@ def by_k_charts(check: Check) -> tuple[Any, Any]:
 def _by_k_chart(check: Check, measure: str, label: str) -> Any:
     """A column of `Check.by_k` against k, with the suggestion as a line."""
     values = check.by_k[measure]
-    values = values / values.iloc[0] if measure == "held_out" and values.iloc[0] else values
+    if measure == "held_out" and values.iloc[0]:
+        values = values / values.iloc[0]
     points = (values.index, values.to_numpy())
     layers = (
         hv.VLine(check.suggested_k).opts(
@@ -66,11 +67,11 @@ def decay_chart(hierarchy: Hierarchy) -> Any:
     assert model
     distances = np.geomspace(model.edges[0], model.edges[-1], 200)
     g = model.values(hierarchy.decay, model.covariate_of(distances))
-    unit = " (km)" * (hierarchy.dataset.own_distances is None)
+    label = "distance (km)" if hierarchy.dataset.own_distances is None else "distance"
     return styled(hv.Curve((distances, g / g[0]), "distance", "g")).opts(
         logx=True,
         logy=True,
-        xlabel=f"distance{unit}",
+        xlabel=label,
         ylabel="g(d)",
         color=palette.BEST,
         line_width=2.5,

@@ -36,7 +36,7 @@ def no_lines() -> Lines:
 
 
 def flow_lines(hierarchy: Hierarchy, points: Array) -> Lines:
-    """One line a linked pair, as wide and as dark as its flow in both directions."""
+    """One line for each linked pair, as wide and as dark as its flow in both directions."""
     pairs, sums = hierarchy.dataset.flows.pair_sums
     share, names = sums / sums.max(), hierarchy.dataset.names
     words = [

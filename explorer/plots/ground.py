@@ -1,7 +1,8 @@
-"""What regions are drawn on: outlines, points on a map, or a network without places."""
+"""The base map that regions are drawn on: outlines, points, or a network without places."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import shapely
@@ -14,12 +15,12 @@ from explorer.plots.layout import tree_layout
 from explorer.plots.projection import project
 from explorer.regions.hierarchy import Hierarchy
 
-# x and y of each line, in parts that NaN sets apart. Bokeh would send each array in a message of
+# x and y of each line, with NaN between its parts. Bokeh would send each array in a message of
 # its own, so they are lists.
 Lines = tuple[list[list[float]], list[list[float]]]
 _DETAIL = 1 / 1500  # of the map's width
 _GAP = 1 / 10_000
-_POINTS_AS_AREAS = range(400, 20_001)  # fewer can be told apart as dots, and more are a pixel each
+_POINTS_AS_AREAS = range(400, 20_001)  # fewer are clear as dots, and more are a pixel each
 _LANDSCAPE = 1.75  # the shape of the pane that a map must fit
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
@@ -30,8 +31,8 @@ class Ground:
     """`points` has a row for each node; `outlines` has a line for each, or is None.
 
     `neighbours` has a row for each pair of nodes that lie side by side, and `borders` has rows x, y
-    and pair, for the lines between their outlines. `room` is how
-    far a label at a node's point is from its outline, as a share of the map's width.
+    and pair, for the lines between their outlines. `room` is the distance from a node's
+    label to its outline, as a share of the map's width.
     """
 
     points: Array
@@ -57,7 +58,7 @@ def _map(places: Places) -> Ground:
     left, bottom, right, top = shapely.total_bounds(flat)
     width = max(right - left, top - bottom, 1.0)
     shapes = flat[:count]
-    common = {
+    common: dict[str, Any] = {
         "labels": tuple(place.code for place in places.nodes),
         "backdrop": _lines(shapely.boundary(flat[count:]), width),
         "backdrop_names": tuple(place.name for place in beneath),
@@ -66,11 +67,11 @@ def _map(places: Places) -> Ground:
         points = _xy(shapely.centroid(shapes))
         if places.is_placed.sum() not in _POINTS_AS_AREAS:
             near = neighbouring_points(points)
-            return Ground(points, room=np.zeros(count), neighbours=near, **common)  # type: ignore[arg-type]
+            return Ground(points, room=np.zeros(count), neighbours=near, **common)
         shapes = cells_around(points)
 
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
-    # A hole is left unfilled only where it runs the other way round.
+    # Bokeh leaves a hole unfilled only if its ring runs opposite to the outer ring.
     shapes = shapely.orient_polygons(np.where(shapely.is_empty(shapes), shapely.Polygon(), shapes))
     drawn = np.where(shapely.is_empty(shapes), None, shapes)
     circles = shapely.maximum_inscribed_circle(drawn, width * _DETAIL)
@@ -90,7 +91,7 @@ def _map(places: Places) -> Ground:
         outlines=_lines(edges, width),
         neighbours=pairs,
         borders=_joined(_lines(shared, width)),
-        **common,  # type: ignore[arg-type]
+        **common,
     )
 
 
@@ -117,7 +118,7 @@ def _lines(geometries: Array, width: float) -> Lines:
         shapely.simplify(geometries, width * _DETAIL), return_index=True
     )
     corners, part = shapely.get_coordinates(parts, return_index=True)
-    # A gap goes before every part but an owner's first, and stands for an owner without any.
+    # NaN separates the parts of a geometry, and a geometry without parts becomes one NaN.
     owners, starts = owner[part], np.flatnonzero(np.diff(part, prepend=-1))
     further = starts[np.diff(owners[starts], prepend=-1) == 0]
     x, y = np.insert(corners.round(1), further, np.nan, axis=0).T.tolist()

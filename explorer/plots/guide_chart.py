@@ -23,7 +23,7 @@ def guide_charts(table: pd.DataFrame) -> tuple[Any, Any]:
 
 
 def _chart(table: pd.DataFrame, measure: str, label: str, reference: float) -> Any:
-    """One row a guide and one mark a strategy, for a column of `compare_guides`."""
+    """A column of `compare_guides`, with a row for each guide and a mark for each strategy."""
     guides = list(table.index.unique("guide"))
     layers = [
         hv.VLine(reference).opts(

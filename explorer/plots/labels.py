@@ -26,13 +26,15 @@ def add_labels(plot: Any) -> Any:
 
 
 def place_labels(points: Array, names: Sequence[str], scale: float) -> dict[str, list[Any]]:
-    """Columns for `add_labels`, at `scale` pixels a unit. A name that finds no room is left out."""
+    """Columns for `add_labels`, at `scale` pixels per unit. Names without room are left out."""
     columns: dict[str, list[Any]] = {key: [] for key in ("x", "y", "text", "dx", "dy")}
     taken = [(x * scale, y * scale, _GAP / 2, _GAP / 2) for x, y in points.tolist()]
     for (x, y), name in zip(points.tolist(), names, strict=True):
         text = name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…"
         half = (len(text) * _LETTER + 6) / 2
-        side = (half + _GAP) * (-1 if x > 0.5 or -0.5 < x < 0 else 1)  # outwards, if there is room
+        # A label points away from the middle, except near the edges, where it would be cut off.
+        goes_left = x > 0.5 or -0.5 < x < 0
+        side = -(half + _GAP) if goes_left else half + _GAP
         rise = _LINE / 2 + _GAP
         for dx, dy in ((side, 0), (0, rise), (0, -rise), (-side, 0), (side, rise), (side, -rise)):
             box = (x * scale + dx, y * scale + dy, half, _LINE / 2)

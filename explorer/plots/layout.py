@@ -26,16 +26,16 @@ def tree_layout(
     tree at every scale.
     """
     earlier = None if like is None else like @ (1, 1j)  # a point is a complex number from here on
-    edges = _radial_edges(shape, _bearings(shape, earlier))
+    edges = _radial_edges(shape, _sibling_angles(shape, earlier))
     for step in range(steps):
         tension = subtree_sums(shape, repulsion(sums_from_root(shape, edges), _SOFTENING))
         rest = tension * (np.abs(tension) + 1e-12) ** (1 / stiffness - 1)
         edges += _DAMPING * min(1, 2 * (1 - step / steps)) * (rest - edges)
     points = sums_from_root(shape, edges)
-    return _fitted(_turned(_coiled(_turned(points, None)), earlier))
+    return _scaled_to_square(_rotated(_coiled(_rotated(points, None)), earlier))
 
 
-def _bearings(shape: Shape, like: Array | None) -> Floats:
+def _sibling_angles(shape: Shape, like: Array | None) -> Floats:
     """An angle for each subtree, by which siblings are ordered around their parent."""
     if like is None:  # the golden angle spreads the large branches among the small
         rank = np.empty(len(shape.size))
@@ -46,12 +46,12 @@ def _bearings(shape: Shape, like: Array | None) -> Floats:
     return np.angle(sums * np.conj(sums[shape.parent]))
 
 
-def _radial_edges(shape: Shape, bearing: Floats) -> Array:
+def _radial_edges(shape: Shape, angles: Floats) -> Array:
     """Give each subtree a wedge as wide as its size, and point its edge along the middle."""
     size, is_child = shape.size, shape.parent >= 0
     above = np.where(is_child, size[shape.parent], size + 1)
     width = 2 * np.pi * np.exp(sums_from_root(shape, np.log(size / (above - 1))))
-    order = np.lexsort((bearing, shape.parent))
+    order = np.lexsort((angles, shape.parent))
     families, before = shape.parent[order], width[order].cumsum() - width[order]
     offset = np.empty(len(size))
     offset[order] = before - before[np.searchsorted(families, families)]
@@ -59,8 +59,8 @@ def _radial_edges(shape: Shape, bearing: Floats) -> Array:
     return is_child * (size * np.sqrt(above)) ** (1 / _STIFFNESS) * np.exp(1j * angle)
 
 
-def _turned(points: Array, like: Array | None) -> Array:
-    """Turn a picture to match the last one, or else to lie along the horizontal."""
+def _rotated(points: Array, like: Array | None) -> Array:
+    """Rotate a layout to match the last one, or else to lie along the horizontal."""
     points = points - points.mean()
     if like is None:
         return points * np.exp(-0.5j * np.angle((points**2).sum()))
@@ -68,7 +68,7 @@ def _turned(points: Array, like: Array | None) -> Array:
 
 
 def _coiled(points: Array) -> Array:
-    """Roll a long, thin picture into a spiral. A depth-first tree would else be one line."""
+    """Roll a long, thin picture into a spiral. Otherwise a depth-first tree is one line."""
     along, across = points.real - points.real.min(), points.imag - points.imag.min()
     if along.max() < _THIN * across.max() or len(points) < _FEWEST_TO_COIL:
         return points
@@ -77,7 +77,7 @@ def _coiled(points: Array) -> Array:
     return (radius + across) * np.exp(2j * np.pi * radius / pitch)
 
 
-def _fitted(points: Array) -> Array:
+def _scaled_to_square(points: Array) -> Array:
     rows = np.column_stack([points.real, points.imag])
     low, high = rows.min(axis=0), rows.max(axis=0)
     return ((2 * rows - low - high) / max((high - low).max(), 1e-12)).astype(np.float32)

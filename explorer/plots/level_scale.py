@@ -32,7 +32,7 @@ class LevelScale(NamedTuple):
         return np.asarray(np.clip(logit(levels), self.low, self.high))
 
     def level(self, position: float) -> float:
-        """With three decimals, or two significant ones near 0 and 1."""
+        """The level at a position, to three decimals or, near 0 and 1, two significant ones."""
         if not self.low < position < self.high:
             return float(position >= self.high)
         return round(float(expit(position)), max(3, 1 - Decimal(expit(-abs(position))).adjusted()))
@@ -50,8 +50,8 @@ class LevelScale(NamedTuple):
         ):
             levels = np.concatenate([lower_half, [0.5], 1 - lower_half]).round(14)
             levels = levels[(logit(levels) > self.low) & (logit(levels) < self.high)]
-            if len(levels) <= _MOST_TICKS and np.diff(np.sort(logit(levels)), prepend=-np.inf).min(
-                initial=np.inf
-            ) > (self.high - self.low) / (2 * _MOST_TICKS):
+            gaps = np.diff(np.sort(logit(levels)))
+            least_gap = (self.high - self.low) / (2 * _MOST_TICKS)
+            if len(levels) <= _MOST_TICKS and (gaps > least_gap).all():
                 break
         return {float(logit(level)): level_text(level).rstrip("0") for level in levels}

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from bokeh.models import GlyphRenderer, HoverTool, LinearColorMapper, Plot
+from bokeh.models import ColumnDataSource, HoverTool, LinearColorMapper, Plot
+from bokeh.models.renderers import GlyphRenderer
 from bokeh.transform import transform
 from pandas.api.types import is_any_real_numeric_dtype
 
@@ -30,7 +31,9 @@ class NodeColours(NamedTuple):
 
     def apply(self, plot: Plot, renderer: GlyphRenderer) -> None:
         """Colour a renderer that has one row for each node, and show the values on hover."""
-        renderer.data_source.data.update(colour=self.colours, value=self.values)
+        source = renderer.data_source
+        assert isinstance(source, ColumnDataSource)
+        source.data.update(colour=self.colours, value=self.values)
         if self.limits:
             low, high = self.limits
             mapper = LinearColorMapper(
@@ -41,6 +44,7 @@ class NodeColours(NamedTuple):
             renderer.glyph.update(fill_color="colour")
         for tool in plot.tools:
             if isinstance(tool, HoverTool) and renderer in tool.renderers:
+                assert isinstance(tool.tooltips, list)
                 tool.update(tooltips=[*tool.tooltips, ("value", "@value")])
 
 

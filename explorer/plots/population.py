@@ -1,7 +1,7 @@
 """A population's chances of being drawn as a mate."""
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, Range1d
+from bokeh.models import BasicTicker, ColumnDataSource, HoverTool, Range1d
 from bokeh.plotting import figure
 
 from explorer.plots import palette
@@ -20,12 +20,16 @@ _COLUMNS = ("rank", "share", "score", "colour", "drawn")
 class Population:
     def __init__(self) -> None:
         self.plot = plot = figure(
-            x_range=Range1d(0, 1), y_range=Range1d(1, 0), tools="", sizing_mode="stretch_both",
-            x_axis_label="chance at each draw (%)", y_axis_label="rank",
-        )  # fmt: skip
+            x_range=Range1d(start=0, end=1),
+            y_range=Range1d(start=1, end=0),
+            tools="",
+            sizing_mode="stretch_both",
+            x_axis_label="chance at each draw (%)",
+            y_axis_label="rank",
+        )
         style_chart(plot)
         plot.ygrid.visible = False
-        plot.yaxis.ticker.min_interval = 1
+        plot.yaxis.ticker = BasicTicker(min_interval=1)
         self._source = source = ColumnDataSource({column: [] for column in _COLUMNS})
         bars = plot.hbar("rank", 0.8, "share", source=source, color="colour")
         plot.text(
@@ -49,5 +53,5 @@ class Population:
             drawn,
         )
         self._source.data = dict(zip(_COLUMNS, columns, strict=True))
-        self.plot.x_range.end = 140 * mating.shares.max()
+        self.plot.x_range.update(end=140 * mating.shares.max())
         self.plot.y_range.update(start=count + 0.7, end=0.3)

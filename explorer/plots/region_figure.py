@@ -1,4 +1,4 @@
-"""A section of a hierarchy on its ground, recoloured in place."""
+"""A section of a hierarchy on its map, recoloured in place."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -24,7 +24,7 @@ _TOO_SMALL_TO_SEE = 0.002
 
 
 class RegionFigure:
-    """One figure serves one ground. Figures that share `hovered` outline the same place."""
+    """A figure keeps its base map. Figures that share `hovered` outline the same place."""
 
     def __init__(self, ground: Ground, dataset: Dataset, small: bool, hovered: Any) -> None:
         self.ground, self.dataset = ground, dataset
@@ -103,7 +103,7 @@ class RegionFigure:
             self.places.data["ink"] = [palette.ink_on(colour) for colour in colours.colours]
 
     def fade(self, strength: Array | None) -> None:
-        """Make places the fainter the nearer their strength is to 0."""
+        """Fade places whose strength is near 0. None restores them."""
         if strength is not None or self._is_faded:
             self._is_faded = strength is not None
             self.places.data["alpha"] = (
@@ -156,7 +156,7 @@ class RegionFigure:
         )  # fmt: skip
         if len(ground.points) <= _MOST_LABELLED:
             tiny = CDSView(
-                filter=IndexFilter(np.flatnonzero(ground.room < _TOO_SMALL_TO_SEE).tolist())
+                filter=IndexFilter(indices=np.flatnonzero(ground.room < _TOO_SMALL_TO_SEE).tolist())
             )
             plot.scatter(
                 "x", "y", source=self.places, view=tiny, size=5 if small else 9,
@@ -204,7 +204,7 @@ class RegionFigure:
 
 
 def _region_numbers(points: Array, regions: Array) -> dict[str, list[Any]]:
-    """Columns for `add_labels`: each number at its region's most central place, given room."""
+    """Columns for `add_labels`: each region's number at its most central place, if it fits."""
     is_drawn = np.isfinite(points[:, 0]) & (regions > 0)
     points, regions = points[is_drawn], regions[is_drawn]
     columns: dict[str, list[Any]] = {key: [] for key in ("x", "y", "text", "dx", "dy")}

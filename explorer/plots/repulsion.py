@@ -7,7 +7,7 @@ from explorer.data.arrays import Array, Floats
 
 _BITS = 20  # of each coordinate, in a point's place along the Z curve
 _MOST_PAIRED = 80  # taken pair by pair, so that the first picture need not wait for compilation
-_BUCKET = 8  # so few points are taken one by one
+_BUCKET = 8  # a cell with at most this many points is not split
 _OPENING = 0.8  # a cell acts as one point if its width is below this share of its distance
 
 

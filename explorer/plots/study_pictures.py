@@ -11,7 +11,7 @@ from explorer.studies.plans import Plan, score_column
 from explorer.studies.running import Study
 from explorer.trees.starts import baseline_tree
 
-_READINGS = {
+_EXPLANATIONS = {
     "degree_distance": "The largest gap between the two degree distributions. Lower is better.",
     "correlation": "Of stretch and local fitness, over all trees of a run. −1 is full agreement.",
     "gap": "How far the score is from the optimum, as a share of it. Lower is better.",
@@ -21,7 +21,7 @@ _READINGS = {
 
 def reading(plan: Plan) -> str:
     better = getattr(plan.criterion, "better", "")
-    return _READINGS.get(
+    return _EXPLANATIONS.get(
         plan.measure, f"Each dot is the best tree of a run. {better.capitalize()} is better."
     )
 
@@ -46,7 +46,7 @@ def study_pictures(study: Study) -> dict[str, Picture]:
     boxes.show(study.values(), baseline)
     title = f"{label_of(study.dataset)}: {plan.question}"
     main = {"boxes": Picture(title, [(reading(plan), boxes.plot)], box_keys(baseline))}
-    further = _FURTHER.get(plan.name) if len(study.outcomes) == study.total else None
+    further = _EXTRA_PICTURES.get(plan.name) if len(study.outcomes) == study.total else None
     return main | (further(study) if further else {})
 
 
@@ -111,4 +111,4 @@ def _criteria(study: Study) -> dict[str, Picture]:
     }
 
 
-_FURTHER = {"final": _final, "sampling": _sampling, "criteria": _criteria}
+_EXTRA_PICTURES = {"final": _final, "sampling": _sampling, "criteria": _criteria}

@@ -18,8 +18,14 @@ from explorer.plots import palette
 
 MIDDLE = np.array([[-0.1, -0.1], [0.1, 0.1]])
 # The page shows through, whatever its theme.
-_CLEAR = {"background_fill_color": None, "border_fill_color": None, "outline_line_color": None}
+_CLEAR: dict[str, Any] = {
+    "background_fill_color": None,
+    "border_fill_color": None,
+    "outline_line_color": None,
+}
 FONT = "Helvetica, Arial, sans-serif"
+# The wider the ratio between the ends of a logarithmic axis, the fewer ticks fit into a decade.
+_STEPS_IN_A_DECADE = ((2000, (1,)), (100, (1, 3)), (12, (1, 2, 5)), (0, (1, 1.5, 2, 3, 5, 7)))
 
 
 def canvas(padding: float = 0.08) -> Any:
@@ -44,18 +50,18 @@ def canvas(padding: float = 0.08) -> Any:
     return plot
 
 
-def range_over(plot: Any, renderer: Any) -> Any:
-    """Fit a canvas to one renderer, and to two unseen corners whose source is returned.
+def fit_ranges_to(plot: Any, renderer: Any) -> Any:
+    """Fit a canvas to one renderer, and to two invisible corners whose source is returned.
 
-    With nothing to range over, Bokeh would warn and repaint until the first data comes.
+    Without the corners, Bokeh would warn and repaint until the first data comes.
     """
     corners = plot.scatter(*MIDDLE.T, size=0, color=None)
     plot.x_range.renderers = plot.y_range.renderers = [renderer, corners]
     return corners.data_source
 
 
-def lighten(plot: Any, selectable: Any = None) -> None:
-    """Drop the twins that Bokeh makes of each glyph, muted and unselected. They slow the page."""
+def drop_unused_glyphs(plot: Any, selectable: Any = None) -> None:
+    """Drop Bokeh's muted and unselected copy of each glyph, since they slow the page."""
     for renderer in plot.renderers:
         renderer.muted_glyph = None
         if renderer is not selectable:
@@ -63,7 +69,7 @@ def lighten(plot: Any, selectable: Any = None) -> None:
 
 
 def style_chart(plot: Any) -> None:
-    """Quiet axes, and type that can be read from the back of a room."""
+    """Give a chart pale axes, and type that is large enough for a projector."""
     plot.update(toolbar_location=None, output_backend="canvas", **_CLEAR)
     plot.toolbar.update(active_drag=None, active_scroll=None)
     plot.grid.grid_line_color = palette.GRID
@@ -83,8 +89,12 @@ def style_chart(plot: Any) -> None:
         )
 
 
-def with_room(low: float, high: float, logarithmic: bool) -> tuple[float, float]:
-    """The ends of an axis that shows these two values."""
+def axis_label(name: str, logarithmic: bool) -> str:
+    return f"{name} (log scale)" if logarithmic else name
+
+
+def padded_limits(low: float, high: float, logarithmic: bool) -> tuple[float, float]:
+    """The ends of an axis that shows these two values with a margin."""
     if logarithmic:
         room = max(high / low, 1.01) ** 0.07
         return low / room, high * room
@@ -95,23 +105,13 @@ def with_room(low: float, high: float, logarithmic: bool) -> tuple[float, float]
 def plain_log_ticks(axis: Any, low: float, high: float) -> None:
     """Label a logarithmic axis with round numbers, as many as its span has room for."""
     ratio = high / low
-    steps = (
-        (1,)
-        if ratio > 2000
-        else (1, 3)
-        if ratio > 100
-        else (1, 2, 5)
-        if ratio > 12
-        else (1, 1.5, 2, 3, 5, 7)
-    )
-    ticks = [step * 10.0**power for power in range(-6, 8) for step in steps]
     if ratio < 2.5:
-        spacing = next(
-            s
-            for s in (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, high)
-            if high - low < 6 * s
-        )
+        spacings = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, high)
+        spacing = next(spacing for spacing in spacings if high - low < 6 * spacing)
         ticks = [spacing * step for step in range(int(low / spacing), int(high / spacing) + 2)]
+    else:
+        steps = next(steps for least_ratio, steps in _STEPS_IN_A_DECADE if ratio > least_ratio)
+        ticks = [step * 10.0**power for power in range(-6, 8) for step in steps]
     if not isinstance(axis.ticker, FixedTicker):
         axis.update(
             ticker=FixedTicker(),

@@ -3,12 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, Range1d, Span
+from bokeh.models import BasicTicker, ColumnDataSource, HoverTool, Range1d
+from bokeh.models.annotations import Span
 from bokeh.plotting import figure
 
 from explorer.data.arrays import Floats
 from explorer.plots import palette
-from explorer.plots.style import lighten, plain_log_ticks, style_chart, with_room
+from explorer.plots.style import (
+    axis_label,
+    drop_unused_glyphs,
+    padded_limits,
+    plain_log_ticks,
+    style_chart,
+)
 
 _COLUMNS = ("generation", "best", "mean", "worst")
 
@@ -21,18 +28,18 @@ class Trajectory:
         self._shown: object = None
         self.source = ColumnDataSource({column: [] for column in _COLUMNS})
         self.plot = plot = figure(
-            x_range=Range1d(0, 1),
-            y_range=Range1d(1, 2) if logarithmic else Range1d(0, 1),
+            x_range=Range1d(start=0, end=1),
+            y_range=Range1d(start=1, end=2) if logarithmic else Range1d(start=0, end=1),
             y_axis_type="log" if logarithmic else "linear",
             x_axis_label="generation",
-            y_axis_label=f"{label} (log scale)" if logarithmic else label,
+            y_axis_label=axis_label(label, logarithmic),
             tools="",
             sizing_mode="stretch_both",
             min_border_left=62,
             min_border_right=16,
         )
         style_chart(plot)
-        plot.xaxis.ticker.min_interval = 1
+        plot.xaxis.ticker = BasicTicker(min_interval=1)
         plot.varea(
             "generation", "best", "worst", source=self.source, color=palette.SPREAD, alpha=0.25
         )
@@ -58,7 +65,7 @@ class Trajectory:
         )
         tips = [("generation", "@generation"), ("best tree", "@best{0.0000}")]
         plot.add_tools(HoverTool(renderers=[best], tooltips=tips, mode="vline"))
-        lighten(plot)
+        drop_unused_glyphs(plot)
 
     def show(
         self,
@@ -72,7 +79,7 @@ class Trajectory:
         """Draw (best, mean, worst) by generation, with a dot at `now`, on an axis up to `span`."""
         table = np.array(list(scores.values()), float).reshape(-1, 3)
         shown = list(scores), table.tobytes(), now, span, baseline, optimum, list(rival)
-        if shown == self._shown:  # the browser would paint it again
+        if shown == self._shown:  # sending the same data would make the browser repaint
             return
         self._shown = shown
         self.source.data = dict(zip(_COLUMNS, (np.array(list(scores)), *table.T), strict=True))
@@ -85,7 +92,7 @@ class Trajectory:
         values = np.append(table, [*rival, *(v for v in (baseline, optimum) if v is not None)])
         if not values.size:
             return
-        low, high = with_room(float(values.min()), float(values.max()), self._logarithmic)
+        low, high = padded_limits(float(values.min()), float(values.max()), self._logarithmic)
         if self._logarithmic:
             plain_log_ticks(self.plot.yaxis[0], low, high)
         self.plot.y_range.update(start=low, end=high)

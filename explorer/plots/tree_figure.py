@@ -21,13 +21,13 @@ from explorer.plots import palette
 from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
-from explorer.plots.style import MIDDLE, canvas, lighten, range_over, ring_hovered
+from explorer.plots.style import MIDDLE, canvas, drop_unused_glyphs, fit_ranges_to, ring_hovered
 from explorer.trees.tree import Tree
 
 MEASURES = ("betweenness", "degree")
 _NAMED = 5
 _MOST_GLYPHS, _GLYPHS_OVER_AN_IMAGE = 12_000, 1_200
-_MOST_AT_EASE = 2_000
+_MOST_FULLY_RELAXED = 2_000  # nodes in the frames of a run
 _LEAST_BETWEENNESS = 0.001
 _NODE_COLUMNS = ("x", "y", "to_x", "to_y", "width", "size", "value", "degree", "betweenness")
 
@@ -41,10 +41,11 @@ class Drawing(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, like: "Drawing | None" = None) -> "Drawing":
-        _ = tree.structure  # measured here, off the thread that draws
+        _ = tree.structure  # computed here, so that the drawing thread need not wait
         count = len(tree.parent)
         # A frame of a run must be ready sooner, and half the steps look much the same.
-        steps = int(np.clip(800_000 // count, 4, 10 if like and count > _MOST_AT_EASE else 20))
+        most_steps = 10 if like and count > _MOST_FULLY_RELAXED else 20
+        steps = int(np.clip(800_000 // count, 4, most_steps))
         drawing = cls(tree, tree_layout(tree.shape, like and like.points, steps), None)
         return drawing._replace(image=drawing.shade(WHOLE)) if count > _MOST_GLYPHS else drawing
 
@@ -90,7 +91,7 @@ class TreeFigure:
             "x", "y", size="size", source=self.nodes, fill_color=fill, line_color=None, name="Nodes"
         )
         self.dots = dots
-        self._corners = range_over(plot, dots)
+        self._corners = fit_ranges_to(plot, dots)
         self._path = ColumnDataSource({"x": [], "y": []})
         plot.line("x", "y", source=self._path, color=palette.SELECTED, line_width=2.5)
         self._marks = ColumnDataSource({key: [] for key in ("x", "y", "marker", "size", "colour")})
@@ -100,7 +101,7 @@ class TreeFigure:
         )  # fmt: skip
         self._labels = add_labels(plot)
 
-        self.hovered = hovered or IndexFilter([], syncable=False)
+        self.hovered = hovered or IndexFilter(indices=[], syncable=False)
         plot.scatter(
             "x", "y", source=self.nodes, view=CDSView(filter=self.hovered), size=16,
             fill_color=None, line_color=palette.INK, line_width=2,
@@ -112,7 +113,7 @@ class TreeFigure:
             TapTool(renderers=[dots], visible=False),
             BoxSelectTool(renderers=[dots]),
         )
-        lighten(plot, dots)
+        drop_unused_glyphs(plot, dots)
         self.nodes.selected.on_change("indices", self._tapped)
 
     def show(self, drawing: Drawing, measure: str) -> None:
@@ -165,7 +166,7 @@ class TreeFigure:
         self._annotate()
 
     def select(self, nodes: Sequence[int]) -> None:
-        """Ring and name nodes, and show the way from a single one to the centre."""
+        """Ring and name nodes. For a single node, also show its path to the centre."""
         if list(nodes) != self._selected:
             self._selected = list(nodes)
             self._annotate()
@@ -192,17 +193,22 @@ class TreeFigure:
         if self.drawing is None:
             return
         tree, points, _ = self.drawing
-        structure, is_crowd = tree.structure, len(self._selected) > _NAMED
-        selected = [] if is_crowd else self._selected  # a crowd stands out as the rest fades
-        self.dots.nonselection_glyph.fill_alpha = 0.08 if is_crowd else 0.7
+        structure, has_many = tree.structure, len(self._selected) > _NAMED
+        selected = [] if has_many else self._selected  # many are shown by fading the rest
+        self.dots.nonselection_glyph.fill_alpha = 0.08 if has_many else 0.7
         self.nodes.selected.indices = self._selected_rows()
         ringed = np.array([*selected, *self._pinned[:2]], int)
         marks = [
             (node, marker, size if len(nodes) <= 5 else size / 1.7, colour)
             for nodes, marker, size, colour in (
-                (self._thinned(structure.navigation_hubs), "diamond", 30, palette.NAVIGATION_HUB),
-                (self._thinned(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
-                (self._thinned(ringed), "circle", 18, palette.SELECTED),
+                (
+                    self._without_overlaps(structure.navigation_hubs),
+                    "diamond",
+                    30,
+                    palette.NAVIGATION_HUB,
+                ),
+                (self._without_overlaps(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
+                (self._without_overlaps(ringed), "circle", 18, palette.SELECTED),
             )
             for node in nodes
         ]
@@ -223,8 +229,8 @@ class TreeFigure:
         names = [tree.network.names[node] for node in named]
         self._labels.data = place_labels(points[named], names, self._pixels / 2)
 
-    def _thinned(self, nodes: Array) -> Array:
-        """On a spine many hubs lie close, and marks for all would only cover one another."""
+    def _without_overlaps(self, nodes: Array) -> Array:
+        """Keep one node in each small area, so that marks do not cover one another."""
         assert self.drawing
         if len(nodes) <= 12:
             return nodes

@@ -4,15 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import (
-    CDSView,
-    ColorBar,
-    ColumnDataSource,
-    HoverTool,
-    LogColorMapper,
-    Range1d,
-    Span,
-)
+from bokeh.models import CDSView, ColumnDataSource, FixedTicker, HoverTool, LogColorMapper, Range1d
+from bokeh.models.annotations import ColorBar, Span
 from bokeh.plotting import figure
 from bokeh.transform import dodge
 
@@ -22,32 +15,37 @@ from explorer.plots.level_scale import LevelScale
 from explorer.plots.style import FONT, plain_log_ticks, ring_hovered, style_chart
 from explorer.regions.hierarchy import Hierarchy
 
-_MOST_CELLS = 200  # a side; more places than that are added up in blocks
+_MOST_CELLS = 200  # along each side of the matrix; more places are summed in blocks
 _FEWEST_BRANCHES, _MOST_BRANCHES = 120, 1_000  # below those, a cluster is drawn as one bar
-_MOST_POINTED_AT = 20_000
+_MOST_HOVERABLE = 20_000
 _MOST_LABELS, _LONGEST_LABEL = 65, 9
 
 
 class TreeOrder:
-    """`on_cut` hears where the cut is dragged. `hovered` is shared with the maps."""
+    """`on_cut` gets the level that the cut is dragged to. `hovered` is shared with the maps."""
 
     def __init__(self, on_cut: Callable[[float], object], hovered: Any) -> None:
-        shared = {
-            "x_range": Range1d(0, 1),
+        shared: dict[str, Any] = {
+            "x_range": Range1d(start=0, end=1),
             "tools": "",
             "sizing_mode": "stretch_both",
             "min_border_left": 58,
             "min_border_right": 8,
         }
-        self.dendrogram = tree = figure(y_range=Range1d(0, 1), y_axis_label="level h", **shared)
+        self.dendrogram = tree = figure(
+            y_range=Range1d(start=0, end=1), y_axis_label="level h", **shared
+        )
         self.matrix = matrix = figure(
-            y_range=Range1d(1, 0), y_axis_label="origin", x_axis_label="destination", **shared
+            y_range=Range1d(start=1, end=0),
+            y_axis_label="origin",
+            x_axis_label="destination",
+            **shared,
         )
         for plot in (tree, matrix):
             style_chart(plot)
             plot.grid.visible = False
         tree.xaxis.visible = False
-        tree.yaxis.ticker = []
+        tree.yaxis.ticker = self._level_ticker = FixedTicker(ticks=[])
         matrix.xaxis.ticker = matrix.yaxis.ticker = []
 
         self._branches = ColumnDataSource(
@@ -96,23 +94,18 @@ class TreeOrder:
             line_width=4,
             line_alpha=0.8,
         )
-        self._cut.on_change(
-            "location",
-            lambda attr, old, new: new == self._position or on_cut(self._scale.level(new)),
-        )
+
+        def dragged(attr: str, old: float, new: float) -> None:
+            if new != self._position:  # otherwise `show` has moved it
+                on_cut(self._scale.level(new))
+
+        self._cut.on_change("location", dragged)
         tree.add_layout(self._cut)
 
         self._ratios = colours = LogColorMapper(palette=palette.MATRIX)
         self._cells = ColumnDataSource({"image": [], "side": []})
-        matrix.image(
-            "image",
-            0,
-            0,
-            "side",
-            "side",
-            source=self._cells,
-            color_mapper=colours,
-        )
+        cells = matrix.image("image", 0, 0, "side", "side", source=self._cells)
+        cells.glyph.color_mapper = colours
         self._blocks = ColumnDataSource({"first": [], "stop": [], "width": []})
         matrix.quad(
             "first",
@@ -198,7 +191,8 @@ class TreeOrder:
             "high": np.full(len(ends), scale.low),
             "colour": [palette.EDGE] * len(ends),
         }
-        listed, is_labelled = count if count <= _MOST_POINTED_AT else 0, count <= _MOST_LABELS
+        listed = count if count <= _MOST_HOVERABLE else 0
+        is_labelled = count <= _MOST_LABELS
         labels = (
             tuple(label[:_LONGEST_LABEL] for label in labels) if is_labelled else ("",) * listed
         )
@@ -213,9 +207,10 @@ class TreeOrder:
         room = 0.06 + 0.04 * max(map(len, labels), default=0)
         self.dendrogram.y_range.update(start=scale.low - room * span, end=scale.high + 0.02 * span)
         ticks, axis = scale.ticks(), self.dendrogram.yaxis[0]
-        axis.ticker.ticks = list(ticks)
+        self._level_ticker.ticks = list(ticks)
         axis.update(major_label_overrides=ticks, bounds=tuple(scale))
-        self.dendrogram.x_range.end = self.matrix.y_range.start = count
+        self.dendrogram.x_range.update(end=count)
+        self.matrix.y_range.update(start=count)
 
     def _draw_matrix(self, hierarchy: Hierarchy) -> None:
         count, flows = len(hierarchy.ids), hierarchy.dataset.flows.both_ways().tocoo()
