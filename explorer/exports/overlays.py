@@ -18,6 +18,7 @@ from explorer.plots.legend import SCALE_MARKS, Key, Picture
 
 _MATHEMATICS = re.compile(r"\$(?=\$)|\\(?=[\[(])")
 _WORD_JOINER = "\u2060"
+_LEGEND_ROW = 26  # pixels
 _NOWHERE = [(np.nan, np.nan)]
 
 
@@ -57,7 +58,7 @@ def _overlay(plot: Any, keys: Sequence[Key], frame: dict[str, Any]) -> Any:
     scales = [key.text for key in keys if key.mark in SCALE_MARKS]
     scales += [bar.title for bar in plot.select(ColorBar)]
     layers = _layers(plot, scales[0] if scales else None)
-    layers += [_legend_entry(key) for key in keys if key.mark not in SCALE_MARKS]
+    entries = [_legend_entry(key) for key in keys if key.mark not in SCALE_MARKS]
     options = frame | _axis_options(plot, "x") | _axis_options(plot, "y")
     options["fontsize"] = {"title": "10pt", "legend": "9pt"}
     if plot.match_aspect:
@@ -69,9 +70,12 @@ def _overlay(plot: Any, keys: Sequence[Key], frame: dict[str, Any]) -> Any:
         layer.redim(**dimensions).opts(
             backend="bokeh", axiswise=True, show_legend=bool(layer.label), **options
         )
-        for layer in layers
+        for layer in [*layers, *entries]
     ]
-    return hv.Overlay(framed).opts(backend="bokeh", axiswise=True, legend_position="right")
+    legend_columns = 1 + len(entries) * _LEGEND_ROW // frame["frame_height"]
+    return hv.Overlay(framed).opts(
+        backend="bokeh", axiswise=True, legend_position="right", legend_cols=legend_columns
+    )
 
 
 def _layers(plot: Any, scale_label: str | None) -> list[Any]:
