@@ -38,7 +38,7 @@ def main(unit):
         report(what, f"{1000 * seconds:,.2f} ms | 1/{unit / seconds:,.4g} unit", target)
 
     def stretch(parent):
-        return ex.Tree(network, parent).stretch
+        return ex.Tree.unchecked(network, parent).stretch
 
     row("all trees of a run, one thread", fastest(lambda: [*map(stretch, parents)]) / len(parents))
     with ThreadPoolExecutor(2) as pool:

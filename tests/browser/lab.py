@@ -69,7 +69,7 @@ class Lab(Visitor):
         deadline = time.monotonic() + 60
         while self.python(expression) != value and time.monotonic() < deadline:
             self.page.wait_for_timeout(50)
-        assert self.python(expression) == value
+        assert self.python(expression) == value, expression
 
     def unused_controls(self):
         controls = self.page.locator(".jp-OutputArea").locator(_CONTROLS)

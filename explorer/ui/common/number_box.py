@@ -6,10 +6,11 @@ import param
 from panel.custom import JSComponent
 
 from explorer.ui.common.control_style import FIELD_STYLE
+from explorer.ui.common.updates import batched
 
 
 class NumberBox(JSComponent):
-    """The browser refuses what is out of bounds, in its own words."""
+    """The browser says why it refuses an entry. Panel's boxes drop one without a word."""
 
     caption = param.String("")
     value = param.Number(0)
@@ -29,10 +30,15 @@ class NumberBox(JSComponent):
       const follow = () => Object.assign(input, {
         min: model.start ?? "", max: model.end ?? "", value: model.value, disabled: model.disabled,
       })
-      input.onchange = () => { if (input.reportValidity()) model.value = input.valueAsNumber }
+      input.onchange = () => { if (input.reportValidity()) model.send_msg(input.valueAsNumber) }
+      input.onkeydown = ({ key }) => { if (key == "Enter") input.onchange() }  // in JupyterLab too
       input.onblur = follow
       model.on(["value", "start", "end", "disabled"], follow)
       follow()
       return box
     }
     """
+
+    @batched()
+    def _handle_msg(self, value: float) -> None:
+        self.value = value

@@ -15,6 +15,23 @@ def is_extension_loaded() -> bool:
     return bool(pn.extension._loaded)
 
 
+class NotebookColumn(pn.Column):
+    """A layout whose controls are all heard in a notebook.
+
+    The browser sends several changes in one message. Panel leaves the document on hold after a
+    figure's callback, which would swallow the changes that follow it.
+    """
+
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
+        def release(_: Any) -> None:
+            pn.io.push_notebook(self)
+            doc.unhold()
+
+        if comm is not None:
+            doc.on_change(release)
+        return super()._get_model(doc, root, parent, comm)
+
+
 class ChunkDropper(pn.widgets.FileDropper):
     """Panel's dropper keeps every file, of any size. This one hands on each event instead."""
 

@@ -7,6 +7,7 @@ import pandas as pd
 import panel as pn
 
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.declaring import takes
 from explorer.errors import ExplorerError, require_whole
 from explorer.plots.tree_figure import Drawing
 from explorer.regions.hierarchy import Hierarchy
@@ -16,7 +17,7 @@ from explorer.trees.tree import Tree
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.export_menu import Downloads, export_menu
 from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.private import is_extension_loaded
+from explorer.ui.common.private import NotebookColumn, is_extension_loaded
 from explorer.ui.common.results import Results
 from explorer.ui.common.status import Status
 from explorer.ui.common.tree_view import TreeView
@@ -45,7 +46,7 @@ class View(pn.viewable.Viewer):
             downloads,
             export_menu(widget.offers, downloads, "chip"),
         )
-        self._panel = pn.Column(
+        self._panel = NotebookColumn(
             status.errors,
             widget,
             pn.Row(*tools, height=38, sizing_mode="stretch_width"),
@@ -71,13 +72,31 @@ class View(pn.viewable.Viewer):
         return self._panel
 
 
+@takes(Settings)
 def view(
     subject: Dataset | Run | Sequence[Run] | Tree | Hierarchy, *, height: int = 680, **settings: Any
 ) -> View:
-    """Show the app's widget for a result, live.
+    """Show the app's page for a data set or a result, live, in a notebook.
 
-    A data set opens Evolve at its start, with `settings` as in `evolve`; a run opens it at the
-    run's end. Several runs give their good, bad and ugly; a hierarchy gives its map.
+    Parameters
+    ----------
+    subject : Dataset, Run, list of Run, Tree or Hierarchy
+        A data set opens Evolve at its start, and a run opens it at the run's end. Several runs
+        give their good, bad and ugly, a tree its drawing, and a hierarchy its map.
+    height : int
+        The height in pixels.
+    **settings
+
+    Returns
+    -------
+    View
+        It appears when it ends a cell. Its `tree`, `run` and `section` read what is on show.
+
+    Examples
+    --------
+    >>> view = ex.view(ex.load("karate"), method="paper")
+    >>> view.run.last_generation
+    0
     """
     if settings and not isinstance(subject, Dataset):
         raise TypeError("Settings go with a data set; a result has its own.")
@@ -89,7 +108,10 @@ def view(
         state = Evolution(
             jobs, subject.settings if isinstance(subject, Run) else Settings.of(**settings)
         )
-        state.open(subject) if isinstance(subject, Run) else state.restart(subject)
+        if isinstance(subject, Run):
+            state.open(subject)
+        else:
+            state.restart(subject)
         widget = EvolveView(state, jobs)
     elif isinstance(subject, Hierarchy):
         state = Regions(jobs, Results())
@@ -114,20 +136,64 @@ def view(
 def view_mating(
     run: Run, generation: int = 1, pair: int | None = None, *, height: int = 620
 ) -> View:
-    """Step through one mating of a run, whose children join a generation. Pairs count from 1."""
+    """Step through one mating of a run, move by move, in a notebook.
+
+    Parameters
+    ----------
+    run : Run
+        The run that the mating is part of.
+    generation : int
+        The generation that the children join, from 1.
+    pair : int, optional
+        Which pair of that generation, from 1. By default, one in which much happens.
+    height : int
+        The height in pixels.
+
+    Returns
+    -------
+    View
+        It appears when it ends a cell.
+
+    Examples
+    --------
+    >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
+    >>> ex.view_mating(run, generation=2).state.generation
+    2
+    """
     require_whole("generation", generation, 1, run.last_generation)
     _start_notebook()
-    state = Inside(jobs := Jobs())
-    state.turn_to(
-        run.dataset, run.settings, generation, pair and require_whole("pair", pair, 1) - 1
-    )
+    jobs = Jobs()
+    state = Inside(jobs)
+    index = None if pair is None else require_whole("pair", pair, 1) - 1
+    state.turn_to(run.dataset, run.settings, generation, index)
     return _live(InsideView(state), state, jobs, height)
 
 
 def view_game(data: Dataset, seed: int = 0, *, height: int = 560) -> View:
-    """Improve a tree by hand, against the optimum. A network of over 16 nodes is shrunk."""
+    """Improve a tree by hand, against the optimum, in a notebook.
+
+    Parameters
+    ----------
+    data : Dataset
+        The network. One of over 16 nodes is shrunk, so that its optimum can be found.
+    seed : int
+        Decides the first tree.
+    height : int
+        The height in pixels.
+
+    Returns
+    -------
+    View
+        It appears when it ends a cell. Its `tree` is the player's tree.
+
+    Examples
+    --------
+    >>> ex.view_game(ex.load("florentine")).tree.stretch > 1
+    True
+    """
     _start_notebook()
-    state = Game(jobs := Jobs(), source=require_dataset(data))
+    jobs = Jobs()
+    state = Game(jobs, source=require_dataset(data))
     state.begin(seed=seed)
     return _live(GameView(state), state, jobs, height)
 

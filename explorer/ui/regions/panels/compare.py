@@ -56,8 +56,8 @@ class ComparePanel:
             "From the small map to the large one.",
         )
         colours = section_colours(own.merges, regions.k, regions.ground.neighbours)
-        earlier = self._small.show(before.reindex(own.ids, fill_value=0).to_numpy(), colours)
-        name = dict(zip(own.ids, own.dataset.names, strict=True))
+        earlier = self._small.show(before.reindex(own.nodes, fill_value=0).to_numpy(), colours)
+        name = dict(zip(own.nodes, own.dataset.names, strict=True))
         self._moves.object = "".join(
             f'<div class="region">{region_badge(old, earlier[old])} → '
             f"{region_badge(new, colours[new])}"

@@ -27,7 +27,7 @@ def _markup(
     table: pd.DataFrame, dataset: Dataset, labels: Sequence[str], colours: Sequence[str]
 ) -> str:
     """A `region_table`, with each region named after its busiest place."""
-    place = {id_: at for at, id_ in enumerate(dataset.flows.ids)}
+    place = {id_: at for at, id_ in enumerate(dataset.nodes)}
     columns = [column for column in _REGION_COLUMNS if column in table]
     heads = "".join(
         f'<th title="{_REGION_COLUMNS[c][1]}">{_REGION_COLUMNS[c][0]}</th>' for c in columns
