@@ -24,7 +24,7 @@ class cached(Generic[T]):
 
 
 class cached_once(cached[T]):
-    """For what is too dear to compute twice: a second thread waits for the first."""
+    """Like `cached`, but a second thread waits for the first instead of computing it too."""
 
     def __get__(self, instance: Any, owner: type | None = None) -> T:
         if instance is None:

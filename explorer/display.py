@@ -16,8 +16,9 @@ def table_html(table: pd.DataFrame, title: str = "") -> str:
         f"<tr>{''.join(f'<td>{escape(_cell(value))}</td>' for value in row)}</tr>"
         for row in table.itertuples(index=False)
     )
+    heading = f"<b>{escape(title)}</b>" if title else ""
     return (
-        f'<div class="{_NO_MATHEMATICS}">{f"<b>{escape(title)}</b>" * bool(title)}'
+        f'<div class="{_NO_MATHEMATICS}">{heading}'
         f'<table style="margin-left: 0"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody>'
         "</table></div>"
     )
@@ -30,5 +31,7 @@ def columns_html(title: str, columns: Mapping[str, Mapping[str, Any]]) -> str:
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return "" if pd.isna(value) else f"{value:,.0f}" if abs(value) >= 1e5 else f"{value:,.5g}"
+        if pd.isna(value):
+            return ""
+        return f"{value:,.0f}" if abs(value) >= 1e5 else f"{value:,.5g}"
     return str(value)

@@ -43,7 +43,7 @@ def one_of(option: str, values: Iterable[str]) -> list[Answer]:
 
 
 def some(items: Sequence[str], most: int = 5) -> str:
-    """The first few, quoted, and how many more there are."""
+    """Quote the first few items for a message, and say how many more there are."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(repr, items[:most])) + more
 

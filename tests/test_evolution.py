@@ -8,7 +8,7 @@ from hypothesis import given
 
 import explorer as ex
 from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS
-from explorer.trees.draws import stream
+from explorer.trees.draws import seeded_generator
 from explorer.trees.operators import crossover, inject_path, mutate, roulette_shares
 from explorer.trees.starts import depth_first_tree
 from tests.reference import assert_spans, networks, random_network, seeds
@@ -152,4 +152,7 @@ def test_table_1(data_dir, name, low, high):
 @pytest.mark.parametrize("words", [(0, 0, 0), (7, 3, 12, 1), (2**70, 1, 2)])
 def test_a_stream_is_numpys_also_the_second_time(words):
     for _ in range(2):
-        assert stream(*words).random(5).tolist() == np.random.default_rng(words).random(5).tolist()
+        assert (
+            seeded_generator(*words).random(5).tolist()
+            == np.random.default_rng(words).random(5).tolist()
+        )

@@ -12,7 +12,7 @@ from explorer.data import network as network_module
 from explorer.trees.criteria import CRITERIA
 from explorer.trees.exchange import anneal
 from explorer.trees.local_search import improve
-from explorer.trees.mean_field import rehang
+from explorer.trees.mean_field import reattach_subtrees
 from explorer.trees.operators import graft, tournament_shares
 from explorer.trees.settings import STARTS
 from explorer.trees.starts import hub_first_tree, random_tree
@@ -31,7 +31,7 @@ def all_trees(graph):
 @pytest.fixture
 def sampled(monkeypatch):
     """Treat networks of over 1,000 nodes as large, so that exact scores can check estimates."""
-    monkeypatch.setattr(network_module, "MOST_EXACT_NODES", 1_000)
+    monkeypatch.setattr(network_module, "MAX_EXACT_NODES", 1_000)
 
 
 @given(networks, seeds)
@@ -40,7 +40,7 @@ def test_every_operator_gives_a_spanning_tree(graph, seed):
     first, second = random_tree(network, rng), hub_first_tree(network, seed % len(graph))
     children = graft(first, second, rng)
     improved = [improve(first, criterion, rng) for criterion in CRITERIA.values()]
-    for tree in (first, second, *children, *improved, rehang(first, 2, rng)):
+    for tree in (first, second, *children, *improved, reattach_subtrees(first, 2, rng)):
         assert_spans(tree)
     inherited = {frozenset(edge) for edge in first.edges() + second.edges()}
     assert all(frozenset(edge) in inherited for tree in children for edge in tree.edges())
@@ -82,7 +82,7 @@ def test_rehanging_lowers_the_weighted_length_of_paths(graph, seed):
     def cost(tree):
         return u @ nx.floyd_warshall_numpy(tree.to_networkx(), tree.network.nodes) @ u
 
-    moved = rehang(start, 1, rng)
+    moved = reattach_subtrees(start, 1, rng)
     assert cost(moved) < cost(start) or moved.edges() == start.edges()
 
 
@@ -182,7 +182,7 @@ def test_best_known_values(data_dir, name, best_known):
 def test_estimates_are_honest_and_beat_the_baseline(graph, sampled, monkeypatch):
     run = ex.evolve(ex.load(graph))
     network, summary = run.best.network, run.summary()
-    assert not set(network.distances.targets) & set(network.unseen_distances.targets)
+    assert not set(network.distances.targets) & set(network.held_out_distances.targets)
     assert "(estimate)" in repr(run)
     monkeypatch.undo()
     whole = ex.load(graph)

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from scipy.special import xlogy
 
 import explorer as ex
-from explorer.regions.ancestors import joining_merges
-from explorer.regions.baselines import held_strengths
+from explorer.regions.ancestors import lowest_common_merges
+from explorer.regions.baselines import fixed_strengths
 from explorer.regions.gravity import Gravity
 from explorer.regions.held_out import Fold
 from explorer.regions.mask import Mask
 from explorer.regions.modular.crossover import best_of
 from explorer.regions.modular.levels import levelled, merge_sums
 from explorer.regions.modular.linked import linked, parts_of, replay
-from explorer.regions.modular.moves import move_subtrees, movers_of, swept
+from explorer.regions.modular.moves import move_subtrees, subtrees_to_move, swept
 from explorer.regions.modular.start import agglomerate
 from tests.planted import plant, plant_trips
 from tests.reference import adjusted_rand_index, objective_value, seeds
@@ -42,7 +42,7 @@ def awkward_data(count, seed):
 def any_graph(count, seed):
     data, rng = awkward_data(count, seed), np.random.default_rng(seed)
     mask = Mask.folds(count, 5, rng)[0] if seed % 2 and count > 10 else Mask.of_all(count)
-    expectation = Gravity(data, "power").fit(mask) if seed % 3 == 0 else held_strengths(data, mask)
+    expectation = Gravity(data, "power").fit(mask) if seed % 3 == 0 else fixed_strengths(data, mask)
     return expectation.graph(mask, 1.0), expectation, mask
 
 
@@ -78,7 +78,7 @@ def test_sums_by_merge_are_those_of_the_pairs_in_view(count, seed):
         assert sums == pytest.approx([(table + table.T)[at].sum() for at in blocks], abs=1e-7)
     assert graph.expected() == pytest.approx(tables[1].sum())
     first, second = np.triu_indices(count, 1)
-    for a, b, merge in zip(first, second, joining_merges(parts, first, second), strict=True):
+    for a, b, merge in zip(first, second, lowest_common_merges(parts, first, second), strict=True):
         assert clusters[count + merge] == min((c for c in clusters if {a, b} <= c), key=len)
 
 
@@ -99,7 +99,7 @@ def test_replayed_moves_give_a_tree_and_those_of_one_shard_its_own(count, seed, 
     graph, rng = any_graph(count, seed)[0], np.random.default_rng(seed)
     tree = levelled(graph, agglomerate(graph))
     links, moves = linked(tree.parts), []
-    for movers in np.array_split(movers_of(tree, links, rng), shards):
+    for movers in np.array_split(subtrees_to_move(tree, links, rng), shards):
         moves.append(move_subtrees(graph, tree, copy := links.copy(), movers, 1.0, rng))
     replay(links, np.vstack(moves), np.cumsum([len(own) for own in moves]))
     replayed = set(clusters_of(parts_of(links, rng)))
@@ -115,7 +115,7 @@ def test_six_places_get_the_best_of_all_945_trees(seed):
             yield from trees([*(set(loose) - {*pair}), 6 + len(parts)], [*parts, pair])
 
     data, everything = ex.load(random_flows(6, seed)), Mask.of_all(6)
-    graph = held_strengths(data, everything).graph(everything, 1.0)
+    graph = fixed_strengths(data, everything).graph(everything, 1.0)
     best = max(levelled(graph, parts).likelihood for parts in trees(list(range(6)), []))
     found = ex.infer_regions(data, seed=seed).merges.parts
     assert levelled(graph, found).likelihood == pytest.approx(best)
@@ -163,7 +163,7 @@ def test_held_out_deviances_are_those_of_the_hidden_pairs():
     flows, rng = plant(30, 4, groups=3, subgroups=2).flows, np.random.default_rng(0)
     data, masks, known = ex.load(flows), Mask.folds(30, 4, rng), ~np.eye(30, dtype=bool)
     assert (sum(~mask.shows(*all_pairs(30)) for mask in masks) == 1).all()
-    fold = Fold(held_strengths(data, masks[0]), masks[0])
+    fold = Fold(fixed_strengths(data, masks[0]), masks[0])
     merges, expected = fold.refit(0, 0.1, print), fold.expectation.between(*all_pairs(30))
     shown = masks[0].shows(*all_pairs(30))
 
@@ -213,7 +213,7 @@ def test_nine_blocks_in_three_groups(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_scraps_do_not_use_up_k(seed):
+def test_fragments_do_not_use_up_k(seed):
     planted = plant_trips(600, 30_000, seed, groups=5, subgroups=1, shares=(0.8, 0))
     flows = np.pad(planted.flows.toarray(), (0, 6))
     for first, neighbour in ((600, 0), (602, 1), (604, 2)):
@@ -228,7 +228,7 @@ def test_scraps_do_not_use_up_k(seed):
     assert hierarchy.objective_value == pytest.approx(value)
 
 
-def test_county_migration_has_five_regions_and_not_a_giant_with_scraps(data_dir):
+def test_county_migration_has_five_regions_and_not_a_giant_with_fragments(data_dir):
     five = ex.infer_regions(ex.load(data_dir / "us-county-migration.csv.gz")).section(5)
     assert five[five > 0].value_counts(normalize=True).between(0.02, 0.6).all()
 

@@ -177,7 +177,7 @@ def test_what_does_not_match_is_listed_and_the_rest_is_drawn(places, suffix, tmp
     assert unmatched["nodes"] == ["Abroad"]
     assert {"spare", "Ohio"} & set(unmatched["places"])
     ex.export(ex.infer_regions(data), tmp_path / f"out{suffix}", k=2)
-    assert "exchange with: 1 ('Abroad')" in " ".join(ex.infer_regions(data, spatial=True).notes)
+    assert "have flow with: 1 ('Abroad')" in " ".join(ex.infer_regions(data, spatial=True).notes)
     (_, to_california, to_texas), (_, _, between), _ = data.place_distances()
     assert to_california + to_texas == pytest.approx(between) and to_california < to_texas
 

@@ -93,8 +93,8 @@ def test_what_looks_like_something_else(write, content, expected):
         ("source,target\n", "no rows"),
         ("", "no rows"),
         (b"PK\x03\x04" + bytes(range(256)) * 4, "cannot be unpacked"),
-        (bytes(range(256)) * 4, "not text"),
-        ("a,b\nb,c\n\nc;a\nc,d\n", "line 4: 'c;a' is not parted like"),
+        (bytes(range(256)) * 4, "neither text nor"),
+        ("a,b\nb,c\n\nc;a\nc,d\n", "line 4: 'c;a' does not use the separator"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(write, content, message):

@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 import explorer as ex
 from explorer.data.places import Place, Places
 from explorer.regions import partitions, search
-from explorer.regions.isotonic import pooled_ratios
+from explorer.regions.isotonic import isotonic_ratios
 from explorer.regions.model import Problem
 from explorer.regions.objectives import OBJECTIVES
 from explorer.regions.unrooted import agglomerate
@@ -193,7 +193,7 @@ def test_levels_are_the_isotonic_regression(count, seed):
         constraints=rules,
         tol=1e-12,
     )
-    assert pooled_ratios(merges.parts, pull, mass) == pytest.approx(best.x, abs=1e-4)
+    assert isotonic_ratios(merges.parts, pull, mass) == pytest.approx(best.x, abs=1e-4)
 
 
 def test_loops_get_a_level_of_their_own():

@@ -14,7 +14,7 @@ from scipy.spatial.distance import squareform
 import explorer as ex
 from explorer.declaring import declared
 from explorer.regions.ancestors import by_level
-from explorer.regions.free_strengths import two_way_merges
+from explorer.regions.free_strengths import binary_merges
 from explorer.regions.merges import Merges
 from explorer.regions.model import Fit
 from explorer.regions.objectives import OBJECTIVES
@@ -50,7 +50,7 @@ def random_fit(count, seed):
 
 def merges_of_fit(fit):
     count = len(fit.w_out)
-    return Merges(*by_level(*two_way_merges([(np.arange(count), fit)], count)), aside=0)
+    return Merges(*by_level(*binary_merges([(np.arange(count), fit)], count)), aside=0)
 
 
 def affinity(fit):

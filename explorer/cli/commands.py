@@ -22,7 +22,7 @@ from explorer.reading.file import File
 from explorer.reading.loading import load
 from explorer.reading.options import ReadOptions
 from explorer.regions.checking import check_regions
-from explorer.regions.hierarchy import MOST_PAIRS_PLACES, Hierarchy, require_table_fits
+from explorer.regions.hierarchy import MAX_PAIRS_PLACES, Hierarchy, require_table_fits
 from explorer.regions.inference import last_hierarchy, region_stages
 from explorer.regions.settings import RegionSettings
 from explorer.trees.evolution import breed
@@ -76,7 +76,7 @@ def regions(arguments: Namespace) -> None:
     check_folder(arguments.out)
     dataset = _load(arguments.data, arguments)
     if arguments.pairs:
-        require_table_fits(dataset, "pairs", MOST_PAIRS_PLACES)
+        require_table_fits(dataset, "pairs", MAX_PAIRS_PLACES)
     with _progress(region_stages(dataset, **settings.describe()), unit=" steps") as stages:
         hierarchy = last_hierarchy(stages)
     check = None

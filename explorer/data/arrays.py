@@ -14,7 +14,7 @@ _CELLS_AT_ONCE = 2**18
 
 
 def pair_table(count: int, value: Callable[[Array, Array], Array], dtype: Any = float) -> Array:
-    """`value(rows, columns)` for all pairs, a few rows at a time so that temporaries stay small."""
+    """Tabulate `value(rows, columns)` for all pairs, a few rows at a time to save memory."""
     table, everyone = np.empty((count, count), dtype), np.arange(count)
     for rows in np.array_split(everyone, min(1 + count**2 // _CELLS_AT_ONCE, count)):
         table[rows] = value(rows[:, None], everyone)

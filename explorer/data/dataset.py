@@ -16,7 +16,7 @@ from explorer.data.places import Places, kilometres, on_the_globe
 from explorer.display import table_html
 from explorer.errors import ExplorerError, some
 
-_MOST_PLACING_ROUNDS = 4
+_MAX_PLACING_ROUNDS = 4
 
 
 class Recipe(NamedTuple):
@@ -226,8 +226,8 @@ class Dataset:
         """
         try:
             return [*self.notes, *self.network.notes]
-        except ExplorerError as refusal:
-            return [*self.notes, str(refusal)]
+        except ExplorerError as error:
+            return [*self.notes, str(error)]
 
     @cached_once
     def network(self) -> Network:
@@ -287,7 +287,7 @@ class Dataset:
         assert self.places
         centres, is_placed = self.places.centres.copy(), self.places.is_placed.copy()
         exchange = self.flows.weights + self.flows.weights.T
-        for _ in range(_MOST_PLACING_ROUNDS):
+        for _ in range(_MAX_PLACING_ROUNDS):
             waiting = np.flatnonzero(~is_placed)
             pull = (exchange[waiting] @ centres.T).T
             found = np.linalg.norm(pull, axis=0) > 0

@@ -36,7 +36,7 @@ class Flows:
         return self.originals.nodes_for(self.ids)
 
     def both_ways(self) -> sparse.csr_array:
-        """The flows, in which an undirected link runs both ways."""
+        """Return the weights, with an undirected link listed in both directions."""
         return self.weights if self.directed else self.weights.maximum(self.weights.T).tocsr()
 
     def among(self, nodes: Array) -> "Flows":
@@ -55,7 +55,7 @@ class Flows:
         return replace(self, weights=weights, unknown=unknown).checksum_as_listed()
 
     def checksum_as_listed(self) -> str:
-        """The checksum that files of format 1 hold."""
+        """Hash the links in the direction in which they were listed, as format 1 did."""
         digest = hashlib.sha256(json.dumps([self.ids, self.directed]).encode())
         for matrix in (self.weights.sorted_indices(), self.unknown.sorted_indices()):
             for part in (matrix.indptr, matrix.indices, matrix.data):
@@ -90,7 +90,7 @@ class Flows:
 
 
 def once_each(weights: sparse.csr_array) -> sparse.csr_array:
-    """Undirected links without the second listing of those that are listed both ways."""
+    """Drop the second listing of each undirected link that is listed both ways."""
     return sparse.csr_array(weights - sparse.tril(weights.multiply(weights.T > 0)))
 
 

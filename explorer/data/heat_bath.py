@@ -1,4 +1,4 @@
-"""Drawing one of a stream of moves in proportion to exp(−cost / temperature)."""
+"""Heat-bath sampling: draw one move from a stream, in proportion to exp(−cost / temperature)."""
 
 import numpy as np
 from numba import njit
@@ -8,18 +8,18 @@ _NEGLIGIBLE = 12  # a move that costs this many temperatures more than the least
 
 @njit(cache=True, nogil=True, inline="always")
 def heat_bath_step(
-    cost: float, least: float, odds: float, temperature: float, rng: np.random.Generator
+    cost: float, least: float, total_weight: float, temperature: float, rng: np.random.Generator
 ) -> tuple[bool, float, float]:
-    """Whether this move replaces the one drawn so far, and the new `least` and `odds`.
+    """Consider one more move. Return whether it replaces the current choice, and the new state.
 
-    `odds` is the summed weight of the moves so far, relative to that of the `least` cost. At
-    temperature 0 the cheapest wins.
+    The state is the least cost so far, and the total weight of the moves so far relative to the
+    weight of that cost. At temperature 0 the cheapest move wins.
     """
     chance = 0.0
     if cost < least:
-        odds *= np.exp((cost - least) / temperature) if temperature else 0.0
+        total_weight *= np.exp((cost - least) / temperature) if temperature else 0.0
         least, chance = cost, 1.0
     elif cost < least + _NEGLIGIBLE * temperature:
         chance = np.exp((least - cost) / temperature)
-    odds += chance
-    return chance > 0 and rng.random() * odds <= chance, least, odds
+    total_weight += chance
+    return chance > 0 and rng.random() * total_weight <= chance, least, total_weight

@@ -15,10 +15,10 @@ from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
 
 MAX_NODES = 2_000_000
-MOST_EXACT_NODES = 12_000
-_MOST_FOR_SCIPY = 100  # nodes; it is quick enough there, and has nothing to compile
+MAX_EXACT_NODES = 12_000
+_MAX_FOR_SCIPY = 100  # nodes; it is quick enough there, and has nothing to compile
 _SEARCH_SAMPLE = 128
-_UNSEEN_SAMPLE = 512
+_HELD_OUT_SAMPLE = 512
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,10 +60,10 @@ class Network:
                 f"Trees span the largest connected component: {len(kept):,} of "
                 f"{len(flows.ids):,} nodes."
             )
-        if len(kept) > MOST_EXACT_NODES:
+        if len(kept) > MAX_EXACT_NODES:
             notes.append(
                 f"Scores are estimates: the search uses distances to {_SEARCH_SAMPLE} sampled "
-                f"nodes, and results come from {_UNSEEN_SAMPLE} others."
+                f"nodes, and results come from {_HELD_OUT_SAMPLE} others."
             )
         return cls(
             ids=tuple(flows.ids[node] for node in kept),
@@ -113,7 +113,7 @@ class Network:
     @property
     def is_sampled(self) -> bool:
         """Whether it is too large for all distances, so that scores are estimates."""
-        return self.node_count > MOST_EXACT_NODES
+        return self.node_count > MAX_EXACT_NODES
 
     @cached_once
     def distances(self) -> Distances:
@@ -121,16 +121,16 @@ class Network:
         if self.is_sampled:
             return self._sample(0, _SEARCH_SAMPLE)
         nodes = np.arange(self.node_count, dtype=np.int32)
-        if self.node_count <= _MOST_FOR_SCIPY:
+        if self.node_count <= _MAX_FOR_SCIPY:
             return Distances(shortest_path(self.adjacency, unweighted=True).astype(np.uint8), nodes)
         return hop_distances(self.indptr, self.indices, nodes)
 
     @cached_once
-    def unseen_distances(self) -> Distances:
-        """The distances that scores are reported from: all, or a sample that no search sees."""
+    def held_out_distances(self) -> Distances:
+        """The distances for reported scores: all, or a sample that the search does not use."""
         if not self.is_sampled:
             return self.distances
-        return self._sample(_SEARCH_SAMPLE, _SEARCH_SAMPLE + _UNSEEN_SAMPLE)
+        return self._sample(_SEARCH_SAMPLE, _SEARCH_SAMPLE + _HELD_OUT_SAMPLE)
 
     def _sample(self, first: int, stop: int) -> Distances:
         # The same for every run, so that scores of different trees compare pair by pair.

@@ -14,7 +14,7 @@ Attributes = Mapping[Any, Any]
 
 @dataclass(frozen=True, eq=False)
 class Originals:
-    """All of it is keyed by text id, so it also serves any sample of the nodes.
+    """The caller's nodes and attributes, keyed by text id so that they also serve a sample.
 
     Data from a file has none, and each of its nodes is then its own id.
     """
@@ -24,7 +24,7 @@ class Originals:
     edge_attributes: Mapping[tuple[str, str], Attributes] = field(default_factory=dict)
 
     def nodes_for(self, ids: tuple[str, ...]) -> tuple[Hashable, ...]:
-        """The node for each id. If two would be equal, as 1 and True are, all stay text."""
+        """Return the node for each id. If two are equal, as 1 and True are, return the ids."""
         if not self.nodes:
             return ids
         nodes = tuple(self.nodes.get(id_, id_) for id_ in ids)
@@ -37,13 +37,13 @@ class Originals:
 
 
 def node_index(nodes: Sequence[Hashable]) -> pd.Index:
-    """An index that leaves tuples whole, and converts nothing among nodes of mixed types."""
+    """Build an index that keeps tuples whole, and does not convert nodes of mixed types."""
     is_mixed = len(set(map(type, nodes))) > 1
     return pd.Index(list(nodes), object if is_mixed else None, name="node", tupleize_cols=False)
 
 
 def positions_in(labels: pd.Index, wanted: Iterable[Hashable]) -> Array:
-    """Where each wanted node is among the labels, or -1. A node also matches its text id."""
+    """Find each wanted node among the labels, or give -1. A node also matches its text id."""
     nodes = list(wanted)
     positions = labels.get_indexer(node_index(nodes))
     missing = np.flatnonzero(positions < 0)

@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """One place for each node, and those without data, whose outlines are drawn beneath them.
+    """The place of each node, and a `backdrop` of places without data that maps draw beneath.
 
     A node whose place is not known has an empty shape.
     """
@@ -71,7 +71,7 @@ class Places:
 
 
 def centres_of(shapes: Array, main_land: bool) -> Floats:
-    """Rows x, y and z on a globe of radius 1, and zeros for an empty shape."""
+    """Return the shapes' centres as rows x, y and z on the unit sphere; zeros if empty."""
     parts, owner = shapely.get_parts(shapes, return_index=True)
     parts, owner = parts[~shapely.is_empty(parts)], owner[~shapely.is_empty(parts)]
     lon, lat = np.radians(shapely.get_coordinates(shapely.centroid(parts)).T)

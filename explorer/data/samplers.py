@@ -16,7 +16,7 @@ from explorer.data.network import Network
 from explorer.errors import ExplorerError, require_choice, require_whole
 
 SAMPLERS = ("deletion", "induced-walk", "walk")
-_STEPS_A_NODE = 100  # after so many, a walk counts as stuck and restarts from a visited node
+_STEPS_PER_NODE = 100  # after so many, a walk counts as stuck and restarts from a visited node
 
 
 def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0) -> Dataset:
@@ -66,13 +66,15 @@ def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0)
         weights = sparse.csr_array(weights.multiply(taken + taken.T))
         weights.eliminate_zeros()
     note = f"A sample of {nodes:,} of {network.node_count:,} nodes, by {sampler}, with seed {seed}."
+    recipe = data.recipe
+    if recipe is not None:
+        recipe = recipe._replace(samples=(*recipe.samples, (nodes, sampler, seed)))
     return replace(
         sample,
         title=f"{data.title}, {nodes:,} nodes",
         flows=replace(sample.flows, weights=weights),
         notes=(note,),
-        recipe=data.recipe
-        and data.recipe._replace(samples=(*data.recipe.samples, (nodes, sampler, seed))),
+        recipe=recipe,
     )
 
 
@@ -108,7 +110,7 @@ def _walk(
     seen[node], visited, steps = True, [node], 0
     while len(visited) < size:
         steps += 1
-        if steps > _STEPS_A_NODE * size:
+        if steps > _STEPS_PER_NODE * size:
             node, steps = visited[int(rng.random() * len(visited))], 0
         link = indptr[node] + int(rng.random() * (indptr[node + 1] - indptr[node]))
         walked[link], node = True, indices[link]

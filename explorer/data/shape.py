@@ -1,4 +1,4 @@
-"""The bare shape of a rooted tree, in the arrays that kernels walk."""
+"""The topology of a rooted tree, as the arrays that numba kernels traverse."""
 
 from typing import NamedTuple
 
@@ -93,7 +93,7 @@ def path_between(parent: Array, start: int, end: int) -> list[int]:
 
 @njit(cache=True, nogil=True)
 def reroot(parent: Nodes, root: int) -> None:
-    """Make `root` the root, in place, by turning the relations above it around."""
+    """Make `root` the root, in place, by reversing the parent links above it."""
     node, below = root, -1
     while node != -1:
         above = parent[node]
@@ -114,7 +114,7 @@ def _centre(rows: Nodes) -> None:
 
 @njit(cache=True, nogil=True)
 def _centroid(parent: Nodes) -> int:
-    """Of two centroids the lower, so that the result does not depend on the old root."""
+    """Find the centroid. Of two, take the lower number, so that the old root does not matter."""
     count = len(parent)
     waiting, size = np.zeros(count, np.int32), np.zeros(count, np.int32)
     for node in range(count):
@@ -135,6 +135,7 @@ def _centroid(parent: Nodes) -> int:
 
 @njit(cache=True, nogil=True)
 def index_tree(parent: Nodes) -> tuple[Nodes, Nodes, Nodes, Nodes]:
+    """Return the preorder, and each node's position in it, subtree size and depth."""
     count = len(parent)
     first_child = np.full(count, -1, np.int32)
     next_sibling = np.full(count, -1, np.int32)

@@ -27,7 +27,7 @@ def hierarchy_files(
 ) -> dict[str, Content]:
     sections = pd.DataFrame({f"k{k}": hierarchy.section(k) for k in counts})
     files = {"regions.csv": csv_content(sections.reset_index())}
-    given = {f"k{k}": hierarchy.attainable(k) for k in counts}
+    given = {f"k{k}": hierarchy.capped_k(k) for k in counts}
     summary = hierarchy.summary() | {"regions_given": given}
     if pairs:
         files["pairs.csv"] = csv_content(hierarchy.pairs())

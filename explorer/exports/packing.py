@@ -20,7 +20,7 @@ from explorer.data.places import Place, Places
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.decay import DistanceModel
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.inference import most_places
+from explorer.regions.inference import max_places
 from explorer.regions.merges import Merges
 from explorer.regions.settings import RegionSettings
 from explorer.trees.criteria import CRITERIA, Criterion
@@ -217,7 +217,7 @@ def _remembered(name: str, better: Any, known: list[tuple[Tree, float]]) -> Crit
 
 
 def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
-    arrays |= {name: getattr(hierarchy, name) for name in ("w_out", "w_in", "decay")}
+    arrays |= {"w_out": hierarchy.w_out, "w_in": hierarchy.w_in, "decay": hierarchy.g_parameters}
     arrays |= {"merges": hierarchy.merges.parts, "f": hierarchy.merges.f}
     names = ("loop_f", "objective_value", "baseline_value", "notes", "is_final")
     values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
@@ -226,7 +226,7 @@ def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
 
 def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierarchy:
     settings, count = RegionSettings(**values["settings"]), len(dataset.names)
-    _require(count <= most_places(settings), "places")
+    _require(count <= max_places(settings), "places")
     parts = _numbers(arrays, "merges", count - 1, 2).astype(np.int32)
     is_tree = np.array_equal(np.sort(parts.ravel()), np.arange(2 * count - 2))
     _require(is_tree and (parts.max(axis=1) < count + np.arange(count - 1)).all(), "merges")
@@ -239,7 +239,7 @@ def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierar
         w_out=_numbers(arrays, "w_out", count),
         w_in=_numbers(arrays, "w_in", count),
         distance_model=None,
-        decay=_numbers(arrays, "decay", len(arrays["decay"])),
+        g_parameters=_numbers(arrays, "decay", len(arrays["decay"])),
         loop_f=values["loop_f"] and float(values["loop_f"]),
         objective_value=float(values["objective_value"]),
         baseline_value=float(values["baseline_value"]),
@@ -249,5 +249,5 @@ def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierar
     if not settings.spatial:
         return hierarchy
     model = DistanceModel.of(settings.decay, dataset.place_distances())
-    _require(len(hierarchy.decay) == len(model.flat()), "distances")
+    _require(len(hierarchy.g_parameters) == len(model.flat()), "distances")
     return replace(hierarchy, distance_model=model)

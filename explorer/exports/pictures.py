@@ -140,7 +140,7 @@ def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: st
 
 
 def map_title(hierarchy: Hierarchy, k: int) -> str:
-    k = hierarchy.attainable(k)
+    k = hierarchy.capped_k(k)
     regions = "1 region" if k == 1 else f"{k} regions"
     return f"{label_of(hierarchy.dataset)}: {regions} at {hierarchy.describe_cut(k)}"
 
@@ -156,7 +156,7 @@ def map_picture(hierarchy: Hierarchy, k: int, colour: pd.Series | None = None) -
         return Picture(map_title(hierarchy, k), [("", figure.plot)], keys)
     own = node_colours(colour, dataset.flows.ids)
     figure.recolour(own)
-    keys, count = own.keys, hierarchy.attainable(k)
+    keys, count = own.keys, hierarchy.capped_k(k)
     if ground.outlines and count > 1:
         keys = [*keys, Key("line", palette.INK, f"borders of {count:,} regions", 1.8)]
     return Picture(f"{label_of(dataset)}: {own.name}", [("", figure.plot)], keys)

@@ -17,7 +17,7 @@ from explorer.writing import Content
 
 def membership_table(hierarchy: Hierarchy, counts: Iterable[int]) -> pd.DataFrame:
     """Each place's region at several cuts. The rows are the leaves of the linkage, in order."""
-    counts = sorted({hierarchy.attainable(k) for k in counts})
+    counts = sorted({hierarchy.capped_k(k) for k in counts})
     sections = [hierarchy.section(k).set_axis(hierarchy.ids) for k in counts]
     names = pd.Series(hierarchy.dataset.names, hierarchy.ids, name="name")
     return pd.concat([names, *sections], axis=1).reset_index()

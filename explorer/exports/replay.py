@@ -82,7 +82,7 @@ def _run(run: Run) -> dict[str, Any]:
                 "named": np.argsort(-structure.betweenness, kind="stable")[:5].tolist(),
             }
         )
-        tree.slim()
+        tree.clear_cache()
     notice = ""
     if len(drawn) < len(changes):
         notice = f"{len(drawn):,} of the run's {len(changes):,} best trees are drawn."
@@ -122,8 +122,8 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     borders = zip(
         ground.neighbours.tolist(), np.split(x, starts), np.split(y, starts), strict=False
     )
-    k, merges = hierarchy.attainable(k), hierarchy.merges
-    counts = sorted({*range(1, hierarchy.attainable(_MOST_REGIONS) + 1), k})
+    k, merges = hierarchy.capped_k(k), hierarchy.merges
+    counts = sorted({*range(1, hierarchy.capped_k(_MOST_REGIONS) + 1), k})
     colours = section_colours(merges, counts[-1], ground.neighbours)
     return {
         "size": ((high - low) * scale).tolist(),

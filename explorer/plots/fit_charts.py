@@ -66,7 +66,7 @@ def decay_chart(hierarchy: Hierarchy) -> Any:
     model = hierarchy.distance_model
     assert model
     distances = np.geomspace(model.edges[0], model.edges[-1], 200)
-    g = model.values(hierarchy.decay, model.covariate_of(distances))
+    g = model.values(hierarchy.g_parameters, model.covariate_of(distances))
     label = "distance (km)" if hierarchy.dataset.own_distances is None else "distance"
     return styled(hv.Curve((distances, g / g[0]), "distance", "g")).opts(
         logx=True,

@@ -1,4 +1,4 @@
-"""From listed links to a data set: where links are merged, and direction is settled."""
+"""Build a data set from links: merge repeated ones, and decide whether they are directed."""
 
 import numpy as np
 from scipy import sparse
@@ -107,7 +107,7 @@ def _numbered(
 
 
 def _has_mutual_pair(matrix: sparse.csr_array) -> bool:
-    """Directed flows show it in their first rows, which spares turning the whole matrix."""
+    """Tell whether any pair has flow both ways. Try the first rows first, which is cheaper."""
     for count in (64, matrix.shape[0]):
         if matrix[:count].multiply(matrix[:, :count].T.astype(bool)).nnz:
             return True
@@ -115,7 +115,7 @@ def _has_mutual_pair(matrix: sparse.csr_array) -> bool:
 
 
 def _without_direction(matrix: sparse.csr_array, notes: list[str]) -> sparse.csr_array:
-    """Pairs listed both ways are one link each if all agree, and else two that add up."""
+    """Merge pairs listed both ways: keep one weight if all pairs agree, and else add both."""
     mutual = matrix.multiply(matrix.T > 0)
     if mutual.nnz == 0:
         return matrix

@@ -1,4 +1,4 @@
-"""A column of text, in which each distinct text is held, and worked on, only once."""
+"""A dictionary-encoded column of text, so that each distinct text is processed only once."""
 
 from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime, time
@@ -32,7 +32,7 @@ class Column(NamedTuple):
         return cls(codes, np.arange(len(texts))).renamed(texts)
 
     def renamed(self, texts: Iterable[str]) -> "Column":
-        """With new texts in place of the old, some of which may now be alike."""
+        """Replace the texts, merging any that become equal."""
         merged = Column.of(texts)
         is_same_order = len(merged.texts) == len(self.texts)
         return Column(self.codes if is_same_order else merged.codes[self.codes], merged.texts)
@@ -78,7 +78,7 @@ def nodes_by_id(ids: Iterable[str], values: Iterable[Any]) -> dict[str, Hashable
 
 
 def cell_text(value: Any) -> str:
-    """A typed value as it was entered: 7.0 is the id 7."""
+    """Convert a typed cell to text as it was entered, so that 7.0 becomes the id 7."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():

@@ -25,7 +25,7 @@ _ASIDE = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|meta\.)|/$", re.IGNOR
 
 @dataclass(frozen=True, eq=False, repr=False)
 class File:
-    """Readers see nothing but this, so that no upload can make them open a path."""
+    """A file's name and bytes. Readers get only this, so an upload cannot make them open a path."""
 
     name: str
     data: bytes
@@ -35,7 +35,7 @@ class File:
 
     @classmethod
     def at(cls, path: str | Path) -> "File":
-        """Read a file. A shapefile brings the parts that lie beside it."""
+        """Read a file from disk. For a shapefile, read its sidecar files too."""
         found = Path(path).expanduser()
         if not found.is_file():
             raise ExplorerError(f"There is no file {str(path)!r}.")
@@ -65,7 +65,7 @@ class File:
 
     @cached
     def members(self) -> list[str]:
-        """The files in a zip archive, without read-me files and what systems add; else nothing."""
+        """The files in a zip archive, without read-me and system files. Empty for other files."""
         if not self.data.startswith(b"PK\x03\x04"):
             return []
         with self._unpacking(), zipfile.ZipFile(io.BytesIO(self.data)) as archive:
@@ -95,7 +95,7 @@ class File:
     def text(self, encoding: str | None, notes: list[str]) -> str:
         encoding = encoding or self._encoding
         if encoding is None:
-            raise ExplorerError(f"{self.name} is not text, nor of another format that can be read.")
+            raise ExplorerError(f"{self.name} is neither text nor in another supported format.")
         try:
             text = self.data.decode(encoding)
         except (UnicodeError, LookupError) as error:
@@ -137,7 +137,7 @@ def require_size(name: str, size: int) -> None:
 def choose_part(
     name: str, option: str, given: str | None, parts: Sequence[str], likely: Sequence[str] = ()
 ) -> str:
-    """The part of a file that an option names, or the only one, or the only likely one."""
+    """Choose the part of a file that an option names, or else the only plausible one."""
     listed = some(parts, 20)
     if given is not None and given not in parts:
         raise Undecided(

@@ -1,4 +1,4 @@
-"""Making the ids of origins and destinations meet, however each side spells them."""
+"""Match the ids of origins and destinations where the two sides spell them differently."""
 
 import re
 from collections import defaultdict
@@ -18,7 +18,8 @@ _FIPS_WIDTHS = {"state": 2, "county": 3}
 
 
 def number_key(id_: str) -> str:
-    """
+    """Strip a whole number's leading zeros and trailing ".0". Other ids stay as they are.
+
     >>> number_key("01001"), number_key("2.0"), number_key("0"), number_key("2.50")
     ('1001', '2', '0', '2.50')
     """
@@ -29,21 +30,19 @@ def number_key(id_: str) -> str:
 def respellings(
     title: str, sources: Sequence[str], targets: Sequence[str], option: str | None
 ) -> dict[str, str]:
-    """New spellings for ids that mean the same node as another, given each side's distinct ids."""
+    """Map ids to a common spelling where they mean one node, given each side's distinct ids."""
     if option == "text":
         return {}
-    changes = _as_r_wrote(sources, targets)
-    if (
-        not changes
-        and set(sources).isdisjoint(targets)
-        and (met := _without_affixes(sources, targets))
-    ):
-        return {old: new for old, new in met.items() if old != new}
+    changes = _undo_r_names(sources, targets)
+    if not changes and set(sources).isdisjoint(targets):
+        matched = _without_affixes(sources, targets)
+        if matched:
+            return {old: new for old, new in matched.items() if old != new}
     return changes | _numbers(title, sources, [changes.get(id_, id_) for id_ in targets], option)
 
 
-def _as_r_wrote(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
-    """R turns the column names 101 and "New York" into X101 and New.York."""
+def _undo_r_names(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+    """Undo R's changes to column names, which turn 101 and "New York" into X101 and New.York."""
     on_the_left, on_the_right = set(sources), set(targets)
     only_right = on_the_right - on_the_left
     could_be_r = any(id_[:1] == "X" or "." in id_ for id_ in only_right)
@@ -52,7 +51,7 @@ def _as_r_wrote(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str
 
 
 def _without_affixes(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
-    """Sides that share no id may differ in capitals, or by words such as "from" and "to"."""
+    """Match sides that differ only in capitals, or by words such as "from" and "to"."""
     left, right = (dict(zip(_stems(side), side, strict=True)) for side in (sources, targets))
     by_case = {stem.casefold(): stem for stem in left}
     met = {stem: by_case[stem.casefold()] for stem in right if stem.casefold() in by_case}
@@ -63,7 +62,7 @@ def _without_affixes(sources: Sequence[str], targets: Sequence[str]) -> dict[str
 
 
 def _stems(ids: Sequence[str]) -> list[str]:
-    """Without the words for an origin or a destination that all begin or end with."""
+    """Remove a prefix or suffix such as "from" or "to" that all the ids share."""
     start = re.sub(r"[^\W_]+$", "", _common_start(ids))
     end = re.sub(r"^[^\W_]+", "", _common_start([id_[::-1] for id_ in ids])[::-1])
     start, end = (affix if side_of(affix) else "" for affix in (start, end))
@@ -83,7 +82,7 @@ def _r_name(id_: str) -> str:
 def _numbers(
     title: str, sources: Sequence[str], targets: Sequence[str], option: str | None
 ) -> dict[str, str]:
-    """2.0 is 2, and 1001 is the 01001 that lost its zero in a spreadsheet."""
+    """Match numeric ids: 2.0 with 2, and 1001 with the 01001 that a spreadsheet shortened."""
     odd = [id_ for id_ in {*sources, *targets} if id_[:1] == "0" or id_[-1:] == "0"]
     spellings = defaultdict(set)
     for id_ in odd:
@@ -104,7 +103,7 @@ def _numbers(
             longest = max((id_.partition(".")[0] for id_ in own), key=len)
             changes |= {id_: longest for id_ in own if id_ != longest}
             widths.add(len(longest) if longest != key else 0)
-    if len(widths) == 1:  # the same befell the ids that occur on one side only
+    if len(widths) == 1:  # pad the ids that occur on one side only in the same way
         width = widths.pop()
         for id_ in sides[0] | sides[1]:
             if _WHOLE.fullmatch(id_):
@@ -126,7 +125,7 @@ def _question(title: str, first: str, second: str) -> Undecided:
 def joined_ids(
     sources: Sequence[Column], targets: Sequence[Column], names: Sequence[str]
 ) -> tuple[Column, Column]:
-    """Ids from several columns at each end. Whole numbers are padded alike at both ends."""
+    """Build each end's ids from several columns. Numbers get the same padding at both ends."""
     if len(sources) == len(targets) == 1:
         return sources[0], targets[0]
     if len(sources) == len(targets):
@@ -164,7 +163,7 @@ def _joined(parts: Sequence[Column], widths: Sequence[int]) -> Column:
 
 
 def look_alikes(ids: Sequence[str]) -> list[str]:
-    """Ids count to the letter, but two that differ in case or a full stop may be a slip."""
+    """Return a note if two ids differ only in case or a final full stop, which may be a typo."""
     first: dict[str, str] = {}
     for id_ in ids:
         if (twin := first.setdefault(normalize("NFKC", id_).casefold().rstrip("."), id_)) != id_:

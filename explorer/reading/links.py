@@ -16,7 +16,7 @@ from explorer.reading.places.shapes import Layer
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """NaN is an unknown weight, and no weights at all count 1 each.
+    """Links as they were read. A NaN weight is unknown; without `weights`, each link counts 1.
 
     `nodes` adds ids that may have no link. `directed` is None where the input does not say.
     `names` holds what to display for an id, and `points` any places that the rows gave.
@@ -55,7 +55,7 @@ class Links:
         return self.sources.passes(ids.__contains__) | self.targets.passes(ids.__contains__)
 
     def excluding(self, title: str, options: ReadOptions) -> tuple["Links", Array | slice]:
-        """Without the nodes of the option `exclude`, and which rows those are."""
+        """Drop the nodes of the option `exclude`. Return the remaining links and their rows."""
         if not options.exclude:
             return self, slice(None)
         links, rows = self, np.arange(len(self))
@@ -74,7 +74,7 @@ class Links:
 
 
 def amount(rows: Array, weights: Floats | None) -> str:
-    """How many of the rows are chosen, and with what flow."""
+    """Describe for a note how many rows are chosen, and their flow."""
     count = f"{rows.sum():,}"
     if weights is None:
         return count

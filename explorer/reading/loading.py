@@ -103,7 +103,7 @@ def _from_the_catalogue(name: str, options: ReadOptions) -> Dataset:
 
 
 def _built(title: str, links: Links, beside: Any, places: Any, options: ReadOptions) -> Dataset:
-    """The places are those given, those packed beside the links, the rows' own, or an atlas."""
+    """Build the data set. Take places from the argument, the archive, the rows, or an atlas."""
     dataset = build_dataset(title, links, options)
     own_names = dataset.names
     is_named = options.name is not None and links.from_a_table and bool(links.names)
@@ -158,7 +158,7 @@ def _finished(
 
 
 def _recipe(inputs: dict[str, Any], options: ReadOptions) -> Recipe | None:
-    """Files go by their names alone: a recipe is shown to visitors, and saved with runs."""
+    """Record how to load the data again. Folders are left out, since others may see a recipe."""
     given = {role: value for role, value in inputs.items() if value is not None}
     if not all(isinstance(value, str | os.PathLike | File) for value in given.values()):
         return None

@@ -119,7 +119,7 @@ def _matrix(
 
 
 def _numbers(values: Any, options: ReadOptions) -> Floats:
-    """Masked values are unknown."""
+    """Convert values to weights. Masked values become unknown."""
     try:
         if isinstance(values, pd.DataFrame):
             values = values.mask(values.isin(options.missing)) if options.missing else values

@@ -20,7 +20,10 @@ _LOCATIONS = ("locations", "places")
 
 
 class Opened(NamedTuple):
-    """`parts` has what the options member, sheet and graph may be. `locations` lay beside."""
+    """An opened file. `parts` lists the choices for member, sheet and graph.
+
+    `locations` is a table of places that was found in the same archive or workbook.
+    """
 
     content: Table | Graph
     parts: dict[str, list[str]]

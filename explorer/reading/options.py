@@ -1,4 +1,4 @@
-"""What a reader can be told, where a file does not speak for itself."""
+"""The options that settle how an ambiguous file is read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,15 +30,15 @@ class ReadOptions:
         "Header", "whether an edge list's first row names columns", "yes", "no"
     )
     source: str | None = _option(
-        "From", "the column of origins, by name or number; or A+B for several"
+        "From", "the column of origins, by name or number; A+B joins several"
     )
-    target: str | None = _option("To", "the column of destinations, likewise")
+    target: str | None = _option("To", "the column of destinations, given like source")
     weight: str | None = _option("Weight", "the column of weights, by name or number, or 'none'")
     where: tuple[str, ...] = _repeatable(
         "Keep rows where", "keep the rows with COLUMN=A,B, COLUMN!=A,B, COLUMN<N or COLUMN>N"
     )
     sum_over: tuple[str, ...] = _repeatable(
-        "Add up over", "add up rows that this column tells apart"
+        "Add up over", "add up rows that differ only in this column"
     )
     exclude: tuple[str, ...] = _repeatable("Leave out the node", "leave a node out")
     include: tuple[str, ...] = _repeatable("Keep the node", "keep a node that looks like a total")
@@ -47,10 +47,12 @@ class ReadOptions:
         "Ids such as 01 and 1", "whether 01 and 1 are two ids or one number", "text", "numbers"
     )
     rows: str | None = _option("Rows are", "what a matrix's rows are", "origins", "destinations")
-    direction: str | None = _option("Direction", "whether links have one", "directed", "undirected")
+    direction: str | None = _option(
+        "Direction", "whether links have a direction", "directed", "undirected"
+    )
     decimal: str | None = _option("Decimal mark", "the decimal mark", ".", ",")
     separator: str | None = _option(
-        "Separator", "what parts the columns", "tab", ";", ",", "|", "space"
+        "Separator", "the character between columns", "tab", ";", ",", "|", "space"
     )
     encoding: str | None = _option("Encoding", "the text's encoding, such as utf-8 or cp1252")
     key: str | None = _option("Ids of places", "the column of the places that holds the ids")
@@ -65,7 +67,7 @@ class ReadOptions:
 
     @classmethod
     def of(cls, given: Sequence[tuple[str, str]]) -> "ReadOptions":
-        """The reverse of `given`."""
+        """Build options from (name, value) pairs, as `given` returns them."""
         lists = {name: [value for own, value in given if own == name] for name in REPEATABLE}
         values: dict[str, Any] = {**dict(given), **lists}
         return cls(**values)
@@ -85,7 +87,7 @@ REPEATABLE = tuple(name for name, own in declared(ReadOptions).items() if own.is
 
 
 def as_arguments(name: str, value: object) -> list[str]:
-    """A keyword of Python as words of the command line."""
+    """Convert a Python keyword and its value to command-line arguments."""
     flag = name.replace("_", "-")
     if isinstance(value, bool):
         return [f"--{flag}" if value else f"--no-{flag}"]

@@ -37,7 +37,7 @@ class Preview:
 
 
 def preview(opened: Opened, options: ReadOptions) -> Preview:
-    """As much as can be said of a file, also of one that cannot be loaded as it is."""
+    """Describe a file as far as possible, even if it cannot be loaded with these options."""
     found, table = Preview(dict(opened.parts)), opened.content
     if isinstance(table, Graph):
         found.parts["weight"] = [*table.attributes, "none"]

@@ -1,4 +1,4 @@
-"""Nodes that are no places: totals, groups of places, and codes such as -8 for "does not apply"."""
+"""Detect nodes that are not places: totals, groups, and codes such as -8 for "does not apply"."""
 
 import re
 from collections.abc import Collection
@@ -28,8 +28,8 @@ _NO_PLACE = re.compile(
     r"not (stated|known|applicable|specified)|does not apply",
     re.IGNORECASE,
 )
-_FEWEST_PLACES = 5  # for a node on one side only to stand out
-_MOST_LISTED = 30
+_MIN_PLACES = 5  # for a node on one side only to stand out
+_MAX_LISTED = 30
 _IS_TOTAL = "is a total"
 
 
@@ -44,7 +44,7 @@ def find_totals(
     weights: Floats | None,
     include: Collection[str],
 ) -> list[int]:
-    """The nodes that are surely totals. Those that only may be are asked about."""
+    """Return the nodes that are certainly totals, and ask the user about doubtful ones."""
     links = np.bincount(ends[0], minlength=len(ids)), np.bincount(ends[1], minlength=len(ids))
     nodes = [at for at in np.flatnonzero(links[0] + links[1]).tolist() if ids[at] not in include]
     doubts = _negative_codes(ids, nodes, links)
@@ -54,7 +54,7 @@ def find_totals(
         named = [at for at in nodes if is_total_word(ids[at])]
         for node in [*named, *_heaviest(ends, weights, nodes)]:
             others = [*totals, *(at for at in named if at != node)]
-            verdict = _judged(node, node in named, *_without(others, ends, weights))
+            verdict = _verdict(node, node in named, *_without(others, ends, weights))
             if verdict == _IS_TOTAL and node not in totals:
                 totals.append(node)
             elif verdict and node not in totals:
@@ -62,7 +62,7 @@ def find_totals(
         nodes = [at for at in nodes if at not in totals]
         doubts = (
             _groups_of_countries(ids, nodes)
-            | _beside_counties(ids, nodes)
+            | _summary_county_codes(ids, nodes)
             | _one_sided(ids, nodes, links)
             | doubts
         )
@@ -97,8 +97,13 @@ class _Side(NamedTuple):
     is_more: bool
 
 
-def _judged(node: int, is_named: bool, origins: Array, destinations: Array, weights: Floats) -> str:
-    """`_IS_TOTAL`, a reason for doubt, or nothing. A name makes up for weaker evidence."""
+def _verdict(
+    node: int, is_named: bool, origins: Array, destinations: Array, weights: Floats
+) -> str:
+    """Return `_IS_TOTAL`, a reason to suspect a total, or "" for an ordinary node.
+
+    A node that is named like a total needs less evidence.
+    """
     sides = _side(node, origins, destinations, weights), _side(node, destinations, origins, weights)
     used = [side for side in sides if side.is_used]
     if is_named and used and all(side.is_sum and side.origins > 1 for side in used):
@@ -108,8 +113,10 @@ def _judged(node: int, is_named: bool, origins: Array, destinations: Array, weig
         return _IS_TOTAL
     if sums:
         return "has flows that equal the sum of the others"
-    fewest_origins = 2 if is_named else 5 if len(used) == 1 else np.inf
-    if any(side.is_more and side.origins >= fewest_origins for side in used):
+    if not is_named and len(used) != 1:
+        return ""
+    min_origins = 2 if is_named else 5
+    if any(side.is_more and side.origins >= min_origins for side in used):
         return "has as much flow as all others together"
     return ""
 
@@ -144,11 +151,11 @@ def _groups_of_countries(ids: Array, nodes: list[int]) -> dict[int, str]:
     ]
     if not groups or 2 * sum(is_country(ids[at]) for at in nodes) < len(nodes):
         return {}
-    return {at: "is no country" for at in groups if not is_country(ids[at])}
+    return {at: "is not a country" for at in groups if not is_country(ids[at])}
 
 
-def _beside_counties(ids: Array, nodes: list[int]) -> dict[int, str]:
-    """Among US counties, the codes of states that do not exist are those of summary rows."""
+def _summary_county_codes(ids: Array, nodes: list[int]) -> dict[int, str]:
+    """Among US counties, flag codes of states that do not exist. They mark summary rows."""
     codes = [at for at in nodes if _NO_STATE.fullmatch(ids[at])]
     if (
         not codes
@@ -156,7 +163,7 @@ def _beside_counties(ids: Array, nodes: list[int]) -> dict[int, str]:
         or 2 * sum(is_county(ids[at]) for at in nodes) < len(nodes) - len(codes)
     ):
         return {}
-    return dict.fromkeys(codes, "is no county")
+    return dict.fromkeys(codes, "is not a county")
 
 
 def _negative_codes(ids: Array, nodes: list[int], links: tuple[Array, Array]) -> dict[int, str]:
@@ -169,7 +176,7 @@ def _negative_codes(ids: Array, nodes: list[int], links: tuple[Array, Array]) ->
 
 
 def _one_sided(ids: Array, nodes: list[int], links: tuple[Array, Array]) -> dict[int, str]:
-    """Where places are origins and destinations alike, those on one side that look like codes.
+    """Flag code-like ids that occur on one side only, where most places occur on both.
 
     That is a name such as "other", or a run of codes after the last place's, as the IRS has.
     """
@@ -177,7 +184,7 @@ def _one_sided(ids: Array, nodes: list[int], links: tuple[Array, Array]) -> dict
     doubts: dict[int, str] = {}
     for side, role in enumerate(("an origin", "a destination")):
         alone = sorted(set(np.flatnonzero(links[1 - side] == 0).tolist()).intersection(nodes))
-        if not alone or is_both.sum() < max(_FEWEST_PLACES, 2 * len(alone)):
+        if not alone or is_both.sum() < max(_MIN_PLACES, 2 * len(alone)):
             continue
         alone.sort(key=lambda at: -links[side][at])
         is_common = 2 * links[side] >= is_both.sum()
@@ -191,7 +198,7 @@ def _one_sided(ids: Array, nodes: list[int], links: tuple[Array, Array]) -> dict
 
 
 def _later_codes(places: Array, others: dict[int, str]) -> list[int]:
-    """The numbers that lie beyond those of all places, unless they simply count on."""
+    """Find codes well above all places' codes, and not just the next numbers in sequence."""
     if not all(id_.isdecimal() and len(id_) < 19 for id_ in places):
         return []
     last = max(map(int, places))
@@ -201,10 +208,10 @@ def _later_codes(places: Array, others: dict[int, str]) -> list[int]:
 
 
 def _question(title: str, doubts: dict[str, str]) -> Undecided:
-    listed, first = some(list(doubts), _MOST_LISTED), next(iter(doubts))
+    listed, first = some(list(doubts), _MAX_LISTED), next(iter(doubts))
     them = "it" if len(doubts) == 1 else "them"
     return Undecided(
-        f"{title}: {first!r} {doubts[first]}, so it may be a total or a code, and no place. "
+        f"{title}: {first!r} {doubts[first]}, so it may be a total or a code, not a place. "
         f"Set the option exclude to {listed} to leave {them} out, "
         f"or the option include to keep {them}.",
         [

@@ -11,21 +11,21 @@ from explorer.data.arrays import Array, Floats, Nodes
 
 
 def reordered(parts: Array, order: Array) -> Nodes:
-    """The same tree, with its merges in another order."""
+    """Renumber the merges of a tree so that they come in the given order."""
     count = len(parts) + 1
     number = np.append(np.arange(count), count + np.argsort(order)).astype(np.int32)
     return number[parts[order]]
 
 
 def by_level(parts: Array, f: Floats) -> tuple[Nodes, Floats]:
-    """The same tree with its merges from high f to low, and those levels."""
+    """Sort the merges from high f to low. Return their parts and their f."""
     order = np.argsort(-f, kind="stable")
     return reordered(parts, order), f[order]
 
 
 @njit(cache=True, nogil=True)
 def spans(parts: Array) -> tuple[Nodes, Nodes]:
-    """Where each node's places start in an order that keeps clusters together, and their number."""
+    """Return each node's first position in the leaf order, and its number of places."""
     count = len(parts) + 1
     starts, sizes = np.zeros(2 * count - 1, np.int32), np.ones(2 * count - 1, np.int32)
     for merge in range(count - 1):
@@ -38,7 +38,7 @@ def spans(parts: Array) -> tuple[Nodes, Nodes]:
 
 @njit(cache=True, nogil=True)
 def node_sums(parts: Array, values: Floats) -> Floats:
-    """A row for each node: the sum of the rows of those below it and its own, if it has one."""
+    """Sum rows over each node's subtree. `values` has a row for each place, or each node."""
     count, (rows, width) = len(parts) + 1, values.shape
     sums = np.zeros((2 * count - 1, width))
     for column in range(width):
@@ -51,18 +51,18 @@ def node_sums(parts: Array, values: Floats) -> Floats:
 
 
 def sums_below(parts: Array, values: Floats) -> Floats:
-    """A row for each merge: the sum of its own row and those of the merges inside it."""
+    """Sum one row per merge over each merge and the merges inside it."""
     count = len(parts) + 1
     return node_sums(parts, np.vstack([np.zeros((count, values.shape[1])), values]))[count:]
 
 
 @njit(cache=True, nogil=True)
-def joining_merges(parts: Array, first: Array, second: Array) -> Nodes:
-    """The merge that first joins each pair of different places, in constant time for each."""
-    starts, latest, row_of = _latest_merges(parts)
+def lowest_common_merges(parts: Array, first: Array, second: Array) -> Nodes:
+    """Find the lowest common ancestor of each pair of different places, as a merge number."""
+    starts, latest, row_of = _range_maximum_table(parts)
     merges = np.empty(len(first), np.int32)
     for pair in range(len(first)):
-        merges[pair] = _between(starts[first[pair]], starts[second[pair]], latest, row_of)
+        merges[pair] = _merge_between(starts[first[pair]], starts[second[pair]], latest, row_of)
     return merges
 
 
@@ -72,18 +72,21 @@ def sums_by_merge(parts: Array, indptr: Array, indices: Nodes, values: Floats) -
     sums = np.zeros(len(parts))
     if len(values) == 0:
         return sums
-    starts, latest, row_of = _latest_merges(parts)
+    starts, latest, row_of = _range_maximum_table(parts)
     for place in range(len(parts) + 1):
         for entry in range(indptr[place], indptr[place + 1]):
             if indices[entry] < place:
-                merge = _between(starts[place], starts[indices[entry]], latest, row_of)
+                merge = _merge_between(starts[place], starts[indices[entry]], latest, row_of)
                 sums[merge] += values[entry]
     return sums
 
 
 @njit(cache=True, nogil=True)
-def _latest_merges(parts: Array) -> tuple[Nodes, Nodes, Nodes]:
-    """A sparse table: row r has the latest merge in each run of 2^r gaps between places."""
+def _range_maximum_table(parts: Array) -> tuple[Nodes, Nodes, Nodes]:
+    """Build a sparse table for range-maximum queries over the leaf order.
+
+    Row r has the latest merge in each run of 2^r gaps between neighbouring places.
+    """
     gaps, starts = len(parts), spans(parts)[0]
     row_of = np.zeros(gaps + 1, np.int32)
     for width in range(2, gaps + 1):
@@ -99,7 +102,8 @@ def _latest_merges(parts: Array) -> tuple[Nodes, Nodes, Nodes]:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _between(one: int, other: int, latest: Nodes, row_of: Nodes) -> int:
+def _merge_between(one: int, other: int, latest: Nodes, row_of: Nodes) -> int:
+    """Look up the lowest common merge of two positions in the leaf order."""
     low, high = min(one, other), max(one, other)
     row = row_of[high - low]
     return max(latest[row, low], latest[row, high - (1 << row)])

@@ -1,4 +1,4 @@
-"""Cross-validating a hierarchy: refit it with pairs held out and other seeds, and compare."""
+"""Cross-validation of a hierarchy: refit it with pairs held out and other seeds, and compare."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from scipy import sparse
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
-from explorer.regions.baselines import fitted_strengths, held_strengths
+from explorer.regions.baselines import fitted_strengths, fixed_strengths
 from explorer.regions.gravity import Gravity
 from explorer.regions.held_out import (
     FOLDS,
@@ -25,15 +25,16 @@ from explorer.regions.inference import region_stages
 from explorer.regions.louvain import louvain
 from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE, Merges
-from explorer.regions.modular.target import Target, refitted_under_a_tree
+from explorer.regions.modular.target import Target, refit_gravity_with_tree
 from explorer.regions.partitions import adjusted_rand_index, overlaps
 
 _COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)
-_COUNTS_A_DECADE = (100, 125, 150, 200, 250, 300, 400, 500, 600, 800)
+_COUNTS_PER_DECADE = (100, 125, 150, 200, 250, 300, 400, 500, 600, 800)
 _EFFORT = 0.2
-_STABLE, _SETTLED = 0.8, 0.9
-_GAIN_A_DOUBLING = 0.03
-_MOST_GRAVITY_PLACES = 6_000  # as a rival of a fit that is not spatial; it needs all pairs
+_MIN_STABILITY = 0.8  # the least stability of a suggested section
+_WARNING_STABILITY = 0.9  # below this, a section gets a warning
+_PENALTY_PER_DOUBLING = 0.03
+_MAX_GRAVITY_PLACES = 6_000  # limit for comparing a non-spatial fit with gravity
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,12 +102,16 @@ class Check:
         >>> check.notices([1]) == [check.verdict]
         True
         """
-        return [self.verdict] + [
-            f"The section of {k:,} regions is uncertain: refits agree with it at "
-            f"{stability:.2f}, where 1 is the same. Each place's stability shows where they differ."
-            for k in counts
-            if (stability := self.stability(k)) < _SETTLED
-        ]
+        notices = [self.verdict]
+        for k in counts:
+            stability = self.stability(k)
+            if stability < _WARNING_STABILITY:
+                notices.append(
+                    f"The section of {k:,} regions is uncertain: refits agree with it at "
+                    f"{stability:.2f}, where 1 is the same. Each place's stability shows where "
+                    "they differ."
+                )
+        return notices
 
     def stability(self, k: int) -> float:
         """Measure how well the refits agree with a section.
@@ -180,7 +185,8 @@ class Check:
     def _jaccards(self, k: int) -> list[tuple[Array, sparse.csr_array]]:
         own, found = self.hierarchy.section(k).to_numpy(), []
         for refit in self.refits:
-            table = overlaps(own, other := refit.cut(k)).tocoo()
+            other = refit.cut(k)
+            table = overlaps(own, other).tocoo()
             table.data /= np.bincount(own)[table.row] + np.bincount(other)[table.col] - table.data
             found.append((other, table.tocsr()))
         return found
@@ -220,7 +226,7 @@ def check_regions(
     if len(masks) < folds:
         raise ExplorerError(f"{data.title} has too few flows to hold any out.")
     gravity = None
-    if settings.spatial or (data.has_distances and len(data.names) <= _MOST_GRAVITY_PLACES):
+    if settings.spatial or (data.has_distances and len(data.names) <= _MAX_GRAVITY_PLACES):
         gravity = Gravity(data, settings.decay if settings.spatial else "curve")
 
     refits, sections, models = [], [], []
@@ -230,7 +236,7 @@ def check_regions(
             on_step((number + 0.9 * done) / folds)
 
         seed, baseline = settings.seed + 1 + number, Fold(fitted_strengths(data, mask), mask)
-        communities = louvain(baseline.in_view, np.random.default_rng(seed))
+        communities = louvain(baseline.training_graph, np.random.default_rng(seed))
         rivals = {"strengths alone": baseline.baseline_deviance()}
         modularity = baseline.partition_deviance(communities)
         if gravity:
@@ -247,7 +253,7 @@ def check_regions(
     by_fold = np.array(sections)[:, : hierarchy.most_regions]
     by_k = _by_k(hierarchy, refits, by_fold)
     total = pd.DataFrame(models).sum().rename("held_out")
-    return Check(hierarchy, tuple(refits), by_k, total, _suggestion(by_k, by_fold))
+    return Check(hierarchy, tuple(refits), by_k, total, _suggested_k(by_k, by_fold))
 
 
 def _refit(
@@ -257,14 +263,14 @@ def _refit(
     seed: int,
     on_step: Callable[[float], object],
 ) -> tuple[Merges, Fold]:
-    """The same kind of fit without the hidden pairs, and what it expects before its hierarchy."""
+    """Repeat the fit on one fold's training pairs. Return its merges and its null model."""
     settings, effort = hierarchy.settings, _EFFORT * hierarchy.settings.effort
     if settings.method == "modular":
         held, mask = baseline, baseline.mask
         if not settings.spatial:
-            held = Fold(held_strengths(hierarchy.dataset, mask), mask)
+            held = Fold(fixed_strengths(hierarchy.dataset, mask), mask)
         elif gravity and not settings.hold_decay:
-            target = refitted_under_a_tree(Target(baseline.expectation, mask), gravity, seed)
+            target = refit_gravity_with_tree(Target(baseline.expectation, mask), gravity, seed)
             held = Fold(target.expectation, mask)
         return held.refit(seed, effort, on_step), held
     changes = {"seed": seed, "effort": effort, "loops": False}
@@ -277,7 +283,7 @@ def _refit(
 
 
 def _with_hidden_pairs(data: Dataset, mask: Mask) -> Dataset:
-    """The same data, with the hidden pairs listed as unknown."""
+    """Return a copy of the data in which the mask's hidden pairs are unknown."""
     everyone = np.arange(len(data.names))
     hidden = ~mask.shows(everyone[:, None], everyone) & data.flows.known()
     weights, unknown = mask.applied_to(data.flows.weights), sparse.csr_array(hidden)
@@ -287,35 +293,37 @@ def _with_hidden_pairs(data: Dataset, mask: Mask) -> Dataset:
 
 
 def _by_k(hierarchy: Hierarchy, refits: list[Merges], by_fold: Floats) -> pd.DataFrame:
-    """Round numbers of regions over the whole range, and the fewest that do as well as any."""
-    large = (k * 10**decade for decade in range(4) for k in _COUNTS_A_DECADE)
+    """Tabulate deviance and stability for round values of k, and for the best k."""
+    large = (k * 10**decade for decade in range(4) for k in _COUNTS_PER_DECADE)
     counts = {k for k in (*_COUNTS, *large) if k <= hierarchy.most_regions}
-    counts.add(_coarsest_of_the_best(by_fold, np.arange(1, hierarchy.most_regions + 1)))
+    counts.add(_one_standard_error_rule(by_fold, np.arange(1, hierarchy.most_regions + 1)))
     index = pd.Index(sorted(counts), name="k")
     stability = [_stability(hierarchy, refits, k) for k in index]
     return pd.DataFrame({"held_out": by_fold.sum(axis=0)[index - 1], "stability": stability}, index)
 
 
-def _suggestion(by_k: pd.DataFrame, by_fold: Floats) -> int:
-    """Of the stable sections that beat the baseline, the coarsest that does as well as any.
+def _suggested_k(by_k: pd.DataFrame, by_fold: Floats) -> int:
+    """Pick the coarsest stable section that beats the baseline and is as good as the best.
 
     If none is stable, the most stable is suggested.
     """
     stability = by_k["stability"][beats_the_baseline(by_fold)[by_k.index - 1]]
     if stability.empty:
         return 1
-    stable = stability.index[stability >= min(_STABLE, stability.max())]
-    return _coarsest_of_the_best(by_fold, stable.to_numpy())
+    stable = stability.index[stability >= min(_MIN_STABILITY, stability.max())]
+    return _one_standard_error_rule(by_fold, stable.to_numpy())
 
 
-def _coarsest_of_the_best(by_fold: Floats, counts: Array) -> int:
-    """The first of the `counts` within one standard error of the best.
+def _one_standard_error_rule(by_fold: Floats, counts: Array) -> int:
+    """Return the smallest of the `counts` that is within one standard error of the best.
 
-    The best has the greatest gain over k = 1, less a few percent for each doubling of k: on real
-    flows, ever finer sections go on gaining a little.
+    The best has the greatest gain over k = 1, less a few percent for each doubling of k. The
+    penalty is needed because on real flows ever finer sections keep gaining a little.
     """
     columns, total = by_fold[:, counts - 1], by_fold.sum(axis=0)
-    best = ((total[0] - total[counts - 1]) / (1 + _GAIN_A_DOUBLING) ** np.log2(counts)).argmax()
+    best = (
+        (total[0] - total[counts - 1]) / (1 + _PENALTY_PER_DOUBLING) ** np.log2(counts)
+    ).argmax()
     gain, error = gains_over(columns, int(best))
     return int(counts[(gain + error >= 0).argmax()])
 

@@ -8,12 +8,12 @@ from explorer.data.arrays import Array, Floats
 from explorer.regions.objectives import Objective
 
 _BINS = 12
-_LEAST_BIN = 1e-9  # a bin without flow must not make a pair impossible
+_MIN_BIN = 1e-9  # a bin without flow must not make a pair impossible
 
 
 @dataclass(frozen=True, eq=False)
 class DistanceModel:
-    """A form of g. Its parameters are passed in and out.
+    """A functional form of g. It holds no parameters; its methods take and return them.
 
     For `bins` they are one factor a bin, with as many pairs in each. For `curve` they are g at the
     ends of those bins, joined by power laws, so that no decay is left within a bin. Otherwise they
@@ -33,7 +33,7 @@ class DistanceModel:
         return cls(form, np.unique(np.quantile(between, shares, overwrite_input=True)))
 
     def covariate_of(self, distances: Floats) -> Array:
-        """Each distance's place along the bins, its bin, log d or d."""
+        """Transform distances for this form: to a fractional or whole bin number, log d, or d."""
         distances = np.maximum(distances, self.edges[0])
         if self.form == "bins":
             return np.searchsorted(self.edges[1:-1], distances).astype(np.int8)
@@ -43,11 +43,14 @@ class DistanceModel:
 
     def flat(self) -> Floats:
         """The parameters of g = 1."""
-        count = {"curve": len(self.edges), "bins": max(len(self.edges) - 1, 1)}.get(self.form)
-        return np.ones(count) if count else np.zeros(2)
+        if self.form == "curve":
+            return np.ones(len(self.edges))
+        if self.form == "bins":
+            return np.ones(max(len(self.edges) - 1, 1))
+        return np.zeros(2)
 
     def values(self, parameters: Floats, covariate: Array) -> Floats:
-        """g, at the `covariate_of` some distances."""
+        """Evaluate g at distances that `covariate_of` has transformed."""
         if self.form == "bins":
             return parameters[covariate]
         if self.form == "curve":
@@ -62,17 +65,17 @@ class DistanceModel:
     def improved(
         self, parameters: Floats, covariate: Array, objective: Objective, pull: Floats, mass: Floats
     ) -> Floats:
-        """Better parameters, given each pair's pull and mass (see `Objective`) under these."""
+        """Take one optimisation step, given each pair's pull and mass (see `Objective`)."""
         if self.form in ("curve", "bins"):
             below = covariate.ravel().astype(np.intp)
             share, count = covariate.ravel() - below, len(parameters)
-            sums = [  # a pair between two ends counts for each by its nearness
+            sums = [  # a pair is shared between its bin's two ends, by linear interpolation
                 np.bincount(below, terms * (1 - share), count)
                 + np.bincount(below + 1, terms * share, count + 1)[:count]
                 for terms in (pull.ravel(), mass.ravel())
             ]
             factors = np.where(sums[1] > 0, objective.best_factor(*sums), 1)
-            return np.maximum(parameters * factors, _LEAST_BIN * parameters.max())
+            return np.maximum(parameters * factors, _MIN_BIN * parameters.max())
         centre = (covariate * mass).sum() / mass.sum()
         offset = covariate - centre
         spread = np.sqrt((offset**2 * mass).sum() / mass.sum())

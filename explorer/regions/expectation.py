@@ -1,4 +1,4 @@
-"""The flow that a model expects before its hierarchy: w_out(a) w_in(b) g(d(a, b))."""
+"""The null model: the flow w_out(a) w_in(b) g(d(a, b)) that is expected without a hierarchy."""
 
 from dataclasses import dataclass
 
@@ -15,16 +15,16 @@ from explorer.regions.modular.graph import Graph, Pairs
 
 @dataclass(frozen=True, eq=False)
 class Expectation:
-    """`decay` holds the parameters of g, which is 1 without a `distance_model`."""
+    """Strengths and distance decay. Without a `distance_model`, g is 1."""
 
     dataset: Dataset
     w_out: Floats
     w_in: Floats
     distance_model: DistanceModel | None
-    decay: Floats
+    g_parameters: Floats
 
     def between(self, origins: Array, destinations: Array) -> Floats:
-        """For pairs of places, whose numbers are broadcast."""
+        """Return the expected flows between arrays of place numbers, which are broadcast."""
         expected = self.w_out[origins] * self.w_in[destinations]
         if self.distance_model:
             expected *= self.g_between(origins, destinations)
@@ -33,10 +33,12 @@ class Expectation:
     def g_between(self, origins: Array, destinations: Array) -> Floats:
         assert self.distance_model
         distances = self.dataset.distances_between(origins, destinations)
-        return self.distance_model.values(self.decay, self.distance_model.covariate_of(distances))
+        return self.distance_model.values(
+            self.g_parameters, self.distance_model.covariate_of(distances)
+        )
 
     def graph(self, mask: Mask, unit: float) -> Graph:
-        """Observed and expected flows over the known pairs in view, in multiples of `unit`."""
+        """Collect observed and expected flows of the known, visible pairs, divided by `unit`."""
         flows, count = self.dataset.flows, len(self.w_out)
         observed = Pairs.of(mask.applied_to(flows.both_ways()) / unit)
         unknown = mask.applied_to(flows.unknown_both_ways()).nonzero()
@@ -53,7 +55,7 @@ class Expectation:
 
 @njit(cache=True, nogil=True)
 def _both_ways(table: Floats) -> tuple[Array, Nodes, Floats]:
-    """`Pairs.of` for a dense table, in the table's own memory. SciPy would need four times more."""
+    """Do `Pairs.of` for a dense table in place. SciPy would need four times the memory."""
     count = len(table)
     for row in range(count):
         table[row, row] = 0

@@ -1,4 +1,4 @@
-"""A search of `search` or `paper`, which fit the strengths too, on a table of all pairs."""
+"""Run the methods `search` and `paper`, which fit the strengths too, on a table of all pairs."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ from explorer.regions.settings import RegionSettings
 
 @dataclass(frozen=True, eq=False)
 class _Task:
-    """What all stages share. Flows are scaled to a mean of 1, and fitted one part at a time."""
+    """The state that all stages share. Flows are scaled to mean 1, and fitted by component."""
 
     dataset: Dataset
     settings: RegionSettings
@@ -61,12 +61,12 @@ class _Task:
 
     def hierarchy(self, fits: Sequence[Fit], is_final: bool) -> Hierarchy:
         count, flows = len(self.problem), self.dataset.flows.both_ways()
-        problem = self.problem.with_decay(fits[0].decay)
+        problem = self.problem.with_decay(fits[0].g_parameters)
         rooted = [
             (places, apply_root_rule(fit, problem.among(places).without_distance()))
             for places, fit in zip(self.parts, fits, strict=True)
         ]
-        merges = merges_of(*two_way_merges(rooted, count), flows)
+        merges = merges_of(*binary_merges(rooted, count), flows)
         affinity, strengths = merges.affinity(), np.zeros((2, count))
         rounds = int(np.clip(2e9 // count**2, 100, 2_000))
         for places, fit in rooted:
@@ -88,7 +88,7 @@ class _Task:
             w_out=w_out,
             w_in=w_in,
             distance_model=problem.distance_model,
-            decay=problem.decay,
+            g_parameters=problem.g_parameters,
             loop_f=loop_f,
             objective_value=self.value(affinity, problem, list(strengths)),
             baseline_value=self.baseline_value,
@@ -98,7 +98,7 @@ class _Task:
 
 
 def free_stages(data: Dataset, settings: RegionSettings, notes: tuple[str, ...]) -> Iterator[Stage]:
-    """The stages follow the largest connected part; the others are fitted first."""
+    """Fit the smaller components, and then yield the stages of the largest one's search."""
     unit = float(data.flows.weights.data.mean())
     if settings.objective == "squared" and unit < 1e-100:
         raise ExplorerError(f"The flows of {data.title} are too small to square; change the unit.")
@@ -114,8 +114,8 @@ def free_stages(data: Dataset, settings: RegionSettings, notes: tuple[str, ...])
         yield Stage(done, partial(task.hierarchy, (fit, *smaller), done == 1))
 
 
-def two_way_merges(fits: Sequence[tuple[Array, Fit]], count: int) -> tuple[Array, Floats]:
-    """The parts and f of merges that build the fit of each list of places."""
+def binary_merges(fits: Sequence[tuple[Array, Fit]], count: int) -> tuple[Array, Floats]:
+    """Convert the components' fitted trees to binary merges. Return their parts and f."""
     parts: list[tuple[int, int]] = []
     f: list[float] = []
     for places, fit in fits:

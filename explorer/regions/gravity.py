@@ -1,6 +1,6 @@
-"""The gravity model w_out(a) w_in(b) g(d), by Poisson's likelihood, for many places.
+"""The gravity model w_out(a) w_in(b) g(d), fitted by Poisson likelihood.
 
-It looks at every pair, but holds only two bytes for each: the class of its distance.
+It visits every pair, but stores only two bytes for each: the class of its distance.
 """
 
 import numpy as np
@@ -8,21 +8,21 @@ from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes, pair_table
 from explorer.data.dataset import Dataset
-from explorer.regions.ancestors import joining_merges, spans
+from explorer.regions.ancestors import lowest_common_merges, spans
 from explorer.regions.decay import DistanceModel
 from explorer.regions.expectation import Expectation
-from explorer.regions.isotonic import pooled_ratios
+from explorer.regions.isotonic import isotonic_ratios
 from explorer.regions.mask import Mask
 from explorer.regions.objectives import POISSON
 
 _CLASSES = 4_096
-_PAIR_VISITS, _FEWEST_ROUNDS, _MOST_ROUNDS = 3e8, 20, 300
-_LAST_ROUNDS = 4  # settle the totals under a fixed g
-_SETTLED = 1e-6
+_PAIR_VISITS, _MIN_ROUNDS, _MAX_ROUNDS = 3e8, 20, 300
+_LAST_ROUNDS = 4  # keep g fixed, so that the totals converge
+_TOLERANCE = 1e-6
 
 
 class Gravity:
-    """Fits any of the pairs of one data set."""
+    """Holds one data set's distance classes, and fits the model to any subset of its pairs."""
 
     def __init__(self, data: Dataset, form: str) -> None:
         self._data, self._model = data, DistanceModel.of(form, data.place_distances())
@@ -44,9 +44,9 @@ class Gravity:
     def fit(
         self, mask: Mask, under: tuple[Nodes, Floats, Expectation] | None = None
     ) -> Expectation:
-        """Gravity alone, which keeps every total.
+        """Fit w and g to the mask's visible pairs, so that every place's totals are reproduced.
 
-        `under` gives a tree's parts, its f and the expectation that it was found with. w and g are
+        `under` gives a tree's parts, its f, and the null model that it was found with. w and g are
         then fitted together with that tree's levels.
         """
         flows, model = mask.applied_to(self._data.flows.both_ways()).tocoo(), self._model
@@ -54,35 +54,37 @@ class Gravity:
         flow, out, into = flows.data / unit, flows.sum(axis=1) / unit, flows.sum(axis=0) / unit
         by_class: Array = np.bincount(self._classes[flows.coords], flow, _CLASSES + 1)
         parts, f = np.empty((0, 2), np.int32), np.empty(0)
-        w_in, decay = into / np.sqrt(into.sum()), model.flat()
+        w_in, g_parameters = into / np.sqrt(into.sum()), model.flat()
         if under:
             parts, f, start = under
-            w_in, decay = start.w_in / np.sqrt(unit), start.decay
-            merges = joining_merges(parts, *(ends.astype(np.int64) for ends in flows.coords))
+            w_in, g_parameters = start.w_in / np.sqrt(unit), start.g_parameters
+            merges = lowest_common_merges(parts, *(ends.astype(np.int64) for ends in flows.coords))
             by_merge = np.bincount(merges, flow, count - 1)
 
-        rounds = int(np.clip(_PAIR_VISITS / count**2, _FEWEST_ROUNDS, _MOST_ROUNDS))
+        rounds = int(np.clip(_PAIR_VISITS / count**2, _MIN_ROUNDS, _MAX_ROUNDS))
         for left in reversed(range(rounds)):
-            g, before = model.values(decay, self._covariates), w_in
+            g, before = model.values(g_parameters, self._covariates), w_in
             g[_CLASSES] = 0
-            w_out, w_in, class_mass, merge_mass = _balance(
+            w_out, w_in, class_mass, merge_mass = _fitting_round(
                 self._classes, g, *mask, parts, f, out, into, w_in
             )
-            if left < rounds - _FEWEST_ROUNDS and np.allclose(w_in, before, _SETTLED, 0):
+            if left < rounds - _MIN_ROUNDS and np.allclose(w_in, before, _TOLERANCE, 0):
                 break
             if under and left % 2:  # in turns, or both would correct the same error
-                f = pooled_ratios(parts, by_merge, merge_mass)
+                f = isotonic_ratios(parts, by_merge, merge_mass)
             elif left >= _LAST_ROUNDS:
-                decay = model.improved(decay, self._covariates, POISSON, by_class, class_mass)
+                g_parameters = model.improved(
+                    g_parameters, self._covariates, POISSON, by_class, class_mass
+                )
         scale = np.sqrt(unit)
         balance = np.sqrt(w_out.sum() / w_in.sum())
         return Expectation(
-            self._data, scale * w_out / balance, scale * w_in * balance, model, decay
+            self._data, scale * w_out / balance, scale * w_in * balance, model, g_parameters
         )
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
-def _balance(
+def _fitting_round(
     classes: Array,
     g: Floats,
     groups: Array,
@@ -104,16 +106,16 @@ def _balance(
         above[parts[merge, 0]] = above[parts[merge, 1]] = merge
     for place in range(count if len(parts) else 0):
         order[starts[place]] = place
-    pulling = np.empty((len(shown), count))  # w_in, as each of the mask's groups sees it
+    visible_w_in = np.empty((len(shown), count))  # w_in, as each of the mask's groups sees it
     for group in range(len(shown)):
         for b in range(count):
-            pulling[group, b] = w_in[b] * shown[group, groups[b]]
+            visible_w_in[group, b] = w_in[b] * shown[group, groups[b]]
 
     w_out, columns, row = np.zeros(count), np.zeros(count), np.empty(count)
     class_mass, merge_mass, row_mass = np.zeros(len(g)), np.zeros(len(f)), np.zeros(len(f))
     for a in range(count):
         for b in range(count):
-            row[b] = g[classes[a, b]] * pulling[groups[a], b]
+            row[b] = g[classes[a, b]] * visible_w_in[groups[a], b]
         node = a
         while len(parts) and above[node] >= 0:
             merge = above[node]

@@ -1,4 +1,4 @@
-"""How well models predict the flows of pairs that their fit never saw, in Poisson deviance."""
+"""Score models by their Poisson deviance on held-out pairs."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,17 +10,17 @@ from scipy.special import xlogy
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.dataset import Dataset
-from explorer.regions.ancestors import joining_merges, sums_below
-from explorer.regions.baselines import fitted_strengths, held_strengths
+from explorer.regions.ancestors import lowest_common_merges, sums_below
+from explorer.regions.baselines import fitted_strengths, fixed_strengths
 from explorer.regions.expectation import Expectation
 from explorer.regions.gravity import Gravity
-from explorer.regions.isotonic import pooled_ratios
+from explorer.regions.isotonic import isotonic_ratios
 from explorer.regions.mask import Mask
 from explorer.regions.merges import Merges
 from explorer.regions.modular.annealing import anneal
+from explorer.regions.modular.fragments import without_fragments
 from explorer.regions.modular.graph import Graph
 from explorer.regions.modular.levels import merge_sums
-from explorer.regions.modular.scraps import without_scraps
 from explorer.regions.modular.target import QUICK_EFFORT
 from explorer.regions.objectives import power
 from explorer.regions.settings import RegionSettings
@@ -31,10 +31,10 @@ _SIGNIFICANT = 2  # standard errors
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """An expectation that was fitted on the pairs in view of `mask`, to be scored on the others.
+    """A null model that was fitted on the mask's visible pairs, to be scored on the hidden ones.
 
-    Inside, flows are in multiples of `unit`. Hidden flows of a place that has no flow in view are
-    not scored: no model can predict them.
+    Flows are divided by `unit` internally. The hidden flows of a place without any visible flow are
+    not scored, since no model can predict them.
     """
 
     expectation: Expectation
@@ -45,11 +45,11 @@ class Fold:
         return float(self.expectation.dataset.flows.both_ways().sum())
 
     @cached
-    def flows_in_view(self) -> sparse.csr_array:
+    def training_flows(self) -> sparse.csr_array:
         return self.mask.applied_to(self.expectation.dataset.flows.both_ways())
 
     @cached
-    def in_view(self) -> Graph:
+    def training_graph(self) -> Graph:
         return self.expectation.graph(self.mask, self.unit)
 
     @cached
@@ -58,7 +58,7 @@ class Fold:
 
     @cached
     def _scored(self) -> tuple[Array, Array, Floats, float]:
-        """The hidden flows' ends and sizes, and the terms of their deviance without f."""
+        """The hidden flows' origins, destinations and sizes, and their deviance terms without f."""
         flows = self.mask.inverted().applied_to(self.expectation.dataset.flows.both_ways()).tocoo()
         expected = self.expectation.between(*flows.coords) / self.unit
         kept = expected > 0
@@ -67,62 +67,69 @@ class Fold:
         return origins, destinations, flow, (xlogy(flow, flow / expected[kept]) - flow).sum()
 
     def refit(self, seed: int, effort: float, on_step: Callable[[float], object]) -> Merges:
-        """A `modular` hierarchy of the pairs in view."""
-        for step in anneal(self.in_view, np.random.default_rng(seed), effort):
+        """Fit a `modular` hierarchy to the training pairs."""
+        for step in anneal(self.training_graph, np.random.default_rng(seed), effort):
             tree, done = step
             on_step(done)
-        return without_scraps(self.in_view, tree, self.flows_in_view)[0]
+        return without_fragments(self.training_graph, tree, self.training_flows)[0]
 
     def baseline_deviance(self) -> float:
-        """Without any groups."""
-        f = self.flows_in_view.sum() / self.unit / self.in_view.expected()
+        """Return the held-out deviance of the null model alone."""
+        f = self.training_flows.sum() / self.unit / self.training_graph.expected()
         return float(self._deviance(_cost(self._scored[2].sum(), self._hidden.expected(), f)))
 
     def tree_deviance(self, merges: Merges) -> float:
-        """With the levels that a hierarchy has."""
-        f = self._smoothed(merges.f, merge_sums(self.in_view, merges.parts)[1])
+        """Return the held-out deviance of a whole hierarchy, with its own levels."""
+        f = self._smoothed(merges.f, merge_sums(self.training_graph, merges.parts)[1])
         return float(self._deviance(_cost(*self._hidden_sums(merges.parts), f).sum()))
 
     def section_deviances(self, merges: Merges) -> Floats:
-        """For k from 1 to the number of places: with one level inside each of k regions, and the
-        hierarchy's merges above them."""
+        """Return the held-out deviance of the section at each k, from 1 to the number of places.
+
+        Each region has one level inside it, and the hierarchy's merges apply between regions.
+        """
         parts, count = merges.parts, len(merges.f) + 1
-        seen, hidden = merge_sums(self.in_view, parts), self._hidden_sums(parts)
-        f = self._smoothed(pooled_ratios(parts, *seen), seen[1])
+        seen, hidden = merge_sums(self.training_graph, parts), self._hidden_sums(parts)
+        f = self._smoothed(isotonic_ratios(parts, *seen), seen[1])
         inside = sums_below(parts, np.column_stack([*seen, *hidden])).T
         f_inside = np.maximum(inside[0] * power(inside[1], -1), f)
         as_one_region = _cost(inside[2], inside[3], f_inside)
         of_node = np.append(np.zeros(count), as_one_region)
         change = _cost(*hidden, f) + of_node[parts].sum(axis=1) - as_one_region
-        # What is set aside leaves with the first split.
+        # Places that are set aside separate at the first split.
         whole, first = as_one_region[-1], change[count - 1 - merges.aside :].sum()
         costs = np.append(whole, whole + first + change[merges.splits].cumsum())
         return self._deviance(np.pad(costs, (0, count - len(costs)), "edge"))
 
     def partition_deviance(self, labels: Array) -> float:
-        """With one level inside each group, and one between them."""
+        """Return the held-out deviance with one level inside each group and one between."""
         places, count = np.argsort(labels, kind="stable"), len(labels)
         # Make each group a cluster of a tree, so that the sums by merge can be reused.
         is_inside = labels[places[1:]] == labels[places[:-1]]
-        parts, classes = _chained(places, is_inside), np.zeros(count - 1, int)
+        parts, classes = _tree_of_groups(places, is_inside), np.zeros(count - 1, int)
         classes[: is_inside.sum()] = 1 + labels[places[1:]][is_inside]
         flow, expected, *hidden = (
             np.bincount(classes, sums)
-            for sums in (*merge_sums(self.in_view, parts), *self._hidden_sums(parts))
+            for sums in (*merge_sums(self.training_graph, parts), *self._hidden_sums(parts))
         )
         f = self._smoothed(flow * power(expected, -1), expected)
         return float(self._deviance(_cost(hidden[0], hidden[1], f).sum()))
 
     def _hidden_sums(self, parts: Nodes) -> tuple[Array, Floats]:
         origins, destinations, flow, _ = self._scored
-        observed = np.bincount(joining_merges(parts, origins, destinations), flow, len(parts))
+        observed = np.bincount(lowest_common_merges(parts, origins, destinations), flow, len(parts))
         return observed, merge_sums(self._hidden, parts)[1]
 
     def _smoothed(self, f: Floats, expected: Array) -> Floats:
-        """Count no flow as half the least flow, or one hidden flow could cost infinitely much."""
-        unseen, least = expected[f == 0].sum(), self.flows_in_view.data.min() / self.unit
+        """Replace f = 0 by the level that predicts half of the smallest flow.
+
+        Otherwise a single hidden flow there would make the deviance infinite.
+        """
+        unseen, least = expected[f == 0].sum(), self.training_flows.data.min() / self.unit
         lowest = f[f > 0].min()
-        return np.where(f > 0, f, min(least / 2 / unseen, lowest) if unseen > 0 else lowest)
+        if unseen > 0:
+            lowest = min(least / 2 / unseen, lowest)
+        return np.where(f > 0, f, lowest)
 
     def _deviance(self, cost: Floats) -> Floats:
         return 2 * self.unit * np.maximum(self._scored[3] + cost, 0)
@@ -132,8 +139,8 @@ def _cost(observed: Array | float, expected: Array | float, f: Floats | float) -
     return np.asarray(expected * f - xlogy(observed, f))
 
 
-def _chained(places: Array, is_inside: Array) -> Nodes:
-    """Merges that join neighbours in a list: first where `is_inside`, and then the runs made."""
+def _tree_of_groups(places: Array, is_inside: Array) -> Nodes:
+    """Build a tree that joins neighbours in a list where `is_inside`, and then the groups."""
     count, runs = len(places), [int(places[0])]
     parts: list[tuple[int, int]] = []
     for place, inside in zip(places[1:].tolist(), is_inside.tolist(), strict=True):
@@ -147,33 +154,33 @@ def _chained(places: Array, is_inside: Array) -> Nodes:
 
 
 def fold_masks(data: Dataset, folds: int, seed: int) -> list[Mask]:
-    """A mask for each fold that leaves some flow in view."""
+    """Make a mask for each fold, leaving out folds without any training flow."""
     masks = Mask.folds(len(data.names), folds, np.random.default_rng(seed))
     pairs = data.flows.weights.nonzero()
     return [mask for mask in masks if mask.shows(*pairs).any()]
 
 
 def gains_over(deviances: Floats, reference: int) -> tuple[Array, Floats]:
-    """How much lower each column sums than one of them, and the standard error over the rows."""
+    """Return each column's total gain over the `reference` column, and its standard error."""
     gains = deviances[:, [reference]] - deviances
     spread = gains.std(axis=0, ddof=1) if len(gains) > 1 else np.inf
     return gains.sum(axis=0), np.asarray(spread * np.sqrt(len(gains)))
 
 
 def beats_the_baseline(deviances: Floats) -> Array:
-    """For each k, whether its section clearly does better than k = 1 in a row for each fold."""
+    """Tell for each k whether it clearly beats k = 1. Rows are folds, and columns are k."""
     gain, error = gains_over(deviances, 0)
     return np.asarray(gain > _SIGNIFICANT * error + 1e-9 * deviances[:, 0].sum())
 
 
 def shows_hierarchy(data: Dataset, settings: RegionSettings) -> bool:
-    """The verdict of a check, from quicker refits."""
+    """Tell by a quick cross-validation whether any section beats the baseline."""
 
     def by_fold() -> Iterator[Floats]:
         gravity = Gravity(data, settings.decay) if settings.spatial else None
         for mask in fold_masks(data, FOLDS, settings.seed):
             fold = Fold(gravity.fit(mask) if gravity else fitted_strengths(data, mask), mask)
-            held = fold if gravity else Fold(held_strengths(data, mask), mask)
+            held = fold if gravity else Fold(fixed_strengths(data, mask), mask)
             yield fold.section_deviances(held.refit(settings.seed, QUICK_EFFORT, lambda _: None))
 
     return bool(beats_the_baseline(np.array(list(by_fold()))).any())

@@ -19,8 +19,8 @@ from explorer.regions.expectation import Expectation
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.settings import RegionSettings
 
-MOST_TABLE_PLACES = 12_000  # for `distances` and `fitted`
-MOST_PAIRS_PLACES = 6_000
+MAX_TABLE_PLACES = 12_000  # for `distances` and `fitted`
+MAX_PAIRS_PLACES = 6_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +42,7 @@ class Hierarchy:
         Each place's strength as an origin and as a destination.
     distance_model : DistanceModel or None
         The form of g in a spatial fit.
-    decay : numpy.ndarray
+    g_parameters : numpy.ndarray
         The parameters of g.
     loop_f : float or None
         1/h − 1 for flows from a place to itself, if those were fitted.
@@ -69,7 +69,7 @@ class Hierarchy:
     w_out: Floats
     w_in: Floats
     distance_model: DistanceModel | None
-    decay: Floats
+    g_parameters: Floats
     loop_f: float | None
     objective_value: float
     baseline_value: float
@@ -119,7 +119,7 @@ class Hierarchy:
         """The h at which loops lie, if they were fitted."""
         return None if self.loop_f is None else 1 / (1 + self.loop_f)
 
-    def attainable(self, k: int) -> int:
+    def capped_k(self, k: int) -> int:
         """Limit a number of regions to what the hierarchy can give.
 
         Parameters
@@ -136,7 +136,7 @@ class Hierarchy:
         --------
         >>> import explorer as ex
         >>> hierarchy = ex.infer_regions(ex.load("florentine"))
-        >>> hierarchy.attainable(100)
+        >>> hierarchy.capped_k(100)
         15
         """
         return min(require_whole("k", k, 1), self.most_regions)
@@ -185,7 +185,7 @@ class Hierarchy:
         >>> hierarchy.count_at(hierarchy.level_at(2))
         2
         """
-        exact = float(self._split_levels[self.attainable(k) - 1])
+        exact = float(self._split_levels[self.capped_k(k) - 1])
         count = self.count_at(exact)
         nearer_end = min(exact, 1 - exact)
         if nearer_end == 0:
@@ -217,7 +217,7 @@ class Hierarchy:
         >>> hierarchy.describe_cut(15)
         'h = 0.000'
         """
-        k = self.attainable(k)
+        k = self.capped_k(k)
         text = f"h = {level_text(self.level_at(k))}"
         return text if k in self.levels.index else f"{text}, within a tie"
 
@@ -246,7 +246,7 @@ class Hierarchy:
         if level is not None and k is None:
             k = self.count_at(level)
         elif k is not None and level is None:
-            k = self.attainable(k)
+            k = self.capped_k(k)
         else:
             raise ExplorerError("A section takes either k or level.")
         return pd.Series(self.merges.cut(k), self.nodes, name=f"k{k}")
@@ -266,7 +266,7 @@ class Hierarchy:
         >>> hierarchy.distances().shape
         (15, 15)
         """
-        require_table_fits(self.dataset, "distances", MOST_TABLE_PLACES)
+        require_table_fits(self.dataset, "distances", MAX_TABLE_PLACES)
         h = pair_table(len(self.ids), self.distances_between)
         return pd.DataFrame(h, self.nodes, self.nodes, copy=False)
 
@@ -296,7 +296,9 @@ class Hierarchy:
     @property
     def expectation(self) -> Expectation:
         """The model without its hierarchy: w_out(a) w_in(b) g(d(a, b))."""
-        return Expectation(self.dataset, self.w_out, self.w_in, self.distance_model, self.decay)
+        return Expectation(
+            self.dataset, self.w_out, self.w_in, self.distance_model, self.g_parameters
+        )
 
     def fitted(self) -> Floats:
         """Tabulate the fitted flow m for all pairs, for up to 12,000 places.
@@ -313,7 +315,7 @@ class Hierarchy:
         >>> hierarchy.fitted().shape
         (15, 15)
         """
-        require_table_fits(self.dataset, "fitted", MOST_TABLE_PLACES)
+        require_table_fits(self.dataset, "fitted", MAX_TABLE_PLACES)
         fitted = pair_table(len(self.ids), self.fitted_between)
         np.fill_diagonal(fitted, (self.loop_f or 0) * self.w_out * self.w_in)
         return fitted
@@ -362,7 +364,7 @@ class Hierarchy:
         >>> hierarchy.pairs().shape
         (210, 5)
         """
-        require_table_fits(self.dataset, "pairs", MOST_PAIRS_PLACES)
+        require_table_fits(self.dataset, "pairs", MAX_PAIRS_PLACES)
         flows = self.dataset.flows
         origin, destination = pair = np.nonzero(~np.eye(len(self.ids), dtype=bool))
         return pd.DataFrame(
@@ -395,7 +397,11 @@ class Hierarchy:
             "objective_value": self.objective_value,
             "baseline_value": self.baseline_value,
             "baseline": self.settings.baseline_name,
-            **({"decay": self.distance_model.describe(self.decay)} if self.distance_model else {}),
+            **(
+                {"decay": self.distance_model.describe(self.g_parameters)}
+                if self.distance_model
+                else {}
+            ),
             **({} if self.loop_f is None else {"loop_level": self.loop_level}),
             "explained": self.explained,
             "places": len(self.ids),
@@ -427,14 +433,14 @@ class Hierarchy:
 
 
 class Stage(NamedTuple):
-    """A moment of a search. `done` runs up to 1, and `hierarchy()` builds what it has found."""
+    """One step of a search. `done` is its progress from 0 to 1; `hierarchy()` builds its result."""
 
     done: float
     hierarchy: Callable[[], Hierarchy]
 
 
 def level_text(level: float) -> str:
-    """All digits of a level, and at least three, without an exponent.
+    """Write a level with all its decimals, at least three, and no exponent.
 
     >>> level_text(0.5), level_text(2.1e-07)
     ('0.500', '0.00000021')

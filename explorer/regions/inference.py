@@ -17,8 +17,8 @@ from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.modular import fit
 from explorer.regions.settings import RegionSettings
 
-_MOST_PLACES = {"modular": fit.MAX_PLACES, "search": search.MAX_PLACES, "paper": paper.MAX_PLACES}
-_MOST_TESTED_PAIRS = 30_000
+_MAX_PLACES = {"modular": fit.MAX_PLACES, "search": search.MAX_PLACES, "paper": paper.MAX_PLACES}
+_MAX_TESTED_PAIRS = 30_000
 
 
 @takes(RegionSettings)
@@ -51,7 +51,7 @@ def infer_regions(data: Dataset, **settings: Any) -> Hierarchy:
 
 
 def last_hierarchy(stages: Iterable[Stage]) -> Hierarchy:
-    """Run a search to its end, and return its hierarchy."""
+    """Run a search to its end, and return the final hierarchy."""
     return deque(stages, maxlen=1)[0].hierarchy()
 
 
@@ -80,11 +80,11 @@ def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
     True
     """
     chosen = RegionSettings(**settings)
-    _refuse_unfit_data(require_dataset(data), chosen)
+    _check_data(require_dataset(data), chosen)
     notes = Components.of(data.flows.weights).notes(data)
     if chosen.spatial and data.unplaced and data.own_distances is None:
         notes.append(
-            "Nodes without a place, put amid those that they exchange with: "
+            "Nodes without a place, put at the centre of those that they have flow with: "
             f"{len(data.unplaced):,} ({some(data.unplaced, 12)})."
         )
     if not chosen.spatial and {"decay", "hold_decay"} & set(chosen.changes()):
@@ -94,19 +94,19 @@ def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
     return _with_significance_test(fit.modular_stages(data, chosen, tuple(notes)), data, chosen)
 
 
-def most_places(settings: RegionSettings) -> int:
-    most = _MOST_PLACES[settings.method]
+def max_places(settings: RegionSettings) -> int:
+    most = _MAX_PLACES[settings.method]
     return min(most, fit.MAX_SPATIAL_PLACES) if settings.spatial else most
 
 
-def _refuse_unfit_data(data: Dataset, settings: RegionSettings) -> None:
-    if len(data.names) > most_places(settings):
+def _check_data(data: Dataset, settings: RegionSettings) -> None:
+    if len(data.names) > max_places(settings):
         fit_name = f"the method {settings.method}"
         if settings.spatial:
             fit_name = f"a spatial fit by {fit_name}"
         raise ExplorerError(
             f"{data.title} has {len(data.names):,} places; "
-            f"{fit_name} is limited to {most_places(settings):,}."
+            f"{fit_name} is limited to {max_places(settings):,}."
         )
     if data.flows.weights.nnz == 0:
         raise ExplorerError(f"{data.title} has no flow between two different places.")
@@ -119,10 +119,10 @@ def _refuse_unfit_data(data: Dataset, settings: RegionSettings) -> None:
 def _with_significance_test(
     stages: Iterator[Stage], data: Dataset, settings: RegionSettings
 ) -> Iterator[Stage]:
-    """Where a test is cheap, add a note if the regions predict no better than the baseline."""
+    """Pass the stages on. On small data, add a warning if the final regions may be noise."""
     pairs = len(data.names) ** 2 if settings.spatial else data.flows.weights.nnz
     for stage in stages:
-        if stage.done == 1 and pairs <= _MOST_TESTED_PAIRS and not shows_hierarchy(data, settings):
+        if stage.done == 1 and pairs <= _MAX_TESTED_PAIRS and not shows_hierarchy(data, settings):
             stage = Stage(1.0, partial(_with_note, stage))
         yield stage
 

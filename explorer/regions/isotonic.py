@@ -1,4 +1,4 @@
-"""Levels that do not cross: isotonic regression on a tree of merges."""
+"""Isotonic regression on a tree of merges, so that f never falls from a cluster to its parts."""
 
 import numpy as np
 from numba import njit
@@ -7,11 +7,11 @@ from explorer.data.arrays import Array, Floats
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def pooled_ratios(parts: Array, pull: Floats, mass: Floats) -> Floats:
-    """For each merge pull / mass, with both summed over a pool wherever a ratio would fall inwards.
+def isotonic_ratios(parts: Array, pull: Floats, mass: Floats) -> Floats:
+    """Return pull / mass for each merge, pooling adjacent merges that violate the order.
 
-    A merge takes in the lowest pool inside it for as long as that is lower than its own. The pools
-    inside each node wait in a skew heap. A merge without mass is tied to the one above it.
+    A merge absorbs the lowest pool inside it for as long as that is lower than its own. The pools
+    inside each node are kept in a skew heap. A merge without mass is tied to the one above it.
     """
     merges = len(parts)
     pull, mass = pull.copy(), mass.copy()

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.data.arrays import Floats
-from explorer.regions.isotonic import pooled_ratios
+from explorer.regions.isotonic import isotonic_ratios
 from explorer.regions.merges import Merges
 from explorer.regions.model import Problem
 
@@ -23,7 +23,7 @@ def with_loops(problem: Problem, loops: Floats) -> Problem:
 
 
 def fit_levels(problem: Problem, merges: Merges) -> tuple[Merges, float, Floats]:
-    """The merges at their best levels and no longer in order, the loops' f, and (w_out, w_in)."""
+    """Refit levels and strengths. Return the unsorted merges, the loops' f and (w_out, w_in)."""
     objective, loop_f, w_in, value = problem.objective, float(merges.f.max()), None, np.inf
     order = np.ix_(merges.order, merges.order)
     for _ in range(_ROUNDS):
@@ -39,7 +39,7 @@ def fit_levels(problem: Problem, merges: Merges) -> tuple[Merges, float, Floats]
             [part[merges.span(a), merges.span(b)].sum() for part in both] for a, b in merges.parts
         ]
         pull, mass = np.array(sums).T.copy()
-        f = objective.best_factor(pooled_ratios(merges.parts, pull, mass), np.ones(len(pull)))
+        f = objective.best_factor(isotonic_ratios(merges.parts, pull, mass), np.ones(len(pull)))
         merges = replace(merges, f=f)
     joined = merges.f > 0
     pairs = merges.sizes[merges.parts[joined]].prod(axis=1)

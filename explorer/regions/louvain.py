@@ -6,13 +6,13 @@ from numba import njit
 from explorer.data.arrays import Array
 from explorer.regions.modular.graph import Graph
 
-_PAIRS_IN_ALL, _MOST_TRIES = 200_000, 10
-_MOST_PASSES = 30
+_PAIRS_IN_ALL, _MAX_TRIES = 200_000, 10
+_MAX_PASSES = 30
 
 
 def louvain(graph: Graph, rng: np.random.Generator) -> Array:
-    """Each node's community, from the best of a few tries. Only the strengths are expected."""
-    tries = np.clip(_PAIRS_IN_ALL // max(len(graph.flows.values), 1), 1, _MOST_TRIES)
+    """Return each node's community in the best of a few runs. `graph.extra` is ignored."""
+    tries = np.clip(_PAIRS_IN_ALL // max(len(graph.flows.values), 1), 1, _MAX_TRIES)
     return max((_one_try(graph, rng) for _ in range(tries)), key=lambda found: found[0])[1]
 
 
@@ -32,13 +32,11 @@ def _move_nodes(graph: Graph, order: Array) -> tuple[Array, float]:
     flows, _, own = graph
     count, last = len(own), own.shape[1] - 1
     labels, totals, flow_to, gained = np.arange(count), own.copy(), np.zeros(count), 0.0
-    for _ in range(_MOST_PASSES):
+    for _ in range(_MAX_PASSES):
         before = gained
         for node in order:
-            neighbours, home = (
-                flows.indices[flows.indptr[node] : flows.indptr[node + 1]],
-                labels[node],
-            )
+            neighbours = flows.indices[flows.indptr[node] : flows.indptr[node + 1]]
+            home = labels[node]
             for at in range(len(neighbours)):
                 flow_to[labels[neighbours[at]]] += flows.values[flows.indptr[node] + at]
             for column in range(last + 1):

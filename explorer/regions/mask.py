@@ -1,4 +1,4 @@
-"""Hiding pairs of places without listing them."""
+"""Hide pairs of places for cross-validation, without listing the pairs."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from explorer.data.arrays import Array
 
 
 class Mask(NamedTuple):
-    """The pair (a, b) is in view if `shown[groups[a], groups[b]]`, which is symmetric."""
+    """The pair (a, b) is visible if `shown[groups[a], groups[b]]`. `shown` is symmetric."""
 
     groups: Array
     shown: Array

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats, Nodes, pair_table
-from explorer.regions.ancestors import joining_merges, spans
+from explorer.regions.ancestors import lowest_common_merges, spans
 
 SET_ASIDE = 0  # the region number of places that are in no region
 
@@ -28,7 +28,7 @@ class Merges:
 
     @property
     def starts(self) -> Nodes:
-        """Where each node's places begin, in an order that keeps every cluster together."""
+        """Each node's first position in the leaf order."""
         return self._spans[0]
 
     @property
@@ -38,12 +38,12 @@ class Merges:
 
     @cached
     def order(self) -> Array:
-        """The places, in that order."""
+        """The places in leaf order, which keeps every cluster together."""
         return np.argsort(self.starts[: len(self.f) + 1])
 
     @cached
     def splits(self) -> Array:
-        """The merges among the places that count, from the top down. Undoing one adds a region."""
+        """The merges that sections undo, from the top down. Undoing one adds a region."""
         count, kept = len(self.f) + 1, len(self.f) - self.aside
         counted = self.sizes[self.parts[kept, 0]] if self.aside else count
         return np.flatnonzero(self.starts[count : count + kept] < counted)[::-1]
@@ -52,7 +52,7 @@ class Merges:
         return slice(self.starts[node], self.starts[node] + self.sizes[node])
 
     def cut(self, k: int) -> Array:
-        """Each place's region after k − 1 splits. What leaves in a split gets the next number."""
+        """Number each place's region after k − 1 splits. Each second part gets a new number."""
         leaving = self.starts[self.parts[self.splits[: k - 1], 1]]
         firsts = np.concatenate([[0], leaving, [len(self.splits) + 1]])
         numbers = np.append(np.arange(1, len(firsts)), SET_ASIDE)
@@ -61,7 +61,7 @@ class Merges:
         return numbers[by_position[np.searchsorted(firsts[by_position], positions, "right") - 1]]
 
     def split_from(self, k: int) -> Array:
-        """For each region number up to k, the region that it left; 0 for regions 0 and 1."""
+        """For each region number up to k, give the region that it split from; 0 for 0 and 1."""
         staying = self.order[self.starts[self.parts[self.splits[: k - 1], 0]]]
         return np.append([0, 0], self.cut(k)[staying])
 
@@ -70,7 +70,7 @@ class Merges:
         first, second = np.broadcast_arrays(first, second)
         f, differ = np.zeros(first.shape), first != second
         ends = (end[differ].astype(np.int64) for end in (first, second))
-        f[differ] = self.f[joining_merges(self.parts, *ends)]
+        f[differ] = self.f[lowest_common_merges(self.parts, *ends)]
         return f
 
     def affinity(self) -> Floats:

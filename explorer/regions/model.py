@@ -21,7 +21,7 @@ class Fit(NamedTuple):
     log_f: Floats
     w_out: Floats
     w_in: Floats
-    decay: Floats  # the parameters of g
+    g_parameters: Floats
 
 
 class Step(NamedTuple):
@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Flows among places. `known` says how much each pair counts, and `gain` is that times g(d)."""
+    """Dense flows to be fitted. `known` is each pair's weight, and `gain` is that times g(d)."""
 
     observed: Floats
     known: Array
@@ -41,7 +41,7 @@ class Problem:
     objective: Objective
     distance_model: DistanceModel | None
     covariate: Array  # of each pair's distance
-    decay: Floats
+    g_parameters: Floats
     fits_decay: bool
 
     @classmethod
@@ -60,12 +60,12 @@ class Problem:
             names.append("covariate")
         return replace(self, **{name: getattr(self, name)[block] for name in names})
 
-    def with_decay(self, decay: Floats) -> "Problem":
-        g = self.distance_model.values(decay, self.covariate) if self.distance_model else 1.0
-        return replace(self, decay=decay, gain=self.known * g)
+    def with_decay(self, g_parameters: Floats) -> "Problem":
+        g = self.distance_model.values(g_parameters, self.covariate) if self.distance_model else 1.0
+        return replace(self, g_parameters=g_parameters, gain=self.known * g)
 
     def with_gravity(self, form: str, distances: Floats) -> "Problem":
-        """Bring in distance, with g fitted as if there were no hierarchy."""
+        """Add the distance decay g, fitted as if there were no hierarchy."""
         model = DistanceModel.of(form, distances)
         problem = replace(self, distance_model=model, covariate=model.covariate_of(distances))
         problem, w_in = problem.with_decay(model.flat()), None
@@ -77,8 +77,10 @@ class Problem:
     def refit_decay(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> "Problem":
         assert self.distance_model
         terms = self.objective.terms(self.observed, self.fitted(affinity, w_out, w_in))
-        decay = self.distance_model.improved(self.decay, self.covariate, self.objective, *terms)
-        return self.with_decay(decay)
+        g_parameters = self.distance_model.improved(
+            self.g_parameters, self.covariate, self.objective, *terms
+        )
+        return self.with_decay(g_parameters)
 
     def without_distance(self) -> Floats:
         """The observed flows, divided by g."""
@@ -101,20 +103,23 @@ class Problem:
         tolerance: float = 1e-10,
         rounds: int = 2_000,
     ) -> tuple[Floats, Floats]:
-        """Alternate the closed forms for w_out and w_in until they settle, and balance the two."""
+        """Update w_out and w_in in turn until they converge, and scale them to equal sums."""
         objective = self.objective
         pull, mass = objective.terms(self.observed, self.gain * affinity)
         w_in = self.observed.sum(axis=0) if w_in is None else w_in.copy()
-        w_out = alternate(pull, mass, objective.low, objective.high, w_in, tolerance, rounds)
+        w_out = update_strengths(pull, mass, objective.low, objective.high, w_in, tolerance, rounds)
         balance = np.sqrt(w_out.sum() / w_in.sum())
         return w_out / balance, w_in * balance
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
-def alternate(
+def update_strengths(
     pull: Floats, mass: Floats, low: int, high: int, w_in: Floats, tolerance: float, rounds: int
 ) -> Floats:
-    """Update w_in in place, and return w_out. BLAS would round differently by thread count."""
+    """Update w_out and w_in in turn. Change w_in in place, and return w_out.
+
+    The loops are written out because BLAS rounds differently with different numbers of threads.
+    """
     count = len(w_in)
     w_out = np.empty(count)
     for _ in range(rounds):

@@ -11,10 +11,11 @@ from explorer.data.arrays import Array, Floats
 
 @dataclass(frozen=True)
 class Objective:
-    """An objective, as seen by any one factor x of m = x q.
+    """An objective, written so that any one factor x of m = x q has a closed-form optimum.
 
-    With pull = Σ A^`data_power` q^`low` and mass = Σ q^`high` over the pairs that x touches,
-    the best x is (pull / mass)^(1 / (`high` − `low`)).
+    The best x is (pull / mass)^(1 / (`high` − `low`)). Throughout this package, "pull" is that
+    numerator, Σ A^`data_power` q^`low`, and "mass" is that denominator, Σ q^`high`. The sums run
+    over the pairs that x affects. For `poisson` they are the observed and the expected flow.
     """
 
     name: str
@@ -39,7 +40,7 @@ class Objective:
         return pull, others if self.high == 1 else others**self.high
 
     def best_factor(self, pull: Array, mass: Array) -> Floats:
-        """The best x. It is 0 where the pull is 0."""
+        """Return the best x, which is 0 where the pull is 0."""
         return (pull * power(mass, -1)) ** (1 / (self.high - self.low))
 
     def cost(self, pull: Array, mass: Array, factor: Array) -> Floats:

@@ -11,7 +11,7 @@ from explorer.regions.components import Components
 from explorer.regions.merges import Merges
 from explorer.regions.ties import split_ties
 
-_SAME_LEVEL = 1e-9  # in log f: rounding must not pass for structure
+_SAME_LEVEL = 1e-9  # in log f: smaller differences are rounding error
 
 
 def merges_of(parts: Array, f: Floats, flows: sparse.csr_array) -> Merges:
@@ -21,19 +21,20 @@ def merges_of(parts: Array, f: Floats, flows: sparse.csr_array) -> Merges:
     others are then set aside. Among tied levels, the split that gains most modularity comes first.
     """
     components = Components.of(flows)
-    parts, f = by_level(*_joined(parts.astype(np.int32), f, components))
-    f, aside = _with_equal_ties(f), int((~components.counts).sum())
+    parts, f = by_level(*_join_components(parts.astype(np.int32), f, components))
+    f, aside = _with_equal_ties(f), int((~components.is_counted).sum())
     parts, gains = split_ties(parts, f, len(f) - aside, flows)
-    order = _undoing_order(parts, f, gains, aside)[::-1]
+    order = _split_order(parts, f, gains, aside)[::-1]
     parts = reordered(parts, order)
     sizes = spans(parts)[1][parts]
-    is_turned = sizes[:, 1] > sizes[:, 0]
-    is_turned[len(f) - aside :] = False
-    parts[is_turned] = parts[is_turned, ::-1]
+    is_swapped = sizes[:, 1] > sizes[:, 0]
+    is_swapped[len(f) - aside :] = False
+    parts[is_swapped] = parts[is_swapped, ::-1]
     return Merges(parts, f[order], aside)
 
 
-def _joined(parts: Nodes, f: Floats, components: Components) -> tuple[Nodes, Floats]:
+def _join_components(parts: Nodes, f: Floats, components: Components) -> tuple[Nodes, Floats]:
+    """Keep the merges inside each connected component, and join the components at f = 0."""
     count = len(components.labels)
     label, kept = components.labels.tolist(), []
     number, tops = list(range(count)), dict(zip(label, range(count), strict=True))
@@ -46,34 +47,35 @@ def _joined(parts: Nodes, f: Floats, components: Components) -> tuple[Nodes, Flo
             kept.append(merge)
             joined.append((number[first], number[second]))
     # Joining the two least flows again and again leaves even halves, which gain most modularity.
-    counts = components.counts
-    waiting = sorted((components.flow[part], tops[part]) for part in np.flatnonzero(counts))
+    is_counted = components.is_counted
+    waiting = sorted((components.flow[part], tops[part]) for part in np.flatnonzero(is_counted))
     while len(waiting) > 1:
         (flow, first), (more, second) = heapq.heappop(waiting), heapq.heappop(waiting)
         heapq.heappush(waiting, (flow + more, count + len(joined)))
         joined.append((first, second))
     top = waiting[0][1]
-    for part in np.flatnonzero(~counts):
+    for part in np.flatnonzero(~is_counted):
         joined.append((top, tops[part]))
         top = count + len(joined) - 1
     return np.array(joined, np.int32), np.append(f[kept], np.zeros(len(joined) - len(kept)))
 
 
 def _with_equal_ties(falling: Floats) -> Floats:
-    """Levels that differ by rounding alone, made equal."""
+    """Make equal those levels, sorted from high to low, that differ only by rounding."""
     is_new = np.append(True, falling[1:] < falling[:-1] * (1 - _SAME_LEVEL))
     return falling[is_new][is_new.cumsum() - 1]
 
 
-def _undoing_order(parts: Nodes, f: Floats, gains: Floats, aside: int) -> Array:
-    """The merges from the root down: always the lowest f, and of those the greatest gain."""
+def _split_order(parts: Nodes, f: Floats, gains: Floats, aside: int) -> Array:
+    """Order the merges from the root down: lowest f first, and among ties the greatest gain."""
     count, children = len(f) + 1, (parts - len(f) - 1).tolist()
     gains[len(f) - aside :] = np.inf
-    by_urgency = np.lexsort((-gains, f))
-    rank, merge_at = np.argsort(by_urgency).tolist(), by_urgency.tolist()
+    by_priority = np.lexsort((-gains, f))
+    rank, merge_at = np.argsort(by_priority).tolist(), by_priority.tolist()
     order, waiting = [], [rank[count - 2]]
     while waiting:
-        order.append(merge := merge_at[heapq.heappop(waiting)])
+        merge = merge_at[heapq.heappop(waiting)]
+        order.append(merge)
         for child in children[merge]:
             if child >= 0:
                 heapq.heappush(waiting, rank[child])

@@ -10,8 +10,8 @@ from explorer.data.arrays import Array, Floats
 from explorer.regions.model import Fit, Problem, Step
 
 MAX_PLACES = 400
-_LEAST_GAIN = 1e-5  # a pass that gains less than this share of the objective has gained nothing
-_MOST_PASSES = 2_000
+_MIN_GAIN = 1e-5  # a pass that gains less than this share of the objective has gained nothing
+_MAX_PASSES = 2_000
 _F_RANGE = 1e12  # sparse flows can draw f towards 0 or infinity without end
 
 
@@ -24,8 +24,8 @@ class _Cluster:
     parts: list["_Cluster"] = field(default_factory=list)
     above: "_Cluster | None" = None
 
-    def hold(self, parts: list["_Cluster"]) -> None:
-        """Take these parts; one at this cluster's own level dissolves into it."""
+    def set_parts(self, parts: list["_Cluster"]) -> None:
+        """Set the cluster's parts. A part at the cluster's own level is replaced by its parts."""
         self.parts = [
             piece for part in parts for piece in (part.parts if part.f == self.f else [part])
         ]
@@ -58,11 +58,13 @@ def paper_search(problem: Problem, rng: np.random.Generator) -> Iterator[Step]:
         affinity[np.ix_(cluster.members, cluster.members)] = cluster.f
     w_out, w_in = problem.fit_strengths(affinity)
     value = np.inf
-    for passes in range(_MOST_PASSES):
-        yield Step(_as_fit(top, w_out, w_in, problem.decay), passes / (passes + len(problem)))
+    for passes in range(_MAX_PASSES):
+        yield Step(
+            _as_fit(top, w_out, w_in, problem.g_parameters), passes / (passes + len(problem))
+        )
         before = value
         value = problem.value(affinity, w_out, w_in)
-        if before - value <= _LEAST_GAIN * value:
+        if before - value <= _MIN_GAIN * value:
             break
         # h runs from low to high, so f from high to low.
         for level in sorted({cluster.f for cluster in top.clusters()}, reverse=True):
@@ -81,7 +83,7 @@ def paper_search(problem: Problem, rng: np.random.Generator) -> Iterator[Step]:
                 w_out, w_in = problem.fit_strengths(affinity, w_in, tolerance=1e-4, rounds=10)
                 if problem.fits_decay:
                     problem = problem.refit_decay(affinity, w_out, w_in)
-    yield Step(_as_fit(top, w_out, w_in, problem.decay), 1.0)
+    yield Step(_as_fit(top, w_out, w_in, problem.g_parameters), 1.0)
 
 
 def _random_hierarchy(count: int, rng: np.random.Generator) -> _Cluster:
@@ -96,7 +98,7 @@ def _joined(parts: list[_Cluster], f: float) -> _Cluster:
     if len(parts) == 1:
         return parts[0]
     cluster = _Cluster(f, parts[0].members)
-    cluster.hold(parts)
+    cluster.set_parts(parts)
     return cluster
 
 
@@ -134,19 +136,19 @@ def _apply(move: _Move, affinity: Floats) -> None:
     if move.second is not None and len(rest) > 1:
         partner = cluster.parts[move.second]
         rest.remove(partner)
-        cluster.hold([*rest, _joined([mover, partner], move.f)])
+        cluster.set_parts([*rest, _joined([mover, partner], move.f)])
     else:
         partner = _joined(rest, cluster.f)
         cluster.f = move.f
-        cluster.hold([mover, partner])
+        cluster.set_parts([mover, partner])
     affinity[np.ix_(mover.members, partner.members)] = move.f
     affinity[np.ix_(partner.members, mover.members)] = move.f
     while cluster.above is not None:  # members must stay in the order of the parts
         cluster = cluster.above
-        cluster.hold(cluster.parts)
+        cluster.set_parts(cluster.parts)
 
 
-def _as_fit(top: _Cluster, w_out: Floats, w_in: Floats, decay: Floats) -> Fit:
+def _as_fit(top: _Cluster, w_out: Floats, w_in: Floats, g_parameters: Floats) -> Fit:
     clusters, count = top.clusters(), len(w_out)
     number = {cluster: count + at for at, cluster in enumerate(clusters)}
     parent = np.full(count + len(clusters), -1, np.int32)
@@ -154,4 +156,4 @@ def _as_fit(top: _Cluster, w_out: Floats, w_in: Floats, decay: Floats) -> Fit:
         for part in cluster.parts:
             parent[number.get(part, part.members[0])] = number[cluster]
     log_f = np.append(np.zeros(count), np.log([cluster.f for cluster in clusters]))
-    return Fit(parent, log_f, w_out, w_in, decay)
+    return Fit(parent, log_f, w_out, w_in, g_parameters)

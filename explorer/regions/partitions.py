@@ -9,7 +9,7 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.data.originals import positions_in
 from explorer.errors import ExplorerError
-from explorer.regions.baselines import held_strengths
+from explorer.regions.baselines import fixed_strengths
 from explorer.regions.louvain import louvain
 from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE
@@ -163,7 +163,7 @@ def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
     4
     """
     flows, everything = dataset.flows, Mask.of_all(len(dataset.names))
-    graph = held_strengths(dataset, everything).graph(everything, flows.both_ways().sum())
+    graph = fixed_strengths(dataset, everything).graph(everything, flows.both_ways().sum())
     labels = louvain(graph, np.random.default_rng(seed))
     by_size = np.argsort(-np.bincount(labels, flows.traffic > 0), kind="stable")
     regions = np.where(flows.traffic > 0, 1 + np.argsort(by_size)[labels], SET_ASIDE)

@@ -1,4 +1,4 @@
-"""Subtree moves on the unrooted tree, scored incrementally.
+"""Subtree prune and regraft (SPR) moves on the unrooted tree, scored incrementally.
 
 Unrooted, the model is m(a, b) = u(a) v(b) exp(−length of the path from a to b). The tree is binary
 and hangs from one of its places. Inner edges have lengths from 0 up; a place's own edge may have
@@ -17,12 +17,12 @@ from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import index_tree
 from explorer.regions.model import best_factor, scalar_power
 
-_LEAST_FACTOR = float(np.exp(-9))  # no single move draws an edge out further
+_MIN_FACTOR = float(np.exp(-9))  # limits how much one move can lengthen an edge
 _PULL, _MASS, _PATHS = 0, 1, 2  # _PATHS: pull times path length, which only `poisson` needs
 
 
 @njit(cache=True, nogil=True)
-def hang_from(parent: Nodes, length: Floats, root: int) -> None:
+def reroot_with_lengths(parent: Nodes, length: Floats, root: int) -> None:
     """Make a node the root in place; each edge keeps its length."""
     node, below, step = root, -1, 0.0
     while node >= 0:
@@ -42,7 +42,7 @@ def sweep(
     temperature: float,
     rng: np.random.Generator,
 ) -> None:
-    """Move each subtree to an edge drawn in proportion to exp(−objective / temperature).
+    """Regraft each subtree to an edge drawn in proportion to exp(−objective / temperature).
 
     `pull` and `mass` hold both directions of each pair, with u and v but without the tree.
     """
@@ -76,10 +76,8 @@ def sweep(
         # Take S out, and close the gap. The old preorder still has parents before children.
         near, far = length[top] + length[other], length[top] + length[joint]
         parent[other], length[other] = parent[joint], length[other] + length[joint]
-        by_low[other], by_high[other] = (
-            by_low[other] * by_low[joint],
-            by_high[other] * by_high[joint],
-        )
+        by_low[other] *= by_low[joint]
+        by_high[other] *= by_high[joint]
         _pair(sibling, other, sibling[joint])
         for node in range(nodes):
             down[node, _PULL] = rows[0, node] if node < count else 0.0
@@ -93,7 +91,7 @@ def sweep(
                 down[above, _MASS] += down[node, _MASS] * by_high[node]
                 down[above, _PATHS] += down[node, _PATHS] + down[node, _PULL] * length[node]
 
-        target, least, odds = other, np.inf, 0.0
+        target, least, total_weight = other, np.inf, 0.0
         to_node = to_above = 1.0
         for at in range(1, nodes):
             node = preorder[at]
@@ -113,19 +111,20 @@ def sweep(
             x, y = _best_point(sums, edge, low, high, node < count, above == root, top < count)
             # A subtree without flow to the rest has no best point, and stays.
             cost = _cost(sums, x, y, low) if x * y > 0 else np.inf
-            if (
-                node == other
-            ):  # the closed form is not exact on every border, so staying put is a candidate
+            # The closed form is not exact at every bound, so staying put is a candidate too.
+            if node == other:
                 staying = _cost(sums, np.exp(-near), np.exp(-far), low)
                 if not cost < staying:
                     cost, x, y = staying, np.exp(-near), np.exp(-far)
             if low == 0:
                 cost += 2 * (down[node, _PATHS] + up_paths)
-            is_drawn, least, odds = heat_bath_step(cost, least, odds, temperature, rng)
-            if is_drawn:
+            is_chosen, least, total_weight = heat_bath_step(
+                cost, least, total_weight, temperature, rng
+            )
+            if is_chosen:
                 target, to_node, to_above = node, x, y
 
-        if odds:
+        if total_weight:
             near, far = -np.log(to_node), -np.log(to_above)
         whole = length[target]
         length[top], length[target] = (near + far - whole) / 2, (near - far + whole) / 2
@@ -156,8 +155,8 @@ def _best_point(
     root = high - low
     x, y = best_factor(pull_below, mass_below, root), best_factor(pull_above, mass_above, root)
     # y / x falls as the point moves down. A place's own edge stretches as far as is asked.
-    lowest = edge if not ends_in_place else _LEAST_FACTOR**2 / edge
-    highest = 1 / edge if not starts_in_place else edge / _LEAST_FACTOR**2
+    lowest = edge if not ends_in_place else _MIN_FACTOR**2 / edge
+    highest = 1 / edge if not starts_in_place else edge / _MIN_FACTOR**2
     if y <= x * lowest or y >= x * highest:
         ratio = lowest if y <= x * lowest else highest
         pull = pull_below + pull_above * scalar_power(ratio, low)
@@ -165,8 +164,8 @@ def _best_point(
         y = x * ratio
     if not moves_place:
         stem = np.sqrt(x * y / edge)
-        if stem > 1 or stem < _LEAST_FACTOR:
-            scale = min(max(stem, _LEAST_FACTOR), 1.0) / stem
+        if stem > 1 or stem < _MIN_FACTOR:
+            scale = min(max(stem, _MIN_FACTOR), 1.0) / stem
             x, y = x * scale, y * scale
     return x, y
 

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.data.arrays import Floats, Nodes
 from explorer.data.shape import Shape, shape_of, subtree_sums, sums_from_root
 from explorer.regions.model import Fit
-from explorer.regions.regraft import hang_from
+from explorer.regions.regraft import reroot_with_lengths
 
 
 def apply_root_rule(fit: Fit, observed: Floats) -> Fit:
@@ -25,7 +25,9 @@ def apply_root_rule(fit: Fit, observed: Floats) -> Fit:
     if len(parent) > count + 1:
         shape = shape_of(parent)
         edge = _most_modular_edge(shape, observed)
-        parent, length = _root_at(parent, length, edge, _evenest_height(shape, length, edge, count))
+        parent, length = _root_at(
+            parent, length, edge, _balanced_height(shape, length, edge, count)
+        )
 
     shape = shape_of(parent)
     log_f = np.zeros(len(parent))
@@ -35,13 +37,13 @@ def apply_root_rule(fit: Fit, observed: Floats) -> Fit:
     log_f -= (length * places * (places - 1)).sum() / (count * (count - 1))
     # What a place's own edge held, if anything, goes into its strengths.
     rescale = np.exp((depth_before - _own_edges(fit) - log_f[parent[:count]]) / 2)
-    return Fit(parent, log_f, fit.w_out * rescale, fit.w_in * rescale, fit.decay)
+    return Fit(parent, log_f, fit.w_out * rescale, fit.w_in * rescale, fit.g_parameters)
 
 
 def _own_edges(fit: Fit) -> Floats:
-    """For a place that is one of the root's two parts, the length of the other's edge; else 0.
+    """Return, for a place directly below a two-part root, its sibling's edge length; else 0.
 
-    That edge parts the place alone from all the rest, so it is no inner edge.
+    That edge separates only this place from the rest, so it is not an inner edge.
     """
     count = len(fit.w_out)
     own = np.zeros(count)
@@ -52,7 +54,7 @@ def _own_edges(fit: Fit) -> Floats:
 
 
 def _unrooted(fit: Fit) -> tuple[Nodes, Floats]:
-    """Parents and edge lengths, without a root that is only a point on an edge."""
+    """Return parents and edge lengths, after removing a root that has only two children."""
     count, parent = len(fit.w_out), fit.parent.copy()
     root = int(parent.argmin())
     length = fit.log_f - fit.log_f[parent]
@@ -88,14 +90,14 @@ def _most_modular_edge(shape: Shape, observed: Floats) -> int:
     return int(edges[(inside - out * into / running[-1, -1]).argmax()])
 
 
-def _evenest_height(shape: Shape, length: Floats, edge: int, count: int) -> float:
-    """The height on the edge above a node at which both sides' places are equally far on average.
+def _balanced_height(shape: Shape, length: Floats, edge: int, count: int) -> float:
+    """Find the point on the edge above a node where both sides have equal mean depth.
 
     Going up adds to the depths of one side what it takes from the other's, so their variance is
     least there.
     """
     parent, lengths = shape.parent.copy(), length.copy()
-    hang_from(parent, lengths, edge)
+    reroot_with_lengths(parent, lengths, edge)
     depth = sums_from_root(shape_of(parent), np.where(parent < 0, 0, lengths))[:count]
     offset = shape.position[:count] - shape.position[edge]
     is_below = (offset >= 0) & (offset < shape.size[edge])
@@ -107,5 +109,5 @@ def _root_at(parent: Nodes, length: Floats, node: int, height: float) -> tuple[N
     root = len(parent)
     parent, length = np.append(parent, parent[node]), np.append(length, length[node] - height)
     parent[node], length[node] = root, height
-    hang_from(parent, length, root)
+    reroot_with_lengths(parent, length, root)
     return parent, length

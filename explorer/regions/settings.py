@@ -12,15 +12,15 @@ class RegionSettings:
     """Everything that decides a fit, besides the data."""
 
     method: str = setting(
-        str, "Method", "the search; if not given, modular, or search where objective or loops "
-        "needs that", choices=("modular", "search", "paper"), shown="always",
+        str, "Method", "the search algorithm; the default is modular, or search if the objective "
+        "or loops require it", choices=("modular", "search", "paper"), shown="always",
     )  # fmt: skip
     spatial: bool = setting(
         bool, "Distance", "take out what distance explains, through a factor g(d)", False,
         captions=("left in", "taken out"), shown="always",
     )  # fmt: skip
     objective: str = setting(
-        str, "Objective", "the misfit to make small; modular takes only poisson", "poisson",
+        str, "Objective", "the misfit to minimise; modular supports only poisson", "poisson",
         choices=("poisson", "chi2", "squared"), needs={"method": "search"},
     )  # fmt: skip
     decay: str = setting(
@@ -28,8 +28,9 @@ class RegionSettings:
         choices=("curve", "bins", "power", "exponential"), needs={"spatial": True},
     )  # fmt: skip
     hold_decay: bool = setting(
-        bool, "g(d) is fitted", "fit g(d) first and then hold it, instead of jointly", False,
-        captions=("jointly", "first, then held"), needs={"spatial": True},
+        bool, "g(d) is fitted", "fit g(d) first and keep it fixed, instead of fitting it together "
+        "with the regions", False, captions=("jointly", "first, then held"),
+        needs={"spatial": True},
     )  # fmt: skip
     loops: bool = setting(
         bool, "Loops", "fit flows from a place to itself too; modular cannot", False,
@@ -53,7 +54,10 @@ class RegionSettings:
             raise ExplorerError(f"The method modular cannot {what}; search and paper can.")
 
     def changed(self, name: str, value: Any) -> "RegionSettings":
-        """The same with one other value. If it clashes with an old one, the old one gives way."""
+        """Return a copy with one setting changed.
+
+        If the new value conflicts with the method or the objective, those are reset to suit it.
+        """
         values = asdict(self)
         if (name, value) == ("method", "modular"):
             del values["objective"], values["loops"]

@@ -9,9 +9,9 @@ from numba import njit
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.regions.ancestors import joining_merges, node_sums, spans
+from explorer.regions.ancestors import lowest_common_merges, node_sums, spans
 
-_MOST_PIECES = 12
+_MAX_PIECES = 12
 
 
 def split_ties(parts: Nodes, f: Floats, free: int, flows: sparse.csr_array) -> tuple[Nodes, Floats]:
@@ -29,7 +29,7 @@ def split_ties(parts: Nodes, f: Floats, free: int, flows: sparse.csr_array) -> t
     firsts = np.searchsorted(keys, np.arange(patch.max() + 2) * count)
 
     origins, destinations = (ends.astype(np.int64) for ends in shares.coords)
-    owner = patch[joining_merges(parts, origins, destinations)]
+    owner = patch[lowest_common_merges(parts, origins, destinations)]
     between = _flows_between(
         firsts, keys % count, owner, starts[origins], starts[destinations], shares.data
     )
@@ -40,7 +40,7 @@ def split_ties(parts: Nodes, f: Floats, free: int, flows: sparse.csr_array) -> t
 
 @njit(cache=True, nogil=True)
 def _patches(parts: Nodes, f: Floats, free: int) -> Array:
-    """Number the groups of adjacent merges at one level, with at most 12 pieces below each."""
+    """Number the patches: groups of adjacent tied merges, with at most 12 pieces below each."""
     count = len(f) + 1
     patch, pieces, patches = np.full(count - 1, -1), np.full(count - 1, 2), 0
     for merge in range(count - 2, -1, -1):
@@ -49,7 +49,7 @@ def _patches(parts: Nodes, f: Floats, free: int) -> Array:
             patches += 1
         for part in parts[merge]:
             is_tied = merge < free and part >= count and f[part - count] == f[merge]
-            if is_tied and pieces[patch[merge]] < _MOST_PIECES:
+            if is_tied and pieces[patch[merge]] < _MAX_PIECES:
                 patch[part - count] = patch[merge]
                 pieces[patch[merge]] += 1
     return patch
@@ -60,7 +60,7 @@ def _flows_between(
     firsts: Array, starts: Array, owner: Array, origins: Nodes, destinations: Nodes, flows: Floats
 ) -> Floats:
     """For each piece, its flow to each piece of the same patch. Places come as positions."""
-    between = np.zeros((len(starts), _MOST_PIECES))
+    between = np.zeros((len(starts), _MAX_PIECES))
     for pair in range(len(flows)):
         first = origin = destination = firsts[owner[pair]]
         for piece in range(first + 1, firsts[owner[pair] + 1]):
@@ -74,13 +74,14 @@ def _flows_between(
 def _best_splits(
     pieces: Nodes, firsts: Array, slots: Array, between: Floats, strengths: Floats
 ) -> tuple[Nodes, Floats]:
-    """Split each patch again and again. A set of its pieces is a whole number, one bit a piece.
+    """Split each patch recursively. Sets of its pieces are bit masks.
 
-    `slots` lists the merges patch by patch, the top one first. They are filled anew.
+    `slots` lists the merge numbers patch by patch, the top one first. They are reused for the new
+    merges.
     """
     count, filled = len(slots) + 1, 0
     parts, gains = np.empty((count - 1, 2), np.int32), np.empty(count - 1)
-    modularity = np.zeros(1 << _MOST_PIECES)
+    modularity = np.zeros(1 << _MAX_PIECES)
     for patch in range(len(firsts) - 1):
         first, size = firsts[patch], firsts[patch + 1] - firsts[patch]
         for added in range(size):

@@ -8,10 +8,10 @@ from numba import njit
 
 from explorer.data.arrays import Floats, Nodes
 from explorer.data.shape import centred_shape, index_tree, shape_of
-from explorer.regions.model import Fit, Problem, alternate, scalar_power
-from explorer.regions.regraft import hang_from, sweep
+from explorer.regions.model import Fit, Problem, scalar_power, update_strengths
+from explorer.regions.regraft import reroot_with_lengths, sweep
 
-_DEEPEST = 200.0  # in log f; `squared` on a long chain of places would else overflow
+_DEEPEST = 200.0  # in log f; `squared` on a long chain of places would overflow otherwise
 
 
 class Unrooted(NamedTuple):
@@ -35,21 +35,21 @@ class Unrooted(NamedTuple):
         _sweeps(*copy, problem.observed, problem.gain, *powers, temperatures, rng)
         return copy
 
-    def rooted(self, decay: Floats) -> Fit:
+    def rooted(self, g_parameters: Floats) -> Fit:
         """The same model with a root, for now at the centroid."""
         parent, length = self.parent.copy(), self.length.copy()
-        hang_from(parent, length, centred_shape(parent).preorder[0])
+        reroot_with_lengths(parent, length, centred_shape(parent).preorder[0])
         depth = np.zeros(len(parent))
         for node in shape_of(parent).preorder[1:]:
             depth[node] = depth[parent[node]] + length[node]
         depth *= min(1, _DEEPEST / (2 * depth.max() + 1))
         # A path is the two depths, less twice the depth of the lowest shared cluster.
         own = np.exp(-depth[: len(self.u)])
-        return Fit(parent, 2 * depth, self.u * own, self.v * own, decay)
+        return Fit(parent, 2 * depth, self.u * own, self.v * own, g_parameters)
 
 
 def agglomerate(problem: Problem, u: Floats, v: Floats) -> Unrooted:
-    """Join, again and again, the two clusters whose flow most exceeds what u and v expect."""
+    """Repeatedly join the two clusters with the highest ratio of observed to expected flow."""
     count, expected = len(problem), problem.fitted(1.0, u, v)
     flow, expected = problem.observed + problem.observed.T, expected + expected.T + 1e-300
     parent, log_f = np.full(2 * count - 1, -1, np.int32), np.zeros(2 * count - 1)
@@ -63,7 +63,9 @@ def agglomerate(problem: Problem, u: Floats, v: Floats) -> Unrooted:
             if len(chain) > 1 and ratio[chain[-2]] >= ratio.max() * (1 - 1e-9):
                 break
             nearest = int(ratio.argmax())
-            chain = [*chain[: chain.index(nearest) if nearest in chain else None], nearest]
+            if nearest in chain:
+                del chain[chain.index(nearest) :]
+            chain.append(nearest)
         gone, kept = chain.pop(), chain.pop()
         parent[node[[gone, kept]]], log_f[joined] = joined, np.log(max(ratio[kept], 1e-9))
         node[kept], alive[gone] = joined, False
@@ -101,20 +103,18 @@ def _sweeps(
         for a in range(count):
             for b in range(a + 1):
                 there, back = u[a] * v[b] * gain[a, b], u[b] * v[a] * gain[b, a]
-                pull[a, b] = pull[b, a] = scalar_power(observed[a, b], data_power) * scalar_power(
-                    there, low
-                ) + scalar_power(observed[b, a], data_power) * scalar_power(back, low)
+                pull_there = scalar_power(observed[a, b], data_power) * scalar_power(there, low)
+                pull_back = scalar_power(observed[b, a], data_power) * scalar_power(back, low)
+                pull[a, b] = pull[b, a] = pull_there + pull_back
                 mass[a, b] = mass[b, a] = scalar_power(there, high) + scalar_power(back, high)
         root = int(rng.random() * count)
-        hang_from(parent, length, root)
+        reroot_with_lengths(parent, length, root)
         sweep(parent, length, pull, mass, low, high, temperature, rng)
         for node in range(len(parent)):  # the places' own edges go into u and v
             if parent[node] >= 0 and (node < count or parent[node] == root):
                 place = node if node < count else root
-                u[place], v[place] = (
-                    u[place] * np.exp(-length[node]),
-                    v[place] * np.exp(-length[node]),
-                )
+                u[place] *= np.exp(-length[node])
+                v[place] *= np.exp(-length[node])
                 length[node] = 0
 
         _fill_affinity(parent, length, mass)
@@ -123,7 +123,7 @@ def _sweeps(
                 others = mass[a, b] * gain[a, b]
                 pull[a, b] = scalar_power(observed[a, b], data_power) * scalar_power(others, low)
                 mass[a, b] = scalar_power(others, high)
-        u[:] = alternate(pull, mass, low, high, v, 0.0, 2)
+        u[:] = update_strengths(pull, mass, low, high, v, 0.0, 2)
 
 
 @njit(cache=True, nogil=True)

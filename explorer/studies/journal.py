@@ -1,4 +1,4 @@
-"""A study's finished runs on disk, so that it can go on after a stop."""
+"""A journal of a study's finished runs, so that an interrupted study can be resumed."""
 
 import json
 import os
@@ -27,7 +27,7 @@ _DIFFERENCES = {
 
 
 class Journal:
-    """The first line says what the runs were made with, and each later line is one of them."""
+    """A JSON Lines file: the study's settings on the first line, then one line for each run."""
 
     def __init__(self, folder: Path, plan: Plan, data: Dataset) -> None:
         self._path = folder / JOURNAL_NAME
@@ -74,7 +74,7 @@ class Journal:
 
 
 def _with_crossover(values: Any) -> dict[str, Any]:
-    """Journals of version 0.1 name no crossover, since the method decided it."""
+    """Add the crossover to values from a journal of version 0.1, where the method implied it."""
     completed = {}
     for name, value in dict(values).items():
         completed[name] = value

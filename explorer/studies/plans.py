@@ -1,4 +1,4 @@
-"""Which runs each study makes."""
+"""Plan the runs of each study and sweep."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -16,12 +16,12 @@ from explorer.trees.settings import METHODS, Settings
 
 MAX_RUNS = 100_000
 _MEMETIC_RUNS = 5
-_DECAY = 0.95
-_SIZES, _WIKIPEDIA = (100, 250, 500, 1000, 2000), 4589
+_MUTATION_DECAY = 0.95
+_SIZES, _WIKIPEDIA_NODES = (100, 250, 500, 1000, 2000), 4589
 
 
 class Trial(NamedTuple):
-    """One run. `kind` names the function that makes it, and `setting` its box in the plot."""
+    """One run. `kind` names the function that makes it, and `setting` is its label in plots."""
 
     setting: str
     seed: int
@@ -30,12 +30,12 @@ class Trial(NamedTuple):
 
 
 class Arm(NamedTuple):
-    """A setting, to be run with each seed, or with no more than `most` of them."""
+    """One setting of a study. It is run once for each seed, up to `max_runs` times."""
 
     setting: str
     kind: str
     values: dict[str, Any]
-    most: int = MAX_RUNS
+    max_runs: int = MAX_RUNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Plan:
             Trial(arm.setting, self.seed + run, arm.kind, arm.values)
             for run in range(self.runs)
             for arm in self.arms
-            if run < arm.most
+            if run < arm.max_runs
         ]
 
     @property
@@ -68,7 +68,7 @@ class Plan:
         return any(callable(value) and value not in CRITERIA.values() for value in values)
 
     def describe(self) -> dict[str, Any]:
-        """All that decides a run's result, besides the data and its seed."""
+        """Describe everything that determines the results, apart from the data."""
         return {
             "study": self.name,
             "first_seed": self.seed,
@@ -91,7 +91,7 @@ def _described(arm: Arm) -> dict[str, Any]:
 
 
 def _tuning(setting: object, seed: int, criterion: Criterion, **changes: Any) -> Arm:
-    """Section 5.1.2: 50 generations, always from one starting population."""
+    """Make an arm as in section 5.1.2: 50 generations, from a fixed starting population."""
     usual = {"method": "paper", "criterion": criterion, "generations": 50, "patience": 0}
     return Arm(str(setting), "trees", usual | {"start_seed": seed} | changes)
 
@@ -105,7 +105,7 @@ def _mutation(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
         _tuning(f"{rate}%", seed, criterion, mutation=rate / 100) for rate in range(0, 26, 5)
     ]
     return constant + [
-        _tuning(f"{rate}%, decaying", seed, criterion, mutation=rate / 100, decay=_DECAY)
+        _tuning(f"{rate}%, decaying", seed, criterion, mutation=rate / 100, decay=_MUTATION_DECAY)
         for rate in (10, 25)
     ]
 
@@ -137,7 +137,7 @@ def _sampling(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
     sizes = (
         _SIZES
         if count >= 2 * _SIZES[-1]
-        else [max(2, size * count // _WIKIPEDIA) for size in _SIZES]
+        else [max(2, size * count // _WIKIPEDIA_NODES) for size in _SIZES]
     )
     return [
         Arm(f"{sampler}, {size}", "sample", {"sampler": sampler, "size": size})
@@ -148,7 +148,7 @@ def _sampling(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
 
 def _optima(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
     if criterion not in CRITERIA.values() or criterion == LOCAL_FITNESS:
-        raise ExplorerError("Optima are known for stretch and tree-step-fitness alone.")
+        raise ExplorerError("Optima are known for stretch and tree-step-fitness only.")
     return [
         Arm(
             f"{network}: {method}",
@@ -238,7 +238,9 @@ def plan_sweep(
 ) -> Plan:
     known = sweepable(regions)
     varied = known[require_choice("The parameter", parameter, known)]
-    kind, fixed = ("regions", fixed) if regions else ("trees", {"method": METHODS[0]} | fixed)
+    kind = "regions" if regions else "trees"
+    if not regions:
+        fixed = {"method": METHODS[0]} | fixed
     fixed = {**varied.needs, **fixed}
     if regions and varied.needs.get("spatial") and not RegionSettings(**fixed).spatial:
         raise ExplorerError(f"{parameter} changes nothing unless the fit is spatial.")
@@ -267,7 +269,7 @@ def plan_sweep(
 
 
 def _labelled(values: Iterable[Any]) -> dict[str, Any]:
-    """Each distinct value under a label of its own. A function is labelled with its name."""
+    """Give each distinct value a unique label. A function is labelled with its name."""
     labelled: dict[str, Any] = {}
     for value in dict.fromkeys(values):
         label = operator_name(value) if callable(value) else str(value)

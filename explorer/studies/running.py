@@ -1,4 +1,4 @@
-"""Making the runs of a plan, and the result as it fills in."""
+"""Run a plan, and collect its results as they arrive."""
 
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -20,7 +20,7 @@ from explorer.studies.journal import Journal
 from explorer.studies.plans import Plan
 from explorer.studies.trials import Outcome
 
-_MOST_SUBMITTED = 4_000
+_MAX_SUBMITTED = 4_000
 _POLL_SECONDS = 0.25
 
 
@@ -192,35 +192,38 @@ def run_plan(
     scheduler: str | None = None,
     executor: Executor | None = None,
 ) -> Generator[Study, None, None]:
-    """Yield the study a few times a second as it fills in. Closing this ends the workers.
+    """Yield the partial study a few times a second. Closing the generator stops the workers.
 
     Runs in the journal of `folder`, or among `earlier`, are not made again.
     """
     trials = {(trial.setting, trial.seed): trial for trial in plan.trials}
-    total, journal = len(trials), folder and Journal(folder, plan, require_dataset(data))
-    done = [
-        outcome
-        for outcome in (journal.outcomes if journal else earlier)
-        if trials.pop((outcome.row["setting"], outcome.row["seed"]), None)
-    ]
+    total = len(trials)
+    journal = Journal(folder, plan, require_dataset(data)) if folder else None
+    done = []
+    for outcome in journal.outcomes if journal else earlier:
+        key = outcome.row["setting"], outcome.row["seed"]
+        if key in trials:
+            del trials[key]
+            done.append(outcome)
     yield Study(plan, data, tuple(done), total)
     if not trials:
         return
     # Only the user's own code can read their node objects, which may be large or unfit to pickle.
     sent = data if plan.runs_own_code else data.with_originals(Originals())
     if executor:
-        place = where.on_executor(sent, executor)
+        backend = where.on_executor(sent, executor)
     elif scheduler:
-        place = where.on_cluster(sent, scheduler)
+        backend = where.on_cluster(sent, scheduler)
     else:
-        place = where.in_processes(sent, workers)
+        backend = where.in_processes(sent, workers)
     waiting, finished = list(trials.values())[::-1], SimpleQueue[Future[Outcome]]()
     submitted: set[Future[Outcome]] = set()
-    with place as submit:
+    with backend as submit:
         try:
             while waiting or submitted:
-                while waiting and len(submitted) < _MOST_SUBMITTED:
-                    submitted.add(future := submit(waiting.pop()))
+                while waiting and len(submitted) < _MAX_SUBMITTED:
+                    future = submit(waiting.pop())
+                    submitted.add(future)
                     future.add_done_callback(finished.put)
                 for future in _newly_finished(finished):
                     submitted.remove(future)
@@ -230,7 +233,7 @@ def run_plan(
                 yield Study(plan, data, tuple(done), total)
         except BrokenExecutor:
             raise ExplorerError(
-                "A worker was ended, perhaps because memory ran out. Finished runs are kept."
+                "A worker was killed, perhaps because memory ran out. Finished runs are kept."
             ) from None
         finally:
             if executor:  # the caller's executor lives on, so it must not keep our runs

@@ -4,7 +4,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.reading.loading import load
 from explorer.trees.criteria import Criterion
-from explorer.trees.optimum import MOST_NODES, known_optimum
+from explorer.trees.optimum import MAX_OPTIMUM_NODES, known_optimum
 
 _OWN, _SAMPLE = "the data", "a sample of it"
 _FAMILIES = {
@@ -17,7 +17,7 @@ _FAMILIES = {
 
 
 def solved_names(data: Dataset, criterion: Criterion) -> list[str]:
-    """The data, or a sample if its optimum is unknown, and five standard networks."""
+    """Name the networks to test: the data or a solvable sample of it, and five standard ones."""
     if known_optimum(data.network, criterion):
         return [_OWN, *_FAMILIES]
     return [_SAMPLE, *_FAMILIES]
@@ -29,4 +29,4 @@ def solved_network(data: Dataset, name: str) -> Dataset:
     if name in _FAMILIES:
         maker, *arguments = _FAMILIES[name]
         return load(nx.convert_node_labels_to_integers(getattr(nx, str(maker))(*arguments), 1))
-    return data if name == _OWN else shrink(data, MOST_NODES, "induced-walk")
+    return data if name == _OWN else shrink(data, MAX_OPTIMUM_NODES, "induced-walk")

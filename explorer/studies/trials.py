@@ -67,7 +67,7 @@ def _regions(data: Dataset, seed: int, **settings: Any) -> Outcome:
 
 
 def _structure(data: Dataset, seed: int, method: str, criterion: Any) -> Outcome:
-    """Section 6.2: the best tree of a run, and the worst of its last generation."""
+    """Measure a run's best tree, and the worst of its last generation (section 6.2)."""
     column = score_column(criterion)
     if method == "baseline":
         trees = {"": baseline_tree(data.network)}
@@ -99,7 +99,7 @@ def _structure(data: Dataset, seed: int, method: str, criterion: Any) -> Outcome
 
 
 def _criteria(data: Dataset, seed: int, **settings: Any) -> Outcome:
-    """Section 6.3: every tree that a run makes, by all three criteria."""
+    """Score every tree of a run by all three criteria (section 6.3)."""
     checked, scores = Settings.of(seed=seed, **settings), []
 
     def scored() -> Any:
@@ -127,7 +127,10 @@ def _criteria(data: Dataset, seed: int, **settings: Any) -> Outcome:
 
 
 def _sample(data: Dataset, seed: int, sampler: str, size: int) -> Outcome:
-    """`shape_distance` is `degree_distance` with each network's degrees over their mean."""
+    """Compare a sample's degrees with the whole network's.
+
+    `shape_distance` is `degree_distance` after dividing each network's degrees by their mean.
+    """
     whole, part = data.network, shrink(data, size, sampler, seed).network
     row = {
         "sampler": sampler,

@@ -1,4 +1,4 @@
-"""The criteria for each target on its own, so that a sample of targets gives an estimate."""
+"""Score a tree for each target separately, so that a sample of targets gives an estimate."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from explorer.data.network import Network
 from explorer.data.shape import Shape
 
 _BLOCK = 1024  # targets per pass, so that a node's neighbours' rows stay in the cache
-_MOST_KEYS = 2**25
+_MAX_KEYS = 2**25
 
 
 def stretch_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
@@ -39,11 +39,14 @@ def tree_step_fitness_by_target(shape: Shape, network: Network, distances: Dista
 
 
 def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array]]:
-    """Blocks of 4 d_T + d mod 4. Neighbours differ in d by at most 1, so two bits suffice."""
+    """Yield blocks of keys 4 d_T + (d mod 4), with a column for each target.
+
+    Neighbours differ in d by at most 1, so two bits of d are enough.
+    """
     count, targets = len(shape.parent), distances.targets
-    block = min(_BLOCK, len(targets), max(32, _MOST_KEYS // count // 32 * 32))
-    narrow = 4 * 2 * int(shape.depth.max()) + 7 <= np.iinfo(np.int16).max
-    keys: Array = np.empty((count + 1, block), np.int16 if narrow else np.int32)
+    block = min(_BLOCK, len(targets), max(32, _MAX_KEYS // count // 32 * 32))
+    fits_int16 = 4 * 2 * int(shape.depth.max()) + 7 <= np.iinfo(np.int16).max
+    keys: Array = np.empty((count + 1, block), np.int16 if fits_int16 else np.int32)
     keys[count] = np.iinfo(keys.dtype).max  # a padding row, farther than any neighbour
     for first in range(0, len(targets), block):
         chosen = targets[first : first + block]
@@ -53,16 +56,16 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _sum_ratios(shape: Shape, targets: Nodes, table: Array) -> Floats:
-    """Walk the tree with one row of d_T, so that it stays in the cache at any size."""
+    """Sum d_T / d for each target, updating one row of d_T that stays in the CPU cache."""
     parent, preorder, position, _, depth = shape
     row, target_position, sums = depth[targets], position[targets], np.zeros(len(targets))
     current = preorder[0]
     for node in preorder:
         if node != current:
             while current != parent[node]:
-                _step(row, shape, current, target_position, -1)
+                _cross_edge(row, shape, current, target_position, -1)
                 current = parent[current]
-            _step(row, shape, node, target_position, 1)
+            _cross_edge(row, shape, node, target_position, 1)
         current, hops = node, table[node]
         for t in range(len(sums)):
             sums[t] += row[t] / max(hops[t], 1)
@@ -70,8 +73,10 @@ def _sum_ratios(shape: Shape, targets: Nodes, table: Array) -> Floats:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _step(row: Nodes, shape: Shape, node: int, target_position: Nodes, downwards: int) -> None:
-    """Follow the edge above a node, down (1) or up (−1)."""
+def _cross_edge(
+    row: Nodes, shape: Shape, node: int, target_position: Nodes, downwards: int
+) -> None:
+    """Update the row of d_T for a move down (1) or up (−1) the edge above a node."""
     low, high = shape.position[node], np.int32(shape.position[node] + shape.size[node])
     step = np.int32(downwards)
     for t in range(len(row)):
@@ -80,6 +85,7 @@ def _step(row: Nodes, shape: Shape, node: int, target_position: Nodes, downwards
 
 @njit(cache=True, nogil=True)
 def _fill_keys(shape: Shape, table: Array, first: int, targets: Nodes, keys: Array) -> None:
+    """Compute each node's keys from its parent's, for one block of targets."""
     parent, preorder, position, size, depth = shape
     width, target_position = len(targets), position[targets]
     root = preorder[0]
@@ -95,9 +101,10 @@ def _fill_keys(shape: Shape, table: Array, first: int, targets: Nodes, keys: Arr
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array, counter: Array) -> Floats:
-    """A source that is its own target adds 0 by itself: no neighbour is nearer to it.
+    """Sum |M ∩ M_T| / |M_T| over the sources, for each target in a block.
 
-    Neighbours are taken four at a time, which saves three in four stores.
+    A source that is the target adds 0, since no neighbour is nearer to it. Neighbours are taken
+    four at a time, which saves three stores in four.
     """
     nearest = np.empty(width, keys.dtype)
     wanted = np.empty(width, keys.dtype)
@@ -110,7 +117,7 @@ def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array, counter:
         for t in range(width):
             nearest[t] = keys[far, t]
         for at in range(start, stop, 4):
-            a, b, c, d = _four(indices, at, stop, far)
+            a, b, c, d = _next_four(indices, at, stop, far)
             for t in range(width):
                 nearest[t] = min(nearest[t], keys[a, t], keys[b, t], keys[c, t], keys[d, t])
         for t in range(width):
@@ -118,7 +125,7 @@ def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array, counter:
             nearest[t] |= 3
             suggested[t] = right[t] = 0
         for at in range(start, stop, 4):
-            a, b, c, d = _four(indices, at, stop, far)
+            a, b, c, d = _next_four(indices, at, stop, far)
             for t in range(width):
                 w, x, y, z = keys[a, t], keys[b, t], keys[c, t], keys[d, t]
                 near, hit = nearest[t], wanted[t]
@@ -130,7 +137,8 @@ def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array, counter:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, int, int, int]:
+def _next_four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, int, int, int]:
+    """Return the next four neighbours, padded past the end of the list."""
     return (
         uint64(indices[at]),
         uint64(indices[at + 1] if at + 1 < stop else padding),
@@ -141,6 +149,7 @@ def _four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, int, i
 
 @njit(cache=True, nogil=True)
 def _count_good_steps(shape: Shape, target_position: Nodes, table: Array) -> Nodes:
+    """Count for each target the sources whose next tree hop gets closer to it."""
     parent, preorder, position, size, _ = shape
     counts = np.zeros(len(target_position), np.int32)
     for node in preorder[1:]:

@@ -61,8 +61,12 @@ def good_bad_ugly(runs: Sequence[Run]) -> GoodBadUgly:
     bests = np.array([run.records[run.best_generation].scores[0] for run in runs])
     winner = runs[criterion.ranking(bests)[0]]
     order = criterion.ranking(np.array([run.records[-1].scores[-1] for run in runs]))
-    bad, ugly = (
-        Choice(runs[at], runs[at].last_generation, runs[at].settings.population - 1)
-        for at in (order[(len(runs) - 1) // 2], order[-1])
+    return GoodBadUgly(
+        good=Choice(winner, winner.best_generation, 0),
+        bad=_worst_final_tree(runs[order[(len(runs) - 1) // 2]]),
+        ugly=_worst_final_tree(runs[order[-1]]),
     )
-    return GoodBadUgly(Choice(winner, winner.best_generation, 0), bad, ugly)
+
+
+def _worst_final_tree(run: Run) -> Choice:
+    return Choice(run, run.last_generation, run.settings.population - 1)

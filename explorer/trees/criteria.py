@@ -1,4 +1,4 @@
-"""What makes one tree better than another."""
+"""The criteria by which trees are compared."""
 
 import math
 from collections.abc import Callable
@@ -120,7 +120,7 @@ class Criterion:
 
 @dataclass(frozen=True)
 class _SearchScore:
-    """A class, so that a criterion still equals itself after pickling."""
+    """A built-in score. Unlike a closure, it still compares equal after pickling."""
 
     name: str
 

@@ -1,7 +1,7 @@
-"""Random numbers in short kernels.
+"""Seeded random numbers for trees and for short numba kernels.
 
-Handing a NumPy generator to a kernel takes longer than mutating a small tree. These kernels take
-a seed from it instead, for numba's own generator, of which each thread has one.
+Passing a NumPy generator to a kernel takes longer than mutating a small tree. Short kernels
+therefore get a seed from it, and use numba's own generator, of which each thread has one.
 """
 
 from functools import lru_cache
@@ -13,7 +13,7 @@ from numpy.random.bit_generator import ISeedSequence
 
 
 class _CachedSeed(ISeedSequence):
-    """The state that NumPy mixes from some words, ready for a PCG64."""
+    """A seed sequence whose PCG64 state is computed once, so that it can be cached."""
 
     def __init__(self, words: tuple[int, ...]) -> None:
         self._state = np.random.SeedSequence(words).generate_state(4, np.uint64)
@@ -25,15 +25,17 @@ class _CachedSeed(ISeedSequence):
 _cached_seed: Any = lru_cache(maxsize=2**11)(_CachedSeed)  # one run's worth
 
 
-def stream(*words: int) -> np.random.Generator:
-    """The same as `default_rng(words)`, but with the slow seeding cached for repeated seeds."""
+def seeded_generator(*words: int) -> np.random.Generator:
+    """Return `default_rng(words)`, but faster for seeds that were used before."""
     return np.random.Generator(np.random.PCG64(_cached_seed(words)))
 
 
 def kernel_seed(rng: np.random.Generator) -> int:
+    """Draw a 32-bit seed for numba's generator."""
     return int(rng.bit_generator.random_raw()) >> 32
 
 
 @njit(cache=True, nogil=True)
 def random_index(count: int) -> int:
+    """Draw a whole number from 0 to `count` − 1."""
     return int(np.random.random() * count)

@@ -13,7 +13,7 @@ from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
 from explorer.trees.criteria import LOCAL_FITNESS, TREE_STEP_FITNESS
-from explorer.trees.draws import stream
+from explorer.trees.draws import seeded_generator
 from explorer.trees.local_search import improve
 from explorer.trees.moves import Kind, Move
 from explorer.trees.operators import crossover, graft, mutate, roulette_shares, tournament_shares
@@ -30,9 +30,9 @@ from explorer.trees.starts import (
 from explorer.trees.tree import Tree
 from explorer.trees.tree_step import best_tree_step_tree
 
-_FEWEST_NODES_FOR_THREADS = 600  # below this, handing work over costs more than the work
+_MIN_NODES_FOR_THREADS = 600  # below this, handing work over costs more than the work
 
-_ROUNDING = 1e-12  # equal trees may differ by this much, which is no gain
+_ROUNDING = 1e-12  # a smaller gain is rounding error
 _SELECTIONS = {"roulette": roulette_shares, "tournament": tournament_shares}
 _CROSSOVERS = {"path": crossover, "graft": graft}
 _DRAWS = 2_000  # to estimate the chances under a user's selection
@@ -80,7 +80,7 @@ class Generation:
 
 
 class StoppingRule:
-    """Follows the best score of each generation, to tell when a run is over."""
+    """Tracks each generation's best score, and tells when the run should stop."""
 
     def __init__(self, settings: Settings, bests: Iterable[float]) -> None:
         self._settings, self._least_cost = settings, np.inf
@@ -119,7 +119,7 @@ def breed(
     criterion(baseline_tree(network))  # builds the distance tables before the threads need them
     if settings.local_search and not network.is_sampled:
         _ = network.distances.reciprocals
-    is_heavy = settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
+    is_heavy = settings.local_search or network.node_count >= _MIN_NODES_FOR_THREADS
     uses_threads = is_heavy and criterion.thread_safe and threads != 1
     with ThreadPoolExecutor(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map
@@ -134,16 +134,18 @@ def breed(
 
 
 def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> Generation:
-    start = _starter(network, settings)
+    start = _start_factory(network, settings)
 
     def scored(position: int) -> tuple[Tree, float]:
-        tree = start(position, stream(settings.first_seed, 0, position))
+        tree = start(position, seeded_generator(settings.first_seed, 0, position))
         return tree, settings.criterion(tree)
 
     return _ranked(0, list(mapper(scored, range(settings.population))), settings)
 
 
-def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.Generator], Tree]:
+def _start_factory(
+    network: Network, settings: Settings
+) -> Callable[[int, np.random.Generator], Tree]:
     """A function that makes the starting tree for a position in the population."""
     match settings.start:
         case Tree() as own:
@@ -158,12 +160,14 @@ def _starter(network: Network, settings: Settings) -> Callable[[int, np.random.G
     given = [baseline_tree(network)]
     if settings.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS):
         given.append(best_tree_step_tree(network))
-    roots = promising_roots(network, stream(settings.first_seed, 0, settings.population))
-    return lambda position, rng: (
-        given[position]
-        if position < len(given)
-        else hub_first_tree(network, roots[(position - len(given)) % len(roots)])
-    )
+    roots = promising_roots(network, seeded_generator(settings.first_seed, 0, settings.population))
+
+    def varied_tree(position: int, rng: np.random.Generator) -> Tree:
+        if position < len(given):
+            return given[position]
+        return hub_first_tree(network, roots[(position - len(given)) % len(roots)])
+
+    return varied_tree
 
 
 def _next_generation(parents: Generation, settings: Settings, mapper: Mapper) -> Generation:
@@ -179,7 +183,7 @@ def _next_generation(parents: Generation, settings: Settings, mapper: Mapper) ->
 
 def select(parents: Generation, settings: Settings) -> Array:
     """The ranks of the trees that mate. Draws are independent, so consecutive ones form pairs."""
-    rng = stream(settings.seed, parents.index + 1, settings.population)
+    rng = seeded_generator(settings.seed, parents.index + 1, settings.population)
     count = settings.population - settings.elite
     if callable(settings.selection):
         return selected_ranks(settings.selection, parents.population, parents.scores, count, rng)
@@ -190,7 +194,7 @@ def selection_shares(parents: Generation, settings: Settings) -> Floats:
     """Each rank's chance to be drawn. For a user's selection it is estimated from many draws."""
     if not callable(settings.selection):
         return _SELECTIONS[settings.selection](parents.scores, settings.criterion)
-    rng = stream(settings.seed, parents.index + 1, settings.population)
+    rng = seeded_generator(settings.seed, parents.index + 1, settings.population)
     ranks = selected_ranks(settings.selection, parents.population, parents.scores, _DRAWS, rng)
     return np.bincount(ranks, minlength=settings.population) / _DRAWS
 
@@ -203,7 +207,7 @@ def mate(
     moves: list[Move] | None = None,
 ) -> list[Tree]:
     """Recombine and mutate the pair at a position. A last tree without a mate only mutates."""
-    rng = stream(settings.seed, index, position)
+    rng = seeded_generator(settings.seed, index, position)
     pair: Sequence[Tree] = mates[position : position + 2]
     if len(pair) == 2 and callable(settings.crossover):
         pair = crossed(settings.crossover, pair[0], pair[1], rng)
@@ -228,9 +232,9 @@ def mate(
 def improve_and_score(
     index: int, settings: Settings, child: Tree, position: int
 ) -> tuple[Tree, float]:
-    """A child after any local search, and its score."""
+    """Apply local search to a child if that is turned on, and score it."""
     if settings.local_search:
-        rng = stream(settings.seed, index, position, 1)
+        rng = seeded_generator(settings.seed, index, position, 1)
         child = improve(child, settings.criterion, rng)
     return child, settings.criterion(child)
 

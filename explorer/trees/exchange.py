@@ -19,18 +19,19 @@ _ROUNDING = 1e-7  # as a share of K; smaller gains are rounding errors of 32-bit
 
 
 def anneal(tree: Tree, temperatures: Floats, rng: np.random.Generator, settle: int = 0) -> Tree:
-    """Try to exchange each edge once at each temperature, then in up to `settle` greedy sweeps.
+    """Anneal by edge exchange: one sweep at each temperature, then up to `settle` greedy ones.
 
-    A temperature is in units of the mean cost of hanging one node one hop further away.
+    A sweep considers replacing each tree edge once. The unit of temperature is the mean cost of
+    moving one node one hop further from all others.
     """
     network = tree.network
     weights, closeness = network.distances.reciprocals, network.distances.closeness
     schedule = np.append(temperatures, np.zeros(settle)) * closeness.mean()
     parent = tree.parent
-    at_once = max(1, 2_000_000 // len(parent) ** 2)  # sweeps between returns to the centroid
-    for first in range(0, len(schedule), at_once):
+    batch = max(1, 2_000_000 // len(parent) ** 2)  # sweeps before rooting at the centroid again
+    for first in range(0, len(schedule), batch):
         parent = centred_shape(parent).parent
-        steps = schedule[first : first + at_once]
+        steps = schedule[first : first + batch]
         if _sweeps(network.indptr, network.indices, weights, closeness, parent, steps, rng):
             break
     return Tree.unchecked(network, parent)
@@ -46,7 +47,7 @@ def _sweeps(
     temperatures: Floats,
     rng: np.random.Generator,
 ) -> bool:
-    """Change `parent` in place, and tell whether a greedy sweep found nothing to gain."""
+    """Change `parent` in place. Return True if a greedy sweep found no improvement."""
     count = len(parent)
     preorder, position, size, depth = index_tree(parent)
     across, running, cost = np.empty(count), np.zeros(count + 1), np.empty(count)
@@ -68,18 +69,20 @@ def _sweeps(
             known[:] = False
             known[top] = known[preorder[0]] = True
             cost[top] = cost[preorder[0]] = 0.0
-            now = _cost(parent[top], shape, first, running, cut, cost, known, climb)
-            inner, outer, least, odds = top, parent[top], now - _ROUNDING * cut, 1.0
+            now = _attachment_cost(parent[top], shape, first, running, cut, cost, known, climb)
+            inner, outer, least, total_weight = top, parent[top], now - _ROUNDING * cut, 1.0
             for at in range(first, stop):
                 a = preorder[at]
                 for link in range(indptr[a], indptr[a + 1]):
                     b = indices[link]
                     if first <= position[b] < stop or (a == top and b == parent[top]):
                         continue
-                    total = _cost(a, shape, first, running, cut, cost, known, climb)
-                    total += _cost(b, shape, first, running, cut, cost, known, climb)
-                    is_drawn, least, odds = heat_bath_step(total, least, odds, temperature, rng)
-                    if is_drawn:
+                    total = _attachment_cost(a, shape, first, running, cut, cost, known, climb)
+                    total += _attachment_cost(b, shape, first, running, cut, cost, known, climb)
+                    is_chosen, least, total_weight = heat_bath_step(
+                        total, least, total_weight, temperature, rng
+                    )
+                    if is_chosen:
                         inner, outer = a, b
             if inner != top or outer != parent[top]:
                 parent[top] = -1
@@ -96,7 +99,7 @@ def _sweeps(
 def _sum_cut_weights(
     shape: Shape, top: int, weights: Array, closeness: Floats, across: Floats, running: Floats
 ) -> None:
-    """Sum each node's weight to the other side along the preorder, into `running`."""
+    """Fill `running` with prefix sums, in preorder, of each node's weight across the cut."""
     parent, preorder, position, size, _ = shape
     count = len(parent)
     for node in range(count):
@@ -118,7 +121,7 @@ def _sum_cut_weights(
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _cost(
+def _attachment_cost(
     node: int,
     shape: Shape,
     dropped: int,
@@ -128,7 +131,10 @@ def _cost(
     known: Array,
     climb: Nodes,
 ) -> float:
-    """A or B at a node, less its value at the top of that side. S begins at position `dropped`."""
+    """Return A or B at a node, relative to the top of its side.
+
+    The subtree S begins at the preorder position `dropped`.
+    """
     steps = 0
     while not known[node]:
         climb[steps], node, steps = node, shape.parent[node], steps + 1

@@ -1,4 +1,4 @@
-"""One mating of a run, move by move, repeated with the run's own operators and seed."""
+"""Replay one mating of a run move by move, with the run's own operators and seed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,7 +37,11 @@ class Scene(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Mating:
-    """`shares` has each rank's chance, and `drawn` the ranks of all mates, two by two."""
+    """One traced mating.
+
+    `shares` has each rank's chance of selection. `drawn` has the ranks of all selected trees, of
+    which consecutive ones form pairs.
+    """
 
     parents: Generation
     shares: Floats
@@ -55,7 +59,7 @@ def pair_count(settings: Settings) -> int:
 
 
 def trace_mating(parents: Generation, settings: Settings, pair: int | None = None) -> Mating:
-    """Follow one pair. By default it is one of two different trees, with a rejected attempt."""
+    """Trace one pair. The default prefers two different trees and a rejected crossover."""
     drawn = select(parents, settings)
     mates, index = [parents.population[rank] for rank in drawn], parents.index + 1
 
@@ -63,13 +67,13 @@ def trace_mating(parents: Generation, settings: Settings, pair: int | None = Non
         moves: list[Move] = []
         return mate(mates, index, settings, 2 * number, moves), moves
 
-    def interest(number: int) -> tuple[bool, bool]:
+    def teaching_value(number: int) -> tuple[bool, bool]:
         mates_differ = len(set(mates[2 * number : 2 * number + 2])) == 2
         cycles = sum(move.kind == Kind.CYCLE for move in mated(number)[1])
         return mates_differ, cycles in (1, 2)
 
     if pair is None:
-        pair = max(range(min(pair_count(settings), 12)), key=interest)
+        pair = max(range(min(pair_count(settings), 12)), key=teaching_value)
     children, moves = mated(pair)
     scored = [
         improve_and_score(index, settings, child, 2 * pair + at)
@@ -83,7 +87,7 @@ def trace_mating(parents: Generation, settings: Settings, pair: int | None = Non
             sentence = f"Edges of {_MATES[at]} are exchanged for as long as that helps."
             scenes.append(replay.change("Local search", sentence, at, child.parent))
     scores = " and ".join(f"{score:.4f}" for _, score in scored)
-    sentence = f"They join generation {index}, beside the elite, with {scores}."
+    sentence = f"They join the elite in generation {index}, and score {scores}."
     scenes.append(replay.scene("The children", sentence))
     return Mating(parents, selection_shares(parents, settings), drawn, pair, tuple(scenes))
 
@@ -93,7 +97,7 @@ def _selection_sentence(settings: Settings, ranks: Array) -> str:
         how = f"your function {settings.own_operators['selection']}"
     else:
         how = "the roulette wheel" if settings.selection == "roulette" else "tournament"
-    sentence = f"Drawn by {how}, from the ranks: {' and '.join(map(str, ranks + 1))}."
+    sentence = f"Drawn by {how}: {' and '.join(f'rank {rank + 1}' for rank in ranks)}."
     if len(ranks) == 1:
         sentence += " Without a mate, this tree only mutates."
     return sentence
@@ -114,7 +118,7 @@ class _Replay:
         self._ringed: tuple[int, ...] = ()
 
     def scene(self, title: str, sentence: str, **marked: Edges) -> Scene:
-        """The host gets the marks, and the other mate shows the path that it gives."""
+        """Make a scene that marks edges in the host, and shows the other mate's path."""
         sides = []
         for at, parent in enumerate(self._trees):
             is_marked = bool(marked) and at == self._host
@@ -178,7 +182,9 @@ class _Replay:
         for tree in self._trees:
             reroot(tree, move.node)
         self._ringed = (move.node,)
-        sentence = f"Both trees now hang from {self._names[move.node]}. Their edges stay the same."
+        sentence = (
+            f"Both trees are now rooted at {self._names[move.node]}. Their edges stay the same."
+        )
         return self.scene("A new root", sentence)
 
     def _attempt(self, move: Move) -> Scene:
@@ -189,7 +195,7 @@ class _Replay:
             for tree, path in zip(self._trees, paths, strict=True)
         ]
         ends = " and ".join(self._names[node] for node in move[1:3])
-        sentence = f"Each tree has one path between {ends}, and offers it to the other."
+        sentence = f"Each tree has one path between {ends}, and gives it to the other."
         return self.scene(f"Attempt {self._attempts}: two paths", sentence)
 
     def _cycle(self, move: Move) -> Scene:
@@ -197,7 +203,7 @@ class _Replay:
         loop = path_between(host, move.other, move.node)
         last = ", and it was the last" if self._attempts == CROSSOVER_ATTEMPTS else ""
         sentence = (
-            f"In {_MATES[self._host]}, {self._names[move.other]} hangs below "
+            f"In {_MATES[self._host]}, {self._names[move.other]} is a descendant of "
             f"{self._names[move.node]}, "
             f"and cannot be its parent. The attempt is undone{last}."
         )
@@ -215,9 +221,9 @@ class _Replay:
         if len(moves) > 1:
             sentence = f"{len(moves):,} more nodes get a new parent in the same way."
         elif old:
-            sentence = f"{child} leaves {self._names[old[0][1]]}, and hangs on {above}."
+            sentence = f"{child} gets the parent {above} in place of {self._names[old[0][1]]}."
         else:
-            sentence = f"{child} hangs on {above} already."
+            sentence = f"{child} already has the parent {above}."
         edges = [move[1:3] for move in moves]
         if moves[0].kind == Kind.INJECTION:
             return self.scene(f"Injection into {host}", sentence, new=edges, old=old)
@@ -233,7 +239,7 @@ class _Replay:
         ]
         self._ringed = (move.node,)
         sentence = (
-            f"Each tree offers its edges among the {move.other:,} nodes nearest to "
+            f"Each tree gives the other its edges among the {move.other:,} nodes nearest to "
             f"{self._names[move.node]}."
         )
         yield self.scene("A neighbourhood", sentence)

@@ -15,8 +15,8 @@ from explorer.trees.tree import Tree
 _LONGEST_CYCLE = 48  # longer ones are left alone, so that a sweep stays linear on deep trees
 
 
-def rehang(tree: Tree, sweeps: int, rng: np.random.Generator) -> Tree:
-    """Hang each subtree on the neighbour that shortens paths the most, for up to so many sweeps."""
+def reattach_subtrees(tree: Tree, sweeps: int, rng: np.random.Generator) -> Tree:
+    """Move each subtree to the parent that shortens paths most, in up to `sweeps` passes."""
     network, shape = tree.network, tree.shape
     closeness = network.distances.closeness
     parent, mass = shape.parent.copy(), subtree_sums(shape, closeness)
@@ -28,13 +28,14 @@ def rehang(tree: Tree, sweeps: int, rng: np.random.Generator) -> Tree:
 
 @njit(cache=True, nogil=True)
 def _sweep(indptr: Nodes, indices: Nodes, parent: Nodes, mass: Floats, order: Nodes) -> int:
+    """Make one pass over the nodes in `order`, in place, and return the number of moves."""
     total, moves = mass.max(), 0
     marked_by, cost_up = np.full(len(parent), -1, np.int32), np.empty(len(parent))
     for top in order:
         if parent[top] < 0:
             continue
         rest, node, cost = total - mass[top], parent[top], 0.0
-        for _ in range(_LONGEST_CYCLE):  # the cost of hanging on each ancestor instead
+        for _ in range(_LONGEST_CYCLE):  # the cost of attaching to each ancestor instead
             marked_by[node], cost_up[node] = top, cost
             cost += 2 * (mass[node] - mass[top]) - rest
             node = parent[node]

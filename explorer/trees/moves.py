@@ -29,7 +29,7 @@ class Move(NamedTuple):
 
 
 def new_log(capacity: int) -> Array:
-    """Room for a kernel's moves. The first row counts them."""
+    """Allocate a log for a kernel's moves. Its first row holds their number."""
     return np.zeros((capacity + 1, 3), np.int32)
 
 
@@ -39,7 +39,7 @@ def read_log(log: Array) -> list[Move]:
 
 @njit(cache=True, nogil=True)
 def log_move(log: Array | None, kind: int, node: int, other: int) -> None:
-    """Without a log this compiles to nothing."""
+    """Append a move to the log. With no log, numba compiles this to nothing."""
     if log is not None:
         log[0, 0] += 1
         row = log[0, 0]

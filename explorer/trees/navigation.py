@@ -1,4 +1,4 @@
-"""Decentralized search: walking a network towards a target with only a guide's hints."""
+"""Decentralized search: walk towards a target, knowing only a guide's estimates of distance."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias, runtime_checkable
@@ -18,7 +18,7 @@ from explorer.trees.tree import Tree
 
 @runtime_checkable
 class PairDistances(Protocol):
-    """What a hierarchy of regions offers as a guide, without a table of all pairs."""
+    """A guide that computes distances on demand, as a hierarchy of regions does."""
 
     @property
     def ids(self) -> pd.Index: ...
@@ -31,7 +31,7 @@ AnyGuide: TypeAlias = Tree | PairDistances | Guide | pd.DataFrame | None
 
 # Each strategy's chance of a random first step. It halves with every step.
 STRATEGIES = (("greedy", 0.0), ("ε-greedy", 0.8))
-_FEWEST_HOPS_ALLOWED = 20
+_MIN_HOPS_ALLOWED = 20
 
 
 def tree_guide(tree: Tree) -> Guide:
@@ -43,7 +43,7 @@ def no_guide(network: Network) -> Guide:
 
 
 def category_guide(network: Network, categories: Mapping[str, Sequence[tuple[str, ...]]]) -> Guide:
-    """Steps through a category tree between the nearest two categories of a node and the target.
+    """Guide by the distance in a category tree between a node's and the target's categories.
 
     `categories` gives each id's paths from the top category down.
     A node without a category counts as farthest.
@@ -59,7 +59,8 @@ def category_guide(network: Network, categories: Mapping[str, Sequence[tuple[str
 
     def guide(target: int) -> Array:
         estimates = np.full(network.node_count, np.inf)
-        if (own := category[nodes == target]).size:
+        own = category[nodes == target]
+        if own.size:
             np.minimum.at(estimates, nodes, apart[own].min(axis=0)[category])
         return estimates
 
@@ -67,8 +68,8 @@ def category_guide(network: Network, categories: Mapping[str, Sequence[tuple[str
 
 
 def hop_limit(network: Network) -> int:
-    """When a search gives up: after four times the diameter, and at least 20 hops."""
-    return max(_FEWEST_HOPS_ALLOWED, 4 * network.distances.diameter)
+    """Return the hops after which a search fails: four times the diameter, and at least 20."""
+    return max(_MIN_HOPS_ALLOWED, 4 * network.distances.diameter)
 
 
 def search(
@@ -79,7 +80,7 @@ def search(
     rng: np.random.Generator,
     epsilon: float = 0.0,
 ) -> list[int]:
-    """The route of one search. It has failed if it does not end at the target.
+    """Return the route of one search. It has failed if it does not end at the target.
 
     The searcher steps to the target if it is a neighbour. Otherwise it takes the unvisited
     neighbour with the lowest estimate, with ties at random, or a random one with chance `epsilon`.
@@ -148,7 +149,7 @@ def compare_guides(
     1.0
     """
     network = require_dataset(data).network
-    distances, rng = network.unseen_distances, np.random.default_rng(seed)
+    distances, rng = network.held_out_distances, np.random.default_rng(seed)
     columns = rng.integers(len(distances.targets), size=require_whole("pairs", pairs, 2, 10**6))
     targets = distances.targets[columns]
     sources = (targets + rng.integers(1, network.node_count, size=pairs)) % network.node_count

@@ -1,4 +1,4 @@
-"""Selection, recombination and mutation: the paper's (sections 4.4 to 4.6), and two more."""
+"""Selection, crossover and mutation: the paper's (sections 4.4 to 4.6), tournament and graft."""
 
 import numpy as np
 from numba import njit
@@ -9,14 +9,14 @@ from explorer.data.shape import reroot
 from explorer.trees.criteria import Criterion
 from explorer.trees.draws import kernel_seed, random_index
 from explorer.trees.moves import Kind, Move, log_move, new_log, read_log
-from explorer.trees.spanning import first_spanning_tree
+from explorer.trees.spanning import kruskal_tree
 from explorer.trees.tree import Tree
 
 CROSSOVER_ATTEMPTS = 10
 
 
 def roulette_shares(scores: Floats, criterion: Criterion) -> Floats:
-    """Each tree's chance at a spin: in proportion to its score, or to 1/score if lower is better.
+    """Return each tree's chance, in proportion to its score, or 1/score if lower is better.
 
     Proportions mean nothing once a score is zero or negative, as a user's criterion may be.
     Shares then go by rank.
@@ -41,9 +41,9 @@ def tournament_shares(scores: Floats, criterion: Criterion) -> Floats:
 def graft(
     first: Tree, second: Tree, rng: np.random.Generator, moves: list[Move] | None = None
 ) -> tuple[Tree, Tree]:
-    """Give each tree the other's edges within one neighbourhood, and keep its own where they fit.
+    """Give each tree the other's edges in one neighbourhood, and keep its own where they fit.
 
-    Trees that are good in different parts of a network can so pass on both.
+    In this way two trees that are good in different parts of the network can pass on both parts.
     """
     network, count = first.network, len(first.parent)
     nearest, _ = breadth_first_order(network.graph, int(rng.integers(count)))
@@ -53,7 +53,7 @@ def graft(
 
     def child(host: Tree, donor: Tree) -> Tree:
         own, other = rng.permutation(count - 1), rng.permutation(count - 1)
-        return first_spanning_tree(
+        return kruskal_tree(
             network, _candidate_edges(donor.parent, other, inside, host.parent, own)
         )
 
@@ -97,7 +97,10 @@ def mutate(
 
 @njit(cache=True, nogil=True)
 def _candidate_edges(donor: Nodes, other: Array, inside: Array, host: Nodes, own: Array) -> Nodes:
-    """The donor's edges inside, and then all of the host's, in the orders `other` and `own`."""
+    """List the donor's edges inside the neighbourhood, and then all of the host's.
+
+    `other` is the order of the donor's edges, and `own` that of the host's.
+    """
     edges, listed = np.empty((2 * len(host), 2), np.int32), 0
     for parent, order, takes_all in ((donor, other, False), (host, own, True)):
         root = 0
@@ -134,7 +137,7 @@ def _crossover(first: Nodes, second: Nodes, seed: int, log: Array | None) -> tup
 
 @njit(cache=True, nogil=True)
 def inject_path(donor: Nodes, host: Nodes, start: int, end: int, log: Array | None = None) -> bool:
-    """Copy the donor's relations between two nodes into the host, nearest the root first.
+    """Copy the donor's path between two nodes into the host, nearest the root first.
 
     Stop and return False at the first relation that would close a cycle.
     """
@@ -149,7 +152,7 @@ def inject_path(donor: Nodes, host: Nodes, start: int, end: int, log: Array | No
         start, start_depth = donor[start], start_depth - 1
     for at in range(length - 1, -1, -1):
         child = path[at]
-        if host[child] != donor[child] and _is_below(host, donor[child], child):
+        if host[child] != donor[child] and _is_descendant(host, donor[child], child):
             log_move(log, Kind.CYCLE.value, child, donor[child])
             return False
         log_move(log, Kind.INJECTION.value, child, donor[child])
@@ -165,7 +168,7 @@ def _mutate(
     genes, untried = np.empty(len(parent), np.int32), np.empty(len(parent), np.int32)
     drawn = 0
     for node in range(len(parent)):
-        if np.random.random() < rate and parent[node] >= 0:  # shuffled as they come
+        if np.random.random() < rate and parent[node] >= 0:  # an inside-out shuffle
             slot = random_index(drawn + 1)
             genes[drawn] = genes[slot]
             genes[slot], drawn = node, drawn + 1
@@ -178,7 +181,7 @@ def _mutate(
             pick = random_index(left)
             candidate = untried[pick]
             untried[pick] = untried[left - 1]
-            if candidate != parent[child] and not _is_below(parent, candidate, child):
+            if candidate != parent[child] and not _is_descendant(parent, candidate, child):
                 log_move(log, Kind.MUTATION.value, child, candidate)
                 parent[child] = candidate
                 break
@@ -193,7 +196,7 @@ def _depth(parent: Nodes, node: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _is_below(parent: Nodes, node: int, ancestor: int) -> bool:
+def _is_descendant(parent: Nodes, node: int, ancestor: int) -> bool:
     while node >= 0 and node != ancestor:
         node = parent[node]
     return node >= 0

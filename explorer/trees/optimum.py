@@ -1,4 +1,4 @@
-"""Provably best trees, where they are within reach."""
+"""Provably best trees, for the networks and criteria where they can be computed."""
 
 import numpy as np
 from numba import njit
@@ -10,15 +10,15 @@ from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 from explorer.trees.tree_step import best_tree_step_tree
 
-MOST_NODES = 16
+MAX_OPTIMUM_NODES = 16
 
 
 def known_optimum(network: Network, criterion: Criterion) -> Tree | None:
-    """A tree that no other beats, or None.
+    """Return a provably best tree, or None if none is known.
 
-    For tree-step fitness that is any network whose distances are all known. For stretch it is a
-    network of up to 16 nodes, or one of a family in which a breadth-first tree is best. A network
-    that is a tree has no other, under any criterion.
+    For tree-step fitness, one is known on any network with exact distances. For stretch, one is
+    known on up to 16 nodes, and on families in which a breadth-first tree is best. A network that
+    is itself a tree has only one spanning tree.
     """
     if network.edge_count < network.node_count:
         return baseline_tree(network)
@@ -30,11 +30,11 @@ def known_optimum(network: Network, criterion: Criterion) -> Tree | None:
         return None
     if _breadth_first_is_best(network):
         return baseline_tree(network)
-    return _least_stretch_tree(network) if network.node_count <= MOST_NODES else None
+    return _least_stretch_tree(network) if network.node_count <= MAX_OPTIMUM_NODES else None
 
 
 def gap(score: float, optimum: float) -> float:
-    """How far a score is from the optimum, as a share of it.
+    """Return the distance of a score from the optimum, as a share of the optimum.
 
     >>> gap(1.5, 1.2)
     0.25
@@ -57,8 +57,11 @@ def _breadth_first_is_best(network: Network) -> bool:
 
 
 def _least_stretch_tree(network: Network) -> Tree:
-    """Total stretch is the sum over tree edges of the 1/d-weight of their cut, so the best tree on
-    each set of nodes follows from those on its subsets, in time 3^n."""
+    """Find the tree of least stretch by dynamic programming over subsets, in time 3^n.
+
+    Total stretch is the sum over tree edges of the 1/d-weight of their cut, so the best tree on a
+    set of nodes follows from the best trees on its subsets.
+    """
     count = network.node_count
     members = np.arange(2**count)[:, None] >> np.arange(count) & 1
     table = network.distances.table
@@ -79,7 +82,11 @@ def _least_stretch_tree(network: Network) -> Tree:
 
 @njit(cache=True, nogil=True)
 def _best_branches(cuts: Floats, indptr: Nodes, indices: Nodes) -> tuple[Array, Array]:
-    """For a set and a root in it, a branch of the best tree; for one outside, where it joins."""
+    """Fill the tables from which the best tree is rebuilt. Sets of nodes are bit masks.
+
+    `branch_of[set, root]` is one subtree below the root in the best tree on that set. `top_of[set,
+    node]` is the member through which the set is best attached to an outside node.
+    """
     count = len(indptr) - 1
     rooted = np.full((count, len(cuts)), np.inf)
     hung = np.full((count, len(cuts)), np.inf)

@@ -30,10 +30,10 @@ class Record(NamedTuple):
 
 
 def add_record(records: list[Record], generation: Generation) -> None:
-    """Record a generation, if it is the next."""
+    """Append a generation's record, unless it has been recorded already."""
     if generation.index == len(records):
         if records and records[-1].best is not generation.best:
-            records[-1].best.slim()
+            records[-1].best.clear_cache()
         records.append(Record(generation.best, generation.scores))
 
 

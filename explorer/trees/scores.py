@@ -41,10 +41,10 @@ def score_shape(name: str, shape: Shape, network: Network, distances: Distances)
     if name == "stretch":
         # Most of the noise is in how deep the sampled targets happen to hang. That is known for
         # every node, so a regression takes it out; otherwise a search would overfit.
-        guess = _total_tree_distances(shape) * network.distances.closeness
-        sampled = guess[distances.targets]
+        covariate = _total_tree_distances(shape) * network.distances.closeness
+        sampled = covariate[distances.targets]
         slope = np.cov(sampled, means)[0, 1] / sampled.var(ddof=1) if np.ptp(sampled) else 0.0
-        means = means - slope * (sampled - guess.mean())
+        means = means - slope * (sampled - covariate.mean())
     unsampled = 1 - len(means) / network.node_count
     return Score(float(means.mean()), float(np.sqrt(unsampled * means.var(ddof=1) / len(means))))
 

@@ -109,7 +109,7 @@ class Settings:
         return cls(method, criterion, **given)
 
     def changed(self, name: str, value: Any) -> "Settings":
-        """The same with one other value. An elite or crossover at its default follows it."""
+        """Return a copy with one setting changed. A default elite or crossover adapts to it."""
         usual = Settings.of(self.method, self.criterion, population=self.population)
         elite = None if self.elite == usual.elite else self.elite
         crossover = None if self.crossover == usual.crossover else self.crossover

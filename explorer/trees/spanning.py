@@ -8,14 +8,14 @@ from explorer.data.network import Network
 from explorer.trees.tree import Tree
 
 
-def first_spanning_tree(network: Network, edges: Nodes) -> Tree:
-    """Take each edge in turn that closes no cycle. Together the edges must connect the network."""
+def kruskal_tree(network: Network, edges: Nodes) -> Tree:
+    """Keep each edge in turn unless it closes a cycle. The edges must span the network."""
     return Tree.unchecked(network, _kruskal(edges, np.arange(network.node_count, dtype=np.int32)))
 
 
 @njit(cache=True, nogil=True)
 def _kruskal(edges: Nodes, leader: Nodes) -> Nodes:
-    """The parents, with node 0 as the root."""
+    """Return the parents, with node 0 as the root. `leader` is the union-find array."""
     degree, parent = np.zeros_like(leader), np.zeros_like(leader)
     for at in range(len(edges)):
         a, b = edges[at, 0], edges[at, 1]

@@ -10,8 +10,8 @@ from explorer.errors import ExplorerError
 from explorer.trees.criteria import STRETCH
 from explorer.trees.tree import Tree
 
-_ROOTS_OF_A_KIND = 10
-_MOST_DEPTH_FIRST_NODES = 200_000
+_ROOTS_PER_RANKING = 10
+_MAX_DEPTH_FIRST_NODES = 200_000
 
 
 def breadth_first_tree(network: Network, root: int) -> Tree:
@@ -27,9 +27,9 @@ def baseline_tree(network: Network) -> Tree:
 
 def depth_first_tree(network: Network, rng: np.random.Generator) -> Tree:
     """The tree of a depth-first search from a random root, with neighbours in random order."""
-    if network.node_count > _MOST_DEPTH_FIRST_NODES:
+    if network.node_count > _MAX_DEPTH_FIRST_NODES:
         raise ExplorerError(
-            f"A depth-first start is limited to {_MOST_DEPTH_FIRST_NODES:,} nodes: mutating such "
+            f"A depth-first start is limited to {_MAX_DEPTH_FIRST_NODES:,} nodes: mutating such "
             "a deep tree takes time that grows with the square of its size. Choose another start."
         )
     root = int(rng.integers(network.node_count))
@@ -37,20 +37,20 @@ def depth_first_tree(network: Network, rng: np.random.Generator) -> Tree:
 
 
 def random_tree(network: Network, rng: np.random.Generator) -> Tree:
-    """One of all spanning trees, each as likely as any other (Wilson, 1996)."""
+    """Draw a spanning tree uniformly at random (Wilson, 1996)."""
     root = int(network.degrees.argmax())  # any root will do, and walks find a hub soonest
     return Tree.unchecked(network, _loop_erased_walks(network.indptr, network.indices, root, rng))
 
 
 def hub_first_tree(network: Network, root: int) -> Tree:
-    """The shortest-path tree in which each node hangs on its best-connected possible parent."""
+    """Build the shortest-path tree that gives each node its parent of highest degree."""
     return Tree.unchecked(network, _hub_first(network.indptr, network.indices, root))
 
 
 def promising_roots(network: Network, rng: np.random.Generator) -> list[int]:
-    """Central, well-connected and random nodes, by the stretch of their trees from low to high."""
+    """List central, high-degree and random nodes, best first by their trees' stretch."""
     rankings = (-network.distances.closeness, -network.degrees, rng.random(network.node_count))
-    roots = np.unique([np.argsort(key, kind="stable")[:_ROOTS_OF_A_KIND] for key in rankings])
+    roots = np.unique([np.argsort(key, kind="stable")[:_ROOTS_PER_RANKING] for key in rankings])
     return sorted(roots.tolist(), key=lambda root: STRETCH(hub_first_tree(network, root)))
 
 

@@ -7,7 +7,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.distances import Distances
 from explorer.data.shape import Shape
 
-_TWIG = 16  # nodes in a subtree whose pairs are looked up one by one
+_SMALL_SUBTREE = 16  # nodes in a subtree whose pairs are looked up one by one
 
 
 def stretch(shape: Shape, distances: Distances) -> float:
@@ -24,13 +24,15 @@ def stretch(shape: Shape, distances: Distances) -> float:
     shared = np.zeros(count, np.int16)
     groups = np.empty((3, count), np.int32)
     tables = distances.table, distances.closeness, reciprocals, denominator
-    total = _total(shape[:], *tables, sums, shared, groups)  # numba takes a plain tuple faster
+    total = _sum_stretch(
+        shape[:], *tables, sums, shared, groups
+    )  # numba takes a plain tuple faster
     # Rounding must not report a perfect tree as better than perfect.
     return max(1.0, total / (count * (count - 1)))
 
 
 @njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-def _total(
+def _sum_stretch(
     shape: tuple[Nodes, ...],
     table: Array,
     closeness: Floats,
@@ -40,8 +42,10 @@ def _total(
     shared: Array,
     groups: Array,
 ) -> float:
-    """Indices are unsigned, since a check for negative ones would keep loops from being vectorised.
-    Nothing is allocated, so references need no counting (`_nrt`), which took a quarter of the time.
+    """Sum d_T / d over all ordered pairs. A "fork" is the root or a node with a large subtree.
+
+    Indices are unsigned, since a check for negative ones would keep loops from being vectorised.
+    Nothing is allocated, so reference counting (`_nrt`), which took a quarter of the time, is off.
     """
     parent, preorder, position, size, depth = shape
     most_rows = 32_767 // max(denominator, 1)
@@ -52,15 +56,15 @@ def _total(
     for step in range(1, len(parent)):
         node = preorder[step]
         highest[node] = -1
-        fork_of[node] = node if size[node] > _TWIG else fork_of[parent[node]]
+        fork_of[node] = node if size[node] > _SMALL_SUBTREE else fork_of[parent[node]]
     for node in range(len(parent)):  # lists each fork's nodes from the highest down
         apart += depth[node] * closeness[node]
         lower[node], highest[fork_of[node]] = highest[fork_of[node]], node
     for step in range(1, len(parent)):
         fork = preorder[step]
-        if size[fork] <= _TWIG:
-            if parent[fork] == preorder[0] or size[parent[fork]] > _TWIG:
-                together += _within_twig(shape, step, table, reciprocals, denominator)
+        if size[fork] <= _SMALL_SUBTREE:
+            if parent[fork] == preorder[0] or size[parent[fork]] > _SMALL_SUBTREE:
+                together += _within_small_subtree(shape, step, table, reciprocals, denominator)
             continue
         while current != parent[fork]:
             for at in range(position[current], position[current] + size[current]):
@@ -88,10 +92,10 @@ def _total(
 
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
-def _within_twig(
+def _within_small_subtree(
     shape: tuple[Nodes, ...], first: int, table: Array, reciprocals: Array, denominator: int
 ) -> float:
-    """Sum the shared depth below the twig's parent, over d, for the pairs in a twig."""
+    """Sum shared depth / d over the pairs in a small subtree, with depth from its parent."""
     _, preorder, _, size, depth = shape
     stop, above, total = first + size[preorder[first]], depth[preorder[first]] - 1, 0.0
     for one in range(first, stop):
@@ -122,7 +126,7 @@ def _add_row(sums: Array, source: int, table: Array, reciprocals: Array, denomin
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
 def _add_four_rows(sums: Array, a: int, b: int, c: int, d: int, reciprocals: Array) -> None:
-    """For sources a > b > c > d. Reading four rows at once is faster than one by one."""
+    """Add the rows of four sources a > b > c > d, which is faster than one at a time."""
     first, second = a * (a - 1) // 2, b * (b - 1) // 2
     third, fourth = c * (c - 1) // 2, d * (d - 1) // 2
     for t in range(d):
@@ -136,14 +140,14 @@ def _add_four_rows(sums: Array, a: int, b: int, c: int, d: int, reciprocals: Arr
 
 @njit(cache=True, nogil=True, error_model="numpy", inline="always")
 def _flush_sums(sums: Array, shared: Array, width: int, denominator: int, bound: int) -> float:
-    """Multiply the sums by the shared depths, and clear them."""
+    """Return the dot product of `sums` and the shared depths, and reset `sums` to zero."""
     total = 0.0
     if not denominator:
         for target in range(width):
             total += sums[uint64(target)] * shared[uint64(target)]
             sums[uint64(target)] = 0
         return total
-    piece = (2**31 - 1) // (denominator * bound)  # so many products fit in 32 bits
+    piece = (2**31 - 1) // (denominator * bound)  # this many products fit in 32 bits
     for start in range(0, width, piece):
         part = int32(0)
         for offset in range(min(piece, width - start)):

@@ -12,7 +12,7 @@ HUB_SHARE = 0.75
 
 @dataclass(frozen=True, eq=False)
 class Structure:
-    """Arrays have one entry a node. Hubs are node numbers, the most central first.
+    """Measures of a tree. Arrays are indexed by node number; hubs are listed most central first.
 
     `betweenness` is the share of pairs of other nodes whose path runs through a node (eq. 10).
     `depth` counts hops from the main hub, which is the node of highest betweenness.

@@ -208,7 +208,7 @@ class Tree:
         """
         network = self.network
         name = require_choice("The score", name.replace("-", "_"), SCORE_NAMES)
-        distances = network.distances if in_search else network.unseen_distances
+        distances = network.distances if in_search else network.held_out_distances
         if (name, distances) not in self._scores:
             self._scores[name, distances] = score_shape(name, self.shape, network, distances)
         return self._scores[name, distances]
@@ -222,7 +222,7 @@ class Tree:
         """The tree's `degree`, `betweenness` and `depth` by node number, its hubs and diameter."""
         return measure_structure(self.shape)
 
-    def slim(self) -> None:
+    def clear_cache(self) -> None:
         """Free the cached `shape` and `structure`, which take ten times the parents' memory.
 
         They are computed again when they are next needed.
@@ -231,7 +231,7 @@ class Tree:
         --------
         >>> import explorer as ex
         >>> tree = ex.baseline(ex.load("florentine"))
-        >>> tree.slim()
+        >>> tree.clear_cache()
         """
         self.__dict__.pop("shape", None)
         self.__dict__.pop("structure", None)

@@ -11,19 +11,22 @@ from numba import njit
 
 from explorer.data.arrays import Array, Nodes
 from explorer.data.network import Network
-from explorer.trees.spanning import first_spanning_tree
+from explorer.trees.spanning import kruskal_tree
 from explorer.trees.tree import Tree
 
 
 def best_tree_step_tree(network: Network, edges: Nodes | None = None) -> Tree:
     """The tree of highest tree-step fitness among those made of `edges` (by default, of any)."""
-    edges, table = network.edges if edges is None else edges, network.distances.table
+    if edges is None:
+        edges = network.edges
+    table = network.distances.table
     worth = _differences(edges, table) - table.sum(axis=1, dtype=np.int64)[edges].sum(axis=1)
-    return first_spanning_tree(network, edges[np.argsort(-worth, kind="stable")])
+    return kruskal_tree(network, edges[np.argsort(-worth, kind="stable")])
 
 
 @njit(cache=True, nogil=True)
 def _differences(edges: Nodes, table: Array) -> Array:
+    """Count for each edge the targets that are not equally far from its two ends."""
     counts = np.empty(len(edges), np.int64)
     for at in range(len(edges)):
         x, y = edges[at, 0], edges[at, 1]

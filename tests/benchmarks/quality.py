@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 import explorer as ex
-from explorer.trees.spanning import first_spanning_tree
+from explorer.trees.spanning import kruskal_tree
 from explorer.trees.starts import breadth_first_tree, random_tree
 from tests.benchmarks.measure import report
 
@@ -48,7 +48,7 @@ def minimum(network, at):
     weights = noise / network.degrees[network.edges].prod(axis=1, dtype=float)
     links = sparse.csr_array((weights, network.edges.T), shape=network.adjacency.shape)
     edges = np.column_stack(minimum_spanning_tree(links).tocoo().coords)
-    return first_spanning_tree(network, edges.astype(np.int32))
+    return kruskal_tree(network, edges.astype(np.int32))
 
 
 CONTESTANTS = {

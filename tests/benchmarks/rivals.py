@@ -13,7 +13,7 @@ from scipy import sparse
 from sknetwork.hierarchy import Paris
 
 import explorer as ex
-from explorer.regions.ancestors import joining_merges
+from explorer.regions.ancestors import lowest_common_merges
 from explorer.regions.merges import Merges
 from tests.benchmarks.measure import report, timed
 from tests.planted import Planted, plant, plant_trips
@@ -40,7 +40,7 @@ def modularity(flows, labels, resolution=1.0):
 def best_modularities(flows, linkage):
     """At each resolution, that of the best of all the sections of a hierarchy."""
     flows, parts = flows.tocoo() / flows.sum(), linkage[:, :2].astype(np.int32)
-    merges = joining_merges(parts, *(ends.astype(np.int64) for ends in flows.coords))
+    merges = lowest_common_merges(parts, *(ends.astype(np.int64) for ends in flows.coords))
     inside = np.bincount(merges, flows.data, len(parts)).cumsum()
     out, into = (flows.sum(axis=axis).tolist() for axis in (1, 0))
     expected = [np.dot(out, into)]

@@ -42,7 +42,7 @@ def find(file_name: str) -> Path | None:
 
 
 def fetch(remote: Remote, progress: Progress | None = None) -> Path:
-    """Download a file into the cache. It arrives there whole and readable, or not at all.
+    """Download a file into the cache atomically, after checking that it is readable.
 
     Without `progress`, a bar is drawn on standard error.
     """

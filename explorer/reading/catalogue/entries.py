@@ -29,7 +29,7 @@ _WIKISPEEDIA = ReadOptions(layout="edges", header="no", separator="tab", encodin
 
 @dataclass(frozen=True)
 class Entry:
-    """A data set's description, and either its maker or the place where it is published."""
+    """A data set's description, and either a function that builds it or its download address."""
 
     label: str
     credit: str
@@ -74,7 +74,7 @@ def at_hand(name: str) -> bool:
 
 
 def label_of(dataset: Dataset) -> str:
-    """What the app calls a data set. Only those of the catalogue come with a credit."""
+    """Return the name that the app shows for a data set."""
     name, comma, sample = dataset.title.partition(",")
     is_listed = dataset.credit and name in CATALOGUE
     return CATALOGUE[name].label + comma + sample if is_listed else dataset.title

@@ -1,4 +1,4 @@
-"""A graph as its file or object lists it, and from there to links."""
+"""A graph as read from a file or an object, and its conversion to links."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -128,7 +128,7 @@ def _weight_text(value: Any) -> str:
 
 
 def _with_direction(links: Links, kinds: Array, options: ReadOptions) -> Links:
-    """Beside arcs, an undirected edge runs both ways. Among its like, parallel edges add up."""
+    """Settle direction: in a mixed graph an undirected edge runs both ways. Repeats add up."""
     said = set(kinds.tolist())
     sources, targets = links.sources, links.targets
     if True in said and False in said and options.direction != "undirected":
@@ -152,7 +152,7 @@ def _with_direction(links: Links, kinds: Array, options: ReadOptions) -> Links:
 
 
 def by_name(graphs: list[tuple[str | None, Graph]]) -> dict[str, Graph]:
-    """The graphs of one file. They go by number unless each has a name of its own."""
+    """Key the graphs of one file by name, or by number if the names are not unique."""
     if not graphs:
         raise ValueError("it holds no graph")
     names = [name or "" for name, _ in graphs]

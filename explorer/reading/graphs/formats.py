@@ -56,7 +56,9 @@ def _gml(file: File, options: ReadOptions) -> dict[str, Graph]:
     text = file.text(options.encoding, notes)
     # networkx would read 2e-05 as 2, followed by the key e.
     text = re.sub(
-        rf"{_GML_TEXT}|(?<![\w.])(\d+)(?=[eE][-+]?\d)", lambda at: at[0] + "." * bool(at[1]), text
+        rf"{_GML_TEXT}|(?<![\w.])(\d+)(?=[eE][-+]?\d)",
+        lambda at: f"{at[0]}." if at[1] else at[0],
+        text,
     )
     starts = [at.start() for at in re.finditer(rf"{_GML_TEXT}|\b(graph)\s*\[", text) if at[1]]
     # Each graph keeps the lines above it, so that an error has the right line.
@@ -68,7 +70,7 @@ def _gml(file: File, options: ReadOptions) -> dict[str, Graph]:
 
 
 def _gml_graph(title: str, text: str, notes: list[str]) -> Graph:
-    """It is parsed as a directed multigraph, which keeps repeated edges and the order of ends."""
+    """Parse GML as a directed multigraph, which keeps repeated edges and the order of ends."""
     import networkx as nx
 
     said = re.search(r"\bdirected\s+(\d)", text)

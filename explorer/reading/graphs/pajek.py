@@ -25,7 +25,7 @@ _NOT_NETWORKS = ("partition", "vector", "permutation", "cluster", "hierarchy")
 
 @dataclass
 class _Network:
-    """Until all labels are known, the ends of `edges` are the vertices' numbers."""
+    """A network being parsed. Edges hold vertex numbers until all labels are known."""
 
     name: str = ""
     labels: dict[str, str] = field(default_factory=dict)
@@ -63,7 +63,7 @@ class _Network:
         return str(_number(word, len(self.labels)))
 
     def graph(self, title: str, notes: list[str]) -> Graph:
-        """Labels are the ids, unless two are alike."""
+        """Build the graph. Labels become the ids, unless two of them are equal."""
         labels = self.labels
         if len(set(labels.values())) < len(labels):
             return Graph(title, labels, self.edges, list(notes))

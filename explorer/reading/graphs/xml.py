@@ -73,7 +73,7 @@ def _gexf_graph(title: str, top: Element) -> Graph:
 
 
 def _attribute_values(edge: Element, titles: dict[str, str]) -> Iterator[tuple[str, Any]]:
-    """An attribute that changes over time gives a list."""
+    """Read an element's attributes. One that changes over time gives a list."""
     found: dict[str, list[str]] = {}
     for value in edge.iterfind("attvalues/attvalue"):
         key = value.get("for") or value.attrib["id"]
@@ -83,7 +83,7 @@ def _attribute_values(edge: Element, titles: dict[str, str]) -> Iterator[tuple[s
 
 
 def _parsed(file: File) -> Element:
-    """Without namespaces, which programs spell in many ways."""
+    """Parse XML and strip its namespaces, which differ between programs."""
     root = fromstring(file.data.lstrip())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

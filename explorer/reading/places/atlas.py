@@ -24,10 +24,10 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets/data"
 ATLASES = {"us-states": "US states", "us-counties": "US counties", "countries": "countries"}
 TERRITORIES = ("PR", "VI")
-_MOST_PLACES = 4_000
-_LEAST_SHARE = 0.8
-_FEWEST_BARE_NUMBERS = 20
-_FEWEST_BARE_NAMES = 60
+_MAX_PLACES = 4_000
+_MIN_SHARE = 0.8
+_MIN_BARE_NUMBERS = 20
+_MIN_BARE_NAMES = 60
 _COUNTY_YEAR = 2017
 # FIPS codes of other years, and the county that each was renamed to, joined or split from.
 _RENAMED_COUNTIES = {
@@ -40,7 +40,7 @@ _FILLER = re.compile(r"\b(the|and|county|parish|borough|census area|municipio|mu
 
 
 def loose_key(text: str) -> str:
-    """What is left of a name or code without case, accents, punctuation and leading zeros.
+    """Normalise a name or code: drop case, accents, punctuation and leading zeros.
 
     >>> loose_key("Côte d'Ivoire"), loose_key("06037"), loose_key("Saint Mary's County")
     ('cotedivoire', '6037', 'stmarys')
@@ -53,7 +53,7 @@ def loose_key(text: str) -> str:
 
 @cache
 def _features(atlas: str) -> tuple[dict[str, Any], ...]:
-    """Properties, with the geometry as text until it is needed."""
+    """Load an atlas's features. Geometries stay unparsed text until they are needed."""
     with gzip.open(ASSETS / f"{atlas}.jsonl.gz", "rt", encoding="utf-8") as lines:
         rows = (line.split("\t") for line in lines)
         return tuple(
@@ -83,7 +83,7 @@ def _rows_by_key(atlas: str) -> dict[str, int]:
 
 
 def _match(ids: Sequence[str], atlas: str) -> list[int | None]:
-    """Each id's row in an atlas. Bare names of counties are sought in the state that has most."""
+    """Find each id's row in an atlas. Seek counties without a state in the likeliest one."""
     keys, rows = [loose_key(id_) for id_ in ids], _rows_by_key(atlas)
     state = ""
     if atlas == "us-counties" and not all(key in rows for key in keys):
@@ -98,7 +98,7 @@ def _match(ids: Sequence[str], atlas: str) -> list[int | None]:
 
 
 def _is_marked_code(id_: str) -> bool:
-    """Publishers mark their own codes, such as *ST for stateless, which is not São Tomé."""
+    """Detect a publisher's own code, such as *ST for stateless, which is not São Tomé."""
     return len(id_) <= 4 and not id_.replace(".", "").isalnum()
 
 
@@ -110,24 +110,24 @@ def is_country(id_: str) -> bool:
     return not id_.isdecimal() and _match([id_], "countries") != [None]
 
 
-def _likelihood(ids: Sequence[str], atlas: str) -> float:
-    """The share of ids in an atlas, or 0 where that may be chance, as with nodes 1, 2, 3."""
+def _match_share(ids: Sequence[str], atlas: str) -> float:
+    """Return the share of ids in an atlas, or 0 if they may match by chance, as 1, 2, 3 do."""
     rows = [row for row in _match(ids, atlas) if row is not None]
     if atlas == "us-counties":
         known = len(rows) + sum(bool(_PLANNING_REGION.fullmatch(id_)) for id_ in ids)
-        is_known = bool(rows) and known >= _LEAST_SHARE * len(ids)
+        is_known = bool(rows) and known >= _MIN_SHARE * len(ids)
         return known / len(ids) if is_known and _are_counties(ids, rows) else 0.0
     share = len(set(rows)) / len(ids)
     if all(id_.isdecimal() for id_ in ids):
-        are_codes = any(id_[0] == "0" for id_ in ids) or len(ids) >= _FEWEST_BARE_NUMBERS
-        return share * (are_codes and share > 0.95)
-    return share * (share >= _LEAST_SHARE)
+        are_codes = any(id_[0] == "0" for id_ in ids) or len(ids) >= _MIN_BARE_NUMBERS
+        return share if are_codes and share > 0.95 else 0.0
+    return share if share >= _MIN_SHARE else 0.0
 
 
 def _are_counties(ids: Sequence[str], rows: list[int]) -> bool:
-    """Many cities are named like counties, but those lie scattered, and counties side by side."""
+    """Tell counties from cities of the same names: counties adjoin, and cities are scattered."""
     says_so = any(re.search(r"\d|\b(county|parish|borough)\b", id_, re.IGNORECASE) for id_ in ids)
-    if says_so or len(rows) >= _FEWEST_BARE_NAMES:
+    if says_so or len(rows) >= _MIN_BARE_NAMES:
         return True
     shapes = [outlines("us-counties")[row].shape for row in rows]
     first, second = shapely.STRtree(shapes).query(shapes, "dwithin", distance=0.01)
@@ -137,12 +137,12 @@ def _are_counties(ids: Sequence[str], rows: list[int]) -> bool:
 def on_any_atlas(dataset: Dataset) -> Dataset:
     """Give outlines to a data set whose ids are clearly those of one atlas."""
     ids = dataset.flows.ids
-    if not 2 < len(ids) <= _MOST_PLACES:
+    if not 2 < len(ids) <= _MAX_PLACES:
         return dataset
-    shares = {atlas: _likelihood(ids, atlas) for atlas in ATLASES}
+    shares = {atlas: _match_share(ids, atlas) for atlas in ATLASES}
     best = [atlas for atlas, share in shares.items() if 0 < share == max(shares.values())]
     if len(best) > 1:
-        note = f"The ids fit {' and '.join(best)} alike; for a map, set the option places to one."
+        note = f"The ids match both {' and '.join(best)}. For a map, set the option places to one."
         return replace(dataset, notes=(*dataset.notes, note))
     return on_atlas(dataset, best[0]) if best else dataset
 
@@ -155,19 +155,18 @@ def on_atlas(dataset: Dataset, atlas: str) -> Dataset:
     if not used:
         raise ExplorerError(f"None of {some(ids)} is a name or code of {ATLASES[atlas]}.")
     notes = [f"Drawn on the bundled outlines of {ATLASES[atlas]} (option: places)."]
-    if twice := [
-        id_ for id_, row in zip(ids, rows, strict=True) if row is not None and used[row] > 1
-    ]:
+    twice = [id_ for id_, row in zip(ids, rows, strict=True) if row is not None and used[row] > 1]
+    if twice:
         notes.append(f"Ids that share an outline with another: {some(twice)}.")
     if atlas == "us-counties" and None in rows:
         notes.append(f"The outlines are those of {_COUNTY_YEAR}, so later codes have none.")
-    around = [known[row] for row in _surroundings(atlas, list(used)) if row not in used]
+    around = [known[row] for row in _backdrop_rows(atlas, list(used)) if row not in used]
     placed = [None if row is None else known[row] for row in rows]
     return dataset.with_places(Places.of(ids, placed, around), notes)
 
 
-def _surroundings(atlas: str, used: list[int]) -> list[int]:
-    """The rows to draw beneath: all states, the counties of the same states, countries between."""
+def _backdrop_rows(atlas: str, used: list[int]) -> list[int]:
+    """Choose the backdrop: all states, the counties of the same states, or nearby countries."""
     features = _features(atlas)
     if atlas == "us-states":
         return [row for row, state in enumerate(features) if state["code"] not in TERRITORIES]

@@ -30,7 +30,9 @@ def with_distances(dataset: Dataset, given: Any) -> Dataset:
     """Join an edge list or a matrix of distances or travel times. One direction serves for both."""
     ids = dataset.flows.ids
     if len(ids) > MOST_PLACES:
-        raise ExplorerError(f"Distances serve spatial fits, of up to {MOST_PLACES:,} places.")
+        raise ExplorerError(
+            f"Distances are for spatial fits, which take up to {MOST_PLACES:,} places."
+        )
     name, links = _read(given)
     if links.weights is None:
         raise ExplorerError(f"{name} has pairs of places, but no distances.")
@@ -65,7 +67,7 @@ def _read(given: Any) -> tuple[str, Links]:
 
 
 def _options_for(table: Any) -> ReadOptions:
-    """The distance is the one further column of numbers, or the one that is named like it."""
+    """Choose the distance column: the only other numeric one, or the one named as a distance."""
     if not isinstance(table, Table) or layout_of(table, ReadOptions()) != "edges":
         return ReadOptions()
     columns = Columns(with_header(table, ReadOptions()))

@@ -16,15 +16,15 @@ from explorer.reading.places.shapes import Layer, in_degrees
 
 
 class _Join(NamedTuple):
-    """`nodes` has each row's node, or -1."""
+    """A candidate match of one column to the ids. `nodes` has each row's node number, or -1."""
 
     layer: Layer
     key: str
     nodes: tuple[int, ...]
 
     @property
-    def merit(self) -> tuple[int, int, bool]:
-        """The most nodes, then in the fewest rows, and a row number only for want of better."""
+    def rank(self) -> tuple[int, int, bool]:
+        """A sort key: prefer more nodes, then fewer rows, then a real column over a row number."""
         matched = [node for node in self.nodes if node >= 0]
         return len(set(matched)), -len(matched), self.key not in ("row number", "feature id")
 
@@ -94,17 +94,17 @@ def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | No
         if key in (None, column)
     ]
     columns = list(dict.fromkeys(column for layer in layers for column in layer.columns))
-    most = max((join.merit for join in joins), default=(0, 0, False))
+    most = max((join.rank for join in joins), default=(0, 0, False))
     if not most[0]:
         which = "No column" if key is None else f"No column {key!r}"
         raise ExplorerError(
             f"{name}: {which} holds ids such as {some(ids[:3])}. It has {some(columns, 20)}."
         )
-    best = [join for join in joins if join.merit == most]
+    best = [join for join in joins if join.rank == most]
     rival_layers = list(dict.fromkeys(join.layer.name for join in best))
     if len(rival_layers) > 1:
         raise Undecided(
-            f"{name}: the layers {some(rival_layers)} hold the ids alike. "
+            f"{name}: the layers {some(rival_layers)} match the ids equally well. "
             "Set the option layer to one of them.",
             one_of("layer", rival_layers),
         )

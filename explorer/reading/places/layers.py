@@ -1,4 +1,4 @@
-"""Everything in a file or a frame that might hold the places."""
+"""List the layers of a file or a frame that might hold the places."""
 
 import json
 
@@ -56,7 +56,7 @@ def frame_layer(name: str, frame: pd.DataFrame, crs: str | None = None) -> Layer
 
 
 def _parquet_layer(file: File) -> Layer:
-    """GeoParquet holds its shapes as WKB, and says so in its metadata."""
+    """Read a Parquet file of places. GeoParquet names its WKB column in its metadata."""
     table = arrow_table(file)
     frame, crs = table.to_pandas(), None
     if geo := (table.schema.metadata or {}).get(b"geo"):

@@ -30,7 +30,7 @@ def holds_places(table: Table) -> bool:
 
 
 def read_points(name: str, table: Table) -> Layer:
-    """A row without coordinates has no shape."""
+    """Read a table of places. A row without coordinates gets no shape."""
     found = _find_header(table)
     if found is None:
         raise ExplorerError(
@@ -69,7 +69,7 @@ def _is_wkt(row: list[str], at: int) -> bool:
 
 
 def _axes(header: list[str], axes: tuple[set[str], set[str]]) -> list[int]:
-    """A whole name goes before a word in a longer one, such as centroid_lat."""
+    """Find the coordinate columns. An exact name wins over a longer one such as centroid_lat."""
     found = []
     for words in axes:
         whole = [at for at, name in enumerate(header) if plain(name) in words]
@@ -97,7 +97,7 @@ def _points(body: Table, axes: list[int], header: list[str]) -> Array:
             if _DECIMAL.fullmatch(text) and abs(float(text)) <= most:
                 numbers[code] = float(text)
             elif not _is_blank(cell, header[at]):
-                unit = " in degrees" * is_degrees
+                unit = " in degrees" if is_degrees else ""
                 row = int((column.codes == code).argmax())
                 raise body.error(row, f"{cell!r} is not a {header[at]}{unit}.")
         values.append(numbers[column.codes])

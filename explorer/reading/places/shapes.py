@@ -133,7 +133,7 @@ def _shapefiles(file: File, encoding: str | None) -> list[Layer]:
 
 
 def _shapefile(files: dict[str, bytes], encoding: str | None) -> Layer:
-    """Without a .cpg, GDAL takes the text for Latin-1, though today it is mostly UTF-8."""
+    """Read a shapefile. Without a .cpg file GDAL assumes Latin-1, though UTF-8 is more common."""
     if "places.cpg" not in files:
         with suppress(UnicodeDecodeError):
             return _through_gdal(files, encoding=encoding or "utf-8")[0]

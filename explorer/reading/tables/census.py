@@ -54,7 +54,7 @@ def read_census(table: Table, options: ReadOptions) -> Links:
 
 
 def _wide(rows: list[list[str]], columns: dict[str, int]) -> list[Cell]:
-    """Layouts differ by year and repeat their headings, so the states' names must guide.
+    """Read the matrix layout. It differs by year, so rows and columns are found by state names.
 
     A state's name stands above its estimate, and the margin of error follows.
     """
@@ -75,7 +75,7 @@ def _long(rows: list[list[str]]) -> list[Cell]:
 
 
 def _plain(name: str) -> str:
-    """Without line breaks and the number of a footnote."""
+    """Remove line breaks and a footnote number from a cell."""
     return " ".join(name.split()).rstrip("0123456789 ")
 
 

@@ -75,7 +75,7 @@ class Columns:
         return 2 * sum(bool(_CLOCK.fullmatch(text)) for text in texts) > len(texts)
 
     def is_time(self, at: int) -> bool:
-        """A name such as "AM peak hour" says so only together with the values."""
+        """Tell whether a column holds times. A name like "AM peak hour" needs such values too."""
         name = self.names[at]
         if words.is_time(name):
             return True
@@ -86,7 +86,7 @@ class Columns:
         return any(cells == [str(n + start) for n in range(len(cells))] for start in (0, 1))
 
     def is_row_number(self, at: int) -> bool:
-        """By its name, or as a first column that counts up, with a whole link beside it."""
+        """Detect row numbers: by the column's name, or as a first column that counts up."""
         if words.is_row_number(self.names[at]):
             return True
         if at > 0 or self.table.header is None or len(self.names) < 3 or len(self.table) < 3:
@@ -95,13 +95,13 @@ class Columns:
         has_text_beside = not self.is_numeric(1) and not self.is_numeric(2)
         return self.counts_up(at) and (0 not in named_ends if named_ends else has_text_beside)
 
-    def alike(self, first: int, second: int) -> float:
-        """The share of all their ids that both columns have. Few ids are alike by chance."""
+    def jaccard(self, first: int, second: int) -> float:
+        """Return the Jaccard index of two columns' ids, reduced if there are only a few ids."""
         own, other = self._ids(first), self._ids(second)
         return len(own & other) / max(len(own | other), 8)
 
-    def shared(self, first: int, second: int) -> float:
-        """The share of the ids of the column with fewer that the other has too."""
+    def overlap(self, first: int, second: int) -> float:
+        """Return the share of the smaller column's ids that the other column has too."""
         own, other = self._ids(first), self._ids(second)
         return len(own & other) / max(min(len(own), len(other)), 2)
 

@@ -35,7 +35,7 @@ _TOO_WIDE = re.compile(r"Expected \d+ fields in line \d+, saw (\d+)")
 
 
 def read_delimited(file: File, options: ReadOptions) -> Table:
-    """Read a delimited file, with the separator that parts its lines most evenly."""
+    """Read a delimited file, with the separator that splits its lines most evenly."""
     notes: list[str] = []
     text = file.text(options.encoding, notes)
     if "\r" in text:
@@ -72,7 +72,7 @@ def _refuse_other_formats(file: File, text: str) -> None:
 
 
 def _eurostat_as_columns(text: str) -> str:
-    """Eurostat's TSV packs all codes into its first column, and puts flags after the numbers."""
+    """Unpack Eurostat's TSV, which has all codes in one column and flags after numbers."""
     text = re.sub(r"\\\w+\t", "\t", text, count=1).replace(",", "\t")
     return re.sub(r"(?<=[\d:]) [a-z]*(?=\t|\n|$)", "", text)
 
@@ -138,7 +138,7 @@ def _cells(name: str, text: str, separator: str, sample: list[str]) -> pd.DataFr
 
 
 def _regular_cells(content: bytes, separator: str, sample: list[str], lines: int) -> Any:
-    """Arrow is several times faster than pandas, but reads only even rows without padding."""
+    """Parse with Arrow, which is faster than pandas but needs equal rows without padding."""
     import pyarrow
     import pyarrow.csv
 

@@ -69,7 +69,7 @@ def _links(columns: Columns, roles: Roles, kept: KeptRows, options: ReadOptions)
 
 
 def _originals(table: Table, roles: Roles) -> Originals:
-    """An id that is joined from several columns has no object of its own, and stays text."""
+    """Collect the caller's node objects. An id that is joined from several columns stays text."""
     if len(roles.source) > 1 or len(roles.target) > 1:
         return Originals()
     return Originals(table.own_nodes(roles.target[0]) | table.own_nodes(roles.source[0]))
@@ -78,7 +78,7 @@ def _originals(table: Table, roles: Roles) -> Originals:
 def _once_or_summed(
     columns: Columns, roles: Roles, links: Links, rows: Array, options: ReadOptions
 ) -> tuple[Links, Array]:
-    """Ask about repeated pairs. In a sum, a total stands in for its parts."""
+    """Ask about repeated pairs. When adding up, use a total row in place of its parts."""
     summed = [columns.find("sum_over", name) for name in options.sum_over]
     if links.weights is None:
         return links, rows
@@ -112,7 +112,7 @@ def _as_stated(table: Table, links: Links) -> Links:
 
 
 def _ask_if_adjacency(columns: Columns, options: ReadOptions) -> None:
-    """Rows of many lengths, each for another node and naming only nodes, list neighbours."""
+    """Ask whether rows of varying length, one for each node, are adjacency lists."""
     table, head = columns.table, columns.table.head
     if options.layout or table.header is not None or len(set(map(len, head))) < 2:
         return

@@ -40,7 +40,7 @@ def find_known_header(table: Table, options: ReadOptions) -> int | None:
 
 
 def with_header(table: Table, options: ReadOptions) -> Table:
-    """The rows of links alone. The `header` of the result is None if the file has none."""
+    """Split off titles and header. The result's `header` is None if the file has none."""
     if table.header is not None:
         return table
     known = None if options.header == "no" else find_known_header(table, options)
@@ -71,7 +71,7 @@ def with_header(table: Table, options: ReadOptions) -> Table:
 
 
 def width_of(table: Table) -> int:
-    """The number of columns. Cells beyond them are a fault."""
+    """Return the number of columns. A row with more cells is an error."""
     if table.header is not None:
         return len(table.header)
     if table.separator != " ":
@@ -121,7 +121,7 @@ def _is_text_above_numbers(table: Table, at: int) -> bool:
 
 
 def _is_numbering_above_text(table: Table) -> bool:
-    """pandas names columns 0, 1, 2 for want of better."""
+    """Detect the default header 0, 1, 2 that pandas writes for unnamed columns."""
     first, *body = table.head
     names = [cell for cell in first if cell]
     is_numbering = len(names) > 1 and names == [str(at) for at in range(len(names))]
@@ -130,7 +130,7 @@ def _is_numbering_above_text(table: Table) -> bool:
 
 
 def _ask_if_header(table: Table) -> None:
-    """A first row whose ids never come again, where nearly all others do, may be a header."""
+    """Ask whether the first row is a header if its ids, unlike most, occur nowhere else."""
     first = table.head[0]
     if len(table) < 4 or len(first) < 2 or _names_a_node(table, 0):
         return
@@ -151,7 +151,7 @@ def _ask_if_header(table: Table) -> None:
 
 
 def _names(header: list[str], above: list[str]) -> tuple[str, ...]:
-    """Names that are empty or occur twice take on the heading that spans them in the row above."""
+    """Return the column names. Empty or repeated ones get the heading from the row above."""
     names = [" ".join(name.split()) for name in header]
     if sum(map(bool, above)) < 2:
         return tuple(names)

@@ -41,7 +41,7 @@ def layout_of(table: Table, options: ReadOptions) -> str:
 
 
 def likelihood_of_links(table: Table) -> int:
-    """How surely a sheet holds the links, from 0 to 2."""
+    """Rate from 0 to 2 how likely a sheet is to hold the links."""
     if is_census_table(table):
         return 2
     return int(

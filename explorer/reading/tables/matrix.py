@@ -25,7 +25,7 @@ _CORNER_MARK = re.compile(r"[/\\|;]")
 
 
 def find_label_row(table: Table) -> int | None:
-    """The row near the top whose cells come again down the first column."""
+    """Find the row near the top whose cells also occur in the first column."""
     if table.header is not None or len(table) > 2 * table.width + 2 * LONGEST_TITLE:
         return None
     margin = _margin(table)
@@ -45,7 +45,11 @@ def _labels_a_matrix(header: list[str], down: list[str], body: list[list[str]]) 
     cells = [cell for row in body for cell in row[1:]]
     holds_weights = 2 * sum(map(is_weight, cells)) > len(cells)
     if across == down and len(set(down)) == len(down) > 2:
-        return not (corner and is_number(corner)) or _rise(down) or not any(map(is_number, down))
+        return (
+            not (corner and is_number(corner))
+            or _are_increasing(down)
+            or not any(map(is_number, down))
+        )
     shared = shared_labels(down, across)
     if corner == "" and holds_weights:  # the two sides may be different things
         return shared > 1 or (len(across) > 1 and not any(map(is_number, [*across, *down])))
@@ -55,7 +59,7 @@ def _labels_a_matrix(header: list[str], down: list[str], body: list[list[str]]) 
     return holds_weights and shared > 1 and 2 * shared >= len(set(across))
 
 
-def _rise(labels: list[str]) -> bool:
+def _are_increasing(labels: list[str]) -> bool:
     """Whether these are whole numbers in rising order, as the numbers of zones are."""
     numbers = [int(label) for label in labels if label.isdecimal()]
     return len(numbers) == len(labels) > 3 and numbers == sorted(numbers)
@@ -92,7 +96,7 @@ def _labels_above(table: Table) -> tuple[list[str], Table]:
 
 
 def refuse_misplaced_labels(table: Table) -> None:
-    """Stop a matrix whose row labels are not in its first column from passing for an edge list."""
+    """Refuse a matrix whose row labels are not in its first column."""
     top, body = table.head[0], table.head[1:50]
     words = [[cell for cell in row if not is_weight(cell)] for row in body]
     labels = {found[0] for found in words if len(found) == 1 and found[0] in top}
@@ -148,7 +152,7 @@ def read_matrix(table: Table, options: ReadOptions) -> Links:
 
 
 def rows_are_destinations(corner: str) -> bool:
-    """A corner names the rows first, as in "To \\ From", unless it says which run down."""
+    r"""Tell whether the rows are destinations. A corner such as "To \ From" names rows first."""
     parts = _CORNER_MARK.split(corner)
     of_rows = [part for part in parts if re.search(r"\b(down|rows?)\b", part, re.IGNORECASE)]
     return side_of((of_rows or parts)[0]) > 0 and plain(corner) != "to"  # it points to the columns
@@ -223,7 +227,7 @@ def _split_labels(table: Table) -> tuple[list[str], list[str], Table]:
 def _without_unlabelled_totals(
     body: Table, down: list[str], labels: int
 ) -> tuple[Table, list[str]]:
-    """A last row or column without a label, which holds the sums of the others."""
+    """Drop a last row or column that has no label and holds the sums of the others."""
 
     def values(block: Table) -> Any:
         return np.nan_to_num(

@@ -90,7 +90,7 @@ def cannot_be_weight(name: str) -> bool:
 
 
 def side_of(name: str) -> int:
-    """-1 if the first word that tells is one for origins, 1 for destinations, and else 0."""
+    """Return -1 if a name refers to origins, 1 if to destinations, and 0 if to neither."""
     for word in words_of(name):
         if _ORIGIN_WORDS.fullmatch(word):
             return -1
@@ -100,7 +100,7 @@ def side_of(name: str) -> int:
 
 
 def in_order(names: Sequence[str], pair: tuple[int, int]) -> tuple[int, int]:
-    """Two columns, turned round if their names say that the destination comes first."""
+    """Return two columns, swapped if their names say that the destination comes first."""
     first, second = pair
     return (second, first) if side_of(names[first]) > side_of(names[second]) else pair
 
@@ -149,11 +149,13 @@ def locate(given: str, names: Sequence[str]) -> list[int]:
         return [at for at, name in enumerate(names) if name == given]
     if given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
         return [int(given) - 1]
-    return [at for at, name in enumerate(names) if plain(name) == plain(given) != ""]
+    if not plain(given):
+        return []
+    return [at for at, name in enumerate(names) if plain(name) == plain(given)]
 
 
 def reference(names: Sequence[str], at: int) -> str:
-    """How an option best names a column: by its name if that is its own, and else by number."""
+    """Name a column for an option: by its name if that is unambiguous, and else by number."""
     name = names[at]
     is_usable = name not in ("", "none", f"column {at + 1}") and "+" not in name
     return name if is_usable and names.count(name) == 1 else str(at + 1)

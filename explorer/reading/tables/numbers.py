@@ -1,4 +1,4 @@
-"""Weights as people spell them: 1234.5, 1,234.5, 1.234,5 or 1 234,5."""
+"""Parse weights in local formats: 1234.5, 1,234.5, 1.234,5 or 1 234,5."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from explorer.reading.options import ReadOptions
 UNKNOWN_WORDS = frozenset(
     {"n/a", "#n/a", "na", "n.a.", "nan", "null", "\\n", "none", "?", "(x)", "..", ":"}
 )
-_MOST_MARKERS, _LONGEST_MARKER = 8, 12
+_MAX_MARKERS, _LONGEST_MARKER = 8, 12
 _NO_NUMBER, _NEGATIVE = "is not a number.", "is negative."
 _AMBIGUOUS = "could have a decimal mark or a thousands mark. Set the option decimal."
 # How spreadsheets and statistics offices write zero, and truth values.
@@ -65,7 +65,7 @@ class Weights(NamedTuple):
     def checked(
         self, rows: Array | slice, place_of: Callable[[int], str], can_count: bool = False
     ) -> Floats:
-        """The weights of some rows. `place_of` words the place of one of those for a refusal."""
+        """Return the weights of some rows, or raise an error that `place_of` locates."""
         cells = self.cells.take(rows)
         wrong = [cell for cell in cells.present() if cell in self.faults] if self.faults else []
         if not wrong:
@@ -76,7 +76,7 @@ class Weights(NamedTuple):
         if fault == _AMBIGUOUS:
             raise Undecided(message, one_of("decimal", ",." if "." in wrong[0] else ".,"))
         answers = []
-        are_markers = len(wrong) <= _MOST_MARKERS and max(map(len, wrong)) <= _LONGEST_MARKER
+        are_markers = len(wrong) <= _MAX_MARKERS and max(map(len, wrong)) <= _LONGEST_MARKER
         if are_markers and fault in (_NO_NUMBER, _NEGATIVE):
             message += (
                 f" If it stands for an unknown flow, set the option missing to {some(wrong)}."

@@ -1,4 +1,4 @@
-"""Rows that list one pair again: years, sexes or modes, which must not be added up unasked."""
+"""Detect pairs that are listed once for each year, sex or mode, and ask before adding them up."""
 
 import re
 
@@ -14,14 +14,14 @@ from explorer.reading.tables.numbers import is_number
 from explorer.reading.tables.roles import Roles, records_question
 from explorer.reading.totals import is_total_word
 
-_MOST_CODES = 200  # a column of more distinct numbers is a measure, and no classification
+_MAX_CODES = 200  # a column of more distinct numbers is a measurement, not a category
 _ALL = re.compile(r"_?t|tot|both( sexes)?|persons|(all|total)\b.*", re.IGNORECASE)
 
 
 def ask_about_repeats(
     columns: Columns, roles: Roles, rows: Array, pairs: Array, weights: Floats, summed: list[int]
 ) -> None:
-    """Refuse where a column outside `summed` tells the rows of a pair apart."""
+    """Ask the user if a column outside `summed` distinguishes the rows of one pair."""
     table = columns.table
     free = [at for at in range(len(columns.names)) if at not in roles.used and at not in summed]
     if roles.weight is None or not (free or roles.is_guessed) or (weights == 1).all():
@@ -30,16 +30,16 @@ def ask_about_repeats(
     repeats = len(keys) - _distinct(keys)
     if repeats == 0:
         return
-    classes = {at: table.column(at).take(rows) for at in free if _classifies(columns, at, rows)}
-    telling = _telling_apart(keys, classes)
-    if telling:
-        raise _question(columns, {at: classes[at] for at in telling}, keys, weights)
+    classes = {at: table.column(at).take(rows) for at in free if _is_categorical(columns, at, rows)}
+    distinguishing = _distinguishing_columns(keys, classes)
+    if distinguishing:
+        raise _question(columns, {at: classes[at] for at in distinguishing}, keys, weights)
     if roles.is_guessed and table.header is not None and free and 2 * repeats >= _distinct(keys):
         raise records_question(columns, roles.weight)
 
 
 def parts_of_totals(column: Column, pairs: Array, weights: Floats) -> tuple[str, Array] | None:
-    """A value such as Total beside Male and Female, and the rows that it already holds."""
+    """Find a value such as Total beside Male and Female, and the rows that it includes."""
     for text in column.present():
         if is_total_word(text) or _ALL.fullmatch(text):
             is_total = column.passes(text.__eq__)
@@ -59,13 +59,13 @@ def _refined(keys: Array, columns: list[Column]) -> Array:
     return keys
 
 
-def _classifies(columns: Columns, at: int, rows: Array) -> bool:
-    """Whether a column sorts rows into classes, as against numbering or measuring them."""
+def _is_categorical(columns: Columns, at: int, rows: Array) -> bool:
+    """Tell whether a column is categorical, and not a row number or a measurement."""
     name = columns.names[at]
     if columns.is_row_number(at) or words.is_coordinate(name):
         return False
     top = columns.table.take(rows[:5_000], slice(at, at + 1)).column(0).present()
-    if len(top) > 4_000:  # spares a look at millions of trips' own ids and times
+    if len(top) > 4_000:  # avoids reading millions of trip ids and timestamps
         return False
     values = columns.table.column(at).take(rows).present()
     is_time = columns.is_time(at) or columns.holds_times(at)
@@ -74,11 +74,11 @@ def _classifies(columns: Columns, at: int, rows: Array) -> bool:
     if is_time or not columns.is_numeric(at):
         return True
     are_codes = all(value.lstrip("-").isdecimal() for value in filter(is_number, values))
-    return are_codes and len(values) <= _MOST_CODES and not words.is_error(name)
+    return are_codes and len(values) <= _MAX_CODES and not words.is_error(name)
 
 
-def _telling_apart(keys: Array, classes: dict[int, Column]) -> list[int]:
-    """The fewest columns, and those of fewest values, that tell most repeated rows apart."""
+def _distinguishing_columns(keys: Array, classes: dict[int, Column]) -> list[int]:
+    """Find a minimal set of columns that distinguishes the repeated rows."""
     chosen = sorted(classes, key=lambda at: len(classes[at].present()))
     alone, most = _distinct(keys), _distinct(_refined(keys, list(classes.values())))
     if 2 * (most - alone) < len(keys) - alone:
@@ -102,7 +102,8 @@ def _question(
         if total is not None:
             answers.append(Answer(f"Keep {name} = {total}", (("where", f"{name}={total}"),)))
             continue
-        for value in values[::-1][: 4 if len(values) <= 4 else 1]:
+        suggested = values[::-1] if len(values) <= 4 else [values[-1]]
+        for value in suggested:
             answers.append(Answer(f"Keep {name} = {value}", (("where", f"{name}={value}"),)))
         answers.append(Answer(f"Add up over {name}", (("sum_over", name),)))
     advice = f"Keep some rows with the option where, such as {answers[0].options[0][1]!r}"

@@ -16,7 +16,7 @@ _DECORATED_NUMBER = re.compile(r"[$£€¥]\s?[\d.,]+|[\d.,]+(\s?[%$£€*]| [a-
 
 
 class Roles(NamedTuple):
-    """A weight `is_guessed` if neither an option nor its name says that it is one."""
+    """The columns' roles. `is_guessed` means that no option or known name identified the weight."""
 
     source: End
     target: End
@@ -30,7 +30,7 @@ class Roles(NamedTuple):
 
 
 def choose_roles(columns: Columns, options: ReadOptions) -> Roles:
-    """Go by the options, then by the columns' names, then by what they hold."""
+    """Assign roles by the options, then by the columns' names, then by their values."""
     table, notes = columns.table, list[str]()
     if len(columns.names) < 2:
         only = (table.header or table.head[0] or [""])[0]
@@ -45,8 +45,8 @@ def choose_roles(columns: Columns, options: ReadOptions) -> Roles:
         raise ExplorerError(f"{table.name}: source, target and weight must be different columns.")
     is_guessed = False
     if options.weight is None:
-        spoken_for = {columns.find("sum_over", name) for name in options.sum_over}
-        weight, is_guessed = _weight(columns, source, target, spoken_for)
+        summed = {columns.find("sum_over", name) for name in options.sum_over}
+        weight, is_guessed = _weight(columns, source, target, summed)
     if is_guessed and weight is not None:
         notes.append(f"Weights taken from {columns.names[weight]!r} (option: weight).")
     return Roles(source, target, weight, is_guessed, notes)
@@ -55,7 +55,7 @@ def choose_roles(columns: Columns, options: ReadOptions) -> Roles:
 def _weight(
     columns: Columns, source: End, target: End, summed: set[int]
 ) -> tuple[int | None, bool]:
-    """The column, and whether it is a guess."""
+    """Return the weight column, and whether it is a guess."""
     names, title = columns.names, columns.table.name
     free = [at for at in range(len(names)) if at not in {*source, *target, *summed}]
     known = [at for at in free if words.plain(names[at]) in words.WEIGHT_NAMES]
@@ -66,7 +66,7 @@ def _weight(
     twins = {at for pair in words.twin_columns(names) for at in pair}
     numeric = numeric or [at for at in free if at not in twins and _could_be_weight(columns, at)]
     if not numeric:
-        return next(iter(known), None), False  # the cells of a known one will be refused
+        return next(iter(known), None), False  # a known name's bad cells are reported later
     amounts = [at for at in numeric if not columns.holds_times(at)]
     if not amounts:
         cause = f"{title}: the numbers in {names[numeric[0]]!r} may be years or times, not weights."
@@ -113,7 +113,7 @@ def _are_records(columns: Columns, amounts: list[int], source: End, target: End)
 def records_question(columns: Columns, weight: int) -> Undecided:
     cause = (
         f"{columns.table.name} seems to have a row for each trip or contact, so "
-        f"{columns.names[weight]!r} may be no weight."
+        f"{columns.names[weight]!r} may not be a weight."
     )
     return weight_question(columns, [weight], cause, counting_first=True)
 

@@ -1,4 +1,4 @@
-"""Which rows of an edge list are links: not headers, remarks or totals, and passing all tests."""
+"""Select the rows of an edge list that are links and pass the `where` tests."""
 
 import re
 from typing import NamedTuple
@@ -16,13 +16,13 @@ from explorer.reading.tables.table import Table
 from explorer.reading.tables.where import apply_test
 from explorer.reading.totals import is_total_word
 
-# How R, databases and spreadsheets write nothing. NA is also Namibia.
+# How R, databases and spreadsheets write a missing value. NA is also Namibia.
 _NULLS = ("NA", "N/A", "#N/A", "NULL", "null", "\\N", "NaN", "nan", "None")
-_FEWEST_CODES = 5
+_MIN_CODES = 5
 
 
 class KeptRows(NamedTuple):
-    """`weights` has all rows of the table. `tested` are the columns of the option `where`."""
+    """The selected rows. `weights` covers the whole table; `tested` lists the `where` columns."""
 
     rows: Array
     weights: Weights | None
@@ -52,7 +52,7 @@ def kept_rows(columns: Columns, roles: Roles, options: ReadOptions) -> KeptRows:
     if lacks_end.any():
         _refuse_many_without_end(columns, roles, lacks_end, is_kept)
         notes.append(
-            f"Rows left out for want of an end: {amount(lacks_end, values)} "
+            f"Rows left out because an end is missing: {amount(lacks_end, values)} "
             f"(the first is line {table.lines[lacks_end.argmax()]})."
         )
     rows = np.flatnonzero(is_kept & ~lacks_end)
@@ -63,7 +63,7 @@ def kept_rows(columns: Columns, roles: Roles, options: ReadOptions) -> KeptRows:
 
 
 def _repeated_headers(table: Table, roles: Roles, notes: list[str]) -> Array:
-    """As where several files were joined."""
+    """Mark rows that repeat the header, as happens when files are concatenated."""
     repeats = np.zeros(len(table), bool)
     if table.header and not is_number(table.header[roles.source[0]]):
         source, target = (
@@ -77,14 +77,14 @@ def _repeated_headers(table: Table, roles: Roles, notes: list[str]) -> Array:
 
 
 def _is_empty(columns: Columns, at: int, is_kept: Array, is_part: bool) -> Array:
-    """NA and the like are ids, except among codes, or where more of their row is NA too."""
+    """Mark missing ends. NA counts as missing only among codes, or in a row with more NAs."""
     column = columns.table.column(at)
     empty = {"", "(blank)"}  # the latter is Excel's, in a pivot table
     for null in set(_NULLS).intersection(column.texts):
         is_null = column.passes(null.__eq__)
         others = [text for text in column.take(is_kept & ~is_null).present() if text]
         codes = sum(bool(re.search(r"\d", text)) for text in others)
-        is_among_codes = codes >= 0.95 * len(others) and codes >= (1 if is_part else _FEWEST_CODES)
+        is_among_codes = codes >= 0.95 * len(others) and codes >= (1 if is_part else _MIN_CODES)
         rows = columns.table.rows(np.flatnonzero(is_null)[:100])
         if is_among_codes or null in ("\\N", "#N/A") or all(row.count(null) > 2 for row in rows):
             empty.add(null)
@@ -92,7 +92,7 @@ def _is_empty(columns: Columns, at: int, is_kept: Array, is_part: bool) -> Array
 
 
 def _remarks(table: Table, lacks_end: Array, notes: list[str]) -> Array:
-    """Totals, and the lines after the last link that hold one remark each."""
+    """Mark total rows, and footnotes after the last link."""
     candidates, is_remark = np.flatnonzero(lacks_end), np.zeros(len(table), bool)
     candidates = candidates[-1_000:]
     last_link = len(table) - 1 - int(lacks_end[::-1].argmin())
@@ -104,8 +104,8 @@ def _remarks(table: Table, lacks_end: Array, notes: list[str]) -> Array:
         elif is_total_word(filled[0]) and all(map(is_number, filled[1:])):
             is_remark[row] = True
             notes.append(f"Total skipped on line {table.lines[row]}.")
-        elif len(filled) == 1 and _is_unparted(table, filled[0]):
-            raise table.error(row, f"{filled[0]!r} is not parted like the other rows.")
+        elif len(filled) == 1 and _has_other_separator(table, filled[0]):
+            raise table.error(row, f"{filled[0]!r} does not use the separator of the other rows.")
         elif len(filled) == 1 and row > last_link and not _is_node(table, filled[0]):
             is_remark[row] = True
             closing.append(filled[0][:60])
@@ -118,8 +118,8 @@ def _is_node(table: Table, text: str) -> bool:
     return sum(text in row for row in table.head) > 1
 
 
-def _is_unparted(table: Table, cell: str) -> bool:
-    """Whether a lone cell is a link with another separator."""
+def _has_other_separator(table: Table, cell: str) -> bool:
+    """Tell whether a row's only cell is really a link written with another separator."""
     parts = re.split(r"\s*[,;|\t]\s*", cell)
     parts = parts if len(parts) > 1 else cell.split()
     return 1 < len(parts) <= table.width and any(parts[0] in row for row in table.head)
@@ -138,7 +138,7 @@ def _refuse_extra_cells(columns: Columns, is_kept: Array) -> None:
 def _refuse_many_without_end(
     columns: Columns, roles: Roles, lacks_end: Array, is_kept: Array
 ) -> None:
-    """Trips lose an end now and then. In a table of counts, blanks may mean "as above"."""
+    """Ask the user if many rows lack an end, since a blank may mean "as above"."""
     most = (1 / 2 if roles.weight is None else 1 / 4) * is_kept.sum()
     if lacks_end.sum() <= max(most, 1):
         return

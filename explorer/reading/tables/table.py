@@ -12,7 +12,7 @@ from explorer.data.arrays import Array
 from explorer.errors import ExplorerError
 from explorer.reading.column import Column, cell_text, nodes_by_id
 
-_HEAD_ROWS, _HEAD_CELLS, _FEWEST_HEAD_ROWS = 1_000, 200_000, 50
+_HEAD_ROWS, _HEAD_CELLS, _MIN_HEAD_ROWS = 1_000, 200_000, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class Table:
     @cached
     def head(self) -> list[list[str]]:
         """The first rows, by which the layout is judged."""
-        count = np.clip(_HEAD_CELLS // max(self.width, 1), _FEWEST_HEAD_ROWS, _HEAD_ROWS)
+        count = np.clip(_HEAD_CELLS // max(self.width, 1), _MIN_HEAD_ROWS, _HEAD_ROWS)
         return self.rows(slice(count))
 
     def rows(self, chosen: Array | slice) -> list[list[str]]:
@@ -100,7 +100,7 @@ class Table:
         )
 
     def at(self, row: int) -> str:
-        """Where a row is, for a message."""
+        """Describe a row's position in the file, for a message."""
         return f"{self.name}, line {self.lines[row]}"
 
     def error(self, row: int, cause: str) -> ExplorerError:
@@ -108,7 +108,7 @@ class Table:
 
 
 def without_empty_rows(cells: pd.DataFrame) -> pd.DataFrame:
-    """For a frame in which an empty cell is the empty text."""
+    """Build a table from a frame whose empty cells are "", leaving out the empty rows."""
     empty = np.arange(len(cells))
     for at in range(cells.shape[1]):
         values = cells.iloc[empty if at else slice(None), at]

@@ -1,4 +1,4 @@
-"""The names and the points that rows give for their own two ends, as trip records do."""
+"""Read the names and coordinates that trip records give for their two ends."""
 
 import numpy as np
 import pandas as pd
@@ -53,7 +53,7 @@ def names_in_rows(
 def points_in_rows(
     columns: Columns, roles: Roles, links: Links, rows: Array
 ) -> tuple[Layer | None, list[int]]:
-    """Each id's median point, and the columns that gave the points. GPS fixes scatter."""
+    """Return each id's median point, since GPS fixes scatter, and the columns that were used."""
     twins = _twins(columns, roles)
     axes = [
         next(
@@ -78,10 +78,8 @@ def points_in_rows(
         return None, []
     ids = list(links.sources.texts[found.index])
     names = [links.names.get(id_, id_) for id_ in ids]
-    return Layer("", {"id": ids, "name": names}, shapely.points(found.to_numpy())), [
-        *axes[0],
-        *axes[1],
-    ]
+    layer = Layer("", {"id": ids, "name": names}, shapely.points(found.to_numpy()))
+    return layer, [*axes[0], *axes[1]]
 
 
 def _degrees(cells: pd.Series) -> Array:
@@ -93,7 +91,7 @@ def _degrees(cells: pd.Series) -> Array:
 
 
 def _twins(columns: Columns, roles: Roles) -> list[tuple[int, int]]:
-    """Further pairs of columns, turned as the ends are."""
+    """List the origin and destination pairs of columns, in the same order as the ends."""
     twins = words.twin_columns(columns.names)
     if (roles.target[0], roles.source[0]) in twins:
         twins = [(second, first) for first, second in twins]
@@ -103,7 +101,7 @@ def _twins(columns: Columns, roles: Roles) -> list[tuple[int, int]]:
 
 
 def _names_the_ends(columns: Columns, roles: Roles, at: int) -> bool:
-    """As start_station_name does for start_station_id."""
+    """Tell whether a column names the origins, as start_station_name does start_station_id."""
     own = words.words_of(columns.names[at])
     stem = [
         word

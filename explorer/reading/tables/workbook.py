@@ -13,7 +13,7 @@ from explorer.errors import ExplorerError
 from explorer.reading.file import File
 from explorer.reading.tables.table import Table, without_empty_rows
 
-_MOST_CELLS = 50_000_000
+_MAX_CELLS = 50_000_000
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 _FORMULA_CELL = re.compile(
     rb'<c r="(\w+)"[^<>]*><f\b[^<>]*(?:/>|>[^<>]*</f>)(?:<v ?/>|<v></v>)?</c>'
@@ -40,19 +40,19 @@ def read_sheets(file: File) -> dict[str, Table]:
 
 
 def _refuse_vast_sheets(file: File, sheets: dict[str, bytes]) -> None:
-    """The reader holds every cell up to the last, so one stray cell could fill the memory."""
+    """Refuse a sheet with a far-off stray cell: reading up to it could fill the memory."""
     for xml in sheets.values():
         if extent := _EXTENT.search(xml, 0, 4096):
             columns = reduce(lambda number, letter: 26 * number + letter - 64, extent[1], 0)
-            if columns * int(extent[2]) > _MOST_CELLS:
+            if columns * int(extent[2]) > _MAX_CELLS:
                 raise ExplorerError(
                     f"{file.name} reaches to the cell {extent[1].decode()}{int(extent[2])}, past "
-                    f"the limit of {_MOST_CELLS:,} cells. Delete what lies beyond the data."
+                    f"the limit of {_MAX_CELLS:,} cells. Delete what lies beyond the data."
                 )
 
 
 def _with_uncomputed_as_unknown(file: File, sheets: dict[str, bytes]) -> io.BytesIO:
-    """A formula that was saved without its value would be read as an empty cell, which can be 0."""
+    """Mark formulas without a saved value as unknown, so that they do not count as 0."""
     marked = {
         name: _FORMULA_CELL.sub(_as_unknown, xml) for name, xml in sheets.items() if b"<f" in xml
     }

@@ -1,1 +1,1 @@
-"""The default method: the model with strengths held, fitted on the pairs that have flow."""
+"""The default method, which keeps the strengths fixed and visits only the pairs with flow."""

@@ -17,22 +17,22 @@ from explorer.data.arrays import Floats
 from explorer.regions.ancestors import by_level, spans
 from explorer.regions.modular.crossover import best_of
 from explorer.regions.modular.graph import Graph
-from explorer.regions.modular.levels import LEAST_F, Levelled, levelled
+from explorer.regions.modular.levels import MIN_F, Levelled, levelled
 from explorer.regions.modular.linked import linked, parts_of, replay
-from explorer.regions.modular.moves import move_subtrees, movers_of, swept
+from explorer.regions.modular.moves import move_subtrees, subtrees_to_move, swept
 from explorer.regions.modular.start import agglomerate
 
 # Effort is counted in steps and not in seconds, so that one seed gives one result on any machine.
-_WORK, _WORK_A_NODE, _MOST_CYCLES = 18e6, 100, 24
-_MOST_STAGES = 60
+_WORK, _WORK_PER_NODE, _MAX_CYCLES = 18e6, 100, 24
+_MAX_STAGES = 60
 _HOTTEST, _COOLEST = 0.06, 0.012
 _COARSER, _COOLER, _COARSEST = 3, 0.45, 60
-_REHEATED_NODES, _REHEAT_WORK, _MOST_REHEATS = 400, 8e5, 20
+_REHEATED_NODES, _REHEAT_WORK, _MAX_REHEATS = 400, 8e5, 20
 _REHEAT = np.append(np.geomspace(1, 0.1, 8), [0, 0])
 _REHEAT_RANGE = np.log([0.02, 1])
 _CHAINS = 2
 _SHARDS, _SHARDED_PAIRS = 4, 40_000
-_CACHED_NODES = 20_000  # more nodes than the processor's cache holds must lie in the tree's order
+_CACHED_NODES = 20_000  # larger graphs overflow the CPU cache, and are put in leaf order
 
 
 def anneal(
@@ -41,9 +41,9 @@ def anneal(
     """Yield the start, and the best tree so far with the share of the work that is done."""
     best = tree = levelled(graph, agglomerate(graph))
     yield best, 0.0
-    warm = max(round(effort * np.clip(_WORK / _work(graph), 1, _MOST_CYCLES)), 1)
+    warm = max(round(effort * np.clip(_WORK / _work(graph), 1, _MAX_CYCLES)), 1)
     heats = np.append(np.geomspace(_HOTTEST, _COOLEST, warm), np.zeros(1 + min(warm // 4, 2)))
-    stages = np.array_split(heats, min(len(heats), _MOST_STAGES))
+    stages = np.array_split(heats, min(len(heats), _MAX_STAGES))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         search = _Search(rng, pool, _work(graph), effort)
         for done, stage in enumerate(stages, 1):
@@ -68,10 +68,10 @@ class _Search:
     effort: float
 
     def cycle(self, graph: Graph, tree: Levelled, heat: float) -> Levelled:
-        work, apart = _work(graph), int((tree.f <= LEAST_F).sum())
+        work, apart = _work(graph), int((tree.f <= MIN_F).sum())
         connected = len(graph.strengths) - apart
         if heat == 0 and connected <= _REHEATED_NODES:
-            usual = min(_REHEAT_WORK / np.sqrt(work * self.finest_work), _MOST_REHEATS)
+            usual = min(_REHEAT_WORK / np.sqrt(work * self.finest_work), _MAX_REHEATS)
             for _ in range(max(round(self.effort * usual), 1)):
                 tree = self.reheated(graph, tree)
         else:
@@ -82,18 +82,19 @@ class _Search:
         return _on_clusters(graph, tree, apart + connected // _COARSER, coarser)
 
     def in_order(self, graph: Graph, tree: Levelled, improve: _Improver) -> Levelled:
+        """Call `improve`. A large graph is first renumbered in leaf order, for cache locality."""
         count = len(graph.strengths)
         if count <= _CACHED_NODES:
             return improve(graph, tree)
         return _on_clusters(graph, tree, count, improve)
 
     def sweeps(self, graph: Graph, tree: Levelled, heats: Floats) -> Levelled:
-        """On a large graph, each of a fixed number of shards moves its own run of subtrees."""
+        """Sweep once at each heat. On a large graph, shards of the subtrees move in parallel."""
         if len(graph.flows.values) < _SHARDED_PAIRS or len(graph.strengths) <= _REHEATED_NODES:
             return swept(graph, tree, heats, self.rng)
         for heat in heats:
             links = linked(tree.parts)
-            shards = np.array_split(movers_of(tree, links, self.rng), _SHARDS)
+            shards = np.array_split(subtrees_to_move(tree, links, self.rng), _SHARDS)
             tasks = [
                 self.pool.submit(move_subtrees, graph, tree, links.copy(), movers, heat, rng)
                 for movers, rng in zip(shards, self.rng.spawn(_SHARDS), strict=True)
@@ -114,8 +115,8 @@ class _Search:
 
 
 def _work(graph: Graph) -> float:
-    """Roughly what one sweep costs."""
-    return len(graph.flows.values) + len(graph.extra.values) + _WORK_A_NODE * len(graph.strengths)
+    """Estimate the cost of one sweep."""
+    return len(graph.flows.values) + len(graph.extra.values) + _WORK_PER_NODE * len(graph.strengths)
 
 
 def _on_clusters(graph: Graph, tree: Levelled, k: int, improve: _Improver) -> Levelled:

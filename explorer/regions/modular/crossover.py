@@ -1,4 +1,4 @@
-"""The best of two trees on the same places.
+"""Partition crossover: combine the best parts of two trees on the same places.
 
 Between the clusters that both trees have lie patches where they differ. The likelihood is a sum
 over merges, so each patch can be taken from whichever tree does better in it.
@@ -8,13 +8,13 @@ import numpy as np
 from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.regions.ancestors import joining_merges, spans
+from explorer.regions.ancestors import lowest_common_merges, spans
 from explorer.regions.modular.graph import Graph
 from explorer.regions.modular.levels import Levelled, levelled
 
 
 def best_of(graph: Graph, first: Levelled, second: Levelled) -> Levelled:
-    """A tree that is at least as likely as either."""
+    """Return the most likely of two trees and their crossover."""
     child = levelled(graph, _crossed(first, second))
     return max(first, second, child, key=lambda tree: tree.likelihood)
 
@@ -56,20 +56,23 @@ def _matching_clusters(first: Nodes, second: Nodes) -> Array:
         a, b = second[merge, 0], second[merge, 1]
         left[count + merge] = left[a] if starts[left[a]] < starts[left[b]] else left[b]
         right[count + merge] = right[a] if starts[right[a]] > starts[right[b]] else right[b]
-    twins, joining = np.arange(2 * count - 1), joining_merges(first, left[count:], right[count:])
+    matches, joining = (
+        np.arange(2 * count - 1),
+        lowest_common_merges(first, left[count:], right[count:]),
+    )
     for merge in range(count - 1):
         around = count + joining[merge]
-        twins[count + merge] = around if sizes[around] == own_sizes[count + merge] else -1
-    return twins
+        matches[count + merge] = around if sizes[around] == own_sizes[count + merge] else -1
+    return matches
 
 
 @njit(cache=True, nogil=True)
-def _patch_scores(tree: Levelled, twins: Array) -> Floats:
+def _patch_scores(tree: Levelled, matches: Array) -> Floats:
     """For each node, the score of the merges from it down to the next shared clusters."""
-    count, scores = len(tree.parts) + 1, np.zeros(len(twins))
+    count, scores = len(tree.parts) + 1, np.zeros(len(matches))
     for merge in range(count - 1):
         scores[count + merge] = tree.scores[merge]
         for part in tree.parts[merge]:
-            if twins[part] < 0:
+            if matches[part] < 0:
                 scores[count + merge] += scores[part]
     return scores

@@ -1,4 +1,4 @@
-"""A search of `modular`, from its baseline to the hierarchy at each stage."""
+"""Run the method `modular`: fit the null model, and build the hierarchy at each stage."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.regions.baselines import held_strengths
+from explorer.regions.baselines import fixed_strengths
 from explorer.regions.gravity import Gravity
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.mask import Mask
 from explorer.regions.merges import Merges
 from explorer.regions.modular.annealing import anneal
+from explorer.regions.modular.fragments import without_fragments
 from explorer.regions.modular.levels import Levelled
-from explorer.regions.modular.scraps import without_scraps
-from explorer.regions.modular.target import Target, refitted_under_a_tree
+from explorer.regions.modular.target import Target, refit_gravity_with_tree
 from explorer.regions.ordering import merges_of
 from explorer.regions.settings import RegionSettings
 
@@ -27,11 +27,11 @@ def modular_stages(
 ) -> Iterator[Stage]:
     everything = Mask.of_all(len(data.names))
     gravity = Gravity(data, settings.decay) if settings.spatial else None
-    baseline = gravity.fit(everything) if gravity else held_strengths(data, everything)
+    baseline = gravity.fit(everything) if gravity else fixed_strengths(data, everything)
     target = plain = Target(baseline, everything)
     baseline_value = plain.baseline_deviance
     if gravity and not settings.hold_decay:
-        target = refitted_under_a_tree(plain, gravity, settings.seed)
+        target = refit_gravity_with_tree(plain, gravity, settings.seed)
     expectation, flows = target.expectation, data.flows.both_ways()
 
     def hierarchy(merges: Merges, likelihood: float, is_final: bool) -> Hierarchy:
@@ -42,7 +42,7 @@ def modular_stages(
             w_out=expectation.w_out,
             w_in=expectation.w_in,
             distance_model=expectation.distance_model,
-            decay=expectation.decay,
+            g_parameters=expectation.g_parameters,
             loop_f=None,
             objective_value=target.deviance(likelihood),
             baseline_value=baseline_value,
@@ -57,4 +57,4 @@ def modular_stages(
     for tree, done in anneal(graph, np.random.default_rng(settings.seed), settings.effort):
         if done < 1:
             yield Stage(done, partial(intermediate, tree))
-    yield Stage(1.0, partial(hierarchy, *without_scraps(graph, tree, flows), True))
+    yield Stage(1.0, partial(hierarchy, *without_fragments(graph, tree, flows), True))

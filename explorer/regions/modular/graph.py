@@ -54,7 +54,7 @@ class Graph(NamedTuple):
 
 @njit(cache=True, nogil=True, inline="always")
 def product(strengths: Floats, first: int, second: int) -> float:
-    """What the strengths of two nodes expect between them."""
+    """Return the flow that the strengths of two nodes predict between them."""
     total, last = 0.0, strengths.shape[1] - 1
     for column in range(last + 1):
         total += strengths[first, column] * strengths[second, last - column]

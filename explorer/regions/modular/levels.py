@@ -7,14 +7,14 @@ from numba import njit
 
 from explorer.data.arrays import Floats, Nodes
 from explorer.regions.ancestors import node_sums, sums_by_merge
-from explorer.regions.isotonic import pooled_ratios
+from explorer.regions.isotonic import isotonic_ratios
 from explorer.regions.modular.graph import Graph, product
 
-LEAST_F = 1e-12  # stands for 0 between parts without flow, so that logarithms stay finite
+MIN_F = 1e-12  # stands for 0 between parts without flow, so that logarithms stay finite
 
 
 class Levelled(NamedTuple):
-    """Merge i joins `parts[i]` at `f[i]`, and comes after the merges inside it.
+    """A tree with fitted levels. Merge i joins `parts[i]` at `f[i]`, after the merges inside it.
 
     `scores` are their terms of the Poisson log-likelihood, less what no tree can change.
     """
@@ -40,9 +40,10 @@ def merge_sums(graph: Graph, parts: Nodes) -> tuple[Floats, Floats]:
 
 @njit(cache=True, nogil=True)
 def levelled(graph: Graph, parts: Nodes) -> Levelled:
+    """Fit the best levels for a tree's topology, and score each merge."""
     observed, expected = merge_sums(graph, parts)
-    f, scores = pooled_ratios(parts, observed, expected), np.empty(len(parts))
+    f, scores = isotonic_ratios(parts, observed, expected), np.empty(len(parts))
     for merge in range(len(parts)):
-        f[merge] = max(f[merge], LEAST_F)
+        f[merge] = max(f[merge], MIN_F)
         scores[merge] = observed[merge] * np.log(f[merge]) - expected[merge] * f[merge]
     return Levelled(parts, f, scores)

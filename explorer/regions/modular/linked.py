@@ -12,6 +12,7 @@ FIRST, SECOND, PARENT = range(3)
 
 @njit(cache=True, nogil=True)
 def linked(parts: Nodes) -> Array:
+    """Convert merges to a table with each node's two children and its parent."""
     count = len(parts) + 1
     links, top = np.zeros((2 * count, 3), np.uint32), 2 * count - 1
     for merge in range(count - 1):
@@ -25,7 +26,7 @@ def linked(parts: Nodes) -> Array:
 
 @njit(cache=True, nogil=True)
 def postorder(links: Array, rng: np.random.Generator) -> Array:
-    """All nodes, each after those below it, with either part first by chance."""
+    """List all nodes in postorder, visiting each node's children in random order."""
     nodes = len(links) - 1
     order, stack = np.empty(nodes, np.uint32), np.empty(nodes, np.uint32)
     stack[0], depth = links[nodes, FIRST], 1
@@ -41,6 +42,7 @@ def postorder(links: Array, rng: np.random.Generator) -> Array:
 
 @njit(cache=True, nogil=True)
 def parts_of(links: Array, rng: np.random.Generator) -> Nodes:
+    """Convert a table of links back to merges."""
     count = len(links) // 2
     number, parts, merge = np.arange(2 * count), np.empty((count - 1, 2), np.int32), 0
     for node in postorder(links, rng):
@@ -81,10 +83,11 @@ def _substitute(links: Array, old: int, new: int) -> None:
 
 @njit(cache=True, nogil=True)
 def replay(links: Array, moves: Array, shard_ends: Array) -> None:
-    """Make the moves that several shards chose, each on its own copy of the tree.
+    """Apply the moves that several shards chose, each on its own copy of the tree.
 
-    A move ends the cluster above the mover and begins another, in the same row of `links`. So
-    clusters get lasting numbers here, and one that has ended points to its `successor`.
+    A move removes the cluster above the moved subtree and creates another in the same row of
+    `links`. Clusters therefore get permanent numbers here, and a removed one points to its
+    `successor`.
     """
     rows, top = len(links), len(links) - 1
     row_of, cluster_in = np.arange(rows + len(moves)), np.arange(rows)

@@ -1,4 +1,4 @@
-"""Subtree moves: each subtree may move to any edge that leads to a place it has flow with.
+"""Subtree moves: a subtree may be regrafted to any edge above a place that it has flow with.
 
 With e(x) and m(x) its observed and expected flow with a cluster x, lying inside x gains
 e(x) Δlog f − m(x) Δf, where Δ is the step from the level above x to that of x. Levels are held
@@ -12,7 +12,7 @@ from explorer.data.arrays import Array, Floats
 from explorer.data.heat_bath import heat_bath_step
 from explorer.regions.ancestors import node_sums, spans
 from explorer.regions.modular.graph import Graph, Pairs, product
-from explorer.regions.modular.levels import LEAST_F, Levelled, levelled
+from explorer.regions.modular.levels import MIN_F, Levelled, levelled
 from explorer.regions.modular.linked import (
     FIRST,
     PARENT,
@@ -25,26 +25,26 @@ from explorer.regions.modular.linked import (
     sibling_of,
 )
 
-_SMALL = 4  # places; larger subtrees take their turn on a coarser graph, where it costs less
-_MOST_STEPS = 100  # for each pair and node; a star's tree is as deep as it has places
-_HOPELESS = 5  # temperatures below the best gain
+_SMALL = 4  # places; larger subtrees move on a coarser graph, where that is cheaper
+_MAX_STEPS = 100  # for each pair and node; a star's tree is as deep as it has places
+_PRUNING_MARGIN = 5  # temperatures below the best gain
 _FLOW, _EXTRA = range(2)
 _F, _LOG_F, _GAIN = range(3)
 
 
 @njit(cache=True, nogil=True)
 def swept(graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator) -> Levelled:
-    """The tree after a sweep of moves, and a refit of its levels, at each temperature."""
+    """Sweep the tree and refit its levels, once at each heat (a relative temperature)."""
     for heat in heats:
         links = linked(tree.parts)
-        move_subtrees(graph, tree, links, movers_of(tree, links, rng), heat, rng)
+        move_subtrees(graph, tree, links, subtrees_to_move(tree, links, rng), heat, rng)
         tree = levelled(graph, parts_of(links, rng))
     return tree
 
 
 @njit(cache=True, nogil=True)
-def movers_of(tree: Levelled, links: Array, rng: np.random.Generator) -> Array:
-    """All small subtrees, and a few of the others. Neighbours in the tree follow each other."""
+def subtrees_to_move(tree: Levelled, links: Array, rng: np.random.Generator) -> Array:
+    """Choose the subtrees to move, in postorder: all small ones, and a few large ones."""
     movers, sizes, count = postorder(links, rng), spans(tree.parts)[1], 0
     for node in movers:
         if sizes[node] <= _SMALL or rng.random() < (_SMALL / sizes[node]) ** 2:
@@ -64,7 +64,7 @@ def move_subtrees(
     sums, waiting = np.zeros((top + 1, 2)), np.zeros(top + 1, np.uint8)
     members, reached = np.empty(top + 1, np.uint32), np.empty(top + 1, np.uint32)
     moves, made = np.empty((len(movers), 3), np.int64), 0
-    steps = _MOST_STEPS * (len(graph.flows.values) + len(graph.extra.values) + count)
+    steps = _MAX_STEPS * (len(graph.flows.values) + len(graph.extra.values) + count)
     for mover in movers:
         joint, sibling = links[mover, PARENT], sibling_of(links, mover)
         if joint == top or steps < 0:
@@ -102,7 +102,7 @@ def _level_table(f: Floats) -> Floats:
         elif node < 2 * count - 1:
             own = f[node - count]
         else:
-            own = LEAST_F
+            own = MIN_F
         levels[node, _F], levels[node, _LOG_F] = own, np.log(own)
     return levels
 
@@ -179,8 +179,8 @@ def _add_row(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _highest_ratio(mover: int, reached: Array, strengths: Floats, sums: Floats) -> float:
-    """The most that flow exceeds what is expected with any place, and so with any cluster."""
-    highest = LEAST_F
+    """Return the highest observed / expected flow with any place, which bounds any cluster's."""
+    highest = MIN_F
     for node in reached:
         if node > len(strengths) // 2:  # the places are listed first
             break
@@ -202,13 +202,13 @@ def _draw_edge(
     stack: Array,
     rng: np.random.Generator,
 ) -> tuple[int, float]:
-    """The node above which a pruned subtree joins, and the level, from a heat bath.
+    """Draw the node above which a pruned subtree joins, and the level, by heat-bath sampling.
 
     The walk goes down by the heavier part first, and skips the clusters that could not gain enough
     even if the subtree's whole flow with them lay at the `highest` ratio.
     """
     ceiling, log_highest = levels[mover, _F], np.log(highest)
-    least, odds, target, level = np.inf, 0.0, np.int64(-1), LEAST_F
+    least, total_weight, target, level = np.inf, 0.0, np.int64(-1), MIN_F
     stack[0], depth = links[-1, FIRST], 1
     while depth:
         depth -= 1
@@ -216,7 +216,7 @@ def _draw_edge(
         above, flow = links[node, PARENT], sums[node, _FLOW]
         low, log_low, gain = levels[above, _F], levels[above, _LOG_F], levels[above, _GAIN]
         most = gain + flow * (log_highest - log_low - 1 + low / highest)
-        if target >= 0 and -most > least + _HOPELESS * temperature:
+        if target >= 0 and -most > least + _PRUNING_MARGIN * temperature:
             continue
         expected = max(product(strengths, mover, node) + sums[node, _EXTRA], 1e-300)
         inside = (
@@ -227,9 +227,11 @@ def _draw_edge(
             gain = inside
         elif f > low:
             gain += flow * (np.log(f) - log_low) - expected * (f - low)
-        if levels[node, _F] > LEAST_F:  # or it would leave its connected part
-            is_drawn, least, odds = heat_bath_step(-gain, least, odds, temperature, rng)
-            if is_drawn:
+        if levels[node, _F] > MIN_F:  # or it would leave its connected part
+            is_chosen, least, total_weight = heat_bath_step(
+                -gain, least, total_weight, temperature, rng
+            )
+            if is_chosen:
                 target, level = np.int64(node), f
         if node >= len(links) // 2 and levels[node, _F] <= ceiling:
             levels[node, _GAIN] = inside

@@ -1,4 +1,4 @@
-"""The first tree: round by round, clusters join the one that their flow most exceeds."""
+"""The starting tree: in rounds, clusters join the neighbour of highest observed / expected flow."""
 
 import numpy as np
 from numba import njit

@@ -273,7 +273,7 @@ class Evolution(param.Parameterized):
 
             def keep(drawing: Drawing) -> None:
                 if len(drawings) >= min(300, max(3, _MOST_DRAWN_NODES // len(tree.parent))):
-                    drawings.pop(next(iter(drawings))).tree.slim()
+                    drawings.pop(next(iter(drawings))).tree.clear_cache()
                 drawings[tree] = drawing
 
             self._start(self._laying_out, lambda _: Drawing.of(tree, like), keep)
@@ -298,7 +298,7 @@ class Evolution(param.Parameterized):
                 self._score_after = started + (time.monotonic() - started) / _TRAILING_SHARE
                 now.scores.update(zip(due, scores, strict=True))
                 for tree in {tree for tree, _ in due} - set(now.drawings):
-                    tree.slim()
+                    tree.clear_cache()
                 self.param.trigger("scored")
 
             self._start(

@@ -52,7 +52,7 @@ class Progress:
         for generation in self.source:
             if generation.index == len(self.records):
                 for tree in self.recent[-1].population[1:] if self.recent else ():
-                    tree.slim()
+                    tree.clear_cache()
                 self.recent.append(generation)
                 add_record(self.records, generation)
             job.report(generation.index / max(self.settings.generations, 1))

@@ -13,9 +13,9 @@ from explorer.data.shape import path_between
 from explorer.plots.edge_figure import network_layout
 from explorer.studies.solved import solved_network
 from explorer.trees.criteria import STRETCH
-from explorer.trees.optimum import MOST_NODES, known_optimum
+from explorer.trees.optimum import MAX_OPTIMUM_NODES, known_optimum
 from explorer.trees.run import Run, evolve
-from explorer.trees.spanning import first_spanning_tree
+from explorer.trees.spanning import kruskal_tree
 from explorer.trees.starts import random_tree
 from explorer.trees.tree import Tree
 from explorer.ui.common.data_choice import Source, shared_entry
@@ -60,8 +60,8 @@ class Game(param.Parameterized):
                 data = solved_network(shared_entry("florentine", job), _GRID)
             else:
                 data = shared_entry(source, job)
-            if data.network.node_count > MOST_NODES:
-                data = shrink(data, MOST_NODES - 2, "induced-walk", seed)
+            if data.network.node_count > MAX_OPTIMUM_NODES:
+                data = shrink(data, MAX_OPTIMUM_NODES - 2, "induced-walk", seed)
             network = data.network
             optimum = known_optimum(network, STRETCH)
             assert optimum
@@ -96,7 +96,7 @@ class Game(param.Parameterized):
         edge = _edge(a, b)
         if self.picked and edge in self.partners():
             edges = np.array(sorted(self.edges ^ {edge, self.picked}), np.int32)
-            self._go(first_spanning_tree(self.tree.network, edges))
+            self._go(kruskal_tree(self.tree.network, edges))
         else:
             self.picked = None if edge == self.picked else edge
 

@@ -6,7 +6,7 @@ import param
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
-from explorer.data.network import MOST_EXACT_NODES
+from explorer.data.network import MAX_EXACT_NODES
 from explorer.errors import ExplorerError
 from explorer.plots.edge_figure import MOST_LAID_OUT, network_layout
 from explorer.plots.tree_figure import Drawing
@@ -66,7 +66,7 @@ class Inside(param.Parameterized):
             network = dataset.network
             if network.is_sampled:
                 raise ExplorerError(
-                    f"A mating is drawn for up to {MOST_EXACT_NODES:,} nodes. Shrink the "
+                    f"A mating is drawn for up to {MAX_EXACT_NODES:,} nodes. Shrink the "
                     "network under Your data."
                 )
             parents = known

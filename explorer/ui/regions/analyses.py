@@ -10,7 +10,7 @@ import param
 from explorer.regions.checking import Check, check_regions
 from explorer.regions.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.inference import most_places, region_stages
+from explorer.regions.inference import max_places, region_stages
 from explorer.regions.partitions import modularity_section
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.regions.model import Regions
@@ -75,7 +75,7 @@ def _paper_figures(hierarchy: Hierarchy, job: Job) -> dict[str, pd.Series]:
         "Hierarchy": plain.section(5),
         "Finer": plain.section(12),
     }
-    if data.has_distances and len(data.names) <= most_places(replace(settings, spatial=True)):
+    if data.has_distances and len(data.names) <= max_places(replace(settings, spatial=True)):
         spatial = fitted(True)
         is_doubtful = no_hierarchy_note(spatial.settings) in spatial.notes
         title = "Space-independent, maybe chance" if is_doubtful else "Space-independent"

@@ -109,7 +109,7 @@ class RegionMap(pn.viewable.Viewer):
                 sentence += " Grey: no data."
             sentence += " Click one to drill in."
         level = f"· level h = {level_text(regions.level)}"
-        if hierarchy.count_at(regions.level) != hierarchy.attainable(regions.k):
+        if hierarchy.count_at(regions.level) != hierarchy.capped_k(regions.k):
             level += ", within a tie"
         return f"{heading(title, level)}<div>{sentence}</div>"
 
@@ -125,7 +125,7 @@ class RegionMap(pn.viewable.Viewer):
 
     def sides_picture(self) -> Picture:
         hierarchy = self._regions.shown
-        counts = [hierarchy.attainable(count.value) for count, _, _ in self._sides]
+        counts = [hierarchy.capped_k(count.value) for count, _, _ in self._sides]
         panels = [
             (f"{k} regions", side[2].pane.object)
             for k, side in zip(counts, self._sides, strict=True)
@@ -146,7 +146,7 @@ class RegionMap(pn.viewable.Viewer):
     def _show_sides(self, *_: Any) -> None:
         hierarchy = self._regions.shown
         for count, note, small in self._sides if self.figure else ():
-            given = hierarchy.attainable(count.value)
+            given = hierarchy.capped_k(count.value)
             small.show(hierarchy.merges.cut(given), self._colours_at(given))
             shown = f"<b>{given} shown</b><br>" if given != count.value else ""
             note.object = shown + hierarchy.describe_cut(given)
