@@ -8,6 +8,8 @@ from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.errors import ExplorerError
 from explorer.exports.offers import export
+from explorer.exports.plotting import figure
+from explorer.exports.plotting import plot
 from explorer.exports.resuming import resume
 from explorer.exports.saved import reopen
 from explorer.exports.saved import save
@@ -47,6 +49,7 @@ __all__ = [
     "compare_guides",
     "evolve",
     "export",
+    "figure",
     "findings",
     "generations",
     "good_bad_ugly",
@@ -54,6 +57,7 @@ __all__ = [
     "load",
     "modularity_section",
     "optimum",
+    "plot",
     "region_stages",
     "region_table",
     "reopen",

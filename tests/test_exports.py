@@ -17,7 +17,7 @@ from scipy.spatial.distance import squareform
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.exports.offers import offers_for
+from explorer.exports.exporters import exporters_for
 from explorer.exports.pictures import fit_picture, history_picture
 from explorer.exports.printing import picture_content, to_matplotlib
 from explorer.plots import palette
@@ -166,7 +166,7 @@ def test_every_picture_is_drawn(export, odd, states):
     guides = ex.compare_guides(run.dataset, {"best": run.best, "none": None}, pairs=5)
 
     def marks(result, name):
-        assert name.replace(".svg", ".png") in offers_for(result)
+        assert name.replace(".svg", ".png") in exporters_for(result)
         return marks_in(export(result, name).read_bytes())
 
     for tree in (marks(run, "tree.svg")[0], *marks([run], "trees.svg")[:3]):
@@ -226,7 +226,7 @@ def test_a_stem_that_names_a_table_or_picture_never_gets_another(export, odd, tm
     assert "fitted" in pd.read_csv(export(hierarchy, "Pairs.csv"))
     assert "k2" in pd.read_csv(export(hierarchy, "mine.csv"))
     assert "k2" in pd.read_csv(export(hierarchy, "pairs.csv", what="regions"))
-    for name in {*offers_for(run), *offers_for(hierarchy)} - {*offers_for([run])}:
+    for name in {*exporters_for(run), *exporters_for(hierarchy)} - {*exporters_for([run])}:
         if name.endswith((".csv", ".svg")):
             with pytest.raises(ex.ExplorerError):
                 export([run], name.replace(".csv", ".svg"))

@@ -16,7 +16,7 @@ from Bio import Phylo
 from scipy.cluster.hierarchy import is_valid_linkage
 
 import explorer as ex
-from explorer.exports.offers import offers_for
+from explorer.exports.exporters import exporters_for
 from explorer.ui.shell.workspace import Workspace
 from tests import reference
 from tests.test_exports import marks_in
@@ -38,7 +38,7 @@ def flows(*weights):
 
 def exported(result, folder):
     """Write every export but the PNGs and workbooks, and check that the saved run reopens."""
-    for name in offers_for(result):
+    for name in exporters_for(result):
         if not name.endswith((".png", ".xlsx")):
             ex.export(result, folder / name)
     summary = json.loads((folder / "summary.json").read_text("utf-8"))

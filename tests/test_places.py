@@ -12,7 +12,7 @@ from pyproj import Geod, Transformer
 
 import explorer as ex
 from explorer.data.antimeridian import within_one_turn
-from explorer.plots.ground import ground_for
+from explorer.plots.basemap import basemap_for
 from explorer.reading.places.atlas import outlines
 from tests.servers import file_server
 
@@ -220,9 +220,9 @@ def test_a_shape_across_the_antimeridian_is_cut_and_keeps_its_area(east):
 
 @pytest.mark.parametrize("ids", [["FJ", "NZ", "WS", "AU"], ["KI", "RU", "US", "BR", "AQ"]])
 def test_countries_keep_their_true_areas_on_a_map(ids):
-    ground = ground_for(ex.infer_regions(ex.load(ring_of(ids))))
+    basemap = basemap_for(ex.infer_regions(ex.load(ring_of(ids))))
     square_km = {"FJ": 18_270, "NZ": 268_000, "RU": 17_098_000, "AU": 7_692_000, "BR": 8_516_000}
-    for code, xs, ys in zip(ground.labels, *ground.outlines, strict=True):
+    for code, xs, ys in zip(basemap.labels, *basemap.outlines, strict=True):
         if code in square_km:
             x, y = np.array(xs), np.array(ys)
             area = abs(np.nansum(x[:-1] * y[1:] - x[1:] * y[:-1])) / 2e6

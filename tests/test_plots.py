@@ -156,6 +156,21 @@ def test_nodes_are_coloured_by_categories(run, values):
     assert legend_of(figure)[:3] == [str(series[9]), str(series[4]), "no value"]
 
 
+@pytest.mark.parametrize("own", [float, lambda number: (number, "a")], ids=["floats", "tuples"])
+def test_pictures_know_the_callers_own_nodes(own):
+    links = [(own(first), own(second), 1) for first, second in nx.barbell_graph(4, 0).edges]
+    data = ex.load(nx.Graph([link[:2] for link in links]))
+    from_frame = ex.load(pd.DataFrame(links, columns=["from", "to", "count"]))
+    for dataset in (data, from_frame):
+        hierarchy = ex.infer_regions(dataset, effort=0.05)
+        assert [text[-10:] for text in legend_of(ex.figure(hierarchy, k=2))] == ["and 3 more"] * 2
+        section = hierarchy.section(2)
+        nodes = ex.plot(ex.baseline(dataset), colour=section[::-1]).Nodes.I
+        assert nodes["value"].tolist() == section.tolist()
+        places = ex.plot(hierarchy, colour=pd.Series({own(7): 2.5})).Places.I
+        assert dataset.nodes[places["value"] == 2.5].tolist() == [own(7)]
+
+
 def test_places_are_coloured_by_a_series(states):
     colour = pd.Series({"TX": "south", "MN": "north"})
     places = ex.plot(states, colour=colour).Places.I

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import explorer as ex
 from explorer.data.places import Place, Places
+from explorer.plots.basemap import basemap_for
 from explorer.plots.cells import cells_around, neighbouring_points
 from explorer.plots.colouring import region_colours, section_colours
-from explorer.plots.ground import ground_for
 from explorer.plots.level_scale import LevelScale
 from tests.reference import seeds
 from tests.test_regions import merges_of_fit, random_fit
@@ -32,10 +32,10 @@ def test_neighbours_differ_and_a_region_keeps_its_colour_at_every_k(count, seed,
 def test_outlines_that_do_not_quite_meet_still_have_whole_borders():
     squares = [shapely.box(at + 1e-5, 0, at + 1, 1) for at in range(3)]
     places = Places(tuple(Place("", "", square) for square in squares), ())
-    ground = ground_for(ex.infer_regions(replace(ex.load(np.ones((3, 3))), places=places)))
-    assert ground.neighbours.tolist() == [[0, 1], [1, 2]]
-    _, y, pair = ground.borders
-    height = np.ptp(ground.outlines[1][1])
+    basemap = basemap_for(ex.infer_regions(replace(ex.load(np.ones((3, 3))), places=places)))
+    assert basemap.neighbours.tolist() == [[0, 1], [1, 2]]
+    _, y, pair = basemap.borders
+    height = np.ptp(basemap.outlines[1][1])
     for border in (0, 1):
         assert np.nanmax(y[pair == border]) - np.nanmin(y[pair == border]) > 0.99 * height
 

@@ -66,7 +66,9 @@ def test_the_app_saves_what_is_on_show_and_plays_it_on():
     workspace.jobs.wait()
     assert workspace.evolution.run.final.index == 4
     other = Workspace()
-    other.pages["data"].model.take("links", "renamed.zip", saved_content(workspace.evolution.run).data)
+    other.pages["data"].model.take(
+        "links", "renamed.zip", saved_content(workspace.evolution.run).data
+    )
     other.jobs.wait()
     assert (other.page, other.evolution.timeline.shown) == ("evolve", 4)
     other.evolution.timeline.seek(12)

@@ -8,8 +8,9 @@ import pandas as pd
 from bokeh.models import IndexFilter
 
 from explorer.plots import palette
+from explorer.plots.basemap import Basemap, basemap_for
 from explorer.plots.colouring import section_colours
-from explorer.plots.ground import Ground, ground_for
+from explorer.plots.dendrogram_figure import DendrogramFigure
 from explorer.plots.legend import (
     HUB_KEYS,
     STRATEGY_KEYS,
@@ -24,7 +25,6 @@ from explorer.plots.region_figure import RegionFigure
 from explorer.plots.study_pictures import study_pictures
 from explorer.plots.trajectory import Trajectory
 from explorer.plots.tree_figure import MEASURES, Drawing, TreeFigure
-from explorer.plots.tree_order import TreeOrder
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
@@ -91,7 +91,7 @@ def tree_caption(tree: Tree) -> str:
 def trees_picture(title: str, trees: dict[str, Tree], colour: pd.Series | None = None) -> Picture:
     """Trees of one network side by side, coloured by betweenness or by `colour`."""
     network = next(iter(trees.values())).network
-    colours = None if colour is None else node_colours(colour, network.ids)
+    colours = None if colour is None else node_colours(colour, network.nodes)
     panels = []
     for name, tree in trees.items():
         figure, drawing = TreeFigure(600 if len(trees) == 1 else 320), Drawing.of(tree)
@@ -147,26 +147,29 @@ def map_title(hierarchy: Hierarchy, k: int) -> str:
 
 def map_picture(hierarchy: Hierarchy, k: int, colour: pd.Series | None = None) -> Picture:
     """The places, coloured by their regions or by `colour`."""
-    dataset, ground, section = hierarchy.dataset, ground_for(hierarchy), hierarchy.section(k)
-    figure = RegionFigure(ground, dataset, False, IndexFilter(indices=[]))
-    colours = section_colours(hierarchy.merges, k, ground.neighbours)
+    dataset, basemap, section = hierarchy.dataset, basemap_for(hierarchy), hierarchy.section(k)
+    figure = RegionFigure(basemap, dataset, False, IndexFilter(indices=[]))
+    colours = section_colours(hierarchy.merges, k, basemap.neighbours)
     figure.show(section.to_numpy(), colours)
     if colour is None:
         keys = region_keys(dataset, section, colours)
         return Picture(map_title(hierarchy, k), [("", figure.plot)], keys)
-    own = node_colours(colour, dataset.flows.ids)
+    own = node_colours(colour, dataset.nodes)
     figure.recolour(own)
     keys, count = own.keys, hierarchy.attainable(k)
-    if ground.outlines and count > 1:
+    if basemap.outlines and count > 1:
         keys = [*keys, Key("line", palette.INK, f"borders of {count:,} regions", 1.8)]
     return Picture(f"{label_of(dataset)}: {own.name}", [("", figure.plot)], keys)
 
 
-def dendrogram_picture(hierarchy: Hierarchy, k: int, ground: Ground | None = None) -> Picture:
-    figures, section = TreeOrder(lambda _: None, IndexFilter(indices=[])), hierarchy.section(k)
-    ground = ground or ground_for(hierarchy)
-    colours = section_colours(hierarchy.merges, k, ground.neighbours)
-    figures.show(hierarchy, ground.labels, section.to_numpy(), colours, hierarchy.level_at(k))
+def dendrogram_picture(hierarchy: Hierarchy, k: int, basemap: Basemap | None = None) -> Picture:
+    figures, section = (
+        DendrogramFigure(lambda _: None, IndexFilter(indices=[])),
+        hierarchy.section(k),
+    )
+    basemap = basemap or basemap_for(hierarchy)
+    colours = section_colours(hierarchy.merges, k, basemap.neighbours)
+    figures.show(hierarchy, basemap.labels, section.to_numpy(), colours, hierarchy.level_at(k))
     keys = [*region_keys(hierarchy.dataset, section, colours), CUT_KEY]
     return Picture(map_title(hierarchy, k), [("", figures.dendrogram), ("", figures.matrix)], keys)
 

@@ -31,9 +31,9 @@ def plot(
     k : int, default 5
         The number of regions in a map or a dendrogram.
     colour : pandas.Series, optional
-        Values by node id, to colour the nodes of "tree" and "trees" or the places of "map".
-        Numbers get a linear scale, and other values a colour each. Labels are matched to the ids
-        as text, and nodes without a value are grey.
+        Values by node, to colour the nodes of "tree" and "trees" or the places of "map".
+        Numbers get a linear scale, and other values a colour each. A label also matches a node with
+        the same text, and nodes without a value are grey.
 
     Returns
     -------
@@ -77,7 +77,7 @@ def figure(
     k : int, default 5
         The number of regions in a map or a dendrogram.
     colour : pandas.Series, optional
-        Values by node id, to colour the nodes of a tree or the places of a map, as in `plot`.
+        Values by node, to colour the nodes of a tree or the places of a map, as in `plot`.
 
     Returns
     -------

@@ -12,8 +12,8 @@ import numpy as np
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError
 from explorer.plots import palette
+from explorer.plots.basemap import basemap_for
 from explorer.plots.colouring import section_colours
-from explorer.plots.ground import ground_for
 from explorer.plots.tree_figure import Drawing
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import Hierarchy
@@ -102,9 +102,9 @@ def _run(run: Run) -> dict[str, Any]:
 
 def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     _refuse_above_limit(len(hierarchy.ids))
-    ground = ground_for(hierarchy)
-    coordinates = [ground.points.T]
-    for xs, ys in (ground.outlines or ([], []), ground.backdrop):
+    basemap = basemap_for(hierarchy)
+    coordinates = [basemap.points.T]
+    for xs, ys in (basemap.outlines or ([], []), basemap.backdrop):
         coordinates += [np.array(line) for line in zip(xs, ys, strict=True)]
     everything = np.hstack(coordinates)
     low, high = np.nanmin(everything, axis=1), np.nanmax(everything, axis=1)
@@ -117,32 +117,32 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
         corners = " ".join(f"{x:g},{y:g}" for x, y in on_page(np.array(xs), np.array(ys)))
         return "".join(f"M{part}" for part in corners.split("nan,nan") if part.strip())
 
-    x, y, pair = ground.borders
+    x, y, pair = basemap.borders
     starts = np.flatnonzero(np.diff(pair, prepend=-1))[1:]
     borders = zip(
-        ground.neighbours.tolist(), np.split(x, starts), np.split(y, starts), strict=False
+        basemap.neighbours.tolist(), np.split(x, starts), np.split(y, starts), strict=False
     )
     k, merges = hierarchy.attainable(k), hierarchy.merges
     counts = sorted({*range(1, hierarchy.attainable(_MOST_REGIONS) + 1), k})
-    colours = section_colours(merges, counts[-1], ground.neighbours)
+    colours = section_colours(merges, counts[-1], basemap.neighbours)
     return {
         "size": ((high - low) * scale).tolist(),
         "names": hierarchy.dataset.names,
-        "labels": ground.labels,
-        "room": np.nan_to_num(ground.room).round(4).tolist(),
+        "labels": basemap.labels,
+        "room": np.nan_to_num(basemap.clearance).round(4).tolist(),
         "traffic": hierarchy.dataset.flows.traffic.tolist(),
-        "points": [None if np.isnan(at[0]) else at for at in on_page(*ground.points.T).tolist()],
-        "outlines": ground.outlines
-        and [path(*line) for line in zip(*ground.outlines, strict=True)],
-        "backdrop": "".join(path(*line) for line in zip(*ground.backdrop, strict=True)),
+        "points": [None if np.isnan(at[0]) else at for at in on_page(*basemap.points.T).tolist()],
+        "outlines": basemap.outlines
+        and [path(*line) for line in zip(*basemap.outlines, strict=True)],
+        "backdrop": "".join(path(*line) for line in zip(*basemap.backdrop, strict=True)),
         "borders": [(*places, path(xs, ys)) for places, xs, ys in borders],
-        "links": ground.links.tolist(),
+        "links": basemap.links.tolist(),
         # The page derives coarser sections by merging each region into the one it split from.
         "regions": merges.cut(counts[-1]).tolist(),
         "split_from": merges.split_from(counts[-1]).tolist(),
         "cuts": [(count, hierarchy.describe_cut(count)) for count in counts],
         "start": counts.index(k),
-        "colours": [(colour, palette.ink_on(colour)) for colour in colours],
+        "colours": [(colour, palette.text_colour_on(colour)) for colour in colours],
         "spatial": hierarchy.settings.spatial,
         "fit": f"The hierarchy {hierarchy.verdict}.",
     }

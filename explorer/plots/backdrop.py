@@ -21,7 +21,7 @@ class Viewport(NamedTuple):
     height: int
 
 
-WHOLE = Viewport((-1, 1), (-1, 1), 600, 600)
+FULL_VIEW = Viewport((-1, 1), (-1, 1), 600, 600)
 Image = dict[str, list[Any]]  # the columns of an image and its place
 
 
@@ -33,7 +33,7 @@ def viewport_of(plot: Any) -> Viewport:
     except UnsetValueError:
         width = height = 0
     if not (width and height and x_range[0] < x_range[1] and y_range[0] < y_range[1]):
-        return WHOLE
+        return FULL_VIEW
     return Viewport(x_range, y_range, min(width, _MOST_PIXELS), min(height, _MOST_PIXELS))
 
 

@@ -32,20 +32,20 @@ def region_colours(
     earlier: list[list[int]] = [[] for _ in range(regions.max() + 1)]
     for region, neighbour in _touching(regions, neighbours, split_from).tolist():
         earlier[region].append(neighbour)
-    offered = list(dict.fromkeys([*palette.REGIONS, *preferred[1:]]))
-    uses, chosen, apart = [0] * len(offered), [-1], _distances(offered)
+    available = list(dict.fromkeys([*palette.REGIONS, *preferred[1:]]))
+    uses, chosen, apart = [0] * len(available), [-1], _distances(available)
     for region in range(1, len(earlier)):
         taken = [chosen[neighbour] for neighbour in earlier[region]]
-        choice = offered.index(preferred[region]) if region < len(preferred) else -1
+        choice = available.index(preferred[region]) if region < len(preferred) else -1
         if choice < 0 or choice in taken:
-            if len(set(taken)) == len(offered):  # a scattered region can touch every colour
-                offered.append(_further_colour(len(offered)))
-                uses, apart = [*uses, 0], _distances(offered)
+            if len(set(taken)) == len(available):  # a scattered region can touch every colour
+                available.append(_further_colour(len(available)))
+                uses, apart = [*uses, 0], _distances(available)
             clearance = apart[taken].min(axis=0, initial=_CLEARLY_DIFFERENT)
             choice = int(np.lexsort((uses, -clearance))[0])
         uses[choice] += 1
         chosen.append(choice)
-    return [palette.NO_DATA, *(offered[choice] for choice in chosen[1:])]
+    return [palette.NO_DATA, *(available[choice] for choice in chosen[1:])]
 
 
 def distinct_colours(count: int) -> list[str]:

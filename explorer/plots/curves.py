@@ -49,7 +49,7 @@ def curves_chart(
     return plot, keys
 
 
-def cloud_chart(xs: Any, ys: Any, x: str, y: str, log: str = "") -> Any:
+def scatter_chart(xs: Any, ys: Any, x: str, y: str, log: str = "") -> Any:
     plot = _axes(np.array([xs, ys]), x, y, log)
     plot.scatter(
         np.array(xs),

@@ -84,11 +84,11 @@ def trajectory_keys(with_optimum: bool, rival: str = "") -> list[Key]:
 
 def region_keys(dataset: Dataset, section: pd.Series, colours: Sequence[str]) -> list[Key]:
     """Each region is named after its busiest place."""
-    name = dict(zip(dataset.flows.ids, dataset.names, strict=True))
+    name = dict(zip(dataset.nodes, dataset.names, strict=True))
     members = region_table(dataset, section)["members"].drop(SET_ASIDE, errors="ignore")
     keys = []
     for region, places in members.iloc[:_MOST_REGIONS].items():
-        text = f"{region}. {name[str(places[0])][:30]}"
+        text = f"{region}. {name[places[0]][:30]}"
         if len(places) > 1:
             text += f" and {len(places) - 1:,} more"
         keys.append(Key("box", colours[region], text))

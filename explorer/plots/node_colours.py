@@ -1,5 +1,6 @@
 """Colours for nodes or places, from a Series of the caller's own values."""
 
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from bokeh.transform import transform
 from pandas.api.types import is_any_real_numeric_dtype
 
 from explorer.data.arrays import Array
+from explorer.data.originals import node_index, positions_in
 from explorer.errors import ExplorerError, some
 from explorer.plots import palette
 from explorer.plots.colouring import distinct_colours
@@ -48,32 +50,36 @@ class NodeColours(NamedTuple):
                 tool.update(tooltips=[*tool.tooltips, ("value", "@value")])
 
 
-def node_colours(series: pd.Series, ids: tuple[str, ...]) -> NodeColours:
+def node_colours(series: pd.Series, nodes: Sequence[Hashable]) -> NodeColours:
     """Put numbers on a linear scale, and give any other values a colour each."""
-    values = _aligned(series, ids)
+    values = _aligned(series, nodes)
     name = "value" if series.name is None else str(series.name)
     if is_any_real_numeric_dtype(series.dtype):
         return _by_number(name, values.to_numpy(float, na_value=np.nan))
     return _by_category(name, values)
 
 
-def _aligned(series: pd.Series, ids: tuple[str, ...]) -> pd.Series:
-    """The values in the order of the nodes. Labels are matched to the ids as text."""
+def _aligned(series: pd.Series, nodes: Sequence[Hashable]) -> pd.Series:
+    """The values in the order of the nodes. A label also matches a node with the same text."""
     if not isinstance(series, pd.Series):
         raise ExplorerError(
             f"colour must be a pandas Series indexed by node, not a {type(series).__name__}."
         )
-    labels = pd.Index([str(label) for label in series.index], dtype=object)
-    if labels.has_duplicates:
-        repeated = labels[labels.duplicated()].unique().tolist()
+    labels = node_index(list(series.index))
+    texts = pd.Index([str(label) for label in labels], dtype=object)
+    is_repeated = labels.duplicated() | texts.duplicated()
+    if is_repeated.any():
+        repeated = texts[is_repeated].unique().tolist()
         raise ExplorerError(f"colour has more than one value for {some(repeated)}.")
-    if not labels.isin(ids).any():
+    positions = positions_in(labels, nodes)
+    if (positions < 0).all():
+        ids = [str(node) for node in nodes]
         raise ExplorerError(
             f"The index of colour names none of the nodes, whose ids are {some(ids)}."
         )
     if not is_any_real_numeric_dtype(series.dtype):
         series = series.astype("category")
-    return series.set_axis(labels).reindex(list(ids))
+    return series.reset_index(drop=True).reindex(positions)  # -1 gets a missing value
 
 
 def _by_number(name: str, numbers: Array) -> NodeColours:

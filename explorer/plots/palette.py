@@ -39,7 +39,7 @@ REGIONS = (
 )  # fmt: skip
 
 
-def ink_on(colour: str) -> str:
+def text_colour_on(colour: str) -> str:
     """Dark or white, whichever can be read on `colour`."""
     red, green, blue = bytes.fromhex(colour[1:])
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 118 else "#ffffff"

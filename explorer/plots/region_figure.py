@@ -9,7 +9,7 @@ from bokeh.models import CDSView, ColumnDataSource, HoverTool, IndexFilter, TapT
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
-from explorer.plots.ground import Ground
+from explorer.plots.basemap import Basemap
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
@@ -26,34 +26,34 @@ _TOO_SMALL_TO_SEE = 0.002
 class RegionFigure:
     """A figure keeps its base map. Figures that share `hovered` outline the same place."""
 
-    def __init__(self, ground: Ground, dataset: Dataset, small: bool, hovered: Any) -> None:
-        self.ground, self.dataset = ground, dataset
+    def __init__(self, basemap: Basemap, dataset: Dataset, small: bool, hovered: Any) -> None:
+        self.basemap, self.dataset = basemap, dataset
         names, flow = dataset.names, dataset.flows.traffic
-        self.plot = plot = canvas(0.02 if ground.outlines or ground.backdrop_names else 0.15)
+        self.plot = plot = canvas(0.02 if basemap.outlines or basemap.backdrop_names else 0.15)
         self.hovered = hovered
         count = len(names)
         self.places = ColumnDataSource(
             {
-                "x": ground.points[:, 0],
-                "y": ground.points[:, 1],
+                "x": basemap.points[:, 0],
+                "y": basemap.points[:, 1],
                 "name": list(names),
                 "region": ["none"] * count,
                 "colour": [palette.NO_DATA] * count,
                 "alpha": np.ones(count),
             }
         )
-        xs, ys = ground.backdrop
-        backdrop = ColumnDataSource({"xs": xs, "ys": ys, "name": list(ground.backdrop_names)})
+        xs, ys = basemap.backdrop
+        backdrop = ColumnDataSource({"xs": xs, "ys": ys, "name": list(basemap.backdrop_names)})
         beneath = plot.patches(
             "xs", "ys", source=backdrop, color=palette.NO_DATA, line_color="white"
         )
         self._borders = ColumnDataSource({"x": [], "y": []})
-        if ground.outlines:
+        if basemap.outlines:
             shown = self._draw_outlines(small)
             plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
         else:
             shown = self._draw_points(flow, small)
-        is_crowded = ground.outlines and count > _MOST_LABELLED
+        is_crowded = basemap.outlines and count > _MOST_LABELLED
         self._numbers = add_labels(plot) if is_crowded and not small else None
         ring = ring_hovered(self.hovered)
         tips = [("", "@name"), ("region", "@region")]
@@ -80,7 +80,7 @@ class RegionFigure:
         columns = {
             "region": ["none", *map(str, range(1, len(colours)))],
             "colour": colours,
-            "ink": [palette.ink_on(colour) for colour in colours],
+            "ink": [palette.text_colour_on(colour) for colour in colours],
         }
         self.places.data.update(
             {
@@ -90,9 +90,9 @@ class RegionFigure:
             }
         )
         if self._numbers:
-            self._numbers.data = _region_numbers(self.ground.points, regions)
-        first, second = self.ground.neighbours.T
-        x, y, pair = self.ground.borders
+            self._numbers.data = _region_numbers(self.basemap.points, regions)
+        first, second = self.basemap.neighbours.T
+        x, y, pair = self.basemap.borders
         between = (regions[first] != regions[second])[pair.astype(int)]
         self._borders.data = {"x": x[between], "y": y[between]}
 
@@ -100,14 +100,14 @@ class RegionFigure:
         """Colour the places by the caller's values. The borders of the regions stay."""
         colours.apply(self.plot, self.place_glyphs)
         if "ink" in self.places.data:
-            self.places.data["ink"] = [palette.ink_on(colour) for colour in colours.colours]
+            self.places.data["ink"] = [palette.text_colour_on(colour) for colour in colours.colours]
 
     def fade(self, strength: Array | None) -> None:
         """Fade places whose strength is near 0. None restores them."""
         if strength is not None or self._is_faded:
             self._is_faded = strength is not None
             self.places.data["alpha"] = (
-                np.ones(len(self.ground.points)) if strength is None else 0.25 + 0.75 * strength**2
+                np.ones(len(self.basemap.points)) if strength is None else 0.25 + 0.75 * strength**2
             )
 
     def on_tap(self, action: Callable[[int], object]) -> None:
@@ -121,7 +121,7 @@ class RegionFigure:
 
     def _zoom_to(self, focus: Array | None) -> None:
         if focus is not None:
-            lines = self.ground.outlines or self.ground.points.T[:, :, None]
+            lines = self.basemap.outlines or self.basemap.points.T[:, :, None]
             x, y = (
                 np.concatenate([axis[place] for place in np.flatnonzero(focus)]) for axis in lines
             )
@@ -135,17 +135,17 @@ class RegionFigure:
         )
 
     def _draw_outlines(self, small: bool) -> Any:
-        plot, ground = self.plot, self.ground
-        assert ground.outlines
-        self.places.data.update(xs=ground.outlines[0], ys=ground.outlines[1])
+        plot, basemap = self.plot, self.basemap
+        assert basemap.outlines
+        self.places.data.update(xs=basemap.outlines[0], ys=basemap.outlines[1])
         # White lines around places of a few pixels would wash the colours out.
-        is_fine = len(ground.points) > (_MOST_LABELLED if small else _MOST_OUTLINED)
+        is_fine = len(basemap.points) > (_MOST_LABELLED if small else _MOST_OUTLINED)
         shown = plot.patches(
             "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
             line_color="colour" if is_fine else "white", line_alpha="alpha",
-            line_width=0.3 if small or len(ground.points) > _MOST_LABELLED else 0.9,
+            line_width=0.3 if small or len(basemap.points) > _MOST_LABELLED else 0.9,
         )  # fmt: skip
-        border = 1.2 if len(ground.points) > _MOST_LABELLED else 1.8
+        border = 1.2 if len(basemap.points) > _MOST_LABELLED else 1.8
         plot.line(
             "x", "y", source=self._borders, color=palette.INK, name="Borders",
             line_width=0.6 if small else border, line_join="round", line_cap="round",
@@ -154,19 +154,21 @@ class RegionFigure:
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
         )  # fmt: skip
-        if len(ground.points) <= _MOST_LABELLED:
+        if len(basemap.points) <= _MOST_LABELLED:
             tiny = CDSView(
-                filter=IndexFilter(indices=np.flatnonzero(ground.room < _TOO_SMALL_TO_SEE).tolist())
+                filter=IndexFilter(
+                    indices=np.flatnonzero(basemap.clearance < _TOO_SMALL_TO_SEE).tolist()
+                )
             )
             plot.scatter(
                 "x", "y", source=self.places, view=tiny, size=5 if small else 9,
                 fill_color="colour", line_color=palette.INK,
             )  # fmt: skip
-        if not small and len(ground.points) <= _MOST_LABELLED:
-            width = np.array([max(len(label), 2) / 2 for label in ground.labels])
+        if not small and len(basemap.points) <= _MOST_LABELLED:
+            width = np.array([max(len(label), 2) / 2 for label in basemap.labels])
             self.places.data["ink"] = [palette.INK] * len(width)
             self.places.data["label"] = np.where(
-                ground.room > _LEAST_ROOM * width, ground.labels, ""
+                basemap.clearance > _LEAST_ROOM * width, basemap.labels, ""
             ).tolist()
             plot.text(
                 "x", "y", "label", source=self.places, anchor="center", text_color="ink",
@@ -175,8 +177,8 @@ class RegionFigure:
         return shown
 
     def _draw_points(self, flow: Array, small: bool) -> Any:
-        plot, ground = self.plot, self.ground
-        (x0, y0), (x1, y1) = ground.points[ground.links].transpose(1, 2, 0)
+        plot, basemap = self.plot, self.basemap
+        (x0, y0), (x1, y1) = basemap.points[basemap.links].transpose(1, 2, 0)
         plot.segment(x0, y0, x1, y1, color=palette.EDGE, alpha=0.45, line_width=0.5 if small else 1)
         least = np.clip(90 / np.sqrt(len(flow)), 3, 12)
         self.places.data["size"] = (least + 16 * np.sqrt(flow / flow.max())) * (
@@ -193,13 +195,13 @@ class RegionFigure:
             fill_color=None, line_color="black", line_width=2,
         )  # fmt: skip
         if not small:
-            is_placed = np.isfinite(ground.points[:, 0])
+            is_placed = np.isfinite(basemap.points[:, 0])
             busiest = np.argsort(-flow, kind="stable")
             named = busiest[is_placed[busiest]][:_NAMED]
-            width, height = np.ptp(ground.points[is_placed], axis=0)
-            labels = [ground.labels[place] for place in named]
+            width, height = np.ptp(basemap.points[is_placed], axis=0)
+            labels = [basemap.labels[place] for place in named]
             scale = 450 / max(height, 0.6 * width, 1e-9)
-            add_labels(plot).data = place_labels(ground.points[named], labels, scale)
+            add_labels(plot).data = place_labels(basemap.points[named], labels, scale)
         return shown
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.plots import palette
 from explorer.plots.boxes import Boxes, box_keys
-from explorer.plots.curves import cloud_chart, curves_chart
+from explorer.plots.curves import curves_chart, scatter_chart
 from explorer.plots.legend import Key, Picture
 from explorer.reading.catalogue.entries import label_of
 from explorer.studies.plans import Plan, score_column
@@ -19,7 +19,7 @@ _EXPLANATIONS = {
 }
 
 
-def reading(plan: Plan) -> str:
+def boxes_caption(plan: Plan) -> str:
     better = getattr(plan.criterion, "better", "")
     return _EXPLANATIONS.get(
         plan.measure, f"Each dot is the best tree of a run. {better.capitalize()} is better."
@@ -45,7 +45,7 @@ def study_pictures(study: Study) -> dict[str, Picture]:
     boxes = boxes_for(plan)
     boxes.show(study.values(), baseline)
     title = f"{label_of(study.dataset)}: {plan.question}"
-    main = {"boxes": Picture(title, [(reading(plan), boxes.plot)], box_keys(baseline))}
+    main = {"boxes": Picture(title, [(boxes_caption(plan), boxes.plot)], box_keys(baseline))}
     further = _EXTRA_PICTURES.get(plan.name) if len(study.outcomes) == study.total else None
     return main | (further(study) if further else {})
 
@@ -98,7 +98,7 @@ def _sampling(study: Study) -> dict[str, Picture]:
 def _criteria(study: Study) -> dict[str, Picture]:
     _, scores = study.best_run()
     panels = [
-        ("", cloud_chart(scores["stretch"], scores[name], "stretch", label, "x"))
+        ("", scatter_chart(scores["stretch"], scores[name], "stretch", label, "x"))
         for name, label in (
             ("local_fitness", "local fitness"),
             ("tree_step_fitness", "tree-step fitness"),

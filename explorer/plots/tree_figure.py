@@ -18,7 +18,7 @@ from explorer.data.arrays import Array
 from explorer.data.network import Network
 from explorer.data.shape import path_between
 from explorer.plots import palette
-from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
+from explorer.plots.backdrop import FULL_VIEW, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
 from explorer.plots.style import MIDDLE, canvas, drop_unused_glyphs, fit_ranges_to, ring_hovered
@@ -47,7 +47,7 @@ class Drawing(NamedTuple):
         most_steps = 10 if like and count > _MOST_FULLY_RELAXED else 20
         steps = int(np.clip(800_000 // count, 4, most_steps))
         drawing = cls(tree, tree_layout(tree.shape, like and like.points, steps), None)
-        return drawing._replace(image=drawing.shade(WHOLE)) if count > _MOST_GLYPHS else drawing
+        return drawing._replace(image=drawing.shade(FULL_VIEW)) if count > _MOST_GLYPHS else drawing
 
     def shade(self, viewport: Viewport) -> Image:
         return shade_edges(
@@ -124,7 +124,7 @@ class TreeFigure:
         if drawing.image or (before and before.image):
             ends = np.array([drawing.points.min(axis=0), drawing.points.max(axis=0)])
             self._corners.data = dict(zip("xy", (ends if drawing.image else MIDDLE).T, strict=True))
-        self.show_detail(drawing.image, WHOLE)
+        self.show_detail(drawing.image, FULL_VIEW)
 
     def show_detail(self, image: Image | None, viewport: Viewport) -> None:
         """Draw the nodes: all of them, or over a large tree's image the most central in view."""

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer as ex
+from tests.test_exports import words_in
 
 
 @pytest.fixture
@@ -105,7 +106,17 @@ def test_menus_fit_a_small_projector_and_close_on_escape(visitor):
     expect(visitor.page.get_by_role("dialog")).to_have_count(0)
 
 
-def test_a_race_and_the_gap_to_the_optimum(visitor):
+def test_the_history_is_the_same_file_as_in_python(visit, app, tmp_path):
+    visitor = visit(f"{app}/?data=florentine&method=paper&seed=4&generations=6&generation=6")
+    visitor.sees("Best tree of generation 6")
+    run = ex.evolve(ex.load("florentine"), method="paper", seed=4, generations=6)
+    ex.export(run, tmp_path / "python.svg", "history")
+    from_app = visitor.export("history.svg", tmp_path)
+    assert "optimum" in words_in(from_app)
+    assert from_app.read_bytes() == (tmp_path / "python.svg").read_bytes()
+
+
+def test_a_race_and_the_gap_to_the_optimum(visitor, tmp_path):
     data = ex.load("florentine")
     visitor.pick("Method", "Memetic (best)")
     visitor.pick("Network", "Florentine families")
@@ -117,6 +128,7 @@ def test_a_race_and_the_gap_to_the_optimum(visitor):
     rival = ex.evolve(data, method="paper").history["best"].tolist()
     visitor.wait_for_sources("rival", f"s => s.some(c => c.data.rival.length == {len(rival)})")
     assert rival in visitor.columns("rival")
+    assert "rival: Paper" in words_in(visitor.export("history.svg", tmp_path))
 
 
 def test_a_large_tree_is_an_image_with_detail_on_zoom_and_its_scores_are_estimates(visit, app):

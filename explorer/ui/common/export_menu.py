@@ -7,7 +7,7 @@ from typing import Any
 
 from panel.custom import JSComponent
 
-from explorer.exports.offers import Offers
+from explorer.exports.exporters import Exporter, Exporters
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.menu import Menu
 from explorer.ui.common.text import link
@@ -46,7 +46,7 @@ class Downloads(JSComponent):
         super().__init__(margin=0, width=0)
         self._jobs = jobs
 
-    def send(self, name: str, offer: Callable[[], Callable[[], Content]]) -> None:
+    def send(self, name: str, exporter: Exporter) -> None:
         jobs = self._jobs
 
         def deliver(content: Content) -> None:
@@ -54,7 +54,7 @@ class Downloads(JSComponent):
             jobs.notice = content.notice and f"{name}: {content.notice}"
 
         def make(_: object) -> None:
-            write = offer()
+            write = exporter()
             jobs.start((self, name), lambda _: write(), deliver, f"Making {name}")
 
         jobs.param.update(error="", notice="")
@@ -67,12 +67,12 @@ def _load_printing(name: str) -> None:
         import explorer.exports.printing  # noqa: F401
 
 
-def export_menu(offers: Callable[[], Offers], downloads: Downloads, style: str) -> Any:
-    shown: Offers = {}
+def export_menu(exporters: Callable[[], Exporters], downloads: Downloads, style: str) -> Any:
+    shown: Exporters = {}
 
     def rows() -> str:
         shown.clear()
-        shown.update(offers())
+        shown.update(exporters())
         formats: dict[str, list[str]] = {}
         for number, name in enumerate(shown):
             path = PurePosixPath(name)

@@ -39,4 +39,5 @@ def mark(key: Key) -> str:
 
 
 def region_badge(region: int, colour: str) -> str:
-    return f'<i style="background: {colour}; color: {palette.ink_on(colour)}">{region or ""}</i>'
+    text_colour = palette.text_colour_on(colour)
+    return f'<i style="background: {colour}; color: {text_colour}">{region or ""}</i>'

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol
 import param
 
 from explorer.data.dataset import Dataset
-from explorer.exports.offers import Offers
+from explorer.exports.exporters import Exporters
 from explorer.ui.common.data_choice import DataChoice
 from explorer.ui.common.timeline import Timeline
 from explorer.ui.common.visit import Visit
@@ -16,7 +16,7 @@ Watched = list[tuple[param.Parameterized, list[str]]]
 
 
 class PageView(Protocol):
-    def offers(self) -> Offers: ...
+    def exporters(self) -> Exporters: ...
 
     def __panel__(self) -> Any: ...
 

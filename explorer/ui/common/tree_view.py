@@ -5,7 +5,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, drawing_offers, picture_offers
+from explorer.exports.exporters import Exporters, drawing_exporters, picture_exporters
 from explorer.exports.pictures import structure_picture, tree_caption
 from explorer.plots.backdrop import (
     Image,
@@ -68,7 +68,9 @@ class TreeView(pn.viewable.Viewer):
         self._legend.object = legend(tree_keys(network, measure, self._has_network))
         self._shade()
 
-    def offers(self, title: str = "A spanning tree", further_keys: Sequence[Key] = ()) -> Offers:
+    def exporters(
+        self, title: str = "A spanning tree", further_keys: Sequence[Key] = ()
+    ) -> Exporters:
         drawing = self.figure.drawing
         if drawing is None:
             return {}
@@ -76,10 +78,10 @@ class TreeView(pn.viewable.Viewer):
             *tree_keys(drawing.tree.network, self._colour.value, self._has_network),
             *further_keys,
         ]
-        return picture_offers(
+        return picture_exporters(
             tree=lambda: Picture(title, [(tree_caption(drawing.tree), self.figure.plot)], keys),
             structure=lambda: structure_picture(title, {"": drawing.tree}),
-        ) | drawing_offers(lambda: drawing)
+        ) | drawing_exporters(lambda: drawing)
 
     def _redraw(self, *_: Any) -> None:
         if self.figure.drawing:

@@ -6,7 +6,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.exports.pictures import structure_picture, tree_caption
 from explorer.plots.distributions import degree_chart, depth_chart
 from explorer.plots.legend import Picture, tree_keys
@@ -171,7 +171,7 @@ class CompareView(pn.viewable.Viewer):
         comparison.param.watch(self._show, "placed")
         self._show()
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         comparison = self._comparison
         if comparison.baseline is None or comparison.dataset is None:
             return {}
@@ -187,7 +187,7 @@ class CompareView(pn.viewable.Viewer):
             (f"{name}\n{tree_caption(tree)}", view.figure.plot)
             for (name, tree), view in zip(trees.items(), self._views, strict=True)
         ]
-        return picture_offers(
+        return picture_exporters(
             trees=lambda: Picture(title, panels, keys, 3),
             structure=lambda: structure_picture(title, trees),
         )

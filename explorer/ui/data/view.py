@@ -10,7 +10,7 @@ import panel as pn
 
 from explorer.data.dataset import Dataset
 from explorer.declaring import declared
-from explorer.exports.offers import Offers
+from explorer.exports.exporters import Exporters
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import ATLASES
 from explorer.reading.preview import Preview
@@ -84,7 +84,7 @@ class UploadView(pn.viewable.Viewer):
         if self._upload.reading and self._upload.reading.dataset:
             use(self._upload.reading.dataset, page)
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         return {}
 
     def _pick(self, name: str, value: str) -> None:

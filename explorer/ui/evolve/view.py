@@ -5,9 +5,9 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, picture_offers, run_offers
+from explorer.exports.exporters import Exporters, run_exporters
 from explorer.exports.pictures import run_title
-from explorer.plots.legend import Key, Picture, trajectory_keys
+from explorer.plots.legend import Key, trajectory_keys
 from explorer.ui.common.controls import (
     after_the_picture,
     bind,
@@ -72,17 +72,12 @@ class EvolveView(pn.viewable.Viewer):
         with batched(freeze=True):
             self._show_curves()
 
-    def offers(self) -> Offers:
-        run = self._evolution.run
+    def exporters(self) -> Exporters:
+        evolution, run = self._evolution, self._evolution.run
         if run is None:
             return {}
-        title = run_title(run)
-        curves = [(curve.label, curve.plot) for curve in self._curves]
-        return (
-            self._tree.offers(f"{title}, generation {self._evolution.timeline.shown}")
-            | picture_offers(history=lambda: Picture(title, curves, self._keys()))
-            | run_offers(run)
-        )
+        of_tree = self._tree.exporters(f"{run_title(run)}, generation {evolution.timeline.shown}")
+        return of_tree | run_exporters(run, evolution.rival_curve(), evolution.rival)
 
     def _keys(self) -> list[Key]:
         evolution = self._evolution

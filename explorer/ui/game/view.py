@@ -4,7 +4,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots import palette
 from explorer.plots.edge_figure import EdgeFigure, edge_keys
 from explorer.plots.legend import BASELINE_KEY, Key, Picture
@@ -55,11 +55,11 @@ class GameView(pn.viewable.Viewer):
         game.param.watch(self._show, ["trees", "picked"])
         self._show()
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         if self._game.board is None:
             return {}
         title = f"Stretch {self._game.tree.stretch:.4f}"
-        return picture_offers(
+        return picture_exporters(
             tree=lambda: Picture(title, [("", self._figure.plot)], _KEYS),
             swaps=lambda: Picture(title, [("", self._curve.plot)], _CURVE_KEYS),
         )

@@ -7,7 +7,7 @@ from typing import Any
 import panel as pn
 
 from explorer.data.shape import edges_of
-from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots import palette
 from explorer.plots.edge_figure import EdgeFigure, edge_keys
 from explorer.plots.legend import Key, Picture
@@ -61,14 +61,14 @@ class InsideView(pn.viewable.Viewer):
         inside.timeline.param.watch(self._show, "shown")
         self._show()
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         if self._inside.traced is None or self._inside.timeline.shown < 0:
             return {}
         scene = self._inside.traced.mating.scenes[self._inside.timeline.shown]
         mates = [
             (letter, f.plot) for letter, f, _ in zip("AB", self._figures, scene.sides, strict=False)
         ]
-        return picture_offers(
+        return picture_exporters(
             mating=lambda: Picture(f"{scene.title}. {scene.sentence}", mates, _KEYS, 2),
             population=lambda: Picture(
                 "Who gets to mate", [("", self._population.plot)], POPULATION_KEYS

@@ -8,7 +8,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, offers_for
+from explorer.exports.exporters import Exporters, exporters_for
 from explorer.plots.guide_chart import guide_charts
 from explorer.plots.legend import STRATEGY_KEYS, Key
 from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
@@ -105,13 +105,15 @@ class NavigateView(pn.viewable.Viewer):
         self._show()
         self._show_table()
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         navigation = self._navigation
         if not navigation.routes or navigation.dataset is None:
             return {}
         keys = [_route_key(name) for name in _ROUTES if self._panel.value is _Panel.ROUTES]
-        offers = self._tree.offers(f"{label_of(navigation.dataset)}: {navigation.guide}", keys)
-        return offers | ({} if navigation.table is None else offers_for(navigation.table))
+        exporters = self._tree.exporters(
+            f"{label_of(navigation.dataset)}: {navigation.guide}", keys
+        )
+        return exporters | ({} if navigation.table is None else exporters_for(navigation.table))
 
     def _set_end(self, end: int, node: int | None) -> None:
         if node is not None:

@@ -27,7 +27,7 @@ _SIDE_BY_SIDE = (2, 5, 12)
 
 
 class SmallMap:
-    """A still map that follows the ground of the large one."""
+    """A still map that follows the basemap of the large one."""
 
     def __init__(self, main: "RegionMap") -> None:
         self._main = main
@@ -38,10 +38,10 @@ class SmallMap:
         """Draw regions in their `preferred` colours where neighbours allow; return those used."""
         large = self._main.figure
         assert large
-        if self._figure is None or self._figure.ground is not large.ground:
-            self._figure = RegionFigure(large.ground, large.dataset, True, self._main.hovered)
+        if self._figure is None or self._figure.basemap is not large.basemap:
+            self._figure = RegionFigure(large.basemap, large.dataset, True, self._main.hovered)
             self.pane.object = self._figure.plot
-        colours = region_colours(regions, large.ground.neighbours, preferred=preferred)
+        colours = region_colours(regions, large.basemap.neighbours, preferred=preferred)
         self._figure.show(regions, colours)
         return colours
 
@@ -77,8 +77,8 @@ class RegionMap(pn.viewable.Viewer):
     def display(self, is_new: bool) -> None:
         """Follow the state. `is_new` says that the hierarchy is another one."""
         regions, hierarchy = self._regions, self._regions.shown
-        if self.figure is None or self.figure.ground is not regions.ground:
-            self.figure = RegionFigure(regions.ground, hierarchy.dataset, False, self.hovered)
+        if self.figure is None or self.figure.basemap is not regions.basemap:
+            self.figure = RegionFigure(regions.basemap, hierarchy.dataset, False, self.hovered)
             self.figure.on_tap(regions.drill)
             self._lines, self._image = add_lines(self.figure.plot)
             on_zoom(self.figure.plot, self._shade)
@@ -105,7 +105,7 @@ class RegionMap(pn.viewable.Viewer):
             title = counted(count, "region")
             if hierarchy.merges.aside:
                 sentence += " Grey: in no region."
-            elif regions.ground.outlines and regions.ground.backdrop_names:
+            elif regions.basemap.outlines and regions.basemap.backdrop_names:
                 sentence += " Grey: no data."
             sentence += " Click one to drill in."
         level = f"· level h = {level_text(regions.level)}"
@@ -141,7 +141,7 @@ class RegionMap(pn.viewable.Viewer):
             self._show_lines()
 
     def _colours_at(self, k: int) -> list[str]:
-        return section_colours(self._regions.shown.merges, k, self._regions.ground.neighbours)
+        return section_colours(self._regions.shown.merges, k, self._regions.basemap.neighbours)
 
     def _show_sides(self, *_: Any) -> None:
         hierarchy = self._regions.shown
@@ -160,14 +160,14 @@ class RegionMap(pn.viewable.Viewer):
             return
         regions, lines = self._regions, self._overlay
         if lines is None and self._with_flows.value and not self._has_many_flows:
-            lines = flow_lines(regions.shown, regions.ground.points)
+            lines = flow_lines(regions.shown, regions.basemap.points)
         self._lines.data = lines or no_lines()
         self._shade()
 
     def _shade(self) -> None:
         """Many flows are drawn by datashader, again after each zoom."""
         assert self.figure
-        image, points = self._image, self._regions.ground.points
+        image, points = self._image, self._regions.basemap.points
         if not (self._with_flows.value and self._has_many_flows):
             self._shading.forget()
             if image.data["image"]:

@@ -9,8 +9,8 @@ import param
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.plots.basemap import Basemap, basemap_for
 from explorer.plots.colouring import region_colours, section_colours
-from explorer.plots.ground import Ground, ground_for
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.inference import region_stages
 from explorer.regions.settings import RegionSettings
@@ -38,7 +38,7 @@ class Regions(param.Parameterized):
     def __init__(self, jobs: Jobs, results: Results, **params: Any) -> None:
         super().__init__(**params)
         self.results = results
-        self._ground: Ground | None = None
+        self._basemap: Basemap | None = None
         self.timeline = Timeline(speed=5)
         self._jobs, self._searching, self._rooting = jobs, object(), object()
         self._asked: Dataset | None = None
@@ -57,10 +57,10 @@ class Regions(param.Parameterized):
         return self.hierarchy
 
     @property
-    def ground(self) -> Ground:
+    def basemap(self) -> Basemap:
         """Where the places of that hierarchy are drawn."""
-        assert self._ground
-        return self._ground
+        assert self._basemap
+        return self._basemap
 
     @property
     def section(self) -> pd.Series:
@@ -75,8 +75,8 @@ class Regions(param.Parameterized):
     def colours(self) -> list[str]:
         """The colour of each region number of `section`."""
         if self.focus is None:
-            return section_colours(self.shown.merges, self.k, self.ground.neighbours)
-        return region_colours(self.section.to_numpy(), self.ground.neighbours)
+            return section_colours(self.shown.merges, self.k, self.basemap.neighbours)
+        return region_colours(self.section.to_numpy(), self.basemap.neighbours)
 
     @property
     def is_finished(self) -> bool:
@@ -119,8 +119,8 @@ class Regions(param.Parameterized):
         self.timeline.last = 0 if hierarchy.is_final else None
         self._jobs.start(
             self._rooting,
-            lambda _: ground_for(hierarchy),
-            lambda ground: self._show(hierarchy, ground, 0),
+            lambda _: basemap_for(hierarchy),
+            lambda basemap: self._show(hierarchy, basemap, 0),
         )
 
     def turn_to(self, dataset: Dataset) -> None:
@@ -196,14 +196,14 @@ class Regions(param.Parameterized):
             timeline.wanted = max(newest, 0)
 
     def _root(self, index: int) -> None:
-        stage, known, ground = self._stages[index], self._final, self._ground
+        stage, known, basemap = self._stages[index], self._final, self._basemap
         is_last, old = index == self.timeline.last, self.hierarchy and self.hierarchy.dataset
 
-        def work(_: Job) -> tuple[Hierarchy, Ground]:
+        def work(_: Job) -> tuple[Hierarchy, Basemap]:
             hierarchy = known if is_last and known else stage.hierarchy()
-            # Figures, and their zoom, stay for as long as the ground does.
+            # Figures, and their zoom, stay for as long as the basemap does.
             stays = hierarchy.dataset is old and (hierarchy.dataset.places or not is_last or known)
-            return hierarchy, ground if ground and stays else ground_for(hierarchy)
+            return hierarchy, basemap if basemap and stays else basemap_for(hierarchy)
 
         def give_up() -> None:
             self._jobs.drop(self._searching)
@@ -214,7 +214,7 @@ class Regions(param.Parameterized):
             self._rooting, work, lambda made: self._show(*made, index), stopped=give_up
         )
 
-    def _show(self, hierarchy: Hierarchy, ground: Ground, index: int) -> None:
+    def _show(self, hierarchy: Hierarchy, basemap: Basemap, index: int) -> None:
         is_last = index == self.timeline.last
         if is_last:
             self._final = hierarchy
@@ -223,7 +223,7 @@ class Regions(param.Parameterized):
             self._wished_k or (self.k if self.focus is None else self._k_outside),
             None,
         )
-        self._ground = ground
+        self._basemap = basemap
         self.timeline.arrive(index)
         self.param.update(
             hierarchy=hierarchy,

@@ -5,7 +5,12 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, hierarchy_offers, offers_for, picture_offers
+from explorer.exports.exporters import (
+    Exporters,
+    exporters_for,
+    hierarchy_exporters,
+    picture_exporters,
+)
 from explorer.exports.pictures import dendrogram_picture, fit_picture
 from explorer.ui.common.controls import (
     on_value,
@@ -60,19 +65,21 @@ class RegionsView(pn.viewable.Viewer):
         regions.param.watch(self._show, ["hierarchy", "k", "level", "focus"])
         self._show()
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         hierarchy, k = self._regions.hierarchy, self._regions.k
         if hierarchy is None:
             return {}
         check = self._context.analyses.check(start=False)
-        offers = picture_offers(
+        exporters = picture_exporters(
             map=self._map.picture,
             small_maps=self._map.sides_picture,
-            dendrogram=lambda: dendrogram_picture(hierarchy, k, self._regions.ground),
+            dendrogram=lambda: dendrogram_picture(hierarchy, k, self._regions.basemap),
             fit=lambda: fit_picture(hierarchy, check),
         )
-        offers |= getattr(self._panels[self._tabs.value], "offers", dict)()
-        return offers | (offers_for(check) if check else {}) | hierarchy_offers(hierarchy, k)
+        exporters |= getattr(self._panels[self._tabs.value], "exporters", dict)()
+        return (
+            exporters | (exporters_for(check) if check else {}) | hierarchy_exporters(hierarchy, k)
+        )
 
     def _show(self, *_: Any) -> None:
         hierarchy = self._regions.hierarchy

@@ -7,7 +7,13 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, hierarchy_offers, later, picture_offers, run_offers
+from explorer.exports.exporters import (
+    Exporters,
+    hierarchy_exporters,
+    in_background,
+    picture_exporters,
+    run_exporters,
+)
 from explorer.exports.reproduce import command_for, python_for
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
@@ -37,7 +43,7 @@ class RunList(pn.viewable.Viewer):
         self._actions: dict[str, Callable[[Result], object]] = {
             "open": on_open,
             "save": lambda run: self._downloads.send(
-                SAVED_NAME, later(partial(saved_content, run))
+                SAVED_NAME, in_background(partial(saved_content, run))
             ),
             "pick": lambda run: setattr(model, "chosen", run),
         }
@@ -47,16 +53,16 @@ class RunList(pn.viewable.Viewer):
         self._chart = figure_pane()
         model.param.watch(self._show, ["results", "chosen", "k"], onlychanged=False)
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         chosen, picture = self._model.chosen, self._picture
         if chosen is None:
             return {}
         own = (
-            run_offers(chosen)
+            run_exporters(chosen)
             if isinstance(chosen, Run)
-            else hierarchy_offers(chosen, self._model.k)
+            else hierarchy_exporters(chosen, self._model.k)
         )
-        return (picture_offers(runs=lambda: picture) if picture else {}) | own
+        return (picture_exporters(runs=lambda: picture) if picture else {}) | own
 
     def _clicked(self, action: str, number: int) -> None:
         if action in self._actions and number < len(self._model.results):

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import panel as pn
 
-from explorer.exports.offers import Offers
+from explorer.exports.exporters import Exporters
 from explorer.ui.common.export_menu import Downloads, export_menu
 from explorer.ui.common.page import PageView
 from explorer.ui.common.status import Status
@@ -34,7 +34,7 @@ class Frame:
             sizing_mode="stretch_both", min_height=560, margin=(4, 8),
         )  # fmt: skip
         look = {"dark": workspace.param.dark, "projector": workspace.param.projector}
-        tools = lesson_menu(lesson), export_menu(self._offers, downloads, "tool")
+        tools = lesson_menu(lesson), export_menu(self._exporters, downloads, "tool")
         unseen = downloads, self._window, Theme(margin=0, width=0, **look)
         self.page = pn.Column(
             header(workspace, *tools, *unseen), self._body, sizing_mode="stretch_both", margin=0
@@ -43,8 +43,8 @@ class Frame:
         workspace.on_change(self._write_address)
         self._turn()
 
-    def _offers(self) -> Offers:
-        return self._views[self._shown].offers() if self._shown else {}
+    def _exporters(self) -> Exporters:
+        return self._views[self._shown].exporters() if self._shown else {}
 
     def _turn(self, *_: Any) -> None:
         name, pages = self._workspace.page, self._workspace.pages

@@ -43,7 +43,7 @@ class View(pn.viewable.Viewer):
             status.progress,
             pn.HSpacer(),
             downloads,
-            export_menu(widget.offers, downloads, "chip"),
+            export_menu(widget.exporters, downloads, "chip"),
         )
         self._panel = pn.Column(
             status.errors,

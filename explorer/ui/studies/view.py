@@ -6,9 +6,9 @@ from typing import Any
 import panel as pn
 
 from explorer.display import table_html
-from explorer.exports.offers import Offers, study_offers
+from explorer.exports.exporters import Exporters, exporters_for
 from explorer.plots.boxes import Boxes, box_keys
-from explorer.plots.study_pictures import boxes_for, reading, study_pictures
+from explorer.plots.study_pictures import boxes_caption, boxes_for, study_pictures
 from explorer.reading.catalogue.entries import label_of
 from explorer.studies.plans import (
     STUDIES,
@@ -61,9 +61,9 @@ class StudiesView(pn.viewable.Viewer):
         choice.param.watch(self._show, "dataset")
         self._show()
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         study = self._studies.study
-        return study_offers(study) if study and study.outcomes else {}
+        return exporters_for(study) if study and study.outcomes else {}
 
     def _toggle(self) -> None:
         if self._studies.is_running:
@@ -107,7 +107,7 @@ class StudiesView(pn.viewable.Viewer):
         plots: Sequence[Any] = [self._boxes.plot]
         title, sentence, keys = (
             study.plan.question,
-            reading(study.plan),
+            boxes_caption(study.plan),
             box_keys(self._studies.baseline),
         )
         if self._tabs.value != "boxes":

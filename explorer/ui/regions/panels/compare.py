@@ -3,7 +3,7 @@
 from html import escape
 from itertools import islice
 
-from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.colouring import section_colours
 from explorer.plots.legend import Picture
 from explorer.reading.catalogue.entries import label_of
@@ -55,7 +55,7 @@ class ComparePanel:
             f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
             "From the small map to the large one.",
         )
-        colours = section_colours(own.merges, regions.k, regions.ground.neighbours)
+        colours = section_colours(own.merges, regions.k, regions.basemap.neighbours)
         earlier = self._small.show(before.reindex(own.ids, fill_value=0).to_numpy(), colours)
         name = dict(zip(own.ids, own.dataset.names, strict=True))
         self._moves.object = "".join(
@@ -65,7 +65,7 @@ class ComparePanel:
             for (old, new), places in islice(moved.groupby(["before", "after"]), _MOST_MOVES)
         )
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         if self._other.value is None:
             return {}
         now = self._map.picture()
@@ -73,7 +73,7 @@ class ComparePanel:
             label for label, fit in self._other.options.items() if fit is self._other.value
         )
         panels = [(before, self._small.pane.object), (now.title, now.panels[0][1])]
-        return picture_offers(who_moved=lambda: Picture("Who moved?", panels, now.keys, 2))
+        return picture_exporters(who_moved=lambda: Picture("Who moved?", panels, now.keys, 2))
 
 
 def _fit_label(at: int, fit: Hierarchy) -> str:

@@ -1,6 +1,6 @@
 """The dendrogram with its cut, above the flows in its order."""
 
-from explorer.plots.tree_order import TreeOrder
+from explorer.plots.dendrogram_figure import DendrogramFigure
 from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.regions.panels.context import Context, column
@@ -9,7 +9,7 @@ from explorer.ui.regions.panels.context import Context, column
 class DendrogramPanel:
     def __init__(self, context: Context) -> None:
         self._regions = context.regions
-        self._figures = TreeOrder(
+        self._figures = DendrogramFigure(
             lambda level: context.regions.cut(level=level), context.map.hovered
         )
         title = heading(
@@ -24,7 +24,7 @@ class DendrogramPanel:
         regions = self._regions
         self._figures.show(
             regions.shown,
-            regions.ground.labels,
+            regions.basemap.labels,
             regions.section.to_numpy(),
             regions.colours,
             regions.level,

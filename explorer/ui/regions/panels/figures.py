@@ -2,7 +2,7 @@
 
 import panel as pn
 
-from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.colouring import USUAL_COLOURS
 from explorer.plots.legend import Key, Picture
 from explorer.regions.partitions import (
@@ -42,11 +42,11 @@ class FiguresPanel:
             title.object = f"<b>{name}</b>: {section.max()} regions"
             small.show(renumbered_like(section, figures["Hierarchy"]).to_numpy(), USUAL_COLOURS)
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         figures = self._analyses.figures() or {}
         panels = [
             (f"{name}: {section.max()} regions", small.pane.object)
             for (name, section), (_, small) in zip(figures.items(), self._cells, strict=False)
         ]
         picture = Picture("The paper’s four figures", panels, _SAME_COLOUR, 2)
-        return picture_offers(four_figures=lambda: picture) if panels else {}
+        return picture_exporters(four_figures=lambda: picture) if panels else {}

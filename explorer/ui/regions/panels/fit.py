@@ -38,7 +38,7 @@ class FitPanel:
             return
         hierarchy, check = regions.shown, analyses.check()
         if hierarchy is not self._shown[0]:
-            self._lines = misfit_lines(hierarchy, regions.ground.points)
+            self._lines = misfit_lines(hierarchy, regions.basemap.points)
             self._observed.object = observed_chart(hierarchy)
             self._decay_column.visible = hierarchy.settings.spatial
             self._decay.object = decay_chart(hierarchy) if hierarchy.settings.spatial else None

@@ -76,7 +76,7 @@ class TablePanel:
         elif check := analyses.check(start=False):
             table["stability"] = check.region_stability(regions.k)
         self._table.object = _markup(
-            table, hierarchy.dataset, regions.ground.labels, regions.colours
+            table, hierarchy.dataset, regions.basemap.labels, regions.colours
         )
         loops = (
             "" if hierarchy.loop_level is None else f" Loops lie at h = {hierarchy.loop_level:.3g}."

@@ -27,17 +27,17 @@ _MOST_LINKS = 3_000
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class Basemap:
     """`points` has a row for each node; `outlines` has a line for each, or is None.
 
     `neighbours` has a row for each pair of nodes that lie side by side, and `borders` has rows x, y
-    and pair, for the lines between their outlines. `room` is the distance from a node's
+    and pair, for the lines between their outlines. `clearance` is the distance from a node's
     label to its outline, as a share of the map's width.
     """
 
     points: Array
     labels: tuple[str, ...]
-    room: Array
+    clearance: Array
     neighbours: Array
     outlines: Lines | None = None
     borders: Array = field(default_factory=lambda: np.empty((3, 0)))
@@ -46,12 +46,12 @@ class Ground:
     links: Array = field(default_factory=lambda: np.empty((0, 2), int))
 
 
-def ground_for(hierarchy: Hierarchy) -> Ground:
+def basemap_for(hierarchy: Hierarchy) -> Basemap:
     places = hierarchy.dataset.places
     return _map(places) if places else _network(hierarchy)
 
 
-def _map(places: Places) -> Ground:
+def _map(places: Places) -> Basemap:
     count, beneath = len(places.nodes), places.outlines_beneath
     flat = project([place.shape for place in (*places.nodes, *beneath)])
     flat = _without_far_parts(flat, count) if places.has_outlines else flat
@@ -67,7 +67,7 @@ def _map(places: Places) -> Ground:
         points = _xy(shapely.centroid(shapes))
         if places.is_placed.sum() not in _POINTS_AS_AREAS:
             near = neighbouring_points(points)
-            return Ground(points, room=np.zeros(count), neighbours=near, **common)
+            return Basemap(points, clearance=np.zeros(count), neighbours=near, **common)
         shapes = cells_around(points)
 
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
@@ -77,17 +77,19 @@ def _map(places: Places) -> Ground:
     circles = shapely.maximum_inscribed_circle(drawn, width * _DETAIL)
     points, centres = _xy(shapely.get_point(circles, 0)), shapely.centroid(shapes)
     edges = shapely.boundary(shapes)
-    room = shapely.length(circles)
-    roomy = shapely.contains(shapes, centres) & (shapely.distance(centres, edges) > 0.75 * room)
-    points[roomy] = _xy(centres[roomy])
+    clearance = shapely.length(circles)
+    centre_is_clear = shapely.contains(shapes, centres) & (
+        shapely.distance(centres, edges) > 0.75 * clearance
+    )
+    points[centre_is_clear] = _xy(centres[centre_is_clear])
     # Published outlines seldom meet exactly, so a border is whatever lies near the other shape.
     pairs = shapely.STRtree(shapes).query(shapes, "dwithin", width * _GAP).T
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
     widened = shapely.buffer(shapes, width * _GAP, quad_segs=1)
     shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], widened[pairs[:, 1]]))
-    return Ground(
+    return Basemap(
         points,
-        room=room / max(width, _LANDSCAPE * (top - bottom)),
+        clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
         outlines=_lines(edges, width),
         neighbours=pairs,
         borders=_joined(_lines(shared, width)),
@@ -137,7 +139,7 @@ def _joined(lines: Lines) -> Array:
     return np.array(points).reshape(-1, 3).T
 
 
-def _network(hierarchy: Hierarchy) -> Ground:
+def _network(hierarchy: Hierarchy) -> Basemap:
     """Nodes sit where a spring layout of the hierarchy puts them, so every region lies together."""
     dataset, merges = hierarchy.dataset, hierarchy.merges
     count = len(dataset.names)
@@ -147,6 +149,6 @@ def _network(hierarchy: Hierarchy) -> Ground:
 
     pairs, sums = dataset.flows.pair_sums
     strongest = np.argsort(-sums, kind="stable")[: min(_LINKS_A_NODE * count, _MOST_LINKS)]
-    return Ground(
+    return Basemap(
         points, dataset.names, np.zeros(count), neighbouring_points(points), links=pairs[strongest]
     )

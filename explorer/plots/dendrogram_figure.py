@@ -21,7 +21,7 @@ _MOST_HOVERABLE = 20_000
 _MOST_LABELS, _LONGEST_LABEL = 65, 9
 
 
-class TreeOrder:
+class DendrogramFigure:
     """`on_cut` gets the level that the cut is dragged to. `hovered` is shared with the maps."""
 
     def __init__(self, on_cut: Callable[[float], object], hovered: Any) -> None:

@@ -1,0 +1,139 @@
+"""Every file that a result can be exported as."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+import pandas as pd
+
+from explorer.data.arrays import Array
+from explorer.exports import region_files, tree_files
+from explorer.exports.pictures import history_picture, pictures_of
+from explorer.exports.replay import replay_content
+from explorer.exports.saved import SAVED_NAME, saved_content
+from explorer.plots.legend import Picture
+from explorer.plots.tree_figure import Drawing
+from explorer.regions.checking import Check
+from explorer.regions.hierarchy import Hierarchy
+from explorer.studies.running import Study
+from explorer.trees.run import Run
+from explorer.trees.tree import Tree
+from explorer.writing import Content, csv_content, json_content, xlsx_content
+
+# Calling an exporter copies what the figures show, so it belongs on the thread that changes them.
+# It returns a function that does the slow work, which can run on any thread.
+Exporter = Callable[[], Callable[[], Content]]
+Exporters = dict[str, Exporter]  # by file name
+
+PICTURE_FORMATS = ("svg", "png")
+TABLE_FORMATS = ("csv", "xlsx")
+
+
+def exporters_for(result: Any, k: int = 5) -> Exporters:
+    exporters = picture_exporters(**pictures_of(result, k))
+    if isinstance(result, Run):
+        return (
+            exporters
+            | drawing_exporters(cache(lambda: Drawing.of(result.best)))
+            | run_exporters(result)
+        )
+    if isinstance(result, Tree):
+        return exporters | drawing_exporters(cache(lambda: Drawing.of(result)))
+    if isinstance(result, Hierarchy):
+        return exporters | hierarchy_exporters(result, k)
+    if isinstance(result, Study):
+        return exporters | _study_documents(result)
+    if isinstance(result, Check):
+        return exporters | table_exporters(how_many=result.by_k.reset_index)
+    if isinstance(result, pd.DataFrame):
+        return exporters | table_exporters(guides=result.reset_index)
+    return exporters
+
+
+def in_background(make: Callable[[], Content]) -> Exporter:
+    """An exporter that has nothing to copy from the page."""
+    return lambda: make
+
+
+def _copy_picture(make: Callable[[], Picture], format_: str) -> Callable[[], Content]:
+    from explorer.exports.printing import picture_content, to_matplotlib  # loads matplotlib
+
+    return partial(picture_content, to_matplotlib(make()), format_)
+
+
+def picture_exporters(**makers: Callable[[], Picture]) -> Exporters:
+    return {
+        f"{name.replace('_', '-')}.{format_}": partial(_copy_picture, make, format_)
+        for name, make in makers.items()
+        for format_ in PICTURE_FORMATS
+    }
+
+
+def table_exporters(**makers: Callable[[], pd.DataFrame]) -> Exporters:
+    def write(name: str, format_: str) -> Content:
+        table = makers[name]()
+        return csv_content(table) if format_ == "csv" else xlsx_content(name, table)
+
+    return {
+        f"{name.replace('_', '-')}.{format_}": in_background(partial(write, name, format_))
+        for name in makers
+        for format_ in TABLE_FORMATS
+    }
+
+
+def drawing_exporters(drawing: Callable[[], Drawing]) -> Exporters:
+    def graph_file(write: Callable[[Tree, Array], Content]) -> Exporter:
+        return in_background(lambda: write(drawing().tree, drawing().points))
+
+    tables = table_exporters(
+        nodes=lambda: tree_files.node_table(drawing().tree, drawing().points),
+        tree=lambda: tree_files.edge_table(drawing().tree),
+    )
+    return tables | {
+        "tree.graphml": graph_file(tree_files.graphml_content),
+        "tree.gexf": graph_file(tree_files.gexf_content),
+    }
+
+
+def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str = "") -> Exporters:
+    def history(format_: str) -> Content:
+        # Finding the optimum can take seconds, so even the figure is built in the background.
+        write = _copy_picture(partial(history_picture, run, rival_scores, rival_name), format_)
+        return write()
+
+    pictures = {
+        f"history.{format_}": in_background(partial(history, format_))
+        for format_ in PICTURE_FORMATS
+    }
+    return pictures | table_exporters(history=run.history.reset_index) | _result_exporters(run, 0)
+
+
+def hierarchy_exporters(hierarchy: Hierarchy, k: int) -> Exporters:
+    exporters = table_exporters(
+        regions=lambda: region_files.membership_table(hierarchy, [k, *range(2, 13)]),
+        linkage=lambda: region_files.linkage_table(hierarchy),
+    )
+    exporters["pairs.csv"] = in_background(lambda: csv_content(hierarchy.pairs()))
+    exporters["hierarchy.nwk"] = in_background(lambda: region_files.newick_content(hierarchy))
+    if hierarchy.dataset.places:
+        exporters["regions.geojson"] = in_background(
+            lambda: region_files.geojson_content(hierarchy, k)
+        )
+    return exporters | _result_exporters(hierarchy, k)
+
+
+def _study_documents(study: Study) -> Exporters:
+    def report() -> Content:
+        from explorer.exports.report import report_content  # loads matplotlib
+
+        return report_content(study)
+
+    return table_exporters(runs=lambda: study.runs) | {"report.html": in_background(report)}
+
+
+def _result_exporters(result: Run | Hierarchy, k: int) -> Exporters:
+    return {
+        "summary.json": in_background(lambda: json_content(result.summary())),
+        "replay.html": in_background(lambda: replay_content(result, k)),
+        SAVED_NAME: in_background(lambda: saved_content(result)),
+    }
