@@ -138,11 +138,10 @@ class EdgeFigure:
         moved: list[int] = []  # the ends of the first edge of each part that changes
         for part in ("new", "mutation", "old"):
             moved.extend(next(iter(edges.get(part, ())), ()))
-        named = (
-            list(range(count))
-            if count <= _MOST_NAMED
-            else list(dict.fromkeys([*ringed, *moved, *at]))
-        )
+        if count <= _MOST_NAMED:
+            named = list(range(count))
+        else:
+            named = list(dict.fromkeys([*ringed, *moved, *at]))
         self._labels.data = place_labels(
             points[named], [network.names[n] for n in named], self._pixels / 2
         )

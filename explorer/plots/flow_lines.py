@@ -56,7 +56,9 @@ def misfit_lines(hierarchy: Hierarchy, points: Array) -> Lines:
     seen, is_busy = flows.both_ways(), np.zeros((len(names), 1))
     is_busy[np.argsort(-flows.traffic, kind="stable")[:_BUSIEST]] = 1
     busy = sparse.csr_array(is_busy)
-    origins, destinations = ((seen + busy @ busy.T > 0) > flows.unknown_both_ways()).nonzero()
+    is_candidate = seen + busy @ busy.T > 0
+    # For sparse booleans, a > b is "a and not b".
+    origins, destinations = (is_candidate > flows.unknown_both_ways()).nonzero()
     kept = origins != destinations if flows.directed else origins < destinations
     pairs = np.column_stack([origins[kept], destinations[kept]])
     observed, fitted = seen[*pairs.T], hierarchy.fitted_between(*pairs.T)

@@ -38,13 +38,19 @@ def place_labels(points: Array, names: Sequence[str], scale: float) -> dict[str,
         rise = _LINE / 2 + _GAP
         for dx, dy in ((side, 0), (0, rise), (0, -rise), (-side, 0), (side, rise), (side, -rise)):
             box = (x * scale + dx, y * scale + dy, half, _LINE / 2)
-            if not any(
-                abs(box[0] - other[0]) < box[2] + other[2]
-                and abs(box[1] - other[1]) < box[3] + other[3]
-                for other in taken
-            ):
+            if not any(_overlap(box, other) for other in taken):
                 taken.append(box)
                 for key, value in zip(columns, (x, y, text, dx, -dy), strict=True):
                     columns[key].append(value)
                 break
     return columns
+
+
+def _overlap(first: Sequence[float], second: Sequence[float]) -> bool:
+    """Each box is the x and y of its centre, half its width and half its height."""
+    x, y, half_width, half_height = first
+    other_x, other_y, other_half_width, other_half_height = second
+    return (
+        abs(x - other_x) < half_width + other_half_width
+        and abs(y - other_y) < half_height + other_half_height
+    )

@@ -35,7 +35,9 @@ class LevelScale(NamedTuple):
         """The level at a position, to three decimals or, near 0 and 1, two significant ones."""
         if not self.low < position < self.high:
             return float(position >= self.high)
-        return round(float(expit(position)), max(3, 1 - Decimal(expit(-abs(position))).adjusted()))
+        distance_to_end = expit(-abs(position))
+        decimals = max(3, 1 - Decimal(distance_to_end).adjusted())
+        return round(float(expit(position)), decimals)
 
     def ticks(self) -> dict[float, str]:
         """Round levels by their positions: the finest set of them that is not crowded."""

@@ -106,9 +106,9 @@ class RegionFigure:
         """Fade places whose strength is near 0. None restores them."""
         if strength is not None or self._is_faded:
             self._is_faded = strength is not None
-            self.places.data["alpha"] = (
-                np.ones(len(self.basemap.points)) if strength is None else 0.25 + 0.75 * strength**2
-            )
+            if strength is None:
+                strength = np.ones(len(self.basemap.points))
+            self.places.data["alpha"] = 0.25 + 0.75 * strength**2
 
     def on_tap(self, action: Callable[[int], object]) -> None:
         def tapped(attr: str, old: list[int], new: list[int]) -> None:

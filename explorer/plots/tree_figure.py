@@ -57,9 +57,9 @@ class Drawing(NamedTuple):
 
 def colour_range(network: Network, measure: str) -> tuple[float, float]:
     """The ends of the colour scale. They depend on the network alone, so its trees compare."""
-    return (
-        (1, max(2, int(network.degrees.max()))) if measure == "degree" else (_LEAST_BETWEENNESS, 1)
-    )
+    if measure == "degree":
+        return 1, max(2, int(network.degrees.max()))
+    return _LEAST_BETWEENNESS, 1
 
 
 class TreeFigure:
@@ -198,20 +198,15 @@ class TreeFigure:
         self.dots.nonselection_glyph.fill_alpha = 0.08 if has_many else 0.7
         self.nodes.selected.indices = self._selected_rows()
         ringed = np.array([*selected, *self._pinned[:2]], int)
-        marks = [
-            (node, marker, size if len(nodes) <= 5 else size / 1.7, colour)
-            for nodes, marker, size, colour in (
-                (
-                    self._without_overlaps(structure.navigation_hubs),
-                    "diamond",
-                    30,
-                    palette.NAVIGATION_HUB,
-                ),
-                (self._without_overlaps(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
-                (self._without_overlaps(ringed), "circle", 18, palette.SELECTED),
-            )
-            for node in nodes
-        ]
+        marks = []
+        for nodes, marker, size, colour in (
+            (structure.navigation_hubs, "diamond", 30, palette.NAVIGATION_HUB),
+            (structure.degree_hubs, "square", 17, palette.DEGREE_HUB),
+            (ringed, "circle", 18, palette.SELECTED),
+        ):
+            shown = self._without_overlaps(nodes)
+            shown_size = size if len(shown) <= 5 else size / 1.7
+            marks += [(node, marker, shown_size, colour) for node in shown]
         at, markers, sizes, colours = map(list, zip(*marks, strict=True))
         self._marks.data = {
             "x": points[at, 0], "y": points[at, 1], "marker": markers, "size": sizes,
@@ -224,8 +219,11 @@ class TreeFigure:
 
         central = np.argsort(-getattr(structure, self._measure), kind="stable")[:_NAMED]
         hubs = [structure.main_hub, structure.degree_hubs[0], *central]
-        named = list(dict.fromkeys([*selected[:3], *hubs]))[: _NAMED if self._pixels > 400 else 3]
-        named = list(dict.fromkeys(self._pinned))[: 2 * _NAMED] or named
+        if self._pinned:
+            candidates, most = self._pinned, 2 * _NAMED
+        else:
+            candidates, most = [*selected[:3], *hubs], _NAMED if self._pixels > 400 else 3
+        named = list(dict.fromkeys(candidates))[:most]
         names = [tree.network.names[node] for node in named]
         self._labels.data = place_labels(points[named], names, self._pixels / 2)
 
