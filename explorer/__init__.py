@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from explorer.data.dataset import Dataset
     from explorer.data.samplers import shrink
     from explorer.errors import ExplorerError
-    from explorer.exports.offers import export
+    from explorer.exports.exporting import export
     from explorer.exports.plotting import figure, plot
     from explorer.exports.resuming import resume
     from explorer.exports.saved import reopen, save
@@ -78,7 +78,7 @@ _HOMES = {
     "check_regions": "regions.checking",
     "compare_guides": "trees.navigation",
     "evolve": "trees.run",
-    "export": "exports.offers",
+    "export": "exports.exporting",
     "figure": "exports.plotting",
     "findings": "studies.findings",
     "generations": "trees.run",

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.errors import ExplorerError
-from explorer.exports.offers import export
+from explorer.exports.exporting import export
 from explorer.exports.plotting import figure
 from explorer.exports.plotting import plot
 from explorer.exports.resuming import resume
@@ -31,7 +31,7 @@ from explorer.trees.run import Run
 from explorer.trees.run import baseline
 from explorer.trees.run import optimum
 from explorer.trees.tree import Tree
-from explorer.ui.shell.notebook import view
+from explorer.ui.shell.notebook import View
 from explorer.ui.shell.notebook import view_game
 from explorer.ui.shell.notebook import view_mating
 from typing import Any
@@ -163,3 +163,22 @@ def region_stages(
     effort: float = ...,
     seed: int = ...,
 ) -> Iterator[Stage]: ...
+def view(
+    subject: Dataset | Run | Sequence[Run] | Tree | Hierarchy,
+    *,
+    height: int = ...,
+    method: str = ...,
+    criterion: str | Criterion = ...,
+    start: str | Tree | None = ...,
+    selection: str | Callable[..., Any] | None = ...,
+    crossover: str | Callable[..., Any] | None = ...,
+    local_search: bool | None = ...,
+    population: int | None = ...,
+    elite: int | None = ...,
+    mutation: float | Callable[..., Any] | None = ...,
+    decay: float | None = ...,
+    generations: int | None = ...,
+    patience: int | None = ...,
+    seed: int = ...,
+    start_seed: int | None = ...,
+) -> View: ...

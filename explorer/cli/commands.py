@@ -105,7 +105,7 @@ def resume(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    from explorer.exports.offers import write_export  # loads Bokeh
+    from explorer.exports.exporting import write_export  # loads Bokeh
 
     check_folder(arguments.out.parent)
     result = reopen(arguments.run)

@@ -18,7 +18,7 @@ from explorer.data.arrays import Array
 from explorer.data.network import Network
 from explorer.data.shape import path_between
 from explorer.plots import palette
-from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
+from explorer.plots.backdrop import FULL_VIEW, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
 from explorer.plots.style import MIDDLE, canvas, drop_unused_glyphs, fit_ranges_to, ring_hovered
@@ -47,7 +47,7 @@ class Drawing(NamedTuple):
         most_steps = 10 if like and count > _MOST_FULLY_RELAXED else 20
         steps = int(np.clip(800_000 // count, 4, most_steps))
         drawing = cls(tree, tree_layout(tree.shape, like and like.points, steps), None)
-        return drawing._replace(image=drawing.shade(WHOLE)) if count > _MOST_GLYPHS else drawing
+        return drawing._replace(image=drawing.shade(FULL_VIEW)) if count > _MOST_GLYPHS else drawing
 
     def shade(self, viewport: Viewport) -> Image:
         return shade_edges(
@@ -57,9 +57,9 @@ class Drawing(NamedTuple):
 
 def colour_range(network: Network, measure: str) -> tuple[float, float]:
     """The ends of the colour scale. They depend on the network alone, so its trees compare."""
-    return (
-        (1, max(2, int(network.degrees.max()))) if measure == "degree" else (_LEAST_BETWEENNESS, 1)
-    )
+    if measure == "degree":
+        return 1, max(2, int(network.degrees.max()))
+    return _LEAST_BETWEENNESS, 1
 
 
 class TreeFigure:
@@ -124,7 +124,7 @@ class TreeFigure:
         if drawing.image or (before and before.image):
             ends = np.array([drawing.points.min(axis=0), drawing.points.max(axis=0)])
             self._corners.data = dict(zip("xy", (ends if drawing.image else MIDDLE).T, strict=True))
-        self.show_detail(drawing.image, WHOLE)
+        self.show_detail(drawing.image, FULL_VIEW)
 
     def show_detail(self, image: Image | None, viewport: Viewport) -> None:
         """Draw the nodes: all of them, or over a large tree's image the most central in view."""
@@ -198,20 +198,15 @@ class TreeFigure:
         self.dots.nonselection_glyph.fill_alpha = 0.08 if has_many else 0.7
         self.nodes.selected.indices = self._selected_rows()
         ringed = np.array([*selected, *self._pinned[:2]], int)
-        marks = [
-            (node, marker, size if len(nodes) <= 5 else size / 1.7, colour)
-            for nodes, marker, size, colour in (
-                (
-                    self._without_overlaps(structure.navigation_hubs),
-                    "diamond",
-                    30,
-                    palette.NAVIGATION_HUB,
-                ),
-                (self._without_overlaps(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
-                (self._without_overlaps(ringed), "circle", 18, palette.SELECTED),
-            )
-            for node in nodes
-        ]
+        marks = []
+        for nodes, marker, size, colour in (
+            (structure.navigation_hubs, "diamond", 30, palette.NAVIGATION_HUB),
+            (structure.degree_hubs, "square", 17, palette.DEGREE_HUB),
+            (ringed, "circle", 18, palette.SELECTED),
+        ):
+            shown = self._without_overlaps(nodes)
+            shown_size = size if len(shown) <= 5 else size / 1.7
+            marks += [(node, marker, shown_size, colour) for node in shown]
         at, markers, sizes, colours = map(list, zip(*marks, strict=True))
         self._marks.data = {
             "x": points[at, 0], "y": points[at, 1], "marker": markers, "size": sizes,
@@ -224,8 +219,11 @@ class TreeFigure:
 
         central = np.argsort(-getattr(structure, self._measure), kind="stable")[:_NAMED]
         hubs = [structure.main_hub, structure.degree_hubs[0], *central]
-        named = list(dict.fromkeys([*selected[:3], *hubs]))[: _NAMED if self._pixels > 400 else 3]
-        named = list(dict.fromkeys(self._pinned))[: 2 * _NAMED] or named
+        if self._pinned:
+            candidates, most = self._pinned, 2 * _NAMED
+        else:
+            candidates, most = [*selected[:3], *hubs], _NAMED if self._pixels > 400 else 3
+        named = list(dict.fromkeys(candidates))[:most]
         names = [tree.network.names[node] for node in named]
         self._labels.data = place_labels(points[named], names, self._pixels / 2)
 
