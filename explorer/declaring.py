@@ -160,6 +160,13 @@ def parsed_settings(settings: type, texts: Mapping[str, str]) -> dict[str, Any]:
     return {name: known[name].parsed(name, text) for name, text in texts.items() if name in known}
 
 
+def settings_text(values: Mapping[str, Any]) -> str:
+    """Settings as words, such as "elite 5, local search off"."""
+    return ", ".join(
+        f"{name.replace('_', ' ')} {_as_text(value)}" for name, value in values.items()
+    )
+
+
 def require_known(caller: str, names: Collection[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:

@@ -41,7 +41,7 @@ def test_stepping_playing_and_scrubbing_show_the_librarys_run(workspace):
     assert evolution.drawing.tree.edges() == expected.tree(2).edges()
     trailing = [best for best, *_ in evolution.curve(LOCAL_FITNESS).values()]
     assert trailing == [record.best.local_fitness for record in expected.records]
-    assert len(workspace.results.runs) == 1
+    assert len(workspace.belongings.runs) == 1
 
 
 def test_a_change_of_data_in_mid_run(workspace):
@@ -104,7 +104,7 @@ def test_a_search_is_followed_scrubbed_and_drilled_into(workspace):
     assert regions.hierarchy.objective_value > final.objective_value
     regions.timeline.seek(regions.timeline.horizon)
     jobs.wait()
-    assert regions.results.fits == [regions.hierarchy] == [final]
+    assert regions.belongings.fits == [regions.hierarchy] == [final]
 
     inside = regions.section == regions.section["CA"]
     regions.drill(data.flows.ids.index("CA"))

@@ -1,15 +1,19 @@
 from urllib.parse import parse_qsl
 
 import networkx as nx
+import numpy as np
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
+from explorer.regions.partitions import region_table
 from explorer.trees.mating import pair_count, trace_mating
 from explorer.trees.settings import Settings
+from explorer.ui.game.model import BOARDS
 from explorer.ui.shell.address import address_of, go_to
-from explorer.ui.shell.lessons import LESSONS, PRESETS
+from explorer.ui.shell.lessons import LESSONS, PRESETS, TOUR
 from explorer.ui.shell.workspace import Workspace
 from tests.reference import assert_spans, networks, seeds
 
@@ -72,7 +76,15 @@ def test_a_swap_takes_two_clicks_in_either_order_and_can_be_undone():
         "page=inside&data=florentine&method=paper&generation=3&pair=2&move=4",
         "page=studies&data=karate",
         "page=regions&data=us-state-flights&effort=0.05&spatial=True&k=7",
-        "page=game&board=karate&first=2",
+        "page=game&board=karate&first=2&swaps=optimum",
+        "page=evolve&data=karate&method=paper&generation=2&reached=6&rival=earlier settings"
+        "&rival-method=paper&rival-elite=1&lesson=Take the tour&stop=3",
+        "page=compare&data=karate&runs=2&first=4&a=baseline&c-method=memetic&c-generation=2&c-rank=3",
+        "page=navigate&data=karate&from=16&to=26&guide=paper&search=ε-greedy&panel=outline",
+        "page=regions&data=us-state-flights&k=4&drill=CA&at=4&parts=2",
+        "page=regions&data=us-state-flights&step=2",
+        "page=regions&data=us-state-flights&h=0.5",
+        "page=studies&data=karate&study=sweep: trees&runs=1&method=paper&parameter=elite&values=1",
     ],
 )
 def test_an_address_comes_back_as_it_was_given(query):
@@ -126,8 +138,32 @@ def test_the_presets_make_their_points():
     assert run.history["worst"].iloc[-1] < 1.1 * run.best.stretch and run.best.stretch > 1.3 * rival
     run, rival = played("Too much mutation")
     assert run.best.stretch > 1.1 * rival
-    run, rival = played("The paper against the baseline")
-    assert run.best.stretch > run.baseline.stretch > rival
+    paper, memetic = (
+        opened(f"{stop.address}&generation=100").evolution.run
+        for stop in PRESETS["The paper against the baseline"]
+    )
+    for run, sign in ((paper, 1), (memetic, -1)):  # by at least a twentieth of the chart's height
+        heights = np.log(
+            [run.history.min(axis=None), run.history.max(axis=None), run.baseline.stretch]
+        )
+        assert sign * np.log(run.best.stretch / run.baseline.stretch) > np.ptp(heights) / 20
+
+
+def test_the_tour_follows_two_of_the_better_trees():
+    mating = opened(TOUR[1].address).pages["inside"].model.traced.mating
+    assert max(mating.ranks) < 8
+    assert any("cycle" in side.marked for scene in mating.scenes for side in scene.sides)
+
+
+@pytest.mark.parametrize("board", BOARDS.values())
+def test_no_node_of_a_board_lies_on_a_link_that_passes_it(board):
+    for first in range(6):
+        dataset, points, *_ = (
+            opened(f"page=game&board={board}&first={first}").pages["game"].model.board
+        )
+        for link in dataset.network.edges:
+            others = shapely.multipoints(np.delete(points, link, axis=0))
+            assert shapely.LineString(points[link]).distance(others) > 0.09
 
 
 def test_the_region_lessons_show_what_they_say():
@@ -135,11 +171,12 @@ def test_the_region_lessons_show_what_they_say():
         pages = [opened(stop.address).pages["regions"].model for stop in PRESETS[name]]
         return [(page.hierarchy, page.hierarchy.section(page.k)) for page in pages]
 
-    (_, plain), (spatial, _) = shown("With and without distance")
+    (_, plain), (spatial, scattered) = shown("With and without distance")
     for states in ("CA WA CO", "NY FL MD", "IL MN OH", "TX LA TN"):
         assert plain[states.split()].nunique() == 1
     assert plain[["CA", "NY", "IL", "TX"]].nunique() == 4
     assert "may be chance" in spatial.notes[0]
+    assert region_table(spatial.dataset, scattered)["pieces"].min() > 1
     (modular, even), (search, uneven) = shown("Which method for regions?")
     assert even.value_counts().between(4, 16).all()
     assert uneven.value_counts().max() > 24 and uneven.value_counts().min() == 1

@@ -59,10 +59,10 @@ def _run(run: Run) -> dict[str, Any]:
     changes = [at for at, tree in enumerate(bests) if at == 0 or tree is not bests[at - 1]]
     room = min(len(changes), _MOST_TREES, _DRAWN_NODES // network.node_count)
     drawn = [changes[round(at)] for at in np.linspace(0, len(changes) - 1, room)]
-    trees, drawing = [], None
+    trees = []
     for generation in drawn:
         tree = bests[generation]
-        drawing = Drawing.of(tree, drawing)
+        drawing = Drawing.of(tree)
         structure, parent = tree.structure, tree.shape.parent
         trees.append(
             {
@@ -88,7 +88,7 @@ def _run(run: Run) -> dict[str, Any]:
         notice = f"{len(drawn):,} of the run's {len(changes):,} best trees are drawn."
     return {
         "method": f"{run.settings.label}, seed {run.settings.seed}",
-        "criterion": criterion.name,
+        "criterion": f"estimated {criterion.name}" if run.is_estimated else criterion.name,
         "better": criterion.better,
         "logarithmic": criterion == STRETCH,
         "baseline": criterion(run.baseline),

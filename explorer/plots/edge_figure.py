@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, TapTool
+from bokeh.events import MouseMove, Tap
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter
 
 from explorer.data.arrays import Array
 from explorer.data.network import Network
@@ -29,20 +30,23 @@ _PARTS = {
 }
 
 
+_NEAREST_LINK = """
+const { x0, y0, x1, y1 } = links.data, { x, y } = cb_obj
+let nearest = [], least = 0.09
+for (let at = 0; at < x0.length; at++) {
+  const dx = x1[at] - x0[at], dy = y1[at] - y0[at]
+  const along = ((x - x0[at]) * dx + (y - y0[at]) * dy) / (dx * dx + dy * dy)
+  const share = Math.min(Math.max(along, 0), 1)
+  const gap = Math.hypot(x - x0[at] - share * dx, y - y0[at] - share * dy)
+  if (gap < least) [nearest, least] = [[at], gap]
+}
+pointed.indices = nearest
+if (cb_obj.event_name == "tap") links.selected.indices = nearest
+"""
+
+
 def edge_keys(**words: str) -> list[Key]:
     return [Key("line", _PARTS[part][0], text, *_PARTS[part][1:]) for part, text in words.items()]
-
-
-def network_layout(network: Network) -> Array:
-    """Positions from -1 to 1 that do not depend on any tree, lying along the horizontal."""
-    import networkx as nx
-
-    places = nx.kamada_kawai_layout(nx.from_scipy_sparse_array(network.adjacency), weight=None)
-    plane = np.array([places[node] for node in range(network.node_count)]) @ (1, 1j)
-    spread = (plane**2).sum()  # its angle is twice that of the layout's long axis
-    if abs(spread) > 0.05 * (np.abs(plane) ** 2).sum():
-        plane *= np.exp(-0.5j * np.angle(spread))
-    return np.column_stack([plane.real, plane.imag])
 
 
 class EdgeFigure:
@@ -147,16 +151,16 @@ class EdgeFigure:
         )
 
     def on_tap(self, action: Callable[[int, int], object]) -> None:
-        """Call `action` with the two ends of any link that is clicked."""
-        targets = self.plot.segment(
-            "x0", "y0", "x1", "y1", source=self._targets, line_width=18, line_alpha=0
-        )
-        targets.selection_glyph = targets.nonselection_glyph = None
-        targets.hover_glyph = targets.glyph.clone(line_color=palette.SPREAD, line_alpha=0.35)
-        self.plot.add_tools(
-            TapTool(renderers=[targets], visible=False),
-            HoverTool(renderers=[targets], tooltips=None, visible=False),
-        )
+        """Call `action` with the two ends of the link that is nearest to a click."""
+        pointed = IndexFilter(indices=[], syncable=False)
+        glow = self.plot.segment(
+            "x0", "y0", "x1", "y1", source=self._targets, view=CDSView(filter=pointed),
+            line_width=18, line_color=palette.SPREAD, line_alpha=0.35,
+        )  # fmt: skip
+        glow.selection_glyph = glow.nonselection_glyph = None
+        nearest = CustomJS(args={"links": self._targets, "pointed": pointed}, code=_NEAREST_LINK)
+        self.plot.js_on_event(Tap, nearest)
+        self.plot.js_on_event(MouseMove, nearest)
 
         def tapped(attr: str, old: list[int], new: list[int]) -> None:
             if new:

@@ -18,7 +18,7 @@ def tree_layout(
 ) -> Array:
     """Positions within the square from -1 to 1, one row a node. Root the tree at its centroid.
 
-    With `like`, the positions of an earlier tree on the same nodes, branches keep their order and
+    With `like`, the positions of another tree on the same nodes, branches keep their order and
     the picture its orientation.
 
     At rest, each edge's spring balances the push on the whole subtree below it. Steps move edges
@@ -60,7 +60,7 @@ def _radial_edges(shape: Shape, angles: Floats) -> Array:
 
 
 def _rotated(points: Array, like: Array | None) -> Array:
-    """Rotate a layout to match the last one, or else to lie along the horizontal."""
+    """Rotate a layout to match another, or else to lie along the horizontal."""
     points = points - points.mean()
     if like is None:
         return points * np.exp(-0.5j * np.angle((points**2).sum()))

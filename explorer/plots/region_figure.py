@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import CDSView, ColumnDataSource, HoverTool, IndexFilter, TapTool
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter, TapTool
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
@@ -67,6 +67,10 @@ class RegionFigure:
         self._extent = plot.scatter([], [], size=0, color=None)
         self._whole = [shown, beneath]
         plot.x_range.renderers = plot.y_range.renderers = self._whole
+        # After a pan or a zoom, ranges follow their renderers again only once they are reset.
+        plot.x_range.js_on_change(
+            "renderers", CustomJS(args={"plot": plot}, code="setTimeout(() => plot.reset.emit())")
+        )
         shown.selection_glyph = shown.nonselection_glyph = None
         if small:
             plot.toolbar.update(active_scroll=None, active_drag=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh.models import (
@@ -22,14 +23,25 @@ from explorer.plots.backdrop import FULL_VIEW, Image, Viewport, add_backdrop, no
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
 from explorer.plots.style import MIDDLE, canvas, drop_unused_glyphs, fit_ranges_to, ring_hovered
+from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
 MEASURES = ("betweenness", "degree")
 _NAMED = 5
 _MOST_GLYPHS, _GLYPHS_OVER_AN_IMAGE = 12_000, 1_200
-_MOST_FULLY_RELAXED = 2_000  # nodes in the frames of a run
+_MOST_FULLY_RELAXED = 2_000  # nodes; beyond, half the steps look much the same
 _LEAST_BETWEENNESS = 0.001
 _NODE_COLUMNS = ("x", "y", "to_x", "to_y", "width", "size", "value", "degree", "betweenness")
+
+
+_REFERENCES: WeakKeyDictionary[Network, Array] = WeakKeyDictionary()
+
+
+def _reference_points(network: Network) -> Array:
+    """Where the baseline puts each node. All trees of the network are turned to match."""
+    if network not in _REFERENCES:
+        _REFERENCES[network] = tree_layout(baseline_tree(network).shape, steps=4)
+    return _REFERENCES[network]
 
 
 class Drawing(NamedTuple):
@@ -40,13 +52,13 @@ class Drawing(NamedTuple):
     image: Image | None
 
     @classmethod
-    def of(cls, tree: Tree, like: "Drawing | None" = None) -> "Drawing":
-        _ = tree.structure  # computed here, so that the drawing thread need not wait
+    def of(cls, tree: Tree) -> "Drawing":
+        """Lay a tree out. The same tree always gets the same drawing, and a like one a like one."""
+        _ = tree.structure  # measured here, off the thread that draws
         count = len(tree.parent)
-        # A frame of a run must be ready sooner, and half the steps look much the same.
-        most_steps = 10 if like and count > _MOST_FULLY_RELAXED else 20
-        steps = int(np.clip(800_000 // count, 4, most_steps))
-        drawing = cls(tree, tree_layout(tree.shape, like and like.points, steps), None)
+        steps = int(np.clip(800_000 // count, 4, 10 if count > _MOST_FULLY_RELAXED else 20))
+        points = tree_layout(tree.shape, _reference_points(tree.network), steps)
+        drawing = cls(tree, points, None)
         return drawing._replace(image=drawing.shade(FULL_VIEW)) if count > _MOST_GLYPHS else drawing
 
     def shade(self, viewport: Viewport) -> Image:

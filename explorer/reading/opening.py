@@ -4,11 +4,13 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from explorer.errors import ExplorerError
 from explorer.reading.file import File, choose_part
 from explorer.reading.graphs.edges import Graph, graph_links
 from explorer.reading.graphs.formats import graph_format, read_graphs
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
+from explorer.reading.places.shapes import holds_shapes
 from explorer.reading.tables.delimited import read_delimited
 from explorer.reading.tables.layout import likelihood_of_links, table_links
 from explorer.reading.tables.parquet import read_parquet
@@ -16,6 +18,8 @@ from explorer.reading.tables.table import Table
 from explorer.reading.tables.workbook import read_sheets
 
 _LINKS = re.compile(r"flow|edge|link|matrix|trip|(^|/)out\.", re.IGNORECASE)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+_GEOMETRY = re.compile(rb'"(coordinates|arcs)"')
 _LOCATIONS = ("locations", "places")
 
 
@@ -48,6 +52,7 @@ def open_file(file: File, options: ReadOptions) -> Opened:
         return chosen
 
     file = file.gunzipped()
+    _refuse_shapes(file)
     locations: Table | File | None = None
     if file.members and not file.is_workbook:
         likely = [name for name in file.members if _LINKS.search(PurePosixPath(name).name)]
@@ -72,6 +77,16 @@ def open_file(file: File, options: ReadOptions) -> Opened:
     else:
         content = read_delimited(file, options)
     return Opened(content, parts, locations, notes)
+
+
+def _refuse_shapes(file: File) -> None:
+    has_table = any(name.lower().endswith(_TABLE_SUFFIXES) for name in file.members)
+    is_other_json = file.data.lstrip().startswith(b"{") and not _GEOMETRY.search(file.data)
+    if holds_shapes(file) and not has_table and not is_other_json:
+        raise ExplorerError(
+            f"{file.name} holds shapes, and no links or flows. Give it as the places "
+            "(option: places), beside a file of flows."
+        )
 
 
 def read_links(file: File, options: ReadOptions) -> Links:

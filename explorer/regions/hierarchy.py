@@ -347,7 +347,8 @@ class Hierarchy:
     @property
     def verdict(self) -> str:
         """A phrase that says how much of the baseline's misfit the hierarchy removes."""
-        return f"removes {self.explained:.1%} of the misfit of {self.settings.baseline_name}"
+        verdict = f"removes {self.explained:.1%} of the misfit of {self.settings.baseline_name}"
+        return verdict if self.is_final else f"{verdict}, in an unfinished search"
 
     def pairs(self) -> pd.DataFrame:
         """List every ordered pair of different places, for up to 6,000 places.
@@ -404,6 +405,7 @@ class Hierarchy:
             ),
             **({} if self.loop_f is None else {"loop_level": self.loop_level}),
             "explained": self.explained,
+            "finished": self.is_final,
             "places": len(self.ids),
             "set_aside": self.ids[self.merges.cut(1) == SET_ASIDE].tolist(),
             "data": self.dataset.title,

@@ -67,10 +67,10 @@ def trace_mating(parents: Generation, settings: Settings, pair: int | None = Non
         moves: list[Move] = []
         return mate(mates, index, settings, 2 * number, moves), moves
 
-    def teaching_value(number: int) -> tuple[bool, bool]:
+    def teaching_value(number: int) -> tuple[bool, bool, int]:
         mates_differ = len(set(mates[2 * number : 2 * number + 2])) == 2
         cycles = sum(move.kind == Kind.CYCLE for move in mated(number)[1])
-        return mates_differ, cycles in (1, 2)
+        return mates_differ, cycles in (1, 2), -int(drawn[2 * number : 2 * number + 2].sum())
 
     if pair is None:
         pair = max(range(min(pair_count(settings), 12)), key=teaching_value)

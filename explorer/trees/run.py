@@ -199,6 +199,11 @@ class Run:
         return StoppingRule(self.settings, self.history["best"]).is_met
 
     @property
+    def is_estimated(self) -> bool:
+        """Whether the scores are estimates from sampled nodes, as on a very large network."""
+        return self.settings.criterion.is_built_in and self.dataset.network.is_sampled
+
+    @property
     def best_generation(self) -> int:
         """The generation in which the best tree first appeared."""
         return int(self.settings.criterion.ranking(self.history["best"].to_numpy())[0])

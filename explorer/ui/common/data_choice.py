@@ -1,19 +1,22 @@
 """Which data set a page shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import param
 
 from explorer.data.dataset import Dataset
+from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
 from explorer.reading.catalogue.entries import CATALOGUE, label_of, load_entry
+from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs
 
 Source = str | Dataset  # a name in the catalogue, or data that the owner of the process loaded
 
 
-_MOST_OWN = 8
+_MAX_SAMPLES = 5
+_VERSION_DIGITS = 8
 # Data sets never change, so all visitors share those of the catalogue, with their distances.
 _SHARED: dict[str, Dataset] = {}
 
@@ -30,6 +33,10 @@ def shared_entry(source: Source, job: Job) -> Dataset:
     return _SHARED[source]
 
 
+def shared_datasets() -> list[Dataset]:
+    return list(_SHARED.values())
+
+
 class DataChoice(param.Parameterized):
     """Setting `source` loads it in the background. If that fails, the last data set stays."""
 
@@ -37,18 +44,19 @@ class DataChoice(param.Parameterized):
     dataset = param.ClassSelector(class_=Dataset)
     offered = param.Event()
 
-    def __init__(self, jobs: Jobs, sources: Sequence[Source], **params: Any) -> None:
+    def __init__(
+        self, jobs: Jobs, sources: Sequence[Source], belongings: Belongings, **params: Any
+    ) -> None:
         super().__init__(**{"source": sources[0]} | params)
-        self._jobs, self._sources = jobs, list(sources)
-        self._loaded: dict[Source, Dataset] = {s: s for s in sources if isinstance(s, Dataset)}
-        self._own: list[Any] = []
+        self._jobs, self._sources, self._belongings = jobs, list(sources), belongings
         self._shown: Source = self.source
         self.param.watch(self._chosen, "source")
 
     def options(self) -> dict[str, Source]:
         """A label for each source. It says so where choosing means a download."""
         options: dict[str, Source] = {}
-        for source in self._sources:
+        own = reversed(self._belongings.datasets)
+        for source in dict.fromkeys([*own, *self._sources, self.source]):
             if isinstance(source, Dataset):
                 label = label_of(source)
             else:
@@ -68,10 +76,13 @@ class DataChoice(param.Parameterized):
         """Show `source`, at once if it was loaded before."""
         source = self.source
         self._jobs.drop(self)
-        if source in self._loaded:
-            self._show(source, self._loaded[source])
+        self.param.trigger("offered")  # another page or tab may have added data
+        if isinstance(source, Dataset):
+            self._show(source, source)
             return
-        assert isinstance(source, str)
+        if source in _SHARED:
+            self._show(source, _SHARED[source])
+            return
         self._jobs.start(
             self,
             lambda job: shared_entry(source, job),
@@ -81,51 +92,69 @@ class DataChoice(param.Parameterized):
             is_brief=CATALOGUE[source].at_hand,
         )
 
-    def add(self, dataset: Dataset) -> Source:
-        """Put a data set on offer, unless it is. Of a visitor's own, the latest few stay."""
-        if _SHARED.get(dataset.title) is dataset and dataset.title in self._sources:
-            self._loaded[dataset.title] = dataset
-            return dataset.title
-        if dataset not in self._sources:
-            self._sources.insert(0, dataset)
-            self._loaded[dataset] = dataset
-            for old in self._own[: -_MOST_OWN + 1]:
-                if old is not self.source:
-                    for collection in (self._own, self._sources):
-                        collection.remove(old)
-                    del self._loaded[old]
-            self._own.append(dataset)
-            self.param.trigger("offered")
-        return dataset
-
     def choose(self, dataset: Dataset) -> None:
-        self.source = self.add(dataset)
+        """Show a data set. A new one joins the visitor's belongings."""
+        if _SHARED.get(dataset.title) is dataset:
+            self.source = dataset.title
+        else:
+            if dataset not in self._sources:
+                self._belongings.add_dataset(dataset)
+            self.source = dataset
         self.load()
 
     def address(self) -> dict[str, str]:
         """The data on show, as values of the address."""
-        if self.dataset is None:
-            return {}
-        recipe = self.dataset.recipe
+        return {} if self.dataset is None else self._address_of(self.dataset)
+
+    def _address_of(self, dataset: Dataset) -> dict[str, str]:
+        recipe = dataset.recipe
         if recipe and recipe.samples and recipe.data in CATALOGUE:
             samples = (",".join(map(str, sample)) for sample in recipe.samples)
             return {"data": recipe.data, "shrink": ";".join(samples)}
-        return {"data": self.dataset.title}
+        if dataset in self._sources or _SHARED.get(dataset.title) is dataset:
+            return {"data": dataset.title}
+        # Files of one name can differ, as can two readings of one file.
+        return {"data": dataset.title, "version": dataset.checksum[-_VERSION_DIGITS:]}
 
-    def named(self, name: str) -> Source:
-        """The source that an address means. It is never a path."""
+    def loader(self, values: Mapping[str, str]) -> tuple[Callable[[Job], Dataset], bool]:
+        """The work that gives an address's data, and whether it is brief."""
+        asked = {name: values[name] for name in ("data", "shrink", "version") if name in values}
+        own = [one for one in self._belongings.datasets if self._address_of(one) == asked]
+        if own:
+            return lambda _: own[-1], True
+        source = self._named(values["data"]) if "data" in values else self.source
+        texts = values.get("shrink", "").split(";")[:_MAX_SAMPLES]
+        samples = [parse_sample(text) for text in texts if text]
+
+        def load(job: Job) -> Dataset:
+            dataset = shared_entry(source, job)
+            for sample in samples:
+                dataset = shrink(dataset, *sample)
+            if "version" in values and not dataset.checksum.endswith(values["version"]):
+                raise _missing(dataset.title)
+            return dataset
+
+        return load, isinstance(source, Dataset) or CATALOGUE[source].at_hand
+
+    def _named(self, name: str) -> Source:
+        """A name in an address is never taken as a path."""
         for source in (*self._sources, *CATALOGUE):
             if name == (source.title if isinstance(source, Dataset) else source):
                 return source
-        raise ExplorerError(
-            f"There is no data set {name[:60]!r} here. If it is a file, upload it again."
-        )
+        raise _missing(name)
 
     def _show(self, source: Source, dataset: Dataset) -> None:
-        self._loaded[source], self._shown = dataset, source
+        self._shown = source
         if dataset is not self.dataset:
             self.dataset = dataset
 
     def _go_back(self) -> None:
         if self.dataset is not None:
             self.source = self._shown
+
+
+def _missing(name: str) -> ExplorerError:
+    return ExplorerError(
+        f"There is no data set {name[:60]!r} here. If it is a file, upload it again: "
+        "uploads stay with the browser that made them."
+    )

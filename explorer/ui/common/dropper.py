@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import panel as pn
+
 from explorer.plots import palette
 from explorer.reading.file import MAX_BYTES
 from explorer.ui.common.private import ChunkDropper
@@ -17,14 +19,21 @@ _STYLE = f"""
 """
 
 
-class Dropper(ChunkDropper):
+def drop_area(on_file: Callable[[str, bytes], object]) -> pn.Column:
+    """It is empty again after each file, so that it never names one that was refused."""
+
+    def take(name: str, data: bytes) -> None:
+        area.objects = [_Dropper(take)]
+        on_file(name, data)
+
+    area = pn.Column(_Dropper(take), sizing_mode="stretch_width", margin=0)
+    return area
+
+
+class _Dropper(ChunkDropper):
     """Hands each file over as bytes, and keeps none. The browser refuses one past the limit."""
 
-    def __init__(
-        self,
-        on_file: Callable[[str, bytes], object],
-        on_remove: Callable[[], object] = lambda: None,
-    ) -> None:
+    def __init__(self, on_file: Callable[[str, bytes], object]) -> None:
         super().__init__(
             max_file_size=f"{MAX_BYTES // 10**6}MB", previews=[], layout="compact",
             chunk_size=2**22,
@@ -32,13 +41,8 @@ class Dropper(ChunkDropper):
             stylesheets=[_STYLE],
             styles={"outline": f"2px dashed {themed(palette.LINK)}", "border-radius": "8px"},
         )  # fmt: skip
-        self._on_file, self._on_remove, self._name = on_file, on_remove, ""
+        self._on_file = on_file
         self._chunks: dict[str, list[bytes]] = {}
-
-    @batched()
-    def on_removed(self, name: str) -> None:
-        if name == self._name:
-            self._on_remove()
 
     @batched()
     def on_chunk(self, name: str, number: int, count: int, data: bytes) -> None:
@@ -48,5 +52,5 @@ class Dropper(ChunkDropper):
             chunks.append(data)
         self._chunks = {name: chunks}
         if number == count:
-            self._chunks, self._name = {}, name
+            self._chunks = {}
             self._on_file(name.replace("\\", "/").rpartition("/")[2], b"".join(chunks))

@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import param
 
 from explorer.data.dataset import Dataset
-from explorer.declaring import parsed_settings
+from explorer.declaring import parsed_settings, settings_text
 from explorer.errors import require_choice
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, Criterion
@@ -16,10 +15,12 @@ from explorer.trees.run import Run
 from explorer.trees.scores import Score
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.tree import Tree
-from explorer.ui.common.address import whole_number
+from explorer.ui.common.address import under_prefix, whole_number, with_prefix
+from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.presets import PRESETS, preset
 from explorer.ui.common.progress import Progress
+from explorer.ui.common.readiness import Model, Readiness
 from explorer.ui.common.timeline import Timeline
 
 PINNED = "earlier settings"
@@ -30,7 +31,15 @@ _MOST_DRAWN_NODES = 1_000_000
 _TRAILING_SHARE = 0.12  # of the time, while playing
 
 
-class Evolution(param.Parameterized):
+def settings_in(values: Mapping[str, str]) -> Settings:
+    """The settings that an address gives. Without a method, they change the first preset."""
+    given = parsed_settings(Settings, values)
+    if "method" not in given:
+        given = next(iter(PRESETS.values())) | given
+    return Settings.of(**given)
+
+
+class Evolution(Model):
     """Breeding, layout and the scores that are not being optimised each run as their own job."""
 
     dataset = param.ClassSelector(class_=Dataset)
@@ -38,14 +47,15 @@ class Evolution(param.Parameterized):
     drawing = param.ClassSelector(class_=Drawing, doc="The best tree of the generation on show.")
     rival = param.String("", doc="The preset that runs alongside, `PINNED`, or nothing.")
     scored = param.Event(doc="Fires when a trailing score has come in.")
-    kept = param.ClassSelector(
-        class_=Run, doc="The last run that ended, or was left after it had begun."
-    )
+    kept = param.ClassSelector(class_=Run, doc="The last run that was paused, left or ended.")
 
-    def __init__(self, jobs: Jobs, settings: Settings, **params: Any) -> None:
+    def __init__(
+        self, jobs: Jobs, settings: Settings, belongings: Belongings, **params: Any
+    ) -> None:
         super().__init__(settings=settings, **params)
         self.timeline = Timeline()
-        self._jobs = jobs
+        self._jobs, self._belongings = jobs, belongings
+        self._go_back_to: int | None = None  # once the generation that is wanted has been shown
         self._now: Progress | None = None
         self._slots = [object() for _ in range(4)]
         self._breeding, self._laying_out, self._scoring, self._racing = self._slots
@@ -54,7 +64,8 @@ class Evolution(param.Parameterized):
         jobs.on_poll(self._tick)
         self._halted = False
         self._score_after = 0.0
-        self.timeline.param.watch(lambda *_: self._wake(), ["wanted", "playing"])
+        self.timeline.param.watch(self._moved, ["wanted", "playing"])
+        self.timeline.param.watch(lambda _: self._keep(), "playing")
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
@@ -79,27 +90,36 @@ class Evolution(param.Parameterized):
         self.timeline.param.update(last=last if run.has_ended else None, wanted=last)
 
     def address(self) -> dict[str, Any]:
-        """The settings and the generation, as far as an address can hold them."""
-        values: dict[str, Any] = {}
-        if self.settings.criterion.is_built_in and isinstance(self.settings.start, str):
-            values |= self.settings.changes() | {"generation": max(self.timeline.shown, 0)}
-        if self.rival in PRESETS:
+        """The settings, the generation and the rival."""
+        timeline = self.timeline
+        values = self.settings.changes()
+        values["generation"] = timeline.wanted if timeline.shown < 0 else timeline.shown
+        if timeline.furthest > values["generation"]:
+            values["reached"] = timeline.furthest
+        if self.rival:
             values["rival"] = self.rival
+        if self.rival == PINNED:
+            values |= with_prefix("rival", self._pinned.changes())
         return values
 
     def opener(self, values: Mapping[str, str]) -> Callable[[Dataset], None]:
         """Check the values of an address, and return what shows them once the data is loaded."""
-        given = parsed_settings(Settings, values)
-        settings = Settings.of(
-            **(given if "method" in given else next(iter(PRESETS.values())) | given)
-        )
-        rival = require_choice("rival", values["rival"], PRESETS) if "rival" in values else ""
+        settings, pinned = settings_in(values), settings_in(under_prefix("rival", values))
+        rival = values.get("rival", "")
+        if rival:
+            require_choice("rival", rival, [*PRESETS, PINNED])
         generation = whole_number(values, "generation", 0, 0, MAX_GENERATIONS)
+        reached = whole_number(values, "reached", generation, generation, MAX_GENERATIONS)
 
         def show(dataset: Dataset) -> None:
-            self.race(rival)
-            self.restart(dataset, settings)
-            self.timeline.seek(min(generation, settings.generations))
+            self._keep()
+            self._pinned, self.rival = pinned, rival
+            if earlier := self._belongings.run_of(dataset, settings):
+                self.open(earlier)
+            else:
+                self.restart(dataset, settings)
+            self.timeline.seek(min(reached, settings.generations))
+            self._go_back_to = generation
 
         return show
 
@@ -111,8 +131,13 @@ class Evolution(param.Parameterized):
         self._now = Progress(dataset, settings) if dataset else None
         self._rival = self._rival_on(dataset, settings)
         self.timeline.rewind(settings.generations)
-        self.param.update(dataset=dataset, settings=settings)
+        self._go_back_to = None
+        self.param.update(dataset=dataset, settings=settings, readiness=Readiness.WORKING)
         self._wake()
+
+    def try_again(self) -> None:
+        self._jobs.error = ""
+        self.restart()
 
     def race(self, rival: str) -> None:
         """Run a preset alongside, or with `PINNED` the present settings from now on."""
@@ -127,7 +152,19 @@ class Evolution(param.Parameterized):
         if not (self.rival and dataset):
             return None
         rival = preset(self.rival, own) if self.rival in PRESETS else self._pinned
-        return Progress(dataset, replace(rival, criterion=own.criterion))
+        return Progress(dataset, rival.changed("criterion", own.criterion))
+
+    @property
+    def rival_label(self) -> str:
+        """The rival's name, with the settings in which it differs from this run."""
+        if self._rival is None:
+            return ""
+        theirs, own = self._rival.settings, self.settings.describe()
+        if theirs.method == self.settings.method:
+            values = {n: value for n, value in theirs.describe().items() if value != own[n]}
+        else:
+            values = theirs.changes()
+        return f"{self.rival} ({settings_text(values) or 'the same as these'})"
 
     def rival_curve(self) -> list[float]:
         """The rival's best score by generation; it goes on alone once this run has ended."""
@@ -193,8 +230,15 @@ class Evolution(param.Parameterized):
     def _keep(self) -> None:
         if self.timeline.furthest > 0:
             self.kept = self.run
+            self._belongings.add_runs(*filter(None, [self.kept]))
+
+    def _moved(self, *_: Any) -> None:
+        self._go_back_to = None
+        self._wake()
 
     def _wake(self) -> None:
+        if self.readiness is Readiness.STOPPED:
+            self.readiness = Readiness.WORKING
         self._halted = False
         self._jobs.busy = True
 
@@ -219,8 +263,12 @@ class Evolution(param.Parameterized):
         is_behind = timeline.shown != timeline.wanted
         if is_behind and timeline.wanted < ready and (drawing := self._drawing(timeline.wanted)):
             with param.parameterized.batch_call_watchers(self):
-                self.drawing = drawing
+                self.param.update(drawing=drawing, readiness=Readiness.READY)
                 timeline.arrive(timeline.wanted)
+            if self._go_back_to is not None:
+                self._keep()
+                earlier, self._go_back_to = self._go_back_to, None
+                timeline.wanted = min(earlier, timeline.shown)
             if timeline.at_end:
                 self._keep()
         is_next_ready = timeline.wanted + 1 < ready
@@ -258,7 +306,9 @@ class Evolution(param.Parameterized):
         self._now = self._now and self._now.detached()
         self._rival = self._rival and Progress(self._rival.dataset, self._rival.settings)
         self.timeline.pause()
-        self._halted = True
+        self._halted, self._go_back_to = True, None
+        if self.timeline.shown < 0:
+            self.readiness = Readiness.STOPPED
 
     def _bred(self, now: Progress) -> None:
         if now.has_ended:
@@ -267,16 +317,15 @@ class Evolution(param.Parameterized):
     def _drawing(self, index: int) -> Drawing | None:
         """The drawing of a generation's best tree, or None while it is being laid out."""
         assert self._now
-        drawings, tree, shown = self._now.drawings, self._now.records[index].best, self.drawing
+        drawings, tree = self._now.drawings, self._now.records[index].best
         if tree not in drawings:
-            like = shown if drawings and shown and shown.tree.network is tree.network else None
 
             def keep(drawing: Drawing) -> None:
                 if len(drawings) >= min(300, max(3, _MOST_DRAWN_NODES // len(tree.parent))):
                     drawings.pop(next(iter(drawings))).tree.clear_cache()
                 drawings[tree] = drawing
 
-            self._start(self._laying_out, lambda _: Drawing.of(tree, like), keep)
+            self._start(self._laying_out, lambda _: Drawing.of(tree), keep)
         return drawings.get(tree)
 
     def _score_next(self, now: Progress) -> None:

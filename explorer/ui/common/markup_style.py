@@ -43,6 +43,7 @@ td + td {{ text-align: right; vertical-align: top; }}
 .region i {{ flex: 0 0 24px; height: 20px; border-radius: 4px; font-style: normal;
   font-weight: 700; text-align: center; line-height: 20px; }}
 .error button, .notice button {{ color: {palette.BEST}; }}
+.stopped {{ padding-top: 15vh; text-align: center; }}
 .notice {{ background: #e5f3fb; }}
 .floating {{ position: fixed; z-index: 20; right: 0; bottom: 0; padding-block: 0;
   border: 1px solid {_BEST}; border-radius: 8px 0 0; }}

@@ -1,5 +1,7 @@
 """Finding a node by typing part of its name."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from heapq import nsmallest
 from typing import Any, ClassVar
@@ -14,6 +16,8 @@ from explorer.ui.common.theme import themed
 from explorer.ui.common.updates import batched
 
 _MOST_MATCHES = 8
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKED = str.maketrans("øłđ\u0131\u2019", "oldi'")
 
 
 class NameSearch(JSComponent):
@@ -48,9 +52,12 @@ class NameSearch(JSComponent):
       const mark = () => [...list.children].forEach((item, at) => item.ariaSelected = at == active)
       input.oninput = () => model.send_msg(input.value)
       input.onfocus = () => input.select()
-      input.onblur = () => list.replaceChildren()
+      input.onblur = () => {
+        list.replaceChildren()
+        input.value = model.shown  // what was typed and not picked must not stay
+      }
       input.onkeydown = ({ key }) => {
-        if (key == "Enter") list.children[active]?.onmousedown()
+        if (key == "Enter") list.children[active]?.onmousedown?.()
         if (key == "ArrowDown" && active + 1 < list.children.length) active += 1
         if (key == "ArrowUp" && active > 0) active -= 1
         mark()
@@ -65,6 +72,7 @@ class NameSearch(JSComponent):
             model.send_msg(node)
           } },
         )))
+        if (typed.trim() && !matches.length) list.innerHTML = "<li>No such name</li>"
         active = 0
         mark()
       })
@@ -80,9 +88,12 @@ class NameSearch(JSComponent):
         super().__init__(caption=caption, **{"width": 195, "margin": (6, 5)} | params)
         self._on_pick = on_pick
         self._names: tuple[str, ...] = ()
+        self._plain_names: list[str] = []
 
     def offer(self, names: tuple[str, ...], current: int | None = None) -> None:
         """Search these names from now on, and show one of them."""
+        if names is not self._names:
+            self._plain_names = []
         if names is not self._names or current is not None:
             self._names, self.shown = names, "" if current is None else names[current]
 
@@ -93,16 +104,33 @@ class NameSearch(JSComponent):
                 self.shown = self._names[message]
                 self._on_pick(message)
             return
-        typed = message.strip().casefold()
-        found = (pair for pair in enumerate(self._names) if typed and typed in pair[1].casefold())
-        matches = nsmallest(_MOST_MATCHES, found, key=lambda pair: len(pair[1]))
-        self._send_msg({"typed": message, "matches": matches})
-        if not typed:
+        self._send_msg({"typed": message, "matches": self.matches(message)})
+        if not message.strip():
             self._on_pick(None)
+
+    def matches(self, typed: str) -> list[tuple[int, str]]:
+        """The shortest names that hold the text, whatever their case and accents."""
+        self._plain_names = self._plain_names or list(map(_plain, self._names))
+        wanted = _plain(typed).strip()
+        found = (at for at, name in enumerate(self._plain_names) if wanted and wanted in name)
+        best = nsmallest(_MOST_MATCHES, found, key=lambda at: len(self._names[at]))
+        return [(at, self._names[at]) for at in best]
+
+
+def _plain(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("_", " "))
+    return _ACCENTS.sub("", letters).translate(_STROKED)
 
 
 def node_search(figure: TreeFigure, **params: Any) -> NameSearch:
     """A box that selects what it finds in a figure."""
-    return NameSearch(
+
+    def follow(nodes: list[int]) -> None:
+        assert figure.drawing
+        box.shown = figure.drawing.tree.network.names[nodes[0]] if len(nodes) == 1 else ""
+
+    box = NameSearch(
         "Find by name", lambda node: figure.select([] if node is None else [node]), **params
     )
+    figure.on_select(follow)
+    return box

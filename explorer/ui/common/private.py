@@ -33,17 +33,12 @@ class NotebookColumn(pn.Column):
 
 
 class ChunkDropper(pn.widgets.FileDropper):
-    """Panel's dropper keeps every file, of any size. This one hands on each event instead."""
+    """Panel's dropper keeps every file, of any size. This one hands on each chunk instead."""
 
     def _process_event(self, event: Any) -> None:
-        if event.event_name == "delete_event":
-            self.on_removed(event.data["name"])
-        else:
+        if event.event_name != "delete_event":
             data = event.data
             self.on_chunk(data["name"], data["chunk"], data["total_chunks"], bytes(data["data"]))
-
-    def on_removed(self, name: str) -> None:
-        raise NotImplementedError
 
     def on_chunk(self, name: str, number: int, count: int, data: bytes) -> None:
         """Chunks count from 1."""

@@ -8,11 +8,11 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS
 from explorer.trees.run import Run
+from explorer.ui.common.belongings import Belongings, Result
 from explorer.ui.common.data_choice import DataChoice, Source
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.presets import PRESETS, preset
-from explorer.ui.common.results import Result, Results
 
 MIGRATION = "us-migration"
 _NETWORKS = (
@@ -50,19 +50,20 @@ class Visit(param.Parameterized):
     projector = param.Boolean(False)
     opened: param.Parameter[Result | None] = param.Parameter(None, doc="A result to go back to.")
 
-    def __init__(self, datasets: Sequence[Dataset] = (), **params: Any) -> None:
+    def __init__(
+        self, datasets: Sequence[Dataset] = (), belongings: Belongings | None = None, **params: Any
+    ) -> None:
         super().__init__(**params)
         self.jobs = jobs = Jobs()
-        self.network = DataChoice(jobs, [*datasets, *_NETWORKS])
+        self.belongings = own = belongings or Belongings()
+        self.network = DataChoice(jobs, [*datasets, *_NETWORKS], own)
         flows: list[Source] = [*datasets, *_FLOWS, *_OTHER_YEARS]
         has_migration = not datasets and CATALOGUE[MIGRATION].at_hand
-        self.flows = DataChoice(jobs, flows, source=MIGRATION if has_migration else flows[0])
-        self.studied = DataChoice(jobs, list(dict.fromkeys([*datasets, *_NETWORKS, *_FLOWS])))
-        self.evolution = Evolution(jobs, preset(next(iter(PRESETS))))
-        self.results = Results()
+        self.flows = DataChoice(jobs, flows, own, source=MIGRATION if has_migration else flows[0])
+        self.studied = DataChoice(jobs, [*datasets, *_NETWORKS, *_FLOWS], own)
+        self.evolution = Evolution(jobs, preset(next(iter(PRESETS))), own)
         self.on_show: Callable[[], tuple[Result | None, int]] = self.run_on_show
         self.network.param.watch(self._evolve, "dataset")
-        self.evolution.param.watch(lambda event: self.results.add_runs(event.new), "kept")
 
     def run_on_show(self) -> tuple[Result | None, int]:
         return self.evolution.run, 5
@@ -80,8 +81,6 @@ class Visit(param.Parameterized):
 
     def use(self, dataset: Dataset, page: str) -> None:
         """Offer a data set on all pages, and go on with it on one."""
-        for choice in (self.network, self.flows):
-            choice.add(dataset)
         self.studied.choose(dataset)
         (self.flows if page == "regions" else self.network).choose(dataset)
         self.page = page
@@ -89,7 +88,7 @@ class Visit(param.Parameterized):
     def open(self, result: Result) -> None:
         """Go back to a run, or to one that was saved."""
         if isinstance(result, Run):
-            self.results.add_runs(result)
+            self.belongings.add_runs(result)
             self.evolution.open(result)
         self.opened = result
         self.opened = None  # so that the same result can be opened again

@@ -1,6 +1,7 @@
 """Three trees side by side."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import param
 
@@ -12,11 +13,20 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
+from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
-from explorer.ui.common.results import Results
+from explorer.ui.common.readiness import Model, Readiness
 
 MOST_RUNS = 50
+
+
+class Wish(NamedTuple):
+    """A tree for a slot, as an address names it."""
+
+    settings: Settings
+    generation: int
+    rank: int
 
 
 class Slot(param.Parameterized):
@@ -27,7 +37,7 @@ class Slot(param.Parameterized):
     is_default = param.Boolean(True, doc="Whether it holds what the paper would put there.")
 
 
-class Comparison(param.Parameterized):
+class Comparison(Model):
     """Three trees of the runs that a visitor has made on the current data set."""
 
     dataset = param.ClassSelector(class_=Dataset)
@@ -35,16 +45,17 @@ class Comparison(param.Parameterized):
     seed = param.Integer(0, bounds=(0, None), doc="The first run's; the others count on from it.")
     baseline = param.ClassSelector(class_=Tree)
     placed = param.Event(doc="Fires when the slots hold other trees.")
+    offered = param.Event(doc="Fires when the controls must show the model's values again.")
 
-    def __init__(self, jobs: Jobs, results: Results, **params: Any) -> None:
+    def __init__(self, jobs: Jobs, belongings: Belongings, **params: Any) -> None:
         super().__init__(**params)
-        self._jobs, self.results = jobs, results
+        self._jobs, self.belongings = jobs, belongings
         self.slots = (Slot(), Slot(), Slot())
         self._asked: Dataset | None = None
 
     @property
     def current_runs(self) -> list[Run]:
-        return [run for run in self.results.runs if run.dataset is self.dataset]
+        return [run for run in self.belongings.runs if run.dataset is self.dataset]
 
     @property
     def drawings(self) -> list[Drawing]:
@@ -54,33 +65,58 @@ class Comparison(param.Parameterized):
     def turn_to(self, dataset: Dataset | None) -> None:
         """Compare on a data set, unless that is done or under way."""
         if dataset is not None and dataset is not self._asked:
-            self._asked = dataset
-            self.compare()
+            self.compare(dataset)
+        self.param.trigger("offered")
 
-    def compare(self) -> None:
-        """Make the paper's runs, and show their good, bad and ugly."""
-        dataset = self._asked or self.dataset
+    def try_again(self) -> None:
+        self.compare()
+
+    def compare(
+        self,
+        dataset: Dataset | None = None,
+        seeds: range | None = None,
+        wishes: Mapping[int, Wish | None] | None = None,
+    ) -> None:
+        """Make the paper's runs, and show their good, bad and ugly, or `wishes` by slot."""
+        self._asked = dataset = dataset or self._asked
         if dataset is None:
             return
-        seeds = range(self.seed, self.seed + self.run_count)
+        seeds = seeds or range(self.seed, self.seed + self.run_count)
 
-        def work(job: Job) -> list[Run]:
+        def run_with(settings: Settings, job: Job, done: int = 0, total: int = 1) -> Run:
+            earlier = self.belongings.run_of(dataset, settings)
+            if earlier and earlier.has_ended:
+                return earlier
+            bred = reported(breed(dataset.network, settings), job, settings, done, total)
+            return Run.collect(dataset, settings, bred)
+
+        def work(job: Job) -> tuple[list[Run], dict[int, Choice | None]]:
             runs: list[Run] = []
             for seed in seeds:
-                settings = Settings.of(method="paper", seed=seed)
                 job.report(len(runs) / len(seeds), f"Run {len(runs) + 1} of {len(seeds)}")
-                bred = reported(
-                    breed(dataset.network, settings), job, settings, len(runs), len(seeds)
-                )
-                runs.append(Run.collect(dataset, settings, bred))
-            return runs
+                runs.append(run_with(Settings.of("paper", seed=seed), job, len(runs), len(seeds)))
+            chosen = {
+                at: wish and Choice(run_with(wish.settings, job), wish.generation, wish.rank)
+                for at, wish in (wishes or {}).items()
+            }
+            return runs, chosen
 
+        self._jobs.error = ""
         self._jobs.drop(*self.slots)
-        self._jobs.start(self, work, self.open, "Evolving trees")
+        self.readiness = Readiness.READY if dataset is self.dataset else Readiness.WORKING
+        self._jobs.start(
+            self, work, lambda made: self.open(*made, seeds), "Evolving trees", self._stopped
+        )
 
-    def open(self, runs: list[Run]) -> None:
-        """Show the good, the bad and the ugly of finished runs."""
-        choices, self._asked = good_bad_ugly(runs), runs[0].dataset
+    def open(
+        self,
+        runs: list[Run],
+        chosen: Mapping[int, Choice | None] | None = None,
+        seeds: range | None = None,
+    ) -> None:
+        """Show the good, the bad and the ugly of finished runs, or other trees `chosen` by slot."""
+        own, self._asked = chosen or {}, runs[0].dataset
+        choices = [own.get(at, usual) for at, usual in enumerate(good_bad_ugly(runs))]
 
         def work(job: Job) -> tuple[Tree, list[Drawing]]:
             baseline = baseline_tree(runs[0].dataset.network)
@@ -89,13 +125,21 @@ class Comparison(param.Parameterized):
 
         def show(result: tuple[Tree, list[Drawing]]) -> None:
             self._jobs.drop(*self.slots)
-            self.results.add_runs(*runs)
+            self.belongings.add_runs(*runs, *(choice.run for choice in own.values() if choice))
             self.param.update(dataset=runs[0].dataset, baseline=result[0])
-            for slot, choice, drawing in zip(self.slots, choices, result[1], strict=True):
-                slot.param.update(choice=choice, drawing=drawing, is_default=True)
-            self.param.trigger("placed")
+            if seeds:
+                self.param.update(run_count=len(seeds), seed=seeds.start)
+            for at, (slot, drawing) in enumerate(zip(self.slots, result[1], strict=True)):
+                slot.param.update(choice=choices[at], drawing=drawing, is_default=at not in own)
+            self.readiness = Readiness.READY
+            self.param.trigger("placed", "offered")
 
-        self._jobs.start(self, work, show, "Measuring the trees")
+        self._jobs.start(self, work, show, "Measuring the trees", self._stopped)
+
+    def _stopped(self) -> None:
+        if not self.is_ready:
+            self.readiness = Readiness.STOPPED
+        self.param.trigger("offered")
 
     def place(self, slot: Slot, choice: Choice | None) -> None:
         """Put any tree of any run, or the baseline, into a slot."""

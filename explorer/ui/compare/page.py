@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from explorer.data.dataset import Dataset
-from explorer.ui.common.address import whole_number
+from explorer.ui.common.address import under_prefix, whole_number, with_prefix
 from explorer.ui.common.controls import data_select
+from explorer.ui.common.evolution import settings_in
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import Visit
-from explorer.ui.compare.model import MOST_RUNS, Comparison
+from explorer.ui.compare.model import MOST_RUNS, Comparison, Wish
+
+_LETTERS = "abc"
 
 
 class ComparePage(Page):
@@ -16,7 +19,7 @@ class ComparePage(Page):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self.model = Comparison(visit.jobs, visit.results)
+        self.model = Comparison(visit.jobs, visit.belongings)
         self.choice.param.watch(self._follow, "dataset")
 
     def build(self) -> PageView:
@@ -29,7 +32,18 @@ class ComparePage(Page):
         self._follow()
 
     def address(self) -> dict[str, Any]:
-        return super().address() | {"runs": self.model.run_count, "first": self.model.seed}
+        model = self.model
+        values = super().address() | {"runs": model.run_count, "first": model.seed}
+        for letter, slot in zip(_LETTERS, model.slots, strict=True):
+            if slot.is_default or not model.is_ready:
+                continue
+            if slot.choice is None:
+                values[letter] = "baseline"
+            else:
+                run, generation, rank = slot.choice
+                tree = run.settings.changes() | {"generation": generation, "rank": rank + 1}
+                values |= with_prefix(letter, tree)
+        return values
 
     def watched(self) -> Watched:
         return [(self.model, ["placed"])]
@@ -38,10 +52,19 @@ class ComparePage(Page):
         open_run = super().opener(values)
         count = whole_number(values, "runs", 5, 1, MOST_RUNS)
         seed = whole_number(values, "first", 0, 0, 2**53)
+        wishes: dict[int, Wish | None] = {}
+        for at, letter in enumerate(_LETTERS):
+            if tree := under_prefix(letter, values):
+                settings = settings_in(tree)
+                generation = whole_number(tree, "generation", 0, 0, settings.generations)
+                rank = whole_number(tree, "rank", 1, 1, settings.population) - 1
+                wishes[at] = Wish(settings, generation, rank)
+            elif letter in values:
+                wishes[at] = None
 
         def show(dataset: Dataset) -> None:
             open_run(dataset)
-            self.model.param.update(run_count=count, seed=seed)
+            self.model.compare(dataset, range(seed, seed + count), wishes)
 
         return show
 

@@ -25,6 +25,7 @@ from explorer.ui.common.controls import (
     select,
     toolbar,
 )
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.legends import legend
 from explorer.ui.common.name_search import node_search
 from explorer.ui.common.text import Markup, heading
@@ -71,8 +72,7 @@ class _SlotView:
             for _ in range(2)
         ]
         slot.param.watch(self._follow, ["choice", "is_default"], onlychanged=False)
-        comparison.param.watch(self._follow, "dataset")
-        comparison.results.param.watch(self._follow, "runs")
+        comparison.param.watch(self._follow, "offered")
         self._follow()
         on_input(self._run, lambda: slot.choice.run if slot.choice else _BASELINE, self._choose_run)
         on_input(self._generation, lambda: self._numbers()[0], self._choose_generation)
@@ -156,8 +156,12 @@ class CompareView(pn.viewable.Viewer):
         seed = number("First seed", comparison.seed, 100, start=0)
 
         def run_again() -> None:
-            comparison.param.update(run_count=count.value, seed=seed.value)
-            comparison.compare()
+            comparison.compare(seeds=range(seed.value, seed.value + count.value))
+
+        def follow(*_: Any) -> None:
+            count.value, seed.value = comparison.run_count, comparison.seed
+
+        comparison.param.watch(follow, "offered")
 
         self._toolbar = toolbar(
             *leading,
@@ -173,7 +177,7 @@ class CompareView(pn.viewable.Viewer):
 
     def exporters(self) -> Exporters:
         comparison = self._comparison
-        if comparison.baseline is None or comparison.dataset is None:
+        if not comparison.is_ready or comparison.baseline is None or comparison.dataset is None:
             return {}
         title, keys = (
             label_of(comparison.dataset),
@@ -221,8 +225,11 @@ class CompareView(pn.viewable.Viewer):
     def __panel__(self) -> Any:
         return pn.Column(
             self._toolbar,
-            pn.Row(*(view.panel for view in self._views), sizing_mode="stretch_both"),
-            self._legend,
-            self._reading,
+            *curtained(
+                self._comparison,
+                pn.Row(*(view.panel for view in self._views), sizing_mode="stretch_both"),
+                self._legend,
+                self._reading,
+            ),
             sizing_mode="stretch_both",
         )

@@ -1,6 +1,6 @@
 """A visitor's own files, and how they are read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -15,12 +15,13 @@ from explorer.reading.opening import open_file
 from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.places.layers import place_layers
 from explorer.reading.preview import Preview, preview
+from explorer.ui.common.belongings import Result
 from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.results import Result
 
 Option = tuple[str, str]
 _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separator"}
 _NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over"}
+_STOPPED, _READ_AGAIN = "The reading was stopped.", Answer("Read again", ())
 _ABOUT_PLACES = {"key", "layer", "crs"}
 
 
@@ -36,17 +37,42 @@ class Reading(NamedTuple):
     answers: tuple[Answer, ...] = ()
 
 
-class Upload(param.Parameterized):
-    """Each change reads the files again. Nothing else is touched until the visitor says so."""
+class Inputs(NamedTuple):
+    """Files by their role, and how to read them. `outlines` names bundled ones, or is "none"."""
 
+    files: dict[str, File]
+    options: tuple[Option, ...] = ()
+    outlines: str | None = None
+
+    def without(self, names: Collection[str]) -> "Inputs":
+        return self._replace(options=tuple(one for one in self.options if one[0] not in names))
+
+    def with_room_for(self, name: str) -> "Inputs":
+        return self.without({name, *_NAME_COLUMNS} if name in _GIVE_OTHER_COLUMNS else {name})
+
+    def with_file(self, role: str, file: File) -> "Inputs":
+        inputs = self._replace(files=self.files | {role: file})
+        if role == "links":
+            return inputs._replace(options=())
+        if role == "places":
+            return inputs.without(_ABOUT_PLACES)._replace(outlines=None)
+        return inputs
+
+
+class Upload(param.Parameterized):
+    """Each change reads the files again. Nothing else is touched until the visitor says so.
+
+    A new file takes the place of good ones only if it is not refused. Either way, what is not on
+    show stays as `other`, to switch to.
+    """
+
+    inputs: param.Parameter[Inputs] = param.Parameter(Inputs({}))
+    other: param.Parameter[Inputs | None] = param.Parameter(None)
     reading = param.ClassSelector(class_=Reading)
 
     def __init__(self, jobs: Jobs, on_run: Callable[[Result], object], **params: Any) -> None:
         super().__init__(**params)
         self._jobs, self._on_run = jobs, on_run
-        self.files: dict[str, File] = {}
-        self.options: list[Option] = []
-        self.outlines: str | None = None  # the name of bundled outlines, or "none"
 
     def take(self, role: str, name: str, data: bytes) -> None:
         """A file of "links", "places" or "distances". A saved run is opened, wherever it lands."""
@@ -58,67 +84,78 @@ class Upload(param.Parameterized):
         def done(found: Any) -> None:
             if not isinstance(found, File):
                 self._on_run(found)
-                return
-            self.files[role] = found
-            if role == "links":
-                self.options = []
-            elif role == "places":
-                self._forget(_ABOUT_PLACES)
-                self.outlines = None
-            self._read()
+            elif self.reading and self.reading.dataset:
+                self._try(self.inputs.with_file(role, found))
+            else:
+                self.read(self.inputs.with_file(role, found))
 
         self._jobs.error = ""
         self._jobs.start((self, role), work, done, "Opening the file")
 
     def remove(self, role: str) -> None:
-        if self.files.pop(role, None):
-            self._forget({*_ABOUT_PLACES, "name"} if role == "places" else set())
-            self._read()
+        files = {own: file for own, file in self.inputs.files.items() if own != role}
+        forgotten = {*_ABOUT_PLACES, "name"} if role == "places" else set()
+        self.other = self.inputs
+        self.read(self.inputs.without(forgotten)._replace(files=files))
+
+    def switch(self) -> None:
+        if other := self.other:
+            self.other, self._jobs.error = self.inputs, ""
+            self.read(other)
 
     def draw_on(self, outlines: str | None) -> None:
-        self.outlines = outlines
-        self._read()
+        self.read(self.inputs._replace(outlines=outlines))
 
     def set_options(self, options: Iterable[Option]) -> None:
         """A repeatable option gains a value, and any other gets a new one."""
-        for name, value in options:
-            if name not in REPEATABLE:
-                self._make_room_for(name)
-            if (name, value) not in self.options:
-                self.options.append((name, value))
-        self._read()
+        inputs = self.inputs
+        for option in options:
+            if option[0] not in REPEATABLE:
+                inputs = inputs.with_room_for(option[0])
+            if option not in inputs.options:
+                inputs = inputs._replace(options=(*inputs.options, option))
+        self.read(inputs)
 
     def unset(self, name: str, value: str | None = None) -> None:
         """Take an option back, or one value of a repeatable one."""
-        if value is None:
-            self._make_room_for(name)
-        self.options = [option for option in self.options if option != (name, value)]
-        self._read()
+        inputs = self.inputs.with_room_for(name) if value is None else self.inputs
+        self.read(inputs._replace(options=tuple(o for o in inputs.options if o != (name, value))))
 
-    def _make_room_for(self, name: str) -> None:
-        self._forget({name, *_NAME_COLUMNS} if name in _GIVE_OTHER_COLUMNS else {name})
-
-    def _forget(self, names: set[str]) -> None:
-        self.options = [option for option in self.options if option[0] not in names]
-
-    def _read(self) -> None:
-        files, options, outlines = dict(self.files), ReadOptions.of(self.options), self.outlines
+    def read(self, inputs: Inputs) -> None:
         self._jobs.drop(self)
-        if "links" not in files:
-            self.reading = None
+        if "links" not in inputs.files:
+            self.param.update(inputs=inputs, reading=None)
             return
-        self.reading = self.reading and self.reading._replace(dataset=None, problem="", answers=())
-        self._jobs.start(
-            self,
-            lambda job: _reading(files, options, outlines, job),
-            lambda made: setattr(self, "reading", made),
-            "Reading the file",
+        before = self.reading or Reading(Preview())
+        self.param.update(
+            inputs=inputs, reading=before._replace(dataset=None, problem="", answers=())
         )
 
+        def stopped() -> None:
+            self.reading = Reading(before.preview, problem=_STOPPED, answers=(_READ_AGAIN,))
 
-def _reading(
-    files: dict[str, File], options: ReadOptions, outlines: str | None, job: Job
-) -> Reading:
+        self._start(inputs, lambda made: setattr(self, "reading", made), stopped)
+
+    def _try(self, inputs: Inputs) -> None:
+        def done(reading: Reading) -> None:
+            if reading.dataset or reading.answers:
+                self.param.update(other=self.inputs, inputs=inputs, reading=reading)
+            else:
+                self.other, self._jobs.error = inputs, reading.problem
+
+        self._start(inputs, done, None)
+
+    def _start(
+        self,
+        inputs: Inputs,
+        done: Callable[[Reading], object],
+        stopped: Callable[[], object] | None,
+    ) -> None:
+        self._jobs.start(self, lambda job: _reading(inputs, job), done, "Reading the file", stopped)
+
+
+def _reading(inputs: Inputs, job: Job) -> Reading:
+    files, options, outlines = inputs.files, ReadOptions.of(inputs.options), inputs.outlines
     reading, places = Reading(Preview()), files.get("places")
     with suppress(ExplorerError):  # loading will say what is wrong
         layers = place_layers(places, options) if places else []

@@ -1,8 +1,12 @@
 """The page Your data, within the app."""
 
+from typing import Any
+
 from explorer.ui.common.page import Page, PageView
 from explorer.ui.common.visit import Visit
 from explorer.ui.data.model import Upload
+
+_KEPT = ["inputs", "other", "reading"]
 
 
 class DataPage(Page):
@@ -10,7 +14,18 @@ class DataPage(Page):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self.model = Upload(visit.jobs, visit.open)
+        self._kept = visit.belongings.of_pages
+        self.model = Upload(visit.jobs, visit.open, **self._kept.get(self.name, {}))
+        self.model.param.watch(self._keep, _KEPT, onlychanged=False)
+
+    def _keep(self, *_: Any) -> None:
+        self._kept[self.name] = {name: getattr(self.model, name) for name in _KEPT}
+
+    def enter(self) -> None:
+        reading = self.model.reading
+        is_unread = reading is not None and not (reading.dataset or reading.problem)
+        if is_unread and not self.visit.jobs.is_running(self.model):  # its tab went meanwhile
+            self.model.read(self.model.inputs)
 
     def build(self) -> PageView:
         from explorer.ui.data.sources import sources

@@ -51,7 +51,7 @@ class Rules(pn.viewable.Viewer):
                 "close",
                 partial(self._upload.unset, name, value),
             )
-            for name, value in self._upload.options
+            for name, value in self._upload.inputs.options
             if reading and name in REPEATABLE
         ]
         self._show_fields()

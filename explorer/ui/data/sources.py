@@ -10,10 +10,11 @@ from explorer.reading.file import MAX_BYTES
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import data_select, number, select, toolbar
 from explorer.ui.common.data_choice import shared_entry
-from explorer.ui.common.dropper import Dropper
-from explorer.ui.common.text import Markup, heading
+from explorer.ui.common.dropper import drop_area
+from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.common.visit import Visit
 from explorer.ui.data.model import Upload
+from explorer.ui.data.rules import shortened
 
 _ROLES = {
     "links": (
@@ -34,7 +35,7 @@ def sources(visit: Visit, upload: Upload) -> Any:
     droppers: list[Any] = []
     for role, words in _ROLES.items():
         droppers.append(Markup(heading(*words)))
-        droppers.append(Dropper(partial(upload.take, role), partial(upload.remove, role)))
+        droppers += [_file_in_hand(upload, role), drop_area(partial(upload.take, role))]
     sampler = select("Sampler", list(SAMPLERS), 150)
     nodes, seed = number("Nodes", 30, 100, start=2), number("Seed", 0, 80, start=0)
     button = Button(
@@ -46,6 +47,33 @@ def sources(visit: Visit, upload: Upload) -> Any:
         toolbar(data_select("Network", visit.network), sampler, nodes, seed, button),
         width=410,
     )
+
+
+def _file_in_hand(upload: Upload, role: str) -> Markup:
+    """A role's file with a way to remove it, and any other file that could take its place."""
+
+    def act(action: str, _: int) -> None:
+        if action == "remove":
+            upload.remove(role)
+        else:
+            upload.switch()
+
+    def show(*_: Any) -> None:
+        file = upload.inputs.files.get(role)
+        other = upload.other.files.get(role) if upload.other else None
+        parts = []
+        if file:
+            parts.append(
+                link("remove", 0, f"{shortened(file.name)} ✕", "chip", f"Remove {file.name}")
+            )
+        if other and other is not file:
+            parts.append(link("switch", 0, f"Switch to {shortened(other.name)}", "chip"))
+        markup.object = "".join(parts)
+
+    markup = Markup(on_click=act)
+    show()
+    upload.param.watch(show, ["inputs", "other"], onlychanged=False)
+    return markup
 
 
 def _shrink(visit: Visit, nodes: int, sampler: str, seed: int) -> None:

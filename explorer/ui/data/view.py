@@ -60,7 +60,7 @@ class UploadView(pn.viewable.Viewer):
         self._crs = text_box(_LABELS["crs"], 150)
         on_input(
             self._crs,
-            lambda: dict(upload.options).get("crs", ""),
+            lambda: dict(upload.inputs.options).get("crs", ""),
             lambda crs: self._set("crs", crs.strip()),
         )
         self._further = toolbar(*(self._pickers[name] for name in _FURTHER_PICKERS), self._crs)
@@ -121,13 +121,15 @@ class UploadView(pn.viewable.Viewer):
             self._preview.object = _WELCOME
             if reading:
                 title = heading(
-                    upload.files["links"].name, "· its first rows" if reading.preview.rows else ""
+                    upload.inputs.files["links"].name,
+                    "· its first rows" if reading.preview.rows else "",
                 )
                 self._preview.object = title + _table(reading.preview)
 
     def _show_pickers(self, reading: Reading | None) -> None:
         choices = _choices(reading) if reading else {}
-        chosen = dict(self._upload.options) | {"outlines": self._upload.outlines or ""}
+        chosen = dict(self._upload.inputs.options)
+        chosen["outlines"] = self._upload.inputs.outlines or ""
         for end in ("source", "target"):
             if end in choices and end in chosen:
                 chosen[end], _, chosen[f"{end}+"] = chosen[end].partition("+")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import panel as pn
 
 from explorer.exports.exporters import Exporters, run_exporters
@@ -16,6 +17,7 @@ from explorer.ui.common.controls import (
     toolbar,
     unfold,
 )
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.evolution import PINNED, Evolution
 from explorer.ui.common.form import Form
 from explorer.ui.common.jobs import Jobs
@@ -77,13 +79,15 @@ class EvolveView(pn.viewable.Viewer):
         if run is None:
             return {}
         of_tree = self._tree.exporters(f"{run_title(run)}, generation {evolution.timeline.shown}")
-        return of_tree | run_exporters(run, evolution.rival_curve(), evolution.rival)
+        return of_tree | run_exporters(run, evolution.rival_curve(), evolution.rival_label)
 
     def _keys(self) -> list[Key]:
-        evolution = self._evolution
-        return trajectory_keys(
-            evolution.optimum is not None, evolution.rival if evolution.rival_curve() else ""
-        )
+        evolution, rival = self._evolution, ""
+        if scores := evolution.rival_curve():
+            best = scores[evolution.settings.criterion.ranking(np.array(scores))[0]]
+            about = "about " if evolution.is_sampled else ""
+            rival = f"{evolution.rival_label}, best {about}{best:,.4f}"
+        return trajectory_keys(evolution.optimum is not None, rival)
 
     def _show_frame(self, *_: Any) -> None:
         evolution, timeline = self._evolution, self._evolution.timeline
@@ -132,8 +136,11 @@ class EvolveView(pn.viewable.Viewer):
         return pn.Column(
             after_the_picture(self._toolbar),
             self._details,
-            pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
-            self._transport.scrubber,
-            self._provenance,
+            *curtained(
+                self._evolution,
+                pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
+                self._transport.scrubber,
+                self._provenance,
+            ),
             sizing_mode="stretch_both",
         )

@@ -1,5 +1,6 @@
 """Beat the algorithm: improving a small tree by hand."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,7 +11,8 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.data.shape import path_between
-from explorer.plots.edge_figure import network_layout
+from explorer.errors import ExplorerError
+from explorer.plots.network_layout import board_layout
 from explorer.studies.solved import solved_network
 from explorer.trees.criteria import STRETCH
 from explorer.trees.optimum import MAX_OPTIMUM_NODES, known_optimum
@@ -20,8 +22,10 @@ from explorer.trees.starts import random_tree
 from explorer.trees.tree import Tree
 from explorer.ui.common.data_choice import Source, shared_entry
 from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.readiness import Model, Readiness
 
 Edge = tuple[int, int]
+_OPTIMUM = "optimum"
 _GRID = "grid 4 × 4"
 BOARDS = {
     "Florentine families": "florentine",
@@ -38,7 +42,7 @@ class Board(NamedTuple):
     rival: Run
 
 
-class Game(param.Parameterized):
+class Game(Model):
     """A swap takes two clicks, in either order: one edge comes in, and one goes out."""
 
     source: param.Parameter[Source] = param.Parameter("florentine")
@@ -51,8 +55,10 @@ class Game(param.Parameterized):
         super().__init__(**params)
         self._jobs = jobs
 
-    def begin(self, source: Source | None = None, seed: int | None = None) -> None:
-        """Start from a random tree. A network that is too large to solve is shrunk."""
+    def begin(
+        self, source: Source | None = None, seed: int | None = None, moves: Sequence[str] = ()
+    ) -> None:
+        """Start from a random tree, and repeat any `moves`. A large network is shrunk."""
         source, seed = source or self.source, self.seed if seed is None else seed
 
         def work(job: Job) -> tuple[Board, Tree]:
@@ -68,12 +74,47 @@ class Game(param.Parameterized):
             starts = [random_tree(network, np.random.default_rng([seed, at])) for at in range(3)]
             start = max(starts, key=STRETCH)
             rival = evolve(data, method="paper", start=start, seed=seed)
-            return Board(data, network_layout(network), optimum, rival), start
+            return Board(data, board_layout(network), optimum, rival), start
 
         def show(made: tuple[Board, Tree]) -> None:
             self.param.update(source=source, seed=seed, board=made[0], trees=[made[1]], picked=None)
+            self.readiness = Readiness.READY
+            for move in moves:
+                self._repeat(move)
 
-        self._jobs.start(self, work, show, "Setting up the game")
+        def stopped() -> None:
+            self.readiness = Readiness.READY if self.board else Readiness.STOPPED
+            self.param.trigger("trees")  # the list goes back to the board on show
+
+        self._jobs.start(self, work, show, "Setting up the game", stopped)
+
+    def try_again(self) -> None:
+        self.begin()
+
+    @property
+    def moves(self) -> list[str]:
+        """Each swap as the ends of its two edges, such as "3-8-3-14"."""
+        moves = []
+        for before, after in pairwise(self.trees):
+            if self.board and after is self.board.optimum:
+                moves.append(_OPTIMUM)
+            else:
+                swapped = sorted(_edges_of(before) ^ _edges_of(after))
+                moves.append("-".join(str(end) for edge in swapped for end in edge))
+        return moves
+
+    def _repeat(self, move: str) -> None:
+        if move == _OPTIMUM:
+            self.reveal()
+            return
+        links = {f"{a}-{b}": (a, b) for a, b in map(sorted, self.tree.network.edges.tolist())}
+        ends, count = move.split("-"), len(self.trees)
+        for name in ("-".join(ends[:2]), "-".join(ends[2:])):
+            if name in links:
+                self.click(*links[name])
+        if len(self.trees) == count:
+            self.picked = None
+            raise ExplorerError(f"The address has a swap that this board cannot make: {move[:20]}.")
 
     @property
     def tree(self) -> Tree:
@@ -81,7 +122,7 @@ class Game(param.Parameterized):
 
     @property
     def edges(self) -> set[Edge]:
-        return {_edge(*pair) for pair in self.tree.pairs().tolist()}
+        return _edges_of(self.tree)
 
     def partners(self) -> set[Edge]:
         """The edges that can be swapped with the picked one."""
@@ -115,6 +156,10 @@ class Game(param.Parameterized):
 
     def _cycle(self, link: Edge) -> set[Edge]:
         return {_edge(*pair) for pair in pairwise(path_between(self.tree.parent, *link))}
+
+
+def _edges_of(tree: Tree) -> set[Edge]:
+    return {_edge(*pair) for pair in tree.pairs().tolist()}
 
 
 def _edge(a: int, b: int) -> Edge:

@@ -9,6 +9,8 @@ from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import Visit
 from explorer.ui.game.model import BOARDS, Game
 
+_MAX_SWAPS = 500
+
 
 class GamePage(Page):
     name, title = "game", "Beat it"
@@ -27,12 +29,16 @@ class GamePage(Page):
             self.model.begin()
 
     def address(self) -> dict[str, Any]:
-        return {"board": self.model.source, "first": self.model.seed}
+        values = {"board": self.model.source, "first": self.model.seed}
+        if moves := self.model.moves:
+            values["swaps"] = ".".join(moves)
+        return values
 
     def watched(self) -> Watched:
-        return [(self.model, ["board"])]
+        return [(self.model, ["trees"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
         board = require_choice("board", values.get("board", "florentine"), BOARDS.values())
         seed = whole_number(values, "first", 0, 0, 2**53)
-        return lambda _: self.model.begin(board, seed)
+        moves = values["swaps"].split(".")[:_MAX_SWAPS] if values.get("swaps") else []
+        return lambda _: self.model.begin(board, seed, moves)

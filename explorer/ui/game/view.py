@@ -12,6 +12,7 @@ from explorer.plots.trajectory import Trajectory
 from explorer.trees.optimum import gap
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import figure_pane, on_input, select, toolbar
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.legends import legend
 from explorer.ui.common.text import Markup, counted, heading
 from explorer.ui.common.updates import batched
@@ -122,6 +123,6 @@ class GameView(pn.viewable.Viewer):
         side = column(self._score, self._curve.plot, _CURVE_KEYS, styles={"flex": "0 0 38%"})
         return pn.Column(
             self._toolbar,
-            pn.Row(board, side, sizing_mode="stretch_both"),
+            *curtained(self._game, pn.Row(board, side, sizing_mode="stretch_both")),
             sizing_mode="stretch_both",
         )

@@ -1,5 +1,7 @@
 """One mating of the run on the Evolve page, stepped through."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import param
@@ -8,13 +10,15 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.data.network import MAX_EXACT_NODES
 from explorer.errors import ExplorerError
-from explorer.plots.edge_figure import MOST_LAID_OUT, network_layout
+from explorer.plots.edge_figure import MOST_LAID_OUT
+from explorer.plots.network_layout import network_layout
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.evolution import breed
 from explorer.trees.mating import Mating, pair_count, trace_mating
 from explorer.trees.settings import Settings
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
+from explorer.ui.common.readiness import Model, Readiness
 from explorer.ui.common.timeline import Timeline
 
 
@@ -27,12 +31,13 @@ class Traced(NamedTuple):
     points: list[Array]
 
 
-class Inside(param.Parameterized):
+class Inside(Model):
     traced = param.ClassSelector(class_=Traced)
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
         self._jobs, self.timeline = jobs, Timeline(speed=0.5)
+        self._again: Callable[[], object] = bool
         jobs.on_poll(self._tick)
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
 
@@ -51,7 +56,7 @@ class Inside(param.Parameterized):
         settings: Settings,
         generation: int,
         pair: int | None = None,
-        move: int = 0,
+        move: int | None = None,
     ) -> None:
         """Follow a pair whose children join a generation, or the last if the run ends before."""
         old = self.traced
@@ -60,7 +65,13 @@ class Inside(param.Parameterized):
             known = old.mating.parents
         self._jobs.drop(self)
         if known and pair in (None, self.pair):
+            self.readiness = Readiness.READY
+            if move is not None:
+                self.timeline.seek(move)
             return
+        is_same_run = old is not None and (old.dataset, old.settings) == (dataset, settings)
+        self.readiness = Readiness.READY if is_same_run else Readiness.WORKING
+        self._again = partial(self.turn_to, dataset, settings, generation, pair, move)
 
         def work(job: Job) -> Traced:
             network = dataset.network
@@ -87,10 +98,20 @@ class Inside(param.Parameterized):
         def show(traced: Traced) -> None:
             last = len(traced.mating.scenes) - 1
             self.timeline.rewind(last)
-            self.traced = traced
-            self.timeline.param.update(last=last, wanted=min(move, last))
+            self.param.update(traced=traced, readiness=Readiness.READY)
+            self.timeline.param.update(last=last, wanted=min(move or 0, last))
 
-        self._jobs.start(self, work, show, "Breeding up to that generation")
+        def stopped() -> None:
+            if is_same_run:
+                self.timeline.param.trigger("shown")  # the boxes go back to what is on show
+            else:
+                self.readiness = Readiness.STOPPED
+
+        self._jobs.start(self, work, show, "Breeding up to that generation", stopped)
+
+    def try_again(self) -> None:
+        self._jobs.error = ""
+        self._again()
 
     def _tick(self) -> bool:
         timeline = self.timeline

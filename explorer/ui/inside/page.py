@@ -37,7 +37,8 @@ class InsidePage(Page):
 
     def address(self) -> dict[str, Any]:
         values = super().address()
-        if self.model.traced:
+        values.pop("reached", None)
+        if self.model.traced and self.model.is_ready:
             values["generation"] = self.model.generation
             values["pair"] = self.model.pair + 1
             values["move"] = max(self.model.timeline.shown, 0)

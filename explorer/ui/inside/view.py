@@ -14,6 +14,7 @@ from explorer.plots.legend import Key, Picture
 from explorer.plots.population import POPULATION_KEYS, Population
 from explorer.trees.mating import pair_count
 from explorer.ui.common.controls import figure_pane, number, on_input, toolbar
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.legends import legend
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.common.transport import Transport
@@ -62,9 +63,10 @@ class InsideView(pn.viewable.Viewer):
         self._show()
 
     def exporters(self) -> Exporters:
-        if self._inside.traced is None or self._inside.timeline.shown < 0:
+        inside = self._inside
+        if not inside.is_ready or inside.traced is None or inside.timeline.shown < 0:
             return {}
-        scene = self._inside.traced.mating.scenes[self._inside.timeline.shown]
+        scene = inside.traced.mating.scenes[inside.timeline.shown]
         mates = [
             (letter, f.plot) for letter, f, _ in zip("AB", self._figures, scene.sides, strict=False)
         ]
@@ -76,8 +78,9 @@ class InsideView(pn.viewable.Viewer):
         )
 
     def _turn(self, pair: int | None) -> None:
-        if traced := self._inside.traced:
-            self._inside.turn_to(traced.dataset, traced.settings, self._generation.value, pair)
+        traced = self._inside.traced
+        if traced and self._inside.is_ready:
+            self._inside.turn_to(traced.dataset, traced.settings, int(self._generation.value), pair)
 
     def _show(self, *_: Any) -> None:
         if self._inside.traced is None or self._inside.timeline.shown < 0:
@@ -116,7 +119,10 @@ class InsideView(pn.viewable.Viewer):
         )
         return pn.Column(
             self._toolbar,
-            pn.Row(population, mating, sizing_mode="stretch_both"),
-            self._transport.scrubber,
+            *curtained(
+                self._inside,
+                pn.Row(population, mating, sizing_mode="stretch_both"),
+                self._transport.scrubber,
+            ),
             sizing_mode="stretch_both",
         )

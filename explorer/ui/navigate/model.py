@@ -1,6 +1,7 @@
 """Finding the way through a network with a tree as guide."""
 
-from typing import Any
+from enum import Enum
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,13 +28,30 @@ from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
+from explorer.ui.common.readiness import Model, Readiness
 
 EVOLVED, PAPER, BASELINE, OWN = "Evolved tree", "Paper’s tree", "Baseline", "Your run’s tree"
+GUIDES = {"evolved": EVOLVED, "paper": PAPER, "baseline": BASELINE, "own": OWN}
 _QUICK_REGIONS = 6_000
 _METHODS = {EVOLVED: "memetic", PAPER: "paper"}
 
 
-class Navigation(param.Parameterized):
+class Panel(Enum):
+    ROUTES = "Routes"
+    GUIDES = "Guides compared"
+    OUTLINE = "Outline"
+    OWN_SEARCH = "Try it yourself"
+
+
+class Wish(NamedTuple):
+    """What an address asks for. Nodes go by their ids, and the walk by their numbers."""
+
+    ends: tuple[str, ...] = ()
+    guide: str = ""
+    walk: tuple[int, ...] = ()
+
+
+class Navigation(Model):
     """The baseline comes at once; the evolved trees and the comparison follow."""
 
     dataset = param.ClassSelector(class_=Dataset)
@@ -49,6 +67,8 @@ class Navigation(param.Parameterized):
         {}, doc="The shortest path, the tree's path and the search's route."
     )
     walk: param.Parameter[list[int]] = param.Parameter([], doc="The visitor's own route so far.")
+    panel: param.Parameter[Panel] = param.Parameter(Panel.ROUTES)
+    is_halted = param.Boolean(False, doc="Whether the work on further guides was stopped.")
     with_regions = param.Boolean(False, doc="Whether the region hierarchy is among the guides.")
     table = param.ClassSelector(class_=pd.DataFrame, doc="What `compare_guides` found.")
 
@@ -57,9 +77,10 @@ class Navigation(param.Parameterized):
         self._jobs = jobs
         self._asked: tuple[Dataset | None, Tree | None] = None, None
         self._walked_ends: tuple[int, int] | None = None
-        self._has_chosen = False
+        self._wished_guide = EVOLVED  # it takes over once its tree is there
         self._draws = 0
-        self.wished_ends: tuple[str, str] | None = None  # ids, for the next data set
+        self._wish = Wish()
+        self.keeps_guide = False  # whether a new tree of the visitor's leaves the guide as it is
         self.param.watch(self._find_routes, ["drawings", "guide", "ends", "epsilon"])
 
     @property
@@ -78,9 +99,36 @@ class Navigation(param.Parameterized):
                 trees = given | {BASELINE: baseline_tree(dataset.network)}
                 return {name: Drawing.of(tree) for name, tree in trees.items()}
 
-            self._jobs.start(self, draw, lambda drawings: self._open(dataset, drawings), "Drawing")
-        elif not self._jobs.is_running(self) and dataset is self.dataset:
-            self._go_on()
+            def stopped() -> None:
+                self.readiness = Readiness.STOPPED
+
+            self.readiness = Readiness.WORKING
+            self._jobs.start(
+                self, draw, lambda drawings: self._open(dataset, drawings), "Drawing", stopped
+            )
+        elif self.is_ready:
+            self._grant_wish()
+            self.carry_on()
+
+    def try_again(self) -> None:
+        asked, self._asked, self._jobs.error = self._asked, (None, None), ""
+        self.turn_to(*asked)
+
+    def wish_for(self, wish: Wish) -> None:
+        """It is granted when the model next turns to a data set."""
+        self._wish = wish
+
+    def _grant_wish(self) -> None:
+        wish, self._wish = self._wish, Wish()
+        ids = self.drawing.tree.network.ids
+        if wish.ends and set(wish.ends) <= set(ids):
+            self.ends = ids.index(wish.ends[0]), ids.index(wish.ends[1])
+            self.walk = [self.ends[0]]
+            for node in wish.walk:
+                self.go_to(node)
+        if wish.guide:
+            self.keeps_guide = True
+            self.choose(wish.guide)
 
     @property
     def can_add_regions(self) -> bool:
@@ -94,7 +142,9 @@ class Navigation(param.Parameterized):
             self._go_on()
 
     def choose(self, guide: str) -> None:
-        self._has_chosen, self.guide = True, guide
+        self._wished_guide = guide
+        if guide in self.drawings:
+            self.guide = guide
 
     def draw_pair(self) -> None:
         """Pick two nodes at random, among those that lie far apart."""
@@ -118,22 +168,28 @@ class Navigation(param.Parameterized):
         is_new = dataset is not self.dataset
         kept = {} if is_new else {n: self.drawings[n] for n in _METHODS if n in self.drawings}
         guide = OWN if OWN in drawings else EVOLVED if EVOLVED in kept else BASELINE
-        self._has_chosen = OWN in drawings
+        if is_new or not self.keeps_guide:
+            self._wished_guide = OWN if OWN in drawings else EVOLVED
+        if self._wished_guide in kept | drawings:
+            guide = self._wished_guide
         with param.parameterized.batch_call_watchers(self):
             self.param.update(dataset=dataset, drawings=kept | drawings, guide=guide, table=None)
             if is_new:
                 self._walked_ends = None
                 self.with_regions = len(dataset.names) <= _QUICK_REGIONS
                 self.draw_pair()
-            ids, wished, self.wished_ends = dataset.network.ids, self.wished_ends, None
-            if wished and set(wished) <= set(ids):
-                self.ends = ids.index(wished[0]), ids.index(wished[1])
+        self._grant_wish()
+        self.readiness = Readiness.READY
         self._go_on()
+
+    def _halt(self) -> None:
+        self.is_halted = True
 
     def _go_on(self) -> None:
         """Make the next thing that is missing."""
         dataset = self.dataset
         assert dataset
+        self.is_halted = False
         name = next((name for name in _METHODS if name not in self.drawings), None)
         if name is None:
             if self.table is None:
@@ -148,6 +204,7 @@ class Navigation(param.Parameterized):
                     lambda job: _compare(dataset, trees, with_regions, job),
                     lambda table: setattr(self, "table", table),
                     "Searching between many pairs",
+                    self._halt,
                 )
             return
         settings = Settings.of(_METHODS[name])
@@ -157,11 +214,11 @@ class Navigation(param.Parameterized):
             return Drawing.of(Run.collect(dataset, settings, bred).best)
 
         def add(drawing: Drawing) -> None:
-            guide = name if name == EVOLVED and not self._has_chosen else self.guide
+            guide = name if name == self._wished_guide else self.guide
             self.param.update(drawings=self.drawings | {name: drawing}, guide=guide)
             self._go_on()
 
-        self._jobs.start(self, evolve, add, f"Evolving the {settings.method} tree")
+        self._jobs.start(self, evolve, add, f"Evolving the {settings.method} tree", self._halt)
 
     def _find_routes(self, *_: Any) -> None:
         if not self.drawings:

@@ -1,6 +1,7 @@
 """Try a search yourself."""
 
 from html import escape
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from explorer.trees.navigation import tree_guide
 from explorer.ui.common.controls import on_value, tick_box
 from explorer.ui.common.text import Markup, link
 from explorer.ui.navigate.model import Navigation
+from explorer.ui.navigate.routes import AGAINST, against_links, arrows, outcome
 
 _MOST_CHOICES = 2_500
 
@@ -28,16 +30,22 @@ class OwnSearch(pn.viewable.Viewer):
 
     def _write(self, *_: Any) -> None:
         navigation = self._navigation
-        if not navigation.routes:
+        dataset = navigation.dataset
+        if not navigation.routes or dataset is None:
             return
         tree, walk, target = navigation.drawing.tree, navigation.walk, navigation.ends[1]
         names = tree.network.names
-        crumbs = " → ".join(link("go", node, names[node]) for node in walk)
+        crumbs = "".join(
+            arrow + link("go", node, names[node])
+            for arrow, node in zip(arrows(dataset, walk), walk, strict=True)
+        )
         if walk[-1] == target:
-            shortest, guided = (len(navigation.routes[key]) - 1 for key in ("shortest", "search"))
+            shortest, guided = (
+                outcome(navigation.routes[name], target) for name in ("shortest", "search")
+            )
             body = (
-                f"<h2>You arrived in {len(walk) - 1}.</h2>The shortest path has {shortest} hops, "
-                f"and the guided search took {guided}."
+                f"<h2>You arrived in {len(walk) - 1}.</h2>The shortest path: {shortest}. "
+                f"The guided search: {guided}."
             )
         else:
             choices = sorted(tree.network.neighbours(walk[-1]).tolist(), key=names.__getitem__)
@@ -47,6 +55,11 @@ class OwnSearch(pn.viewable.Viewer):
                 choices = [choices[at] for at in np.argsort(hops_left[choices], kind="stable")]
                 labels = {node: f"{names[node]} ({hops_left[node]})" for node in choices}
             hint = " Brackets give the hops left along the tree." if self._hints.value else ""
+            against = against_links(dataset, [walk[-1]] * len(choices), choices)
+            for node in compress(choices, against):
+                labels[node] = f"← {labels[node]}"
+            if any(against):
+                hint += f" {AGAINST}"
             body = f"<p>Click your way to <b>{escape(names[target])}</b>.{hint}</p>" + "".join(
                 link("go", node, labels[node], "chip") for node in choices[:_MOST_CHOICES]
             )

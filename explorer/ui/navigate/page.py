@@ -1,13 +1,16 @@
 """The page Navigate, within the app."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from explorer.data.dataset import Dataset
+from explorer.trees.navigation import STRATEGIES
+from explorer.ui.common.address import chosen
 from explorer.ui.common.controls import data_select
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import Visit
-from explorer.ui.navigate.model import Navigation
+from explorer.ui.navigate.model import GUIDES, Navigation, Panel, Wish
 
 
 class NavigatePage(Page):
@@ -17,6 +20,7 @@ class NavigatePage(Page):
         super().__init__(visit)
         self.model = Navigation(visit.jobs)
         self.choice.param.watch(self._follow, "dataset")
+        visit.evolution.param.watch(self._follow, "kept")
 
     def build(self) -> PageView:
         from explorer.ui.navigate.view import NavigateView
@@ -27,22 +31,38 @@ class NavigatePage(Page):
         self.choice.load()
         self._follow()
 
+    def leave(self) -> None:
+        self.model.keeps_guide = False
+
     def address(self) -> dict[str, Any]:
         values = super().address()
-        if dataset := self.model.dataset:
-            values["from"], values["to"] = (dataset.network.ids[end] for end in self.model.ends)
+        model = self.model
+        if model.dataset and model.is_ready:
+            values["from"], values["to"] = (model.dataset.network.ids[end] for end in model.ends)
+            values["guide"] = next(key for key, name in GUIDES.items() if name == model.guide)
+            values["search"] = next(key for key, own in STRATEGIES if own == model.epsilon)
+            values["panel"] = model.panel.name.lower()
+            if len(model.walk) > 1:
+                values["walk"] = "-".join(map(str, model.walk[1:]))
         return values
 
     def watched(self) -> Watched:
-        return [(self.model, ["ends", "dataset"])]
+        return [(self.model, ["routes", "walk", "guide", "epsilon", "panel", "readiness"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
         open_run = super().opener(values)
+        panels = {panel.name.lower(): panel for panel in Panel}
+        panel = chosen(values, "panel", panels)
+        epsilon, guide = chosen(values, "search", dict(STRATEGIES)), chosen(values, "guide", GUIDES)
+        ends = (values["from"], values["to"]) if "from" in values and "to" in values else ()
+        walk = tuple(map(int, re.findall("[0-9]{1,9}", values.get("walk", ""))))
 
         def show(dataset: Dataset) -> None:
             open_run(dataset)
-            if "from" in values and "to" in values:
-                self.model.wished_ends = values["from"], values["to"]
+            self.model.param.update(panel=panel, epsilon=epsilon)
+            self.model.wish_for(Wish(ends, guide if "guide" in values else "", walk))
+            if dataset is self.choice.dataset:
+                self._follow()
 
         return show
 

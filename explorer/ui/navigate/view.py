@@ -1,9 +1,7 @@
 """Use a tree for what it is for."""
 
 from collections.abc import Sequence
-from enum import Enum
 from functools import partial
-from html import escape
 from typing import Any
 
 import panel as pn
@@ -18,35 +16,33 @@ from explorer.ui.common.button import Button
 from explorer.ui.common.controls import (
     bind,
     on_input,
-    on_value,
     segmented,
     select,
     side_column,
     toolbar,
 )
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend, mark
 from explorer.ui.common.name_search import NameSearch
 from explorer.ui.common.slider import Slider
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.common.tree_view import TreeView
-from explorer.ui.navigate.model import BASELINE, Navigation
+from explorer.ui.navigate.model import BASELINE, Navigation, Panel
 from explorer.ui.navigate.outline import Outline
 from explorer.ui.navigate.own_search import OwnSearch
+from explorer.ui.navigate.routes import AGAINST, outcome, route_markup
 
 _ROUTES = {
     "shortest": ("Shortest path", "It needs a map of the whole network."),
     "tree": ("The tree’s path", "It uses only the tree’s edges."),
     "search": ("Decentralized search", "It takes any link, and asks the tree which seems nearest."),
 }
-_MOST_NAMES = 60
 
-
-class _Panel(Enum):
-    ROUTES = "Routes"
-    GUIDES = "Guides compared"
-    OUTLINE = "Outline"
-    OWN_SEARCH = "Try it yourself"
+_CLICKS = {
+    Panel.OUTLINE: "Click a node to find it in the outline.",
+    Panel.OWN_SEARCH: "Click a neighbour, here or in the list, to step there.",
+}
 
 
 def _route_key(name: str) -> Key:
@@ -83,33 +79,32 @@ class NavigateView(pn.viewable.Viewer):
             pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 10)) for _ in range(2)
         ]
         self._outline = Outline(lambda node: self._tree.figure.pin([node]))
-        parts: dict[_Panel, list[Any]] = {
-            _Panel.ROUTES: [self._step, self._route_list],
-            _Panel.GUIDES: [self._chart_title, *self._charts, Markup(legend(STRATEGY_KEYS))],
-            _Panel.OUTLINE: [self._outline],
-            _Panel.OWN_SEARCH: [OwnSearch(navigation)],
+        parts: dict[Panel, list[Any]] = {
+            Panel.ROUTES: [self._step, self._route_list],
+            Panel.GUIDES: [self._chart_title, *self._charts, Markup(legend(STRATEGY_KEYS))],
+            Panel.OUTLINE: [self._outline],
+            Panel.OWN_SEARCH: [OwnSearch(navigation)],
         }
         self._panels = {
-            name: pn.Column(
-                *own, sizing_mode="stretch_both", min_height=0, visible=name is _Panel.ROUTES
-            )
+            name: pn.Column(*own, sizing_mode="stretch_both", min_height=0)
             for name, own in parts.items()
         }
-        self._panel = segmented({panel.value: panel for panel in _Panel})
+        self._panel = segmented({panel.value: panel for panel in Panel})
 
         on_input(self._guide, lambda: navigation.guide, navigation.choose)
-        on_value(self._panel, self._turn)
+        bind(self._panel, navigation, "panel", lambda panel: setattr(navigation, "panel", panel))
+        navigation.param.watch(self._turn, "panel")
         self._tree.figure.on_select(self._clicked)
         navigation.param.watch(self._show, ["routes", "walk"], onlychanged=False)
-        navigation.param.watch(self._show_table, "table")
-        self._show()
+        navigation.param.watch(self._show_table, ["table", "is_halted"])
+        self._turn()
         self._show_table()
 
     def exporters(self) -> Exporters:
         navigation = self._navigation
-        if not navigation.routes or navigation.dataset is None:
+        if not navigation.is_ready or not navigation.routes or navigation.dataset is None:
             return {}
-        keys = [_route_key(name) for name in _ROUTES if self._panel.value is _Panel.ROUTES]
+        keys = [_route_key(name) for name in _ROUTES if navigation.panel is Panel.ROUTES]
         exporters = self._tree.exporters(
             f"{label_of(navigation.dataset)}: {navigation.guide}", keys
         )
@@ -123,17 +118,20 @@ class NavigateView(pn.viewable.Viewer):
     def _clicked(self, nodes: list[int]) -> None:
         if not nodes:
             return
+        navigation = self._navigation
         self._tree.figure.select([])
-        if self._panel.value is _Panel.OUTLINE:
+        if navigation.panel is Panel.OUTLINE:
             self._outline.display(self._navigation.drawing.tree, nodes[0])
             self._tree.figure.pin(nodes[:1])
+        elif navigation.panel is Panel.OWN_SEARCH:
+            navigation.go_to(nodes[0])
         else:
             end, self._next_end = self._next_end, 1 - self._next_end
             self._set_end(end, nodes[0])
 
-    def _turn(self) -> None:
+    def _turn(self, *_: Any) -> None:
         for name, panel in self._panels.items():
-            panel.visible = name == self._panel.value
+            panel.visible = name is self._navigation.panel
         self._show()
 
     def _show(self, *_: Any) -> None:
@@ -150,43 +148,46 @@ class NavigateView(pn.viewable.Viewer):
         self._tree.title.object = heading(
             navigation.guide,
             f"· stretch {drawing.tree.score('stretch'):.3f} · {label_of(navigation.dataset)}",
-            "Click one node and then another, or find them by name.",
+            _CLICKS.get(navigation.panel, "Click one node and then another, or find them by name."),
         )
         self._step.end = max(map(len, navigation.routes.values())) - 1 or 1
         self._show_routes(self._step.end)
 
     def _show_routes(self, step: int) -> None:
         navigation = self._navigation
-        if not navigation.routes:
+        if not navigation.routes or navigation.dataset is None:
             return
-        self._step.value, names = step, navigation.drawing.tree.network.names
+        self._step.value = step
         shown = {name: route[: step + 1] for name, route in navigation.routes.items()}
-        if self._panel.value is _Panel.OWN_SEARCH:  # it is no fun with the answer in view
+        if navigation.panel is Panel.OWN_SEARCH:  # it is no fun with the answer in view
             shown = {"search": navigation.walk}
-        elif self._panel.value is not _Panel.ROUTES:
+        elif navigation.panel is not Panel.ROUTES:
             shown = {}
         self._layer.show(navigation.drawing.points, shown)
         self._tree.figure.pin([*navigation.ends, *shown.get("search", [])[:0:-1]])
         parts = []
         for name, (title, sentence) in _ROUTES.items():
             route = navigation.routes[name]
-            hops = f"{len(route) - 1} hop{'s' * (len(route) != 2)}"
-            outcome = hops if route[-1] == navigation.ends[1] else f"gave up after {hops}"
-            visited = [escape(names[node]) for node in route[: step + 1][-_MOST_NAMES:]]
+            visited = route_markup(navigation.dataset, route[: step + 1])
             if step + 1 < len(route):
-                visited.append("…")
+                visited += " → …"
             parts.append(
-                f"<h2>{mark(_route_key(name))} {title} <span>· {outcome}</span></h2>"
-                f'{sentence}<p class="route">{" → ".join(visited)}</p>'
+                f"<h2>{mark(_route_key(name))} {title} "
+                f"<span>· {outcome(route, navigation.ends[1])}</span></h2>"
+                f'{sentence}<p class="route">{visited}</p>'
             )
+        if navigation.dataset.flows.directed:
+            parts.append(AGAINST)
         self._route_list.object = "".join(parts)
 
     def _show_table(self, *_: Any) -> None:
         table = self._navigation.table
         if table is None:
-            self._chart_title.object = heading(
-                "Guides compared", "", "This comes once all trees are evolved."
-            ) + link("on", 0, "Carry on, if you cancelled")
+            if self._navigation.is_halted:
+                waiting = f"This was stopped. {link('on', 0, 'Carry on')}"
+            else:
+                waiting = "This comes once all trees are evolved."
+            self._chart_title.object = heading("Guides compared") + waiting
             self._charts[0].object = self._charts[1].object = None
             return
         limit = hop_limit(self._navigation.drawing.tree.network)
@@ -203,6 +204,9 @@ class NavigateView(pn.viewable.Viewer):
         side = side_column(self._panel, *self._panels.values())
         return pn.Column(
             self._toolbar,
-            pn.Row(self._tree, side, sizing_mode="stretch_both", min_height=0),
+            *curtained(
+                self._navigation,
+                pn.Row(self._tree, side, sizing_mode="stretch_both", min_height=0),
+            ),
             sizing_mode="stretch_both",
         )

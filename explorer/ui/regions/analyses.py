@@ -13,6 +13,7 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places, region_stages
 from explorer.regions.partitions import modularity_section
 from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.text import link
 from explorer.ui.regions.model import Regions
 
 
@@ -26,6 +27,7 @@ class RegionAnalyses(param.Parameterized):
         self._regions, self._jobs = regions, jobs
         self._results: dict[tuple[Hierarchy, str], Any] = {}
         self._under_way: tuple[Hierarchy, str] | None = None
+        self._stopped: set[tuple[Hierarchy, str]] = set()
         # A new search makes the work on the last fit moot.
         regions.timeline.param.watch(lambda _: jobs.drop(self), "last")
 
@@ -40,21 +42,38 @@ class RegionAnalyses(param.Parameterized):
         """The sections of the paper's four figures, by title."""
         return self._result("Fitting the paper’s figures", _paper_figures, True)
 
+    def waiting(self) -> str:
+        """Why a result is not there, as markup. A click on its link should `carry_on`."""
+        if not self._regions.is_finished:
+            return "This needs the search to be at its end."
+        if self._stopped and not self._jobs.is_running(self):
+            return f"This was stopped. {link('on', 0, 'Carry on')}"
+        return "This is being worked out."
+
+    def carry_on(self, *_: Any) -> None:
+        self._stopped.clear()
+        self.param.trigger("arrived")
+
     def _result(self, label: str, work: Callable[[Hierarchy, Job], Any], start: bool) -> Any:
         hierarchy = self._regions.shown
         key = hierarchy, label
         is_under_way = key == self._under_way and self._jobs.is_running(self)
-        if start and self._regions.is_finished and key not in self._results and not is_under_way:
+        is_due = not (is_under_way or key in self._results or key in self._stopped)
+        if start and is_due and self._regions.is_finished:
+
+            def stopped() -> None:
+                self._stopped = {other for other in self._stopped if other[0] is hierarchy} | {key}
+                self.param.trigger("arrived")
 
             def keep(result: Any) -> None:
                 kept = {
-                    k: v for k, v in self._results.items() if k[0] in self._regions.results.fits
+                    k: v for k, v in self._results.items() if k[0] in self._regions.belongings.fits
                 }
                 self._results = kept | {key: result}
                 self.param.trigger("arrived")
 
             self._under_way = key
-            self._jobs.start(self, lambda job: work(hierarchy, job), keep, label)
+            self._jobs.start(self, lambda job: work(hierarchy, job), keep, label, stopped)
         return self._results.get(key)
 
 

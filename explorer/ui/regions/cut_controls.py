@@ -15,12 +15,12 @@ class CutControls:
     def __init__(self, regions: Regions) -> None:
         self._regions, self._scale = regions, LevelScale(0, 1)
         self._by = segmented({"By number": True, "By level": False})
-        self._count = Slider("Regions", self._cut_to_count, start=1)
+        self._count = Slider("Regions", regions.cut_into, start=1)
         self._count_box = number("k", 1, 80, start=1, align="center")
         self._level = Slider("Level h", self._slide_to_level, end=_LEVEL_STEPS, shows_value=False)
         self._level_box = number("h", 0.5, 130, start=0, end=1, align="center")
         self.widgets = [self._by, self._count, self._count_box, self._level, self._level_box]
-        on_input(self._count_box, lambda: self._count.value, self._cut_to_count)
+        on_input(self._count_box, lambda: self._count.value, regions.cut_into)
         on_input(self._level_box, lambda: regions.level, lambda level: regions.cut(level=level))
         on_value(self._by, self._switch)
         self._switch()
@@ -34,10 +34,6 @@ class CutControls:
         share = (float(self._scale.position(regions.level)) - low) / (high - low)
         self._level.value = round(_LEVEL_STEPS * share)
         self._count_box.value, self._level_box.value = count, regions.level
-
-    def _cut_to_count(self, count: int) -> None:
-        if self._regions.hierarchy is not None:
-            self._regions.cut(k=int(self._regions.cuts[:count][-1]))
 
     def _slide_to_level(self, step: int) -> None:
         (low, high), share = self._scale, step / _LEVEL_STEPS

@@ -1,7 +1,7 @@
 """A search for a hierarchy of places, and where the hierarchy on show is cut."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,14 +14,32 @@ from explorer.plots.colouring import region_colours, section_colours
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.inference import region_stages
 from explorer.regions.settings import RegionSettings
+from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.results import Results
+from explorer.ui.common.readiness import Model, Readiness
 from explorer.ui.common.timeline import Timeline
 
 _PARTS_AT_FIRST = 3  # of a region that is drilled into
 
 
-class Regions(param.Parameterized):
+class Drill(NamedTuple):
+    """The region that holds a place when there are `at` regions, in so many parts."""
+
+    place: str
+    at: int
+    parts: int
+
+
+class Wish(NamedTuple):
+    """How to show the next hierarchy. Without a step, its search is followed to the end."""
+
+    k: int
+    level: float | None = None
+    drill: Drill | None = None
+    step: int | None = None
+
+
+class Regions(Model):
     """`k` and `level` describe the same cut; `cut` sets one and brings the other along.
 
     A new search is followed live, and its stages can then be played and scrubbed.
@@ -35,9 +53,9 @@ class Regions(param.Parameterized):
         None, doc="A mask of the places drilled into, or None."
     )
 
-    def __init__(self, jobs: Jobs, results: Results, **params: Any) -> None:
+    def __init__(self, jobs: Jobs, belongings: Belongings, **params: Any) -> None:
         super().__init__(**params)
-        self.results = results
+        self.belongings = belongings
         self._basemap: Basemap | None = None
         self.timeline = Timeline(speed=5)
         self._jobs, self._searching, self._rooting = jobs, object(), object()
@@ -46,7 +64,8 @@ class Regions(param.Parameterized):
         self._final: Hierarchy | None = None
         self._is_following = False
         self._k_outside = self.k
-        self._wished_k: int | None = None
+        self._drilled_at = "", 1
+        self._wish: Wish | None = None
         jobs.on_poll(self._tick)
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
 
@@ -83,6 +102,23 @@ class Regions(param.Parameterized):
         return self.hierarchy is not None and self.hierarchy is self._final
 
     @property
+    def outer_k(self) -> int:
+        """The number of regions among all places, to which drilling goes back."""
+        return self.k if self.focus is None else self._k_outside
+
+    @property
+    def drilled(self) -> Drill | None:
+        if self.focus is None:
+            return None
+        return Drill(*self._drilled_at, int((self.cuts <= self.k).sum()))
+
+    @property
+    def step(self) -> int | None:
+        """The stage on show, if the visitor has stopped at one before the last."""
+        is_resting = bool(self._stages) and not self.timeline.playing and self.timeline.shown >= 0
+        return self.timeline.shown if is_resting and not self.timeline.at_end else None
+
+    @property
     def cuts(self) -> Array:
         """The k that first gives one region among the places in focus, then two, and so on."""
         merges = self.shown.merges
@@ -92,7 +128,7 @@ class Regions(param.Parameterized):
         return np.append(1, 2 + np.flatnonzero(is_inside))
 
     def fit(self, dataset: Dataset | None = None, settings: RegionSettings | None = None) -> None:
-        """Search in the background. Until its first stage is there, the last hierarchy stays."""
+        """Search in the background. Its stages are shown as they come."""
         self.settings = settings = settings or self.settings
         self._asked = dataset = dataset or self._asked
         if dataset is None:
@@ -104,7 +140,7 @@ class Regions(param.Parameterized):
                 job.report(stage.done)
                 stages.append(stage)
 
-        self._jobs.error = ""
+        self._jobs.error, self.readiness = "", Readiness.WORKING
         self._jobs.drop(self._rooting)
         self._stages, self._final, self._is_following = stages, None, True
         self.timeline.rewind(1)
@@ -115,12 +151,15 @@ class Regions(param.Parameterized):
         """Show a hierarchy. Playing searches again, to the same end."""
         self._jobs.drop(self._searching)
         self._asked, self._stages, self._final = hierarchy.dataset, [], None
+        self.param.update(settings=hierarchy.settings, readiness=Readiness.WORKING)
+        self.belongings.add_fit(hierarchy)
         self.timeline.rewind(1)
         self.timeline.last = 0 if hierarchy.is_final else None
         self._jobs.start(
             self._rooting,
             lambda _: basemap_for(hierarchy),
             lambda basemap: self._show(hierarchy, basemap, 0),
+            stopped=lambda: setattr(self, "readiness", Readiness.STOPPED),
         )
 
     def turn_to(self, dataset: Dataset) -> None:
@@ -128,16 +167,31 @@ class Regions(param.Parameterized):
         if dataset is not self._asked:
             spatial = self.settings.spatial and dataset.has_distances
             loops = self.settings.loops and bool(dataset.flows.loops.any())
-            self.fit(dataset, replace(self.settings, spatial=spatial, loops=loops))
+            self.show_fit(dataset, replace(self.settings, spatial=spatial, loops=loops))
 
-    def ask_for(self, k: int) -> None:
-        """The number of regions at which to cut the next hierarchy."""
-        self._wished_k = k
+    def show_fit(self, dataset: Dataset, settings: RegionSettings) -> None:
+        """Open the visitor's fit with these settings, or else make it."""
+        if earlier := self.belongings.fit_of(dataset, settings):
+            self.open(earlier)
+        else:
+            self.fit(dataset, settings)
+
+    def try_again(self) -> None:
+        self.fit()
+
+    def wish_for(self, wish: Wish) -> None:
+        self._wish = wish
+
+    def cut_into(self, count: int) -> None:
+        """Cut so that the map shows this many regions, or parts of the region drilled into."""
+        if self.hierarchy is not None:
+            self.cut(k=int(self.cuts[:count][-1]))
 
     def cut(self, k: int | None = None, level: float | None = None) -> None:
         """Cut by a number of regions, or by a level."""
         if self.hierarchy is None:
             return
+        self._wish = None
         if k is not None:
             self.param.update(k=k, level=self.hierarchy.level_at(k))
         elif level is not None:
@@ -152,9 +206,9 @@ class Regions(param.Parameterized):
                 return
             regions = self.section.to_numpy()
             if regions[place] and (regions == regions[place]).sum() > 1:
-                self._k_outside = self.k if self.focus is None else self._k_outside
+                self._k_outside, self._drilled_at = self.outer_k, (self.shown.ids[place], self.k)
                 self.focus = regions == regions[place]
-                self.cut(int(self.cuts[:_PARTS_AT_FIRST][-1]))
+                self.cut_into(_PARTS_AT_FIRST)
 
     def _ended(self) -> None:
         self.timeline.last = len(self._stages) - 1
@@ -163,8 +217,12 @@ class Regions(param.Parameterized):
         """Keep the stages that there are, and the controls true to what is on show."""
         self.timeline.pause()
         self.timeline.horizon = max(len(self._stages) - 1, 0)
-        if not self._stages and self.hierarchy:
-            self.settings = self.hierarchy.settings
+        if self._stages:
+            return
+        if self.hierarchy and self.hierarchy.dataset is self._asked:
+            self.open(self.hierarchy)
+        else:
+            self.readiness = Readiness.STOPPED
 
     def _tick(self) -> bool:
         timeline, is_searching = self.timeline, self._jobs.is_running(self._searching)
@@ -181,7 +239,8 @@ class Regions(param.Parameterized):
                 self.fit()
                 return True
             timeline.playing = False
-        is_behind = timeline.shown != timeline.wanted
+        is_waiting = self._wish is not None and self._wish.step is not None and timeline.playing
+        is_behind = timeline.shown != timeline.wanted and not is_waiting
         if is_behind and timeline.wanted <= newest and not self._jobs.is_running(self._rooting):
             self._root(timeline.wanted)
         return timeline.playing
@@ -190,6 +249,11 @@ class Regions(param.Parameterized):
         timeline = self.timeline
         timeline.horizon = max(newest, 0)
         self._is_following &= timeline.playing
+        step = self._wish.step if self._wish else None
+        if step is not None and self._is_following:  # wait for the stage that an address names
+            if step <= newest or not is_searching:
+                timeline.seek(min(step, newest))
+            return
         timeline.tick()
         keeps_up = timeline.unpainted < 2 or not is_searching
         if (self._is_following and keeps_up) or (timeline.wanted > newest and not is_searching):
@@ -218,17 +282,29 @@ class Regions(param.Parameterized):
         is_last = index == self.timeline.last
         if is_last:
             self._final = hierarchy
-            self.results.add_fit(hierarchy)
-        k, self._wished_k = (
-            self._wished_k or (self.k if self.focus is None else self._k_outside),
-            None,
-        )
+            self.belongings.add_fit(hierarchy)
+        wish = self._wish or Wish(self.outer_k)
         self._basemap = basemap
+        with param.parameterized.batch_call_watchers(self):
+            self.param.update(
+                hierarchy=hierarchy,
+                settings=hierarchy.settings,
+                focus=None,
+                readiness=Readiness.READY,
+            )
+            self._grant(wish)
+        # A search moves on from stage to stage, and the wish is for the one where it rests.
+        if (wish.drill or wish.level is not None) and self.timeline.playing and not is_last:
+            self._wish = wish
         self.timeline.arrive(index)
-        self.param.update(
-            hierarchy=hierarchy,
-            settings=hierarchy.settings,
-            focus=None,
-            k=k,
-            level=hierarchy.level_at(k),
-        )
+
+    def _grant(self, wish: Wish) -> None:
+        if wish.level is None:
+            self.cut(wish.k)
+        else:
+            self.cut(level=wish.level)
+        if wish.drill and wish.drill.place in self.shown.ids:
+            self.cut(wish.drill.at)
+            self.drill(self.shown.ids.get_loc(wish.drill.place))
+            self._k_outside = wish.k
+            self.cut_into(wish.drill.parts)

@@ -19,6 +19,7 @@ from explorer.ui.common.controls import (
     toolbar,
     unfold,
 )
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.form import Form
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.text import Markup, provenance
@@ -67,7 +68,7 @@ class RegionsView(pn.viewable.Viewer):
 
     def exporters(self) -> Exporters:
         hierarchy, k = self._regions.hierarchy, self._regions.k
-        if hierarchy is None:
+        if hierarchy is None or not self._regions.is_ready:
             return {}
         check = self._context.analyses.check(start=False)
         exporters = picture_exporters(
@@ -115,7 +116,10 @@ class RegionsView(pn.viewable.Viewer):
         return pn.Column(
             self._toolbar,
             self._details,
-            pn.Row(self._map, self._side, sizing_mode="stretch_both", min_height=0),
-            self._provenance,
+            *curtained(
+                self._regions,
+                pn.Row(self._map, self._side, sizing_mode="stretch_both", min_height=0),
+                self._provenance,
+            ),
             sizing_mode="stretch_both",
         )

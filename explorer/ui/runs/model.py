@@ -2,7 +2,7 @@
 
 import param
 
-from explorer.ui.common.results import Result
+from explorer.ui.common.belongings import Result
 
 
 class RunChoice(param.Parameterized):

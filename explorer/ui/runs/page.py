@@ -3,7 +3,7 @@
 from explorer.exports.saved import reopen
 from explorer.reading.file import File
 from explorer.trees.run import Run
-from explorer.ui.common.dropper import Dropper
+from explorer.ui.common.dropper import drop_area
 from explorer.ui.common.page import Page, PageView
 from explorer.ui.common.visit import Visit
 from explorer.ui.runs.model import RunChoice
@@ -19,13 +19,13 @@ class RunsPage(Page):
     def build(self) -> PageView:
         from explorer.ui.runs.view import RunList
 
-        return RunList(self.model, self.visit.jobs, self.visit.open, Dropper(self.reopen))
+        return RunList(self.model, self.visit.jobs, self.visit.open, drop_area(self.reopen))
 
     def enter(self) -> None:
-        results, (current, k) = self.visit.results, self.visit.on_show()
+        results, (current, k) = self.visit.belongings, self.visit.on_show()
         if isinstance(current, Run):
             results.add_runs(current)
-        # A search that was not finished is listed only while it is on show.
+        # A stage of a search is listed only while it is on show.
         under_way = [] if current is None or isinstance(current, Run) else [current]
         listed = list(dict.fromkeys([*results.runs, *results.fits, *under_way]))
         chosen = current or (listed[-1] if listed else None)

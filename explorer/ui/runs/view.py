@@ -7,6 +7,7 @@ from typing import Any
 
 import panel as pn
 
+from explorer.declaring import settings_text
 from explorer.exports.exporters import (
     Exporters,
     hierarchy_exporters,
@@ -23,11 +24,11 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import agreement
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
+from explorer.ui.common.belongings import Result
 from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.export_menu import Downloads
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend
-from explorer.ui.common.results import Result
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.runs.model import RunChoice
 
@@ -76,8 +77,8 @@ class RunList(pn.viewable.Viewer):
             heading(
                 "The runs of this visit",
                 "",
-                "Click one to compare it with the others. They are gone when the tab "
-                "closes, unless you save them.",
+                "Click one to compare it with the others. They stay with this browser for "
+                "a few hours; save those that you want for longer.",
             )
             + f'<table class="list">{rows}</table>'
         )
@@ -95,19 +96,13 @@ class RunList(pn.viewable.Viewer):
             )
 
     def _row(self, at: int, result: Result) -> str:
-        settings = result.settings.changes()
-        how = ", ".join(
-            [settings.pop("method"), *(f"{name} {value}" for name, value in settings.items())]
-        )
+        how = settings_text(result.settings.changes()).removeprefix("method ")
         if isinstance(result, Run):
             criterion = result.settings.criterion
-            best, baseline = (
-                result.history["best"][result.best_generation],
-                criterion(result.baseline),
-            )
+            best, baseline = criterion.reported(result.best), criterion.reported(result.baseline)
             outcome = (
-                f"{criterion.name} {best:.4f} by generation {result.last_generation}; "
-                f"baseline {baseline:.4f}"
+                f"{criterion.name} {best:.4f} by generation {result.last_generation}"
+                f"{'' if result.has_ended else ', unfinished'}; baseline {baseline:.4f}"
             )
         else:
             outcome = result.verdict
@@ -152,6 +147,8 @@ class RunList(pn.viewable.Viewer):
             curves, "generation", "stretch" if is_stretch else "score", "y" if is_stretch else ""
         )
         sentence = f"The best tree of each generation. {criterion.better.capitalize()} is better."
+        if chosen.is_estimated:
+            sentence += " All are estimates from sampled nodes."
         return Picture(f"Runs on {label_of(chosen.dataset)}", [(sentence, plot)], keys)
 
     def __panel__(self) -> Any:

@@ -1,23 +1,22 @@
 """What a visitor sees, as the values of an address, and back."""
 
 from collections.abc import Mapping
+from urllib.parse import parse_qsl
 
 from explorer.data.dataset import Dataset
-from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError, require_choice
-from explorer.reading.catalogue.entries import CATALOGUE
-from explorer.ui.common.address import switch
-from explorer.ui.common.data_choice import shared_entry
-from explorer.ui.common.jobs import Job
+from explorer.ui.common.address import switch, whole_number
+from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
 
 _LOOKS = ("dark", "projector")
-_MOST_SAMPLES = 5
 
 
 def address_of(workspace: Workspace) -> dict[str, str]:
     values = {"page": workspace.page} | workspace.pages[workspace.page].address()
     values |= {name: "on" for name in _LOOKS if getattr(workspace, name)}
+    if workspace.lesson:
+        values |= {"lesson": workspace.lesson[0], "stop": workspace.lesson[1] + 1}
     return {name: str(value) for name, value in values.items()}
 
 
@@ -27,27 +26,33 @@ def go_to(workspace: Workspace, values: Mapping[str, str]) -> None:
     try:
         page = pages[require_choice("page", values.get("page", "evolve"), pages)]
         looks = {name: switch(values, name) for name in _LOOKS if name in values}
-        source = page.choice.named(values["data"]) if "data" in values else page.choice.source
-        texts = values.get("shrink", "").split(";")[:_MOST_SAMPLES]
-        samples = [parse_sample(text) for text in texts if text]
+        lesson = _lesson_in(values)
+        load, is_brief = page.choice.loader(values)
         open_page = page.opener(values)
     except ExplorerError as error:
         workspace.start()
         jobs.error = f"This address cannot be opened. {error}"
         return
 
-    def load(job: Job) -> Dataset:
-        dataset = shared_entry(source, job)
-        for sample in samples:
-            dataset = shrink(dataset, *sample)
-        return dataset
-
     def show(dataset: Dataset) -> None:
         open_page(dataset)
         page.choice.choose(dataset)
-        workspace.page = page.name
+        workspace.param.update(page=page.name, lesson=lesson)
+        workspace.param.trigger("lesson")  # the address is written now that all is in place
 
+    jobs.param.update(error="", notice="")
+    jobs.start(workspace, load, show, "Loading the data", workspace.start, is_brief)
     workspace.param.update(**looks)
-    jobs.error = ""
-    is_at_hand = isinstance(source, Dataset) or CATALOGUE[source].at_hand
-    jobs.start(workspace, load, show, "Loading the data", workspace.start, is_at_hand)
+
+
+def go_to_stop(workspace: Workspace, lesson: str, at: int) -> None:
+    if 0 <= at < len(LESSONS[lesson]):
+        values = dict(parse_qsl(LESSONS[lesson][at].address))
+        go_to(workspace, values | {"lesson": lesson, "stop": str(at + 1)})
+
+
+def _lesson_in(values: Mapping[str, str]) -> tuple[str, int] | None:
+    if "lesson" not in values:
+        return None
+    name = require_choice("lesson", values["lesson"], LESSONS)
+    return name, whole_number(values, "stop", 1, 1, len(LESSONS[name])) - 1

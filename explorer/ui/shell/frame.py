@@ -1,7 +1,7 @@
 """The frame around the pages of one visitor."""
 
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import panel as pn
 
@@ -11,10 +11,9 @@ from explorer.ui.common.page import PageView
 from explorer.ui.common.status import Status
 from explorer.ui.common.theme import Theme
 from explorer.ui.common.updates import batched
-from explorer.ui.shell.address import address_of
+from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.header import header
 from explorer.ui.shell.lesson_view import lesson_menu, lesson_strip
-from explorer.ui.shell.lessons import Lesson
 from explorer.ui.shell.window import Window
 from explorer.ui.shell.workspace import Workspace
 
@@ -22,19 +21,19 @@ from explorer.ui.shell.workspace import Workspace
 class Frame:
     """One visitor's app. A page is built when it is first opened, and kept."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, cookie: str) -> None:
         self._workspace, jobs = workspace, workspace.jobs
         self._views: dict[str, PageView] = {}
         self._layouts: dict[str, pn.Column] = {}
         self._shown = ""
-        status, lesson, downloads = Status(jobs), Lesson(workspace), Downloads(jobs)
-        self._window = Window(self._press)
+        status, downloads = Status(jobs), Downloads(jobs)
+        self._window = Window(self._press, self._go_back, cookie=cookie)
         self._body = pn.Column(
-            status.errors, lesson_strip(lesson), status.floating_progress(),
+            status.errors, lesson_strip(workspace), status.floating_progress(),
             sizing_mode="stretch_both", min_height=560, margin=(4, 8),
         )  # fmt: skip
         look = {"dark": workspace.param.dark, "projector": workspace.param.projector}
-        tools = lesson_menu(lesson), export_menu(self._exporters, downloads, "tool")
+        tools = lesson_menu(workspace), export_menu(self._exporters, downloads, "tool")
         unseen = downloads, self._window, Theme(margin=0, width=0, **look)
         self.page = pn.Column(
             header(workspace, *tools, *unseen), self._body, sizing_mode="stretch_both", margin=0
@@ -63,8 +62,14 @@ class Frame:
             self._write_address()
 
     def _write_address(self, *_: Any) -> None:
-        if self._workspace.page:
-            self._window.query = urlencode(address_of(self._workspace))
+        workspace = self._workspace
+        is_on_its_way = workspace.jobs.is_running(workspace)
+        if workspace.page and not is_on_its_way:
+            self._window.query = urlencode(address_of(workspace))
+
+    def _go_back(self, query: str) -> None:
+        self._window.query = ""
+        go_to(self._workspace, dict(parse_qsl(query)))
 
     def _press(self, action: str) -> None:
         timeline = self._workspace.pages[self._shown].timeline if self._shown else None

@@ -5,36 +5,47 @@ from typing import Any
 
 from explorer.ui.common.menu import Menu
 from explorer.ui.common.text import Markup, link
-from explorer.ui.shell.lessons import LESSONS, Lesson
+from explorer.ui.shell.address import go_to_stop
+from explorer.ui.shell.lessons import LESSONS
+from explorer.ui.shell.workspace import Workspace
 
 
-def lesson_menu(lesson: Lesson) -> Any:
+def lesson_menu(workspace: Workspace) -> Any:
     tour, *presets = (f"<div>{link('pick', at, name)}</div>" for at, name in enumerate(LESSONS))
     rows = (
         f"{tour}<hr><b>One point each</b>{''.join(presets)}<hr>"
         "Space plays and pauses.<br>The arrow and page keys step."
     )
-    return Menu(
-        "Lessons", lambda: rows, lambda at: lesson.begin([*LESSONS][at % len(LESSONS)]), "tool"
-    )
+
+    def begin(at: int) -> None:
+        go_to_stop(workspace, [*LESSONS][at % len(LESSONS)], 0)
+
+    return Menu("Lessons", lambda: rows, begin, "tool")
 
 
-def lesson_strip(lesson: Lesson) -> Any:
-    actions = {"back": lambda: lesson.step(-1), "next": lambda: lesson.step(1)}
-    strip = Markup(on_click=lambda action, _: actions.get(action, lesson.end)(), visible=False)
+def lesson_strip(workspace: Workspace) -> Any:
+    def act(action: str, at: int) -> None:
+        if action == "stop" and workspace.lesson:
+            go_to_stop(workspace, workspace.lesson[0], at)
+        else:
+            workspace.lesson = None
 
     def show(*_: Any) -> None:
-        stops, at = lesson.stops, lesson.at
-        strip.visible = bool(stops)
-        if stops:
-            count = f"{at + 1} of {len(stops)}: " if len(stops) > 1 else ""
-            buttons = link("back", 0, "Back", "chip") if at > 0 else ""
-            if at + 1 < len(stops):
-                buttons += link("next", 0, "Next", "chip")
-            strip.object = (
-                f'<div class="card lesson"><span><b>{count}{escape(stops[at].title)}.</b> '
-                f"{escape(stops[at].remark)}</span>{buttons}{link('close', 0, 'Close')}</div>"
-            )
+        strip.visible = workspace.lesson is not None
+        if workspace.lesson is None:
+            return
+        name, at = workspace.lesson
+        stops = LESSONS[name]
+        count = f"{at + 1} of {len(stops)}: " if len(stops) > 1 else ""
+        buttons = link("stop", at - 1, "Back", "chip") if at > 0 else ""
+        if at + 1 < len(stops):
+            buttons += link("stop", at + 1, "Next", "chip")
+        strip.object = (
+            f'<div class="card lesson"><span><b>{count}{escape(stops[at].title)}.</b> '
+            f"{escape(stops[at].remark)}</span>{buttons}{link('close', 0, 'Close')}</div>"
+        )
 
-    lesson.param.watch(show, ["stops", "at"])
+    strip = Markup(on_click=act)
+    show()
+    workspace.param.watch(show, "lesson")
     return strip

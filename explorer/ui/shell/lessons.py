@@ -1,12 +1,6 @@
 """The guided tour, and presets that each make one point. A stop is an address and a remark."""
 
-from typing import Any, NamedTuple
-from urllib.parse import parse_qsl
-
-import param
-
-from explorer.ui.shell.address import go_to
-from explorer.ui.shell.workspace import Workspace
+from typing import NamedTuple
 
 
 class Stop(NamedTuple):
@@ -87,8 +81,14 @@ PRESETS = {
         Stop(
             "The paper against the baseline",
             "Press Play. The gain looks large, yet one breadth-first search, the dashed line, "
-            "beats it all. The purple rival starts there, and improves on it.",
-            f"{_PAPER}&rival=Memetic (best)",
+            "beats it all. Then press Next.",
+            _PAPER,
+        ),
+        Stop(
+            "Beating the baseline",
+            "The memetic method starts from such trees and improves on them, if only by a little: "
+            "the axis now spans a far narrower range.",
+            "page=evolve&data=us-airports&method=memetic&seed=1&generation=12",
         ),
     ),
     "With and without distance": (
@@ -121,26 +121,3 @@ PRESETS = {
     ),
 }
 LESSONS = {"Take the tour": TOUR, **PRESETS}
-
-
-class Lesson(param.Parameterized):
-    stops: param.Parameter[tuple[Stop, ...]] = param.Parameter(())
-    at = param.Integer(0)
-
-    def __init__(self, workspace: Workspace, **params: Any) -> None:
-        super().__init__(**params)
-        self._workspace = workspace
-
-    def begin(self, name: str) -> None:
-        self._go(LESSONS[name], 0)
-
-    def step(self, by: int) -> None:
-        if 0 <= self.at + by < len(self.stops):
-            self._go(self.stops, self.at + by)
-
-    def end(self) -> None:
-        self.stops = ()
-
-    def _go(self, stops: tuple[Stop, ...], at: int) -> None:
-        self.param.update(stops=stops, at=at)
-        go_to(self._workspace, dict(parse_qsl(stops[at].address)))

@@ -14,11 +14,11 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
+from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.export_menu import Downloads, export_menu
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.private import NotebookColumn, is_extension_loaded
-from explorer.ui.common.results import Results
 from explorer.ui.common.status import Status
 from explorer.ui.common.tree_view import TreeView
 from explorer.ui.common.updates import embed
@@ -105,16 +105,15 @@ def view(
     state: Any
     widget: Any
     if isinstance(subject, Dataset | Run):
-        state = Evolution(
-            jobs, subject.settings if isinstance(subject, Run) else Settings.of(**settings)
-        )
+        first = subject.settings if isinstance(subject, Run) else Settings.of(**settings)
+        state = Evolution(jobs, first, Belongings())
         if isinstance(subject, Run):
             state.open(subject)
         else:
             state.restart(subject)
         widget = EvolveView(state, jobs)
     elif isinstance(subject, Hierarchy):
-        state = Regions(jobs, Results())
+        state = Regions(jobs, Belongings())
         state.open(subject)
         widget = RegionsView(state, jobs)
     elif isinstance(subject, Tree):
@@ -123,7 +122,7 @@ def view(
         widget.title.object = facts(subject)
         state = widget.figure
     elif isinstance(subject, Sequence) and all(isinstance(run, Run) for run in subject):
-        state = Comparison(jobs, Results(), run_count=min(max(len(subject), 1), MOST_RUNS))
+        state = Comparison(jobs, Belongings(), run_count=min(max(len(subject), 1), MOST_RUNS))
         state.open(list(subject))
         widget = CompareView(state)
     else:

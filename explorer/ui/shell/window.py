@@ -12,9 +12,14 @@ from explorer.ui.common.updates import batched
 
 
 class Window(JSComponent):
-    """`on_key` hears "play", "forward" and "back". A presenter's clicker sends the page keys."""
+    """Keeps the address and the cookie, and reloads the page once a lost server answers again.
+
+    `on_key` hears "play", "forward" and "back"; a presenter's clicker sends the page keys.
+    `on_address` hears the query that the browser's Back or Forward has led to.
+    """
 
     query = param.String("")
+    cookie = param.String("")
 
     _stylesheets: ClassVar = [
         f"""
@@ -24,11 +29,25 @@ class Window(JSComponent):
     ]
     _esm = """
     export function render({ model, view }) {
-      let writing = null, tabbed = false
+      const secure = location.protocol == "https:" ? "; Secure" : ""
+      document.cookie = `${model.cookie}; SameSite=Lax${secure}`
+      let writing = null, tabbed = false, isArriving = true
+      // Another page, data set or stop of a lesson is a step that Back can undo.
+      const place = (query) => ["page", "data", "shrink", "version", "board", "stop"]
+        .map(name => new URLSearchParams(query).get(name)).join()
       const write = () => {
         writing = null
-        if (model.query) history.replaceState(null, "", `?${model.query}`)
+        if (!model.query) return
+        const isStep = !isArriving && place(model.query) != place(location.search)
+        history[isStep ? "pushState" : "replaceState"](null, "", `?${model.query}`)
+        isArriving = false
       }
+      addEventListener("popstate", () => {
+        clearTimeout(writing)
+        writing = null
+        isArriving = true
+        model.send_msg(["address", location.search.slice(1)])
+      })
       // Browsers refuse to change the address at every frame.
       model.on("query", () => { writing ??= setTimeout(write, 350) })
       write()
@@ -46,20 +65,35 @@ class Window(JSComponent):
         if (!action || isShortcut || isTaken && !event.key.startsWith("Page")) return
         event.preventDefault()
         event.stopPropagation()
-        if (event.type == "keydown") model.send_msg(action)
+        if (event.type == "keydown") model.send_msg(["key", action])
       }
       for (const type of ["keydown", "keyup"]) addEventListener(type, hear, true)
       const notice = Object.assign(document.createElement("div"), { hidden: true, role: "alert" })
-      notice.textContent = "The server no longer answers. Once it runs again, reload this page."
-      view.model.document.on_event("connection_lost", () => { notice.hidden = false })
+      notice.textContent = "The connection is lost. This page comes back by itself once it can."
+      const comeBack = async () => {
+        // Asking for the page itself would begin a visit on the server each time.
+        const asking = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(4000) }
+        const answer = await fetch("static/js/bokeh.min.js", asking).catch(() => null)
+        if (answer && answer.status < 500) location.reload()
+        else setTimeout(comeBack, 1500)
+      }
+      view.model.document.on_event("connection_lost", () => {
+        if (!notice.hidden) return
+        notice.hidden = false
+        write()
+        setTimeout(comeBack, 1000)  // a page that is being left loses its connection too
+      })
       return notice
     }
     """
 
-    def __init__(self, on_key: Callable[[str], object], **params: Any) -> None:
+    def __init__(
+        self, on_key: Callable[[str], object], on_address: Callable[[str], object], **params: Any
+    ) -> None:
         super().__init__(margin=0, width=0, **params)
-        self._on_key = on_key
+        self._listeners = {"key": on_key, "address": on_address}
 
     @batched()
-    def _handle_msg(self, action: str) -> None:
-        self._on_key(action)
+    def _handle_msg(self, message: list[str]) -> None:
+        kind, text = message
+        self._listeners[kind](text)

@@ -1,8 +1,13 @@
 """Everything that belongs to one visitor: the pages, and what they share."""
 
+import threading
 from collections.abc import Callable, Sequence
 
+import param
+
 from explorer.data.dataset import Dataset
+from explorer.ui.common.belongings import Belongings
+from explorer.ui.common.data_choice import shared_datasets
 from explorer.ui.common.page import Page
 from explorer.ui.common.visit import Visit
 from explorer.ui.compare.page import ComparePage
@@ -23,13 +28,31 @@ PAGES: tuple[type[Page], ...] = (
 
 
 class Workspace(Visit):
-    def __init__(self, datasets: Sequence[Dataset] = ()) -> None:
-        super().__init__(datasets)
+    lesson: param.Parameter[tuple[str, int] | None] = param.Parameter(
+        None, doc="The name of the lesson under way, and its stop."
+    )
+
+    def __init__(
+        self, datasets: Sequence[Dataset] = (), belongings: Belongings | None = None
+    ) -> None:
+        super().__init__(datasets, belongings)
+        self._given = datasets
         self.pages = {page.name: page(self) for page in PAGES}
+
+    def closer(self, leave: Callable[[list[Dataset]], object]) -> Callable[[object], None]:
+        """What to do when the tab has gone. `leave` gets the data that is not the visitor's."""
+
+        def close(_: object) -> None:
+            self.evolution.set_aside()
+            self.jobs.close()
+            shared = [*self._given, *shared_datasets()]
+            threading.Thread(target=leave, args=(shared,), daemon=True).start()
+
+        return close
 
     def on_change(self, listener: Callable[..., object]) -> None:
         """Hear of all that an address holds."""
-        self.param.watch(listener, ["dark", "projector"])
+        self.param.watch(listener, ["dark", "projector", "lesson"])
         self.network.param.watch(listener, "dataset")
         self.evolution.param.watch(listener, ["dataset", "settings", "rival"])
         self.evolution.timeline.param.watch(listener, "shown")

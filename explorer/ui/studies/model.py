@@ -2,9 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import param
@@ -12,32 +11,67 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.plots.study_pictures import baseline_of
 from explorer.studies.findings import findings
-from explorer.studies.plans import Plan
+from explorer.studies.plans import STUDIES, Plan, plan_study, plan_sweep, sweepable
 from explorer.studies.running import Study, run_plan
 from explorer.ui.common.jobs import Job, Jobs
 
+MAX_RUNS = 1_000
+TREE_SWEEP, REGION_SWEEP = "sweep: trees", "sweep: regions"
 _ONE_AT_A_TIME = threading.Lock()  # a study takes all cores
 
 
+class Request(NamedTuple):
+    """A study as its controls describe it. The last three belong to sweeps."""
+
+    study: str = "elite"
+    runs: int = STUDIES["elite"].runs
+    criterion: str = ""
+    method: str = ""
+    parameter: str = ""
+    values: str = ""
+
+    def plan(self, dataset: Dataset) -> Plan:
+        criterion, regions = self.criterion or None, self.study == REGION_SWEEP
+        if self.study in STUDIES:
+            return plan_study(self.study, dataset, self.runs, criterion=criterion)
+        fixed: dict[str, Any] = {"method": self.method}
+        if criterion and not regions:
+            fixed["criterion"] = criterion
+        varied = sweepable(regions)[self.parameter]
+        words = self.values.replace(",", " ").split()
+        values = [varied.parsed(self.parameter, word) for word in words]
+        return plan_sweep(self.parameter, values, self.runs, regions=regions, **fixed)
+
+
+class Shown(NamedTuple):
+    """A study as far as it has come. Only a finished one has findings."""
+
+    request: Request
+    study: Study
+    baseline: float | None
+    findings: pd.DataFrame | None = None
+
+
 class Studies(param.Parameterized):
-    study = param.ClassSelector(class_=Study)
-    findings = param.ClassSelector(class_=pd.DataFrame, doc="Those of a finished study.")
+    """A study stays on show until the next one has begun."""
+
+    shown: param.Parameter[Shown | None] = param.Parameter(None)
+    asked: param.Parameter[Request] = param.Parameter(Request(), doc="Sets the controls.")
     is_running = param.Boolean(False)
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
         self._jobs = jobs
-        self.baseline: float | None = None
-        self._mailbox: list[tuple[Study, float | None]] = []
+        self._mailbox: list[Shown] = []
         jobs.on_poll(self._tick)
 
-    def run(self, dataset: Dataset, make_plan: Callable[[], Plan]) -> None:
+    def run(self, dataset: Dataset, request: Request) -> None:
         """Runs that a stopped study with the same settings has finished are not made again."""
-        old, self._mailbox = self.study, []
+        old, self._mailbox = self.shown.study if self.shown else None, []
         mailbox = self._mailbox
 
-        def work(job: Job) -> Any:
-            plan = make_plan()
+        def work(job: Job) -> None:
+            plan = request.plan(dataset)
             is_alike = old and old.dataset is dataset and old.plan.describe() == plan.describe()
             finished = old.outcomes if old and is_alike else ()
             while not _ONE_AT_A_TIME.acquire(timeout=0.2):
@@ -46,21 +80,17 @@ class Studies(param.Parameterized):
                 with closing(run_plan(plan, dataset, None, finished)) as stages:
                     study = next(stages)
                     baseline, clock = baseline_of(study), _Clock()
-                    mailbox[:] = [(study, baseline)]
+                    mailbox[:] = [Shown(request, study, baseline)]
                     for study in stages:
-                        mailbox[:] = [(study, baseline)]
+                        mailbox[:] = [Shown(request, study, baseline)]
                         job.report(len(study.outcomes) / study.total, clock.describe(study))
             finally:
                 _ONE_AT_A_TIME.release()
-            return findings(study)
-
-        def done(found: Any = None) -> None:
-            self._tick(at_once=True)
-            self.param.update(is_running=False, findings=found)
+            mailbox[:] = [Shown(request, study, baseline, findings(study))]
 
         self._jobs.error, self._shown_at = "", 0.0
-        self.param.update(is_running=True, findings=None)
-        self._jobs.start(self, work, done, "Starting the workers", stopped=done)
+        self.is_running = True
+        self._jobs.start(self, work, lambda _: self.stop(), "Starting the workers", self.stop)
 
     def stop(self) -> None:
         self._jobs.drop(self)
@@ -70,8 +100,7 @@ class Studies(param.Parameterized):
     def _tick(self, at_once: bool = False) -> bool:
         if self._mailbox and (at_once or time.monotonic() > self._shown_at + 0.4):
             self._shown_at = time.monotonic()
-            study, self.baseline = self._mailbox.pop()
-            self.study = study
+            self.shown = self._mailbox.pop()
         return False
 
 

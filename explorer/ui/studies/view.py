@@ -57,35 +57,40 @@ class StudiesView(pn.viewable.Viewer):
         self._plan: Plan | None = None
         self._shown_plots: Sequence[Any] = []
         on_value(self._tabs, self._turn)
-        studies.param.watch(self._show, ["study", "findings", "is_running"])
+        studies.param.watch(self._show, ["shown", "is_running"], onlychanged=False)
+        studies.param.watch(self._show_request, "asked", onlychanged=False)
+        self._show_request()
         choice.param.watch(self._show, "dataset")
         self._show()
 
     def exporters(self) -> Exporters:
-        study = self._studies.study
-        return exporters_for(study) if study and study.outcomes else {}
+        shown = self._studies.shown
+        return exporters_for(shown.study) if shown and shown.study.outcomes else {}
+
+    def _show_request(self, *_: Any) -> None:
+        self._controls.show(self._studies.asked)
 
     def _toggle(self) -> None:
         if self._studies.is_running:
             self._studies.stop()
         elif dataset := self._choice.dataset:
-            self._studies.run(dataset, self._controls.planner(dataset))
+            self._studies.run(dataset, self._controls.request())
 
     def _show(self, *_: Any) -> None:
-        studies, study = self._studies, self._studies.study
+        studies = self._studies
         self._run.param.update(
             label="Stop" if studies.is_running else "Run",
             icon=icon("pause" if studies.is_running else "play"),
             disabled=self._choice.dataset is None,
         )
-        if study is None:
+        if studies.shown is None:
             return
+        study, found = studies.shown.study, studies.shown.findings
         is_new = study.plan is not self._plan
         if is_new:
             self._plan, self._boxes = study.plan, boxes_for(study.plan)
         assert self._boxes
-        self._boxes.show(study.values(), studies.baseline)
-        found = studies.findings
+        self._boxes.show(study.values(), studies.shown.baseline)
         tabs = list(study_pictures(study)) if found is not None else ["boxes"]
         self._tabs.param.update(
             options=tabs,
@@ -102,13 +107,13 @@ class StudiesView(pn.viewable.Viewer):
         self._table.object = f'<div class="results">{"<br>".join(tables)}</div>'
 
     def _turn(self, *_: Any) -> None:
-        study = self._studies.study
-        assert self._boxes and study
+        assert self._boxes and self._studies.shown
+        _, study, baseline, _ = self._studies.shown
         plots: Sequence[Any] = [self._boxes.plot]
         title, sentence, keys = (
             study.plan.question,
             boxes_caption(study.plan),
-            box_keys(self._studies.baseline),
+            box_keys(baseline),
         )
         if self._tabs.value != "boxes":
             picture = study_pictures(study)[self._tabs.value]

@@ -1,10 +1,12 @@
 """Who moved between two fits."""
 
+from bisect import bisect_left
 from html import escape
 from itertools import islice
 
+import pandas as pd
+
 from explorer.exports.exporters import Exporters, picture_exporters
-from explorer.plots.colouring import section_colours
 from explorer.plots.legend import Picture
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import Hierarchy
@@ -35,7 +37,7 @@ class ComparePanel:
         regions, own = self._regions, self._regions.shown
         others = {
             _fit_label(at, fit): fit
-            for at, fit in reversed(list(enumerate(regions.results.fits)))
+            for at, fit in reversed(list(enumerate(regions.belongings.fits)))
             if fit is not own and not fit.ids.intersection(own.ids).empty
         }
         is_kept = self._other.value in others.values()
@@ -47,15 +49,19 @@ class ComparePanel:
                 "Who moved?", "", "Fit another year, seed or method first; this one is kept."
             )
             return
-        after = own.section(regions.k)
-        before = renumbered_like(other.section(regions.k), after)
+        after = regions.section
+        if regions.focus is None:
+            before = renumbered_like(other.section(regions.k), after)
+        else:
+            after = after[regions.focus]
+            before = renumbered_like(_parts_among(other, after.index, after.max()), after)
         moved = who_moved(before, after)
         self._title.object = heading(
             "Who moved?",
             f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
             "From the small map to the large one.",
         )
-        colours = section_colours(own.merges, regions.k, regions.basemap.neighbours)
+        colours = regions.colours
         earlier = self._small.show(before.reindex(own.nodes, fill_value=0).to_numpy(), colours)
         name = dict(zip(own.nodes, own.dataset.names, strict=True))
         self._moves.object = "".join(
@@ -76,8 +82,20 @@ class ComparePanel:
         return picture_exporters(who_moved=lambda: Picture("Who moved?", panels, now.keys, 2))
 
 
+def _parts_among(hierarchy: Hierarchy, places: pd.Index, count: int) -> pd.Series:
+    """The coarsest section of some places that has `count` parts, or else the finest."""
+
+    def section(k: int) -> pd.Series:
+        return hierarchy.section(k).reindex(places).dropna().astype(int)
+
+    cuts = range(1, hierarchy.most_regions + 1)
+    return section(1 + bisect_left(cuts, count, key=lambda k: section(k).nunique()))
+
+
 def _fit_label(at: int, fit: Hierarchy) -> str:
     settings = fit.settings
     extras = "".join(f", {name}" for name in ("spatial", "loops") if getattr(settings, name))
     how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
+    if not fit.is_final:
+        how += ", unfinished"
     return f"{at + 1}. {label_of(fit.dataset)}: {how}"

@@ -8,8 +8,6 @@ from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
 from explorer.ui.regions.model import Regions
 
-WAITING = "This needs the search, and then its checks, to run to their end."
-
 
 class Context(NamedTuple):
     regions: Regions

@@ -10,14 +10,14 @@ from explorer.regions.partitions import (
 )
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.regions.map import SmallMap
-from explorer.ui.regions.panels.context import WAITING, Context, column
+from explorer.ui.regions.panels.context import Context, column
 
 _SAME_COLOUR = (Key("", "", "Places of one colour are one region. Grey: no data."),)
 
 
 class FiguresPanel:
     def __init__(self, context: Context) -> None:
-        self._analyses, self._title = context.analyses, Markup()
+        self._analyses, self._title = context.analyses, Markup(on_click=context.analyses.carry_on)
         self._cells = [(Markup(), SmallMap(context.map)) for _ in range(4)]
         self._columns = [column(title, small.pane) for title, small in self._cells]
         rows = (pn.Row(*self._columns[at : at + 2], sizing_mode="stretch_both") for at in (0, 2))
@@ -26,13 +26,13 @@ class FiguresPanel:
 
     def show(self) -> None:
         figures = self._analyses.figures()
+        sentence = "A hierarchy gives any resolution. Without distance, far places can join."
+        self._title.object = heading("The paper’s four figures") + (
+            sentence if figures else self._analyses.waiting()
+        )
         if figures is self._shown:
             return
         self._shown = figures
-        sentence = "A hierarchy gives any resolution. Without distance, far places can join."
-        self._title.object = heading(
-            "The paper’s four figures", "", sentence if figures else WAITING
-        )
         for at, cell in enumerate(self._columns):
             cell.visible = at < len(figures or ())
         for (name, section), (title, small) in zip(

@@ -9,7 +9,7 @@ from explorer.plots.flow_lines import misfit_lines
 from explorer.plots.legend import MISFIT_KEYS
 from explorer.ui.common.legends import legend
 from explorer.ui.common.text import Markup, heading
-from explorer.ui.regions.panels.context import WAITING, Context, chart, column
+from explorer.ui.regions.panels.context import Context, chart, column
 
 
 class FitPanel:
@@ -23,7 +23,8 @@ class FitPanel:
             "",
             "Points near the line are well fitted. The map shows the worst misses:",
         )
-        self._verdict, self._decay_column = Markup(), column(self._decay)
+        self._verdict = Markup(on_click=context.analyses.carry_on)
+        self._decay_column = column(self._decay)
         charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
         self.layout = column(
             Markup(title + legend(MISFIT_KEYS)), charts, self._verdict, self._models
@@ -44,9 +45,10 @@ class FitPanel:
             self._decay.object = decay_chart(hierarchy) if hierarchy.settings.spatial else None
         if (hierarchy, check) != self._shown:
             self._models.object = check and models_chart(check)
-            sentence = (
-                f"{check.models.idxmin().capitalize()} predicts them best." if check else WAITING
-            )
-            self._verdict.object = heading("Pairs that the fits never saw", "", sentence)
+        self._verdict.object = heading("Pairs that the fits never saw") + (
+            f"{check.models.idxmin().capitalize()} predicts them best."
+            if check
+            else analyses.waiting()
+        )
         self._shown = hierarchy, check
         main.lay_over(self._lines)

@@ -1,0 +1,65 @@
+"""What a browser keeps on the server between its tabs, reloads and dropped connections."""
+
+from typing import Any
+
+from explorer.data.dataset import Dataset
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.settings import RegionSettings
+from explorer.trees.run import Run
+from explorer.trees.settings import Settings
+
+Result = Run | Hierarchy
+MAX_DATASETS, MAX_RUNS, MAX_FITS = 8, 60, 20
+
+
+class Belongings:
+    """Plain values only, since they outlive the pages. Each list runs from old to new.
+
+    Attributes
+    ----------
+    datasets : list of Dataset
+        Uploads, samples, and the data of saved runs.
+    of_pages : dict
+        Whatever else a page wants back, by the page's name.
+    """
+
+    def __init__(self) -> None:
+        self.datasets: list[Dataset] = []
+        self.runs: list[Run] = []
+        self.fits: list[Hierarchy] = []
+        self.of_pages: dict[str, Any] = {}
+
+    def add_dataset(self, dataset: Dataset) -> None:
+        others = [other for other in self.datasets if other is not dataset]
+        self.datasets = [*others, dataset][-MAX_DATASETS:]
+
+    def add_runs(self, *runs: Run) -> None:
+        """Of two runs with the same data and settings, the longer stays."""
+        kept = {(run.dataset, run.settings): run for run in self.runs}
+        for run in runs:
+            key = run.dataset, run.settings
+            if key not in kept or len(run.records) > len(kept[key].records):
+                kept[key] = run
+        self.runs = list(kept.values())[-MAX_RUNS:]
+
+    def add_fit(self, hierarchy: Hierarchy) -> None:
+        """It takes the place of the same fit, if that was made before."""
+        same = self.fit_of(hierarchy.dataset, hierarchy.settings, hierarchy.is_final)
+        if same:
+            self.fits = [hierarchy if fit is same else fit for fit in self.fits]
+        else:
+            self.fits = [*self.fits, hierarchy][-MAX_FITS:]
+
+    def run_of(self, dataset: Dataset, settings: Settings) -> Run | None:
+        for run in self.runs:
+            if run.dataset is dataset and run.settings == settings:
+                return run
+        return None
+
+    def fit_of(
+        self, dataset: Dataset, settings: RegionSettings, is_final: bool = True
+    ) -> Hierarchy | None:
+        for fit in self.fits:
+            if fit.dataset is dataset and fit.settings == settings and fit.is_final == is_final:
+                return fit
+        return None

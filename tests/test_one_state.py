@@ -1,0 +1,226 @@
+"""After a cancel, a refusal or a reload, a page shows what its controls and its address say."""
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import explorer as ex
+from explorer.plots.tree_figure import Drawing
+from explorer.trees.criteria import LOCAL_FITNESS
+from explorer.ui.common.evolution import PINNED
+from explorer.ui.common.name_search import NameSearch
+from explorer.ui.common.readiness import Readiness
+from explorer.ui.navigate.routes import outcome, route_markup
+from explorer.ui.regions.analyses import RegionAnalyses
+from explorer.ui.shell import store
+from explorer.ui.shell.address import address_of, go_to
+from explorer.ui.shell.workspace import Workspace
+from explorer.ui.studies.model import TREE_SWEEP, Request
+from tests.test_teaching import opened
+
+FLOWS = b"from,to,year,trips\na,b,1,5\nb,c,1,2\nc,d,1,7\nd,a,1,1\na,b,2,9\nb,c,2,3\nc,d,2,4\n"
+SHAPES = b'{"type": "Feature", "geometry": {"type": "Point", "coordinates": [1, 2]}}'
+
+
+def entered(query):
+    workspace = opened(query)
+    workspace.pages[workspace.page].enter()
+    workspace.jobs.wait()
+    return workspace
+
+
+def reloaded(workspace):
+    again = Workspace(belongings=workspace.belongings)
+    go_to(again, address_of(workspace))
+    again.jobs.wait()
+    return again
+
+
+def uploaded():
+    workspace = Workspace()
+    upload = workspace.pages["data"].model
+    upload.take("links", "flows.csv", FLOWS)
+    workspace.jobs.wait()
+    upload.set_options([("where", "year=1"), ("weight", "trips")])
+    workspace.jobs.wait()
+    return workspace, upload
+
+
+@pytest.mark.parametrize("name", ["evolve", "inside", "compare", "navigate", "regions"])
+def test_a_cancel_on_new_data_leaves_nothing_old_on_show(name):
+    workspace = entered(f"page={name}&data=karate&runs=1")
+    page = workspace.pages[name]
+    model, view = workspace.evolution if name == "evolve" else page.model, page.build()
+    assert view.exporters()
+    page.choice.choose(ex.load(nx.petersen_graph()))
+    if name == "evolve":
+        workspace.jobs.poll()  # which starts the breeding
+    workspace.jobs.cancel()
+    workspace.jobs.wait()
+    assert (model.readiness, view.exporters()) == (Readiness.STOPPED, {})
+    model.try_again()
+    workspace.jobs.wait()
+    assert model.is_ready and view.exporters()
+
+
+def test_a_refusal_leaves_nothing_old_on_show():
+    workspace = entered("page=evolve&data=karate")
+    workspace.network.choose(ex.load(nx.path_graph(2)))
+    workspace.jobs.wait()
+    assert workspace.jobs.error
+    assert (workspace.evolution.readiness, workspace.evolution.run) == (Readiness.STOPPED, None)
+
+
+def test_a_cancelled_refit_goes_back_to_the_fit_and_its_settings():
+    workspace = entered("page=regions&data=karate&k=3")
+    regions, address = workspace.pages["regions"].model, address_of(workspace)
+    regions.fit(settings=regions.settings.changed("seed", 4))
+    regions._stages = []  # as before the first stage
+    workspace.jobs.cancel()
+    workspace.jobs.wait()
+    assert regions.is_finished and address_of(workspace) == address
+
+
+def test_a_cancelled_check_says_so_and_can_be_carried_on():
+    workspace = entered("page=regions&data=karate")
+    analyses = RegionAnalyses(workspace.pages["regions"].model, workspace.jobs)
+    analyses.check()
+    workspace.jobs.cancel()
+    assert analyses.check() is None and "Carry on" in analyses.waiting()
+    analyses.carry_on()
+    analyses.check()
+    workspace.jobs.wait()
+    assert analyses.check().suggested_k >= 1
+
+
+def test_a_stage_is_not_called_finished():
+    stage = entered("page=regions&data=karate&step=1").pages["regions"].model.hierarchy
+    assert "unfinished" in stage.verdict and not stage.summary()["finished"]
+
+
+def test_uploads_options_and_runs_outlive_the_page():
+    workspace, upload = uploaded()
+    workspace.use(upload.reading.dataset, "regions")
+    workspace.jobs.wait()
+    again = reloaded(workspace)
+    assert again.pages["regions"].model.hierarchy is workspace.pages["regions"].model.hierarchy
+    assert again.pages["data"].model.inputs == upload.inputs
+    assert "upload it again" in opened(address_of(workspace)).jobs.error
+
+
+def test_two_readings_of_one_file_have_their_own_addresses():
+    workspace, upload = uploaded()
+    workspace.use(first := upload.reading.dataset, "evolve")
+    address = address_of(workspace)
+    upload.unset("where", "year=1")
+    upload.set_options([("where", "year=2")])
+    workspace.jobs.wait()
+    workspace.use(upload.reading.dataset, "evolve")
+    go_to(workspace, address)
+    workspace.jobs.wait()
+    assert workspace.evolution.dataset is first
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [("a.png", b"\x89PNG\r\n\x1a\n\0\0\0", "a.png"), ("a.json", SHAPES, "as the places")],
+)
+def test_a_refused_file_leaves_the_good_one_and_its_options(name, data, cause):
+    workspace, upload = uploaded()
+    inputs, dataset = upload.inputs, upload.reading.dataset
+    upload.take("links", name, data)
+    workspace.jobs.wait()
+    assert cause in workspace.jobs.error
+    assert upload.inputs == inputs and upload.reading.dataset is dataset
+
+
+def test_a_file_that_raises_a_question_can_be_switched_back_from():
+    workspace, upload = uploaded()
+    checksum = upload.reading.dataset.checksum
+    upload.take("links", "other.csv", FLOWS)
+    workspace.jobs.wait()
+    assert upload.reading.answers
+    upload.switch()
+    workspace.jobs.wait()
+    assert upload.reading.dataset.checksum == checksum
+
+
+def test_a_refused_sweep_leaves_the_findings():
+    workspace = entered("page=studies&data=karate&study=elite&runs=1")
+    studies = workspace.pages["studies"].model
+    shown = studies.shown
+    studies.run(shown.study.dataset, Request(TREE_SWEEP, 1, "", "paper", "elite", "many"))
+    workspace.jobs.wait()
+    assert "whole number" in workspace.jobs.error
+    assert shown.findings is not None and studies.shown is shown
+    assert reloaded(workspace).pages["studies"].model.shown is shown
+
+
+def test_a_game_comes_back_swap_by_swap():
+    workspace = entered("page=game")
+    game = workspace.pages["game"].model
+    for link in map(tuple, game.tree.network.edges.tolist()):
+        if link not in game.edges:
+            game.click(*link)
+            game.click(*min(game.partners()))
+    again = opened(address_of(workspace)).pages["game"].model
+    assert len(game.trees) > 3
+    assert [tree.edges() for tree in again.trees] == [tree.edges() for tree in game.trees]
+
+
+def test_a_tree_has_one_layout_however_it_was_reached():
+    workspace = opened("data=karate&method=paper")
+    for generation in range(8):
+        workspace.evolution.timeline.seek(generation)
+        workspace.jobs.wait()
+    tree = ex.evolve(ex.load("karate"), method="paper").tree(7)
+    assert np.array_equal(workspace.evolution.drawing.points, Drawing.of(tree).points)
+
+
+def test_a_pinned_rival_names_its_settings_and_follows_the_criterion():
+    evolution = opened("data=karate&method=paper").evolution
+    evolution.race(PINNED)
+    evolution.restart(settings=evolution.settings.changed("criterion", LOCAL_FITNESS))
+    evolution.restart(settings=evolution.settings.changed("mutation", 0.5))
+    assert evolution.rival_label == "earlier settings (mutation 0.1)"
+
+
+def test_a_route_marks_its_gaps_and_its_hops_against_links():
+    data = ex.load(nx.path_graph(84, nx.DiGraph))
+    route = [data.network.ids.index(str(node)) for node in range(84)]
+    forward, backward = route_markup(data, route), route_markup(data, route[::-1])
+    assert forward.startswith("0 → 1") and "24 more nodes" in forward and "←" not in forward
+    assert "→" not in backward
+    assert (outcome(route[:21], route[-1]), outcome(route[:2], route[1])) == (
+        "gave up after 20 hops",
+        "1 hop",
+    )
+
+
+def test_names_are_found_whatever_their_accents():
+    box = NameSearch("From", print)
+    box.offer(("Salvador_Dalí", "Łódź", "Straße"))
+    found = [box.matches(typed)[0][0] for typed in ("dor Dali", "lodz", "STRASSE", "Dalí")]
+    assert found == [0, 1, 2, 0]
+
+
+def test_the_store_keeps_browsers_apart_and_forgets_the_longest_away(monkeypatch):
+    monkeypatch.setattr(store, "MAX_BYTES", 2_500_000)
+    kept, shared = store.Store(), np.ones(10**6)
+    secrets = [store.secret_from(cookie) for cookie in (None, "", "guess", None)]
+    assert len(set(secrets)) == 4 and store.secret_from(secrets[0]) == secrets[0]
+    for secret in secrets:
+        kept.enter(secret).of_pages["data"] = np.ones(10**6, np.uint8)[::2], shared
+    for secret in secrets[1:]:
+        kept.leave(secret, [shared])
+    assert [bool(kept.enter(secret).of_pages) for secret in secrets] == [True, False, True, True]
+
+
+def test_the_store_keeps_a_visit_for_hours_and_no_longer(monkeypatch):
+    kept, now = store.Store(), store.monotonic()
+    for seconds, is_kept in ((3600, True), (store.KEPT_SECONDS + 9000, False)):
+        kept.enter("a").of_pages["data"] = 1
+        kept.leave("a")
+        monkeypatch.setattr(store, "monotonic", lambda seconds=seconds: now + seconds)
+        assert bool(kept.enter("a").of_pages) == is_kept
+        kept.leave("a")
