@@ -55,6 +55,8 @@ def test_a_cancel_on_new_data_leaves_nothing_old_on_show(name):
     page.choice.choose(ex.load(nx.petersen_graph()))
     if name == "evolve":
         workspace.jobs.poll()  # which starts the breeding
+    elif name == "regions":
+        model._stages = []  # as before the first stage
     workspace.jobs.cancel()
     workspace.jobs.wait()
     assert (model.readiness, view.exporters()) == (Readiness.STOPPED, {})
@@ -65,7 +67,7 @@ def test_a_cancel_on_new_data_leaves_nothing_old_on_show(name):
 
 def test_a_refusal_leaves_nothing_old_on_show():
     workspace = entered("page=evolve&data=karate")
-    workspace.network.choose(ex.load(nx.path_graph(2)))
+    workspace.network.choose(ex.load(nx.empty_graph(3)))
     workspace.jobs.wait()
     assert workspace.jobs.error
     assert (workspace.evolution.readiness, workspace.evolution.run) == (Readiness.STOPPED, None)

@@ -21,6 +21,8 @@ from tests.reference import assert_spans, networks, seeds
 def opened(query):
     workspace = Workspace()
     go_to(workspace, dict(parse_qsl(query)) if isinstance(query, str) else query)
+    workspace.jobs.wait(until=lambda: workspace.page)
+    workspace.pages[workspace.page].enter()  # as the frame does
     workspace.jobs.wait()
     return workspace
 

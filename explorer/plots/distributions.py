@@ -27,7 +27,7 @@ def degree_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
         xlim=(0.9, highest),
         ylim=(0, 1.05),
         yticks=[0, 0.5, 1],
-        xlabel="degree (log scale)",
+        xlabel="degree (log)",
         ylabel="P(X ≤ degree)",
         color=palette.BEST,
         line_width=2.5,
@@ -46,7 +46,7 @@ def depth_chart(structure: Structure, peers: Sequence[Structure]) -> Any:
         ylim=(0, 1.08 * counts.max()),
         yticks=3,
         xticks=4,
-        xlabel="hops from the hub",
+        xlabel="hops to hub",
         fill_color=palette.BEST,
         line_color=palette.BEST,
     )

@@ -30,6 +30,7 @@ _PARTS = {
 }
 
 
+_SPECKS = {"size": 1, "line_color": None, "fill_alpha": 0.4}  # the nodes of a large tree
 _NEAREST_LINK = """
 const { x0, y0, x1, y1 } = links.data, { x, y } = cb_obj
 let nearest = [], least = 0.09
@@ -116,12 +117,9 @@ class EdgeFigure:
             self._targets.data = _segments(points[self._links])
             if is_small:
                 self._dots.glyph.size = 11 if count <= _MOST_DRAWN_LARGE else 7
-            else:
-                self._dots.glyph.size = 1.5
-            for part, line in self._lines.items():
-                line.glyph.line_width = _PARTS[part][1] * (1 if count <= _MOST_DRAWN_LARGE else 0.6)
-            if not is_small:
-                self._lines["tree"].glyph.line_width = 0.7
+            self._dots.glyph.update(
+                **({"line_color": "white", "fill_alpha": 1} if is_small else _SPECKS)
+            )
         for part in list(_PARTS)[1:]:
             pairs = np.array(list(edges.get(part, ())), int).reshape(-1, 2)
             if part == "tree":
@@ -129,6 +127,13 @@ class EdgeFigure:
             else:
                 tip = 15 if len(pairs) <= _MOST_ARROWS else 0
             self._edges[part].data = _segments(points[pairs], tip)
+            width = _PARTS[part][1] * (1 if count <= _MOST_DRAWN_LARGE else 0.6)
+            # Hundreds of thick lines would merge into one patch of colour.
+            crowding = min(1, (MOST_LAID_OUT / max(len(pairs), 1)) ** 0.5)
+            self._lines[part].glyph.update(
+                line_width=max(width * crowding, 0.5 if part == "tree" else 1.2),
+                line_alpha=max(crowding, 0.6),
+            )
         marks = [(node, "circle", palette.SELECTED) for node in ringed]
         if root is not None:
             marks.append((root, "square", palette.DEGREE_HUB))

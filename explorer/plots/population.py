@@ -53,5 +53,5 @@ class Population:
             drawn,
         )
         self._source.data = dict(zip(_COLUMNS, columns, strict=True))
-        self.plot.x_range.update(end=140 * mating.shares.max())
+        self.plot.x_range.update(end=165 * mating.shares.max())
         self.plot.y_range.update(start=count + 0.7, end=0.3)

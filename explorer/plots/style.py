@@ -90,7 +90,7 @@ def style_chart(plot: Any) -> None:
 
 
 def axis_label(name: str, logarithmic: bool) -> str:
-    return f"{name} (log scale)" if logarithmic else name
+    return f"{name} (log)" if logarithmic else name
 
 
 def padded_limits(low: float, high: float, logarithmic: bool) -> tuple[float, float]:

@@ -7,32 +7,34 @@ _FAULTS = """() => {
     const isShown = (element) => element.checkVisibility({ visibilityProperty: true })
     const faults = [], boxes = [], nodes = all(document.body)
 
+    // What a reader can scroll down to is not cut off. Only a file's preview may scroll across.
+    const add = ({ left, right, top, bottom }, holder, words) => {
+        let scrollsDown = false
+        for (let part = holder; part != document.body; part = above(part)) {
+            const { overflowX, overflowY } = getComputedStyle(part)
+            if (overflowX == "visible" && overflowY == "visible") continue
+            const room = part.getBoundingClientRect()
+            scrollsDown ||= /auto|scroll/.test(overflowY)
+            const isTooWide = left < room.left - 1 || right > room.right + 1
+            const isTooTall = top < room.top - 1 || bottom > room.bottom + 1
+            if (isTooWide && !part.matches(".sheet") || isTooTall && !scrollsDown)
+                faults.push(`cut off: ${words}`)
+            left = Math.max(left, room.left), right = Math.min(right, room.right)
+            top = Math.max(top, room.top), bottom = Math.min(bottom, room.bottom)
+        }
+        if (right <= left || bottom <= top) return
+        if (left < -1 || right > innerWidth + 1) faults.push(`off the screen: ${words}`)
+        boxes.push({ left, right, top, bottom, words })
+    }
+
     for (const node of nodes.filter(node => node.nodeType == Node.TEXT_NODE)) {
         const words = node.data.trim().slice(0, 40), holder = above(node)
         if (!words || holder.closest("style, script, option") || !isShown(holder)) continue
         const range = new Range()
         range.selectNode(node)
-        for (let { left, right, top, bottom } of range.getClientRects()) {
-            // A line's box reaches beyond its letters.
-            const spare = (bottom - top) / 6
-            top += spare, bottom -= spare
-            let scrollsAcross = false, scrollsDown = false
-            for (let part = holder; part != document.body; part = above(part)) {
-                const { overflowX, overflowY } = getComputedStyle(part)
-                if (overflowX == "visible" && overflowY == "visible") continue
-                const room = part.getBoundingClientRect()
-                scrollsAcross ||= /auto|scroll/.test(overflowX)
-                scrollsDown ||= /auto|scroll/.test(overflowY)
-                const isTooWide = left < room.left - 1 || right > room.right + 1
-                const isTooTall = top < room.top - 1 || bottom > room.bottom + 1
-                if (isTooWide && !part.matches(".sheet") || isTooTall && !scrollsDown)
-                    faults.push(`cut off: ${words}`)
-                left = Math.max(left, room.left), right = Math.min(right, room.right)
-                top = Math.max(top, room.top), bottom = Math.min(bottom, room.bottom)
-            }
-            if (right <= left || bottom <= top) continue
-            if (left < -1 || right > innerWidth + 1) faults.push(`off the screen: ${words}`)
-            boxes.push({ left, right, top, bottom, words })
+        for (const { left, right, top, bottom } of range.getClientRects()) {
+            const spare = (bottom - top) / 6  // a line's box reaches beyond its letters
+            add({ left, right, top: top + spare, bottom: bottom - spare }, holder, words)
         }
     }
 
@@ -46,10 +48,17 @@ _FAULTS = """() => {
 
     for (const view of Bokeh.index.all_views()) {
         if (view.model.type != "Figure" || !view.el.isConnected || !isShown(view.el)) continue
-        const { left, right, top, bottom } = view.el.getBoundingClientRect()
-        boxes.push({ left, right, top, bottom, words: "a figure" })
-        const label = view.model.left.find(axis => axis.visible)?.axis_label
-        if (label && view.frame.bbox.height < LEAST) faults.push(`a low chart: ${label}`)
+        add(view.el.getBoundingClientRect(), view.el, "a figure")
+        const frame = view.frame.bbox, whole = view.bbox
+        for (const [axes, middle, length] of [
+            [view.model.left, frame.vcenter, whole.height],
+            [view.model.below, frame.hcenter, whole.width],
+        ]) for (const axis of axes.filter(axis => axis.visible && axis.axis_label)) {
+            pen.font = `${axis.axis_label_text_font_size} ${axis.axis_label_text_font}`
+            const half = pen.measureText(axis.axis_label).width / 2
+            if (half > Math.min(middle, length - middle)) faults.push(`cut off: ${axis.axis_label}`)
+            if (frame.height < LEAST) faults.push(`a low chart: ${axis.axis_label}`)
+        }
     }
 
     boxes.forEach((one, at) => boxes.slice(0, at).forEach(other => {
@@ -58,7 +67,7 @@ _FAULTS = """() => {
         if (across > 2 && down > 2) faults.push(`overlap: ${other.words} / ${one.words}`)
     }))
     return [...new Set(faults)]
-}""".replace("LEAST", "90")
+}""".replace("LEAST", "100")
 
 
 def faults(page):

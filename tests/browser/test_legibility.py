@@ -45,10 +45,10 @@ def test_no_text_is_cut_off_or_covered(app, visit, name):
     visitor.page.set_viewport_size({"width": 1024, "height": 768})
     visitor.sees(words)
     found = {}
-    for button, words in {"": words, **buttons}.items():
+    for button, answer in {"": words, **buttons}.items():
         if button:
             visitor.click(button)
-            visitor.sees(words)
+            visitor.sees(answer)
         for theme in ("first", "second"):
             found[button, theme] = faults(visitor.page)
             visitor.page.get_by_title("Dark theme").click()

@@ -111,7 +111,7 @@ def test_a_mating(lab):
             parent = np.array(
                 lab.python(f"view.state.traced.mating.scenes[{move}].sides[{side}].parent.tolist()")
             )
-            x = np.array(lab.python(f"view.state.traced.points[{side}][:, 0].tolist()"))
+            x = np.array(lab.python(f"view.state.traced.points[{move}][{side}][:, 0].tolist()"))
             draws(lab, "x1", x[parent[parent >= 0]])
 
     lab.show('ex.view_mating(ex.evolve(ex.load("florentine"), method="paper"))', "Mate A")

@@ -80,8 +80,17 @@ def figure_pane(plot: Any = None, **layout: Any) -> Any:
 def side_column(*parts: Any) -> Any:
     """What stands to the right of a page's main picture."""
     return pn.Column(
-        *parts, sizing_mode="stretch_both", styles={"flex": "0 0 41%"}, min_width=0, min_height=0
+        *parts,
+        sizing_mode="stretch_both",
+        styles={"flex": "0 0 max(41%, min(470px, 47%))"},
+        min_width=0,
+        min_height=0,
     )
+
+
+def pixels_for(text: str) -> int:
+    """About how wide a text is in a field."""
+    return round(7.5 * len(text))
 
 
 def select(label: str, options: Any, width: int, **params: Any) -> Any:
@@ -122,11 +131,15 @@ def colour_choice() -> Any:
 
 def data_select(label: str, choice: DataChoice) -> Any:
     """A list of data sets, which follows a choice both ways."""
-    widget = select(label, choice.options(), 205, value=choice.source)
+    widget = select(label, {}, 170)
 
     def follow(*_: Any) -> None:
-        widget.param.update(options=choice.options(), value=choice.source)
+        options = choice.options()
+        shown = next(text for text, source in options.items() if source == choice.source)
+        width = min(max(170, pixels_for(shown) + 55), 380)
+        widget.param.update(options=options, value=choice.source, width=width)
 
+    follow()
     on_input(widget, lambda: choice.source, lambda source: setattr(choice, "source", source))
     choice.param.watch(follow, ["source", "dataset", "offered"])
     return widget

@@ -162,8 +162,10 @@ class Evolution(Model):
         theirs, own = self._rival.settings, self.settings.describe()
         if theirs.method == self.settings.method:
             values = {n: value for n, value in theirs.describe().items() if value != own[n]}
-        else:
+        elif self.rival == PINNED:
             values = theirs.changes()
+        else:
+            return self.rival
         return f"{self.rival} ({settings_text(values) or 'the same as these'})"
 
     def rival_curve(self) -> list[float]:

@@ -6,10 +6,8 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 from explorer.declaring import Setting, declared
 from explorer.errors import ExplorerError
-from explorer.ui.common.controls import number, on_value, select
+from explorer.ui.common.controls import number, on_value, pixels_for, select
 from explorer.ui.common.jobs import Jobs
-
-_PIXELS_A_LETTER = 7.5
 
 
 class Changeable(Protocol):
@@ -85,10 +83,8 @@ def _options(own: Setting) -> dict[str, Any]:
 
 def _control(own: Setting) -> Any:
     if own.kind in (int, float):
-        return number(own.label, own.kind(own.low), max(70, _pixels(own.label) + 20))
+        return number(own.label, own.kind(own.low), max(70, pixels_for(own.label) + 20))
     options = _options(own)
-    return select(own.label, options, max(_pixels(own.label) + 20, max(map(_pixels, options)) + 55))
-
-
-def _pixels(text: str) -> int:
-    return round(_PIXELS_A_LETTER * len(text))
+    return select(
+        own.label, options, max(pixels_for(own.label) + 20, max(map(pixels_for, options)) + 55)
+    )

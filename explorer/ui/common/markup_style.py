@@ -9,12 +9,14 @@ _INK, _GRID, _BEST, _PAPER = map(themed, (palette.INK, palette.GRID, palette.BES
 STYLE = f"""
 :host > div {{ font-family: {FONT}; font-size: {sized(13.5)}; line-height: 1.35;
   color: {themed(palette.MUTED)}; }}
-h2 {{ margin: 0; font-size: {sized(18)}; font-weight: 700; color: {_INK}; }}
-h2 span {{ font-weight: 400; }}
+h2 {{ margin: 0; font-size: {sized(18)}; font-weight: 700; color: {_INK};
+  overflow-wrap: anywhere; }}
+h2 span {{ display: inline-block; font-size: {sized(15)}; font-weight: 400; }}
 b {{ color: {_INK}; }}
 .line {{ white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }}
 .keys {{ display: flex; flex-wrap: wrap; gap: 2px 16px; }}
-.keys > span {{ display: inline-flex; align-items: center; gap: 5px; white-space: nowrap; }}
+.keys > span {{ display: inline-flex; align-items: center; gap: 5px; }}
+.keys svg, .keys .scale {{ flex: none; }}
 .facts {{ display: grid; grid-template-columns: repeat(6, auto); gap: 0 8px;
   container-type: inline-size; }}
 .facts span {{ font-size: min({sized(12)}, 3.1cqw); }}
@@ -55,6 +57,7 @@ h1 {{ margin: 0 14px 0 20px; font-size: 21px; }}
 .tabs button {{ height: 48px; padding: 2px 10px 0; font-size: 16px; color: #ffffffd8;
   border-bottom: 3px solid transparent; text-decoration: none; }}
 @media (max-width: 1250px) {{ h1 {{ display: none; }} .tabs button {{ padding-inline: 9px; }} }}
+@media (max-width: 1250px) {{ h2 + div, .keys {{ font-size: min({sized(13.5)}, 15px); }} }}
 .tabs :is(:hover, [aria-selected=true]) {{ color: white; }}
 .tabs [aria-selected=true] {{ border-color: white; }}
 .tool {{ margin-right: 2px; padding: 6px 7px; font-size: 15.5px; color: white; border-radius: 6px;
@@ -67,6 +70,12 @@ h1 {{ margin: 0 14px 0 20px; font-size: 21px; }}
   border-radius: 8px; box-shadow: 0 4px 18px #0006; }}
 .popup td + td {{ padding-left: 12px; text-align: left; }}
 .popup .chip {{ margin: 0 2px; padding: 0 9px; }}
+.provenance {{ position: relative; font-size: 12px; overflow-wrap: anywhere; }}
+.provenance .popup {{ left: 0; bottom: 100%; max-height: 50vh; overflow-y: auto; font-size: 14px;
+  white-space: normal; }}
+summary {{ cursor: pointer; }}
+.results {{ container-type: inline-size; }}
+.results table {{ font-size: min({sized(13.5)}, 3.5cqw); }}
 .chip-popup {{ bottom: 100%; }}
 progress {{ height: 8px; border: 0; background: {_GRID}; }}
 progress::-webkit-progress-bar {{ background: {_GRID}; }}
@@ -84,7 +93,8 @@ p, ul {{ margin: 6px 0; overflow-wrap: anywhere; }}
   border-radius: 8px; }}
 :is(.sheet, .results) :is(th, td) {{ padding: 1px 14px 1px 0; font-size: inherit; text-align: left;
   color: {_INK}; border-bottom: 1px solid {_GRID}; }}
-:is(.sheet, .results) th {{ font-weight: 700; }}
+:is(.sheet, .results) th {{ font-weight: 700; white-space: normal; }}
+.results :is(th, td) {{ padding-right: 8px; }}
 .list td {{ padding: 5px 8px; border-bottom: 1px solid {_GRID}; overflow-wrap: anywhere; }}
 .list b {{ font-weight: 400; }}
 .chosen {{ background: #56b4e922; }}

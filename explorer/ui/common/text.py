@@ -12,6 +12,8 @@ from explorer.reading.catalogue.entries import label_of
 from explorer.ui.common.markup_style import STYLE
 from explorer.ui.common.updates import batched
 
+_MOST_LETTERS = 330  # two lines on a small screen
+
 
 class Markup(JSComponent):
     """Markup that the package wrote itself.
@@ -86,19 +88,18 @@ def counted(count: int, noun: str) -> str:
 
 def heading(title: str, detail: str = "", sentence: str = "") -> str:
     """A picture's title, with one plain sentence on how to read it."""
-    markup = f'<h2 class="line">{escape(title)} <span>{escape(detail)}</span></h2>'
+    markup = f"<h2>{escape(title)} <span>{escape(detail)}</span></h2>"
     return markup + (f"<div>{escape(sentence)}</div>" if sentence else "")
 
 
 def provenance(dataset: Dataset, counts: str, notes: Iterable[str]) -> str:
-    """One line on the data, with all of its notes when pointed at."""
-    line = escape(
-        " ".join(
-            [
-                f"{label_of(dataset)}: {counts}.",
-                *([f"Data: {dataset.credit}."] if dataset.credit else []),
-                *notes,
-            ]
-        )
+    """A line on the data. Where its notes would make it long, they unfold on a click."""
+    line, more = f"{label_of(dataset)}: {counts}.", " ".join(notes)
+    if dataset.credit:
+        line += f" Data: {dataset.credit}."
+    if len(line) + len(more) < _MOST_LETTERS:
+        return f'<div class="provenance">{escape(line)} {escape(more)}</div>'
+    return (
+        f'<details class="provenance"><summary>{escape(line)} <u>Notes</u></summary>'
+        f'<div class="popup">{escape(more)}</div></details>'
     )
-    return f'<div class="line" style="font-size: 12px" title="{line}">{line}</div>'

@@ -82,7 +82,7 @@ class _SlotView:
             toolbar(self._run, self._generation, self._rank),
             figure_pane(self.figure.plot, min_height=180),
             self._facts,
-            pn.Row(*self._charts, height=150, sizing_mode="stretch_width", margin=(4, 10, 0, 0)),
+            pn.Row(*self._charts, height=165, sizing_mode="stretch_width", margin=(4, 10, 0, 0)),
             sizing_mode="stretch_both",
             min_width=0,
         )

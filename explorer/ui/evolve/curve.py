@@ -9,6 +9,7 @@ from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.text import Markup, heading
 
+_LEAST_HEIGHT = 170
 _MEANING = {
     STRETCH: "How many times longer paths are in the tree.",
     LOCAL_FITNESS: "How often the tree hints at a shortest path.",
@@ -20,11 +21,13 @@ class Curve:
     def __init__(self, criterion: Criterion) -> None:
         self.criterion, self.label = criterion, criterion.label
         # An axis label would be typeset if it held "$$", and a user names a custom criterion.
-        axis = self.label.lower() if criterion in _MEANING else "score"
+        axis = self.label.lower().split()[-1] if criterion in _MEANING else "score"
         self._trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
         self.plot, self._title = self._trajectory.plot, Markup()
-        plot = figure_pane(self.plot)
-        self.panel = pn.Column(self._title, plot, sizing_mode="stretch_both", min_height=130)
+        chart = pn.Column(
+            figure_pane(self.plot), sizing_mode="stretch_both", min_height=_LEAST_HEIGHT
+        )
+        self.parts = self._title, chart
 
     def show(self, evolution: Evolution) -> None:
         criterion, timeline = self.criterion, evolution.timeline

@@ -54,7 +54,9 @@ class EvolveView(pn.viewable.Viewer):
         self._transport = Transport(evolution.timeline, "Generation", evolution.restart)
         self._tree = TreeView(jobs)
         self._curves: list[Curve] = []
-        self._curve_column = pn.Column(sizing_mode="stretch_both")
+        self._curve_column = pn.Column(
+            sizing_mode="stretch_both", min_height=0, styles={"overflow": "hidden auto"}
+        )
         self._provenance, self._legend = Markup(), Markup()
         self._toolbar = toolbar(
             *leading,
@@ -127,7 +129,7 @@ class EvolveView(pn.viewable.Viewer):
         self._legend.object = legend(self._keys())
         if tuple(curve.criterion for curve in self._curves) != criteria:
             self._curves = [Curve(criterion) for criterion in criteria]
-            self._curve_column.objects = [curve.panel for curve in self._curves]
+            self._curve_column.objects = [part for curve in self._curves for part in curve.parts]
         for curve in self._curves:
             curve.show(self._evolution)
 

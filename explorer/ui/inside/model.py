@@ -8,7 +8,8 @@ import param
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
-from explorer.data.network import MAX_EXACT_NODES
+from explorer.data.network import MAX_EXACT_NODES, Network
+from explorer.data.shape import edges_of
 from explorer.errors import ExplorerError
 from explorer.plots.edge_figure import MOST_LAID_OUT
 from explorer.plots.network_layout import network_layout
@@ -16,19 +17,22 @@ from explorer.plots.tree_figure import Drawing
 from explorer.trees.evolution import breed
 from explorer.trees.mating import Mating, pair_count, trace_mating
 from explorer.trees.settings import Settings
+from explorer.trees.tree import Tree
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
 from explorer.ui.common.readiness import Model, Readiness
 from explorer.ui.common.timeline import Timeline
 
+_MOST_NEW_EDGES = 20
+
 
 class Traced(NamedTuple):
-    """A mating, and where the nodes of each mate are drawn."""
+    """A mating, and where the nodes of each mate are drawn in each scene."""
 
     dataset: Dataset
     settings: Settings
     mating: Mating
-    points: list[Array]
+    points: list[list[Array]]
 
 
 class Inside(Model):
@@ -37,6 +41,7 @@ class Inside(Model):
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
         self._jobs, self.timeline = jobs, Timeline(speed=0.5)
+        self._asked: tuple[Dataset, Settings, int] | None = None
         self._again: Callable[[], object] = bool
         jobs.on_poll(self._tick)
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
@@ -59,7 +64,14 @@ class Inside(Model):
         move: int | None = None,
     ) -> None:
         """Follow a pair whose children join a generation, or the last if the run ends before."""
-        old = self.traced
+        is_under_way = self._jobs.is_running(self) and self._asked == (
+            dataset,
+            settings,
+            generation,
+        )
+        if is_under_way and pair is None and move is None:
+            return
+        old, self._asked = self.traced, (dataset, settings, generation)
         known = None
         if old and (old.dataset, old.settings, self.generation) == (dataset, settings, generation):
             known = old.mating.parents
@@ -90,10 +102,7 @@ class Inside(Model):
             if parents is None:
                 raise ExplorerError("This run has no generation after its start.")
             mating = trace_mating(parents, settings, pair and min(pair, pair_count(settings) - 1))
-            if network.node_count <= MOST_LAID_OUT:
-                return Traced(dataset, settings, mating, [network_layout(network)] * 2)
-            points = [Drawing.of(parents.population[rank]).points for rank in mating.ranks]
-            return Traced(dataset, settings, mating, points)
+            return Traced(dataset, settings, mating, _layouts(network, mating, job))
 
         def show(traced: Traced) -> None:
             last = len(traced.mating.scenes) - 1
@@ -121,3 +130,23 @@ class Inside(Model):
         if timeline.shown != timeline.wanted:
             timeline.arrive(timeline.wanted)
         return timeline.playing
+
+
+def _layouts(network: Network, mating: Mating, job: Job) -> list[list[Array]]:
+    """A large mate is laid out anew once it has many new edges, which would fill the picture."""
+    if network.node_count <= MOST_LAID_OUT:
+        return [[network_layout(network)] * 2] * len(mating.scenes)
+    drawings: dict[int, Drawing] = {}
+    layouts = []
+    for scene in mating.scenes:
+        for at, side in enumerate(scene.sides):
+            job.report(len(layouts) / len(mating.scenes), "Drawing the mating")
+            if at not in drawings or _new_edges(side.parent, drawings[at].tree) > _MOST_NEW_EDGES:
+                drawings[at] = Drawing.of(Tree.unchecked(network, side.parent))
+        layouts.append([drawing.points for drawing in drawings.values()])
+    return layouts
+
+
+def _new_edges(parent: Array, tree: Tree) -> int:
+    children, parents = edges_of(parent).T
+    return int(((tree.parent[children] != parents) & (tree.parent[parents] != children)).sum())

@@ -91,7 +91,7 @@ class InsideView(pn.viewable.Viewer):
         self._pair.param.update(end=pair_count(settings), value=mating.pair + 1)
         self._population.show(mating, settings.elite)
         self._title.object = heading(
-            f"Parents: generation {parents.index}",
+            f"Parents: generation\N{NO-BREAK SPACE}{parents.index}",
             "",
             "The better a tree, the likelier it is to mate.",
         )
@@ -102,7 +102,11 @@ class InsideView(pn.viewable.Viewer):
             self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: rank {rank + 1}, {score}"
             edges = {"tree": edges_of(side.parent)} | side.marked
             self._figures[at].show(
-                dataset.network, points[at], edges, side.ringed, int(side.parent.argmin())
+                dataset.network,
+                points[self._inside.timeline.shown][at],
+                edges,
+                side.ringed,
+                int(side.parent.argmin()),
             )
 
     def __panel__(self) -> Any:

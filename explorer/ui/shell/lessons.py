@@ -24,7 +24,7 @@ TOUR = (
         "What happened in one generation",
         "Better trees are likelier to mate. Press Step to follow one pair: the mates exchange "
         "paths, unless that closes a cycle, and then mutate.",
-        "page=inside&data=florentine&method=paper&seed=16&generation=1",
+        "page=inside&data=florentine&method=paper&seed=22&generation=1",
     ),
     Stop(
         "Your turn",

@@ -1,0 +1,163 @@
+"""Work outlives a reload, Back and a dropped connection, and stays with its browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import Visitor
+
+FLOWS = "from,to,trips\nAnn,Bob,5\nBob,Cy,2\nCy,Di,7\nDi,Ann,1\nAnn,Cy,3\nDi,Ed,4\n"
+NOTE_SOCKETS = """window.sockets = []
+    WebSocket = class extends WebSocket {
+        constructor(...given) { super(...given); sockets.push(this) }
+    }"""
+
+
+def with_own_run(visitor, folder):
+    (folder / "mine.csv").write_text(FLOWS)
+    visitor.drop(folder / "mine.csv")
+    visitor.sees("5 nodes, 6 links")
+    visitor.click("Evolve trees")
+    visitor.sees("mine.csv: 5 nodes")
+    visitor.click("Step")
+    expect(visitor.page).to_have_url(re.compile("mine.csv.*generation=1"))
+
+
+def test_an_upload_and_its_run_survive_a_reload_and_back(app, visit, tmp_path):
+    visitor = visit(f"{app}/?page=data")
+    with_own_run(visitor, tmp_path)
+    address, drawn = visitor.page.url, visitor.columns("to_x")
+    visitor.page.reload()
+    visitor.sees("Best tree of generation 1")
+    assert visitor.columns("to_x") == drawn
+    visitor.open("Runs")
+    visitor.sees("Trees: mine.csv")
+    expect(visitor.page).to_have_url(re.compile("page=runs"))
+    visitor.page.go_back()
+    visitor.sees("Best tree of generation 1")
+    visitor.page.go_back()
+    visitor.sees("5 nodes, 6 links")
+    visitor.page.go_forward()
+    visitor.sees("Best tree of generation 1")
+
+    stranger = visitor.page.context.browser.new_context()
+    Visitor(stranger, address).sees("upload it again")
+    stranger.close()
+
+
+def test_a_dropped_connection_comes_back_by_itself(app, visit, tmp_path):
+    visitor = visit("about:blank")
+    page = visitor.page
+    page.add_init_script(NOTE_SOCKETS)
+    page.goto(f"{app}/?page=data")
+    with_own_run(visitor, tmp_path)
+    page.context.set_offline(True)
+    try:
+        page.evaluate("sockets.forEach(socket => socket.close())")
+        visitor.sees("The connection is lost")
+        page.wait_for_timeout(4000)  # long enough for the server to end the session
+    finally:
+        page.context.set_offline(False)
+    expect(page.get_by_text("The connection is lost")).to_be_hidden()
+    visitor.sees("Best tree of generation 1")
+    visitor.click("Step")
+    visitor.sees("Best tree of generation 2")
+    visitor.errors.clear()  # the browser logs each failed request
+
+
+def test_a_wrong_file_leaves_the_good_one(app, visit, tmp_path):
+    visitor = visit(f"{app}/?page=data")
+    (tmp_path / "mine.csv").write_text(FLOWS)
+    (tmp_path / "map.geojson").write_text('{"type": "Point", "coordinates": [1, 2]}')
+    visitor.drop(tmp_path / "mine.csv")
+    visitor.sees("5 nodes, 6 links")
+    visitor.drop(tmp_path / "map.geojson")
+    visitor.sees("Give it as the places")
+    visitor.sees("5 nodes, 6 links")
+    visitor.click("Dismiss")
+    visitor.click("Remove mine.csv")
+    visitor.sees("Nothing is uploaded yet")
+    visitor.click("Switch to mine.csv")
+    visitor.sees("5 nodes, 6 links")
+
+
+def test_a_link_keeps_the_move_and_the_tour(app, visit):
+    visitor = visit(f"{app}/?page=inside&data=karate&move=3&lesson=Take the tour&stop=2")
+    visitor.sees("Move 3")
+    visitor.sees("2 of 6")
+
+
+def test_a_cancel_hides_the_old_results(app, visit):
+    visitor = visit(f"{app}/?page=compare&data=karate&runs=1")
+    visitor.sees("baseline has stretch")
+    visitor.type("Runs", 50)
+    visitor.click("Evolve")
+    visitor.click("Cancel")
+    expect(visitor.page.get_by_label("Runs", exact=True)).to_have_value("1")
+    visitor.pick("Network", "Scale-free, 100,000")
+    visitor.sees("Run 1 of 1")
+    visitor.click("Cancel")
+    visitor.sees("Nothing to show yet")
+    expect(visitor.page.get_by_text("baseline has stretch")).to_be_hidden()
+
+
+def test_every_link_of_a_crowded_board_can_be_clicked(app, visit):
+    visitor = visit(f"{app}/?page=game&board=les-miserables")
+    visitor.sees("Your tree after 0 swaps")
+    visitor.page.wait_for_timeout(1000)
+    # For each link, the screen point on it that is furthest from all others.
+    spots = visitor.page.evaluate(
+        """() => {
+        const view = [...Bokeh.index.all_views()].find(view => view.model.match_aspect)
+        const { data } = view.model.renderers.at(-1).data_source, { x_scale, y_scale } = view.frame
+        const box = view.el.getBoundingClientRect(), shares = [...Array(99).keys()]
+        const along = [...data.x0].map((x0, at) => shares.map(share => [
+            box.x + x_scale.compute(x0 + (data.x1[at] - x0) * (share + 1) / 100),
+            box.y + y_scale.compute(data.y0[at] + (data.y1[at] - data.y0[at]) * (share + 1) / 100),
+        ]))
+        return along.map(own => {
+            const others = along.filter(other => other != own).flat()
+            const room = ([x, y]) => Math.min(...others.map(([a, b]) => Math.hypot(a - x, b - y)))
+            return own.map(spot => [room(spot), ...spot]).sort((a, b) => b[0] - a[0])[0]
+        })
+    }"""
+    )
+    assert min(room for room, _, _ in spots) > 6
+    pointed = """() => [...Bokeh.index.all_views()].find(view => view.model.match_aspect)
+        .model.renderers.at(-1).view.filter.indices"""
+    for at, (_, x, y) in enumerate(spots):
+        visitor.page.mouse.move(x, y)
+        visitor.page.wait_for_function(f"({pointed})()[0] === {at}", timeout=10_000)
+    visitor.page.mouse.click(x, y)
+    expect(visitor.button("Undo")).to_be_enabled()
+
+
+def test_drilling_moves_a_map_that_was_panned(app, visit):
+    visitor = visit(f"{app}/?page=regions&data=us-state-flights&effort=0.1")
+    expect(visitor.button("End")).to_be_disabled()
+    visitor.page.wait_for_timeout(1000)
+    x, y = visitor.spot("Colorado")
+    visitor.page.mouse.move(x, y)
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(x + 40, y + 10, steps=5)
+    visitor.page.mouse.up()
+    visitor.page.wait_for_timeout(600)
+    before = visitor.spot("Texas")[0] - visitor.spot("Colorado")[0]
+    visitor.page.mouse.click(*visitor.spot("Texas"))
+    visitor.sees("One region in")
+    visitor.page.wait_for_timeout(1000)
+    assert visitor.spot("Texas")[0] - visitor.spot("Colorado")[0] > 1.2 * before
+
+
+def test_a_click_on_a_neighbour_is_a_step_and_name_boxes_follow_the_route(app, visit):
+    query = "page=navigate&data=florentine&from=Pazzi&to=Strozzi&guide=baseline&panel=own_search"
+    visitor = visit(f"{app}/?{query}")
+    visitor.sees("Click your way to")
+    visitor.page.wait_for_timeout(1000)
+    visitor.page.mouse.click(*visitor.spot("Salviati"))
+    visitor.sees("Pazzi → Salviati")
+    box = visitor.page.get_by_label("To", exact=True)
+    box.fill("Nobody")
+    visitor.sees("No such name")
+    box.blur()
+    expect(box).to_have_value("Strozzi")
