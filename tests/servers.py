@@ -41,8 +41,7 @@ def file_server(files, cut_off=False):
 @contextmanager
 def running(arguments, log, cwd=None, python=sys.executable, **environment):
     """Run `python -m ...` with a free `--port`, and yield its address. None unsets a variable."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with file_server({}) as (proxy, _), log.open("w") as output:
         variables = os.environ | {"https_proxy": proxy, "no_proxy": "127.0.0.1"} | environment
         process = subprocess.Popen(
@@ -58,6 +57,30 @@ def running(arguments, log, cwd=None, python=sys.executable, **environment):
         finally:
             process.terminate()
             process.wait(30)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def nginx(program, folder, port, location):
+    """Run nginx on loopback with one `location` block, and all its files in `folder`."""
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    temporary = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid nginx.pid; events {}"
+        f"http {{ access_log off; {temporary} server {{ listen 127.0.0.1:{port}; {location} }} }}"
+    )
+    log = folder / "nginx.log"
+    process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", log])
+    try:
+        _wait_for(port, process, log)
+        yield
+    finally:
+        process.terminate()
+        process.wait(30)
 
 
 def _wait_for(port, process, log):

@@ -1,24 +1,97 @@
 import asyncio
+import json
 from http.cookiejar import CookieJar
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from weakref import WeakSet
 
 import panel as pn
+import pytest
+from bokeh.server.util import check_allowlist, create_hosts_allowlist
 from tornado.ioloop import IOLoop
 
+from explorer.cli.origins import allowed_origins
+from explorer.cli.passwords import Passwords
 from explorer.cli.tuning import let_closed_tabs_go
+from explorer.errors import ExplorerError
 from explorer.main import build_page
 from tests.servers import SERVE, running
 from tests.tabs import Tab
 
 
 def test_a_password_keeps_others_out(tmp_path):
-    with running([*SERVE, "--basic-auth", "otter"], tmp_path / "log") as url:
+    with running([*SERVE, "--basic-auth", "otter", "--prefix", "/a/b"], tmp_path / "log") as url:
+        url += "/a/b"
         visitor = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
         assert "/login" in visitor.open(url).url
         assert "/login" in visitor.open(f"{url}/login", b"username=a&password=seal").url
-        page = visitor.open(f"{url}/login", b"username=a&password=otter")
+        page = visitor.open(f"{url}/login", b"password=otter")
         assert "/login" not in page.url and b"<title>Hierarchy Explorer" in page.read()
+        assert "/login" in visitor.open(f"{url}/logout").url
+        assert "/login" in visitor.open(url).url
+
+
+@pytest.mark.parametrize(
+    ("given", "content", "cause"),
+    [
+        ("user.json", "{}", "no file 'user.json'"),
+        ("users.jsno", "{}", "no file"),
+        ("class/users", "{}", "no file"),
+        ("users.json", '{"ada": "otter",}', "cannot be read"),
+        ("users.json", '["otter"]', "holds no names"),
+        ("users.json", "{}", "holds no names"),
+        ("users.json", '{"ada": 1234}', "'ada' needs"),
+        ("users.json", '{"ada": ""}', "'ada' needs"),
+        ("", "{}", "needs a password"),
+    ],
+)
+def test_a_bad_file_of_passwords_is_refused(tmp_path, monkeypatch, write, given, content, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "class").mkdir()
+    write(content, "users.json")
+    with pytest.raises(ExplorerError, match=cause):
+        Passwords(given)
+
+
+@pytest.mark.parametrize("password", ["sea.otter", "k3/Zq+w=", "~otter", "Köln ", "o" * 300])
+def test_other_words_are_passwords(password):
+    assert Passwords(password).admit("", password)
+    assert not Passwords(password).admit("", password[:-1])
+
+
+def test_names_can_be_added_while_serving(write):
+    file = write(json.dumps({"ada": "otter"}).encode("utf-8-sig"), "users.json")
+    passwords = Passwords(str(file))
+    assert not passwords.admit("bo", "otter") and not passwords.admit("ada", str(file))
+    file.write_text('{"ada": "otter", ')
+    assert passwords.admit("ada", "otter")
+    file.write_text('{"ada": "otter", "bo": "seal"}')
+    assert passwords.admit("bo", "seal")
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [
+        ("Laptop.Local:5006", "laptop.local:5006"),
+        ("laptop", "laptop:5006"),
+        ("maps.example.org", "maps.example.org"),
+        ("maps.example.org:443", "maps.example.org"),
+        ("HTTPS://Maps.example.org/explorer/", "maps.example.org"),
+        ("https://maps.example.org:8443", "maps.example.org:8443"),
+        ("*.example.org:5006", "maps.example.org:5006"),
+        ("köln.example", "xn--kln-sna.example"),
+    ],
+)
+def test_an_origin_is_allowed_as_browsers_send_it(given, sent):
+    allowed = create_hosts_allowlist(allowed_origins(given, 5006), 5006)
+    assert check_allowlist(sent, allowed)
+    assert not check_allowlist("other.example", allowed)
+    assert not check_allowlist(sent.partition(":")[0] + ":9", allowed)
+
+
+@pytest.mark.parametrize("given", ["", "host:port", "host:99999", "a,b", "ftp://host", "[::1]:80"])
+def test_what_is_no_origin_is_refused(given):
+    with pytest.raises(ExplorerError, match="--allow-origin takes"):
+        allowed_origins(given, 5006)
 
 
 def test_tabs_that_play_at_once_see_only_their_own_runs(tmp_path):

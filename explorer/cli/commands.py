@@ -42,6 +42,7 @@ def serve(arguments: Namespace) -> None:
         arguments.allow_origin,
         arguments.basic_auth,
         not arguments.no_browser,
+        arguments.prefix,
     )
 
 

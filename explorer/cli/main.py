@@ -1,12 +1,12 @@
 """The entry point: run a command, and turn a refusal into one message."""
 
-import shlex
 import sys
 from collections.abc import Sequence
 
 from explorer.cli.parser import build_parser
 from explorer.cli.warming import warm_up
 from explorer.errors import ExplorerError, Undecided
+from explorer.exports.quoting import Shell, shell_line
 from explorer.reading.options import as_arguments
 
 
@@ -43,8 +43,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _with_examples(question: Undecided) -> str:
     """The first answer of each kind, as it is typed."""
     kinds = {answer.options[0][0]: answer for answer in reversed(question.answers)}
+    shell: Shell = "cmd" if sys.platform == "win32" else "posix"
     examples = [
-        shlex.join(word for option in answer.options for word in as_arguments(*option))
+        shell_line((word for option in answer.options for word in as_arguments(*option)), shell)
         for answer in question.answers
         if answer in kinds.values()
     ]

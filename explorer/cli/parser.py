@@ -88,8 +88,10 @@ def _serve(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=int, help="default: 5006, or a free one if that is taken")
     add("--address", default="127.0.0.1", help="default: 127.0.0.1, this machine alone")
-    add("--allow-origin", action="append", default=[], metavar="HOST:PORT",
-        help="a name by which other machines reach the app")  # fmt: skip
+    add("--allow-origin", action="append", default=[], metavar="ADDRESS",
+        help="what visitors type, such as HOST:PORT or https://HOST; repeatable")  # fmt: skip
+    add("--prefix", default="", metavar="PATH",
+        help="serve under this path, for a proxy that passes its own path on")  # fmt: skip
     add("--basic-auth", metavar="PASSWORD",
         help="ask for this password, or for one in this JSON file of names")  # fmt: skip
     add("--no-browser", action="store_true", help="do not open a browser")

@@ -1,9 +1,9 @@
 """The Python and the command that make a result again."""
 
-import shlex
 from typing import Any
 
 from explorer.data.dataset import Recipe
+from explorer.exports.quoting import Shell, shell_line
 from explorer.reading.options import as_arguments
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import CRITERIA
@@ -35,8 +35,8 @@ def python_for(result: Run | Hierarchy, k: int = 5) -> str:
     return "\n".join(lines)
 
 
-def command_for(result: Run | Hierarchy, k: int = 5) -> str | None:
-    """Quoted for a POSIX shell; None if the result needs an object that only Python can give."""
+def command_for(result: Run | Hierarchy, k: int = 5, shell: Shell = "posix") -> str | None:
+    """The command line, or None if the result needs an object that only Python can give."""
     recipe: Recipe | None = result.dataset.recipe
     settings = _unusual_settings(result)
     if recipe is None or any(isinstance(value, _Code) for value in settings.values()):
@@ -48,7 +48,7 @@ def command_for(result: Run | Hierarchy, k: int = 5) -> str | None:
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
     for name, value in [*recipe.options, *samples, *settings.items()]:
         words += as_arguments(name, value)
-    return shlex.join([*words, "--out", "results"])
+    return shell_line([*words, "--out", "results"], shell)
 
 
 def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:
