@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
     from explorer.regions.partitions import modularity_section, region_table, who_moved
+    from explorer.stopping import Stop, Stopped
     from explorer.studies.findings import findings
     from explorer.trees.comparison import good_bad_ugly
     from explorer.trees.criteria import Criterion
@@ -35,6 +36,8 @@ __all__ = [
     "ExplorerError",
     "Hierarchy",
     "Run",
+    "Stop",
+    "Stopped",
     "Tree",
     "at_hand",
     "baseline",
@@ -69,6 +72,8 @@ _HOMES = {
     "ExplorerError": "errors",
     "Hierarchy": "regions.hierarchy",
     "Run": "trees.run",
+    "Stop": "stopping",
+    "Stopped": "stopping",
     "Tree": "trees.tree",
     "at_hand": "reading.catalogue.entries",
     "baseline": "trees.run",

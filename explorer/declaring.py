@@ -73,7 +73,11 @@ class Setting:
         """Return the value as a plain one of the right kind, or refuse it."""
         if self.is_repeatable:
             is_one = isinstance(value, str) or not hasattr(value, "__iter__")
-            return tuple(dict.fromkeys(map(str, [value] if is_one else value)))
+            values = [value] if is_one else value
+            return tuple(dict.fromkeys(self._checked_one(name, one) for one in values))
+        return self._checked_one(name, value)
+
+    def _checked_one(self, name: str, value: Any) -> Any:
         if self.kind is bool:
             if isinstance(value, str):
                 return self.parsed(name, value)
@@ -121,7 +125,7 @@ class Setting:
 
     @property
     def type_name(self) -> str:
-        kinds = [self.kind.__name__, *(["list[str]"] if self.is_repeatable else [])]
+        kinds = [self.kind.__name__, *([f"list[{self.kind.__name__}]"] if self.is_repeatable else [])]
         return " | ".join([*kinds, self.own] if self.own else kinds)
 
 

@@ -10,13 +10,10 @@ from typing import Any, TypeVar
 import param
 
 from explorer.errors import ExplorerError
-from explorer.ui.common.pool import BRIEF, LONG
+from explorer.stopping import Stop, Stopped
+from explorer.ui.common.pool import BRIEF, LONG, Task
 
 T = TypeVar("T")
-
-
-class Cancelled(Exception):
-    """Ends a job that is no longer wanted."""
 
 
 class Job:
@@ -29,15 +26,25 @@ class Job:
         self.fraction: float | None = None
         self.done, self.stopped = done, stopped
         self.started = time.monotonic()
-        self.cancelled = self.begun = self.finished = False
+        self.stop = Stop()
+        self.task: Task | None = None
+        self.begun = self.finished = False
         self.result: Any = None
         self.error: Exception | None = None
 
     def report(self, fraction: float | None = None, label: str | None = None) -> None:
-        """Say how far the work is. This is also where a cancelled job ends."""
-        if self.cancelled:
-            raise Cancelled
+        """Say how far the work is. A cancelled job ends here, or at any `checkpoint`."""
+        if self.stop.is_requested:
+            raise Stopped
         self.fraction, self.label = fraction, label or self.label
+
+    @property
+    def activity(self) -> str:
+        if self.begun:
+            return self.label
+        if self.task and self.task.lacks_memory:
+            return "Waiting for other work to free memory"
+        return "Waiting for other visitors’ work"
 
 
 class Jobs(param.Parameterized):
@@ -65,16 +72,22 @@ class Jobs(param.Parameterized):
         label: str = "",
         stopped: Callable[[], object] | None = None,
         is_brief: bool = False,
+        memory: int = 0,
     ) -> None:
         """Run `work` on the shared pool, in place of the slot's last job.
 
-        Jobs without a label are brief, and never wait for long ones.
+        Jobs without a label are brief, and never wait for long ones. `memory` is the bytes that the
+        work needs: it waits until they are free, and is refused if they never can be.
 
         `poll` later calls `done` with the result, or `stopped` after a failure or a cancel.
         """
         self.drop(slot)
         job = self._running[slot] = Job(label, done, stopped)
-        (BRIEF if is_brief or not label else LONG).submit(partial(_run, job, work))
+        pool = BRIEF if is_brief or not label else LONG
+        try:
+            job.task = pool.submit(partial(_run, job, work), memory)
+        except ExplorerError as refusal:
+            job.error, job.finished = refusal, True
         self.busy = True
 
     def is_running(self, slot: object) -> bool:
@@ -84,7 +97,9 @@ class Jobs(param.Parameterized):
         """End jobs whose results are no longer wanted."""
         for slot in slots:
             if job := self._running.pop(slot, None):
-                job.cancelled = True
+                job.stop.request()
+                if job.task:
+                    job.task.withdraw()
 
     def cancel(self) -> None:
         """End what the visitor is waiting for."""
@@ -117,8 +132,7 @@ class Jobs(param.Parameterized):
             self.param.update(activity="", fraction=None)
         elif self._reported_at < since:
             self._reported_at = now
-            activity = slow.label if slow.begun else "Waiting for other visitors’ work"
-            self.param.update(activity=activity, fraction=slow.fraction)
+            self.param.update(activity=slow.activity, fraction=slow.fraction)
         self.busy = any(wanted) or bool(self._running)
 
     def _hand_over(self, job: Job) -> None:
@@ -145,7 +159,9 @@ class Jobs(param.Parameterized):
 def _run(job: Job, work: Callable[[Job], Any]) -> None:
     job.begun = True
     try:
-        job.result = None if job.cancelled else work(job)
+        job.result = job.stop.run(work, job)
+    except Stopped:  # not kept, since its traceback holds all the work's memory
+        pass
     except Exception as error:
         job.error = error
     job.finished = True

@@ -1,30 +1,98 @@
-"""The threads that all visitors' jobs share."""
+"""The threads and the memory that all visitors' jobs share."""
 
 import os
 import threading
 from collections.abc import Callable
-from queue import SimpleQueue
+from dataclasses import dataclass
+
+from explorer.errors import ExplorerError
+from explorer.memory import GIGABYTE, memory_limit
+
+_SHARE_FOR_JOBS = 0.75  # the rest is for the process itself, and what visitors keep
+_NEGLIGIBLE = GIGABYTE // 20  # such jobs never wait for memory
+_CHANGED = threading.Condition()  # guards all pools and budgets
+
+
+@dataclass
+class Budget:
+    """Bytes that running jobs may take together."""
+
+    total: int
+    taken: int = 0
+
+
+@dataclass(eq=False)
+class Task:
+    """`work` is None once it has begun or was withdrawn."""
+
+    work: Callable[[], object] | None
+    memory: int
+    lacks_memory: bool = False
+
+    def withdraw(self) -> None:
+        """Give up its place in the queue."""
+        with _CHANGED:
+            self.work = None
+            _CHANGED.notify_all()
 
 
 class Pool:
-    """At most `size` jobs at once, in the order of their coming.
+    """At most `size` jobs at once, in the order of their coming, as far as memory allows.
 
     `ThreadPoolExecutor` would keep the process from ending until its jobs have.
     """
 
-    def __init__(self, size: int) -> None:
-        self._waiting = SimpleQueue[Callable[[], object]]()
-        self._unstarted = threading.Semaphore(size)
+    def __init__(self, size: int, budget: Budget) -> None:
+        self._budget, self._unstarted = budget, size
+        self._waiting: list[Task] = []
 
-    def submit(self, work: Callable[[], object]) -> None:
-        self._waiting.put(work)
-        if self._unstarted.acquire(blocking=False):
-            threading.Thread(target=self._serve, daemon=True).start()
+    def submit(self, work: Callable[[], object], memory: int = 0) -> Task:
+        if memory > self._budget.total:
+            raise ExplorerError(
+                f"This needs about {memory / GIGABYTE:.1f} GB of memory, and the app has "
+                f"{self._budget.total / GIGABYTE:.1f} GB for all its work. "
+                "Take a sample of the data, or use a computer with more memory."
+            )
+        task = Task(work, memory if memory > _NEGLIGIBLE else 0)
+        with _CHANGED:
+            self._waiting.append(task)
+            if self._unstarted:
+                self._unstarted -= 1
+                threading.Thread(target=self._serve, daemon=True).start()
+            _CHANGED.notify_all()
+        return task
 
     def _serve(self) -> None:
         while True:
-            self._waiting.get()()
+            self._run_next()
+
+    def _run_next(self) -> None:
+        with _CHANGED:
+            while (task := self._next()) is None:
+                _CHANGED.wait()
+            work, task.work = task.work, None
+            self._budget.taken += task.memory
+        try:
+            assert work
+            work()
+        finally:
+            with _CHANGED:
+                self._budget.taken -= task.memory
+                if task.memory:
+                    _CHANGED.notify_all()
+
+    def _next(self) -> Task | None:
+        """Only jobs that need no memory pass one that waits for it, or it might wait for ever."""
+        self._waiting = [task for task in self._waiting if task.work]
+        free = self._budget.total - self._budget.taken
+        for task in self._waiting:
+            task.lacks_memory = task.memory > free
+            if not task.lacks_memory:
+                return task
+            free = 0
+        return None
 
 
-BRIEF = Pool(max(4, os.cpu_count() or 1))
-LONG = Pool(max(4, os.cpu_count() or 1))
+BUDGET = Budget(int(_SHARE_FOR_JOBS * memory_limit()))
+BRIEF = Pool(max(4, os.cpu_count() or 1), BUDGET)
+LONG = Pool(max(4, os.cpu_count() or 1), BUDGET)
