@@ -113,7 +113,10 @@ class Setting:
         """The help as sentences, with the choices and the defaults."""
         text = f"{self.help[0].upper()}{self.help[1:]}."
         if self.choices:
-            text += f" One of {', '.join(self.choices)}."
+            # Choices such as "," and ";" are unreadable without quotes.
+            are_words = all(choice[0].isalnum() for choice in self.choices)
+            listed = self.choices if are_words else map(repr, self.choices)
+            text += f" One of {', '.join(listed)}."
         if self.is_repeatable:
             text += " It can have several values."
         if self.by_method:
@@ -125,7 +128,9 @@ class Setting:
 
     @property
     def type_name(self) -> str:
-        kinds = [self.kind.__name__, *([f"list[{self.kind.__name__}]"] if self.is_repeatable else [])]
+        kinds = [self.kind.__name__]
+        if self.is_repeatable:
+            kinds.append(f"Sequence[{self.kind.__name__}]")
         return " | ".join([*kinds, self.own] if self.own else kinds)
 
 

@@ -23,27 +23,62 @@ _MOST_TESTED_PAIRS = 30_000
 
 @takes(RegionSettings)
 def infer_regions(data: Dataset, **settings: Any) -> Hierarchy:
-    """Fit Sobolevsky's model: nested regions whose places exchange more than their sizes suggest.
+    """Find nested regions whose places exchange more than their sizes suggest.
+
+    This fits the model of Sobolevsky, "Inferring hierarchical structure of spatial and generic
+    complex networks through a modeling framework". Any flows give regions, even noise;
+    `check_regions` tells whether they are real.
 
     Parameters
     ----------
+    data : Dataset
+        The flows, from `load`.
     **settings
 
+    Returns
+    -------
+    Hierarchy
+        Its `section(k)` gives each place's region.
+
+    Examples
+    --------
     >>> import explorer as ex
-    >>> ex.infer_regions(ex.load("florentine")).section(k=5).nunique()
+    >>> data = ex.load("florentine")
+    >>> ex.infer_regions(data).section(k=5).nunique()
     5
     """
     return last_hierarchy(region_stages(data, **settings))
 
 
 def last_hierarchy(stages: Iterable[Stage]) -> Hierarchy:
-    """Follow stages to their end."""
+    """Run a search to its end, and return its hierarchy."""
     return deque(stages, maxlen=1)[0].hierarchy()
 
 
 @takes(RegionSettings)
 def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
-    """`infer_regions` step by step; the caller drives."""
+    """Run the search of `infer_regions` one step at a time.
+
+    Parameters
+    ----------
+    data : Dataset
+        The flows, from `load`.
+    **settings
+
+    Returns
+    -------
+    iterator of Stage
+        Each has `done`, the share of the work from 0 to 1, and `hierarchy()`, which builds the best
+        hierarchy so far.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> data = ex.load("florentine")
+    >>> *_, last = ex.region_stages(data)
+    >>> last.hierarchy().is_final
+    True
+    """
     chosen = RegionSettings(**settings)
     _refuse_unfit_data(require_dataset(data), chosen)
     notes = Components.of(data.flows.weights).notes(data)
@@ -56,7 +91,7 @@ def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
         notes.append("The settings of g(d) have no effect, since the fit is not spatial.")
     if chosen.method != "modular":
         return free_stages(data, chosen, tuple(notes))
-    return _tested_at_the_end(fit.modular_stages(data, chosen, tuple(notes)), data, chosen)
+    return _with_significance_test(fit.modular_stages(data, chosen, tuple(notes)), data, chosen)
 
 
 def most_places(settings: RegionSettings) -> int:
@@ -66,7 +101,9 @@ def most_places(settings: RegionSettings) -> int:
 
 def _refuse_unfit_data(data: Dataset, settings: RegionSettings) -> None:
     if len(data.names) > most_places(settings):
-        fit_name = f"{'a spatial fit by ' if settings.spatial else ''}the method {settings.method}"
+        fit_name = f"the method {settings.method}"
+        if settings.spatial:
+            fit_name = f"a spatial fit by {fit_name}"
         raise ExplorerError(
             f"{data.title} has {len(data.names):,} places; "
             f"{fit_name} is limited to {most_places(settings):,}."
@@ -79,10 +116,10 @@ def _refuse_unfit_data(data: Dataset, settings: RegionSettings) -> None:
         data.require_distances()
 
 
-def _tested_at_the_end(
+def _with_significance_test(
     stages: Iterator[Stage], data: Dataset, settings: RegionSettings
 ) -> Iterator[Stage]:
-    """Any flows give regions, even noise. Where a test costs little, say if these mean nothing."""
+    """Where a test is cheap, add a note if the regions predict no better than the baseline."""
     pairs = len(data.names) ** 2 if settings.spatial else data.flows.weights.nnz
     for stage in stages:
         if stage.done == 1 and pairs <= _MOST_TESTED_PAIRS and not shows_hierarchy(data, settings):
