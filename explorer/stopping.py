@@ -5,7 +5,7 @@ that is set; its caller then calls `checkpoint`, so that nobody sees the unfinis
 """
 
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from contextvars import ContextVar, copy_context
@@ -113,7 +113,7 @@ def interruptibly(work: Callable[[], T]) -> T:
     return outcome.result()
 
 
-def interruptible_steps(steps: Generator[T, None, None]) -> Generator[T, None, None]:
+def interruptible_steps(steps: Iterator[T]) -> Iterator[T]:
     """Take each step `interruptibly`."""
     with suppress(StopIteration):
         while True:

@@ -151,10 +151,7 @@ def test_a_full_disk_leaves_the_earlier_results(run, tmp_path, monkeypatch):
         raise OSError(28, "No space left on device", "summary.json")
 
     monkeypatch.setattr("os.fsync", fail)
-    assert (
-        "No space"
-        in run("evolve", "les-miserables", "--generations", 1, "--out", tmp_path, status=1).err
-    )
+    assert "No space" in run("evolve", "florentine", "--overwrite", "--out", tmp_path, status=1).err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
@@ -168,9 +165,3 @@ def test_the_library_loads_no_panel():
     code = "import sys, explorer as ex; ex.load, ex.evolve, ex.infer_regions"
     code += "; print('panel' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
-
-
-def test_pairs_of_an_earlier_fit_are_pointed_out(tmp_path, capsys):
-    (tmp_path / "pairs.csv").write_text("earlier")
-    assert main(["regions", "florentine", "--effort", "0.01", "--out", str(tmp_path)]) == 0
-    assert "pairs.csv is of an earlier fit" in capsys.readouterr().err

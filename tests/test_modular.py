@@ -21,6 +21,7 @@ from explorer.regions.modular.levels import levelled, merge_sums
 from explorer.regions.modular.linked import linked, parts_of, replay
 from explorer.regions.modular.moves import move_subtrees, movers_of, swept
 from explorer.regions.modular.start import agglomerate
+from explorer.stopping import stop_flag
 from tests.planted import plant, plant_trips
 from tests.reference import adjusted_rand_index, objective_value, seeds
 from tests.test_region_search import on_a_map
@@ -86,11 +87,11 @@ def test_sums_by_merge_are_those_of_the_pairs_in_view(count, seed):
 def test_a_cold_sweep_never_loses_and_a_crossover_beats_both_parents(count, seed):
     graph, rng = any_graph(count, seed)[0], np.random.default_rng(seed)
     start = levelled(graph, agglomerate(graph))
-    first, second = (swept(graph, start, np.ones(2), rng) for _ in range(2))
+    first, second = (swept(graph, start, np.ones(2), rng, stop_flag()) for _ in range(2))
     child = best_of(graph, first, second)
     assert child.likelihood >= max(first.likelihood, second.likelihood)
     assert set(clusters_of(child.parts)) <= {*clusters_of(first.parts), *clusters_of(second.parts)}
-    cooled = swept(graph, first, np.zeros(1), rng)
+    cooled = swept(graph, first, np.zeros(1), rng, stop_flag())
     assert cooled.likelihood >= first.likelihood - 1e-7 * abs(first.likelihood)
 
 
@@ -100,7 +101,9 @@ def test_replayed_moves_give_a_tree_and_those_of_one_shard_its_own(count, seed, 
     tree = levelled(graph, agglomerate(graph))
     links, moves = linked(tree.parts), []
     for movers in np.array_split(movers_of(tree, links, rng), shards):
-        moves.append(move_subtrees(graph, tree, copy := links.copy(), movers, 1.0, rng))
+        moves.append(
+            move_subtrees(graph, tree, copy := links.copy(), movers, 1.0, rng, stop_flag())
+        )
     replay(links, np.vstack(moves), np.cumsum([len(own) for own in moves]))
     replayed = set(clusters_of(parts_of(links, rng)))
     assert shards > 1 or replayed == set(clusters_of(parts_of(copy, rng)))

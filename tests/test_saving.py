@@ -66,7 +66,9 @@ def test_the_app_saves_what_is_on_show_and_plays_it_on():
     workspace.jobs.wait()
     assert workspace.evolution.run.final.index == 4
     other = Workspace()
-    other.pages["data"].model.take("links", "renamed.zip", saved_content(workspace.evolution.run).data)
+    other.pages["data"].model.take(
+        "links", "renamed.zip", saved_content(workspace.evolution.run).data
+    )
     other.jobs.wait()
     assert (other.page, other.evolution.timeline.shown) == ("evolve", 4)
     other.evolution.timeline.seek(12)
@@ -219,7 +221,7 @@ def test_the_python_and_the_command_make_the_run_again(write, tmp_path, monkeypa
         (hierarchy, "hierarchy", lambda h: h.pairs()),
     ):
         exec(python_for(result), names := {})
-        assert main(shlex.split(command_for(result))[1:]) == 0
+        assert main([*shlex.split(command_for(result))[1:], "--overwrite"]) == 0
         assert table(result).equals(table(names[variable]))
         assert table(result).equals(table(ex.reopen("results")))
     assert str(tmp_path) not in python_for(ex.evolve(ex.load(tmp_path / name), generations=0))

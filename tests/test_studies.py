@@ -21,6 +21,7 @@ from explorer.studies import published
 from explorer.studies.plans import STUDIES, plan_study
 from explorer.studies.running import run_plan
 from tests.reference import networks, seeds
+from tests.servers import running
 
 
 @pytest.fixture(scope="module")
@@ -182,6 +183,38 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(here):
         study = next(stage for stage in stages if len(stage.outcomes) == stage.total)
         assert client.run(held, workers=[survivor])[survivor] == tables[survivor]
     assert results(study.runs).equals(results(ex.study("budget", data, runs=8, **here).runs))
+
+
+@pytest.mark.parametrize("cause", ["has no workers", "was lost"])
+def test_a_cluster_that_cannot_go_on_gives_one_message(tmp_path, cause):
+    pytest.importorskip("distributed")
+    dask = ["distributed.cli.dask_scheduler", "--host", "127.0.0.1", "--no-dashboard"]
+    dask += ["--dashboard-address", "127.0.0.1:0"]
+    program = """if True:
+        import sys
+        from explorer.cli.main import main
+        from explorer.studies import cluster
+
+        def require_alive(watch, require=cluster._Watch.require_alive):
+            print("waiting", flush=True)
+            require(watch)
+
+        cluster._Watch.require_alive = require_alive
+        cluster._WORKERLESS_SECONDS = float(sys.argv[1])
+        sys.exit(main(sys.argv[2:]))
+    """
+    with running(dask, tmp_path / "log") as url:
+        words = ["study", "elite", "karate", "--runs=1", f"--out={tmp_path / 'out'}"]
+        words += ["--scheduler", url.removeprefix("http://")]
+        patience = "600" if cause == "was lost" else "0.5"
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        study = subprocess.Popen([sys.executable, "-c", program, patience, *words], **pipes)
+        assert study.stdout.readline() == "waiting\n"
+        if cause == "has no workers":
+            study.wait(60)
+    said = study.communicate(timeout=60)[1]
+    assert cause in said
+    assert (study.returncode, said.count("\n")) == (1, 1), said
 
 
 def test_a_sweep_of_the_regions_decay_makes_spatial_fits(here):

@@ -4,9 +4,10 @@ import sys
 from collections.abc import Sequence
 
 from explorer.cli.parser import build_parser
+from explorer.cli.signals import Interruptions
+from explorer.cli.telling import as_typed
 from explorer.cli.warming import warm_up
 from explorer.errors import ExplorerError, Undecided
-from explorer.exports.quoting import Shell, shell_line
 from explorer.reading.options import as_arguments
 
 
@@ -15,12 +16,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
     arguments = build_parser().parse_args(words)
+    interruptions = Interruptions()
     try:
-        if arguments.command == "serve":
-            warm_up()
-        from explorer.cli import commands  # heavy, and --help must not wait for it
+        with interruptions:
+            if arguments.command == "serve":
+                warm_up()
+            from explorer.cli import commands  # heavy, and --help must not wait for it
 
-        getattr(commands, arguments.command)(arguments)
+            getattr(commands, arguments.command)(arguments)
     except BrokenPipeError:  # the reader of the output, such as `head`, has had enough
         return 0
     except Undecided as question:
@@ -35,17 +38,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse("Compiled code cannot be kept: set NUMBA_CACHE_DIR to a writable folder.")
     except MemoryError:
         return _refuse("There is not enough memory for this data.")
-    except KeyboardInterrupt:
-        return _refuse("Interrupted.", 130)
+    except KeyboardInterrupt as interrupt:
+        return _refuse(f"Interrupted. {interrupt}".strip(), interruptions.exit_status)
     return 0
 
 
 def _with_examples(question: Undecided) -> str:
     """The first answer of each kind, as it is typed."""
     kinds = {answer.options[0][0]: answer for answer in reversed(question.answers)}
-    shell: Shell = "cmd" if sys.platform == "win32" else "posix"
     examples = [
-        shell_line((word for option in answer.options for word in as_arguments(*option)), shell)
+        as_typed(word for option in answer.options for word in as_arguments(*option))
         for answer in question.answers
         if answer in kinds.values()
     ]

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from explorer.declaring import declared
 from explorer.reading.options import ReadOptions
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.trees.settings import Settings
 
@@ -17,6 +18,7 @@ _DATA = (
 )
 
 
+_SHOWN = "the number of regions; default: the first that the run was saved with, or 5"
 _STUDIES = "final, elite, mutation, budget, sampling, criteria or optima"
 
 
@@ -68,7 +70,7 @@ def build_parser() -> argparse.ArgumentParser:
     _export(command("export", "write a table, a graph file, shapes or a picture", reads=False))
     replay = command("replay", "write one page that plays a saved run", reads=False)
     replay.add_argument("--out", type=Path, required=True, metavar="FILE.html")
-    replay.add_argument("--k", type=int, default=5, metavar="N", help="the regions to open on")
+    replay.add_argument("--k", type=int, metavar="N", help=_SHOWN)
     _study(command("study", "redo an experiment of the paper on trees", named=True))
     return parser
 
@@ -77,10 +79,10 @@ def _add_flags(parser: Any, settings: type) -> None:
     for name, own in declared(settings).items():
         if own.kind is bool:
             how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
-        elif own.is_repeatable:
-            how = {"action": "append"}
         else:
             how = {"type": own.kind, "metavar": {int: "N", float: "X"}.get(own.kind)}
+            if own.is_repeatable:
+                how["action"] = "append"
         parser.add_argument(f"--{name.replace('_', '-')}", help=own.description, **how)
 
 
@@ -99,9 +101,15 @@ def _serve(parser: argparse.ArgumentParser) -> None:
     _geography(parser)
 
 
-def _evolve(parser: argparse.ArgumentParser) -> None:
+def _folder(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    add("--overwrite", action="store_true", help="replace a different run in DIR")
+
+
+def _evolve(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _folder(parser)
     _add_flags(parser, Settings)
     add("--start-tree", type=Path, metavar="TREE", help="start from your own tree instead")
     add("--threads", type=int, metavar="N", help="default: all cores")
@@ -110,9 +118,9 @@ def _evolve(parser: argparse.ArgumentParser) -> None:
 
 def _resume(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+    _folder(parser)
     add("--generations", type=int, metavar="N", help="for trees: a higher limit")
-    add("--k", type=int, action="append", metavar="N", help="for regions; default: 5 and 12")
+    _add_flags(parser.add_argument_group("for regions, in place of the run's own"), RegionOutputs)
 
 
 def _export(parser: argparse.ArgumentParser) -> None:
@@ -125,7 +133,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
             "dendrogram, fit, linkage or pairs"
         ),
     )
-    add("--k", type=int, default=5, metavar="N", help="the number of regions; default: 5")
+    add("--k", type=int, metavar="N", help=_SHOWN)
 
 
 def _study(parser: argparse.ArgumentParser) -> None:
@@ -151,10 +159,7 @@ def _geography(parser: argparse.ArgumentParser) -> None:
 
 
 def _regions(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
-    add("--k", type=int, action="append", metavar="N", help="repeatable; default: 5 and 12")
+    _folder(parser)
+    _add_flags(parser, RegionOutputs)
     _add_flags(parser, RegionSettings)
     _geography(parser)
-    add("--check", action="store_true", help="cross-validate, and write stability.csv")
-    add("--pairs", action="store_true", help="also write pairs.csv")

@@ -17,6 +17,7 @@ from explorer.cli.tuning import tune
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.main import build_page
+from explorer.ui.common.jobs import stop_all_jobs
 
 _USUAL_PORT = 5006
 _GRACE_MILLISECONDS = 60_000  # when a class arrives at once, a tab may take this long to connect
@@ -69,6 +70,7 @@ def run_server(
         server.io_loop.run_in_executor(None, webbrowser.open, url)
     with suppress(KeyboardInterrupt):
         server.io_loop.start()
+    stop_all_jobs()
 
 
 def _checked_prefix(given: str) -> str:

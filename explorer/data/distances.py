@@ -2,7 +2,6 @@
 
 import math
 import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,7 +11,8 @@ from numba import boolean, njit
 from numba.extending import intrinsic
 
 from explorer.cached import cached, cached_once
-from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.arrays import Array, Floats, Nodes, cell_by_cell, row_blocks
+from explorer.stopping import StoppableThreads, checkpoint
 
 _BATCH = 64  # one bit of a machine word for each search
 _LONGEST_WHOLE_DIAMETER = 12  # lcm(1..12) is the last to fit in 16 bits
@@ -38,7 +38,7 @@ class Distances:
     def closeness(self) -> Floats:
         """For each node s, the sum of 1/d(s, t) over t ≠ s, scaled up from the targets."""
         reciprocal = np.append(0.0, 1.0 / np.arange(1, self.diameter + 1))
-        blocks = np.array_split(self.table, 1 + self.table.size // 2**20)
+        blocks = (self.table[rows] for rows in row_blocks(self.table))
         others = np.full(len(self.table), len(self.targets))
         others[self.targets] -= 1
         sums = np.concatenate([reciprocal[block].sum(axis=1) for block in blocks])
@@ -47,7 +47,8 @@ class Distances:
     @cached_once
     def reciprocals(self) -> Array:
         """1/d for all pairs, and 0 on the diagonal."""
-        return np.append(0.0, 1.0 / np.arange(1, self.diameter + 1)).astype(np.float32)[self.table]
+        reciprocal = np.append(0.0, 1.0 / np.arange(1, self.diameter + 1)).astype(np.float32)
+        return cell_by_cell(lambda hops: reciprocal[hops], self.table)
 
     @cached_once
     def whole_reciprocals(self) -> tuple[Array, int]:
@@ -61,13 +62,16 @@ class Distances:
         denominator = math.lcm(*range(1, self.diameter + 1))
         numerator = np.append(0, denominator // np.arange(1, self.diameter + 1))
         numerator = numerator.astype(np.uint8 if denominator < 256 else np.int16)
-        rows = [numerator[row[:source]] for source, row in enumerate(self.table)]
+        rows = []
+        for source, row in enumerate(self.table):
+            checkpoint()
+            rows.append(numerator[row[:source]])
         return np.concatenate(rows), denominator
 
 
 def hop_distances(indptr: Nodes, indices: Nodes, targets: Nodes) -> Distances:
     """Search breadth-first from each target, 64 searches at a time and on all cores."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with StoppableThreads(os.cpu_count()) as pool:
         for dtype in (np.uint8, np.uint16, np.uint32):
             table = np.zeros((len(indptr) - 1, len(targets)), dtype)
             search = partial(_search, indptr, indices, targets, table, np.iinfo(dtype).max)

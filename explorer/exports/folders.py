@@ -1,39 +1,46 @@
 """The files that the commands write into their output folder."""
 
-from collections.abc import Collection, Sequence
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from explorer.exports.region_files import pairs_table
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.exports.tree_files import edge_table
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.outputs import RegionOutputs
 from explorer.trees.run import Run
 from explorer.writing import Content, csv_content, json_content
 
+SUMMARY_NAME = "summary.json"
+RUN_NAMES = ("tree.csv", "history.csv", SUMMARY_NAME, SAVED_NAME)
+
 
 def run_files(run: Run) -> dict[str, Content]:
-    return {
-        "tree.csv": csv_content(edge_table(run.best)),
-        "history.csv": csv_content(run.history.reset_index()),
-        "summary.json": json_content(run.summary()),
-        SAVED_NAME: saved_content(run),
-    }
+    tables = {"tree.csv": edge_table(run.best), "history.csv": run.history.reset_index()}
+    return _files(run, tables, run.summary())
 
 
-def hierarchy_files(
-    hierarchy: Hierarchy, counts: Sequence[int], pairs: bool, check: Check | None
-) -> dict[str, Content]:
+def hierarchy_names(outputs: RegionOutputs) -> list[str]:
+    """The files that `hierarchy_files` will make."""
+    optional = {"pairs.csv": outputs.pairs, "stability.csv": outputs.check}
+    wanted = [name for name, is_wanted in optional.items() if is_wanted]
+    return ["regions.csv", *wanted, SUMMARY_NAME, SAVED_NAME]
+
+
+def hierarchy_files(hierarchy: Hierarchy, check: Check | None) -> dict[str, Content]:
+    """What the hierarchy's `outputs` ask for."""
+    counts = hierarchy.outputs.counts
     sections = pd.DataFrame({f"k{k}": hierarchy.section(k) for k in counts})
-    files = {"regions.csv": csv_content(sections.reset_index())}
+    tables = {"regions.csv": sections.set_axis(hierarchy.ids).reset_index()}
     given = {f"k{k}": hierarchy.attainable(k) for k in counts}
     summary = hierarchy.summary() | {"regions_given": given}
-    if pairs:
-        files["pairs.csv"] = csv_content(hierarchy.pairs())
+    if hierarchy.outputs.pairs:
+        tables["pairs.csv"] = pairs_table(hierarchy)
     if check:
         stability = pd.DataFrame({f"k{k}": check.place_stability(k) for k in counts})
-        files["stability.csv"] = csv_content(stability.reset_index())
+        tables["stability.csv"] = stability.set_axis(hierarchy.ids).reset_index()
         summary |= {
             "verdict": check.verdict,
             "suggested_k": check.suggested_k,
@@ -41,13 +48,13 @@ def hierarchy_files(
             "held_out_deviance": check.models.to_dict(),
             "by_k": check.by_k.reset_index().to_dict("records"),
         }
-    return files | {"summary.json": json_content(summary), SAVED_NAME: saved_content(hierarchy)}
+    return _files(hierarchy, tables, summary)
 
 
-def left_over(folder: Path, written: Collection[str]) -> list[str]:
-    """A notice for each optional file that an earlier fit wrote and this one did not."""
-    return [
-        f"{folder / name} is of an earlier fit, and was left as it is."
-        for name in ("pairs.csv", "stability.csv")
-        if name not in written and (folder / name).exists()
-    ]
+def _files(
+    result: Run | Hierarchy, tables: dict[str, pd.DataFrame], summary: dict[str, Any]
+) -> dict[str, Content]:
+    """The summary lists them all, which tells a run's own files from its user's."""
+    files = {name: csv_content(table) for name, table in tables.items()}
+    files[SUMMARY_NAME] = json_content(summary | {"files": [*tables, SUMMARY_NAME, SAVED_NAME]})
+    return files | {SAVED_NAME: saved_content(result)}

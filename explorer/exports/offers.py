@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from explorer.errors import ExplorerError, require_whole
+from explorer.errors import ExplorerError
 from explorer.exports import region_files, tree_files
 from explorer.exports.pictures import pictures_of
 from explorer.exports.replay import replay_content
-from explorer.exports.saved import SAVED_NAME, saved_content
+from explorer.exports.saved import SAVED_NAME, regions_to_show, saved_content
 from explorer.plots.legend import Picture
 from explorer.plots.tree_figure import Drawing
 from explorer.regions.checking import Check
@@ -36,7 +36,7 @@ _KNOWN_STEMS = frozenset((
 ))  # fmt: skip
 
 
-def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -> None:
+def export(result: Any, path: str | Path, what: str | None = None, k: int | None = None) -> None:
     """Write a result as a table, a graph file, shapes, a picture or a web page.
 
     Parameters
@@ -49,8 +49,8 @@ def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -
     what : str, optional
         Which of the result's files of that format, such as "history" or "dendrogram". By default
         it is the table or picture that the path's stem names, or the first if the stem names none.
-    k : int, default 5
-        The number of regions, for a hierarchy.
+    k : int, optional
+        The number of regions, for a hierarchy. By default the one that it was saved with, or 5.
 
     Raises
     ------
@@ -77,10 +77,10 @@ def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -
 
 
 def write_export(
-    result: Any, path: Path, what: str | None, k: int, keep: Sequence[Path] = ()
+    result: Any, path: Path, what: str | None, k: int | None, keep: Sequence[Path] = ()
 ) -> list[str]:
     """Write one file, and return any notices about it. Files in `keep` are never replaced."""
-    offers = offers_for(result, require_whole("k", k, 1))
+    offers = offers_for(result, regions_to_show(result, k))
     make_content = offers[_choose(offers, path, what)]()
     return write_files(path.parent, {path.name: make_content()}, keep)
 
@@ -191,5 +191,5 @@ def _result_offers(result: Run | Hierarchy, k: int) -> Offers:
     return {
         "summary.json": later(lambda: json_content(result.summary())),
         "replay.html": later(lambda: replay_content(result, k)),
-        SAVED_NAME: later(lambda: saved_content(result)),
+        SAVED_NAME: later(lambda: saved_content(result, k)),
     }

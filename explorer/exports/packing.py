@@ -22,6 +22,7 @@ from explorer.regions.decay import DistanceModel
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import most_places
 from explorer.regions.merges import Merges
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.trees.criteria import CRITERIA, Criterion
 from explorer.trees.evolution import Generation
@@ -221,6 +222,7 @@ def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
     arrays |= {"merges": hierarchy.merges.parts, "f": hierarchy.merges.f}
     names = ("loop_f", "objective_value", "baseline_value", "notes", "is_final")
     values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
+    values["outputs"] = vars(hierarchy.outputs)
     return values | {name: getattr(hierarchy, name) for name in names}
 
 
@@ -245,6 +247,7 @@ def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierar
         baseline_value=float(values["baseline_value"]),
         notes=tuple(map(str, values["notes"])),
         is_final=bool(values["is_final"]),
+        outputs=RegionOutputs(**values.get("outputs", {})),
     )
     if not settings.spatial:
         return hierarchy

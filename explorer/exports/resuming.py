@@ -1,5 +1,7 @@
 """Going on with a run of either kind."""
 
+from dataclasses import replace
+
 from explorer.errors import ExplorerError
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
@@ -37,8 +39,13 @@ def resume(
     """
     if isinstance(result, Run):
         return result.resumed(generations, watch)
+    refuse_generations(generations)
+    if result.is_final:
+        return result
+    finished = infer_regions(result.dataset, **result.settings.describe())
+    return replace(finished, outputs=result.outputs)
+
+
+def refuse_generations(generations: int | None) -> None:
     if generations is not None:
         raise ExplorerError("A search for regions has no generations.")
-    return (
-        result if result.is_final else infer_regions(result.dataset, **result.settings.describe())
-    )

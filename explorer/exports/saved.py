@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,11 @@ import numpy as np
 from shapely.errors import ShapelyError
 
 from explorer.data.dataset import Dataset
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, require_whole
 from explorer.exports import format_1, packing
 from explorer.reading.file import File
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.outputs import USUAL_COUNTS
 from explorer.trees.criteria import Criterion
 from explorer.trees.own_operators import Crossover, Mutation, Selection, require_operator
 from explorer.trees.run import Run
@@ -29,7 +31,7 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-def save(result: Run | Hierarchy, path: str | Path) -> None:
+def save(result: Run | Hierarchy, path: str | Path, k: int | Sequence[int] | None = None) -> None:
     """Write a run or a hierarchy to one file, with its data inside.
 
     The file is written whole or not at all. Your own criterion and operators are not saved, nor are
@@ -42,6 +44,8 @@ def save(result: Run | Hierarchy, path: str | Path) -> None:
         What to save.
     path : str or path
         The file, whose usual suffix is `.hierarchy`.
+    k : int or sequence of int, optional
+        For a hierarchy, the numbers of regions to keep as its `outputs.k`. It reopens on the first.
 
     Examples
     --------
@@ -52,10 +56,20 @@ def save(result: Run | Hierarchy, path: str | Path) -> None:
     ...     ex.save(run, f"{folder}/families.hierarchy")
     """
     target = Path(path).expanduser()
-    write_files(target.parent, {target.name: saved_content(result)})
+    write_files(target.parent, {target.name: saved_content(result, k)})
 
 
-def saved_content(result: Run | Hierarchy) -> Content:
+def regions_to_show(result: object, k: int | None = None) -> int:
+    """`k` if it is given, else the first that the result was saved with, else 5."""
+    if k is not None:
+        return require_whole("k", k, 1)
+    return result.outputs.counts[0] if isinstance(result, Hierarchy) else USUAL_COUNTS[0]
+
+
+def saved_content(result: Run | Hierarchy, k: int | Sequence[int] | None = None) -> Content:
+    """A run of trees ignores `k`."""
+    if isinstance(result, Hierarchy) and k is not None:
+        result = result.with_outputs(k=k)
     if not isinstance(result, Run | Hierarchy):
         raise TypeError(f"Cannot save a {type(result).__name__}; try explorer.export.")
     arrays: packing.Arrays = {}

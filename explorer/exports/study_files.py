@@ -1,7 +1,7 @@
 """The library's calls that run a study to its end, and write its files."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from importlib import import_module
@@ -138,11 +138,11 @@ def sweep(
 
 
 def finish(
-    plan: Plan, data: Dataset, out: str | Path | None, keep: Iterable[Path] = (), **where: Any
+    plan: Plan, data: Dataset, out: str | Path | None, keep: Sequence[Path] = (), **where: Any
 ) -> Study:
     folder = None if out is None else Path(out).expanduser()
     if folder:
-        check_folder(folder)
+        check_folder(folder, ["runs.csv", "report.html"], keep)
     with closing(run_plan(plan, data, folder, **where)) as stages:
         result = next(stages)
         done = len(result.outcomes)

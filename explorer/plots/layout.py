@@ -5,6 +5,7 @@ import numpy as np
 from explorer.data.arrays import Array, Floats
 from explorer.data.shape import Shape, subtree_sums, sums_from_root
 from explorer.plots.repulsion import repulsion
+from explorer.stopping import checkpoint
 
 _STIFFNESS = 2.5  # a spring's pull grows with this power of its length
 _DAMPING = 0.3
@@ -28,6 +29,7 @@ def tree_layout(
     earlier = None if like is None else like @ (1, 1j)  # a point is a complex number from here on
     edges = _radial_edges(shape, _sibling_angles(shape, earlier))
     for step in range(steps):
+        checkpoint()
         tension = subtree_sums(shape, repulsion(sums_from_root(shape, edges), _SOFTENING))
         rest = tension * (np.abs(tension) + 1e-12) ** (1 / stiffness - 1)
         edges += _DAMPING * min(1, 2 * (1 - step / steps)) * (rest - edges)

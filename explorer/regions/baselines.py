@@ -8,6 +8,7 @@ from explorer.data.dataset import Dataset
 from explorer.regions.expectation import Expectation
 from explorer.regions.mask import Mask
 from explorer.regions.objectives import power
+from explorer.stopping import checkpoint
 
 _MOST_ROUNDS = 500
 _SETTLED = 1e-7
@@ -35,6 +36,7 @@ def _balanced(data: Dataset, mask: Mask, left_out: sparse.csr_array) -> Expectat
 
     w_in = into / np.sqrt(into.sum())
     for _ in range(_MOST_ROUNDS):
+        checkpoint()
         w_out = out * power(in_view(w_in) - left_out @ w_in, -1)
         before, w_in = w_in, into * power(in_view(w_out) - w_out @ left_out, -1)
         if np.allclose(w_in, before, rtol=_SETTLED, atol=0):

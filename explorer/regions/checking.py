@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.modular.target import Target, refitted_under_a_tree
 from explorer.regions.partitions import adjusted_rand_index, overlaps
+from explorer.stopping import checkpoint, interruptibly
 
 _COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)
 _COUNTS_A_DECADE = (100, 125, 150, 200, 250, 300, 400, 500, 600, 800)
@@ -215,10 +217,20 @@ def check_regions(
     >>> ex.check_regions(hierarchy, folds=2).by_k.columns.tolist()
     ['held_out', 'stability']
     """
-    data, settings = hierarchy.dataset, hierarchy.settings
-    masks = fold_masks(data, require_whole("folds", folds, 2, 100), settings.seed)
+    return interruptibly(partial(_check, hierarchy, folds, on_step))
+
+
+def checkable_masks(data: Dataset, seed: int, folds: int = FOLDS) -> list[Mask]:
+    """The pairs in view in each fold. Data that cannot be checked is refused."""
+    masks = fold_masks(data, require_whole("folds", folds, 2, 100), seed)
     if len(masks) < folds:
         raise ExplorerError(f"{data.title} has too few flows to hold any out.")
+    return masks
+
+
+def _check(hierarchy: Hierarchy, folds: int, on_step: Callable[[float], object]) -> Check:
+    data, settings = hierarchy.dataset, hierarchy.settings
+    masks = checkable_masks(data, settings.seed, folds)
     gravity = None
     if settings.spatial or (data.has_distances and len(data.names) <= _MOST_GRAVITY_PLACES):
         gravity = Gravity(data, settings.decay if settings.spatial else "curve")
@@ -323,6 +335,7 @@ def _coarsest_of_the_best(by_fold: Floats, counts: Array) -> int:
 def _stability(hierarchy: Hierarchy, refits: Sequence[Merges], k: int) -> float:
     own, indices = hierarchy.merges.cut(k), []
     for other in (refit.cut(k) for refit in refits):
+        checkpoint()
         counted = (own != SET_ASIDE) & (other != SET_ASIDE)
         indices.append(adjusted_rand_index(own[counted], other[counted]) if counted.any() else 0.0)
     return float(np.mean(indices))

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.data.arrays import Array, Floats
+from explorer.data.arrays import Array, Floats, row_blocks
 from explorer.regions.objectives import Objective
+from explorer.regions.quantiles import quantiles
+from explorer.stopping import checkpoint
 
 _BINS = 12
 _LEAST_BIN = 1e-9  # a bin without flow must not make a pair impossible
@@ -25,12 +27,15 @@ class DistanceModel:
 
     @classmethod
     def of(cls, form: str, distances: Floats) -> "DistanceModel":
-        between = distances[~np.eye(len(distances), dtype=bool)]
+        everyone, blocks = np.arange(len(distances)), []
+        for rows in row_blocks(distances):
+            blocks.append(np.sort(distances[rows][everyone[rows, None] != everyone]))
+        least = min(block.min(where=block > 0, initial=np.inf) for block in blocks)
         # Places at one spot count as half as far apart as the nearest others.
-        nearest = between.min(where=between > 0, initial=np.inf) / 2 if between.any() else 1.0
-        np.maximum(between, nearest, out=between)
-        shares = np.linspace(0, 1, _BINS + 1)
-        return cls(form, np.unique(np.quantile(between, shares, overwrite_input=True)))
+        nearest = least / 2 if least < np.inf else 1.0
+        for block in blocks:
+            np.maximum(block, nearest, out=block)
+        return cls(form, np.unique(quantiles(blocks, np.linspace(0, 1, _BINS + 1))))
 
     def covariate_of(self, distances: Floats) -> Array:
         """Each distance's place along the bins, its bin, log d or d."""
@@ -66,11 +71,13 @@ class DistanceModel:
         if self.form in ("curve", "bins"):
             below = covariate.ravel().astype(np.intp)
             share, count = covariate.ravel() - below, len(parameters)
-            sums = [  # a pair between two ends counts for each by its nearness
-                np.bincount(below, terms * (1 - share), count)
-                + np.bincount(below + 1, terms * share, count + 1)[:count]
-                for terms in (pull.ravel(), mass.ravel())
-            ]
+            sums = []
+            for terms in (pull.ravel(), mass.ravel()):
+                # A pair between two ends counts for each by its nearness.
+                checkpoint()
+                lower = np.bincount(below, terms * (1 - share), count)
+                checkpoint()
+                sums.append(lower + np.bincount(below + 1, terms * share, count + 1)[:count])
             factors = np.where(sums[1] > 0, objective.best_factor(*sums), 1)
             return np.maximum(parameters * factors, _LEAST_BIN * parameters.max())
         centre = (covariate * mass).sum() / mass.sum()

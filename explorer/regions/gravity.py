@@ -14,6 +14,7 @@ from explorer.regions.expectation import Expectation
 from explorer.regions.isotonic import pooled_ratios
 from explorer.regions.mask import Mask
 from explorer.regions.objectives import POISSON
+from explorer.stopping import checkpoint
 
 _CLASSES = 4_096
 _PAIR_VISITS, _FEWEST_ROUNDS, _MOST_ROUNDS = 3e8, 20, 300
@@ -63,6 +64,7 @@ class Gravity:
 
         rounds = int(np.clip(_PAIR_VISITS / count**2, _FEWEST_ROUNDS, _MOST_ROUNDS))
         for left in reversed(range(rounds)):
+            checkpoint()
             g, before = model.values(decay, self._covariates), w_in
             g[_CLASSES] = 0
             w_out, w_in, class_mass, merge_mass = _balance(

@@ -1,7 +1,7 @@
 """A fitted hierarchy, and its sections."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, Decimal
 from numbers import Real
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from explorer.errors import ExplorerError, require_whole
 from explorer.regions.decay import DistanceModel
 from explorer.regions.expectation import Expectation
 from explorer.regions.merges import SET_ASIDE, Merges
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 
 MOST_TABLE_PLACES = 12_000  # for `distances` and `fitted`
@@ -54,6 +55,9 @@ class Hierarchy:
         Warnings about the fit, and the places that were set aside.
     is_final : bool
         False for a stage of a search that has not finished.
+    outputs : RegionOutputs
+        What was chosen when it was saved: `k`, a tuple of numbers of regions that may be empty, and
+        whether the command was to write a `check` and `pairs`.
 
     Examples
     --------
@@ -75,6 +79,28 @@ class Hierarchy:
     baseline_value: float
     notes: tuple[str, ...]
     is_final: bool = True
+    outputs: RegionOutputs = field(default_factory=RegionOutputs)
+
+    def with_outputs(self, **choices: Any) -> "Hierarchy":
+        """Copy the hierarchy with other `outputs`, which a saved run keeps.
+
+        Parameters
+        ----------
+        **choices
+            New values for `k`, `check` or `pairs`.
+
+        Returns
+        -------
+        Hierarchy
+            The same fit.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> ex.infer_regions(ex.load("florentine")).with_outputs(k=3).outputs.k
+        (3,)
+        """
+        return replace(self, outputs=replace(self.outputs, **choices))
 
     @cached
     def ids(self) -> pd.Index:

@@ -16,6 +16,7 @@ from explorer.regions.held_out import no_hierarchy_note, shows_hierarchy
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.modular import fit
 from explorer.regions.settings import RegionSettings
+from explorer.stopping import interruptible_steps, interruptibly
 
 _MOST_PLACES = {"modular": fit.MAX_PLACES, "search": search.MAX_PLACES, "paper": paper.MAX_PLACES}
 _MOST_TESTED_PAIRS = 30_000
@@ -47,7 +48,7 @@ def infer_regions(data: Dataset, **settings: Any) -> Hierarchy:
     >>> ex.infer_regions(data).section(k=5).nunique()
     5
     """
-    return last_hierarchy(region_stages(data, **settings))
+    return interruptibly(lambda: last_hierarchy(region_stages(data, **settings)))
 
 
 def last_hierarchy(stages: Iterable[Stage]) -> Hierarchy:
@@ -90,8 +91,9 @@ def region_stages(data: Dataset, **settings: Any) -> Iterator[Stage]:
     if not chosen.spatial and {"decay", "hold_decay"} & set(chosen.changes()):
         notes.append("The settings of g(d) have no effect, since the fit is not spatial.")
     if chosen.method != "modular":
-        return free_stages(data, chosen, tuple(notes))
-    return _with_significance_test(fit.modular_stages(data, chosen, tuple(notes)), data, chosen)
+        return interruptible_steps(free_stages(data, chosen, tuple(notes)))
+    stages = fit.modular_stages(data, chosen, tuple(notes))
+    return interruptible_steps(_with_significance_test(stages, data, chosen))
 
 
 def most_places(settings: RegionSettings) -> int:

@@ -5,6 +5,7 @@ from numba import njit
 
 from explorer.data.arrays import Array
 from explorer.regions.modular.graph import Graph
+from explorer.stopping import Flag, checkpoint, stop_flag
 
 _PAIRS_IN_ALL, _MOST_TRIES = 200_000, 10
 _MOST_PASSES = 30
@@ -19,7 +20,8 @@ def louvain(graph: Graph, rng: np.random.Generator) -> Array:
 def _one_try(graph: Graph, rng: np.random.Generator) -> tuple[float, Array]:
     communities, gained = np.arange(len(graph.strengths)), 0.0
     while True:
-        labels, gain = _move_nodes(graph, rng.permutation(len(graph.strengths)))
+        labels, gain = _move_nodes(graph, rng.permutation(len(graph.strengths)), stop_flag())
+        checkpoint()
         if gain == 0:
             return gained, communities
         labels = np.unique(labels, return_inverse=True)[1]
@@ -27,7 +29,7 @@ def _one_try(graph: Graph, rng: np.random.Generator) -> tuple[float, Array]:
 
 
 @njit(cache=True, nogil=True)
-def _move_nodes(graph: Graph, order: Array) -> tuple[Array, float]:
+def _move_nodes(graph: Graph, order: Array, stopping: Flag) -> tuple[Array, float]:
     """Move each node to its best community until none moves. Return those, and the gain."""
     flows, _, own = graph
     count, last = len(own), own.shape[1] - 1
@@ -58,6 +60,6 @@ def _move_nodes(graph: Graph, order: Array) -> tuple[Array, float]:
                 totals[best, column] += own[node, column]
             labels[node] = best
             gained += most - staying
-        if gained == before:
+        if gained == before or stopping[0]:
             break
     return labels, gained

@@ -1,14 +1,16 @@
 """The model m(a, b) = w_out(a) w_in(b) f(a, b) g(a, b), and the fit of its strengths w."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.arrays import Array, Floats, Nodes, cell_by_cell
 from explorer.regions.decay import DistanceModel
 from explorer.regions.objectives import Objective, power
+from explorer.stopping import Flag, checkpoint, stop_flag
 
 
 class Fit(NamedTuple):
@@ -61,13 +63,15 @@ class Problem:
         return replace(self, **{name: getattr(self, name)[block] for name in names})
 
     def with_decay(self, decay: Floats) -> "Problem":
-        g = self.distance_model.values(decay, self.covariate) if self.distance_model else 1.0
+        model = self.distance_model
+        g = cell_by_cell(partial(model.values, decay), self.covariate) if model else 1.0
         return replace(self, decay=decay, gain=self.known * g)
 
     def with_gravity(self, form: str, distances: Floats) -> "Problem":
         """Bring in distance, with g fitted as if there were no hierarchy."""
         model = DistanceModel.of(form, distances)
-        problem = replace(self, distance_model=model, covariate=model.covariate_of(distances))
+        covariate = cell_by_cell(model.covariate_of, distances)
+        problem = replace(self, distance_model=model, covariate=covariate)
         problem, w_in = problem.with_decay(model.flat()), None
         for _ in range(int(np.clip(2e8 // len(self) ** 2, 15, 100))):
             w_out, w_in = problem.fit_strengths(1.0, w_in, rounds=3)
@@ -86,6 +90,7 @@ class Problem:
 
     def fitted(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> Floats:
         """m for all pairs, given f for all pairs."""
+        checkpoint()
         fitted = self.gain * affinity
         fitted *= w_out[:, None]
         fitted *= w_in
@@ -102,17 +107,28 @@ class Problem:
         rounds: int = 2_000,
     ) -> tuple[Floats, Floats]:
         """Alternate the closed forms for w_out and w_in until they settle, and balance the two."""
+        checkpoint()
         objective = self.objective
         pull, mass = objective.terms(self.observed, self.gain * affinity)
         w_in = self.observed.sum(axis=0) if w_in is None else w_in.copy()
-        w_out = alternate(pull, mass, objective.low, objective.high, w_in, tolerance, rounds)
+        w_out = alternate(
+            pull, mass, objective.low, objective.high, w_in, tolerance, rounds, stop_flag()
+        )
+        checkpoint()
         balance = np.sqrt(w_out.sum() / w_in.sum())
         return w_out / balance, w_in * balance
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
 def alternate(
-    pull: Floats, mass: Floats, low: int, high: int, w_in: Floats, tolerance: float, rounds: int
+    pull: Floats,
+    mass: Floats,
+    low: int,
+    high: int,
+    w_in: Floats,
+    tolerance: float,
+    rounds: int,
+    stopping: Flag,
 ) -> Floats:
     """Update w_in in place, and return w_out. BLAS would round differently by thread count."""
     count = len(w_in)
@@ -136,7 +152,7 @@ def alternate(
         for b in range(count):
             before, w_in[b] = w_in[b], best_factor(column_pull[b], column_mass[b], high - low)
             settled &= abs(w_in[b] - before) <= tolerance * w_in[b]
-        if settled:
+        if settled or stopping[0]:
             break
     return w_out
 

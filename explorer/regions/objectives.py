@@ -6,7 +6,7 @@ from types import MappingProxyType
 import numpy as np
 from scipy.special import kl_div, xlogy
 
-from explorer.data.arrays import Array, Floats
+from explorer.data.arrays import Array, Floats, cell_by_cell
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,20 @@ class Objective:
         2.0
         """
         if self.low == 0:
-            return float(2 * kl_div(observed, fitted).sum())
+            return float(2 * cell_by_cell(kl_div, observed, fitted).sum())
+        return float(cell_by_cell(self._squares, observed, fitted).sum())
+
+    def _squares(self, observed: Floats, fitted: Floats) -> Floats:
         squares = (observed - fitted) ** 2
-        return float((squares * power(fitted, -1) if self.low < 0 else squares).sum())
+        return squares * power(fitted, -1) if self.low < 0 else squares
 
     def terms(self, observed: Floats, others: Floats) -> tuple[Floats, Floats]:
         """Each pair's part of the pull and of the mass, given the other factors' product q."""
-        pull = observed if self.low == 0 else observed**self.data_power * power(others, self.low)
+        pull = observed if self.low == 0 else cell_by_cell(self._pull, observed, others)
         return pull, others if self.high == 1 else others**self.high
+
+    def _pull(self, observed: Floats, others: Floats) -> Floats:
+        return observed**self.data_power * power(others, self.low)
 
     def best_factor(self, pull: Array, mass: Array) -> Floats:
         """The best x. It is 0 where the pull is 0."""

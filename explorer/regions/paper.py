@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.data.arrays import Array, Floats
 from explorer.regions.model import Fit, Problem, Step
+from explorer.stopping import checkpoint
 
 MAX_PLACES = 400
 _LEAST_GAIN = 1e-5  # a pass that gains less than this share of the objective has gained nothing
@@ -66,6 +67,7 @@ def paper_search(problem: Problem, rng: np.random.Generator) -> Iterator[Step]:
             break
         # h runs from low to high, so f from high to low.
         for level in sorted({cluster.f for cluster in top.clusters()}, reverse=True):
+            checkpoint()
             clusters = top.clusters()
             ceiling = min((c.f for c in clusters if c.f > level), default=_F_RANGE)
             floor = max((c.f for c in clusters if c.f < level), default=1 / _F_RANGE)

@@ -16,6 +16,7 @@ from explorer.data.arrays import Floats, Nodes
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import index_tree
 from explorer.regions.model import best_factor, scalar_power
+from explorer.stopping import Flag
 
 _LEAST_FACTOR = float(np.exp(-9))  # no single move draws an edge out further
 _PULL, _MASS, _PATHS = 0, 1, 2  # _PATHS: pull times path length, which only `poisson` needs
@@ -41,6 +42,7 @@ def sweep(
     high: int,
     temperature: float,
     rng: np.random.Generator,
+    stopping: Flag,
 ) -> None:
     """Move each subtree to an edge drawn in proportion to exp(−objective / temperature).
 
@@ -54,6 +56,8 @@ def sweep(
     rows, reach = np.empty((2, count)), np.empty((nodes, 2))
     root, order = preorder[0], np.arange(nodes)
     for turn in range(nodes):
+        if stopping[0]:
+            return
         pick = turn + int(rng.random() * (nodes - turn))
         top = order[pick]
         order[pick], order[turn] = order[turn], top

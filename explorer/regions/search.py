@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +11,7 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.regions.model import Fit, Problem, Step
 from explorer.regions.unrooted import Unrooted, agglomerate
+from explorer.stopping import StoppableThreads
 
 MAX_PLACES = 6_000
 
@@ -102,7 +102,7 @@ def _reheats(
         return min(chain, _cooled(chain, np.append(heat, np.zeros(each // 5 + 1)), own), key=_value)
 
     chains = [start] * _CHAINS
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with StoppableThreads(os.cpu_count()) as pool:
         for done in range(1, _ROUNDS + 1):
             seed = int(rng.integers(2**63))
             chains = sorted(pool.map(partial(cycle, seed), range(_CHAINS), chains), key=_value)

@@ -10,6 +10,7 @@ from explorer.data.arrays import Floats, Nodes
 from explorer.data.shape import centred_shape, index_tree, shape_of
 from explorer.regions.model import Fit, Problem, alternate, scalar_power
 from explorer.regions.regraft import hang_from, sweep
+from explorer.stopping import Flag, checkpoint, stop_flag
 
 _DEEPEST = 200.0  # in log f; `squared` on a long chain of places would else overflow
 
@@ -24,6 +25,7 @@ class Unrooted(NamedTuple):
 
     def affinity(self) -> Floats:
         """exp(−path length) for all pairs."""
+        checkpoint()
         closeness = np.empty((len(self.u), len(self.u)))
         _fill_affinity(self.parent, self.length, closeness)
         return closeness
@@ -32,7 +34,8 @@ class Unrooted(NamedTuple):
         """A copy after a sweep of subtree moves and a refit of u and v at each temperature."""
         copy, objective = deepcopy(self), problem.objective
         powers = objective.data_power, objective.low, objective.high
-        _sweeps(*copy, problem.observed, problem.gain, *powers, temperatures, rng)
+        _sweeps(*copy, problem.observed, problem.gain, *powers, temperatures, rng, stop_flag())
+        checkpoint()
         return copy
 
     def rooted(self, decay: Floats) -> Fit:
@@ -56,6 +59,7 @@ def agglomerate(problem: Problem, u: Floats, v: Floats) -> Unrooted:
     node, alive = np.arange(count), np.ones(count, bool)
     chain: list[int] = []
     for joined in range(count, 2 * count - 1):
+        checkpoint()
         while True:  # follow nearest neighbours until two are each other's
             chain = chain or [int(alive.argmax())]
             ratio = np.where(alive, flow[chain[-1]] / expected[chain[-1]], -1)
@@ -94,11 +98,14 @@ def _sweeps(
     high: int,
     temperatures: Floats,
     rng: np.random.Generator,
+    stopping: Flag,
 ) -> None:
     count = len(u)
     pull, mass = np.empty((count, count)), np.empty((count, count))
     for temperature in temperatures:
         for a in range(count):
+            if stopping[0]:
+                return
             for b in range(a + 1):
                 there, back = u[a] * v[b] * gain[a, b], u[b] * v[a] * gain[b, a]
                 pull[a, b] = pull[b, a] = scalar_power(observed[a, b], data_power) * scalar_power(
@@ -107,7 +114,9 @@ def _sweeps(
                 mass[a, b] = mass[b, a] = scalar_power(there, high) + scalar_power(back, high)
         root = int(rng.random() * count)
         hang_from(parent, length, root)
-        sweep(parent, length, pull, mass, low, high, temperature, rng)
+        sweep(parent, length, pull, mass, low, high, temperature, rng, stopping)
+        if stopping[0]:
+            return
         for node in range(len(parent)):  # the places' own edges go into u and v
             if parent[node] >= 0 and (node < count or parent[node] == root):
                 place = node if node < count else root
@@ -123,7 +132,7 @@ def _sweeps(
                 others = mass[a, b] * gain[a, b]
                 pull[a, b] = scalar_power(observed[a, b], data_power) * scalar_power(others, low)
                 mass[a, b] = scalar_power(others, high)
-        u[:] = alternate(pull, mass, low, high, v, 0.0, 2)
+        u[:] = alternate(pull, mass, low, high, v, 0.0, 2, stopping)
 
 
 @njit(cache=True, nogil=True)

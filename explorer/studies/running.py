@@ -15,7 +15,9 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.originals import Originals
 from explorer.display import table_html
 from explorer.errors import ExplorerError
+from explorer.stopping import checkpoint
 from explorer.studies import workers as where
+from explorer.studies.cluster import on_cluster
 from explorer.studies.journal import Journal
 from explorer.studies.plans import Plan
 from explorer.studies.trials import Outcome
@@ -211,23 +213,28 @@ def run_plan(
     if executor:
         place = where.on_executor(sent, executor)
     elif scheduler:
-        place = where.on_cluster(sent, scheduler)
+        place = on_cluster(sent, scheduler)
     else:
         place = where.in_processes(sent, workers)
     waiting, finished = list(trials.values())[::-1], SimpleQueue[Future[Outcome]]()
     submitted: set[Future[Outcome]] = set()
-    with place as submit:
+    with place as pool:
         try:
             while waiting or submitted:
                 while waiting and len(submitted) < _MOST_SUBMITTED:
-                    submitted.add(future := submit(waiting.pop()))
+                    checkpoint()
+                    submitted.add(future := pool.submit(waiting.pop()))
                     future.add_done_callback(finished.put)
-                for future in _newly_finished(finished):
+                newly_finished = _newly_finished(finished)
+                if not newly_finished:
+                    pool.require_alive()
+                for future in newly_finished:
                     submitted.remove(future)
                     done.append(future.result())
                     if journal:
                         journal.add(done[-1])
                 yield Study(plan, data, tuple(done), total)
+                checkpoint()
         except BrokenExecutor:
             raise ExplorerError(
                 "A worker was ended, perhaps because memory ran out. Finished runs are kept."

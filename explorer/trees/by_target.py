@@ -9,6 +9,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape
+from explorer.stopping import checkpoint
 
 _BLOCK = 1024  # targets per pass, so that a node's neighbours' rows stay in the cache
 _MOST_KEYS = 2**25
@@ -46,6 +47,7 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array
     keys: Array = np.empty((count + 1, block), np.int16 if narrow else np.int32)
     keys[count] = np.iinfo(keys.dtype).max  # a padding row, farther than any neighbour
     for first in range(0, len(targets), block):
+        checkpoint()
         chosen = targets[first : first + block]
         _fill_keys(shape, distances.table, first, chosen, keys)
         yield len(chosen), keys

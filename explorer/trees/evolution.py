@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
+from explorer.stopping import StoppableThreads, checkpoint
 from explorer.trees.criteria import LOCAL_FITNESS, TREE_STEP_FITNESS
 from explorer.trees.draws import stream
 from explorer.trees.local_search import improve
@@ -121,7 +121,7 @@ def breed(
         _ = network.distances.reciprocals
     is_heavy = settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
     uses_threads = is_heavy and criterion.thread_safe and threads != 1
-    with ThreadPoolExecutor(threads) as pool:
+    with StoppableThreads(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map
         generation = since or _first_generation(network, settings, mapper)
         stopping = StoppingRule(settings, bests)
@@ -137,6 +137,7 @@ def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> G
     start = _starter(network, settings)
 
     def scored(position: int) -> tuple[Tree, float]:
+        checkpoint()
         tree = start(position, stream(settings.first_seed, 0, position))
         return tree, settings.criterion(tree)
 
@@ -203,6 +204,7 @@ def mate(
     moves: list[Move] | None = None,
 ) -> list[Tree]:
     """Recombine and mutate the pair at a position. A last tree without a mate only mutates."""
+    checkpoint()
     rng = stream(settings.seed, index, position)
     pair: Sequence[Tree] = mates[position : position + 2]
     if len(pair) == 2 and callable(settings.crossover):
@@ -229,6 +231,7 @@ def improve_and_score(
     index: int, settings: Settings, child: Tree, position: int
 ) -> tuple[Tree, float]:
     """A child after any local search, and its score."""
+    checkpoint()
     if settings.local_search:
         rng = stream(settings.seed, index, position, 1)
         child = improve(child, settings.criterion, rng)

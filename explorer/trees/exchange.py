@@ -13,6 +13,7 @@ from numba import njit, uint64
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import Shape, centred_shape, index_tree, reroot
+from explorer.stopping import Flag, checkpoint, stop_flag
 from explorer.trees.tree import Tree
 
 _ROUNDING = 1e-7  # as a share of K; smaller gains are rounding errors of 32-bit weights
@@ -31,7 +32,11 @@ def anneal(tree: Tree, temperatures: Floats, rng: np.random.Generator, settle: i
     for first in range(0, len(schedule), at_once):
         parent = centred_shape(parent).parent
         steps = schedule[first : first + at_once]
-        if _sweeps(network.indptr, network.indices, weights, closeness, parent, steps, rng):
+        is_settled = _sweeps(
+            network.indptr, network.indices, weights, closeness, parent, steps, rng, stop_flag()
+        )
+        checkpoint()
+        if is_settled:
             break
     return Tree.unchecked(network, parent)
 
@@ -45,6 +50,7 @@ def _sweeps(
     parent: Nodes,
     temperatures: Floats,
     rng: np.random.Generator,
+    stopping: Flag,
 ) -> bool:
     """Change `parent` in place, and tell whether a greedy sweep found nothing to gain."""
     count = len(parent)
@@ -55,6 +61,8 @@ def _sweeps(
     for temperature in temperatures:
         moved = False
         for turn in range(count):
+            if stopping[0]:
+                return False
             pick = turn + int(rng.random() * (count - turn))
             top = order[pick]
             order[pick], order[turn] = order[turn], top

@@ -10,6 +10,7 @@ from numba import njit
 
 from explorer.data.arrays import Floats, Nodes
 from explorer.data.shape import subtree_sums
+from explorer.stopping import checkpoint
 from explorer.trees.tree import Tree
 
 _LONGEST_CYCLE = 48  # longer ones are left alone, so that a sweep stays linear on deep trees
@@ -21,6 +22,7 @@ def rehang(tree: Tree, sweeps: int, rng: np.random.Generator) -> Tree:
     closeness = network.distances.closeness
     parent, mass = shape.parent.copy(), subtree_sums(shape, closeness)
     for _ in range(sweeps):
+        checkpoint()
         if not _sweep(network.indptr, network.indices, parent, mass, rng.permutation(len(parent))):
             break
     return Tree.unchecked(network, parent)

@@ -13,6 +13,7 @@ from explorer.data.network import Network
 from explorer.data.originals import positions_in
 from explorer.data.shape import hops_from, path_between
 from explorer.errors import ExplorerError, require_whole
+from explorer.stopping import checkpoint
 from explorer.trees.tree import Tree
 
 
@@ -157,6 +158,7 @@ def compare_guides(
     for number, (name, given) in enumerate(guides.items()):
         guide, hops = _as_guide(network, given), np.empty((len(STRATEGIES), pairs))
         for at, (source, target) in enumerate(zip(sources.tolist(), targets.tolist(), strict=True)):
+            checkpoint()
             estimates, rng = guide(target), np.random.default_rng([seed, 1, at])
             for strategy, (_, epsilon) in enumerate(STRATEGIES):
                 route = search(network, estimates, source, target, rng, epsilon)

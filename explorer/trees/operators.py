@@ -6,6 +6,7 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import reroot
+from explorer.stopping import Flag, checkpoint, stop_flag
 from explorer.trees.criteria import Criterion
 from explorer.trees.draws import kernel_seed, random_index
 from explorer.trees.moves import Kind, Move, log_move, new_log, read_log
@@ -89,7 +90,10 @@ def mutate(
     """
     network, parent = tree.network, tree.parent.copy()
     log = None if moves is None else new_log(len(parent))
-    _mutate(network.indptr, network.indices, parent, float(rate), kernel_seed(rng), log)
+    _mutate(
+        network.indptr, network.indices, parent, float(rate), kernel_seed(rng), log, stop_flag()
+    )
+    checkpoint()
     if moves is not None and log is not None:
         moves += read_log(log)
     return Tree.unchecked(network, parent)
@@ -159,7 +163,13 @@ def inject_path(donor: Nodes, host: Nodes, start: int, end: int, log: Array | No
 
 @njit(cache=True, nogil=True)
 def _mutate(
-    indptr: Nodes, indices: Nodes, parent: Nodes, rate: float, seed: int, log: Array | None
+    indptr: Nodes,
+    indices: Nodes,
+    parent: Nodes,
+    rate: float,
+    seed: int,
+    log: Array | None,
+    stopping: Flag,
 ) -> None:
     np.random.seed(seed)
     genes, untried = np.empty(len(parent), np.int32), np.empty(len(parent), np.int32)
@@ -170,6 +180,8 @@ def _mutate(
             genes[drawn] = genes[slot]
             genes[slot], drawn = node, drawn + 1
     for gene in range(drawn):
+        if stopping[0]:
+            return
         child = genes[gene]
         degree = indptr[child + 1] - indptr[child]
         for at in range(degree):

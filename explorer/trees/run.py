@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,7 +13,8 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import takes
 from explorer.display import columns_html
 from explorer.errors import require_whole
-from explorer.trees.criteria import Criterion
+from explorer.stopping import interruptible_steps, interruptibly
+from explorer.trees.criteria import CRITERIA, Criterion
 from explorer.trees.evolution import Generation, StoppingRule, breed
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.settings import MAX_GENERATIONS, Settings
@@ -152,14 +154,9 @@ class Run:
         >>> run.resumed(5).last_generation
         5
         """
-        if generations is None:
-            generations = self.settings.generations
-        generations = require_whole(
-            "generations", generations, self.last_generation, MAX_GENERATIONS
-        )
-        longer = replace(self, settings=replace(self.settings, generations=generations))
+        longer = with_limit(self, generations)
         bred = watch(longer.bred_from(self.last_generation))
-        return Run.collect(self.dataset, longer.settings, bred, self.records)
+        return _collected(self.dataset, longer.settings, bred, self.records)
 
     def generation(self, index: int, watch: Watcher = iter) -> Generation:
         """Get a whole population. All but the last are bred again from the seed.
@@ -297,6 +294,14 @@ class Run:
         )
 
 
+def with_limit(run: Run, generations: int | None) -> Run:
+    """The same run under another limit on its generations, if one is given."""
+    if generations is None:
+        return run
+    limit = require_whole("generations", generations, run.last_generation, MAX_GENERATIONS)
+    return replace(run, settings=replace(run.settings, generations=limit))
+
+
 @takes(Settings)
 def generations(
     data: Dataset, *, threads: int | None = None, **settings: Any
@@ -326,7 +331,9 @@ def generations(
     >>> [step.index for step in ex.generations(data, method="paper", generations=2)]
     [0, 1, 2]
     """
-    return breed(require_dataset(data).network, Settings.of(**settings), threads)
+    checked = Settings.of(**settings)
+    bred = breed(require_dataset(data).network, checked, threads)
+    return bred if _has_own_code(checked) else interruptible_steps(bred)
 
 
 @takes(Settings)
@@ -367,7 +374,19 @@ def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run
     'own among_the_best'
     """
     checked = Settings.of(**settings)
-    return Run.collect(data, checked, breed(require_dataset(data).network, checked, threads))
+    return _collected(data, checked, breed(require_dataset(data).network, checked, threads))
+
+
+def _collected(
+    data: Dataset, settings: Settings, bred: Iterable[Generation], earlier: Iterable[Record] = ()
+) -> Run:
+    collect = partial(Run.collect, data, settings, bred, earlier)
+    return collect() if _has_own_code(settings) else interruptibly(collect)
+
+
+def _has_own_code(settings: Settings) -> bool:
+    """That stays on the caller's thread, where a debugger and Ctrl-C can get into it."""
+    return bool(settings.own_operators) or settings.criterion not in CRITERIA.values()
 
 
 def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | None:

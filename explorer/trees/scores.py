@@ -8,6 +8,7 @@ from explorer.data.arrays import Floats
 from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, sums_from_root
+from explorer.stopping import checkpoint
 from explorer.trees import by_target
 from explorer.trees.stretch import stretch
 
@@ -33,6 +34,7 @@ class Score(NamedTuple):
 
 def score_shape(name: str, shape: Shape, network: Network, distances: Distances) -> Score:
     """The mean of a criterion over the targets of `distances`."""
+    checkpoint()
     if name == "stretch" and distances.is_complete:
         return Score(stretch(shape, distances), None)
     means = _BY_TARGET[name](shape, network, distances)

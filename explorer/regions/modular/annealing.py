@@ -7,7 +7,7 @@ are reheated, and keep whatever comes out better.
 
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,6 +21,7 @@ from explorer.regions.modular.levels import LEAST_F, Levelled, levelled
 from explorer.regions.modular.linked import linked, parts_of, replay
 from explorer.regions.modular.moves import move_subtrees, movers_of, swept
 from explorer.regions.modular.start import agglomerate
+from explorer.stopping import StoppableThreads, checkpoint, stop_flag
 
 # Effort is counted in steps and not in seconds, so that one seed gives one result on any machine.
 _WORK, _WORK_A_NODE, _MOST_CYCLES = 18e6, 100, 24
@@ -44,7 +45,7 @@ def anneal(
     warm = max(round(effort * np.clip(_WORK / _work(graph), 1, _MOST_CYCLES)), 1)
     heats = np.append(np.geomspace(_HOTTEST, _COOLEST, warm), np.zeros(1 + min(warm // 4, 2)))
     stages = np.array_split(heats, min(len(heats), _MOST_STAGES))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with StoppableThreads(os.cpu_count()) as pool:
         search = _Search(rng, pool, _work(graph), effort)
         for done, stage in enumerate(stages, 1):
             for heat in stage:
@@ -90,27 +91,38 @@ class _Search:
     def sweeps(self, graph: Graph, tree: Levelled, heats: Floats) -> Levelled:
         """On a large graph, each of a fixed number of shards moves its own run of subtrees."""
         if len(graph.flows.values) < _SHARDED_PAIRS or len(graph.strengths) <= _REHEATED_NODES:
-            return swept(graph, tree, heats, self.rng)
+            return _swept(graph, tree, heats, self.rng)
         for heat in heats:
             links = linked(tree.parts)
             shards = np.array_split(movers_of(tree, links, self.rng), _SHARDS)
             tasks = [
-                self.pool.submit(move_subtrees, graph, tree, links.copy(), movers, heat, rng)
+                self.pool.submit(
+                    move_subtrees, graph, tree, links.copy(), movers, heat, rng, stop_flag()
+                )
                 for movers, rng in zip(shards, self.rng.spawn(_SHARDS), strict=True)
             ]
             moves = [task.result() for task in tasks]
+            checkpoint()
             replay(links, np.vstack(moves), np.cumsum([len(own) for own in moves]))
             tree = levelled(graph, parts_of(links, self.rng))
         return tree
 
     def reheated(self, graph: Graph, tree: Levelled) -> Levelled:
         tasks = [
-            self.pool.submit(swept, graph, tree, np.exp(rng.uniform(*_REHEAT_RANGE)) * _REHEAT, rng)
+            self.pool.submit(
+                _swept, graph, tree, np.exp(rng.uniform(*_REHEAT_RANGE)) * _REHEAT, rng
+            )
             for rng in self.rng.spawn(_CHAINS)
         ]
         for task in tasks:
             tree = best_of(graph, tree, task.result())
         return tree
+
+
+def _swept(graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator) -> Levelled:
+    tree = swept(graph, tree, heats, rng, stop_flag())
+    checkpoint()
+    return tree
 
 
 def _work(graph: Graph) -> float:

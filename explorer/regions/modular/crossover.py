@@ -11,10 +11,12 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.regions.ancestors import joining_merges, spans
 from explorer.regions.modular.graph import Graph
 from explorer.regions.modular.levels import Levelled, levelled
+from explorer.stopping import checkpoint
 
 
 def best_of(graph: Graph, first: Levelled, second: Levelled) -> Levelled:
     """A tree that is at least as likely as either."""
+    checkpoint()
     child = levelled(graph, _crossed(first, second))
     return max(first, second, child, key=lambda tree: tree.likelihood)
 

@@ -7,6 +7,7 @@ from numba import njit
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats, Nodes
+from explorer.stopping import checkpoint
 
 
 class Pairs(NamedTuple):
@@ -43,6 +44,7 @@ class Graph(NamedTuple):
 
     def contracted(self, labels: Array) -> "Graph":
         """The graph between groups of nodes, which `labels` numbers from 0."""
+        checkpoint()
         labels, members = labels.astype(np.int32), np.argsort(labels, kind="stable")
         strengths = np.column_stack([np.bincount(labels, column) for column in self.strengths.T])
         flows, extra = (

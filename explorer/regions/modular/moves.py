@@ -24,6 +24,7 @@ from explorer.regions.modular.linked import (
     prune,
     sibling_of,
 )
+from explorer.stopping import Flag
 
 _SMALL = 4  # places; larger subtrees take their turn on a coarser graph, where it costs less
 _MOST_STEPS = 100  # for each pair and node; a star's tree is as deep as it has places
@@ -33,11 +34,15 @@ _F, _LOG_F, _GAIN = range(3)
 
 
 @njit(cache=True, nogil=True)
-def swept(graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator) -> Levelled:
+def swept(
+    graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator, stopping: Flag
+) -> Levelled:
     """The tree after a sweep of moves, and a refit of its levels, at each temperature."""
     for heat in heats:
         links = linked(tree.parts)
-        move_subtrees(graph, tree, links, movers_of(tree, links, rng), heat, rng)
+        move_subtrees(graph, tree, links, movers_of(tree, links, rng), heat, rng, stopping)
+        if stopping[0]:
+            break
         tree = levelled(graph, parts_of(links, rng))
     return tree
 
@@ -55,7 +60,13 @@ def movers_of(tree: Levelled, links: Array, rng: np.random.Generator) -> Array:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def move_subtrees(
-    graph: Graph, tree: Levelled, links: Array, movers: Array, heat: float, rng: np.random.Generator
+    graph: Graph,
+    tree: Levelled,
+    links: Array,
+    movers: Array,
+    heat: float,
+    rng: np.random.Generator,
+    stopping: Flag,
 ) -> Array:
     """Change `links` in place. Return a row for each move: the subtree, its target and parent."""
     count, top = len(graph.strengths), len(links) - 1
@@ -66,6 +77,8 @@ def move_subtrees(
     moves, made = np.empty((len(movers), 3), np.int64), 0
     steps = _MOST_STEPS * (len(graph.flows.values) + len(graph.extra.values) + count)
     for mover in movers:
+        if stopping[0]:
+            break
         joint, sibling = links[mover, PARENT], sibling_of(links, mover)
         if joint == top or steps < 0:
             continue

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import param
 
@@ -14,6 +15,7 @@ from explorer.stopping import Stop, Stopped
 from explorer.ui.common.pool import BRIEF, LONG, Task
 
 T = TypeVar("T")
+_STOPS = WeakSet[Stop]()
 
 
 class Job:
@@ -27,6 +29,7 @@ class Job:
         self.done, self.stopped = done, stopped
         self.started = time.monotonic()
         self.stop = Stop()
+        _STOPS.add(self.stop)
         self.task: Task | None = None
         self.begun = self.finished = False
         self.result: Any = None
@@ -154,6 +157,12 @@ class Jobs(param.Parameterized):
         while self.busy and time.monotonic() < deadline and not until():
             time.sleep(0.002)
             self.poll()
+
+
+def stop_all_jobs() -> None:
+    """For the end of the process, which would otherwise wait for the jobs' own threads."""
+    for stop in list(_STOPS):
+        stop.request()
 
 
 def _run(job: Job, work: Callable[[Job], Any]) -> None:

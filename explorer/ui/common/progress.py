@@ -48,8 +48,9 @@ class Progress:
         if self.source is None and self.records:
             last = len(self.records) - 1
             self.source = self.run_up_to(last).bred_from(last)
-        self.source = self.source or breed(self.dataset.network, self.settings)
-        for generation in self.source:
+        # A generator that was stopped cannot go on, so it is only kept after a whole step.
+        source, self.source = self.source or breed(self.dataset.network, self.settings), None
+        for generation in source:
             if generation.index == len(self.records):
                 for tree in self.recent[-1].population[1:] if self.recent else ():
                     tree.slim()
@@ -57,6 +58,7 @@ class Progress:
                 add_record(self.records, generation)
             job.report(generation.index / max(self.settings.generations, 1))
             if generation.index >= self.goal:
+                self.source = source
                 return
         self.has_ended = True
 

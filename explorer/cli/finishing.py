@@ -1,0 +1,122 @@
+"""Carrying a run to its end and into its folder, whether it is new or resumed."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from explorer.cli.autosave import Autosave
+from explorer.cli.telling import as_typed, tell
+from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
+from explorer.exports.folders import hierarchy_files, hierarchy_names, run_files
+from explorer.exports.run_folder import RunFolder
+from explorer.exports.saved import SAVED_NAME
+from explorer.regions.checking import check_regions, checkable_masks
+from explorer.regions.hierarchy import MOST_PAIRS_PLACES, Hierarchy, Stage, require_table_fits
+from explorer.regions.inference import region_stages
+from explorer.regions.outputs import RegionOutputs
+from explorer.regions.settings import RegionSettings
+from explorer.stopping import interruptibly
+from explorer.trees.evolution import Generation
+from explorer.trees.run import Record, Run, add_record
+from explorer.trees.settings import Settings
+from explorer.writing import Content, FileInUse, write_files
+
+_Finished = tuple[Run | Hierarchy, dict[str, Content], list[str]]  # with its files and notices
+
+
+def finish_run(
+    folder: RunFolder,
+    dataset: Dataset,
+    settings: Settings,
+    bred: Iterable[Generation],
+    earlier: Sequence[Record] = (),
+) -> None:
+    """The folder must have been claimed."""
+    records = list(earlier)
+
+    def run_up_to(generation: Generation) -> Run:
+        return Run(dataset, settings, tuple(records[: generation.index + 1]), generation)
+
+    def work(autosave: Autosave) -> _Finished:
+        first = max(len(records) - 1, 0)
+        with _progress(initial=first, total=settings.generations, unit=" generations") as bar:
+            for generation in bred:
+                add_record(records, generation)
+                if generation.index >= first:
+                    autosave.offer(partial(run_up_to, generation))
+                    bar.update(generation.index - bar.n)
+        run = run_up_to(generation)
+        return run, run_files(run), [*dataset.receipt(), repr(run)]
+
+    _finish(folder, work)
+
+
+def finish_regions(
+    folder: RunFolder,
+    dataset: Dataset,
+    settings: RegionSettings,
+    outputs: RegionOutputs,
+    fitted: Hierarchy | None = None,
+) -> None:
+    """Fit, unless that is done, and make what `outputs` asks for."""
+    if outputs.pairs:
+        require_table_fits(dataset, "pairs", MOST_PAIRS_PLACES)
+    if outputs.check:
+        checkable_masks(dataset, settings.seed)
+    folder.claim(dataset, hierarchy_names(outputs), settings)
+    wanted = vars(outputs) | {"k": outputs.counts}
+
+    def hierarchy_at(stage: Stage) -> Hierarchy:
+        return stage.hierarchy().with_outputs(**wanted)
+
+    def fit(autosave: Autosave) -> Hierarchy:
+        with _progress(region_stages(dataset, **settings.describe()), unit=" steps") as stages:
+            for stage in stages:
+                autosave.offer(partial(hierarchy_at, stage))
+        return hierarchy_at(stage)
+
+    def work(autosave: Autosave) -> _Finished:
+        hierarchy = fitted.with_outputs(**wanted) if fitted else fit(autosave)
+        autosave.offer(lambda: hierarchy)
+        check, notices = None, _region_notices(hierarchy)
+        if outputs.check:
+            autosave.save_now(hierarchy)
+            with _progress(total=1, bar_format="checking {percentage:3.0f}%|{bar}|") as bar:
+                check = check_regions(hierarchy, on_step=lambda done: bar.update(done - bar.n))
+            notices += [one for one in check.notices(outputs.counts) if one not in notices]
+        return hierarchy, hierarchy_files(hierarchy, check), notices
+
+    _finish(folder, work)
+
+
+def _finish(folder: RunFolder, work: Callable[[Autosave], _Finished]) -> None:
+    with Autosave(folder) as autosave:
+        result, files, notices = interruptibly(partial(work, autosave))
+        try:
+            notices += folder.write(result, files)
+        except FileInUse as error:  # it was opened during the work, which must not be lost
+            aside = Path(tempfile.mkdtemp(prefix="hierarchy-explorer-"))
+            write_files(aside, {SAVED_NAME: files[SAVED_NAME]})
+            words = ["hierarchy-explorer", "resume", str(aside), "--out", str(folder.path)]
+            command = as_typed([*words, "--overwrite"])
+            raise ExplorerError(f"{error} The run is kept; to write it: {command}") from None
+    tell(notices)
+
+
+def _region_notices(hierarchy: Hierarchy) -> list[str]:
+    most = hierarchy.most_regions
+    unattainable = [
+        f"Only {most:,} places count, so the column k{k} holds {most:,} regions."
+        for k in hierarchy.outputs.counts
+        if k > most
+    ]
+    return [*hierarchy.dataset.notes, *hierarchy.notes, *unattainable, repr(hierarchy)]
+
+
+def _progress(*steps: Any, **style: Any) -> Any:
+    return tqdm(*steps, disable=None, leave=False, **style)  # None: only on a terminal
