@@ -8,6 +8,8 @@ from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.errors import ExplorerError
 from explorer.exports.offers import export
+from explorer.exports.plotting import figure
+from explorer.exports.plotting import plot
 from explorer.exports.resuming import resume
 from explorer.exports.saved import reopen
 from explorer.exports.saved import save
@@ -20,6 +22,8 @@ from explorer.regions.hierarchy import Stage
 from explorer.regions.partitions import modularity_section
 from explorer.regions.partitions import region_table
 from explorer.regions.partitions import who_moved
+from explorer.stopping import Stop
+from explorer.stopping import Stopped
 from explorer.studies.findings import findings
 from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.criteria import Criterion
@@ -40,6 +44,8 @@ __all__ = [
     "ExplorerError",
     "Hierarchy",
     "Run",
+    "Stop",
+    "Stopped",
     "Tree",
     "at_hand",
     "baseline",
@@ -47,6 +53,7 @@ __all__ = [
     "compare_guides",
     "evolve",
     "export",
+    "figure",
     "findings",
     "generations",
     "good_bad_ugly",
@@ -54,6 +61,7 @@ __all__ = [
     "load",
     "modularity_section",
     "optimum",
+    "plot",
     "region_stages",
     "region_table",
     "reopen",

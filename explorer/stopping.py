@@ -24,7 +24,19 @@ _GRACE_SECONDS = 0.7  # work that takes longer to stop, as while numba compiles,
 
 
 class Stopped(Exception):
-    """Raised inside work whose `Stop` was requested."""
+    """Raised inside work whose `Stop` was requested.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> stop = ex.Stop()
+    >>> stop.request()
+    >>> try:
+    ...     stop.run(ex.evolve, ex.load("karate"))
+    ... except ex.Stopped:
+    ...     print("stopped")
+    stopped
+    """
 
 
 class Stop:
@@ -32,14 +44,12 @@ class Stop:
 
     Examples
     --------
+    >>> import contextlib, threading
     >>> import explorer as ex
     >>> stop = ex.Stop()
-    >>> stop.request()  # usually from a timer or a button
-    >>> try:
+    >>> threading.Timer(0.1, stop.request).start()
+    >>> with contextlib.suppress(ex.Stopped):
     ...     stop.run(ex.infer_regions, ex.load("karate"), effort=1000)
-    ... except ex.Stopped:
-    ...     print("stopped")
-    stopped
     """
 
     def __init__(self) -> None:
@@ -47,14 +57,43 @@ class Stop:
 
     @property
     def is_requested(self) -> bool:
+        """Whether `request` has been called. That cannot be undone."""
         return bool(self._flag[0])
 
     def request(self) -> None:
-        """Make the work raise `Stopped`. Any thread may call this."""
+        """Make the work raise `Stopped`. Any thread may call this.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> stop = ex.Stop()
+        >>> stop.request()
+        >>> stop.is_requested
+        True
+        """
         self._flag[0] = True
 
     def run(self, work: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        """Call `work` with the arguments, so that `request` can end it."""
+        """Call a function so that `request` can end it.
+
+        Parameters
+        ----------
+        work : callable
+            A function of the library, or your own that calls some.
+        *arguments, **keywords
+            What to call it with.
+
+        Returns
+        -------
+        object
+            What it returns.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> ex.Stop().run(ex.evolve, ex.load("karate"), generations=1).last_generation
+        1
+        """
         token = _CURRENT.set(self)
         try:
             checkpoint()

@@ -228,11 +228,16 @@ def checkable_masks(data: Dataset, seed: int, folds: int = FOLDS) -> list[Mask]:
     return masks
 
 
+def has_gravity_rival(data: Dataset) -> bool:
+    """Whether the check of a fit that is not spatial also scores gravity."""
+    return data.has_distances and len(data.names) <= _MOST_GRAVITY_PLACES
+
+
 def _check(hierarchy: Hierarchy, folds: int, on_step: Callable[[float], object]) -> Check:
     data, settings = hierarchy.dataset, hierarchy.settings
     masks = checkable_masks(data, settings.seed, folds)
     gravity = None
-    if settings.spatial or (data.has_distances and len(data.names) <= _MOST_GRAVITY_PLACES):
+    if settings.spatial or has_gravity_rival(data):
         gravity = Gravity(data, settings.decay if settings.spatial else "curve")
 
     refits, sections, models = [], [], []

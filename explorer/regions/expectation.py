@@ -11,6 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.regions.decay import DistanceModel
 from explorer.regions.mask import Mask
 from explorer.regions.modular.graph import Graph, Pairs
+from explorer.stopping import Flag, checkpoint, stop_flag
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,9 @@ class Expectation:
         if self.distance_model:
             expected = pair_table(count, lambda a, b: self.between(a, b) * mask.shows(a, b) / unit)
             expected[unknown] = 0
-            return Graph(observed, Pairs(*_both_ways(expected)), np.zeros((count, 2)))
+            pairs = Pairs(*_both_ways(expected, stop_flag()))
+            checkpoint()
+            return Graph(observed, pairs, np.zeros((count, 2)))
         missing = sparse.csr_array((-self.between(*unknown) / unit, unknown), shape=(count, count))
         # With a column for each of the mask's groups, the product leaves the hidden pairs out.
         out = self.w_out[:, None] * np.eye(len(mask.shown))[mask.groups]
@@ -52,16 +55,20 @@ class Expectation:
 
 
 @njit(cache=True, nogil=True)
-def _both_ways(table: Floats) -> tuple[Array, Nodes, Floats]:
+def _both_ways(table: Floats, stopping: Flag) -> tuple[Array, Nodes, Floats]:
     """`Pairs.of` for a dense table, in the table's own memory. SciPy would need four times more."""
     count = len(table)
     for row in range(count):
+        if stopping[0]:
+            break
         table[row, row] = 0
         for column in range(row):
             table[row, column] = table[column, row] = table[row, column] + table[column, row]
     values, filled = table.reshape(-1), 0
     indptr, indices = np.zeros(count + 1, np.int64), np.empty(count * count, np.int32)
     for row in range(count):
+        if stopping[0]:
+            break
         for column in range(count):
             if table[row, column] != 0:
                 indices[filled], values[filled] = column, table[row, column]

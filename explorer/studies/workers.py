@@ -15,11 +15,16 @@ from typing import NamedTuple
 
 from explorer.data.dataset import Dataset
 from explorer.errors import require_whole
+from explorer.footprints import memory_needed
+from explorer.memory import GIGABYTE
+from explorer.regions.settings import RegionSettings
 from explorer.stopping import Stop
-from explorer.studies.plans import Trial
+from explorer.studies.plans import Arm, Plan, Trial
 from explorer.studies.trials import Outcome, run_trial
+from explorer.trees.settings import Settings
 
 _IDLE_SECONDS = 20  # after which a worker ends, also if its parent was killed
+_PROCESS_BYTES = GIGABYTE // 4  # of a worker before its first run
 _worker_data: Dataset  # set only in a worker process, which serves one study
 
 
@@ -56,6 +61,24 @@ def in_processes(data: Dataset, count: int | None) -> Iterator[Workers]:
         yield Workers(lambda trial: pool.submit(_run_in_worker, trial))
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def workers_within(memory: int, plan: Plan, data: Dataset) -> tuple[int, int]:
+    """How many local processes fit into so many bytes, and what those take. It is at least one."""
+    from loky import cpu_count
+
+    sent = without_caches(data)
+    each = _PROCESS_BYTES + max(_memory_of(arm, sent) for arm in plan.arms)
+    count = max(min(cpu_count(), memory // each), 1)
+    return count, count * each
+
+
+def _memory_of(arm: Arm, data: Dataset) -> int:
+    if arm.kind == "regions":
+        return memory_needed(data, RegionSettings(**arm.values))
+    if arm.kind in ("sample", "optimum") or arm.values.get("method") == "baseline":
+        return 0  # these breed small trees, or none
+    return memory_needed(data, Settings.of(**arm.values))
 
 
 def _start_worker(data: Dataset) -> None:

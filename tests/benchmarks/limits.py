@@ -7,27 +7,21 @@ import tempfile
 from pathlib import Path
 
 import networkx as nx
-import numpy as np
-import pandas as pd
 import xlsxwriter
 
 import explorer as ex
-from tests.benchmarks.measure import report, timed
+from tests.benchmarks.measure import random_places, report, ring_links, timed
 
 GIGABYTES, SECONDS = 8, 600
 
 
 def network(nodes, path):
-    """A ring, with one random link more from each node."""
-    ends = np.arange(nodes)
-    others = np.append((ends + 1) % nodes, np.random.default_rng(0).integers(nodes, size=nodes))
-    pd.DataFrame({"from": np.tile(ends, 2), "to": others}).to_csv(path, index=False)
+    ring_links(nodes).to_csv(path, index=False)
 
 
 def on_a_map(nodes, path):
     network(nodes, path)
-    lon, lat = np.random.default_rng(0).uniform(0, 10, (2, nodes))
-    pd.DataFrame({"lon": lon, "lat": lat}).to_csv(path.with_name("at.csv"), index_label="id")
+    random_places(nodes).to_csv(path.with_name("at.csv"), index=False)
 
 
 def megabytes(size, path):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import shortest_path
 
@@ -30,6 +31,23 @@ def measure_unit():
     """Seconds for SciPy's shortest_path over all pairs of one Wikipedia spanning tree."""
     tree = nx.to_scipy_sparse_array(ex.baseline(ex.load("wikipedia")).to_networkx())
     return fastest(lambda: shortest_path(tree, directed=False, unweighted=True))
+
+
+def ring_links(nodes):
+    """A ring, with one random link more from each node."""
+    ends = np.arange(nodes)
+    others = np.append((ends + 1) % nodes, np.random.default_rng(0).integers(nodes, size=nodes))
+    return pd.DataFrame({"from": np.tile(ends, 2), "to": others})
+
+
+def random_places(nodes):
+    lon, lat = np.random.default_rng(0).uniform(0, 10, (2, nodes))
+    return pd.DataFrame({"id": range(nodes), "lon": lon, "lat": lat})
+
+
+def ring(nodes):
+    """Those links as data, with places where a spatial fit could use them."""
+    return ex.load(ring_links(nodes), random_places(nodes) if nodes <= 12_000 else None)
 
 
 class Outcome(NamedTuple):

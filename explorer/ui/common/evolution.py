@@ -10,6 +10,7 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.declaring import parsed_settings
 from explorer.errors import require_choice
+from explorer.footprints import memory_needed
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, Criterion
 from explorer.trees.run import Run
@@ -213,6 +214,7 @@ class Evolution(param.Parameterized):
                 lambda _: self._bred(now),
                 "Breeding trees",
                 now.goal < len(now.records) + 10 and len(now.dataset.names) <= _SMALL_NETWORK,
+                memory_needed(now.dataset, now.settings),
             )
         # A generation is shown once it is known whether it is the last.
         ready = len(now.records) - (timeline.last is None and not is_opening)
@@ -247,10 +249,16 @@ class Evolution(param.Parameterized):
             )
 
     def _start(
-        self, slot: object, work: Any, done: Any, label: str = "", is_brief: bool = False
+        self,
+        slot: object,
+        work: Any,
+        done: Any,
+        label: str = "",
+        is_brief: bool = False,
+        memory: int = 0,
     ) -> None:
         if not self._jobs.is_running(slot):
-            self._jobs.start(slot, work, done, label, self._stopped, is_brief)
+            self._jobs.start(slot, work, done, label, self._stopped, is_brief, memory)
 
     def _stopped(self) -> None:
         """After a failure or a cancel, keep what is there and wait to be asked again."""

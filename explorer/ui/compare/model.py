@@ -5,6 +5,7 @@ from typing import Any
 import param
 
 from explorer.data.dataset import Dataset
+from explorer.footprints import memory_needed
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.comparison import Choice, good_bad_ugly
 from explorer.trees.evolution import breed
@@ -76,7 +77,8 @@ class Comparison(param.Parameterized):
             return runs
 
         self._jobs.drop(*self.slots)
-        self._jobs.start(self, work, self.open, "Evolving trees")
+        memory = memory_needed(dataset, Settings.of("paper"))
+        self._jobs.start(self, work, self.open, "Evolving trees", memory=memory)
 
     def open(self, runs: list[Run]) -> None:
         """Show the good, the bad and the ugly of finished runs."""

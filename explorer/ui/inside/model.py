@@ -8,6 +8,7 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.data.network import MOST_EXACT_NODES
 from explorer.errors import ExplorerError
+from explorer.footprints import memory_needed
 from explorer.plots.edge_figure import MOST_LAID_OUT, network_layout
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.evolution import breed
@@ -90,7 +91,8 @@ class Inside(param.Parameterized):
             self.traced = traced
             self.timeline.param.update(last=last, wanted=min(move, last))
 
-        self._jobs.start(self, work, show, "Breeding up to that generation")
+        memory = memory_needed(dataset, settings)
+        self._jobs.start(self, work, show, "Breeding up to that generation", memory=memory)
 
     def _tick(self) -> bool:
         timeline = self.timeline

@@ -8,6 +8,7 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.data.shape import path_between
+from explorer.footprints import memory_needed
 from explorer.plots.tree_figure import Drawing
 from explorer.reading.catalogue.entries import load_categories
 from explorer.regions.inference import region_stages
@@ -161,7 +162,8 @@ class Navigation(param.Parameterized):
             self.param.update(drawings=self.drawings | {name: drawing}, guide=guide)
             self._go_on()
 
-        self._jobs.start(self, evolve, add, f"Evolving the {settings.method} tree")
+        memory = memory_needed(dataset, settings)
+        self._jobs.start(self, evolve, add, f"Evolving the {settings.method} tree", memory=memory)
 
     def _find_routes(self, *_: Any) -> None:
         if not self.drawings:

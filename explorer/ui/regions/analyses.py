@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import param
 
+from explorer.footprints import memory_needed
 from explorer.regions.checking import Check, check_regions
 from explorer.regions.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
@@ -33,14 +34,21 @@ class RegionAnalyses(param.Parameterized):
         return self._result(
             "Refitting with pairs held out",
             lambda h, job: check_regions(h, on_step=job.report),
+            lambda h: memory_needed(h.dataset, h.settings, check=True),
             start,
         )
 
     def figures(self) -> dict[str, pd.Series] | None:
         """The sections of the paper's four figures, by title."""
-        return self._result("Fitting the paper’s figures", _paper_figures, True)
+        return self._result("Fitting the paper’s figures", _paper_figures, _figures_memory, True)
 
-    def _result(self, label: str, work: Callable[[Hierarchy, Job], Any], start: bool) -> Any:
+    def _result(
+        self,
+        label: str,
+        work: Callable[[Hierarchy, Job], Any],
+        memory: Callable[[Hierarchy], int],
+        start: bool,
+    ) -> Any:
         hierarchy = self._regions.shown
         key = hierarchy, label
         is_under_way = key == self._under_way and self._jobs.is_running(self)
@@ -54,8 +62,18 @@ class RegionAnalyses(param.Parameterized):
                 self.param.trigger("arrived")
 
             self._under_way = key
-            self._jobs.start(self, lambda job: work(hierarchy, job), keep, label)
+            self._jobs.start(
+                self, lambda job: work(hierarchy, job), keep, label, memory=memory(hierarchy)
+            )
         return self._results.get(key)
+
+
+def _figures_memory(hierarchy: Hierarchy) -> int:
+    """The figures need one more fit: with distance if this one is without, and the reverse."""
+    data, settings = hierarchy.dataset, hierarchy.settings
+    if not data.has_distances:
+        return 0
+    return memory_needed(data, replace(settings, spatial=not settings.spatial))
 
 
 def _paper_figures(hierarchy: Hierarchy, job: Job) -> dict[str, pd.Series]:

@@ -9,6 +9,7 @@ import param
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.footprints import memory_needed
 from explorer.plots.colouring import region_colours, section_colours
 from explorer.plots.ground import Ground, ground_for
 from explorer.regions.hierarchy import Hierarchy, Stage
@@ -109,7 +110,14 @@ class Regions(param.Parameterized):
         self._stages, self._final, self._is_following = stages, None, True
         self.timeline.rewind(1)
         self.timeline.playing = True
-        self._jobs.start(self._searching, work, lambda _: self._ended(), "Searching", self._stopped)
+        self._jobs.start(
+            self._searching,
+            work,
+            lambda _: self._ended(),
+            "Searching",
+            self._stopped,
+            memory=memory_needed(dataset, settings),
+        )
 
     def open(self, hierarchy: Hierarchy) -> None:
         """Show a hierarchy. Playing searches again, to the same end."""

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,9 @@ from explorer.plots.study_pictures import baseline_of
 from explorer.studies.findings import findings
 from explorer.studies.plans import Plan
 from explorer.studies.running import Study, run_plan
+from explorer.studies.workers import workers_within
 from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.pool import BUDGET
 
 _ONE_AT_A_TIME = threading.Lock()  # a study takes all cores
 
@@ -36,14 +39,13 @@ class Studies(param.Parameterized):
         old, self._mailbox = self.study, []
         mailbox = self._mailbox
 
-        def work(job: Job) -> Any:
-            plan = make_plan()
+        def work(plan: Plan, workers: int, job: Job) -> Any:
             is_alike = old and old.dataset is dataset and old.plan.describe() == plan.describe()
             finished = old.outcomes if old and is_alike else ()
             while not _ONE_AT_A_TIME.acquire(timeout=0.2):
                 job.report(None, "Waiting for another study")
             try:
-                with closing(run_plan(plan, dataset, None, finished)) as stages:
+                with closing(run_plan(plan, dataset, None, finished, workers=workers)) as stages:
                     study = next(stages)
                     baseline, clock = baseline_of(study), _Clock()
                     mailbox[:] = [(study, baseline)]
@@ -58,9 +60,14 @@ class Studies(param.Parameterized):
             self._tick(at_once=True)
             self.param.update(is_running=False, findings=found)
 
+        def start(plan: Plan) -> None:
+            workers, memory = workers_within(BUDGET.total, plan, dataset)
+            running = partial(work, plan, workers)
+            self._jobs.start(self, running, done, "Starting the workers", done, memory=memory)
+
         self._jobs.error, self._shown_at = "", 0.0
         self.param.update(is_running=True, findings=None)
-        self._jobs.start(self, work, done, "Starting the workers", stopped=done)
+        self._jobs.start(self, lambda _: make_plan(), start, "Starting the workers", done)
 
     def stop(self) -> None:
         self._jobs.drop(self)

@@ -1,0 +1,54 @@
+"""How much memory a job takes at its peak, beyond its data.
+
+The figures are measured ones, rounded up: `python -m tests.benchmarks memory` compares the two.
+"""
+
+from explorer.data.dataset import Dataset
+from explorer.data.network import MOST_EXACT_NODES
+from explorer.regions.checking import has_gravity_rival
+from explorer.regions.inference import most_places
+from explorer.regions.settings import RegionSettings
+from explorer.trees.settings import Settings
+
+# Bytes for each pair of places, by whether the method is `modular` and whether it is spatial.
+# A fit includes the making of one stage's hierarchy while the search goes on.
+_FIT_PER_PAIR = {(True, False): 0, (True, True): 40, (False, False): 80, (False, True): 120}
+_CHECK_PER_PAIR = {(True, False): 0, (True, True): 75, (False, False): 90, (False, True): 145}
+_GRAVITY_PER_PAIR = 26
+_FIT_PER_PLACE, _CHECK_PER_PLACE, _PER_FLOW = 1_000, 2_000, 120
+
+_DISTANCES_PER_PAIR, _LOCAL_SEARCH_PER_PAIR = 4, 4
+_PER_NODE, _PER_NODE_OF_A_TREE, _PER_LINK = 1_200, 56, 40
+
+
+def memory_needed(data: Dataset, settings: Settings | RegionSettings, check: bool = False) -> int:
+    """Estimate the bytes that a run of trees, a fit of regions or the `check` of a fit takes.
+
+    It takes no time, and leaves out distances that the data already holds.
+    """
+    if isinstance(settings, Settings):
+        return _for_trees(data, settings)
+    count = len(data.names)
+    if count > most_places(settings):
+        return 0  # the fit is refused, with a message that names the limit
+    kind = settings.method == "modular", settings.spatial
+    per_place, per_pair = _FIT_PER_PLACE, _FIT_PER_PAIR[kind]
+    if check:
+        per_place, per_pair = _CHECK_PER_PLACE, _CHECK_PER_PAIR[kind]
+        if has_gravity_rival(data):
+            per_pair = max(per_pair, _GRAVITY_PER_PAIR)
+    return per_pair * count**2 + per_place * count + _PER_FLOW * data.flows.weights.nnz
+
+
+def _for_trees(data: Dataset, settings: Settings) -> int:
+    network = vars(data).get("network")  # making it would take time
+    count = network.node_count if network else len(data.names)
+    distances = vars(network).get("distances") if network else None
+    per_pair = 0
+    if count <= MOST_EXACT_NODES:
+        if distances is None:
+            per_pair += _DISTANCES_PER_PAIR
+        if settings.local_search and (distances is None or "reciprocals" not in vars(distances)):
+            per_pair += _LOCAL_SEARCH_PER_PAIR
+    per_node = _PER_NODE + _PER_NODE_OF_A_TREE * settings.population
+    return per_pair * count**2 + per_node * count + _PER_LINK * data.flows.weights.nnz
