@@ -12,13 +12,13 @@ from explorer.trees.settings import Settings
 
 # Bytes for each pair of places, by whether the method is `modular` and whether it is spatial.
 # A fit includes the making of one stage's hierarchy while the search goes on.
-_FIT_PER_PAIR = {(True, False): 0, (True, True): 40, (False, False): 80, (False, True): 120}
-_CHECK_PER_PAIR = {(True, False): 0, (True, True): 75, (False, False): 90, (False, True): 145}
-_GRAVITY_PER_PAIR = 26
-_FIT_PER_PLACE, _CHECK_PER_PLACE, _PER_FLOW = 1_000, 2_000, 120
+_FIT_PER_PAIR = {(True, False): 0, (True, True): 40, (False, False): 105, (False, True): 135}
+_CHECK_PER_PAIR = {(True, False): 0, (True, True): 75, (False, False): 105, (False, True): 155}
+_GRAVITY_PER_PAIR = 30
+_FIT_PER_PLACE, _CHECK_PER_PLACE, _PER_FLOW = 1_500, 2_000, 120
 
 _DISTANCES_PER_PAIR, _LOCAL_SEARCH_PER_PAIR = 4, 4
-_PER_NODE, _PER_NODE_OF_A_TREE, _PER_LINK = 1_200, 56, 40
+_PER_NODE, _PER_NODE_OF_A_TREE, _PER_LINK = 2_000, 56, 40
 
 
 def memory_needed(data: Dataset, settings: Settings | RegionSettings, check: bool = False) -> int:

@@ -61,7 +61,7 @@ def test_a_fit_that_can_never_fit_is_refused(monkeypatch):
     assert isinstance(regions, Regions)
     regions.fit(ex.load(nx.cycle_graph(5_000)), RegionSettings("search"))
     workspace.jobs.wait(60)
-    assert "needs about 1.9 GB of memory, and the app has 1.0 GB" in workspace.jobs.error
+    assert "needs about 2.5 GB of memory, and the app has 1.0 GB" in workspace.jobs.error
 
 
 @pytest.mark.parametrize("settings", [RegionSettings("search", effort=0.001), Settings.of()])
@@ -95,8 +95,8 @@ def test_a_study_takes_only_the_workers_that_fit(monkeypatch):
     monkeypatch.setattr("loky.cpu_count", lambda: 16)
     data = ex.load(nx.cycle_graph(5_000))
     plan = plan_sweep("method", ["modular", "search"], regions=True)
-    count, needed = workers_within(5 * GIGABYTE, plan, data)
-    assert count == 2 and 4 * GIGABYTE < needed < 5 * GIGABYTE
+    count, needed = workers_within(6 * GIGABYTE, plan, data)
+    assert count == 2 and 5 * GIGABYTE < needed < 6 * GIGABYTE
 
 
 def test_the_limit_can_be_given(monkeypatch):

@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 
 from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, Nodes, cell_by_cell, row_blocks
-from explorer.stopping import StoppableThreads, checkpoint
+from explorer.stopping import Flag, StoppableThreads, checkpoint, stop_flag
 
 _BATCH = 64  # one bit of a machine word for each search
 _LONGEST_WHOLE_DIAMETER = 12  # lcm(1..12) is the last to fit in 16 bits
@@ -74,8 +74,12 @@ def hop_distances(indptr: Nodes, indices: Nodes, targets: Nodes) -> Distances:
     with StoppableThreads(os.cpu_count()) as pool:
         for dtype in (np.uint8, np.uint16, np.uint32):
             table = np.zeros((len(indptr) - 1, len(targets)), dtype)
-            search = partial(_search, indptr, indices, targets, table, np.iinfo(dtype).max)
-            if all(list(pool.map(search, range(0, len(targets), _BATCH)))):
+            search = partial(
+                _search, indptr, indices, targets, table, np.iinfo(dtype).max, stop_flag()
+            )
+            fits = list(pool.map(search, range(0, len(targets), _BATCH)))
+            checkpoint()
+            if all(fits):
                 break
     return Distances(table, targets)
 
@@ -92,7 +96,13 @@ def _trailing_zeros(_typing_context: Any, word_type: Any) -> Any:
 
 @njit(cache=True, nogil=True)
 def _search(
-    indptr: Nodes, indices: Nodes, targets: Nodes, table: Array, limit: int, first: int
+    indptr: Nodes,
+    indices: Nodes,
+    targets: Nodes,
+    table: Array,
+    limit: int,
+    stopping: Flag,
+    first: int,
 ) -> bool:
     """Fill one batch of columns; give up if a distance passes `limit`."""
     count = len(table)
@@ -111,6 +121,8 @@ def _search(
             return False
         reached = 0
         for node in frontier[:size]:
+            if stopping[0]:
+                return False
             searches = arrived[node]
             arrived[node] = 0
             unwritten = searches

@@ -13,6 +13,7 @@ from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
 from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
+from explorer.stopping import checkpoint
 
 MAX_NODES = 2_000_000
 MOST_EXACT_NODES = 12_000
@@ -43,12 +44,14 @@ class Network:
         if linked.nnz == 0:
             raise ExplorerError("A tree needs at least one link between two different nodes.")
         adjacency = (linked + linked.T).tocsr()
+        checkpoint()
         _, component = connected_components(adjacency, connection="strong")  # spares a transpose
         sizes = np.bincount(component)
         kept = np.flatnonzero(component == component[sizes[component].argmax()])
         if len(kept) < len(flows.ids):
             adjacency = adjacency[kept][:, kept]
         adjacency.sort_indices()
+        checkpoint()
 
         notes = []
         if flows.directed:

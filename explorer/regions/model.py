@@ -48,6 +48,7 @@ class Problem:
 
     @classmethod
     def of(cls, observed: Floats, known: Array, objective: Objective) -> "Problem":
+        checkpoint()
         nothing = np.empty(0)
         return cls(observed, known, known.astype(float), objective, None, nothing, nothing, False)
 

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.regions.model import Fit, Problem, Step
 from explorer.regions.unrooted import Unrooted, agglomerate
-from explorer.stopping import StoppableThreads
+from explorer.stopping import StoppableThreads, checkpoint
 
 MAX_PLACES = 6_000
 
@@ -70,6 +70,7 @@ def _with_pseudocounts(problem: Problem, u: Floats, v: Floats) -> Problem:
     """
     has_flow = problem.observed > 0
     trace = np.minimum(problem.fitted(_TRACE, u, v), _TRACE * problem.observed[has_flow].min())
+    checkpoint()
     return replace(problem, observed=np.where(has_flow, problem.observed, trace))
 
 

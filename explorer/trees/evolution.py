@@ -119,8 +119,7 @@ def breed(
     criterion(baseline_tree(network))  # builds the distance tables before the threads need them
     if settings.local_search and not network.is_sampled:
         _ = network.distances.reciprocals
-    is_heavy = settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
-    uses_threads = is_heavy and criterion.thread_safe and threads != 1
+    uses_threads = is_heavy(network, settings) and criterion.thread_safe and threads != 1
     with StoppableThreads(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map
         generation = since or _first_generation(network, settings, mapper)
@@ -131,6 +130,11 @@ def breed(
             if stopping.is_met:
                 return
             generation = _next_generation(generation, settings, mapper)
+
+
+def is_heavy(network: Network, settings: Settings) -> bool:
+    """Whether a generation is worth handing to other threads."""
+    return settings.local_search or network.node_count >= _FEWEST_NODES_FOR_THREADS
 
 
 def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> Generation:

@@ -15,7 +15,7 @@ from explorer.display import columns_html
 from explorer.errors import require_whole
 from explorer.stopping import interruptible_steps, interruptibly
 from explorer.trees.criteria import CRITERIA, Criterion
-from explorer.trees.evolution import Generation, StoppingRule, breed
+from explorer.trees.evolution import Generation, StoppingRule, breed, is_heavy
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.starts import baseline_tree
@@ -333,7 +333,9 @@ def generations(
     """
     checked = Settings.of(**settings)
     bred = breed(require_dataset(data).network, checked, threads)
-    return bred if _has_own_code(checked) else interruptible_steps(bred)
+    if is_heavy(data.network, checked) and not _has_own_code(checked):
+        return interruptible_steps(bred)
+    return bred
 
 
 @takes(Settings)

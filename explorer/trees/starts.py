@@ -7,6 +7,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from explorer.data.arrays import Nodes
 from explorer.data.network import Network
 from explorer.errors import ExplorerError
+from explorer.stopping import checkpoint
 from explorer.trees.criteria import STRETCH
 from explorer.trees.tree import Tree
 
@@ -16,6 +17,7 @@ _MOST_DEPTH_FIRST_NODES = 200_000
 
 def breadth_first_tree(network: Network, root: int) -> Tree:
     """The tree of a breadth-first search that meets neighbours in the order of their ids."""
+    checkpoint()
     _, parent = breadth_first_order(network.graph, root)
     return Tree.unchecked(network, np.maximum(parent, -1).astype(np.int32))
 
