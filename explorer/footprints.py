@@ -4,9 +4,9 @@ The figures are measured ones, rounded up: `python -m tests.benchmarks memory` c
 """
 
 from explorer.data.dataset import Dataset
-from explorer.data.network import MOST_EXACT_NODES
+from explorer.data.network import MAX_EXACT_NODES
 from explorer.regions.checking import has_gravity_rival
-from explorer.regions.inference import most_places
+from explorer.regions.inference import max_places
 from explorer.regions.settings import RegionSettings
 from explorer.trees.settings import Settings
 
@@ -29,7 +29,7 @@ def memory_needed(data: Dataset, settings: Settings | RegionSettings, check: boo
     if isinstance(settings, Settings):
         return _for_trees(data, settings)
     count = len(data.names)
-    if count > most_places(settings):
+    if count > max_places(settings):
         return 0  # the fit is refused, with a message that names the limit
     kind = settings.method == "modular", settings.spatial
     per_place, per_pair = _FIT_PER_PLACE, _FIT_PER_PAIR[kind]
@@ -45,7 +45,7 @@ def _for_trees(data: Dataset, settings: Settings) -> int:
     count = network.node_count if network else len(data.names)
     distances = vars(network).get("distances") if network else None
     per_pair = 0
-    if count <= MOST_EXACT_NODES:
+    if count <= MAX_EXACT_NODES:
         if distances is None:
             per_pair += _DISTANCES_PER_PAIR
         if settings.local_search and (distances is None or "reciprocals" not in vars(distances)):

@@ -89,7 +89,7 @@ def resume(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    from explorer.exports.offers import write_export  # loads Bokeh
+    from explorer.exports.exporting import write_export  # loads Bokeh
 
     result, k = _to_export(arguments)
     tell(write_export(result, arguments.out, arguments.what, k, _saved(arguments)))

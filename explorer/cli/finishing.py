@@ -16,7 +16,7 @@ from explorer.exports.folders import hierarchy_files, hierarchy_names, run_files
 from explorer.exports.run_folder import RunFolder
 from explorer.exports.saved import SAVED_NAME
 from explorer.regions.checking import check_regions, checkable_masks
-from explorer.regions.hierarchy import MOST_PAIRS_PLACES, Hierarchy, Stage, require_table_fits
+from explorer.regions.hierarchy import MAX_PAIRS_PLACES, Hierarchy, Stage, require_table_fits
 from explorer.regions.inference import region_stages
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
@@ -65,7 +65,7 @@ def finish_regions(
 ) -> None:
     """Fit, unless that is done, and make what `outputs` asks for."""
     if outputs.pairs:
-        require_table_fits(dataset, "pairs", MOST_PAIRS_PLACES)
+        require_table_fits(dataset, "pairs", MAX_PAIRS_PLACES)
     if outputs.check:
         checkable_masks(dataset, settings.seed)
     folder.claim(dataset, hierarchy_names(outputs), settings)

@@ -4,6 +4,7 @@ Panel's own fetches its logo from the internet, and its redirects lose a proxy's
 redirect is relative, and the query of the visitor's link travels in the page's own address.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +30,19 @@ class _Provider(AuthProvider):
         self._prefix = prefix
         super().__init__()
 
-    def get_user(self, handler: RequestHandler) -> str | None:
+    @property
+    def get_user(self) -> Callable[[Any], Any]:
+        return self._user
+
+    @property
+    def get_login_url(self) -> Callable[[Any], str]:
+        return self._login_url
+
+    def _user(self, handler: RequestHandler) -> str | None:
         name = handler.get_signed_cookie(_COOKIE, max_age_days=_DAYS)
         return name.decode() if name else None
 
-    def get_login_url(self, handler: RequestHandler) -> str:
+    def _login_url(self, handler: RequestHandler) -> str:
         """Panel puts a dot in front, which makes it relative to the page that was asked for."""
         lacks_last_slash = handler.request.path == self._prefix
         folder = f"/{self._prefix.rpartition('/')[2]}" if lacks_last_slash else ""

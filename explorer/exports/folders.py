@@ -34,7 +34,7 @@ def hierarchy_files(hierarchy: Hierarchy, check: Check | None) -> dict[str, Cont
     counts = hierarchy.outputs.counts
     sections = pd.DataFrame({f"k{k}": hierarchy.section(k) for k in counts})
     tables = {"regions.csv": sections.set_axis(hierarchy.ids).reset_index()}
-    given = {f"k{k}": hierarchy.attainable(k) for k in counts}
+    given = {f"k{k}": hierarchy.capped_k(k) for k in counts}
     summary = hierarchy.summary() | {"regions_given": given}
     if hierarchy.outputs.pairs:
         tables["pairs.csv"] = pairs_table(hierarchy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from bokeh.models import (
@@ -18,18 +19,29 @@ from explorer.data.arrays import Array
 from explorer.data.network import Network
 from explorer.data.shape import path_between
 from explorer.plots import palette
-from explorer.plots.backdrop import WHOLE, Image, Viewport, add_backdrop, no_image, shade_edges
+from explorer.plots.backdrop import FULL_VIEW, Image, Viewport, add_backdrop, no_image, shade_edges
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.layout import tree_layout
 from explorer.plots.style import MIDDLE, canvas, drop_unused_glyphs, fit_ranges_to, ring_hovered
+from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
 MEASURES = ("betweenness", "degree")
 _NAMED = 5
 _MOST_GLYPHS, _GLYPHS_OVER_AN_IMAGE = 12_000, 1_200
-_MOST_FULLY_RELAXED = 2_000  # nodes in the frames of a run
+_MOST_FULLY_RELAXED = 2_000  # nodes; beyond, half the steps look much the same
 _LEAST_BETWEENNESS = 0.001
 _NODE_COLUMNS = ("x", "y", "to_x", "to_y", "width", "size", "value", "degree", "betweenness")
+
+
+_REFERENCES: WeakKeyDictionary[Network, Array] = WeakKeyDictionary()
+
+
+def _reference_points(network: Network) -> Array:
+    """Where the baseline puts each node. All trees of the network are turned to match."""
+    if network not in _REFERENCES:
+        _REFERENCES[network] = tree_layout(baseline_tree(network).shape, steps=4)
+    return _REFERENCES[network]
 
 
 class Drawing(NamedTuple):
@@ -40,14 +52,14 @@ class Drawing(NamedTuple):
     image: Image | None
 
     @classmethod
-    def of(cls, tree: Tree, like: "Drawing | None" = None) -> "Drawing":
-        _ = tree.structure  # computed here, so that the drawing thread need not wait
+    def of(cls, tree: Tree) -> "Drawing":
+        """Lay a tree out. The same tree always gets the same drawing, and a like one a like one."""
+        _ = tree.structure  # measured here, off the thread that draws
         count = len(tree.parent)
-        # A frame of a run must be ready sooner, and half the steps look much the same.
-        most_steps = 10 if like and count > _MOST_FULLY_RELAXED else 20
-        steps = int(np.clip(800_000 // count, 4, most_steps))
-        drawing = cls(tree, tree_layout(tree.shape, like and like.points, steps), None)
-        return drawing._replace(image=drawing.shade(WHOLE)) if count > _MOST_GLYPHS else drawing
+        steps = int(np.clip(800_000 // count, 4, 10 if count > _MOST_FULLY_RELAXED else 20))
+        points = tree_layout(tree.shape, _reference_points(tree.network), steps)
+        drawing = cls(tree, points, None)
+        return drawing._replace(image=drawing.shade(FULL_VIEW)) if count > _MOST_GLYPHS else drawing
 
     def shade(self, viewport: Viewport) -> Image:
         return shade_edges(
@@ -57,9 +69,9 @@ class Drawing(NamedTuple):
 
 def colour_range(network: Network, measure: str) -> tuple[float, float]:
     """The ends of the colour scale. They depend on the network alone, so its trees compare."""
-    return (
-        (1, max(2, int(network.degrees.max()))) if measure == "degree" else (_LEAST_BETWEENNESS, 1)
-    )
+    if measure == "degree":
+        return 1, max(2, int(network.degrees.max()))
+    return _LEAST_BETWEENNESS, 1
 
 
 class TreeFigure:
@@ -124,7 +136,7 @@ class TreeFigure:
         if drawing.image or (before and before.image):
             ends = np.array([drawing.points.min(axis=0), drawing.points.max(axis=0)])
             self._corners.data = dict(zip("xy", (ends if drawing.image else MIDDLE).T, strict=True))
-        self.show_detail(drawing.image, WHOLE)
+        self.show_detail(drawing.image, FULL_VIEW)
 
     def show_detail(self, image: Image | None, viewport: Viewport) -> None:
         """Draw the nodes: all of them, or over a large tree's image the most central in view."""
@@ -198,20 +210,15 @@ class TreeFigure:
         self.dots.nonselection_glyph.fill_alpha = 0.08 if has_many else 0.7
         self.nodes.selected.indices = self._selected_rows()
         ringed = np.array([*selected, *self._pinned[:2]], int)
-        marks = [
-            (node, marker, size if len(nodes) <= 5 else size / 1.7, colour)
-            for nodes, marker, size, colour in (
-                (
-                    self._without_overlaps(structure.navigation_hubs),
-                    "diamond",
-                    30,
-                    palette.NAVIGATION_HUB,
-                ),
-                (self._without_overlaps(structure.degree_hubs), "square", 17, palette.DEGREE_HUB),
-                (self._without_overlaps(ringed), "circle", 18, palette.SELECTED),
-            )
-            for node in nodes
-        ]
+        marks = []
+        for nodes, marker, size, colour in (
+            (structure.navigation_hubs, "diamond", 30, palette.NAVIGATION_HUB),
+            (structure.degree_hubs, "square", 17, palette.DEGREE_HUB),
+            (ringed, "circle", 18, palette.SELECTED),
+        ):
+            shown = self._without_overlaps(nodes)
+            shown_size = size if len(shown) <= 5 else size / 1.7
+            marks += [(node, marker, shown_size, colour) for node in shown]
         at, markers, sizes, colours = map(list, zip(*marks, strict=True))
         self._marks.data = {
             "x": points[at, 0], "y": points[at, 1], "marker": markers, "size": sizes,
@@ -224,8 +231,11 @@ class TreeFigure:
 
         central = np.argsort(-getattr(structure, self._measure), kind="stable")[:_NAMED]
         hubs = [structure.main_hub, structure.degree_hubs[0], *central]
-        named = list(dict.fromkeys([*selected[:3], *hubs]))[: _NAMED if self._pixels > 400 else 3]
-        named = list(dict.fromkeys(self._pinned))[: 2 * _NAMED] or named
+        if self._pinned:
+            candidates, most = self._pinned, 2 * _NAMED
+        else:
+            candidates, most = [*selected[:3], *hubs], _NAMED if self._pixels > 400 else 3
+        named = list(dict.fromkeys(candidates))[:most]
         names = [tree.network.names[node] for node in named]
         self._labels.data = place_labels(points[named], names, self._pixels / 2)
 

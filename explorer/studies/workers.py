@@ -6,11 +6,14 @@ the distances that its first run computes.
 
 import gc
 import os
+import pickle
 import signal
+import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from explorer.data.dataset import Dataset
@@ -48,19 +51,24 @@ def on_executor(data: Dataset, executor: Executor) -> Iterator[Workers]:
 def in_processes(data: Dataset, count: int | None) -> Iterator[Workers]:
     """loky needs no `__main__` guard in the caller's script, and can send a criterion of theirs."""
     from loky import ProcessPoolExecutor, cpu_count
+    from loky.backend.reduction import dumps
 
     count = cpu_count() if count is None else require_whole("workers", count, 1, 1024)
-    pool = ProcessPoolExecutor(
-        count,
-        timeout=_IDLE_SECONDS,
-        initializer=_start_worker,
-        initargs=(without_caches(data),),
-        env={"OPENBLAS_NUM_THREADS": "1"},
-    )
-    try:
-        yield Workers(lambda trial: pool.submit(_run_in_worker, trial))
-    finally:
-        pool.shutdown(kill_workers=True)
+    with tempfile.TemporaryDirectory() as folder:
+        # Through a pipe, the data would hold this thread until each worker had started in turn.
+        file = Path(folder, "data")
+        file.write_bytes(dumps(without_caches(data)))
+        pool = ProcessPoolExecutor(
+            count,
+            timeout=_IDLE_SECONDS,
+            initializer=_start_worker,
+            initargs=(file,),
+            env={"OPENBLAS_NUM_THREADS": "1"},
+        )
+        try:
+            yield Workers(lambda trial: pool.submit(_run_in_worker, trial))
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
 def workers_within(memory: int, plan: Plan, data: Dataset) -> tuple[int, int]:
@@ -81,9 +89,9 @@ def _memory_of(arm: Arm, data: Dataset) -> int:
     return memory_needed(data, Settings.of(**arm.values))
 
 
-def _start_worker(data: Dataset) -> None:
+def _start_worker(file: Path) -> None:
     global _worker_data
-    _worker_data = data
+    _worker_data = pickle.loads(file.read_bytes())
     gc.freeze()  # or collections would walk all that the libraries hold
     gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle

@@ -32,10 +32,10 @@ class Record(NamedTuple):
 
 
 def add_record(records: list[Record], generation: Generation) -> None:
-    """Record a generation, if it is the next."""
+    """Append a generation's record, unless it has been recorded already."""
     if generation.index == len(records):
         if records and records[-1].best is not generation.best:
-            records[-1].best.slim()
+            records[-1].best.clear_cache()
         records.append(Record(generation.best, generation.scores))
 
 
@@ -194,6 +194,11 @@ class Run:
     def has_ended(self) -> bool:
         """Whether the run reached its limit of generations or of patience."""
         return StoppingRule(self.settings, self.history["best"]).is_met
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the scores are estimates from sampled nodes, as on a very large network."""
+        return self.settings.criterion.is_built_in and self.dataset.network.is_sampled
 
     @property
     def best_generation(self) -> int:

@@ -13,6 +13,7 @@ EVOLVE = {
     "Criterion": ("criterion", "Local fitness", "local-fitness"),
     "Start": ("start", "random", "random"),
     "Selection": ("selection", "roulette", "roulette"),
+    "Crossover": ("crossover", "path", "path"),
     "Local search": ("local_search", "off", False),
     "Population": ("population", 10, 10),
     "Elite": ("elite", 3, 3),
@@ -206,7 +207,7 @@ def test_regions(lab):
         lab.page.keyboard.press("Enter")
         shows(hierarchy.section(k))
     lab.page.get_by_role("checkbox").locator("visible=true").check()
-    lab.wait_for_sources("xs", "all => all.some(({data}) => data.width?.length)")
+    lab.wait_for_sources("words", "all => all.some(({data}) => data.words.length)")
 
     lab.click("By level")
     lab.type("h", hierarchy.level_at(7))

@@ -15,18 +15,30 @@ def is_extension_loaded() -> bool:
     return bool(pn.extension._loaded)
 
 
+class NotebookColumn(pn.Column):
+    """A layout whose controls are all heard in a notebook.
+
+    The browser sends several changes in one message. Panel leaves the document on hold after a
+    figure's callback, which would swallow the changes that follow it.
+    """
+
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
+        def release(_: Any) -> None:
+            pn.io.push_notebook(self)
+            doc.unhold()
+
+        if comm is not None:
+            doc.on_change(release)
+        return super()._get_model(doc, root, parent, comm)
+
+
 class ChunkDropper(pn.widgets.FileDropper):
-    """Panel's dropper keeps every file, of any size. This one hands on each event instead."""
+    """Panel's dropper keeps every file, of any size. This one hands on each chunk instead."""
 
     def _process_event(self, event: Any) -> None:
-        if event.event_name == "delete_event":
-            self.on_removed(event.data["name"])
-        else:
+        if event.event_name != "delete_event":
             data = event.data
             self.on_chunk(data["name"], data["chunk"], data["total_chunks"], bytes(data["data"]))
-
-    def on_removed(self, name: str) -> None:
-        raise NotImplementedError
 
     def on_chunk(self, name: str, number: int, count: int, data: bytes) -> None:
         """Chunks count from 1."""

@@ -6,6 +6,7 @@ from typing import Any
 from weakref import WeakSet
 
 import panel as pn
+from bokeh.server.contexts import BokehSessionContext
 from panel.io.callbacks import PeriodicCallback
 
 from explorer.ui.common.jobs import Jobs
@@ -48,7 +49,8 @@ class Status:
 
     def _poll(self) -> None:
         context = pn.state.curdoc and pn.state.curdoc.session_context
-        if context and context.session.connection_count == 0:  # the tab was closed
+        session = context.session if isinstance(context, BokehSessionContext) else None
+        if session and session.connection_count == 0:  # the tab was closed
             self._jobs.close()
         started = time.monotonic()
         if started < self._rest_until:

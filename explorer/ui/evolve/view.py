@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import panel as pn
 
-from explorer.exports.offers import Offers, picture_offers, run_offers
+from explorer.exports.exporters import Exporters, run_exporters
 from explorer.exports.pictures import run_title
-from explorer.plots.legend import Key, Picture, trajectory_keys
+from explorer.plots.legend import Key, trajectory_keys
 from explorer.ui.common.controls import (
     after_the_picture,
     bind,
@@ -16,6 +17,7 @@ from explorer.ui.common.controls import (
     toolbar,
     unfold,
 )
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.evolution import PINNED, Evolution
 from explorer.ui.common.form import Form
 from explorer.ui.common.jobs import Jobs
@@ -72,23 +74,20 @@ class EvolveView(pn.viewable.Viewer):
         with batched(freeze=True):
             self._show_curves()
 
-    def offers(self) -> Offers:
-        run = self._evolution.run
+    def exporters(self) -> Exporters:
+        evolution, run = self._evolution, self._evolution.run
         if run is None:
             return {}
-        title = run_title(run)
-        curves = [(curve.label, curve.plot) for curve in self._curves]
-        return (
-            self._tree.offers(f"{title}, generation {self._evolution.timeline.shown}")
-            | picture_offers(history=lambda: Picture(title, curves, self._keys()))
-            | run_offers(run)
-        )
+        of_tree = self._tree.exporters(f"{run_title(run)}, generation {evolution.timeline.shown}")
+        return of_tree | run_exporters(run, evolution.rival_curve(), evolution.rival_label)
 
     def _keys(self) -> list[Key]:
-        evolution = self._evolution
-        return trajectory_keys(
-            evolution.optimum is not None, evolution.rival if evolution.rival_curve() else ""
-        )
+        evolution, rival = self._evolution, ""
+        if scores := evolution.rival_curve():
+            best = scores[evolution.settings.criterion.ranking(np.array(scores))[0]]
+            about = "about " if evolution.is_sampled else ""
+            rival = f"{evolution.rival_label}, best {about}{best:,.4f}"
+        return trajectory_keys(evolution.optimum is not None, rival)
 
     def _show_frame(self, *_: Any) -> None:
         evolution, timeline = self._evolution, self._evolution.timeline
@@ -137,8 +136,11 @@ class EvolveView(pn.viewable.Viewer):
         return pn.Column(
             after_the_picture(self._toolbar),
             self._details,
-            pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
-            self._transport.scrubber,
-            self._provenance,
+            *curtained(
+                self._evolution,
+                pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
+                self._transport.scrubber,
+                self._provenance,
+            ),
             sizing_mode="stretch_both",
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.offers import Offers, picture_offers
+from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots import palette
 from explorer.plots.edge_figure import EdgeFigure, edge_keys
 from explorer.plots.legend import BASELINE_KEY, Key, Picture
@@ -12,6 +12,7 @@ from explorer.plots.trajectory import Trajectory
 from explorer.trees.optimum import gap
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import figure_pane, on_input, select, toolbar
+from explorer.ui.common.curtain import curtained
 from explorer.ui.common.legends import legend
 from explorer.ui.common.text import Markup, counted, heading
 from explorer.ui.common.updates import batched
@@ -55,11 +56,11 @@ class GameView(pn.viewable.Viewer):
         game.param.watch(self._show, ["trees", "picked"])
         self._show()
 
-    def offers(self) -> Offers:
+    def exporters(self) -> Exporters:
         if self._game.board is None:
             return {}
         title = f"Stretch {self._game.tree.stretch:.4f}"
-        return picture_offers(
+        return picture_exporters(
             tree=lambda: Picture(title, [("", self._figure.plot)], _KEYS),
             swaps=lambda: Picture(title, [("", self._curve.plot)], _CURVE_KEYS),
         )
@@ -122,6 +123,6 @@ class GameView(pn.viewable.Viewer):
         side = column(self._score, self._curve.plot, _CURVE_KEYS, styles={"flex": "0 0 38%"})
         return pn.Column(
             self._toolbar,
-            pn.Row(board, side, sizing_mode="stretch_both"),
+            *curtained(self._game, pn.Row(board, side, sizing_mode="stretch_both")),
             sizing_mode="stretch_both",
         )
