@@ -221,7 +221,7 @@ def test_the_python_and_the_command_make_the_run_again(write, tmp_path, monkeypa
         (hierarchy, "hierarchy", lambda h: h.pairs()),
     ):
         exec(python_for(result), names := {})
-        assert main(shlex.split(command_for(result))[1:]) == 0
+        assert main([*shlex.split(command_for(result))[1:], "--overwrite"]) == 0
         assert table(result).equals(table(names[variable]))
         assert table(result).equals(table(ex.reopen("results")))
     assert str(tmp_path) not in python_for(ex.evolve(ex.load(tmp_path / name), generations=0))

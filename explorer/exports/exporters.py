@@ -135,5 +135,5 @@ def _result_exporters(result: Run | Hierarchy, k: int) -> Exporters:
     return {
         "summary.json": in_background(lambda: json_content(result.summary())),
         "replay.html": in_background(lambda: replay_content(result, k)),
-        SAVED_NAME: in_background(lambda: saved_content(result)),
+        SAVED_NAME: in_background(lambda: saved_content(result, k)),
     }

@@ -1,14 +1,16 @@
 """The model m(a, b) = w_out(a) w_in(b) f(a, b) g(a, b), and the fit of its strengths w."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.arrays import Array, Floats, Nodes, cell_by_cell
 from explorer.regions.decay import DistanceModel
 from explorer.regions.objectives import Objective, power
+from explorer.stopping import Flag, checkpoint, stop_flag
 
 
 class Fit(NamedTuple):
@@ -46,6 +48,7 @@ class Problem:
 
     @classmethod
     def of(cls, observed: Floats, known: Array, objective: Objective) -> "Problem":
+        checkpoint()
         nothing = np.empty(0)
         return cls(observed, known, known.astype(float), objective, None, nothing, nothing, False)
 
@@ -61,13 +64,15 @@ class Problem:
         return replace(self, **{name: getattr(self, name)[block] for name in names})
 
     def with_decay(self, g_parameters: Floats) -> "Problem":
-        g = self.distance_model.values(g_parameters, self.covariate) if self.distance_model else 1.0
+        model = self.distance_model
+        g = cell_by_cell(partial(model.values, g_parameters), self.covariate) if model else 1.0
         return replace(self, g_parameters=g_parameters, gain=self.known * g)
 
     def with_gravity(self, form: str, distances: Floats) -> "Problem":
         """Add the distance decay g, fitted as if there were no hierarchy."""
         model = DistanceModel.of(form, distances)
-        problem = replace(self, distance_model=model, covariate=model.covariate_of(distances))
+        covariate = cell_by_cell(model.covariate_of, distances)
+        problem = replace(self, distance_model=model, covariate=covariate)
         problem, w_in = problem.with_decay(model.flat()), None
         for _ in range(int(np.clip(2e8 // len(self) ** 2, 15, 100))):
             w_out, w_in = problem.fit_strengths(1.0, w_in, rounds=3)
@@ -88,6 +93,7 @@ class Problem:
 
     def fitted(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> Floats:
         """m for all pairs, given f for all pairs."""
+        checkpoint()
         fitted = self.gain * affinity
         fitted *= w_out[:, None]
         fitted *= w_in
@@ -104,17 +110,28 @@ class Problem:
         rounds: int = 2_000,
     ) -> tuple[Floats, Floats]:
         """Update w_out and w_in in turn until they converge, and scale them to equal sums."""
+        checkpoint()
         objective = self.objective
         pull, mass = objective.terms(self.observed, self.gain * affinity)
         w_in = self.observed.sum(axis=0) if w_in is None else w_in.copy()
-        w_out = update_strengths(pull, mass, objective.low, objective.high, w_in, tolerance, rounds)
+        w_out = update_strengths(
+            pull, mass, objective.low, objective.high, w_in, tolerance, rounds, stop_flag()
+        )
+        checkpoint()
         balance = np.sqrt(w_out.sum() / w_in.sum())
         return w_out / balance, w_in * balance
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
 def update_strengths(
-    pull: Floats, mass: Floats, low: int, high: int, w_in: Floats, tolerance: float, rounds: int
+    pull: Floats,
+    mass: Floats,
+    low: int,
+    high: int,
+    w_in: Floats,
+    tolerance: float,
+    rounds: int,
+    stopping: Flag,
 ) -> Floats:
     """Update w_out and w_in in turn. Change w_in in place, and return w_out.
 
@@ -141,7 +158,7 @@ def update_strengths(
         for b in range(count):
             before, w_in[b] = w_in[b], best_factor(column_pull[b], column_mass[b], high - low)
             settled &= abs(w_in[b] - before) <= tolerance * w_in[b]
-        if settled:
+        if settled or stopping[0]:
             break
     return w_out
 

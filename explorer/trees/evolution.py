@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
+from explorer.stopping import StoppableThreads, checkpoint
 from explorer.trees.criteria import LOCAL_FITNESS, TREE_STEP_FITNESS
 from explorer.trees.draws import seeded_generator
 from explorer.trees.local_search import improve
@@ -119,9 +119,8 @@ def breed(
     criterion(baseline_tree(network))  # builds the distance tables before the threads need them
     if settings.local_search and not network.is_sampled:
         _ = network.distances.reciprocals
-    is_heavy = settings.local_search or network.node_count >= _MIN_NODES_FOR_THREADS
-    uses_threads = is_heavy and criterion.thread_safe and threads != 1
-    with ThreadPoolExecutor(threads) as pool:
+    uses_threads = is_heavy(network, settings) and criterion.thread_safe and threads != 1
+    with StoppableThreads(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map
         generation = since or _first_generation(network, settings, mapper)
         stopping = StoppingRule(settings, bests)
@@ -133,10 +132,16 @@ def breed(
             generation = _next_generation(generation, settings, mapper)
 
 
+def is_heavy(network: Network, settings: Settings) -> bool:
+    """Whether a generation is worth handing to other threads."""
+    return settings.local_search or network.node_count >= _MIN_NODES_FOR_THREADS
+
+
 def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> Generation:
     start = _start_factory(network, settings)
 
     def scored(position: int) -> tuple[Tree, float]:
+        checkpoint()
         tree = start(position, seeded_generator(settings.first_seed, 0, position))
         return tree, settings.criterion(tree)
 
@@ -207,6 +212,7 @@ def mate(
     moves: list[Move] | None = None,
 ) -> list[Tree]:
     """Recombine and mutate the pair at a position. A last tree without a mate only mutates."""
+    checkpoint()
     rng = seeded_generator(settings.seed, index, position)
     pair: Sequence[Tree] = mates[position : position + 2]
     if len(pair) == 2 and callable(settings.crossover):
@@ -233,6 +239,7 @@ def improve_and_score(
     index: int, settings: Settings, child: Tree, position: int
 ) -> tuple[Tree, float]:
     """Apply local search to a child if that is turned on, and score it."""
+    checkpoint()
     if settings.local_search:
         rng = seeded_generator(settings.seed, index, position, 1)
         child = improve(child, settings.criterion, rng)

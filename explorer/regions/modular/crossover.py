@@ -11,10 +11,12 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.regions.ancestors import lowest_common_merges, spans
 from explorer.regions.modular.graph import Graph
 from explorer.regions.modular.levels import Levelled, levelled
+from explorer.stopping import checkpoint
 
 
 def best_of(graph: Graph, first: Levelled, second: Levelled) -> Levelled:
     """Return the most likely of two trees and their crossover."""
+    checkpoint()
     child = levelled(graph, _crossed(first, second))
     return max(first, second, child, key=lambda tree: tree.likelihood)
 

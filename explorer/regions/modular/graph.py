@@ -7,6 +7,7 @@ from numba import njit
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats, Nodes
+from explorer.stopping import Flag, checkpoint, stop_flag
 
 
 class Pairs(NamedTuple):
@@ -46,9 +47,10 @@ class Graph(NamedTuple):
         labels, members = labels.astype(np.int32), np.argsort(labels, kind="stable")
         strengths = np.column_stack([np.bincount(labels, column) for column in self.strengths.T])
         flows, extra = (
-            Pairs(*_contract(*pairs, labels, members, len(strengths)))
+            Pairs(*_contract(*pairs, labels, members, len(strengths), stop_flag()))
             for pairs in (self.flows, self.extra)
         )
+        checkpoint()
         return Graph(flows, extra, strengths.astype(float))
 
 
@@ -63,12 +65,20 @@ def product(strengths: Floats, first: int, second: int) -> float:
 
 @njit(cache=True, nogil=True)
 def _contract(
-    indptr: Array, indices: Nodes, values: Floats, labels: Nodes, members: Array, count: int
+    indptr: Array,
+    indices: Nodes,
+    values: Floats,
+    labels: Nodes,
+    members: Array,
+    count: int,
+    stopping: Flag,
 ) -> tuple[Array, Nodes, Floats]:
     room = min(len(values), count * (count - 1))
     ends, groups, sums = np.zeros(count + 1, np.int64), np.empty(room, np.int32), np.empty(room)
     slot, filled = np.full(count, -1), 0
     for node in members:
+        if stopping[0]:
+            break
         group = labels[node]
         for entry in range(indptr[node], indptr[node + 1]):
             other = labels[indices[entry]]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import param
 
 from explorer.data.dataset import Dataset
+from explorer.footprints import memory_needed
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.comparison import Choice, good_bad_ugly
 from explorer.trees.evolution import breed
@@ -105,7 +106,12 @@ class Comparison(Model):
         self._jobs.drop(*self.slots)
         self.readiness = Readiness.READY if dataset is self.dataset else Readiness.WORKING
         self._jobs.start(
-            self, work, lambda made: self.open(*made, seeds), "Evolving trees", self._stopped
+            self,
+            work,
+            lambda made: self.open(*made, seeds),
+            "Evolving trees",
+            self._stopped,
+            memory=memory_needed(dataset, Settings.of("paper")),
         )
 
     def open(

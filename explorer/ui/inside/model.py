@@ -11,6 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.network import MAX_EXACT_NODES, Network
 from explorer.data.shape import edges_of
 from explorer.errors import ExplorerError
+from explorer.footprints import memory_needed
 from explorer.plots.edge_figure import MOST_LAID_OUT
 from explorer.plots.network_layout import network_layout
 from explorer.plots.tree_figure import Drawing
@@ -116,7 +117,8 @@ class Inside(Model):
             else:
                 self.readiness = Readiness.STOPPED
 
-        self._jobs.start(self, work, show, "Breeding up to that generation", stopped)
+        memory = memory_needed(dataset, settings)
+        self._jobs.start(self, work, show, "Breeding up to that generation", stopped, memory=memory)
 
     def try_again(self) -> None:
         self._jobs.error = ""

@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -13,7 +14,9 @@ from explorer.plots.study_pictures import baseline_of
 from explorer.studies.findings import findings
 from explorer.studies.plans import STUDIES, Plan, plan_study, plan_sweep, sweepable
 from explorer.studies.running import Study, run_plan
+from explorer.studies.workers import workers_within
 from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.common.pool import BUDGET
 
 MAX_RUNS = 1_000
 TREE_SWEEP, REGION_SWEEP = "sweep: trees", "sweep: regions"
@@ -68,16 +71,15 @@ class Studies(param.Parameterized):
     def run(self, dataset: Dataset, request: Request) -> None:
         """Runs that a stopped study with the same settings has finished are not made again."""
         old, self._mailbox = self.shown.study if self.shown else None, []
-        mailbox = self._mailbox
+        mailbox, label = self._mailbox, "Starting the workers"
 
-        def work(job: Job) -> None:
-            plan = request.plan(dataset)
+        def work(plan: Plan, workers: int, job: Job) -> None:
             is_alike = old and old.dataset is dataset and old.plan.describe() == plan.describe()
             finished = old.outcomes if old and is_alike else ()
             while not _ONE_AT_A_TIME.acquire(timeout=0.2):
                 job.report(None, "Waiting for another study")
             try:
-                with closing(run_plan(plan, dataset, None, finished)) as stages:
+                with closing(run_plan(plan, dataset, None, finished, workers=workers)) as stages:
                     study = next(stages)
                     baseline, clock = baseline_of(study), _Clock()
                     mailbox[:] = [Shown(request, study, baseline)]
@@ -88,9 +90,14 @@ class Studies(param.Parameterized):
                 _ONE_AT_A_TIME.release()
             mailbox[:] = [Shown(request, study, baseline, findings(study))]
 
+        def start(plan: Plan) -> None:
+            workers, memory = workers_within(BUDGET.total, plan, dataset)
+            running = partial(work, plan, workers)
+            self._jobs.start(self, running, lambda _: self.stop(), label, self.stop, memory=memory)
+
         self._jobs.error, self._shown_at = "", 0.0
         self.is_running = True
-        self._jobs.start(self, work, lambda _: self.stop(), "Starting the workers", self.stop)
+        self._jobs.start(self, lambda _: request.plan(dataset), start, label, self.stop)
 
     def stop(self) -> None:
         self._jobs.drop(self)
