@@ -17,11 +17,15 @@ if TYPE_CHECKING:
     from explorer.exports.saved import reopen, save
     from explorer.exports.study_files import study, sweep
     from explorer.reading.catalogue.entries import at_hand
+    from explorer.reading.groups import load_groups
     from explorer.reading.loading import load
     from explorer.regions.checking import check_regions
+    from explorer.regions.cutting import cut_regions, partition, region_table
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
-    from explorer.regions.partitions import modularity_section, region_table, who_moved
+    from explorer.regions.partition import Partition
+    from explorer.regions.partitions import modularity_section, who_moved
+    from explorer.regions.tracking import track_regions
     from explorer.stopping import Stop, Stopped
     from explorer.studies.findings import findings
     from explorer.trees.comparison import good_bad_ugly
@@ -36,6 +40,7 @@ __all__ = [
     "Dataset",
     "ExplorerError",
     "Hierarchy",
+    "Partition",
     "Run",
     "Stop",
     "Stopped",
@@ -44,6 +49,7 @@ __all__ = [
     "baseline",
     "check_regions",
     "compare_guides",
+    "cut_regions",
     "evolve",
     "export",
     "figure",
@@ -52,8 +58,10 @@ __all__ = [
     "good_bad_ugly",
     "infer_regions",
     "load",
+    "load_groups",
     "modularity_section",
     "optimum",
+    "partition",
     "plot",
     "region_stages",
     "region_table",
@@ -63,6 +71,7 @@ __all__ = [
     "shrink",
     "study",
     "sweep",
+    "track_regions",
     "view",
     "view_game",
     "view_mating",
@@ -74,6 +83,7 @@ _HOMES = {
     "Dataset": "data.dataset",
     "ExplorerError": "errors",
     "Hierarchy": "regions.hierarchy",
+    "Partition": "regions.partition",
     "Run": "trees.run",
     "Stop": "stopping",
     "Stopped": "stopping",
@@ -82,6 +92,7 @@ _HOMES = {
     "baseline": "trees.run",
     "check_regions": "regions.checking",
     "compare_guides": "trees.navigation",
+    "cut_regions": "regions.cutting",
     "evolve": "trees.run",
     "export": "exports.exporting",
     "figure": "exports.plotting",
@@ -90,17 +101,20 @@ _HOMES = {
     "good_bad_ugly": "trees.comparison",
     "infer_regions": "regions.inference",
     "load": "reading.loading",
+    "load_groups": "reading.groups",
     "modularity_section": "regions.partitions",
     "optimum": "trees.run",
+    "partition": "regions.cutting",
     "plot": "exports.plotting",
     "region_stages": "regions.inference",
-    "region_table": "regions.partitions",
+    "region_table": "regions.cutting",
     "reopen": "exports.saved",
     "resume": "exports.resuming",
     "save": "exports.saved",
     "shrink": "data.samplers",
     "study": "exports.study_files",
     "sweep": "exports.study_files",
+    "track_regions": "regions.tracking",
     "view": "ui.shell.notebook",
     "view_game": "ui.shell.notebook",
     "view_mating": "ui.shell.notebook",

@@ -16,12 +16,17 @@ from explorer.exports.saved import save
 from explorer.exports.study_files import study
 from explorer.exports.study_files import sweep
 from explorer.reading.catalogue.entries import at_hand
+from explorer.reading.groups import load_groups
+from explorer.regions.checking import Check
 from explorer.regions.checking import check_regions
+from explorer.regions.cutting import partition
+from explorer.regions.cutting import region_table
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.hierarchy import Stage
+from explorer.regions.partition import Partition
 from explorer.regions.partitions import modularity_section
-from explorer.regions.partitions import region_table
 from explorer.regions.partitions import who_moved
+from explorer.regions.tracking import track_regions
 from explorer.stopping import Stop
 from explorer.stopping import Stopped
 from explorer.studies.findings import findings
@@ -43,6 +48,7 @@ __all__ = [
     "Dataset",
     "ExplorerError",
     "Hierarchy",
+    "Partition",
     "Run",
     "Stop",
     "Stopped",
@@ -51,6 +57,7 @@ __all__ = [
     "baseline",
     "check_regions",
     "compare_guides",
+    "cut_regions",
     "evolve",
     "export",
     "figure",
@@ -59,8 +66,10 @@ __all__ = [
     "good_bad_ugly",
     "infer_regions",
     "load",
+    "load_groups",
     "modularity_section",
     "optimum",
+    "partition",
     "plot",
     "region_stages",
     "region_table",
@@ -70,12 +79,22 @@ __all__ = [
     "shrink",
     "study",
     "sweep",
+    "track_regions",
     "view",
     "view_game",
     "view_mating",
     "who_moved",
 ]
 
+def cut_regions(
+    fit: Hierarchy | Check,
+    k: int | None = ...,
+    *,
+    level: float | None = ...,
+    min_containment: float | None = ...,
+    min_size: float | None = ...,
+    contiguous: bool = ...,
+) -> Partition: ...
 def evolve(
     data: Dataset,
     *,
@@ -141,6 +160,7 @@ def load(
     weight: str | None = ...,
     where: str | Sequence[str] = ...,
     sum_over: str | Sequence[str] = ...,
+    period: str | None = ...,
     exclude: str | Sequence[str] = ...,
     include: str | Sequence[str] = ...,
     missing: str | Sequence[str] = ...,

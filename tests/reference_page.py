@@ -9,12 +9,13 @@ from pathlib import Path
 import explorer
 from explorer.cached import cached
 from explorer.regions.checking import Check
+from explorer.regions.tracking import RegionHistory
 from explorer.studies.running import Study
 from explorer.trees.evolution import Generation
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {name: getattr(explorer, name) for name in explorer.__all__}
-RETURNED = {kind.__name__: kind for kind in (Check, Generation, Study)}
+RETURNED = {kind.__name__: kind for kind in (Check, Generation, RegionHistory, Study)}
 INTRODUCTION = """\
 # Python reference
 

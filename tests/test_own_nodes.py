@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import explorer as ex
-from explorer.exports.region_files import geojson_content, membership_table, pairs_table
+from explorer.exports.partition_files import geojson_content
+from explorer.exports.region_files import membership_table, pairs_table
 from explorer.exports.tree_files import edge_table
 
 LABELS = {
@@ -82,9 +83,9 @@ def test_files_and_summaries_keep_text_ids():
     places = pd.DataFrame({"id": range(8), "lat": range(40, 48), "lon": range(8)})
     data = ex.load(two_cliques(int), places)
     hierarchy, tree, ids = ex.infer_regions(data, effort=0.1), ex.baseline(data), set("01234567")
-    assert set(membership_table(hierarchy, [2])["node"]) == ids
+    assert set(membership_table(ex.cut_regions(hierarchy, 2))["node"]) == ids
     assert set(pairs_table(hierarchy)["origin"]) == set(edge_table(tree).stack()) == ids
-    features = json.loads(geojson_content(hierarchy, 2).data)["features"]
+    features = json.loads(geojson_content(ex.cut_regions(hierarchy, 2)).data)["features"]
     assert {id_ for feature in features for id_ in feature["properties"]["members"]} == ids
     assert tree.scores()["main_hub"] in ("3", "4")
 

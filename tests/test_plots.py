@@ -163,7 +163,12 @@ def test_pictures_know_the_callers_own_nodes(own):
     from_frame = ex.load(pd.DataFrame(links, columns=["from", "to", "count"]))
     for dataset in (data, from_frame):
         hierarchy = ex.infer_regions(dataset, effort=0.05)
-        assert [text[-10:] for text in legend_of(ex.figure(hierarchy, k=2))] == ["and 3 more"] * 2
+        main_places = ex.region_table(dataset, hierarchy.section(2))["members"].str[0]
+        assert set(main_places) == {own(3), own(4)}
+        for text, (region, node) in zip(
+            legend_of(ex.figure(hierarchy, k=2)), main_places.items(), strict=True
+        ):
+            assert text.startswith(f"{region}. {node}")
         section = hierarchy.section(2)
         nodes = ex.plot(ex.baseline(dataset), colour=section[::-1]).Nodes.I
         assert nodes["value"].tolist() == section.tolist()

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
+from explorer.data.neighbours import neighbouring_points
 from explorer.data.places import Place, Places
 from explorer.plots.basemap import basemap_for
-from explorer.plots.cells import cells_around, neighbouring_points
+from explorer.plots.cells import cells_around
 from explorer.plots.colouring import region_colours, section_colours
 from explorer.plots.level_scale import LevelScale
 from tests.reference import seeds

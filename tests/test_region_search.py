@@ -226,11 +226,11 @@ def test_region_table_and_who_moved():
     before = pd.Series(1, list(data.flows.ids)).mask(lambda s: s.index.isin(["CA", "NV", "FL"]), 2)
     table, flows = (
         ex.region_table(data, before),
-        pd.DataFrame(data.flows.observed(), before.index, before.index),
+        pd.DataFrame(data.flows.observed() + np.diag(data.flows.loops), before.index, before.index),
     )
     members = ["CA", "FL", "NV"]
     assert (table.loc[2, "members"], table.loc[2, "pieces"]) == (members, 2)
-    assert table.loc[2, "self_containment"] == flows.loc[members, members].sum(
+    assert table.loc[2, "supply_containment"] == flows.loc[members, members].sum(
         axis=None
     ) / flows.loc[members].sum(axis=None)
     after = (3 - before).mask(before.index == "FL", 2)

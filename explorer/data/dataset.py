@@ -1,7 +1,7 @@
 """What `load` returns."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,6 +62,8 @@ class Dataset:
         The distances that you gave to `load`, for all pairs.
     recipe : Recipe or None
         How to load the data again, if it came from files or the catalogue.
+    periods : mapping
+        With the option `period`, the flows of each period in order. `flows` is then their sum.
 
     Examples
     --------
@@ -78,6 +80,7 @@ class Dataset:
     credit: str = ""
     own_distances: Floats | None = None
     recipe: Recipe | None = None
+    periods: Mapping[str, Flows] = field(default_factory=dict)
 
     @cached
     def nodes(self) -> pd.Index:
@@ -178,7 +181,8 @@ class Dataset:
             self,
             flows=self.flows.among(nodes),
             names=tuple(self.names[node] for node in nodes),
-            places=places and replace(places, nodes=tuple(places.nodes[node] for node in nodes)),
+            places=places and places.among(nodes),
+            periods={period: own.among(nodes) for period, own in self.periods.items()},
             own_distances=None if distances is None else distances[np.ix_(nodes, nodes)],
         )
 

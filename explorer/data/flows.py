@@ -39,6 +39,11 @@ class Flows:
         """Return the weights, with an undirected link listed in both directions."""
         return self.weights if self.directed else self.weights.maximum(self.weights.T).tocsr()
 
+    @cached
+    def with_loops(self) -> sparse.csr_array:
+        """`both_ways`, with the loops on the diagonal."""
+        return sparse.csr_array(self.both_ways() + sparse.diags_array(self.loops, dtype=float))
+
     def among(self, nodes: Array) -> "Flows":
         weights, unknown = self.weights[nodes][:, nodes], self.unknown[nodes][:, nodes]
         ids = tuple(self.ids[node] for node in nodes)
@@ -67,6 +72,11 @@ class Flows:
     def traffic(self) -> Floats:
         """Each node's flow in and out."""
         return self.weights.sum(axis=0) + self.weights.sum(axis=1)
+
+    @cached
+    def volume(self) -> Floats:
+        """Each node's flow in and out, loops included."""
+        return self.with_loops.sum(axis=0) + self.with_loops.sum(axis=1)
 
     @cached
     def pair_sums(self) -> tuple[Array, Floats]:

@@ -1,7 +1,7 @@
 """Where nodes are on the globe."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from shapely import Geometry
 
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats
+from explorer.data.neighbours import nearby_points, touching_outlines
 
 _EARTH_RADIUS_KM = 6371.0088
 
@@ -26,11 +27,13 @@ class Place(NamedTuple):
 class Places:
     """The place of each node, and a `backdrop` of places without data that maps draw beneath.
 
-    A node whose place is not known has an empty shape.
+    A node whose place is not known has an empty shape. `groups` has the columns that came with the
+    places and in which they share values, such as a province, with a text for each node.
     """
 
     nodes: tuple[Place, ...]
     backdrop: tuple[Place, ...]
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -41,6 +44,10 @@ class Places:
             for id_, place in zip(ids, placed, strict=True)
         )
         return cls(tuple(nodes), tuple(unused))
+
+    def among(self, nodes: Array) -> "Places":
+        groups = {title: tuple(own[node] for node in nodes) for title, own in self.groups.items()}
+        return replace(self, nodes=tuple(self.nodes[node] for node in nodes), groups=groups)
 
     @cached
     def shapes(self) -> Array:
@@ -60,9 +67,10 @@ class Places:
 
     @cached
     def neighbours(self) -> Array:
-        """The pairs of places whose outlines touch."""
-        pairs = shapely.STRtree(self.shapes).query(self.shapes, "intersects").T
-        return pairs[pairs[:, 0] < pairs[:, 1]]
+        """The pairs of places whose outlines touch, or whose points lie side by side."""
+        if self.has_outlines:
+            return touching_outlines(self.shapes)
+        return nearby_points(np.where(self.is_placed[:, None], _flattened(self.centres), np.nan))
 
     @cached
     def centres(self) -> Floats:
@@ -82,6 +90,14 @@ def centres_of(shapes: Array, main_land: bool) -> Floats:
         weight *= weight == largest[owner]
     axes = (np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat))
     return on_the_globe(np.array([np.bincount(owner, weight * axis, len(shapes)) for axis in axes]))
+
+
+def _flattened(centres: Floats) -> Floats:
+    """Project about the middle stereographically, which keeps each point's nearest neighbours."""
+    axes = np.linalg.svd(centres.sum(axis=1)[None])[2]
+    up, x, y = axes @ centres
+    up *= np.sign(up.sum())
+    return np.column_stack([x, y]) / np.maximum(1 + up, 1e-3)[:, None]
 
 
 def on_the_globe(vectors: Floats) -> Floats:

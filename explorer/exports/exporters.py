@@ -8,13 +8,17 @@ import pandas as pd
 
 from explorer.data.arrays import Array
 from explorer.exports import region_files, tree_files
+from explorer.exports.partition_files import geojson_content, history_tables, partition_tables
 from explorer.exports.pictures import history_picture, pictures_of
 from explorer.exports.replay import replay_content
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.legend import Picture
 from explorer.plots.tree_figure import Drawing
 from explorer.regions.checking import Check
+from explorer.regions.cutting import as_partition, hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partition import Partition
+from explorer.regions.tracking import RegionHistory
 from explorer.studies.running import Study
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree
@@ -25,12 +29,13 @@ from explorer.writing import Content, csv_content, json_content, xlsx_content
 Exporter = Callable[[], Callable[[], Content]]
 Exporters = dict[str, Exporter]  # by file name
 
-PICTURE_FORMATS = ("svg", "png")
+PICTURE_FORMATS = ("svg", "png", "pdf")
 TABLE_FORMATS = ("csv", "xlsx")
 
 
-def exporters_for(result: Any, k: int = 5) -> Exporters:
-    exporters = picture_exporters(**pictures_of(result, k))
+def exporters_for(result: Any, k: int | None = None) -> Exporters:
+    result = as_partition(result, k)
+    exporters = picture_exporters(**pictures_of(result))
     if isinstance(result, Run):
         return (
             exporters
@@ -39,8 +44,10 @@ def exporters_for(result: Any, k: int = 5) -> Exporters:
         )
     if isinstance(result, Tree):
         return exporters | drawing_exporters(cache(lambda: Drawing.of(result)))
-    if isinstance(result, Hierarchy):
-        return exporters | hierarchy_exporters(result, k)
+    if isinstance(result, Partition):
+        return exporters | partition_exporters(result)
+    if isinstance(result, RegionHistory):
+        return table_exporters(**history_tables(result))
     if isinstance(result, Study):
         return exporters | _study_documents(result)
     if isinstance(result, Check):
@@ -109,17 +116,22 @@ def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str 
 
 
 def hierarchy_exporters(hierarchy: Hierarchy, k: int) -> Exporters:
-    exporters = table_exporters(
-        regions=lambda: region_files.membership_table(hierarchy, [k, *range(2, 13)]),
-        linkage=lambda: region_files.linkage_table(hierarchy),
-    )
+    return partition_exporters(as_partition(hierarchy, k))
+
+
+def partition_exporters(partition: Partition) -> Exporters:
+    """The files other than pictures, of the regions and of any hierarchy that they are cut from."""
+    exporters, hierarchy = table_exporters(**partition_tables(partition)), partition.hierarchy
+    if partition.dataset.places:
+        exporters["regions.geojson"] = in_background(lambda: geojson_content(partition))
+    if hierarchy is None:
+        return exporters
+    exporters |= table_exporters(linkage=lambda: region_files.linkage_table(hierarchy))
     exporters["pairs.csv"] = in_background(lambda: csv_content(hierarchy.pairs()))
     exporters["hierarchy.nwk"] = in_background(lambda: region_files.newick_content(hierarchy))
-    if hierarchy.dataset.places:
-        exporters["regions.geojson"] = in_background(
-            lambda: region_files.geojson_content(hierarchy, k)
-        )
-    return exporters | _result_exporters(hierarchy, k)
+    whole = partition.parent or partition
+    k = whole.cut.k or whole.count
+    return exporters | _result_exporters(hierarchy_to_save(partition), k)
 
 
 def _study_documents(study: Study) -> Exporters:
@@ -135,5 +147,5 @@ def _result_exporters(result: Run | Hierarchy, k: int) -> Exporters:
     return {
         "summary.json": in_background(lambda: json_content(result.summary())),
         "replay.html": in_background(lambda: replay_content(result, k)),
-        SAVED_NAME: in_background(lambda: saved_content(result, k)),
+        SAVED_NAME: in_background(lambda: saved_content(result)),
     }

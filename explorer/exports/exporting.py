@@ -7,14 +7,14 @@ from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.exports.exporters import PICTURE_FORMATS, TABLE_FORMATS, Exporters, exporters_for
-from explorer.exports.saved import regions_to_show
 from explorer.writing import write_files
 
 # The tables and pictures of all kinds of result. A file with such a stem never gets another one.
 _KNOWN_STEMS = frozenset((
-    "boxes", "criteria", "degrees", "dendrogram", "density", "fit", "guides", "history",
-    "how-many", "linkage", "map", "nodes", "pairs", "regions", "runs", "stability", "structure",
-    "tree", "trees",
+    "boxes", "compared-table", "criteria", "degrees", "dendrogram", "density", "differences", "fit",
+    "guides", "history", "how-many", "linkage", "map", "moves", "nodes", "pairs", "period-table",
+    "periods", "region-flows", "region-table", "regions", "runs", "scores", "stability",
+    "structure", "tree", "trees",
 ))  # fmt: skip
 
 
@@ -23,16 +23,16 @@ def export(result: Any, path: str | Path, what: str | None = None, k: int | None
 
     Parameters
     ----------
-    result : Tree, Run, list of Run, Hierarchy, Check, DataFrame or Study
+    result : Tree, Run, list of Run, Hierarchy, Partition, RegionHistory, Check, DataFrame or Study
         What to write. A DataFrame must come from `compare_guides`.
     path : str or pathlib.Path
-        The file. Its suffix gives the format, such as .csv, .xlsx, .svg, .png, .graphml, .gexf,
-        .geojson, .nwk, .json or .html. An existing file is replaced.
+        The file. Its suffix gives the format, such as .csv, .xlsx, .svg, .png, .pdf, .graphml,
+        .gexf, .geojson, .nwk, .json or .html. An existing file is replaced.
     what : str, optional
         Which of the result's files of that format, such as "history" or "dendrogram". By default
         it is the table or picture that the path's stem names, or the first if the stem names none.
     k : int, optional
-        The number of regions, for a hierarchy. By default the one that it was saved with, or 5.
+        The number of regions, for a hierarchy. By default it is cut as it was saved, or into 5.
 
     Raises
     ------
@@ -62,7 +62,7 @@ def write_export(
     result: Any, path: Path, what: str | None, k: int | None, keep: Sequence[Path] = ()
 ) -> list[str]:
     """Write one file, and return any notices about it. Files in `keep` are never replaced."""
-    exporters = exporters_for(result, regions_to_show(result, k))
+    exporters = exporters_for(result, k)
     make_content = exporters[_choose(exporters, path, what)]()
     return write_files(path.parent, {path.name: make_content()}, keep)
 

@@ -96,6 +96,7 @@ def _line(axes: Axes, glyphs: Glyphs, order: int) -> None:
         *glyphs.numbers("x", "y"), color=glyph.line_color, alpha=glyph.line_alpha, zorder=order,
         linewidth=glyph.line_width * POINTS_PER_PIXEL,
         linestyle=dash_style(glyph.line_dash, glyph.line_width),
+        solid_capstyle="round" if glyph.line_cap == "round" else None,
     )  # fmt: skip
 
 

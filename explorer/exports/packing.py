@@ -18,10 +18,12 @@ from explorer.data.flows import Flows
 from explorer.data.originals import Originals
 from explorer.data.places import Place, Places
 from explorer.errors import ExplorerError, require_whole
+from explorer.regions.cut import Annotations, Groups
 from explorer.regions.decay import DistanceModel
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places
 from explorer.regions.merges import Merges
+from explorer.regions.naming import one_line
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.trees.criteria import CRITERIA, Criterion
@@ -32,6 +34,7 @@ from explorer.trees.tree import Tree
 
 Arrays = dict[str, Array]
 Values = dict[str, Any]
+_CSR_PARTS = ("data", "indices", "indptr")
 
 
 def _require(holds: Any, part: str) -> None:
@@ -47,11 +50,9 @@ def _numbers(arrays: Arrays, name: str, *shape: int) -> Array:
 
 def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
     flows, places = dataset.flows, dataset.places
-    for name, matrix in (("weights", flows.weights), ("unknown", flows.unknown)):
-        arrays |= {
-            f"{name}_{part}": getattr(matrix, part) for part in ("data", "indices", "indptr")
-        }
-    arrays["loops"] = flows.loops
+    _pack_flows(flows, "", arrays)
+    for number, own in enumerate(dataset.periods.values()):
+        _pack_flows(own, f"period_{number}_", arrays)
     if dataset.own_distances is not None:
         arrays["distances"] = dataset.own_distances
     return {
@@ -69,7 +70,34 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
             [(place.name, place.code, place.shape.wkb_hex) for place in group]
             for group in (places.nodes, places.backdrop)
         ],
+        "groups": dict(places.groups) if places else {},
+        "periods": list(dataset.periods),
     }
+
+
+def _pack_flows(flows: Flows, prefix: str, arrays: Arrays) -> None:
+    for name, matrix in (("weights", flows.weights), ("unknown", flows.unknown)):
+        arrays |= {f"{prefix}{name}_{part}": getattr(matrix, part) for part in _CSR_PARTS}
+    arrays[f"{prefix}loops"] = flows.loops
+
+
+def _unpack_flows(ids: tuple[str, ...], directed: bool, prefix: str, arrays: Arrays) -> Flows:
+    count = len(ids)
+    weights, unknown = (
+        sparse.csr_array(
+            tuple(arrays[f"{prefix}{name}_{part}"] for part in _CSR_PARTS), (count, count)
+        )
+        for name in ("weights", "unknown")
+    )
+    for matrix in (weights, unknown):
+        matrix.check_format()
+    _require((weights.data > 0).all() and not weights.diagonal().any(), "flows")
+    return Flows(ids, weights, unknown, directed, _numbers(arrays, f"{prefix}loops", count))
+
+
+def _labels(values: Any, count: int) -> tuple[str, ...]:
+    _require(len(values) == count and any(map(str, values)), "groups")
+    return tuple(map(str, values))
 
 
 def _packed_nodes(flows: Flows) -> list[Any] | None:
@@ -97,44 +125,38 @@ def _unpacked_node(value: Any) -> Hashable:
 
 def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
     ids, names, notes = (tuple(map(str, values[key])) for key in ("ids", "names", "notes"))
-    count = len(ids)
-    weights, unknown = (
-        sparse.csr_array(
-            tuple(arrays[f"{name}_{part}"] for part in ("data", "indices", "indptr")),
-            (count, count),
+    count, directed, places = len(ids), bool(values["directed"]), None
+    if values["places"]:
+        nodes, backdrop = (
+            tuple(Place(str(name), str(code), shapely.from_wkb(shape)) for name, code, shape in own)
+            for own in values["places"]
         )
-        for name in ("weights", "unknown")
-    )
-    for matrix in (weights, unknown):
-        matrix.check_format()
-    _require((weights.data > 0).all() and not weights.diagonal().any(), "flows")
-    places = values["places"] and Places(
-        *(
-            tuple(
-                Place(str(name), str(code), shapely.from_wkb(shape)) for name, code, shape in group
-            )
-            for group in values["places"]
-        )
-    )
+        groups = {title: _labels(own, count) for title, own in values.get("groups", {}).items()}
+        places = Places(nodes, backdrop, groups)
+    periods = {
+        str(period): _unpack_flows(ids, directed, f"period_{number}_", arrays)
+        for number, period in enumerate(values.get("periods", ()))
+    }
     _require(len(set(ids)) == len(names) == count == len(places.nodes if places else ids), "names")
     recipe = values["recipe"]
     dataset = Dataset(
         str(values["title"]),
-        Flows(ids, weights, unknown, bool(values["directed"]), _numbers(arrays, "loops", count)),
+        _unpack_flows(ids, directed, "", arrays),
         names,
         notes,
         places,
         str(values["credit"]),
         _numbers(arrays, "distances", count, count) if "distances" in arrays else None,
         recipe and Recipe.of(*recipe),
+        periods,
     )
     is_whole = values["checksum"] in (dataset.checksum, dataset.flows.checksum_as_listed())
     _require(is_whole, "data and checksum")
     if not values.get("nodes"):
         return dataset
-    nodes = [_unpacked_node(value) for value in values["nodes"]]
-    _require(len(nodes) == len(set(nodes)) == count, "nodes")
-    return dataset.with_originals(Originals(dict(zip(ids, nodes, strict=True))))
+    own_nodes = [_unpacked_node(value) for value in values["nodes"]]
+    _require(len(own_nodes) == len(set(own_nodes)) == count, "nodes")
+    return dataset.with_originals(Originals(dict(zip(ids, own_nodes, strict=True))))
 
 
 def pack_run(run: Run, arrays: Arrays) -> Values:
@@ -223,7 +245,20 @@ def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
     names = ("loop_f", "objective_value", "baseline_value", "notes", "is_final")
     values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
     values["outputs"] = vars(hierarchy.outputs)
+    values["annotations"] = vars(hierarchy.annotations)
     return values | {name: getattr(hierarchy, name) for name in names}
+
+
+def _unpack_annotations(values: Values | None, count: int) -> Annotations:
+    if values is None:
+        return Annotations()
+    compared = values["compared"]
+    return Annotations(
+        {place: one_line("A name", name) for place, name in values["names"].items()},
+        one_line("The title", values["title"]),
+        one_line("The source line", values["source_line"]),
+        compared and Groups(str(compared[0]), _labels(compared[1], count)),
+    )
 
 
 def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierarchy:
@@ -248,6 +283,7 @@ def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierar
         notes=tuple(map(str, values["notes"])),
         is_final=bool(values["is_final"]),
         outputs=RegionOutputs(**values.get("outputs", {})),
+        annotations=_unpack_annotations(values.get("annotations"), count),
     )
     if not settings.spatial:
         return hierarchy

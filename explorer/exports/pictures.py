@@ -8,18 +8,18 @@ import pandas as pd
 from bokeh.models import IndexFilter
 
 from explorer.plots import palette
-from explorer.plots.basemap import Basemap, basemap_for
-from explorer.plots.colouring import section_colours
+from explorer.plots.basemap import Basemap, basemap_for, map_of
+from explorer.plots.colouring import partition_colours
 from explorer.plots.dendrogram_figure import DendrogramFigure
 from explorer.plots.legend import (
     HUB_KEYS,
     STRATEGY_KEYS,
     Key,
     Picture,
-    region_keys,
     trajectory_keys,
     tree_keys,
 )
+from explorer.plots.map_sheet import MOST_LISTED, comparison_keys, map_sheet, region_keys
 from explorer.plots.node_colours import node_colours
 from explorer.plots.region_figure import RegionFigure
 from explorer.plots.study_pictures import study_pictures
@@ -27,7 +27,11 @@ from explorer.plots.trajectory import Trajectory
 from explorer.plots.tree_figure import MEASURES, Drawing, TreeFigure
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking import Check
+from explorer.regions.cutting import as_partition, cut_regions
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.inference import infer_regions
+from explorer.regions.partition import Partition
+from explorer.regions.tracking import RegionHistory
 from explorer.studies.running import Study
 from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.criteria import STRETCH
@@ -41,9 +45,10 @@ COLOURED_PICTURES = ("tree", "trees", "map")
 
 
 def pictures_of(
-    result: Any, k: int, colour: pd.Series | None = None
+    result: Any, k: int | None = None, colour: pd.Series | None = None
 ) -> dict[str, Callable[[], Picture]]:
     """A function that builds each of a result's pictures, by name. The main picture is first."""
+    result = as_partition(result, k)
     if isinstance(result, Run):
         of_best = _tree_pictures(
             "tree", f"{run_title(result)}, best tree", {"": result.best}, colour
@@ -51,12 +56,14 @@ def pictures_of(
         return of_best | {"history": partial(history_picture, result)}
     if isinstance(result, Tree):
         return _tree_pictures("tree", "A spanning tree", {"": result}, colour)
-    if isinstance(result, Hierarchy):
-        return {
-            "map": partial(map_picture, result, k, colour),
-            "dendrogram": partial(dendrogram_picture, result, k),
-            "fit": partial(fit_picture, result),
-        }
+    if isinstance(result, Partition):
+        pictures = {"map": partial(map_picture, result, colour)}
+        if result.hierarchy:
+            pictures["dendrogram"] = partial(partition_dendrogram, result)
+            pictures["fit"] = partial(fit_picture, result.hierarchy)
+        return dict(pictures)
+    if isinstance(result, RegionHistory):
+        return {}
     if isinstance(result, Study):
         built = study_pictures(result)
         return {name: partial(built.__getitem__, name) for name in built}
@@ -69,8 +76,8 @@ def pictures_of(
         trees = {f"The {name}": choice.tree for name, choice in choices.items()}
         return _tree_pictures("trees", label_of(result[0].dataset), trees, colour)
     raise TypeError(
-        "Expected a tree, a run, a list of runs, a hierarchy, its check, a table of guides or a "
-        f"study, not a {type(result).__name__}."
+        "Expected a tree, a run, a list of runs, a hierarchy, its check, a partition, a table "
+        f"of guides or a study, not a {type(result).__name__}."
     )
 
 
@@ -140,38 +147,70 @@ def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: st
 
 
 def map_title(hierarchy: Hierarchy, k: int) -> str:
-    k = hierarchy.capped_k(k)
-    regions = "1 region" if k == 1 else f"{k} regions"
-    return f"{label_of(hierarchy.dataset)}: {regions} at {hierarchy.describe_cut(k)}"
+    return partition_title(cut_regions(hierarchy, k))
 
 
-def map_picture(hierarchy: Hierarchy, k: int, colour: pd.Series | None = None) -> Picture:
+def dendrogram_picture(hierarchy: Hierarchy, k: int, basemap: Basemap | None = None) -> Picture:
+    return partition_dendrogram(cut_regions(hierarchy, k), basemap)
+
+
+def partition_title(partition: Partition) -> str:
+    return f"{label_of(partition.dataset)}: {partition.description}"
+
+
+def map_picture(partition: Partition, colour: pd.Series | None = None) -> Picture:
     """The places, coloured by their regions or by `colour`."""
-    dataset, basemap, section = hierarchy.dataset, basemap_for(hierarchy), hierarchy.section(k)
+    dataset, basemap = partition.dataset, _basemap_of(partition)
     figure = RegionFigure(basemap, dataset, False, IndexFilter(indices=[]))
-    colours = section_colours(hierarchy.merges, k, basemap.neighbours)
-    figure.show(section.to_numpy(), colours)
+    colours = partition_colours(partition, basemap.neighbours)
+    figure.show_partition(partition, colours)
     if colour is None:
-        keys = region_keys(dataset, section, colours)
-        return Picture(map_title(hierarchy, k), [("", figure.plot)], keys)
+        return picture_of_map(figure, partition, colours)
     own = node_colours(colour, dataset.nodes)
     figure.recolour(own)
-    keys, count = own.keys, hierarchy.capped_k(k)
+    keys, count = own.keys, partition.count
     if basemap.outlines and count > 1:
         keys = [*keys, Key("line", palette.INK, f"borders of {count:,} regions", 1.8)]
     return Picture(f"{label_of(dataset)}: {own.name}", [("", figure.plot)], keys)
 
 
-def dendrogram_picture(hierarchy: Hierarchy, k: int, basemap: Basemap | None = None) -> Picture:
-    figures, section = (
-        DendrogramFigure(lambda _: None, IndexFilter(indices=[])),
-        hierarchy.section(k),
+def picture_of_map(
+    figure: RegionFigure, partition: Partition, colours: Sequence[str], keys: Sequence[Key] = ()
+) -> Picture:
+    """A figure that shows this partition, as a page to print. `keys` add to its legend."""
+    basemap = figure.basemap
+    return Picture(
+        partition.annotations.title or label_of(partition.dataset),
+        [(partition.description, figure.plot)],
+        [
+            *region_keys(partition, colours, MOST_LISTED),
+            *comparison_keys(partition, basemap),
+            *keys,
+        ],
+        sheet=map_sheet(partition, basemap),
     )
+
+
+def _basemap_of(partition: Partition) -> Basemap:
+    """Without places, nodes lie where a hierarchy puts them."""
+    if partition.dataset.places:
+        return map_of(partition.dataset.places)
+    return basemap_for(partition.hierarchy or infer_regions(partition.dataset))
+
+
+def partition_dendrogram(partition: Partition, basemap: Basemap | None = None) -> Picture:
+    """A cut by rule lies at no one level, so it has no line."""
+    hierarchy = partition.hierarchy
+    assert hierarchy
+    figures = DendrogramFigure(lambda _: None, IndexFilter(indices=[]))
     basemap = basemap or basemap_for(hierarchy)
-    colours = section_colours(hierarchy.merges, k, basemap.neighbours)
-    figures.show(hierarchy, basemap.labels, section.to_numpy(), colours, hierarchy.level_at(k))
-    keys = [*region_keys(hierarchy.dataset, section, colours), CUT_KEY]
-    return Picture(map_title(hierarchy, k), [("", figures.dendrogram), ("", figures.matrix)], keys)
+    colours = partition_colours(partition, basemap.neighbours)
+    level = partition.level
+    figures.show(hierarchy, basemap.labels, partition.numbers, colours, level)
+    keys = [*region_keys(partition, colours), *([] if level is None else [CUT_KEY])]
+    return Picture(
+        partition_title(partition), [("", figures.dendrogram), ("", figures.matrix)], keys
+    )
 
 
 def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:

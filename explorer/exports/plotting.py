@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from explorer.errors import ExplorerError, require_choice, require_whole
+from explorer.errors import ExplorerError, require_choice
 from explorer.exports.pictures import COLOURED_PICTURES, pictures_of
 from explorer.plots.legend import Picture
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def plot(
-    result: Any, what: str | None = None, *, k: int = 5, colour: pd.Series | None = None
+    result: Any, what: str | None = None, *, k: int | None = None, colour: pd.Series | None = None
 ) -> Any:
     """Return a picture of a result as a HoloViews object, to compose and restyle.
 
@@ -21,15 +21,15 @@ def plot(
 
     Parameters
     ----------
-    result : Tree, Run, list of Run, Hierarchy, Check, DataFrame or Study
+    result : Tree, Run, list of Run, Hierarchy, Partition, Check, DataFrame or Study
         What to draw. A DataFrame must come from `compare_guides`.
     what : str, optional
         Which picture, by default the result's first. A tree has "tree" and "structure", and a
         run also "history". A list of runs has "trees" (the good, the bad and the ugly) and
-        "structure". A hierarchy has "map", "dendrogram" and "fit", its check "how-many", and a
-        table of guides "guides". A study has "boxes", and some studies have more.
-    k : int, default 5
-        The number of regions in a map or a dendrogram.
+        "structure". A hierarchy and its cuts have "map", "dendrogram" and "fit", its check
+        "how-many", and a table of guides "guides". A study has "boxes", and some have more.
+    k : int, optional
+        The number of regions, for a hierarchy. By default it is cut as it was saved, or into 5.
     colour : pandas.Series, optional
         Values by node, to colour the nodes of "tree" and "trees" or the places of "map".
         Numbers get a linear scale, and other values a colour each. A label also matches a node with
@@ -64,18 +64,18 @@ def plot(
 
 
 def figure(
-    result: Any, what: str | None = None, *, k: int = 5, colour: pd.Series | None = None
+    result: Any, what: str | None = None, *, k: int | None = None, colour: pd.Series | None = None
 ) -> "Figure":
     """Return a picture of a result as a matplotlib figure, the one that `export` writes.
 
     Parameters
     ----------
-    result : Tree, Run, list of Run, Hierarchy, Check, DataFrame or Study
+    result : Tree, Run, list of Run, Hierarchy, Partition, Check, DataFrame or Study
         What to draw. A DataFrame must come from `compare_guides`.
     what : str, optional
         Which picture, by default the result's first. `plot` lists the names.
-    k : int, default 5
-        The number of regions in a map or a dendrogram.
+    k : int, optional
+        The number of regions, for a hierarchy. By default it is cut as it was saved, or into 5.
     colour : pandas.Series, optional
         Values by node, to colour the nodes of a tree or the places of a map, as in `plot`.
 
@@ -102,8 +102,8 @@ def figure(
     return to_matplotlib(_picture(result, what, k, colour))
 
 
-def _picture(result: Any, what: str | None, k: int, colour: pd.Series | None) -> Picture:
-    builders = pictures_of(result, require_whole("k", k, 1), colour)
+def _picture(result: Any, what: str | None, k: int | None, colour: pd.Series | None) -> Picture:
+    builders = pictures_of(result, k, colour)
     name = next(iter(builders)) if what is None else require_choice("what", what, builders)
     if colour is not None and name not in COLOURED_PICTURES:
         raise ExplorerError(

@@ -1,4 +1,4 @@
-"""A picture with its title, axes and legend, as SVG or PNG."""
+"""A picture with its title, axes and legend, as SVG, PNG or PDF."""
 
 import io
 import re
@@ -28,12 +28,16 @@ from explorer.exports.glyphs import (
     dash_style,
     draw_renderer,
 )
+from explorer.exports.map_page import lay_out
 from explorer.plots import palette
 from explorer.plots.legend import SCALE_MARKS, Key, Picture
 from explorer.writing import Content
 
 _SAVING = threading.Lock()  # matplotlib's settings and fonts are shared by all threads
-_SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "0", "text.usetex": False}
+_SETTINGS: dict[Any, Any] = {
+    "svg.fonttype": "none", "svg.hashsalt": "0", "pdf.fonttype": 42, "text.usetex": False,
+}  # fmt: skip
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -46,6 +50,8 @@ class _NotebookFigure(Figure):
 
 def to_matplotlib(picture: Picture) -> Figure:
     """Copy what the figures show now. Call it on the thread that changes them."""
+    if picture.sheet:
+        return _map_page(picture)
     plots = [as_bokeh(plot) for _, plot in picture.panels]
     columns = min(picture.columns, len(plots))
     rows = [plots[at : at + columns] for at in range(0, len(plots), columns)]
@@ -74,11 +80,22 @@ def to_matplotlib(picture: Picture) -> Figure:
     return figure
 
 
+def _map_page(picture: Picture) -> Figure:
+    figure = _NotebookFigure(dpi=288, facecolor="white")  # where text is measured finely
+    axes = figure.add_subplot()
+    plot = picture.panels[0][1]
+    _draw(axes, plot, least_margins=(0.015, plot.y_range.range_padding / 2))
+    with _SAVING:  # measuring text uses the shared fonts
+        lay_out(figure, axes, picture, [_handle(key) for key in picture.keys])
+    figure.set_dpi(100)
+    return figure
+
+
 def picture_content(figure: Figure, format_: str, dpi: int = 200) -> Content:
     written = io.BytesIO()
     with _SAVING, mpl.rc_context(_SETTINGS), warnings.catch_warnings(record=True) as heard:
         warnings.simplefilter("always")
-        undated = {"Date": None} if format_ == "svg" else None
+        undated = _UNDATED.get(format_)
         figure.savefig(written, format=format_, dpi=dpi, metadata=undated)
     if format_ == "svg":
         return Content(_CONTROLS.sub("\ufffd", written.getvalue().decode()).encode())
@@ -93,11 +110,13 @@ def _height(row: list[Any], width: float, rows: int) -> float:
     return min(width * 0.75, 4.6 if rows == 1 else 3.2)
 
 
-def _draw(axes: Axes, plot: Any) -> None:
+def _draw(axes: Axes, plot: Any, least_margins: tuple[float, float] = (0.04, 0.05)) -> None:
     if plot.match_aspect:
         axes.set_aspect("equal")
         axes.set_axis_off()
-        axes.margins(np.clip(1.5 * plot.x_range.range_padding, 0.04, 0.2), 0.05)
+        axes.margins(
+            np.clip(1.5 * plot.x_range.range_padding, least_margins[0], 0.2), least_margins[1]
+        )
         axes.use_sticky_edges = False
     for order, part in enumerate([*plot.renderers, *plot.center], 1):
         if isinstance(part, GlyphRenderer):

@@ -1,26 +1,34 @@
-"""A hierarchy as a membership table, a linkage, Newick, and dissolved GeoJSON."""
-
-import json
-from collections.abc import Iterable
+"""A hierarchy as a membership table, a table of pairs, a linkage and Newick."""
 
 import numpy as np
 import pandas as pd
-import shapely
-from shapely.geometry import mapping
 
-from explorer.data.originals import Originals
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.merges import SET_ASIDE
-from explorer.regions.partitions import region_table
+from explorer.regions.partition import Partition
 from explorer.writing import Content
 
 
-def membership_table(hierarchy: Hierarchy, counts: Iterable[int]) -> pd.DataFrame:
-    """Each place's region at several cuts. The rows are the leaves of the linkage, in order."""
-    counts = sorted({hierarchy.capped_k(k) for k in counts})
-    sections = [hierarchy.section(k).set_axis(hierarchy.ids) for k in counts]
-    names = pd.Series(hierarchy.dataset.names, hierarchy.ids, name="name")
-    return pd.concat([names, *sections], axis=1).reset_index()
+def membership_table(partition: Partition) -> pd.DataFrame:
+    """Each place with its region, its group if any is compared, and its region at other cuts.
+
+    The rows are the leaves of the linkage, in order.
+    """
+    dataset, hierarchy = partition.dataset, partition.hierarchy
+    columns = {
+        "node": dataset.flows.ids,
+        "name": dataset.names,
+        "region": partition.numbers,
+        "region_name": partition.place_labels.to_numpy(),
+    }
+    if partition.compared:
+        columns["group"] = partition.compared.place_labels.to_numpy()
+    if hierarchy:
+        counts = {
+            hierarchy.capped_k(k)
+            for k in ((partition.parent or partition).cut.k or 2, *range(2, 13))
+        }
+        columns |= {f"k{k}": hierarchy.merges.cut(k) for k in sorted(counts)}
+    return pd.DataFrame(columns)
 
 
 def pairs_table(hierarchy: Hierarchy) -> pd.DataFrame:
@@ -53,27 +61,3 @@ def newick_content(hierarchy: Hierarchy) -> Content:
             lengths = height[node] - height[first], height[node] - height[second]
             waiting += [f":{lengths[1]!r})", second, f":{lengths[0]!r},", first, "("]
     return Content("".join(texts).encode())
-
-
-def geojson_content(hierarchy: Hierarchy, k: int) -> Content:
-    """One feature a region: its outlines dissolved, or its points together."""
-    dataset = hierarchy.dataset.with_originals(Originals())  # the file has text ids
-    section = hierarchy.section(k).set_axis(hierarchy.ids)
-    assert dataset.places
-    names, features = dict(zip(hierarchy.ids, dataset.names, strict=True)), []
-    members = section.groupby(section).indices
-    for region, row in region_table(dataset, section).drop(SET_ASIDE, errors="ignore").iterrows():
-        shapes = dataset.places.shapes[members[region][dataset.places.is_placed[members[region]]]]
-        dissolved = shapely.orient_polygons(shapely.union_all(shapes))
-        properties = {
-            "region": region,
-            "name": names[row["members"][0]],
-            "size": len(row["members"]),
-            "self_containment": None
-            if pd.isna(row["self_containment"])
-            else row["self_containment"],
-            "members": row["members"],
-        }
-        geometry = None if dissolved.is_empty else mapping(dissolved)
-        features.append({"type": "Feature", "properties": properties, "geometry": geometry})
-    return Content(json.dumps({"type": "FeatureCollection", "features": features}).encode())

@@ -8,11 +8,13 @@ import numpy as np
 import shapely
 
 from explorer.data.arrays import Array
+from explorer.data.neighbours import neighbouring_points
 from explorer.data.places import Places
 from explorer.data.shape import centred_shape
-from explorer.plots.cells import cells_around, neighbouring_points
+from explorer.plots.cells import cells_around
+from explorer.plots.land import cropped, land_around
 from explorer.plots.layout import tree_layout
-from explorer.plots.projection import project
+from explorer.plots.projection import project, scale_note
 from explorer.regions.hierarchy import Hierarchy
 
 # x and y of each line, with NaN between its parts. Bokeh would send each array in a message of
@@ -20,7 +22,9 @@ from explorer.regions.hierarchy import Hierarchy
 Lines = tuple[list[list[float]], list[list[float]]]
 _DETAIL = 1 / 1500  # of the map's width
 _GAP = 1 / 10_000
-_POINTS_AS_AREAS = range(400, 20_001)  # fewer are clear as dots, and more are a pixel each
+MOST_LABELLED = 300
+_MOST_DOTS = 400  # on land outlines; more are clearer as areas
+_POINTS_AS_AREAS = range(8, 20_001)  # fewer give no shape, and more are a pixel each
 _LANDSCAPE = 1.75  # the shape of the pane that a map must fit
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
@@ -32,7 +36,8 @@ class Basemap:
 
     `neighbours` has a row for each pair of nodes that lie side by side, and `borders` has rows x, y
     and pair, for the lines between their outlines. `clearance` is the distance from a node's
-    label to its outline, as a share of the map's width.
+    label to its outline, as a share of the map's width, and `radii` has it in metres. The outlines
+    are cells around `sites` if the places are only points. `scale_note` is that of its projection.
     """
 
     points: Array
@@ -44,17 +49,31 @@ class Basemap:
     backdrop: Lines = ([], [])
     backdrop_names: tuple[str, ...] = ()
     links: Array = field(default_factory=lambda: np.empty((0, 2), int))
+    radii: Array = field(default_factory=lambda: np.empty(0))
+    sites: Array | None = None
+    scale_note: str | None = None
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether its areas are too many, or their names too long, to label each."""
+        return bool(self.outlines) and (len(self.points) > MOST_LABELLED or self.sites is not None)
 
 
 def basemap_for(hierarchy: Hierarchy) -> Basemap:
     places = hierarchy.dataset.places
-    return _map(places) if places else _network(hierarchy)
+    return map_of(places) if places else _network(hierarchy)
 
 
-def _map(places: Places) -> Basemap:
+def map_of(places: Places) -> Basemap:
     count, beneath = len(places.nodes), places.outlines_beneath
-    flat = project([place.shape for place in (*places.nodes, *beneath)])
-    flat = _without_far_parts(flat, count) if places.has_outlines else flat
+    land = () if places.has_outlines or beneath else land_around(places.shapes[places.is_placed])
+    beneath = beneath or land
+    in_degrees = [place.shape for place in (*places.nodes, *beneath)]
+    flat = project(in_degrees)
+    if places.has_outlines:
+        flat = _without_far_parts(flat, count)
+    elif land:
+        flat[count:] = cropped(flat[count:], flat[:count])
     left, bottom, right, top = shapely.total_bounds(flat)
     width = max(right - left, top - bottom, 1.0)
     shapes = flat[:count]
@@ -62,13 +81,15 @@ def _map(places: Places) -> Basemap:
         "labels": tuple(place.code for place in places.nodes),
         "backdrop": _lines(shapely.boundary(flat[count:]), width),
         "backdrop_names": tuple(place.name for place in beneath),
+        "scale_note": scale_note(in_degrees),
     }
     if not places.has_outlines:
-        points = _xy(shapely.centroid(shapes))
-        if places.is_placed.sum() not in _POINTS_AS_AREAS:
-            near = neighbouring_points(points)
-            return Basemap(points, clearance=np.zeros(count), neighbours=near, **common)
-        shapes = cells_around(points)
+        points, placed = _xy(shapely.centroid(shapes)), places.is_placed.sum()
+        if placed not in _POINTS_AS_AREAS or (beneath and placed < _MOST_DOTS):
+            near, none = neighbouring_points(points), np.zeros(count)
+            return Basemap(points, clearance=none, radii=none, neighbours=near, **common)
+        shapes = cells_around(points, shapely.union_all(shapely.make_valid(flat[count:])))
+        common["sites"] = points
 
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
     # Bokeh leaves a hole unfilled only if its ring runs opposite to the outer ring.
@@ -90,6 +111,7 @@ def _map(places: Places) -> Basemap:
     return Basemap(
         points,
         clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
+        radii=clearance,
         outlines=_lines(edges, width),
         neighbours=pairs,
         borders=_joined(_lines(shared, width)),
@@ -149,6 +171,5 @@ def _network(hierarchy: Hierarchy) -> Basemap:
 
     pairs, sums = dataset.flows.pair_sums
     strongest = np.argsort(-sums, kind="stable")[: min(_LINKS_A_NODE * count, _MOST_LINKS)]
-    return Basemap(
-        points, dataset.names, np.zeros(count), neighbouring_points(points), links=pairs[strongest]
-    )
+    near, none = neighbouring_points(points), np.zeros(count)
+    return Basemap(points, dataset.names, none, near, links=pairs[strongest], radii=none)

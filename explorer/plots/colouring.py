@@ -8,9 +8,11 @@ import numpy as np
 from explorer.data.arrays import Array
 from explorer.plots import palette
 from explorer.regions.merges import SET_ASIDE, Merges
+from explorer.regions.partition import Partition
 
 USUAL_COLOURS = (palette.NO_DATA, *palette.REGIONS)
 _CLEARLY_DIFFERENT = 110  # a distance between colours, in steps of red, green and blue
+_SIMILAR = 70
 
 
 def section_colours(merges: Merges, k: int, neighbours: Array) -> list[str]:
@@ -18,31 +20,57 @@ def section_colours(merges: Merges, k: int, neighbours: Array) -> list[str]:
     return region_colours(merges.cut(k), neighbours, merges.split_from(k))
 
 
+def partition_colours(partition: Partition, neighbours: Array) -> list[str]:
+    """A colour for each region number, from 0, that changes little with the cut and the period."""
+    hierarchy, numbers = partition.hierarchy, partition.numbers
+    if partition.family:
+        whole, numberings = partition.family
+        pairs = np.vstack([neighbours + at * len(numbers) for at in range(len(numberings))])
+        preferred = partition_colours(whole, neighbours)
+        return region_colours(np.concatenate(numberings), pairs, preferred=preferred)
+    if partition.parent:
+        return region_colours(numbers, neighbours)
+    if hierarchy and np.array_equal(numbers, hierarchy.merges.cut(partition.count)):
+        return section_colours(hierarchy.merges, partition.count, neighbours)
+    # A region's number changes with the rule, but its main place seldom does.
+    rank = np.argsort(np.argsort(-partition.dataset.flows.volume, kind="stable"))
+    preferred = [palette.NO_DATA] + [palette.REGIONS[0]] * int(numbers.max())
+    for region, members in partition.members.items():
+        preferred[region] = palette.REGIONS[rank[members[0]] % len(palette.REGIONS)]
+    return region_colours(numbers, neighbours, preferred=preferred, is_strict=True)
+
+
 def region_colours(
     regions: Array,
     neighbours: Array,
     split_from: Array | None = None,
     preferred: Sequence[str] = USUAL_COLOURS,
+    is_strict: bool = False,
 ) -> list[str]:
     """A colour for each region number, from 0. `neighbours` has a row for each pair of places.
 
     A region takes its `preferred` colour, unless an earlier neighbour has that. Otherwise it takes
     the least used of the colours that differ clearly from those of its earlier neighbours.
+    If `is_strict`, a similar colour next door counts too, and few regions never share a colour.
     """
     earlier: list[list[int]] = [[] for _ in range(regions.max() + 1)]
     for region, neighbour in _touching(regions, neighbours, split_from).tolist():
         earlier[region].append(neighbour)
     available = list(dict.fromkeys([*palette.REGIONS, *preferred[1:]]))
     uses, chosen, apart = [0] * len(available), [-1], _distances(available)
+    least_apart = _SIMILAR if is_strict else 1
+    wants_one_each = is_strict and regions.max() <= len(available)
     for region in range(1, len(earlier)):
         taken = [chosen[neighbour] for neighbour in earlier[region]]
         choice = available.index(preferred[region]) if region < len(preferred) else -1
-        if choice < 0 or choice in taken:
+        is_used_up = (np.array(uses) > 0) & wants_one_each
+        if choice < 0 or is_used_up[choice] or (apart[choice, taken] < least_apart).any():
             if len(set(taken)) == len(available):  # a scattered region can touch every colour
                 available.append(_further_colour(len(available)))
                 uses, apart = [*uses, 0], _distances(available)
+                is_used_up = np.append(is_used_up, False)
             clearance = apart[taken].min(axis=0, initial=_CLEARLY_DIFFERENT)
-            choice = int(np.lexsort((uses, -clearance))[0])
+            choice = int(np.lexsort(np.array([uses, -clearance, is_used_up]))[0])
         uses[choice] += 1
         chosen.append(choice)
     return [palette.NO_DATA, *(available[choice] for choice in chosen[1:])]

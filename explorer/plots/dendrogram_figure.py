@@ -138,10 +138,14 @@ class DendrogramFigure:
         labels: tuple[str, ...],
         regions: Array,
         colours: Sequence[str],
-        level: float,
+        level: float | None,
     ) -> None:
-        """The tree is drawn down to about twice as many clusters as the cut at `level` leaves."""
-        wanted = _FEWEST_BRANCHES * (1 + 2 * hierarchy.count_at(level) // _FEWEST_BRANCHES)
+        """The tree is drawn down to about twice as many clusters as the cut leaves.
+
+        A cut by rule has no `level`, and no line.
+        """
+        count = int(regions.max()) if level is None else hierarchy.count_at(level)
+        wanted = _FEWEST_BRANCHES * (1 + 2 * count // _FEWEST_BRANCHES)
         branches = min(wanted, _MOST_BRANCHES, hierarchy.most_regions)
         if hierarchy is not self._hierarchy:
             self._draw_matrix(hierarchy)
@@ -149,10 +153,11 @@ class DendrogramFigure:
             self._hierarchy, self._branch_count = hierarchy, branches
             self._draw_tree(hierarchy, labels, branches)
         merges, ordered = hierarchy.merges, regions[hierarchy.merges.order]
-        first, last = ordered[merges.starts], ordered[merges.starts + merges.sizes - 1]
+        runs = np.cumsum(np.diff(ordered, prepend=0) != 0)
+        is_one_region = runs[merges.starts] == runs[merges.starts + merges.sizes - 1]
         # Packed as RGBA, thousands of colours are one array, and the browser parses none.
         packed = [int(f"{colour[1:]}ff", 16) for colour in (palette.EDGE, *colours[1:])]
-        of_node = np.array(packed, np.uint32)[np.where(first == last, first, 0)]
+        of_node = np.array(packed, np.uint32)[np.where(is_one_region, ordered[merges.starts], 0)]
         self._branches.data["colour"] = np.tile(of_node[self._drawn], 3)
         self._bars.data["colour"] = of_node[self._ends]
         edges = np.flatnonzero(np.diff(ordered, prepend=-1, append=-1))
@@ -162,7 +167,9 @@ class DendrogramFigure:
             "stop": edges[1:][is_region],
             "width": np.full(is_region.sum(), np.clip(20 / is_region.sum(), 0.7, 2.5)),
         }
-        self._cut.location = self._position = float(self._scale.position(level))
+        self._cut.visible = level is not None
+        if level is not None:
+            self._cut.location = self._position = float(self._scale.position(level))
 
     def _draw_tree(self, hierarchy: Hierarchy, labels: tuple[str, ...], branches: int) -> None:
         merges, count = hierarchy.merges, len(labels)

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.plots import palette
 from explorer.plots.tree_figure import colour_range
+from explorer.regions.cutting import region_table
 from explorer.regions.merges import SET_ASIDE
-from explorer.regions.partitions import region_table
 
 _MOST_REGIONS = 20
 SCALE_MARKS = ("scale", "linear scale")
@@ -36,6 +37,26 @@ class Key(NamedTuple):
     ends: tuple[float, float] = (0, 1)
 
 
+class RegionLabel(NamedTuple):
+    """`spots` has rows of x and y at which it may stand, best first. `width` is the region's."""
+
+    number: int
+    name: str
+    spots: Array
+    width: float
+
+
+class MapSheet(NamedTuple):
+    """What a map has in print alone. Without a `scale_note`, even "", it has no scale bar."""
+
+    labels: Sequence[RegionLabel]
+    region_count: int
+    source_line: str
+    notes: Sequence[str]
+    scale_note: str | None
+    keeps_place_names: bool
+
+
 class Picture(NamedTuple):
     """Bokeh figures or HoloViews charts by their captions, in rows of `columns`, with a legend."""
 
@@ -43,6 +64,7 @@ class Picture(NamedTuple):
     panels: Sequence[tuple[str, Any]]
     keys: Sequence[Key] = ()
     columns: int = 1
+    sheet: MapSheet | None = None
 
 
 def tree_keys(network: Network, measure: str, with_network: bool = False) -> list[Key]:

@@ -20,6 +20,7 @@ class _Part(NamedTuple):
 
 
 _NATIONWIDE = 25  # degrees; a smaller part of the country would lie tilted on its map
+_WIDEST_TO_SCALE = 60  # degrees; within that, distances are true to a few percent
 _US_PARTS = (
     _Part((-126, 24, -66, 50), "lat_0=37.5 lon_0=-96 lat_1=29.5 lat_2=45.5"),
     _Part((-190, 51, -129, 72), "lat_0=62 lon_0=-154 lat_1=55 lat_2=65", 0.35, (-1.8e6, -1.02e6)),
@@ -41,23 +42,42 @@ def project(shapes: Sequence[shapely.Geometry]) -> Array:
     return flat
 
 
+def scale_note(shapes: Sequence[shapely.Geometry]) -> str | None:
+    """What a scale bar must add on the map of these shapes, or None if no one scale holds."""
+    lon, lat = shapely.get_coordinates(shapely.point_on_surface(shapes)).T
+    if inside := _us_parts(lon, lat):
+        return f"(Alaska is drawn at {_US_PARTS[1].scale:.0%})" if inside[1].any() else ""
+    return "" if _local_centre(lon, lat) and np.ptp(lat) < _WIDEST_TO_SCALE else None
+
+
 def _project_all(flat: Array) -> Array:
     lon, lat = shapely.get_coordinates(shapely.point_on_surface(flat)).T
-    west = np.where(lon > 170, lon - 360, lon)  # the Aleutians cross the antimeridian
-    inside = [shapely.intersects_xy(shapely.box(*part.bounds), west, lat) for part in _US_PARTS]
-    if np.any(inside, axis=0).all() and inside[0].any() and np.ptp(west) > _NATIONWIDE:
+    if inside := _us_parts(lon, lat):
         for part, chosen in zip(_US_PARTS, inside, strict=True):
             flat[chosen] = _projected(
                 flat[chosen], f"aea {part.projection}", part.scale, part.shift
             )
         return flat
+    centre = _local_centre(lon, lat)
+    # Long edges, such as a cut along the antimeridian, must bend with the map.
+    return _projected(shapely.segmentize(flat, 2), f"laea {centre}" if centre else "eqearth")
+
+
+def _us_parts(lon: Floats, lat: Floats) -> list[Array]:
+    """Which points lie in each part of the US map, if that map suits them."""
+    west = np.where(lon > 170, lon - 360, lon)  # the Aleutians cross the antimeridian
+    inside = [shapely.intersects_xy(shapely.box(*part.bounds), west, lat) for part in _US_PARTS]
+    is_us = np.any(inside, axis=0).all() and inside[0].any() and np.ptp(west) > _NATIONWIDE
+    return inside if is_us else []
+
+
+def _local_centre(lon: Floats, lat: Floats) -> str:
+    """The points' centre as PROJ takes it, or "" if they spread over the globe."""
     around = np.exp(1j * np.radians(lon)).mean()
-    centre = f"lon_0={np.degrees(np.angle(around))} lat_0={lat.mean()}"
     is_local = (
         np.abs(np.angle(np.exp(1j * np.radians(lon)) / around)).max() < 1.2 and np.ptp(lat) < 100
     )
-    # Long edges, such as a cut along the antimeridian, must bend with the map.
-    return _projected(shapely.segmentize(flat, 2), f"laea {centre}" if is_local else "eqearth")
+    return f"lon_0={np.degrees(np.angle(around))} lat_0={lat.mean()}" if is_local else ""
 
 
 def _projected(

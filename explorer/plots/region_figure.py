@@ -9,15 +9,17 @@ from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFi
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
-from explorer.plots.basemap import Basemap
+from explorer.plots.basemap import MOST_LABELLED, Basemap
 from explorer.plots.labels import add_labels, place_labels
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
+from explorer.regions.partition import Partition
 
 _NAMED = 12
-_MOST_LABELLED = 300
 _MOST_OUTLINED = 4_000
 _MOST_NUMBERED = 60
+_MOST_THICK_BORDERS = 150
+_MOST_SITES = 1_500
 _NUMBER_ROOM = 0.04  # of the map's height
 _LEAST_ROOM = 0.01
 _TOO_SMALL_TO_SEE = 0.002
@@ -38,6 +40,7 @@ class RegionFigure:
                 "y": basemap.points[:, 1],
                 "name": list(names),
                 "region": ["none"] * count,
+                "region_name": [""] * count,
                 "colour": [palette.NO_DATA] * count,
                 "alpha": np.ones(count),
             }
@@ -48,15 +51,18 @@ class RegionFigure:
             "xs", "ys", source=backdrop, color=palette.NO_DATA, line_color="white"
         )
         self._borders = ColumnDataSource({"x": [], "y": []})
+        self._border_line: Any = None
+        self._is_small = small
         if basemap.outlines:
             shown = self._draw_outlines(small)
             plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
         else:
             shown = self._draw_points(flow, small)
-        is_crowded = basemap.outlines and count > _MOST_LABELLED
-        self._numbers = add_labels(plot) if is_crowded and not small else None
+        self._other_borders: ColumnDataSource | None = None
+        self._differing = ColumnDataSource({"x": [], "y": []})
+        self._numbers = add_labels(plot) if basemap.is_crowded and not small else None
         ring = ring_hovered(self.hovered)
-        tips = [("", "@name"), ("region", "@region")]
+        tips = [("", "@name"), ("region", "@region @region_name")]
         plot.add_tools(
             HoverTool(renderers=[shown], tooltips=tips, limit=3, callback=ring, visible=False)
         )
@@ -95,10 +101,46 @@ class RegionFigure:
         )
         if self._numbers:
             self._numbers.data = _region_numbers(self.basemap.points, regions)
+        self._borders.data = self._borders_of(regions)
+        if self._border_line and not self._is_small:
+            self._border_line.glyph.line_width = _border_width(self.basemap, regions)
+
+    def show_partition(
+        self, partition: Partition, colours: Sequence[str], focus: Array | None = None
+    ) -> None:
+        """`show`, with the regions' names and any partition that is compared."""
+        self.show(partition.numbers, colours, focus)
+        self.places.data["region_name"] = partition.place_labels.tolist()
+        other = partition.compared
+        if other is not None and self._other_borders is None:
+            self._other_borders = self._draw_comparison(_border_width(self.basemap, other.numbers))
+        if self._other_borders is not None:
+            none = np.zeros_like(partition.numbers)
+            self._other_borders.data = self._borders_of(other.numbers if other else none)
+            x, y = self.basemap.points[partition.differs].T
+            self._differing.data = {"x": x, "y": y}
+
+    def _borders_of(self, regions: Array) -> dict[str, Any]:
         first, second = self.basemap.neighbours.T
         x, y, pair = self.basemap.borders
         between = (regions[first] != regions[second])[pair.astype(int)]
-        self._borders.data = {"x": x[between], "y": y[between]}
+        return {"x": x[between], "y": y[between]}
+
+    def _draw_comparison(self, width: float) -> ColumnDataSource:
+        """Add the layers of another partition, and return the source of its borders."""
+        borders = ColumnDataSource({"x": [], "y": []})
+        # The white edge shows the line on any colour.
+        for colour, own_width in (("white", 2.2 * width), (palette.SELECTED, 1.1 * width)):
+            self.plot.line(
+                "x", "y", source=borders, color=colour, line_width=own_width, name="Compared",
+                line_join="round", line_cap="round",
+            )  # fmt: skip
+        self.plot.scatter(
+            "x", "y", source=self._differing, name="Differing", fill_color=palette.SELECTED,
+            size=float(np.clip(130 / np.sqrt(len(self.basemap.points)), 2.5, 8)),
+            line_color="white", line_width=0.6,
+        )  # fmt: skip
+        return borders
 
     def recolour(self, colours: NodeColours) -> None:
         """Colour the places by the caller's values. The borders of the regions stay."""
@@ -143,22 +185,23 @@ class RegionFigure:
         assert basemap.outlines
         self.places.data.update(xs=basemap.outlines[0], ys=basemap.outlines[1])
         # White lines around places of a few pixels would wash the colours out.
-        is_fine = len(basemap.points) > (_MOST_LABELLED if small else _MOST_OUTLINED)
+        is_fine = len(basemap.points) > (MOST_LABELLED if small else _MOST_OUTLINED)
         shown = plot.patches(
             "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
             line_color="colour" if is_fine else "white", line_alpha="alpha",
-            line_width=0.3 if small or len(basemap.points) > _MOST_LABELLED else 0.9,
+            line_width=0.3 if small or len(basemap.points) > MOST_LABELLED else 0.9,
         )  # fmt: skip
-        border = 1.2 if len(basemap.points) > _MOST_LABELLED else 1.8
-        plot.line(
+        if basemap.sites is not None and len(basemap.sites) <= _MOST_SITES and not small:
+            plot.scatter(*basemap.sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
+        self._border_line = plot.line(
             "x", "y", source=self._borders, color=palette.INK, name="Borders",
-            line_width=0.6 if small else border, line_join="round", line_cap="round",
+            line_width=0.6 if small else 1.8, line_join="round", line_cap="round",
         )  # fmt: skip
         plot.patches(
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
         )  # fmt: skip
-        if len(basemap.points) <= _MOST_LABELLED:
+        if not basemap.is_crowded:
             tiny = CDSView(
                 filter=IndexFilter(
                     indices=np.flatnonzero(basemap.clearance < _TOO_SMALL_TO_SEE).tolist()
@@ -168,7 +211,7 @@ class RegionFigure:
                 "x", "y", source=self.places, view=tiny, size=5 if small else 9,
                 fill_color="colour", line_color=palette.INK,
             )  # fmt: skip
-        if not small and len(basemap.points) <= _MOST_LABELLED:
+        if not small and not basemap.is_crowded:
             width = np.array([max(len(label), 2) / 2 for label in basemap.labels])
             self.places.data["ink"] = [palette.INK] * len(width)
             self.places.data["label"] = np.where(
@@ -207,6 +250,13 @@ class RegionFigure:
             scale = 450 / max(height, 0.6 * width, 1e-9)
             add_labels(plot).data = place_labels(basemap.points[named], labels, scale)
         return shown
+
+
+def _border_width(basemap: Basemap, regions: Array) -> float:
+    """Thinner among many places, and among many regions."""
+    if regions.max() > _MOST_THICK_BORDERS:
+        return 0.6
+    return 1.2 if len(basemap.points) > MOST_LABELLED else 1.8
 
 
 def _region_numbers(points: Array, regions: Array) -> dict[str, list[Any]]:

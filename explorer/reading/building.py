@@ -1,20 +1,24 @@
 """Build a data set from links: merge repeated ones, and decide whether they are directed."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.data.flows import Flows, id_order, once_each
+from explorer.data.look_alikes import look_alikes
 from explorer.data.network import MAX_NODES
 from explorer.errors import ExplorerError, some
 from explorer.reading.column import Column, on_common_texts
-from explorer.reading.ids import look_alikes
-from explorer.reading.links import Links, amount
+from explorer.reading.links import MOST_PERIODS, Links, amount
 from explorer.reading.options import ReadOptions
 from explorer.reading.totals import find_totals
 
 LARGEST_WEIGHT = 1e100  # sums of squares must stay finite
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def build_dataset(title: str, links: Links, options: ReadOptions | None = None) -> Dataset:
@@ -49,7 +53,7 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     if len(idle):
         examples = some([ids[node] for node in idle])
         notes.append(f"Nodes kept without any link: {len(idle):,} ({examples}).")
-    notes.extend(look_alikes(ids))
+    notes.extend(look_alikes("Ids", ids))
 
     directed = links.directed if options.direction is None else options.direction == "directed"
     if directed is None:
@@ -60,7 +64,47 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
         matrix = _without_direction(matrix, notes)
     names = tuple(links.names.get(id_, id_) for id_ in ids)
     flows = Flows(ids, matrix, gaps.astype(bool), directed, loops, links.originals)
-    return Dataset(title, flows, names, tuple(notes))
+    periods = {} if options.period is None else _by_period(title, links, flows, options.period)
+    if periods:
+        notes.append(f"Periods kept apart for regions over time: {some(list(periods), 12)}.")
+    return Dataset(title, flows, names, tuple(notes), periods=periods)
+
+
+def _by_period(title: str, links: Links, whole: Flows, column: str) -> dict[str, Flows]:
+    """Each period's flows, among all the nodes of the whole."""
+    if links.periods is None:
+        raise ExplorerError(f"The option period needs a table of links, and {title} is not one.")
+    labels = links.periods.present()
+    if "" in labels:
+        raise ExplorerError(
+            f"{title} has rows without a {column!r}. To leave them out, set the option where to "
+            f"{column + '!='!r}."
+        )
+    if not 1 < len(labels) <= MOST_PERIODS:
+        raise ExplorerError(
+            f"The option period needs 2 to {MOST_PERIODS} periods, and {column!r} in {title} has "
+            f"{len(labels):,}."
+        )
+    ids, periods = set(whole.ids), {}
+    is_kept = links.sources.passes(ids.__contains__) & links.targets.passes(ids.__contains__)
+    as_the_whole = ReadOptions(direction="directed" if whole.directed else "undirected")
+    for label in sorted(labels, key=_time_order):
+        own = links.take(is_kept & links.periods.passes(label.__eq__))
+        own = replace(own, nodes=whole.ids, from_a_table=False)
+        periods[label] = build_dataset(title, own, as_the_whole).flows
+    return periods
+
+
+def _time_order(label: str) -> tuple[list[int], list[int], str]:
+    """A sort key for periods: by year, then by an English month's name or other numbers.
+
+    >>> sorted(["Q1 2021", "Q4 2020", "Oct 2019", "Feb 2019"], key=_time_order)
+    ['Feb 2019', 'Oct 2019', 'Q4 2020', 'Q1 2021']
+    """
+    digits, words = re.findall(r"\d+", label), re.findall(r"[a-z]+", label.casefold())
+    years = [int(number) for number in digits if len(number) == 4][:1]
+    months = [_MONTHS.index(word[:3]) for word in words if word[:3] in _MONTHS]
+    return years, [*months, *map(int, digits)], label
 
 
 def _require_usable(title: str, links: Links, weights: Floats) -> None:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -160,12 +159,3 @@ def _joined(parts: Sequence[Column], widths: Sequence[int]) -> Column:
     ]
     between = "" if all(widths) else ", "
     return Column(codes, firsts).renamed(map(between.join, zip(*texts, strict=True)))
-
-
-def look_alikes(ids: Sequence[str]) -> list[str]:
-    """Return a note if two ids differ only in case or a final full stop, which may be a typo."""
-    first: dict[str, str] = {}
-    for id_ in ids:
-        if (twin := first.setdefault(normalize("NFKC", id_).casefold().rstrip("."), id_)) != id_:
-            return [f"Ids that look alike are kept apart, such as {twin!r} and {id_!r}."]
-    return []

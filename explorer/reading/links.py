@@ -13,6 +13,8 @@ from explorer.reading.ids import number_key
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.shapes import Layer
 
+MOST_PERIODS = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Links:
@@ -21,6 +23,7 @@ class Links:
     `nodes` adds ids that may have no link. `directed` is None where the input does not say.
     `names` holds what to display for an id, and `points` any places that the rows gave.
     Unless the links come `from_a_table`, their nodes are taken as they are, and none as a total.
+    `periods` has each link's period, if the option `period` names a column.
     """
 
     sources: Column
@@ -33,6 +36,7 @@ class Links:
     points: Layer | None = None
     from_a_table: bool = False
     originals: Originals = field(default_factory=Originals)
+    periods: Column | None = None
 
     @classmethod
     def between(
@@ -49,7 +53,8 @@ class Links:
     def take(self, rows: Array) -> "Links":
         weights = None if self.weights is None else self.weights[rows]
         sources, targets = self.sources.take(rows), self.targets.take(rows)
-        return replace(self, sources=sources, targets=targets, weights=weights)
+        periods = None if self.periods is None else self.periods.take(rows)
+        return replace(self, sources=sources, targets=targets, weights=weights, periods=periods)
 
     def touching(self, ids: Collection[str]) -> Array:
         return self.sources.passes(ids.__contains__) | self.targets.passes(ids.__contains__)

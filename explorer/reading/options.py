@@ -40,6 +40,9 @@ class ReadOptions:
     sum_over: tuple[str, ...] = _repeatable(
         "Add up over", "add up rows that differ only in this column"
     )
+    period: str | None = _option(
+        "Step through", "the column of years or other periods, whose regions are to be followed"
+    )
     exclude: tuple[str, ...] = _repeatable("Leave out the node", "leave a node out")
     include: tuple[str, ...] = _repeatable("Keep the node", "keep a node that looks like a total")
     missing: tuple[str, ...] = _repeatable("Unknown weight", "a weight that means unknown")

@@ -27,7 +27,7 @@ from explorer.regions.louvain import louvain
 from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.modular.target import Target, refit_gravity_with_tree
-from explorer.regions.partitions import adjusted_rand_index, overlaps
+from explorer.regions.partitions import adjusted_rand_index, jaccards, mean_best_overlap
 from explorer.stopping import checkpoint, interruptibly
 
 _COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)
@@ -158,7 +158,8 @@ class Check:
         15
         """
         own = self.hierarchy.section(k).to_numpy()
-        shares = [table[own, other] for other, table in self._jaccards(k)]
+        others = (refit.cut(k) for refit in self.refits)
+        shares = [jaccards(own, other)[own, other] for other in others]
         return pd.Series(np.mean(shares, axis=0), self.hierarchy.nodes, name="stability")
 
     def region_stability(self, k: int) -> pd.Series:
@@ -181,17 +182,9 @@ class Check:
         >>> check.region_stability(3).index.tolist()
         [1, 2, 3]
         """
-        best = np.mean([table.max(axis=1).toarray() for _, table in self._jaccards(k)], axis=0)
+        own = self.hierarchy.section(k).to_numpy()
+        best = mean_best_overlap(own, (refit.cut(k) for refit in self.refits))
         return pd.Series(best, name="stability").iloc[1:].rename_axis("region")
-
-    def _jaccards(self, k: int) -> list[tuple[Array, sparse.csr_array]]:
-        own, found = self.hierarchy.section(k).to_numpy(), []
-        for refit in self.refits:
-            other = refit.cut(k)
-            table = overlaps(own, other).tocoo()
-            table.data /= np.bincount(own)[table.row] + np.bincount(other)[table.col] - table.data
-            found.append((other, table.tocsr()))
-        return found
 
 
 def check_regions(

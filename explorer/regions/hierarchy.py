@@ -14,6 +14,7 @@ from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.dataset import Dataset
 from explorer.display import table_html
 from explorer.errors import ExplorerError, require_whole
+from explorer.regions.cut import Annotations
 from explorer.regions.decay import DistanceModel
 from explorer.regions.expectation import Expectation
 from explorer.regions.merges import SET_ASIDE, Merges
@@ -56,8 +57,10 @@ class Hierarchy:
     is_final : bool
         False for a stage of a search that has not finished.
     outputs : RegionOutputs
-        What was chosen when it was saved: `k`, a tuple of numbers of regions that may be empty, and
-        whether the command was to write a `check` and `pairs`.
+        What was chosen when it was saved: `k`, a tuple of numbers of regions that may be empty, any
+        `level` or rule, and whether the command was to write a `check`, `pairs` and a `report`.
+    annotations : Annotations
+        The names, captions and compared groups that it was saved with. `cut_regions` applies them.
 
     Examples
     --------
@@ -80,6 +83,7 @@ class Hierarchy:
     notes: tuple[str, ...]
     is_final: bool = True
     outputs: RegionOutputs = field(default_factory=RegionOutputs)
+    annotations: Annotations = field(default_factory=Annotations)
 
     def with_outputs(self, **choices: Any) -> "Hierarchy":
         """Copy the hierarchy with other `outputs`, which a saved run keeps.
@@ -87,7 +91,7 @@ class Hierarchy:
         Parameters
         ----------
         **choices
-            New values for `k`, `check` or `pairs`.
+            New values, such as for `k`, `min_containment` or `check`.
 
         Returns
         -------

@@ -1,11 +1,13 @@
-"""Describing and comparing partitions of places."""
+"""Comparing partitions of places."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from explorer.data.arrays import Array
+from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.data.originals import positions_in
 from explorer.errors import ExplorerError
@@ -15,9 +17,42 @@ from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE
 
 
-def overlaps(first: Array, second: Array) -> sparse.csr_array:
-    """How many places each region of one partition shares with each of another."""
-    return sparse.csr_array((np.ones(len(first)), (first, second)))
+def overlaps(first: Array, second: Array, weights: Floats | None = None) -> sparse.csr_array:
+    """How many places, or how much weight, each region shares with each of another partition."""
+    return sparse.csr_array((np.ones(len(first)) if weights is None else weights, (first, second)))
+
+
+def jaccards(first: Array, second: Array) -> sparse.csr_array:
+    """For each pair of regions, the places in both over the places in either."""
+    table = overlaps(first, second).tocoo()
+    table.data /= np.bincount(first)[table.row] + np.bincount(second)[table.col] - table.data
+    return table.tocsr()
+
+
+def mean_best_overlap(regions: Array, others: Iterable[Array]) -> Floats:
+    """For each region number, its Jaccard overlap with its best match, averaged over `others`."""
+    best = [jaccards(regions, other).max(axis=1).toarray() for other in others]
+    return np.asarray(np.mean(best, axis=0))
+
+
+def in_minority(first: Array, second: Array, weights: Floats) -> Array:
+    """Mark the places whose two regions are neither one's main counterpart."""
+    in_both = (first != SET_ASIDE) & (second != SET_ASIDE)
+    table = overlaps(first, second, np.maximum(weights, np.finfo(float).tiny) * in_both)
+    is_main = (table.argmax(axis=1)[first] == second) | (table.argmax(axis=0)[second] == first)
+    return np.asarray(in_both & ~is_main)
+
+
+def best_matches(first: Array, second: Array, weights: Floats | None = None) -> dict[int, int]:
+    """Pair regions one to one, so that they share the most. Some may go without a match."""
+    table = overlaps(first, second, weights)[1:, 1:]
+    table.eliminate_zeros()
+    # Each region may also go unmatched, to a spare column that is worth less than any overlap.
+    rows, columns = table.shape
+    least = table.data.min() if table.nnz else 1
+    choices = sparse.hstack([table, sparse.eye_array(rows) * (least / (rows + 1))], format="csr")
+    matches = zip(*min_weight_full_bipartite_matching(choices, maximize=True), strict=True)
+    return {int(a) + 1: int(b) + 1 for a, b in matches if b < columns}
 
 
 def adjusted_rand_index(first: Array, second: Array) -> float:
@@ -48,12 +83,7 @@ def renumbered_like(section: pd.Series, other: pd.Series) -> pd.Series:
     ours, theirs = _on_shared_places(section, other)
     if ours.empty:
         raise ExplorerError("The two fits have no place in common.")
-    table = overlaps(ours.to_numpy(), theirs.to_numpy())[1:, 1:]
-    # Each region may also go unmatched, to a spare column that is worth less than any overlap.
-    rows, columns = table.shape
-    choices = sparse.hstack([table, sparse.eye_array(rows) / (rows + 1)], format="csr")
-    matches = zip(*min_weight_full_bipartite_matching(choices, maximize=True), strict=True)
-    number = {0: 0} | {a + 1: b + 1 for a, b in matches if b < columns}
+    number = {0: 0} | best_matches(ours.to_numpy(), theirs.to_numpy())
     unmatched = sorted(set(section) - set(number))
     spare = sorted(set(range(1, other.max() + len(unmatched) + 1)) - set(number.values()))
     return section.map(number | dict(zip(unmatched, spare, strict=False)))
@@ -68,12 +98,13 @@ def who_moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     Parameters
     ----------
     before, after : pandas.Series
-        Each place's region, as `Hierarchy.section` gives it.
+        Each place's region, as `Hierarchy.section` gives it, or its label as text.
 
     Returns
     -------
     pandas.DataFrame
-        The columns before and after for each place that moved, in the numbering of `after`.
+        The columns before and after for each place that moved. Two sections are both given in the
+        numbering of `after`, and labels are given as they are.
 
     Examples
     --------
@@ -84,61 +115,22 @@ def who_moved(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     >>> ex.who_moved(before, after).index.tolist()
     ['c']
     """
+    is_numbered = before.dtype.kind in "iu" and after.dtype.kind in "iu"
+    if not is_numbered:
+        before, after = _on_shared_places(before.dropna(), after.dropna())
+        moved = who_moved(_numbered(before), _numbered(after)).index
+        return pd.DataFrame(
+            {"before": before.to_numpy()[moved], "after": after.to_numpy()[moved]},
+            after.index[moved],
+        )
     old, new = _on_shared_places(renumbered_like(before, after), after)
     both = pd.DataFrame({"before": old.to_numpy(), "after": new.to_numpy()}, new.index)
     return both[both["before"] != both["after"]]
 
 
-def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
-    """Describe each region of a section.
-
-    Parameters
-    ----------
-    dataset : Dataset
-        The flows, from `load`.
-    section : pandas.Series
-        Each place's region, as `Hierarchy.section` gives it.
-
-    Returns
-    -------
-    pandas.DataFrame
-        A row for each region. `members` lists its places from most flow to least.
-        `self_containment` is the share of the flow from them that stays inside, without loops.
-        Where places have outlines, `pieces` counts its connected pieces on the map.
-
-    Examples
-    --------
-    >>> import explorer as ex
-    >>> data = ex.load("florentine")
-    >>> hierarchy = ex.infer_regions(data)
-    >>> ex.region_table(data, hierarchy.section(1)).at[1, "members"][0]
-    'Medici'
-    """
-    positions = positions_in(section.index, dataset.nodes)
-    if (positions < 0).any():
-        absent = dataset.flows.nodes[positions.argmin()]
-        raise ExplorerError(f"The section gives no region for the place {absent!r}.")
-    section = section.iloc[positions].set_axis(dataset.nodes)
-    regions, flows = section.to_numpy(), dataset.flows.both_ways().tocoo()
-    origin, destination = regions[flows.row], regions[flows.col]
-    leaving, staying = (
-        np.bincount(origin, flows.data * kept, regions.max() + 1)
-        for kept in (1, origin == destination)
-    )
-    by_flow = section.iloc[np.argsort(-dataset.flows.traffic, kind="stable")]
-    table = (
-        pd.Series(by_flow.index, name="members").groupby(by_flow.to_numpy()).agg(list).to_frame()
-    )
-    table["self_containment"] = (staying / np.where(leaving > 0, leaving, np.nan))[table.index]
-    if dataset.places and dataset.places.has_outlines:
-        pairs = dataset.places.neighbours
-        first, second = pairs[regions[pairs[:, 0]] == regions[pairs[:, 1]]].T
-        touching = sparse.coo_array((np.ones(len(first)), (first, second)), shape=flows.shape)
-        _, piece = connected_components(touching, directed=False)
-        table["pieces"] = (
-            pd.Series(piece).where(dataset.places.is_placed).groupby(regions).nunique()
-        )
-    return table.rename_axis("region")
+def _numbered(labels: pd.Series) -> pd.Series:
+    """A number from 1 for each label, indexed by position."""
+    return pd.Series(pd.factorize(labels)[0] + 1)
 
 
 def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
@@ -168,3 +160,9 @@ def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
     by_size = np.argsort(-np.bincount(labels, flows.traffic > 0), kind="stable")
     regions = np.where(flows.traffic > 0, 1 + np.argsort(by_size)[labels], SET_ASIDE)
     return pd.Series(regions, dataset.nodes, name="modularity")
+
+
+def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
+    from explorer.regions import cutting
+
+    return cutting.region_table(dataset, section)

@@ -1,18 +1,23 @@
-"""Whole commands: `modular` on large flows, and `search` against the best known values."""
+"""Whole commands: `modular` on large flows, and `search` against the best known values.
+
+Also the time of a cut by rule, on a hierarchy that is fitted already.
+"""
 
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from scipy import sparse
 
 import explorer as ex
-from tests.benchmarks.measure import command, report
+from tests.benchmarks.measure import command, fastest, report, timed
 from tests.planted import plant, plant_trips
 from tests.reference import adjusted_rand_index
 
 SEEDS = range(3)
+_LABOUR_MARKET = {"min_containment": 0.667, "min_size": 3_500}
 
 
 def county_sized():
@@ -61,6 +66,20 @@ def modular(unit):
     report("100,000 planted places", recovered(large, unit), "20 units, 2 GB, 0.98")
 
 
+def rule():
+    folder = Path(os.environ["EXPLORER_DATA_DIR"])
+    for name, stem, places, asked, target in (
+        ("US counties", "us-county", None, {"min_containment": 0.75}, "1,000 regions, 0.5 s"),
+        ("Belgium", "belgium", "belgium-communes.gpkg", _LABOUR_MARKET, "15 regions"),
+        ("England and Wales", "england-wales", "england-wales-places.csv", _LABOUR_MARKET, ""),
+    ):
+        data = ex.load(folder / f"{stem}-commuting.csv.gz", places and folder / places)
+        cut = partial(ex.cut_regions, ex.infer_regions(data), **asked)
+        first, regions = timed(cut)
+        measured = f"{regions.count:,} regions, {first:.2f} s, then {fastest(cut):.2f} s"
+        report(f"{name}, {regions.cut.rule.describe()}", measured, target)
+
+
 def search(unit):
     command("regions", "karate", "--method", "search")  # compiles
     commuting = Path(os.environ["EXPLORER_DATA_DIR"], "NY_commuting_flows_2011.csv")
@@ -93,4 +112,5 @@ def search(unit):
 
 def main(unit):
     modular(unit)
+    rule()
     search(unit)

@@ -24,10 +24,10 @@ def test_new_york_is_uploaded_fitted_mapped_exported_saved_and_reopened(
     visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
     expect(visitor.button("End")).to_be_disabled()
     assert hierarchy.section(5).astype(str).tolist() in visitor.columns("region")
-    assert visitor.hovering_shows("36041")
+    assert visitor.hovering_shows("Hamilton, NY")
 
     features = json.loads(visitor.export("regions.geojson", tmp_path).read_text())["features"]
-    assert sorted(f["properties"]["size"] for f in features) == sorted(
+    assert sorted(f["properties"]["places"] for f in features) == sorted(
         hierarchy.section(5).value_counts()
     )
     assert any(text.startswith("5. ") for text in words_in(visitor.export("map.svg", tmp_path)))

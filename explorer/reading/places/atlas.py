@@ -134,13 +134,29 @@ def _are_counties(ids: Sequence[str], rows: list[int]) -> bool:
     return 3 * len(set(first[first != second])) >= 2 * len(rows)
 
 
+def _best_atlases(ids: Sequence[str]) -> list[str]:
+    if not 2 < len(ids) <= _MAX_PLACES:
+        return []
+    shares = {atlas: _match_share(ids, atlas) for atlas in ATLASES}
+    return [atlas for atlas, share in shares.items() if 0 < share == max(shares.values())]
+
+
+def atlas_names(ids: Sequence[str], places: Places) -> Places:
+    """Name the user's own shapes as an atlas does, if it has the same ids in the same spots."""
+    for atlas in _best_atlases(ids):
+        known, nodes = outlines(atlas), list(places.nodes)
+        rows = {node: row for node, row in enumerate(_match(ids, atlas)) if row is not None}
+        theirs = shapely.envelope([known[row].shape for row in rows.values()])
+        if shapely.intersects(shapely.envelope(places.shapes[list(rows)]), theirs).mean() > 0.5:
+            for node, row in rows.items():
+                nodes[node] = known[row]._replace(shape=nodes[node].shape)
+            return replace(places, nodes=tuple(nodes))
+    return places
+
+
 def on_any_atlas(dataset: Dataset) -> Dataset:
     """Give outlines to a data set whose ids are clearly those of one atlas."""
-    ids = dataset.flows.ids
-    if not 2 < len(ids) <= _MAX_PLACES:
-        return dataset
-    shares = {atlas: _match_share(ids, atlas) for atlas in ATLASES}
-    best = [atlas for atlas, share in shares.items() if 0 < share == max(shares.values())]
+    best = _best_atlases(dataset.flows.ids)
     if len(best) > 1:
         note = f"The ids match both {' and '.join(best)}. For a map, set the option places to one."
         return replace(dataset, notes=(*dataset.notes, note))

@@ -1,7 +1,8 @@
 """Joining places to a data set."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import shapely
@@ -11,7 +12,8 @@ from explorer.data.places import Place, Places
 from explorer.errors import ExplorerError, Undecided, one_of, some
 from explorer.reading.file import choose_part
 from explorer.reading.options import ReadOptions
-from explorer.reading.places.atlas import loose_key
+from explorer.reading.places.atlas import atlas_names, loose_key
+from explorer.reading.places.names import group_columns, name_column
 from explorer.reading.places.shapes import Layer, in_degrees
 
 
@@ -38,9 +40,13 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
     layer, key, nodes = _best_join(name, ids, layers, options.key)
     shapes = in_degrees(name, layer._replace(crs=options.crs or layer.crs))
     keys = layer.columns[key]
-    names = _display_names(name, layer, options.name) or [
-        id_ if node < 0 else ids[node] for node, id_ in zip(nodes, keys, strict=True)
+    rows = {node: row for row, node in enumerate(nodes) if node >= 0}
+    columns = {title: [own[row] for row in rows.values()] for title, own in layer.columns.items()}
+    named_by = _checked_name(name, layer, options.name) or name_column(columns, key)
+    names = [
+        id_ if node < 0 else dataset.names[node] for node, id_ in zip(nodes, keys, strict=True)
     ]
+    names = layer.columns[named_by] if named_by else names
     placed: list[Place | None] = [None] * len(ids)
     unused = []
     for node, id_, title, shape in zip(nodes, keys, names, shapes, strict=True):
@@ -57,25 +63,35 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
             raise ExplorerError(f"{name} has more than one place for {id_!r}.")
     if not any(placed):
         raise ExplorerError(f"{name} has no shape for any of {some(ids)}.")
-    notes = [f"Places joined by the column {key!r} of {name} (option: key)."]
+    notes = []
+    places = Places.of(ids, placed, unused)
+    if named_by is None and dataset.names == ids:
+        places = atlas_names(ids, places)
+    elif named_by and named_by.casefold() != "name":
+        notes.append(f"Places are named by the column {named_by!r} (option: name).")
+    notes.append(f"Places joined by the column {key!r} of {name} (option: key).")
     if len(layers) > 1:
         notes.append(f"Places come from the layer {layer.name!r} (option: layer).")
-    return dataset.with_places(Places.of(ids, placed, unused), notes)
+    by_node = {
+        title: [own[rows[node]] if node in rows else "" for node in range(len(ids))]
+        for title, own in layer.columns.items()
+        if title not in (key, named_by)
+    }
+    return dataset.with_places(replace(places, groups=group_columns(by_node)), notes)
 
 
-def _display_names(name: str, layer: Layer, option: str | None) -> list[str]:
-    if option is None:
-        return next((own for title, own in layer.columns.items() if title.casefold() == "name"), [])
-    if option not in layer.columns:
+def _checked_name(name: str, layer: Layer, option: str | None) -> str | None:
+    if option is not None and option not in layer.columns:
         raise Undecided(
             f"{name} has no column {option!r} for the option name; it has "
             f"{some(list(layer.columns), 20)}.",
             one_of("name", layer.columns),
         )
-    return layer.columns[option]
+    return option
 
 
-def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | None) -> _Join:
+def node_finder(ids: Sequence[str]) -> Callable[[list[str]], tuple[int, ...]]:
+    """A function that gives the node of each text in a column, or -1. Spellings may differ."""
     exact = {id_: node for node, id_ in enumerate(ids)}
     keys = [loose_key(id_) for id_ in ids]
     times = Counter(keys)
@@ -87,6 +103,11 @@ def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | No
         found = {text: -1 if node in taken else node for text, node in found.items()}
         return tuple(exact[text] if text in exact else found[text] for text in texts)
 
+    return nodes
+
+
+def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | None) -> _Join:
+    nodes = node_finder(ids)
     joins = [
         _Join(layer, column, nodes(texts))
         for layer in layers

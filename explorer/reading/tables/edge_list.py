@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from explorer.data.arrays import Array
 from explorer.data.originals import Originals
-from explorer.errors import Answer, Undecided, some
+from explorer.errors import Answer, ExplorerError, Undecided, some
 from explorer.reading.column import on_common_texts
 from explorer.reading.ids import joined_ids, respellings
 from explorer.reading.links import Links, left_out
@@ -36,6 +36,15 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
     points, located = points_in_rows(columns, roles, links, rows)
     consulted = {*roles.used, *kept.tested, *named, *located}
     consulted |= {columns.find("sum_over", name) for name in options.sum_over}
+    if options.period is not None:
+        at = columns.find("period", options.period)
+        if at in roles.used:
+            raise ExplorerError(
+                f"{table.name}: {options.period!r} holds the links' ends or weights, and so cannot "
+                "be the period (options: source, target, weight)."
+            )
+        links = replace(links, periods=columns.table.column(at).take(rows))
+        consulted.add(at)
     if unused := [name for at, name in enumerate(columns.names) if at not in consulted]:
         links = links.noting(f"Columns ignored: {some(unused, 20)}.")
     return _as_stated(columns.table, replace(links, points=points))
@@ -80,6 +89,8 @@ def _once_or_summed(
 ) -> tuple[Links, Array]:
     """Ask about repeated pairs. When adding up, use a total row in place of its parts."""
     summed = [columns.find("sum_over", name) for name in options.sum_over]
+    if options.period is not None:
+        summed.append(columns.find("period", options.period))
     if links.weights is None:
         return links, rows
     pairs = links.sources.codes * len(links.sources.texts) + links.targets.codes

@@ -8,6 +8,7 @@ import pandas as pd
 from explorer.data.arrays import Array, Floats
 from explorer.errors import Answer, Undecided, some
 from explorer.reading.column import Column
+from explorer.reading.links import MOST_PERIODS
 from explorer.reading.tables import names as words
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.numbers import is_number
@@ -106,11 +107,15 @@ def _question(
         for value in suggested:
             answers.append(Answer(f"Keep {name} = {value}", (("where", f"{name}={value}"),)))
         answers.append(Answer(f"Add up over {name}", (("sum_over", name),)))
+        if (columns.is_time(at) or columns.holds_times(at)) and len(values) <= MOST_PERIODS:
+            answers.append(Answer(f"Step through {name}", (("period", name),)))
     advice = f"Keep some rows with the option where, such as {answers[0].options[0][1]!r}"
     if any(answer.options[0][0] == "sum_over" for answer in answers):
         advice += ", or add them up with the option sum_over"
     else:
         advice += ", which holds the totals of the others"
+    if any(answer.options[0][0] == "period" for answer in answers):
+        advice += ". To follow regions over time, set the option period"
     return Undecided(
         f"{columns.table.name} lists pairs more than once, in rows that differ in "
         f"{' and '.join(described)}. {advice}.",

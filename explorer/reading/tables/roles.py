@@ -46,6 +46,8 @@ def choose_roles(columns: Columns, options: ReadOptions) -> Roles:
     is_guessed = False
     if options.weight is None:
         summed = {columns.find("sum_over", name) for name in options.sum_over}
+        if options.period is not None:
+            summed.add(columns.find("period", options.period))
         weight, is_guessed = _weight(columns, source, target, summed)
     if is_guessed and weight is not None:
         notes.append(f"Weights taken from {columns.names[weight]!r} (option: weight).")

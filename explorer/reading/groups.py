@@ -1,0 +1,159 @@
+"""Reading a partition of the places, such as provinces, from a table or a column of the places."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+
+from explorer.data.dataset import Dataset, require_dataset
+from explorer.errors import ExplorerError, some
+from explorer.reading.file import File
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.joining import node_finder
+from explorer.reading.places.shapes import holds_shapes, read_layers
+from explorer.reading.tables.delimited import read_delimited
+from explorer.reading.tables.header import LONGEST_TITLE
+from explorer.reading.tables.names import locate
+from explorer.reading.tables.parquet import read_parquet
+from explorer.reading.tables.table import Table
+from explorer.reading.tables.workbook import read_sheets
+
+_Columns = dict[str, list[str]]
+_NO_GROUP = ("", "NA", "N/A", "#N/A", "NULL", "NaN", "nan")
+
+
+def load_groups(
+    data: Dataset, source: str | Path | File, *, column: str | None = None
+) -> pd.Series:
+    """Read each place's group, such as its province, for `partition` and `compared_with`.
+
+    Parameters
+    ----------
+    data : Dataset
+        The flows, from `load`.
+    source : str or path
+        The name of a column of the data's places, or a file: a table of node and group as text,
+        a workbook or Parquet, or shapes. Its column of ids is found by the ids in it.
+    column : str, optional
+        The file's column of groups. It is needed where several columns could hold them.
+
+    Returns
+    -------
+    pandas.Series
+        Each place's label as text, indexed by node. Places that the file lacks have none.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import explorer as ex
+    >>> flows = pd.DataFrame({"from": [*"abc"], "to": [*"bca"]})
+    >>> places = pd.DataFrame({"id": [*"abc"], "lat": [1, 2, 3], "lon": 0, "side": [*"SSN"]})
+    >>> ex.load_groups(ex.load(flows, places), "side").to_dict()
+    {'a': 'S', 'b': 'S', 'c': 'N'}
+    """
+    own = data.places.groups if require_dataset(data).places and data.places else {}
+    if isinstance(source, str) and source in own:
+        return _series(data, source, own[source])
+    if not isinstance(source, str | os.PathLike | File):
+        raise TypeError(f"source must be a path or a column's name, not a {type(source).__name__}.")
+    if not isinstance(source, File) and own and not Path(source).expanduser().is_file():
+        raise ExplorerError(
+            f"{str(source)!r} is neither a file nor a column that groups the places; "
+            f"those are {some(list(own), 20)}."
+        )
+    file = source if isinstance(source, File) else File.at(source)
+    columns, key, nodes = _table_with_ids(data, file)
+    title = _group_column(file.name, columns, key, nodes, column)
+    labels = [""] * len(data.names)
+    for node, label in zip(nodes, columns[title], strict=True):
+        if node < 0 or label in _NO_GROUP:
+            continue
+        if labels[node] not in ("", label):
+            raise ExplorerError(
+                f"{file.name} puts {data.flows.ids[node]!r} in both {labels[node]!r} and {label!r}."
+            )
+        labels[node] = label
+    if not any(labels):
+        raise ExplorerError(f"{file.name}: the column {title!r} is empty for all places.")
+    is_untitled = title.startswith("column ") or title.casefold() in ("group", "region")
+    return _series(data, PurePosixPath(file.name).stem if is_untitled else title, labels)
+
+
+def _series(data: Dataset, title: str, labels: Sequence[str]) -> pd.Series:
+    return pd.Series([label or None for label in labels], data.nodes, object, title)
+
+
+def _table_with_ids(data: Dataset, file: File) -> tuple[_Columns, str, Sequence[int]]:
+    """The table with the most of the data's ids, its column of them, and each row's node or -1."""
+    find = node_finder(data.flows.ids)
+    file = file.gunzipped()
+    if holds_shapes(file):
+        tables = [layer.columns for layer in read_layers(file, None)]
+    elif file.is_parquet:
+        tables = [_columns(read_parquet(file), data)]
+    elif file.is_workbook:
+        tables = [_columns(sheet, data) for sheet in read_sheets(file).values()]
+    else:
+        tables = [_columns(read_delimited(file, ReadOptions()), data)]
+    joins = [(table, key, find(texts)) for table in tables for key, texts in table.items()]
+    best = max(joins, key=lambda join: len(set(join[2]) - {-1}), default=None)
+    if best is None or max(best[2], default=-1) < 0:
+        raise ExplorerError(
+            f"{file.name} has no column with ids such as {some(data.flows.ids[:3])}."
+        )
+    return best
+
+
+def _columns(table: Table, data: Dataset) -> _Columns:
+    """A table's columns by title. The header is the last full row above the first known id."""
+    header = list(table.header or ())
+    if table.header is None:
+        find = node_finder(data.flows.ids)
+        full = [(at, row) for at, row in enumerate(table.head) if sum(map(bool, row)) > 1]
+        first = next((at for at, row in full if max(find(row)) >= 0), len(table))
+        above = [(at, row) for at, row in full if at < min(first, LONGEST_TITLE)]
+        if above:
+            widest = max(sum(map(bool, row)) for _, row in above)
+            at, header = next((at, row) for at, row in above if sum(map(bool, row)) == widest)
+            table = table.take(slice(at + 1, None))
+    columns: _Columns = {}
+    for at in range(table.width):
+        title, texts = "".join(header[at : at + 1]), table.column(at).tolist()
+        if any(texts):
+            columns[title if title and title not in columns else f"column {at + 1}"] = texts
+    return columns
+
+
+def _group_column(
+    name: str, columns: _Columns, key: str, nodes: Sequence[int], given: str | None
+) -> str:
+    titles = list(columns)
+    if given is not None:
+        if not (found := locate(given, titles)):
+            raise ExplorerError(f"{name} has no column {given!r}; it has {some(titles, 20)}.")
+        return titles[found[0]]
+    others = [title for title in titles if title != key]
+    if not others:
+        raise ExplorerError(f"{name} needs two columns: each place's id, and its group.")
+    places = len(set(nodes) - {-1})
+
+    def count(title: str) -> int:
+        return len({text for node, text in zip(nodes, columns[title], strict=True) if node >= 0})
+
+    # Names and row numbers differ from place to place, and a year does not differ at all.
+    grouping = [title for title in others if 1 < count(title) <= 0.8 * places] or others
+    if len(grouping) > 1:
+        raise SeveralGroupings(name, grouping)
+    return grouping[0]
+
+
+class SeveralGroupings(ExplorerError):
+    """More than one column of a file could hold the groups."""
+
+    def __init__(self, name: str, columns: list[str]) -> None:
+        super().__init__(
+            f"{name}: any of {some(columns, 20)} could hold the groups. Name one with column= in "
+            "Python, or with --compare-column."
+        )
+        self.columns = columns

@@ -1,0 +1,35 @@
+"""What a user chooses about a hierarchy: where it is cut, and how the result is labelled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from explorer.regions.rule import Rule
+
+
+class Cut(NamedTuple):
+    """A number of regions, a level or a rule. Exactly one of them is given."""
+
+    k: int | None = None
+    level: float | None = None
+    rule: Rule | None = None
+
+
+class Groups(NamedTuple):
+    """A partition from outside: its title, and each place's label, which is "" for none."""
+
+    title: str
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """What a user adds to regions. It does not depend on the cut, so it outlasts a change of it.
+
+    `names` has the user's name for a region, by the id of the region's main place.
+    """
+
+    names: Mapping[str, str] = field(default_factory=dict)
+    title: str = ""
+    source_line: str = ""
+    compared: Groups | None = None

@@ -1,0 +1,167 @@
+"""Following regions from one period to the next, so that they keep their numbers and names."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from explorer.data.arrays import Array
+from explorer.display import table_html
+from explorer.errors import ExplorerError
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.inference import region_stages
+from explorer.regions.merges import SET_ASIDE
+from explorer.regions.naming import Identity, named_after
+from explorer.regions.partition import Family, Partition, of_hierarchy
+from explorer.regions.partitions import best_matches
+from explorer.stopping import interruptibly
+
+_MOVE_COLUMNS = ("from_period", "to_period", "before", "after", "before_name", "after_name")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RegionHistory:
+    """The regions of each period, as `track_regions` returns them.
+
+    Attributes
+    ----------
+    periods : dict
+        A `Partition` for each period, in order. A region has one number, name and colour in all.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import explorer as ex
+    >>> flows = pd.DataFrame({"from": [*"abab"], "to": [*"bcbc"], "n": 2, "year": [1, 1, 2, 2]})
+    >>> data = ex.load(flows, weight="n", period="year")
+    >>> list(ex.track_regions(ex.cut_regions(ex.infer_regions(data), k=2)).periods)
+    ['1', '2']
+    """
+
+    periods: dict[str, Partition]
+
+    @property
+    def sections(self) -> pd.DataFrame:
+        """Each place's region number, indexed by node, with a column for each period."""
+        return pd.DataFrame({period: own.section for period, own in self.periods.items()})
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The `Partition.table` of every period, indexed by period and region."""
+        tables = {period: own.table() for period, own in self.periods.items()}
+        return pd.concat(tables, names=["period"])
+
+    @property
+    def moves(self) -> pd.DataFrame:
+        """A row for each place and step in time at which it went from one region to another."""
+        dataset = next(iter(self.periods.values())).dataset
+        places, rows = [], []
+        for (earlier, before), (later, after) in pairwise(self.periods.items()):
+            old, new = before.numbers, after.numbers
+            old_names, new_names = before.names.to_dict(), after.names.to_dict()
+            for at in np.flatnonzero((old != new) & (old != SET_ASIDE) & (new != SET_ASIDE)):
+                names = old_names[old[at]], new_names[new[at]]
+                rows.append((dataset.names[at], earlier, later, old[at], new[at], *names))
+                places.append(at)
+        return pd.DataFrame(rows, dataset.nodes[places], ["name", *_MOVE_COLUMNS])
+
+    def _repr_html_(self) -> str:
+        moves = self.moves["to_period"].value_counts()
+        rows = [(period, own.count, moves.get(period, 0)) for period, own in self.periods.items()]
+        return table_html(pd.DataFrame(rows, columns=["period", "regions", "places that moved"]))
+
+    def __repr__(self) -> str:
+        return f"RegionHistory({len(self.periods)} periods, {len(self.moves):,} moves)"
+
+
+def track_regions(
+    regions: Partition, *, on_step: Callable[[float], object] = lambda done: None
+) -> RegionHistory:
+    """Fit and cut each period of the data in the same way, and follow the regions through time.
+
+    A region takes the number, name and colour of the one in the period before with which it shares
+    most flow. The first period takes them from `regions`.
+
+    Parameters
+    ----------
+    regions : Partition
+        A cut of all periods together, of data that was loaded with the option `period`.
+    on_step : callable
+        Is called with the share of the work that is done, from 0 to 1.
+
+    Returns
+    -------
+    RegionHistory
+        Its `periods` are the partitions, and its `moves` list who moved.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import explorer as ex
+    >>> flows = pd.DataFrame({"from": [*"abab"], "to": [*"bcbc"], "n": 2, "year": [1, 1, 2, 2]})
+    >>> data = ex.load(flows, weight="n", period="year")
+    >>> len(ex.track_regions(ex.cut_regions(ex.infer_regions(data), k=2)).moves)
+    0
+    """
+    if not isinstance(regions, Partition) or regions.hierarchy is None:
+        raise TypeError("Expected a cut of a hierarchy: call explorer.cut_regions first.")
+    return history_of(regions, interruptibly(partial(fit_periods, regions.hierarchy, on_step)))
+
+
+def fit_periods(whole: Hierarchy, on_step: Callable[[float], object]) -> dict[str, Hierarchy]:
+    """Fit each period with the settings of the whole."""
+    dataset, fits = whole.dataset, dict[str, Hierarchy]()
+    if not dataset.periods:
+        raise ExplorerError(
+            f"{dataset.title} has no periods. Load it with the option period, which names the "
+            "column of years."
+        )
+    for period, flows in dataset.periods.items():
+        own = replace(
+            dataset,
+            title=f"{dataset.title}, {period}",
+            flows=replace(flows, originals=dataset.flows.originals),
+            periods={},
+            recipe=None,
+        )
+        for stage in region_stages(own, **whole.settings.describe()):
+            on_step((len(fits) + stage.done) / len(dataset.periods))
+        fits[period] = stage.hierarchy()
+    return fits
+
+
+def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory:
+    identities, numberings, cuts = dict(whole.named_after), [whole.numbers], {}
+    for period, fit in fits.items():
+        cuts[period] = of_hierarchy(fit, whole.cut, whole.annotations)
+        numberings.append(_continued(cuts[period], numberings[-1], identities))
+    family, title = Family(whole, tuple(numberings)), whole.annotations.title
+    periods = {}
+    for (period, own), numbers in zip(cuts.items(), numberings[1:], strict=True):
+        annotations = replace(own.annotations, title=title and f"{title}, {period}")
+        periods[period] = replace(
+            own, numbers=numbers, identities=identities, family=family, annotations=annotations
+        )
+    return RegionHistory(periods)
+
+
+def _continued(now: Partition, before: Array, identities: dict[int, Identity]) -> Array:
+    """Renumber regions after those before them. New ones are added to `identities`."""
+    ids = now.dataset.flows.ids
+    number = best_matches(now.numbers, before, now.dataset.flows.volume)
+    known = {identity.main_place: region for region, identity in identities.items()}
+    taken = set(number.values())
+    for region, members in now.members.items():
+        if region in number:
+            continue
+        earlier = known.get(ids[members[0]])
+        if earlier is None or earlier in taken:  # else a region has come back
+            free = [at for at in members.tolist() if ids[at] not in known]
+            earlier = max(identities) + 1
+            identities[earlier] = named_after(now.dataset, np.array(free) if free else members)
+        number[region] = earlier
+        taken.add(earlier)
+    return np.array([number.get(region, SET_ASIDE) for region in now.numbers.tolist()])

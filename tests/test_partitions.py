@@ -1,0 +1,209 @@
+"""Names, partitions from outside, and regions over time."""
+
+import json
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.errors import Undecided
+from explorer.plots.basemap import basemap_for
+from explorer.plots.colouring import partition_colours
+from tests.reference import adjusted_rand_index
+from tests.test_rule import links, squares, totals_by_pandas, town_flows
+
+TOWNS = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]
+RING = links(*((f"0{at}", f"0{at % 6 + 1}", at) for at in range(1, 7)))
+SIDES = {f"0{at}": "West" if at < 4 else "East" for at in range(1, 7)}
+
+
+@pytest.fixture(scope="module")
+def hierarchy():
+    places = squares().assign(
+        name=lambda table: "Town " + table["id"].map(lambda n: chr(0x3B1 + n))
+    )
+    places["half"] = np.where(places["id"] < 21, "west", "east")
+    return ex.infer_regions(ex.load(town_flows(0), places), effort=0.1)
+
+
+@pytest.mark.parametrize(
+    ("columns", "names"),
+    [
+        ({"Communes": TOWNS}, TOWNS),
+        ({"STATE_NAME": ["Ohio"] * 6, "area": range(6), "LAD21NM": TOWNS}, TOWNS),
+        ({"mayor": TOWNS[::-1], "nom_commune": TOWNS}, TOWNS),
+        ({"iso": ["AA", "AB", "AC", "AD", "AE", "AF"], "side": [*SIDES.values()]}, [*SIDES]),
+        ({"link": [f"https://example.org/{town}" for town in TOWNS]}, [*SIDES]),
+    ],
+)
+def test_the_column_of_names_is_found(columns, names):
+    places = pd.DataFrame({"code": [*SIDES], "lat": range(6), "lon": 0, **columns})
+    assert list(ex.load(RING, places).names) == names
+
+
+def test_own_shapes_keep_the_names_of_the_atlas_only_if_they_lie_there(data_dir):
+    flows = data_dir / "NY_commuting_flows_2011.csv"
+    data = ex.load(flows, data_dir / "NY_counties_2011.geojson")
+    assert data.names == ex.load(flows).names and "Kings, NY" in data.names
+    elsewhere = pd.DataFrame({"id": data.flows.ids, "lat": 50, "lon": np.linspace(0, 9, 62)})
+    assert ex.load(flows, elsewhere).names == data.flows.ids
+
+
+def test_a_name_follows_its_main_place_through_other_cuts_and_a_save(hierarchy, tmp_path):
+    regions = ex.cut_regions(hierarchy, min_containment=0.5, contiguous=True)
+    main_place = regions.table().at[1, "members"][0]
+    regions = regions.renamed({1: " The \n capital "}).captioned(title="T", source_line="S")
+    regions = regions.compared_with(ex.load_groups(hierarchy.dataset, "half"))
+    ex.export(regions, tmp_path / "run.hierarchy")
+    saved = ex.reopen(tmp_path / "run.hierarchy")
+    again = ex.cut_regions(saved)
+    assert again.table().equals(regions.table()) and again.scores().equals(regions.scores())
+    assert again.annotations == regions.annotations and again.names[1] == "The capital"
+    assert ex.load_groups(saved.dataset, "half").equals(ex.load_groups(hierarchy.dataset, "half"))
+    assert ex.cut_regions(saved, 49).place_labels[main_place] == "The capital"
+    assert regions.renamed({"The capital": ""}).names[1].startswith("Town")
+
+
+def test_names_are_distinct(hierarchy):
+    regions = ex.cut_regions(hierarchy, 3)
+    for names, cause in (
+        ({1: regions.names[2]}, "both be called"),
+        ({9: "x"}, "no region 9"),
+        ({1: 5}, "must be text"),
+    ):
+        with pytest.raises(ex.ExplorerError, match=cause):
+            regions.renamed(names)
+    swapped = regions.renamed({1: regions.names[2], 2: regions.names[1]})
+    assert swapped.names.tolist() == regions.names[[2, 1, 3]].tolist()
+    twins = ex.load(RING, pd.DataFrame({"id": [*SIDES], "name": "Ash", "lat": range(6), "lon": 0}))
+    assert ex.cut_regions(ex.infer_regions(twins), 6).names.nunique() == 6
+
+
+def test_labels_get_the_table_and_scores_of_a_section(hierarchy):
+    data, flows = hierarchy.dataset, town_flows(0)
+    halves = ex.partition(data, ex.load_groups(data, "half"))
+    assert set(halves.table().set_index("name").at["west", "members"]) == set(range(21))
+    expected = totals_by_pandas(flows, halves.section)
+    assert halves.table()[expected.columns].to_numpy() == pytest.approx(expected.to_numpy())
+    regions = ex.cut_regions(hierarchy, 4).compared_with(halves)
+    scores = regions.scores()
+    assert scores.loc["half"].drop("agreement").equals(halves.scores().loc["half"])
+    assert scores.at["half", "agreement"] == pytest.approx(
+        adjusted_rand_index(regions.numbers, halves.numbers)
+    )
+
+
+def test_who_differs_is_in_the_minority_both_ways():
+    data = ex.load(nx.path_graph(9))
+    regions = ex.partition(data, pd.Series([*"aaaabbbbb"]))
+    other = pd.Series([*"xxxyyyyz", None], name="other")
+    differences = regions.compared_with(other).differences()
+    assert differences[["region_name", "group"]].T.to_dict("list") == {3: ["a", "y"]}
+    assert regions.compared_with(other).compared.notes == [
+        "Places without a group in other: 1 ('8')."
+    ]
+    assert "'a' and 'A.'" in ex.partition(data, pd.Series([*"aaaabbbb", "A."])).notes[0]
+    moved = ex.who_moved(regions.place_labels, other)
+    assert moved.T.to_dict("list") == {3: ["a", "y"], 7: ["b", "z"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "node,side\n{0},{1}",
+        "{0},{1}",
+        "Sides of the ring\n\nside;node\n{1};{0}",
+        "name\tcode\tyear\tside\nTown {0}\t{0}\t2020\t{1}",
+    ],
+)
+@pytest.mark.parametrize("spelled", [str, int])
+def test_groups_are_read_from_a_table(write, text, spelled):
+    *head, row = text.split("\n")
+    rows = [row.format(spelled(id_), side) for id_, side in {**SIDES, "77": "West"}.items()]
+    groups = ex.load_groups(ex.load(RING), write("\n".join([*head, *rows]), "side.csv"))
+    assert (groups.name, groups.to_dict()) == ("side", SIDES)
+
+
+def test_groups_are_read_from_workbooks_and_shapes(write, tmp_path):
+    pd.Series(SIDES, name="side").rename_axis("id").to_excel(tmp_path / "sides.xlsx")
+    features = [
+        {"type": "Feature", "properties": {"id": id_, "side": side}, "geometry": None}
+        for id_, side in SIDES.items()
+    ]
+    shapes = write(json.dumps({"type": "FeatureCollection", "features": features}), "s.geojson")
+    for path in (tmp_path / "sides.xlsx", shapes):
+        assert ex.load_groups(ex.load(RING), path).to_dict() == SIDES
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,g\nx,a\ny,b", "no column with ids such as '01'"),
+        ("id\n01\n02", "needs two columns"),
+        ("id,g\n01,a\n02,a\n01,b", "puts '01' in both 'a' and 'b'"),
+        ("id,g,h\n01,a,x\n02,a,y\n03,b,y", "any of 'g', 'h' could hold the groups"),
+    ],
+)
+def test_a_bad_file_of_groups_is_refused(write, text, cause):
+    with pytest.raises(ex.ExplorerError, match=cause):
+        ex.load_groups(ex.load(RING), write(text))
+
+
+def years():
+    """Three towns. Place 3 goes over to the second, and then the third outgrows both."""
+    towns = {2019: "aaaabbbbcccc", 2020: "aaabbbbbcccc", 2021: "aaabbbbbcccc"}
+    rows = []
+    for year, town in towns.items():
+        for a, b in np.ndindex(12, 12):
+            growth = 9 if year == 2021 and town[a] == town[b] == "c" else 1
+            hub = 3 if a % 4 == 0 else 1
+            rows.append((a, b, year, (40 * growth * hub if town[a] == town[b] else 1)))
+    return pd.DataFrame(rows[::-1], columns=["from", "to", "year", "flow"])
+
+
+def test_a_table_of_years_offers_to_step_through_them():
+    with pytest.raises(Undecided) as question:
+        ex.load(years())
+    assert (("period", "year"),) in [answer.options for answer in question.value.answers]
+    data = ex.load(years(), period="year", exclude="11")
+    assert data.checksum == ex.load(years(), sum_over="year", exclude="11").checksum
+    assert {year: flows.checksum() for year, flows in data.periods.items()} == {
+        year: ex.load(years(), where=f"year={year}", exclude="11").checksum
+        for year in ("2019", "2020", "2021")
+    }
+    assert list(data.periods) == ["2019", "2020", "2021"]
+    for options, cause in (
+        ({"where": "year=2019"}, "needs 2 to 100 periods"),
+        ({"weight": "year"}, "cannot be the period"),
+    ):
+        with pytest.raises(ex.ExplorerError, match=cause):
+            ex.load(years(), period="year", **options)
+
+
+@pytest.mark.parametrize("cut", [{"k": 3}, {"min_containment": 0.85}])
+def test_regions_keep_numbers_names_and_colours_over_time(cut, tmp_path):
+    ex.save(ex.infer_regions(ex.load(years(), period="year")), tmp_path / "years.hierarchy")
+    hierarchy = ex.reopen(tmp_path / "years.hierarchy")
+    whole = ex.cut_regions(hierarchy, **cut)
+    whole = whole.renamed({whole.section[0]: "Old town", whole.section[4]: "New town"})
+    history, neighbours = ex.track_regions(whole), basemap_for(hierarchy).neighbours
+    moves = history.moves[["from_period", "to_period", "before_name", "after_name"]]
+    assert moves.T.to_dict("list") == {3: ["2019", "2020", "Old town", "New town"]}
+    assert history.sections.drop(3).nunique(axis=1).eq(1).all()
+    for own in history.periods.values():
+        assert own.names.equals(whole.names)
+        assert partition_colours(own, neighbours) == partition_colours(whole, neighbours)
+    ex.export(history, tmp_path / "moves.csv")
+    assert pd.read_csv(tmp_path / "moves.csv")["node"].tolist() == [3]
+
+
+def test_a_new_region_gets_a_new_number_and_keeps_it_when_it_comes_back():
+    apart = [("a", "a", 90), ("b", "b", 50), ("a", "b", 1), ("b", "a", 1)]
+    joined = [("a", "a", 90), ("b", "b", 50), ("a", "b", 900), ("b", "a", 900)]
+    tables = [links(*rows).assign(year=2000 + at) for at, rows in enumerate([apart, joined, apart])]
+    data = ex.load(pd.concat(tables), period="year")
+    history = ex.track_regions(ex.cut_regions(ex.infer_regions(data), min_containment=0.9))
+    assert history.sections.T.to_dict("list") == {"a": [1, 1, 1], "b": [2, 1, 2]}
+    assert history.periods["2002"].names[2] == "b"
