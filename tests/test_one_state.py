@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import explorer as ex
+from explorer.exports.reproduce import command_for, python_for
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.criteria import LOCAL_FITNESS
 from explorer.ui.common.evolution import PINNED
@@ -98,6 +99,15 @@ def test_a_cancelled_check_says_so_and_can_be_carried_on():
 def test_a_stage_is_not_called_finished():
     stage = entered("page=regions&data=karate&step=1").pages["regions"].model.hierarchy
     assert "unfinished" in stage.verdict and not stage.summary()["finished"]
+    assert command_for(stage) is None and "stopped early" in python_for(stage)
+
+
+def test_a_saved_fit_reopens_at_its_number_of_regions():
+    view = entered("page=regions&data=karate&k=12").pages["regions"].build()
+    workspace = Workspace()
+    workspace.pages["data"].model.take("links", "run", view.exporters()["run.hierarchy"]()().data)
+    workspace.jobs.wait()
+    assert workspace.pages["regions"].model.section.max() == 12
 
 
 def test_uploads_options_and_runs_outlive_the_page():

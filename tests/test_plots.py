@@ -118,7 +118,7 @@ def test_holoviews_pictures_hold_the_data_and_compose(run, states):
     curves = [layer["y"].tolist() for layer in history if isinstance(layer, hv.Curve)]
     assert run.history["best"].tolist() in curves
     composed = hv.render(history * hv.Curve([(0, 2), (50, 2)]), backend="bokeh")
-    assert composed.x_range.end >= 50 and composed.yaxis[0].axis_label == "stretch (log scale)"
+    assert composed.x_range.end >= 50 and composed.yaxis[0].axis_label == "stretch (log)"
 
     places = ex.plot(states, k=3).Places.I
     regions = places.dimension_values("region", expanded=False).astype(int)

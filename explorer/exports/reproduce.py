@@ -17,6 +17,10 @@ class _Code(str):
         return str(self)
 
 
+def is_unfinished_search(result: Run | Hierarchy) -> bool:
+    return isinstance(result, Hierarchy) and not result.is_final
+
+
 def python_for(result: Run | Hierarchy, k: int = 5) -> str:
     recipe, lines = result.dataset.recipe, ["import explorer as ex", ""]
     if recipe is None:
@@ -25,6 +29,8 @@ def python_for(result: Run | Hierarchy, k: int = 5) -> str:
         lines.append(f"data = ex.load({recipe.data!r}{_keywords(_by_name(recipe))})")
         lines += [f"data = ex.shrink(data, {', '.join(map(repr, one))})" for one in recipe.samples]
     settings = _keywords(_unusual_settings(result))
+    if is_unfinished_search(result):
+        lines.append("# The search was stopped early. This runs it to its end, which differs.")
     if isinstance(result, Run):
         lines += [f"run = ex.evolve(data{settings})", "print(run)"]
     else:
@@ -36,10 +42,12 @@ def python_for(result: Run | Hierarchy, k: int = 5) -> str:
 
 
 def command_for(result: Run | Hierarchy, k: int = 5, shell: Shell = "posix") -> str | None:
-    """The command line, or None if the result needs an object that only Python can give."""
+    """The command line, or None for an unfinished search or an object that only Python can give."""
     recipe: Recipe | None = result.dataset.recipe
     settings = _unusual_settings(result)
     if recipe is None or any(isinstance(value, _Code) for value in settings.values()):
+        return None
+    if is_unfinished_search(result):
         return None
     is_run = isinstance(result, Run)
     if not is_run:

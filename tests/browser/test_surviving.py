@@ -51,13 +51,11 @@ def test_a_dropped_connection_comes_back_by_itself(app, visit, tmp_path):
     page.add_init_script(NOTE_SOCKETS)
     page.goto(f"{app}/?page=data")
     with_own_run(visitor, tmp_path)
-    page.context.set_offline(True)
-    try:
-        page.evaluate("sockets.forEach(socket => socket.close())")
-        visitor.sees("The connection is lost")
-        page.wait_for_timeout(4000)  # long enough for the server to end the session
-    finally:
-        page.context.set_offline(False)
+    page.route("**/*", lambda route: route.abort())
+    page.evaluate("() => { WebSocket = undefined; sockets.forEach(socket => socket.close()) }")
+    visitor.sees("The connection is lost")
+    page.wait_for_timeout(4000)  # long enough for the server to end the session
+    page.unroute("**/*")
     expect(page.get_by_text("The connection is lost")).to_be_hidden()
     visitor.sees("Best tree of generation 1")
     visitor.click("Step")

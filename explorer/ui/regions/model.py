@@ -161,6 +161,8 @@ class Regions(Model):
         self._asked, self._stages, self._final = hierarchy.dataset, [], None
         self.param.update(settings=hierarchy.settings, readiness=Readiness.WORKING)
         self.belongings.add_fit(hierarchy)
+        if hierarchy.outputs.k and hierarchy is not self.hierarchy:
+            self._wish = Wish(hierarchy.outputs.k[0])
         self.timeline.rewind(1)
         self.timeline.last = 0 if hierarchy.is_final else None
         self._jobs.start(

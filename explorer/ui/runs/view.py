@@ -86,14 +86,7 @@ class RunList(pn.viewable.Viewer):
         self._title.object = heading(picture.title, "", picture.panels[0][0]) if picture else ""
         self._chart.object = picture and picture.panels[0][1]
         self._legend.object = legend(picture.keys) if picture else ""
-        self._code.object = ""
-        if chosen is not None:
-            command = command_for(chosen, self._model.k) or "This run needs Python."
-            python = python_for(chosen, self._model.k)
-            self._code.object = (
-                heading("Make it again", "", "Files are named as they were uploaded.")
-                + f"<pre>{escape(python)}</pre><pre>{escape(command)}</pre>"
-            )
+        self._code.object = "" if chosen is None else _code(chosen, self._model.k)
 
     def _row(self, at: int, result: Result) -> str:
         how = settings_text(result.settings.changes()).removeprefix("method ")
@@ -170,3 +163,15 @@ class RunList(pn.viewable.Viewer):
             min_width=0,
         )
         return pn.Row(left, right, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
+
+
+def _code(result: Result, k: int) -> str:
+    markup = heading("Make it again", "", "Files are named as they were uploaded.")
+    markup += f"<pre>{escape(python_for(result, k))}</pre>"
+    posix, windows = command_for(result, k), command_for(result, k, "cmd")
+    if posix is None or windows is None:
+        return markup + "No command gives this result."
+    markup += f"<pre>{escape(posix)}</pre>"
+    if windows != posix:
+        markup += f"In Windows’s cmd:<pre>{escape(windows)}</pre>"
+    return markup
