@@ -56,6 +56,8 @@ class Tab:
                 self.text += text
                 self._learn(content := json.loads(text))
                 for event in content["events"]:
+                    if event.get("attr") == "script" and event["new"]:
+                        self.frames += len(json.loads(event["new"])["frames"])
                     if event.get("attr") == "sent":
                         self.frames += 1
                         pacer = {"id": self._pacers[event["model"]["id"]]}

@@ -142,16 +142,32 @@ class TreeFigure:
         """Draw the nodes: all of them, or over a large tree's image the most central in view."""
         assert self.drawing
         tree, points, _ = self.drawing
-        network, structure = tree.network, tree.structure
-        count, rows = network.node_count, np.arange(network.node_count)
-        low, high = colour_range(network, self._measure)
-        value = np.maximum(getattr(structure, self._measure), low)
+        network, rows = tree.network, np.arange(len(points))
         if image:
             least, most = np.array(viewport[:2]).T
             rows = rows[((points >= least) & (points <= most)).all(axis=1)]
-            rows = rows[np.argsort(structure.betweenness[rows])[-_GLYPHS_OVER_AN_IMAGE:]]
+            rows = rows[np.argsort(tree.structure.betweenness[rows])[-_GLYPHS_OVER_AN_IMAGE:]]
         if image or self._image.data["image"]:
             self._image.data = image or no_image()
+        data = self._node_columns(self.drawing, rows)
+        low, high = colour_range(network, self._measure)
+        self._colours.update(low=low, high=high)
+        if np.array_equal(rows, self._rows):
+            self.nodes.data.update(data)
+        else:
+            self._rows = rows
+            self.nodes.data = data | {"name": [network.names[node] for node in rows]}
+        self._annotate()
+
+    def columns_for(self, drawing: Drawing) -> dict[ColumnDataSource, dict[str, Any]]:
+        """What the sources would hold for another small tree of the network on show."""
+        return {self.nodes: self._node_columns(drawing, self._rows)} | self._annotations(drawing)
+
+    def _node_columns(self, drawing: Drawing, rows: Array) -> dict[str, Any]:
+        tree, points, image = drawing
+        structure, count = tree.structure, len(points)
+        low, high = colour_range(tree.network, self._measure)
+        value = np.maximum(getattr(structure, self._measure), low)
         prominence = np.log(value[rows] / low) / np.log(high / low)
         dot = np.clip(0.36 * self._pixels / np.sqrt(max(len(rows), 1) * (3 if image else 1)), 2, 10)
         above = np.where(tree.shape.parent[rows] >= 0, tree.shape.parent[rows], rows)
@@ -168,14 +184,7 @@ class TreeFigure:
             "degree": structure.degree[rows],
             "betweenness": structure.betweenness[rows],
         }
-        data = {name: column.astype(np.float32) for name, column in columns.items()}
-        self._colours.update(low=low, high=high)
-        if np.array_equal(rows, self._rows):
-            self.nodes.data.update(data)
-        else:
-            self._rows = rows
-            self.nodes.data = data | {"name": [network.names[node] for node in rows]}
-        self._annotate()
+        return {name: column.astype(np.float32) for name, column in columns.items()}
 
     def select(self, nodes: Sequence[int]) -> None:
         """Ring and name nodes. For a single node, also show its path to the centre."""
@@ -201,14 +210,18 @@ class TreeFigure:
             self.select([int(self._rows[row]) for row in new if row < len(self._rows)])
 
     def _annotate(self) -> None:
-        """Mark the hubs and the selection, and name the most central nodes."""
         if self.drawing is None:
             return
-        tree, points, _ = self.drawing
+        self.dots.nonselection_glyph.fill_alpha = 0.08 if len(self._selected) > _NAMED else 0.7
+        self.nodes.selected.indices = self._selected_rows()
+        for source, data in self._annotations(self.drawing).items():
+            source.data = data
+
+    def _annotations(self, drawing: Drawing) -> dict[ColumnDataSource, dict[str, Any]]:
+        """Marks for the hubs and the selection, and names for the most central nodes."""
+        tree, points, _ = drawing
         structure, has_many = tree.structure, len(self._selected) > _NAMED
         selected = [] if has_many else self._selected  # many are shown by fading the rest
-        self.dots.nonselection_glyph.fill_alpha = 0.08 if has_many else 0.7
-        self.nodes.selected.indices = self._selected_rows()
         ringed = np.array([*selected, *self._pinned[:2]], int)
         marks = []
         for nodes, marker, size, colour in (
@@ -216,18 +229,17 @@ class TreeFigure:
             (structure.degree_hubs, "square", 17, palette.DEGREE_HUB),
             (ringed, "circle", 18, palette.SELECTED),
         ):
-            shown = self._without_overlaps(nodes)
+            shown = self._without_overlaps(nodes, points)
             shown_size = size if len(shown) <= 5 else size / 1.7
             marks += [(node, marker, shown_size, colour) for node in shown]
         at, markers, sizes, colours = map(list, zip(*marks, strict=True))
-        self._marks.data = {
+        of_marks = {
             "x": points[at, 0], "y": points[at, 1], "marker": markers, "size": sizes,
             "colour": colours,
         }  # fmt: skip
 
         centre = int(tree.shape.preorder[0])
         path = path_between(tree.shape.parent, selected[0], centre) if len(selected) == 1 else []
-        self._path.data = {"x": points[path, 0], "y": points[path, 1]}
 
         central = np.argsort(-getattr(structure, self._measure), kind="stable")[:_NAMED]
         hubs = [structure.main_hub, structure.degree_hubs[0], *central]
@@ -237,12 +249,15 @@ class TreeFigure:
             candidates, most = [*selected[:3], *hubs], _NAMED if self._pixels > 400 else 3
         named = list(dict.fromkeys(candidates))[:most]
         names = [tree.network.names[node] for node in named]
-        self._labels.data = place_labels(points[named], names, self._pixels / 2)
+        return {
+            self._marks: of_marks,
+            self._path: {"x": points[path, 0], "y": points[path, 1]},
+            self._labels: place_labels(points[named], names, self._pixels / 2),
+        }
 
-    def _without_overlaps(self, nodes: Array) -> Array:
+    def _without_overlaps(self, nodes: Array, points: Array) -> Array:
         """Keep one node in each small area, so that marks do not cover one another."""
-        assert self.drawing
         if len(nodes) <= 12:
             return nodes
-        cells = np.round(self.drawing.points[nodes] * self._pixels / 30) @ (1, 1j)
+        cells = np.round(points[nodes] * self._pixels / 30) @ (1, 1j)
         return nodes[np.unique(cells, return_index=True)[1]]

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer as ex
+from tests.servers import SERVE, running
 from tests.test_exports import words_in
 
 
@@ -162,3 +163,38 @@ def test_wikipedia_plays_to_its_end(data_dir, visit, app):
     visitor.wait_for_sources(
         "text", "s => s.some(labels => labels.data.text.includes('United States'))"
     )
+
+
+def test_a_crowded_server_sends_generations_for_the_browser_to_pace(visit, tmp_path):
+    (tmp_path / "crowded.py").write_text(
+        "import runpy, explorer.ui.common.status as status\n"
+        "status._POLL_MILLISECONDS = 800\n"
+        "runpy.run_module('explorer', run_name='__main__')\n"
+    )
+    run = ex.evolve(ex.load("karate"), method="paper", patience=0, generations=1000)
+    with running(("crowded", *SERVE[1:]), tmp_path / "log", cwd=tmp_path) as url:
+        visitor = visit(f"{url}/?data=karate&method=paper&patience=0&generations=1000")
+        visitor.text("Best tree of generation 0").evaluate(
+            """title => {
+                const root = title.getRootNode(), look = () => {
+                    const { data } = [...Bokeh.documents[0].all_models]
+                        .find(model => model.data?.betweenness)
+                    const generation = root.querySelector("h2").textContent.match(/\\d+/)[0]
+                    painted[generation] = [...data.degree]
+                    requestAnimationFrame(look)
+                }
+                window.painted = {}
+                look()
+            }"""
+        )
+        visitor.click("Play")
+        visitor.page.wait_for_function("Object.keys(painted).some(at => at > 60)", timeout=90_000)
+        visitor.click("Pause")
+        expect(visitor.button("Play")).to_be_visible()
+        visitor.page.wait_for_timeout(1500)
+        painted = visitor.page.evaluate("painted")
+        assert len(painted) > 30  # the server came by fewer than half as often
+        for generation, degrees in painted.items():
+            assert degrees == run.tree(int(generation)).structure.degree.tolist()
+        assert visitor.page.url.endswith(f"generation={max(map(int, painted))}")
+        visitor.page.goto("about:blank")

@@ -1,7 +1,7 @@
 """A run of the genetic algorithm that is stepped, played and scrubbed."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import param
@@ -26,6 +26,7 @@ from explorer.ui.common.timeline import Timeline
 
 PINNED = "earlier settings"
 _LOOK_AHEAD = 2
+_MAX_STRIDE = 20
 _MOST_CHARTED = 500
 _SMALL_NETWORK = 600
 _MOST_DRAWN_NODES = 1_000_000
@@ -65,6 +66,8 @@ class Evolution(Model):
         jobs.on_poll(self._tick)
         self._halted = False
         self._score_after = 0.0
+        self._ticked_at: float | None = None  # while playing
+        self.passed: dict[int, Drawing] = {}  # generations that play went by to reach this one
         self.timeline.param.watch(self._moved, ["wanted", "playing"])
         self.timeline.param.watch(lambda _: self._keep(), "playing")
 
@@ -182,12 +185,13 @@ class Evolution(Model):
         """The best possible score, where that is known."""
         return self._now.optimum if self._now else None
 
-    def score(self, criterion: Criterion) -> Score | None:
-        """The score of the tree on show, once it is known."""
+    def score(self, criterion: Criterion, generation: int) -> Score | None:
+        """The score of a generation's best tree, once it is known."""
         assert self._now
+        best, scores = self._now.records[generation]
         if criterion not in self._trailing:
-            return Score(self._now.records[self.timeline.shown].scores[0], None)
-        return self._now.scores.get((self.tree, criterion))
+            return Score(scores[0], None)
+        return self._now.scores.get((best, criterion))
 
     @property
     def tree(self) -> Tree:
@@ -249,23 +253,26 @@ class Evolution(Model):
         now, timeline = self._now, self.timeline
         if now is None or self._halted:
             return False
-        timeline.tick()
+        stride = self._stride()
+        at_hand = self._drawn_from(timeline.shown + 1, stride) if stride > 1 else {}
+        timeline.tick(max(len(at_hand), 1))
         # The start is shown before anything more is bred, unless it is also the end.
         is_opening = timeline.shown < 0 and timeline.wanted == 0 and now.settings.generations > 0
-        now.goal = 0 if is_opening else timeline.wanted + _LOOK_AHEAD
+        now.goal = 0 if is_opening else timeline.wanted + _LOOK_AHEAD * stride + stride // 2
         if timeline.last is None and len(now.records) <= now.goal:
             self._start(
                 self._breeding,
                 lambda job: now.breed(job),
                 lambda _: self._bred(now),
                 "Breeding trees",
-                now.goal < len(now.records) + 10 and len(now.dataset.names) <= _SMALL_NETWORK,
+                now.goal < len(now.records) + 10 * stride and self._is_small,
                 memory_needed(now.dataset, now.settings),
             )
         # A generation is shown once it is known whether it is the last.
         ready = len(now.records) - (timeline.last is None and not is_opening)
         is_behind = timeline.shown != timeline.wanted
         if is_behind and timeline.wanted < ready and (drawing := self._drawing(timeline.wanted)):
+            self.passed = {at: own for at, own in at_hand.items() if at < timeline.wanted}
             with param.parameterized.batch_call_watchers(self):
                 self.param.update(drawing=drawing, readiness=Readiness.READY)
                 timeline.arrive(timeline.wanted)
@@ -277,11 +284,34 @@ class Evolution(Model):
                 self._keep()
         is_next_ready = timeline.wanted + 1 < ready
         if timeline.playing and timeline.shown == timeline.wanted and is_next_ready:
-            self._drawing(timeline.wanted + 1)
+            self._lay_out(range(timeline.wanted + 1, min(timeline.wanted + 2 * stride, ready)))
         if timeline.shown >= 0:
             self._score_next(now)
             self._race_on()
         return is_opening or timeline.playing or timeline.shown != timeline.wanted
+
+    @property
+    def _is_small(self) -> bool:
+        return self.dataset is not None and len(self.dataset.names) <= _SMALL_NETWORK
+
+    def _stride(self) -> int:
+        """The generations that fell due since the last poll: several only on a crowded server."""
+        before, self._ticked_at = self._ticked_at, None
+        if not (self.timeline.playing and self._is_small):
+            return 1
+        self._ticked_at = time.monotonic()
+        due = round((self._ticked_at - before) * self.timeline.speed) if before else 1
+        return min(max(due, 1), _MAX_STRIDE)
+
+    def _drawn_from(self, first: int, most: int) -> dict[int, Drawing]:
+        """The generations from `first` on that could be shown at once."""
+        assert self._now
+        records, drawings = self._now.records, {}
+        for at in range(first, min(first + most, len(records) - (self.timeline.last is None))):
+            if records[at].best not in self._now.drawings:
+                break
+            drawings[at] = self._now.drawings[records[at].best]
+        return drawings
 
     def _race_on(self) -> None:
         rival, timeline = self._rival, self.timeline
@@ -327,16 +357,23 @@ class Evolution(Model):
     def _drawing(self, index: int) -> Drawing | None:
         """The drawing of a generation's best tree, or None while it is being laid out."""
         assert self._now
-        drawings, tree = self._now.drawings, self._now.records[index].best
-        if tree not in drawings:
+        self._lay_out([index])
+        return self._now.drawings.get(self._now.records[index].best)
 
-            def keep(drawing: Drawing) -> None:
-                if len(drawings) >= min(300, max(3, _MOST_DRAWN_NODES // len(tree.parent))):
+    def _lay_out(self, generations: Iterable[int]) -> None:
+        assert self._now
+        drawings, records = self._now.drawings, self._now.records
+        bests = dict.fromkeys(records[at].best for at in generations)
+        trees = [tree for tree in bests if tree not in drawings]
+
+        def keep(made: list[Drawing]) -> None:
+            for drawing in made:
+                if len(drawings) >= min(300, max(3, _MOST_DRAWN_NODES // len(drawing.points))):
                     drawings.pop(next(iter(drawings))).tree.clear_cache()
-                drawings[tree] = drawing
+                drawings[drawing.tree] = drawing
 
-            self._start(self._laying_out, lambda _: Drawing.of(tree), keep)
-        return drawings.get(tree)
+        if trees:
+            self._start(self._laying_out, lambda _: list(map(Drawing.of, trees)), keep)
 
     def _score_next(self, now: Progress) -> None:
         """Score the baseline first, then the tree on show, then the rest from the start."""

@@ -60,8 +60,8 @@ class Timeline(param.Parameterized):
         else:
             self.play()
 
-    def tick(self) -> None:
-        """Ask for the next frame if it is due, and the browser keeps up."""
+    def tick(self, frames: int = 1) -> None:
+        """Move on by so many frames if the next is due, and the browser keeps up."""
         now = time.monotonic()
         if self.last is not None and self.wanted > self.last:
             self.wanted = self.last
@@ -71,7 +71,7 @@ class Timeline(param.Parameterized):
             self.playing = False
         elif now >= self._due and (self.unpainted < 2 or now > self._sent_at + _PATIENCE_SECONDS):
             self._due = max(self._due + 1 / self.speed, now)
-            self.wanted += 1
+            self.wanted += frames
 
     def arrive(self, frame: int) -> None:
         """Note that a frame is on show."""

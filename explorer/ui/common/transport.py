@@ -66,8 +66,8 @@ class Transport:
             Button("Reset", "again", reset),
             speed,
         ]
-        self._slider = Slider(unit, timeline.seek)
-        self.scrubber = pn.Row(self._slider, Pacer(timeline), sizing_mode="stretch_width")
+        self.slider = Slider(unit, timeline.seek)
+        self.scrubber = pn.Row(self.slider, Pacer(timeline), sizing_mode="stretch_width")
         timeline.param.watch(self._follow, ["playing", "shown", "horizon", "last"])
         self._follow()
 
@@ -77,4 +77,4 @@ class Transport:
         self._play.param.update(label=label, icon=icon(label.lower()))
         self._step.disabled = self._finish.disabled = timeline.at_end
         end = timeline.horizon if timeline.last is None else timeline.last
-        self._slider.param.update(end=max(end, 1), value=max(timeline.shown, 0))
+        self.slider.param.update(end=max(end, 1), value=max(timeline.shown, 0))

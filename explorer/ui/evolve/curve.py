@@ -23,17 +23,17 @@ class Curve:
         # An axis label would be typeset if it held "$$", and a user names a custom criterion.
         axis = self.label.lower().split()[-1] if criterion in _MEANING else "score"
         self._trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
-        self.plot, self._title = self._trajectory.plot, Markup()
+        self.plot, self.title = self._trajectory.plot, Markup()
         chart = pn.Column(
             figure_pane(self.plot), sizing_mode="stretch_both", min_height=_LEAST_HEIGHT
         )
-        self.parts = self._title, chart
+        self.parts = self.title, chart
 
     def show(self, evolution: Evolution) -> None:
         criterion, timeline = self.criterion, evolution.timeline
         is_optimised = criterion == evolution.settings.criterion
         rival = evolution.rival_curve() if is_optimised else []
-        now, baseline = evolution.score(criterion), evolution.baseline(criterion)
+        baseline = evolution.baseline(criterion)
         optimum = evolution.optimum if is_optimised else None
         span = min(evolution.settings.generations, 100 * (timeline.furthest // 100 + 1))
         self._trajectory.show(
@@ -44,6 +44,12 @@ class Curve:
             optimum,
             rival,
         )
+        self.title.object = self.heading(evolution, timeline.shown)
+
+    def heading(self, evolution: Evolution, generation: int) -> str:
+        criterion = self.criterion
+        now, baseline = evolution.score(criterion, generation), evolution.baseline(criterion)
+        optimum = evolution.optimum if criterion == evolution.settings.criterion else None
         sentence = _MEANING.get(criterion, "")
         if now and optimum is not None:
             sentence = f"The optimum is {optimum:,.4f}, a gap of {gap(now.value, optimum):.2%}."
@@ -51,7 +57,7 @@ class Curve:
         if evolution.is_sampled and criterion in _MEANING:
             value += f" ± {now.error:.4f}" if now else ""
             sentence = "All are estimates from sampled nodes."
-        self._title.object = heading(
+        return heading(
             f"{self.label} {value}",
             f"· baseline {baseline.value:,.4f}" if baseline else "",
             f"{sentence} {criterion.better.capitalize()} is better.",

@@ -9,6 +9,7 @@ import panel as pn
 from explorer.exports.exporters import Exporters, run_exporters
 from explorer.exports.pictures import run_title
 from explorer.plots.legend import Key, trajectory_keys
+from explorer.trees.tree import Tree
 from explorer.ui.common.controls import (
     after_the_picture,
     bind,
@@ -29,6 +30,7 @@ from explorer.ui.common.transport import Transport
 from explorer.ui.common.tree_view import TreeView
 from explorer.ui.common.updates import batched
 from explorer.ui.evolve.curve import Curve
+from explorer.ui.evolve.film import Columns, Film, Values
 
 _RIVALS = {"Nothing": "", **{name: name for name in PRESETS}, "These settings": PINNED}
 _ANY_START = "This is where the search begins."
@@ -52,7 +54,8 @@ class EvolveView(pn.viewable.Viewer):
         bind(race, evolution, "rival", evolution.race)
         self._details = toolbar(*form.shown("folded"), race)
         self._transport = Transport(evolution.timeline, "Generation", evolution.restart)
-        self._tree = TreeView(jobs)
+        self._tree, self._film = TreeView(jobs), Film()
+        self._transport.scrubber.append(self._film)
         self._curves: list[Curve] = []
         self._curve_column = pn.Column(
             sizing_mode="stretch_both", min_height=0, styles={"overflow": "hidden auto"}
@@ -66,6 +69,7 @@ class EvolveView(pn.viewable.Viewer):
             unfold("Parameters", self._details),
         )
         evolution.timeline.param.watch(self._show_frame, "shown")
+        evolution.timeline.param.watch(lambda _: self._film.stop(), "playing")
         evolution.param.watch(self._show_curves, "scored")
         self._has_curves = False
         self._show_frame()
@@ -102,15 +106,35 @@ class EvolveView(pn.viewable.Viewer):
             counts = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
             notes = [*network.notes, *dataset.notes]
             self._provenance.object = provenance(dataset, counts, notes)
-        self._tree.title.object = heading(
-            f"Best tree of generation {timeline.shown}", self._ending(), self._reading()
-        )
+        self._tree.title.object = self._heading(timeline.shown)
         self._show_curves()
+        self._show_film()
+
+    def _show_film(self) -> None:
+        evolution, timeline = self._evolution, self._evolution.timeline
+        if not (evolution.passed and timeline.playing):
+            self._film.stop()
+            return
+        columns: dict[Tree, Columns] = {}
+        frames = []
+        for at, drawing in evolution.passed.items():
+            if drawing.tree not in columns:
+                is_on_show = drawing is evolution.drawing
+                columns[drawing.tree] = {} if is_on_show else self._tree.figure.columns_for(drawing)
+            values: Values = {
+                (self._tree.title, "object"): self._heading(at),
+                (self._transport.slider, "value"): at,
+                **{(one.title, "object"): one.heading(evolution, at) for one in self._curves},
+            }
+            frames.append((columns[drawing.tree], values))
+        self._film.play(frames, 1 / timeline.speed)
+
+    def _heading(self, generation: int) -> str:
+        ending = self._ending() if generation == self._evolution.timeline.last else ""
+        return heading(f"Best tree of generation {generation}", ending, self._reading())
 
     def _ending(self) -> str:
         timeline, settings = self._evolution.timeline, self._evolution.settings
-        if not timeline.at_end:
-            return ""
         if timeline.last == settings.generations:
             return "· the last"
         return f"· the last, after {settings.patience} without gain"

@@ -139,7 +139,7 @@ def _layouts(network: Network, mating: Mating, job: Job) -> list[list[Array]]:
     if network.node_count <= MOST_LAID_OUT:
         return [[network_layout(network)] * 2] * len(mating.scenes)
     drawings: dict[int, Drawing] = {}
-    layouts = []
+    layouts: list[list[Array]] = []
     for scene in mating.scenes:
         for at, side in enumerate(scene.sides):
             job.report(len(layouts) / len(mating.scenes), "Drawing the mating")

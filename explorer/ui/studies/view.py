@@ -108,7 +108,7 @@ class StudiesView(pn.viewable.Viewer):
 
     def _turn(self, *_: Any) -> None:
         assert self._boxes and self._studies.shown
-        _, study, baseline, _ = self._studies.shown
+        study, baseline = self._studies.shown.study, self._studies.shown.baseline
         plots: Sequence[Any] = [self._boxes.plot]
         title, sentence, keys = (
             study.plan.question,
