@@ -1,9 +1,12 @@
 import re
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+
+from tests.test_partitions import write_provinces
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,6 +29,20 @@ def test_examples_run(name, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)), {})
     assert capsys.readouterr().out
+
+
+def test_the_report_page_runs_and_has_its_figures(data_dir, tmp_path, monkeypatch):
+    for name in ("belgium-commuting.csv.gz", "belgium-communes.gpkg"):
+        shutil.copy(data_dir / name, tmp_path)
+    write_provinces(data_dir, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/report.md").read_text("utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), names := {})
+    regions = names["regions"]
+    assert f"The rule gives {regions.count} regions" in page
+    assert "| Brussels | {:,} | {:,} | {:,} | {:,} |".format(*regions.table().iloc[0, 1:5]) in page
+    groups = regions.differences()["group"]
+    assert f"on {len(groups)} communes, of which {sum(groups == 'East Flanders')} lie" in page
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)

@@ -19,6 +19,20 @@ RING = links(*((f"0{at}", f"0{at % 6 + 1}", at) for at in range(1, 7)))
 SIDES = {f"0{at}": "West" if at < 4 else "East" for at in range(1, 7)}
 
 
+def write_provinces(data_dir, folder):
+    """Belgium's provinces follow from the first digits of the communes' codes."""
+    by_digits = {
+        "1": "Antwerp", "21": "Brussels", "25": "Walloon Brabant", "2": "Flemish Brabant",
+        "3": "West Flanders", "4": "East Flanders", "5": "Hainaut", "6": "Liège", "7": "Limburg",
+        "8": "Luxembourg", "9": "Namur",
+    }  # fmt: skip
+    codes = pd.read_csv(data_dir / "belgium-commuting.csv.gz", dtype=str)["origin"].unique()
+    provinces = [by_digits.get(code[:2]) or by_digits[code[0]] for code in codes]
+    path = folder / "provinces.csv"
+    pd.DataFrame({"commune": codes, "province": provinces}).to_csv(path, index=False)
+    return path
+
+
 @pytest.fixture(scope="module")
 def hierarchy():
     places = squares().assign(
@@ -90,7 +104,7 @@ def test_labels_get_the_table_and_scores_of_a_section(hierarchy):
     regions = ex.cut_regions(hierarchy, 4).compared_with(halves)
     scores = regions.scores()
     assert scores.loc["half"].drop("agreement").equals(halves.scores().loc["half"])
-    assert scores.at["half", "agreement"] == pytest.approx(
+    assert scores.at["regions", "agreement"] == pytest.approx(
         adjusted_rand_index(regions.numbers, halves.numbers)
     )
 

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from explorer.data.arrays import Array, Floats
 from explorer.data.flows import Flows
+from explorer.data.places import Places
 from explorer.regions.rule import Rule
 
 _ROUNDING = 1e-12  # sums of fractions differ by this much with their order
@@ -61,3 +62,10 @@ def connected_pieces(regions: Array, neighbours: Array) -> Array:
     first, second = neighbours[regions[neighbours[:, 0]] == regions[neighbours[:, 1]]].T
     touching = sparse.coo_array((np.ones(len(first)), (first, second)), shape=(len(regions),) * 2)
     return np.asarray(connected_components(touching, directed=False)[1])
+
+
+def count_pieces(places: Places, regions: Array) -> Array:
+    """For each region number, its connected pieces on the map."""
+    pieces = connected_pieces(regions, places.neighbours)[places.is_placed]
+    firsts = np.unique(pieces, return_index=True)[1]
+    return np.bincount(regions[places.is_placed][firsts], minlength=regions.max() + 1)

@@ -84,8 +84,9 @@ def hierarchy_to_save(regions: Partition) -> Hierarchy:
         ids = hierarchy.ids
         names = {ids[own[0]]: regions.names[region] for region, own in regions.members.items()}
         annotations = replace(annotations, names=names)
-    outputs = hierarchy.outputs.showing(regions.cut)
-    return replace(hierarchy, outputs=outputs, annotations=annotations)
+    return replace(
+        hierarchy, outputs=hierarchy.outputs.showing(regions.cut), annotations=annotations
+    )
 
 
 def partition(data: Dataset, groups: pd.Series) -> Partition:

@@ -16,13 +16,13 @@ from explorer.data.originals import positions_in
 from explorer.display import table_html
 from explorer.errors import ExplorerError, some
 from explorer.regions.by_rule import numbered_by_size, regions_by_rule
-from explorer.regions.containment import Totals, connected_pieces, flows_between, share
+from explorer.regions.containment import Totals, count_pieces, flows_between, share
 from explorer.regions.cut import Annotations, Cut, Groups
 from explorer.regions.hierarchy import Hierarchy, level_text
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.naming import NO_REGION, Identity, distinct_names, named_after, one_line
-from explorer.regions.partitions import adjusted_rand_index, in_minority, mean_best_overlap
-from explorer.regions.rule import Rule
+from explorer.regions.partitions import in_minority, mean_best_overlap
+from explorer.regions.scoring import partition_scores
 
 _MOST_DISPLAYED = 30
 
@@ -256,9 +256,7 @@ class Partition:
         """
         if other is None:
             return self._annotated(compared=None)
-        if not isinstance(other, Partition):
-            other = of_series(self.dataset, other)
-        return self._annotated(compared=_as_groups(self.dataset, other.place_labels))
+        return self._annotated(compared=groups_of(self.dataset, other))
 
     def table(self) -> pd.DataFrame:
         """Describe each region. All flows count loops: those who stay in their own place.
@@ -321,11 +319,11 @@ class Partition:
         Returns
         -------
         pandas.DataFrame
-            A row for each partition: the number of `regions`; `kept_inside`, the share of their flow
-            that stays in one; the `lowest_containment` and the `median_containment`; and the
+            A row for each partition: the number of `regions`; `kept_inside`, the share of their
+            flow that stays in one; the `lowest_containment` and the `median_containment`; and the
             directed `modularity`, without loops. Where they apply, it also has the numbers of
-            regions `failing_rule` and `in_pieces`, and the `agreement` with the first row, as an
-            adjusted Rand index.
+            regions `failing_rule` and `in_pieces`, and the `agreement` with the compared
+            partition, as an adjusted Rand index.
 
         Examples
         --------
@@ -334,15 +332,7 @@ class Partition:
         >>> regions.scores().loc["regions", ["kept_inside", "modularity"]].tolist()
         [1.0, 0.0]
         """
-        rows = [self._scores(self.cut.rule)]
-        labels = [self.label]
-        if other := self.compared:
-            in_both = (self.numbers != SET_ASIDE) & (other.numbers != SET_ASIDE)
-            index = adjusted_rand_index(self.numbers[in_both], other.numbers[in_both])
-            rows = [rows[0] | {"agreement": 1.0}, other._scores(self.cut.rule)]
-            rows[1]["agreement"] = index
-            labels.append(other.label if other.label != self.label else f"other {other.label}")
-        return pd.DataFrame(rows, pd.Index(labels, name="partition"))
+        return scores_beside(self, {self.label: self.numbers})
 
     def differences(self) -> pd.DataFrame:
         """List the places on which this partition and the compared one disagree.
@@ -407,10 +397,7 @@ class Partition:
             "self_containment": totals.containment,
         }
         if places:
-            pieces = connected_pieces(self.numbers, places.neighbours)[places.is_placed]
-            firsts = np.unique(pieces, return_index=True)[1]
-            regions = self.numbers[places.is_placed][firsts]
-            columns["pieces"] = np.bincount(regions, minlength=len(totals.within))
+            columns["pieces"] = count_pieces(places, self.numbers)
         if self.refits:
             columns["stability"] = mean_best_overlap(self.numbers, map(self._cut_of, self.refits))
         if self.cut.rule is not None:
@@ -423,28 +410,6 @@ class Partition:
         if rule is not None:
             return regions_by_rule(self.dataset, refit, rule)
         return refit.cut(k or self.hierarchy.count_at(level or 0))
-
-    def _scores(self, rule: Rule | None) -> dict[str, float]:
-        regions, totals = self.names.index, self._totals
-        measures = self._measures.iloc[regions]
-        loops = np.bincount(self.numbers, self.dataset.flows.loops)
-        starting, ending, within = (total - loops for total in totals)
-        moving = starting.sum() or np.nan
-        scores = {
-            "regions": self.count,
-            "kept_inside": totals.within[regions].sum()
-            / (totals.starting[regions].sum() or np.nan),
-            "lowest_containment": measures["self_containment"].min(),
-            "median_containment": measures["self_containment"].median(),
-            "modularity": (within / moving - (starting / moving) * (ending / moving))[
-                regions
-            ].sum(),
-        }
-        if rule is not None:
-            scores["failing_rule"] = (~totals.meets(rule)[regions]).sum()
-        if "pieces" in measures:
-            scores["in_pieces"] = (measures["pieces"] > 1).sum()
-        return scores
 
     def _repr_html_(self) -> str:
         table = self.table().drop(columns="members").head(_MOST_DISPLAYED).reset_index()
@@ -461,6 +426,20 @@ def of_hierarchy(hierarchy: Hierarchy, cut: Cut, annotations: Annotations) -> Pa
     else:
         numbers = hierarchy.section(cut.k, level=cut.level).to_numpy()
     return Partition(hierarchy.dataset, numbers, "regions", hierarchy, cut, annotations)
+
+
+def scores_beside(partition: Partition, numberings: Mapping[str, Array]) -> pd.DataFrame:
+    """Score several numberings by a partition's rule, and then the one that it is compared with."""
+    numberings, other = dict(numberings), partition.compared
+    if other is not None:
+        is_taken = other.label in numberings
+        numberings[f"other {other.label}" if is_taken else other.label] = other.numbers
+    reference = None if other is None else other.numbers
+    rows = [
+        partition_scores(partition.dataset, numbers, partition.cut.rule, reference)
+        for numbers in numberings.values()
+    ]
+    return pd.DataFrame(rows, pd.Index(numberings, name="partition"))
 
 
 def parts_of(parent: Partition, chosen: Array, k: int) -> Partition:
@@ -498,6 +477,12 @@ def of_groups(dataset: Dataset, groups: Groups) -> Partition:
         for region, own in plain.members.items()
     }
     return replace(plain, identities=identities)
+
+
+def groups_of(dataset: Dataset, other: pd.Series | Partition) -> Groups:
+    """Each place's group by name, which is the form that is compared and saved."""
+    named = other if isinstance(other, Partition) else of_series(dataset, other)
+    return _as_groups(dataset, named.place_labels)
 
 
 def _as_groups(dataset: Dataset, series: pd.Series) -> Groups:
