@@ -63,9 +63,10 @@ def in_background(make: Callable[[], Content]) -> Exporter:
 
 
 def _copy_picture(make: Callable[[], Picture], format_: str) -> Callable[[], Content]:
-    from explorer.exports.printing import picture_content, to_matplotlib  # loads matplotlib
+    from explorer.exports.printing import copied, picture_content  # loads matplotlib
 
-    return partial(picture_content, to_matplotlib(make()), format_)
+    figure = copied(make())
+    return lambda: picture_content(figure(), format_)
 
 
 def picture_exporters(**makers: Callable[[], Picture]) -> Exporters:

@@ -4,7 +4,7 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -50,8 +50,28 @@ class _NotebookFigure(Figure):
 
 def to_matplotlib(picture: Picture) -> Figure:
     """Copy what the figures show now. Call it on the thread that changes them."""
-    if picture.sheet:
-        return _map_page(picture)
+    return copied(picture)()
+
+
+def copied(picture: Picture) -> Callable[[], Figure]:
+    """`to_matplotlib` in two steps. The second lays a map's page out, and can run on any thread."""
+    if picture.sheet is None:
+        figure = _panels(picture)
+        return lambda: figure
+    figure = _NotebookFigure(dpi=288, facecolor="white")  # where text is measured finely
+    axes, plot = figure.add_subplot(), picture.panels[0][1]
+    _draw(axes, plot, least_margins=(0.015, plot.y_range.range_padding / 2))
+
+    def laid_out() -> Figure:
+        with _SAVING:  # measuring text uses the shared fonts
+            lay_out(figure, axes, picture, [_handle(key) for key in picture.keys])
+        figure.set_dpi(100)
+        return figure
+
+    return laid_out
+
+
+def _panels(picture: Picture) -> Figure:
     plots = [as_bokeh(plot) for _, plot in picture.panels]
     columns = min(picture.columns, len(plots))
     rows = [plots[at : at + columns] for at in range(0, len(plots), columns)]
@@ -77,17 +97,6 @@ def to_matplotlib(picture: Picture) -> Figure:
         for bar in plot.select(ColorBar):
             _add_scale(figure, [axes], bar.color_mapper, bar.title)
     _add_legend(figure, picture.keys)
-    return figure
-
-
-def _map_page(picture: Picture) -> Figure:
-    figure = _NotebookFigure(dpi=288, facecolor="white")  # where text is measured finely
-    axes = figure.add_subplot()
-    plot = picture.panels[0][1]
-    _draw(axes, plot, least_margins=(0.015, plot.y_range.range_padding / 2))
-    with _SAVING:  # measuring text uses the shared fonts
-        lay_out(figure, axes, picture, [_handle(key) for key in picture.keys])
-    figure.set_dpi(100)
     return figure
 
 
