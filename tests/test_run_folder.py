@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +18,7 @@ import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.exporters import hierarchy_exporters
 from explorer.reading.file import File
+from explorer.regions.outputs import RegionOutputs
 
 TREES = "evolve florentine --method paper --generations 3"
 REGIONS = "regions florentine --effort 0.01"
@@ -41,12 +43,12 @@ def held(folder="out"):
 
 def hold_open(monkeypatch, name):
     """As Windows treats a file that Excel has open."""
-    replace = Path.replace
+    move = Path.replace
 
     def refusing(source, target):
         if Path("out", name) in (source, target):
             raise PermissionError(13, "The file is in use")
-        return replace(source, target)
+        return move(source, target)
 
     monkeypatch.setattr(Path, "replace", refusing)
 
@@ -106,10 +108,14 @@ def test_a_run_is_known_by_its_summary_too_and_a_damaged_one_can_be_replaced(run
 
 
 def test_the_files_of_a_version_that_listed_none_are_known(run):
-    run(f"{REGIONS} --pairs --check")
+    run(f"{REGIONS} --k 3 --pairs --check")
+    whole = held()
+    ex.save(replace(ex.reopen("out"), outputs=RegionOutputs()), "out/run.hierarchy")
     summary = json.loads(Path("out/summary.json").read_text())
     del summary["files"]
     Path("out/summary.json").write_text(json.dumps(summary))
+    run("resume out", "again")
+    assert held("again") == whole
     run(f"{TREES} --overwrite")
     assert set(held()) == {"tree.csv", "history.csv", "summary.json", "run.hierarchy"}
 

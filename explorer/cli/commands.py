@@ -14,7 +14,7 @@ from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
 from explorer.exports.folders import RUN_NAMES
 from explorer.exports.resuming import refuse_generations
-from explorer.exports.run_folder import RunFolder
+from explorer.exports.run_folder import RunFolder, outputs_of
 from explorer.exports.saved import SAVED_NAME, regions_to_show, reopen
 from explorer.reading.file import File
 from explorer.reading.loading import load
@@ -78,7 +78,9 @@ def resume(arguments: Namespace) -> None:
     saved = reopen(arguments.run)
     if isinstance(saved, Hierarchy):
         refuse_generations(arguments.generations)
-        outputs, fitted = replace(saved.outputs, **changes), saved if saved.is_final else None
+        beside = arguments.run if arguments.run.is_dir() else arguments.run.parent
+        outputs = replace(outputs_of(saved, beside), **changes)
+        fitted = saved if saved.is_final else None
         finish_regions(folder, saved.dataset, saved.settings, outputs, fitted)
         return
     if changes:

@@ -11,9 +11,10 @@ import numpy as np
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.exports.folders import SUMMARY_NAME
+from explorer.exports.folders import RUN_NAMES, SUMMARY_NAME
 from explorer.exports.saved import SAVED_NAME, reopen, saved_content
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
@@ -53,7 +54,7 @@ class RunFolder:
                     self._held = held
             is_same = self.holds_the_run
         else:
-            summary = self._summary()
+            summary = _summary_in(self.path)
             is_same = not summary or (
                 summary["data_checksum"] == dataset.checksum
                 and summary["settings"] in [one.describe() for one in settings]
@@ -91,7 +92,7 @@ class RunFolder:
         if isinstance(held, Run) and isinstance(result, Run):
             return result.last_generation > held.last_generation
         if isinstance(held, Hierarchy) and isinstance(result, Hierarchy) and held.is_final:
-            return result.is_final and result.outputs != held.outputs and not self._summary()
+            return result.is_final and result.outputs != held.outputs and not _summary_in(self.path)
         return True
 
     def _refuse_to_take(self, names: Collection[str], own: Collection[str]) -> None:
@@ -103,8 +104,7 @@ class RunFolder:
                 )
 
     def _own_files(self) -> list[str]:
-        summary = self._summary()
-        listed = summary.get("files") or (self._unlisted_files(summary) if summary else [])
+        listed = _result_files(self.path)
         # Going by what the folder holds keeps a listed name from leading outside it.
         files = sorted(self.path.iterdir()) if self.path.is_dir() else []
         return [
@@ -115,27 +115,43 @@ class RunFolder:
             and not is_among(file, self._inputs)
         ]
 
-    def _summary(self) -> dict[str, Any]:
-        """Empty unless this program wrote it."""
-        with suppress(OSError, ValueError):
-            summary = json.loads((self.path / SUMMARY_NAME).read_bytes())
-            if isinstance(summary, dict) and {"data_checksum", "settings"} <= summary.keys():
-                return summary
-        return {}
 
-    def _unlisted_files(self, summary: Mapping[str, Any]) -> list[str]:
-        """The files of a version whose summary did not list them."""
-        if "objective_value" not in summary:
-            return [SUMMARY_NAME, "tree.csv", "history.csv"]
-        names = [SUMMARY_NAME]
-        if "regions_given" in summary:  # an exported summary has no such key, and no files
-            names.append("regions.csv")
-        if "stability" in summary:
-            names.append("stability.csv")
-        with suppress(OSError), (self.path / "pairs.csv").open("rb") as pairs:
-            if _PAIRS_HEADER in pairs.readline().replace(b'"', b""):
-                names.append("pairs.csv")
-        return names
+def outputs_of(hierarchy: Hierarchy, folder: Path) -> RegionOutputs:
+    """A saved fit's outputs. For a version that saved none, the files in its folder tell them."""
+    summary = _summary_in(folder)
+    is_its_own = summary.get("objective_value") == hierarchy.objective_value
+    if hierarchy.outputs.k or not is_its_own:
+        return hierarchy.outputs
+    counts = tuple(int(column.removeprefix("k")) for column in summary.get("regions_given", ()))
+    files = _result_files(folder)
+    return RegionOutputs(counts, check="stability.csv" in files, pairs="pairs.csv" in files)
+
+
+def _summary_in(folder: Path) -> dict[str, Any]:
+    """Empty unless this program wrote it."""
+    with suppress(OSError, ValueError):
+        summary = json.loads((folder / SUMMARY_NAME).read_bytes())
+        if isinstance(summary, dict) and {"data_checksum", "settings"} <= summary.keys():
+            return summary
+    return {}
+
+
+def _result_files(folder: Path) -> list[str]:
+    """Those that the summary lists. An earlier version's summary gives them away by its keys."""
+    summary = _summary_in(folder)
+    if not summary or "files" in summary:
+        return list(summary.get("files", ()))
+    if "objective_value" not in summary:
+        return list(RUN_NAMES)
+    names = [SUMMARY_NAME]
+    if "regions_given" in summary:  # an exported summary has no such key, and no files
+        names.append("regions.csv")
+    if "stability" in summary:
+        names.append("stability.csv")
+    with suppress(OSError), (folder / "pairs.csv").open("rb") as pairs:
+        if _PAIRS_HEADER in pairs.readline().replace(b'"', b""):
+            names.append("pairs.csv")
+    return names
 
 
 def _is_run_of(held: Run | Hierarchy, dataset: Dataset, settings: AnySettings) -> bool:

@@ -61,7 +61,11 @@ class Problem:
         block, names = np.ix_(places, places), ["observed", "known", "gain"]
         if self.distance_model:
             names.append("covariate")
-        return replace(self, **{name: getattr(self, name)[block] for name in names})
+        tables = {}
+        for name in names:
+            checkpoint()
+            tables[name] = getattr(self, name)[block]
+        return replace(self, **tables)
 
     def with_decay(self, g_parameters: Floats) -> "Problem":
         model = self.distance_model
@@ -93,11 +97,8 @@ class Problem:
 
     def fitted(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> Floats:
         """m for all pairs, given f for all pairs."""
-        checkpoint()
-        fitted = self.gain * affinity
-        fitted *= w_out[:, None]
-        fitted *= w_in
-        return fitted
+        factors = np.broadcast_arrays(self.gain, affinity, w_out[:, None], w_in)
+        return cell_by_cell(lambda gain, f, out, into: gain * f * out * into, *factors)
 
     def value(self, affinity: Floats | float, w_out: Floats, w_in: Floats) -> float:
         return self.objective.value(self.observed, self.fitted(affinity, w_out, w_in))
