@@ -16,6 +16,7 @@ from Bio import Phylo
 from scipy.cluster.hierarchy import is_valid_linkage
 
 import explorer as ex
+from explorer.cli.main import main
 from explorer.exports.exporters import exporters_for
 from explorer.ui.shell.workspace import Workspace
 from tests import reference
@@ -136,14 +137,15 @@ def test_fast_clicking(seed):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
-def test_ctrl_c_is_one_line_and_leaves_the_earlier_results(tmp_path):
-    (tmp_path / "tree.csv").write_text("earlier")
+def test_ctrl_c_before_the_first_generation_leaves_the_earlier_results(tmp_path):
+    assert main(["evolve", "karate", "--generations", "0", "--out", str(tmp_path)]) == 0
+    earlier = {path: path.read_bytes() for path in tmp_path.iterdir()}
     script = """if True:
-        import sys
-        from explorer.cli import commands, main
-        commands._progress = lambda bred, **_: print(flush=True) or commands.tqdm(bred, disable=1)
+        import sys, time
+        from explorer.cli import finishing, main
+        finishing.add_record = lambda *_: print(flush=True) or time.sleep(600)
         sys.exit(main.main())"""
-    words = ["evolve", "grid", "--patience", "0", "--generations", "99999", "--out", tmp_path]
+    words = ["evolve", "grid", "--overwrite", "--out", tmp_path]
     with subprocess.Popen(
         [sys.executable, "-c", script, *words],
         stdout=subprocess.PIPE,
@@ -152,9 +154,9 @@ def test_ctrl_c_is_one_line_and_leaves_the_earlier_results(tmp_path):
     ) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert process.stderr.read() == b"hierarchy-explorer: Interrupted.\n"
+        assert process.stderr.read() == b"hierarchy-explorer: Interrupted. Nothing was saved.\n"
     assert process.returncode == 130
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"tree.csv": "earlier"}
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == earlier
 
 
 def test_nowhere_to_keep_compiled_code_is_one_message(tmp_path):
