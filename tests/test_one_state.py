@@ -96,6 +96,12 @@ def test_a_cancelled_check_says_so_and_can_be_carried_on():
     assert analyses.check().suggested_k >= 1
 
 
+def test_heavy_stages_are_let_go_when_the_search_ends(monkeypatch):
+    monkeypatch.setattr("explorer.ui.regions.model._MOST_PLACES_WITH_TABLES", 10)
+    regions = entered("page=regions&data=karate&method=search&k=3").pages["regions"].model
+    assert regions.is_finished and regions.section.max() == 3 and not regions._stages
+
+
 def test_a_stage_is_not_called_finished():
     stage = entered("page=regions&data=karate&step=1").pages["regions"].model.hierarchy
     assert "unfinished" in stage.verdict and not stage.summary()["finished"]

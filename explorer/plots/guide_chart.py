@@ -15,7 +15,7 @@ _NINETY_FIVE_PERCENT = 1.96
 
 
 def guide_charts(table: pd.DataFrame) -> tuple[Any, Any]:
-    hops = "hops of those that arrive (dashed: shortest paths)"
+    hops = "hops to arrive (dashed: shortest)"
     return (
         _chart(table, "success", "share of searches that arrive", 1),
         _chart(table, "hops", hops, table["shortest"].max()),

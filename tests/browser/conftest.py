@@ -29,6 +29,7 @@ def app(tmp_path_factory):
 def visit(browser):
     """Opens tabs. No page may log an error, or ask for anything beyond its own server."""
     visitors = []
+    browser.clear_cookies()  # or an earlier test's uploads and runs would be there
 
     def open_tab(url):
         visitors.append(Visitor(browser, url))

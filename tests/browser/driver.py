@@ -120,6 +120,11 @@ class Visitor:
 
     def spot(self, name, plot=0):
         """Where on the screen a node or place is drawn."""
+        self.page.wait_for_function(
+            f"""([name, nth]) => ({_PLOTS})()[nth]?.model.renderers
+                .some(({{data_source: {{data}}}}) => data.name?.includes(name))""",
+            arg=[name, plot],
+        )
         return self.page.evaluate(
             f"""([name, nth]) => {{
                 const view = ({_PLOTS})()[nth], box = view.el.getBoundingClientRect()

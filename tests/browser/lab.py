@@ -67,9 +67,9 @@ class Lab(Visitor):
     def comes_to(self, expression, value):
         """Wait until an expression has this value in the kernel."""
         deadline = time.monotonic() + 60
-        while self.python(expression) != value and time.monotonic() < deadline:
+        while (found := self.python(expression)) != value and time.monotonic() < deadline:
             self.page.wait_for_timeout(50)
-        assert self.python(expression) == value, expression
+        assert found == value, expression
 
     def unused_controls(self):
         controls = self.page.locator(".jp-OutputArea").locator(_CONTROLS)

@@ -34,7 +34,7 @@ PAGES = {
     ),
     "studies": ("page=studies&data=karate&study=elite&runs=2", "Findings", {}),
     "data": ("page=data", "Nothing is uploaded", {}),
-    "runs": ("page=runs", "The runs of this visit", {}),
+    "runs": ("page=compare&data=karate&runs=3", "baseline has", {"Runs": "Make it again"}),
 }
 
 
@@ -47,7 +47,7 @@ def test_no_text_is_cut_off_or_covered(app, visit, name):
     found = {}
     for button, answer in {"": words, **buttons}.items():
         if button:
-            visitor.click(button)
+            (visitor.open if button == "Runs" else visitor.click)(button)
             visitor.sees(answer)
         for theme in ("first", "second"):
             found[button, theme] = faults(visitor.page)

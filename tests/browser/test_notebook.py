@@ -61,7 +61,7 @@ def use_the_trees_controls(lab, tree):
     lab.pick("Colour by", "Degree")
     draws(lab, "value", tree.structure.degree)
     lab.find("33")
-    lab.wait_for_sources("degree", "all => all.every(nodes => nodes.selected.indices.length)")
+    lab.wait_for_sources("betweenness", "all => all.every(nodes => nodes.selected.indices.length)")
 
 
 def test_evolve(lab):
@@ -234,8 +234,9 @@ def test_regions(lab):
     lab.comes_to("view.state.timeline.shown", 1)
     lab.click("End")
     lab.comes_to("view.state.timeline.shown", last)
+    lab.python("(before := view.state.hierarchy) and None")
     lab.click("Reset")
-    lab.comes_to("view.state.is_finished", True)
+    lab.comes_to("view.state.is_finished and view.state.hierarchy is not before", True)
     lab.slide("Home", label="Search step")
     lab.comes_to("view.state.timeline.shown", 0)
     lab.click("Play")

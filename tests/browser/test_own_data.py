@@ -35,6 +35,7 @@ def test_new_york_is_uploaded_fitted_mapped_exported_saved_and_reopened(
     visitor.open("Runs")
     visitor.sees("regions NY_commuting_flows_2011.csv --places NY_counties_2011.geojson")
 
+    visitor.page.context.clear_cookies()  # another browser
     other = visit(f"{app}/?page=runs")
     other.sees("The runs of this visit")
     expect(other.text("NY_commuting")).to_have_count(0)

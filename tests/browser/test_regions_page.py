@@ -115,7 +115,9 @@ def test_without_internet_it_opens_on_flights_and_says_what_to_put_where(visit, 
             "Flights between US states"
         )
         visitor.sees("49 places")
-    visitor.sees("The server no longer answers")
+    visitor.sees("The connection is lost")
+    visitor.page.goto("about:blank")
+    visitor.errors.clear()  # the browser logs each try to reach the server
 
 
 def test_data_without_places_is_a_network_and_names_stay_text(visit, tmp_path):

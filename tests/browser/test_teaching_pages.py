@@ -16,11 +16,11 @@ def test_the_tour_with_a_mating_and_a_game(visit, app, tmp_path):
     visitor.sees("1 of 6")
     visitor.click("Next")
     visitor.sees("Drawn by the roulette wheel")
-    for title in ("A new root", "Attempt 1: two paths", "Injection into B"):
+    for title in ("A new root", "Attempt 1: two paths", "Rejected: a cycle"):
         visitor.page.keyboard.press("ArrowRight")
         visitor.sees(title)
-    visitor.slide("ArrowRight", 5, "Move")
-    visitor.sees("Rejected: a cycle")
+    visitor.slide("ArrowRight", 2, "Move")
+    visitor.sees("Injection into B")
     assert "a cycle" in words_in(visitor.export("mating.svg", tmp_path))
     assert "rank" in words_in(visitor.export("population.svg", tmp_path))
 
@@ -49,7 +49,7 @@ def test_keys_themes_and_a_reload_that_gives_the_same_picture(visit, app):
     visitor.sees("Best tree of generation 8")
     visitor.click("Dark theme")
     visitor.click("Large type, for a projector")
-    page.wait_for_url(re.compile("generation=8&dark=on&projector=on"))
+    page.wait_for_url(re.compile("generation=8&reached=9&dark=on&projector=on"))
     page.reload()
     title = visitor.text("Best tree of generation 8")
     tree = ex.evolve(ex.load("karate"), method="paper", seed=4).tree(8)

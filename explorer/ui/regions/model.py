@@ -20,6 +20,7 @@ from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.readiness import Model, Readiness
 from explorer.ui.common.timeline import Timeline
 
+_MOST_PLACES_WITH_TABLES = 1_500
 _PARTS_AT_FIRST = 3  # of a region that is drilled into
 
 
@@ -253,6 +254,9 @@ class Regions(Model):
         is_behind = timeline.shown != timeline.wanted and not is_waiting
         if is_behind and timeline.wanted <= newest and not self._jobs.is_running(self._rooting):
             self._root(timeline.wanted)
+        is_at_rest = not (is_searching or timeline.playing or timeline.shown != timeline.wanted)
+        if is_at_rest and self.is_ready and _has_heavy_stages(self.shown):
+            self.open(self.shown)
         return timeline.playing
 
     def _advance(self, newest: int, is_searching: bool) -> None:
@@ -318,3 +322,9 @@ class Regions(Model):
             self.drill(self.shown.ids.get_loc(wish.drill.place))
             self._k_outside = wish.k
             self.cut_into(wish.drill.parts)
+
+
+def _has_heavy_stages(hierarchy: Hierarchy) -> bool:
+    """Stages that hold tables of all pairs take too much memory to keep for scrubbing."""
+    has_tables = hierarchy.settings.spatial or hierarchy.settings.method != "modular"
+    return has_tables and len(hierarchy.ids) > _MOST_PLACES_WITH_TABLES

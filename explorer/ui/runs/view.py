@@ -44,7 +44,7 @@ class RunList(pn.viewable.Viewer):
         self._actions: dict[str, Callable[[Result], object]] = {
             "open": on_open,
             "save": lambda run: self._downloads.send(
-                SAVED_NAME, in_background(partial(saved_content, run))
+                SAVED_NAME, in_background(partial(saved_content, run, model.k))
             ),
             "pick": lambda run: setattr(model, "chosen", run),
         }
@@ -157,10 +157,12 @@ class RunList(pn.viewable.Viewer):
         right = pn.Column(
             self._code,
             self._title,
-            self._chart,
+            pn.Column(self._chart, sizing_mode="stretch_both", min_height=200),
             self._legend,
             sizing_mode="stretch_both",
             min_width=0,
+            min_height=0,
+            styles={"overflow": "hidden auto"},
         )
         return pn.Row(left, right, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
 
