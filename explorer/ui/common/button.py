@@ -14,7 +14,10 @@ from explorer.ui.common.updates import batched
 
 
 class Button(JSComponent):
-    """`action` runs at each click. A toggle shows by itself, at once, whether it is pressed."""
+    """`action` runs at each click. A toggle shows by itself, at once, whether it is pressed.
+
+    Panel's button is rebuilt at each change of its label, and loses the keyboard's focus.
+    """
 
     label = param.String("")
     icon = param.String("")
