@@ -242,3 +242,16 @@ def test_the_store_keeps_a_visit_for_hours_and_no_longer(monkeypatch):
         monkeypatch.setattr(store, "monotonic", lambda seconds=seconds: now + seconds)
         assert bool(kept.enter("a").of_pages) == is_kept
         kept.leave("a")
+
+
+def test_sampled_scores_are_called_estimates_in_runs_and_replays(monkeypatch):
+    monkeypatch.setattr("explorer.data.network.MAX_EXACT_NODES", 1_000)
+    workspace = Workspace()
+    data = ex.load(nx.barabasi_albert_graph(1_500, 2, seed=1))
+    workspace.belongings.add_runs(run := ex.evolve(data, method="paper", generations=1))
+    page = workspace.pages["runs"]
+    view = page.build()
+    page.enter()
+    assert f"stretch {run.best.score('stretch'):.4f}" in view._list.object
+    assert view._list.object.count("(estimate)") == 2
+    assert b"estimated stretch" in view.exporters()["replay.html"]()().data
