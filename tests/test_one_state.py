@@ -96,6 +96,12 @@ def test_a_cancelled_check_says_so_and_can_be_carried_on():
     assert analyses.check().suggested_k >= 1
 
 
+def test_heavy_stages_are_let_go_when_the_search_ends(monkeypatch):
+    monkeypatch.setattr("explorer.ui.regions.model._MOST_PLACES_WITH_TABLES", 10)
+    regions = entered("page=regions&data=karate&method=search&k=3").pages["regions"].model
+    assert regions.is_finished and regions.section.max() == 3 and not regions._stages
+
+
 def test_a_stage_is_not_called_finished():
     stage = entered("page=regions&data=karate&step=1").pages["regions"].model.hierarchy
     assert "unfinished" in stage.verdict and not stage.summary()["finished"]
@@ -236,3 +242,16 @@ def test_the_store_keeps_a_visit_for_hours_and_no_longer(monkeypatch):
         monkeypatch.setattr(store, "monotonic", lambda seconds=seconds: now + seconds)
         assert bool(kept.enter("a").of_pages) == is_kept
         kept.leave("a")
+
+
+def test_sampled_scores_are_called_estimates_in_runs_and_replays(monkeypatch):
+    monkeypatch.setattr("explorer.data.network.MAX_EXACT_NODES", 1_000)
+    workspace = Workspace()
+    data = ex.load(nx.barabasi_albert_graph(1_500, 2, seed=1))
+    workspace.belongings.add_runs(run := ex.evolve(data, method="paper", generations=1))
+    page = workspace.pages["runs"]
+    view = page.build()
+    page.enter()
+    assert f"stretch {run.best.score('stretch'):.4f}" in view._list.object
+    assert view._list.object.count("(estimate)") == 2
+    assert b"estimated stretch" in view.exporters()["replay.html"]()().data
