@@ -188,7 +188,7 @@ def region_stages(
     seed: int = ...,
 ) -> Iterator[Stage]: ...
 def view(
-    subject: Dataset | Run | Sequence[Run] | Tree | Hierarchy,
+    subject: Dataset | Run | Sequence[Run] | Tree | Hierarchy | Partition,
     *,
     height: int = ...,
     method: str = ...,

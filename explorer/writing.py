@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,6 +17,8 @@ from explorer.errors import ExplorerError
 from explorer.escaping import COMMENT, escape
 
 _MOST_SHEET_ROWS = 2**20 - 1
+# As much text as a cell holds, up to a space if there is more.
+_CELL = re.compile(r".{1,32767}\Z|.{1,32766} |.{32767}", re.DOTALL)
 
 
 class Content(NamedTuple):
@@ -55,7 +58,7 @@ def xlsx_content(name: str, table: pd.DataFrame) -> Content:
 
     if len(table) > _MOST_SHEET_ROWS:
         raise ExplorerError(f"A sheet holds at most {_MOST_SHEET_ROWS:,} rows. Export CSV instead.")
-    packed = io.BytesIO()
+    table, packed = _with_short_cells(table), io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
         sheet = book.add_worksheet(name)
         for row, values in enumerate([table.columns, *table.itertuples(index=False)]):
@@ -65,6 +68,17 @@ def xlsx_content(name: str, table: pd.DataFrame) -> Content:
                 elif pd.notna(value):
                     sheet.write(row, column, value)
     return Content(packed.getvalue())
+
+
+def _with_short_cells(table: pd.DataFrame) -> pd.DataFrame:
+    """Carry text that is too long for a cell on into further columns, such as members_2."""
+    columns = {}
+    for name, cells in table.items():
+        columns[name] = cells
+        if cells.dtype.kind == "O" and any(len(str(cell)) >= 2**15 for cell in cells):
+            parts = pd.DataFrame([_CELL.findall(cell) for cell in cells], cells.index)
+            columns |= {f"{name}_{at + 1}" if at else name: part for at, part in parts.items()}
+    return pd.DataFrame(columns)
 
 
 class FileInUse(ExplorerError):

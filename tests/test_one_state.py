@@ -1,12 +1,17 @@
 """After a cancel, a refusal or a reload, a page shows what its controls and its address say."""
 
+import io
+
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import explorer as ex
 from explorer.exports.reproduce import command_for, python_for
 from explorer.plots.tree_figure import Drawing
+from explorer.reading.file import File
+from explorer.regions.rule import Rule
 from explorer.trees.criteria import LOCAL_FITNESS
 from explorer.ui.common.evolution import PINNED
 from explorer.ui.common.name_search import NameSearch
@@ -114,6 +119,55 @@ def test_a_saved_fit_reopens_at_its_number_of_regions():
     workspace.pages["data"].model.take("links", "run", view.exporters()["run.hierarchy"]()().data)
     workspace.jobs.wait()
     assert workspace.pages["regions"].model.section.max() == 12
+
+
+def exported(workspace, name):
+    return workspace.pages[workspace.page].build().exporters()[name]()().data
+
+
+def test_a_rule_and_its_names_are_the_same_after_a_reload_and_in_every_save():
+    workspace = entered("page=regions&data=us-state-flights&effort=0.1")
+    regions = workspace.pages["regions"].model
+    for share in (0.1, 0.2, 0.3):  # as a slider sends them, faster than the cuts are made
+        regions.cut_by_rule(Rule(share))
+    workspace.jobs.wait()
+    regions.rename(2, "Second")
+    workspace.jobs.wait()
+    expected = ex.cut_regions(regions.hierarchy, min_containment=0.3).renamed({2: "Second"})
+    shown = [regions.partition, reloaded(workspace).pages["regions"].model.partition]
+    for page in ("regions", "runs"):
+        workspace.turn_to(page)
+        workspace.pages[page].enter()
+        other = Workspace()
+        other.pages["data"].model.take("links", "run", exported(workspace, "run.hierarchy"))
+        other.jobs.wait()
+        shown.append(other.pages["regions"].model.partition)
+    assert all(own.table().equals(expected.table()) for own in shown)
+
+
+def test_a_cancelled_rule_leaves_the_cut_and_the_address_as_they_were():
+    workspace = entered("page=regions&data=karate&k=3")
+    regions, address = workspace.pages["regions"].model, address_of(workspace)
+    regions.cut_by_rule(Rule(0.7))
+    workspace.jobs.cancel()
+    workspace.jobs.wait()
+    assert regions.choice.cut.k == regions.partition.count == 3 and address_of(workspace) == address
+
+
+@pytest.mark.parametrize("cut", ["k=4", "min_containment=0.3"])
+def test_the_files_of_a_region_drilled_into_are_of_its_parts(cut):
+    workspace = entered(f"page=regions&data=us-state-flights&effort=0.1&{cut}")
+    regions = workspace.pages["regions"].model
+    whole = regions.partition
+    regions.drill(int(whole.members[1][0]))
+    workspace.jobs.wait()
+    table = pd.read_csv(io.BytesIO(exported(workspace, "region-table.csv")))
+    assert len(table) == 3
+    assert set(table["members"].str.split("; ").sum()) == set(whole.table().at[1, "members"])
+    assert f"{whole.names[1]} in 3 parts" in exported(workspace, "map.svg").decode()
+    assert reloaded(workspace).pages["regions"].model.section.equals(regions.section)
+    saved = ex.reopen(File("run.hierarchy", exported(workspace, "run.hierarchy")))
+    assert ex.cut_regions(saved).section.equals(whole.section)
 
 
 def test_uploads_options_and_runs_outlive_the_page():

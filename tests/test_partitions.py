@@ -70,7 +70,7 @@ def test_a_name_follows_its_main_place_through_other_cuts_and_a_save(hierarchy, 
     main_place = regions.table().at[1, "members"][0]
     regions = regions.renamed({1: " The \n capital "}).captioned(title="T", source_line="S")
     regions = regions.compared_with(ex.load_groups(hierarchy.dataset, "half"))
-    ex.export(regions, tmp_path / "run.hierarchy")
+    ex.save(regions, tmp_path / "run.hierarchy")
     saved = ex.reopen(tmp_path / "run.hierarchy")
     again = ex.cut_regions(saved)
     assert again.table().equals(regions.table()) and again.scores().equals(regions.scores())

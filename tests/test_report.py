@@ -1,7 +1,9 @@
 """The files of a report: tables, dissolved shapes and the printed map."""
 
 import json
+import shlex
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,10 +12,13 @@ import shapely
 from shapely.geometry import shape
 
 import explorer as ex
+from explorer.cli.main import main
 from explorer.data.places import Place, Places, kilometres
 from explorer.exports.dissolving import dissolved
 from explorer.plots.basemap import map_of
+from tests.reference import adjusted_rand_index
 from tests.test_exports import words_in
+from tests.test_partitions import years
 from tests.test_rule import links, squares, town_flows
 
 
@@ -114,3 +119,77 @@ def test_points_become_areas_in_a_town_and_lie_on_land_in_a_country(spread, has_
     basemap = map_of(ex.load(links(*((at, (at + 1) % 30, 1) for at in range(30))), places).places)
     assert (basemap.outlines is not None) == has_areas
     assert ("France" in basemap.backdrop_names) != has_areas
+
+
+def test_a_list_too_long_for_a_cell_goes_on_in_the_next(tmp_path):
+    ids = [f"place number {at:07}" for at in range(2_000)]
+    data = ex.load(links(*zip(ids, ids[1:] + ids[:1], [1] * 2_000, strict=True)))
+    ex.export(ex.partition(data, pd.Series("all", ids)), tmp_path / "region-table.xlsx")
+    row = pd.read_excel(tmp_path / "region-table.xlsx", engine="openpyxl").iloc[0]
+    assert (row["members"] + row["members_2"]).split("; ") == ids
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs a command in a folder of flows, shapes and groups. Gives its status and its notices."""
+    monkeypatch.chdir(tmp_path)
+    town_flows(0).to_csv("flows.csv", index=False)
+    squares().to_csv("shapes.csv", index=False)
+    pd.DataFrame({"id": range(49), "half": np.arange(49) // 21}).to_csv("halves.csv", index=False)
+    years().to_csv("years.csv", index=False)
+    return lambda line: (main(shlex.split(line)), capsys.readouterr().err)
+
+
+def test_one_command_writes_the_report_and_later_ones_keep_it(command):
+    status, _ = command(
+        "regions flows.csv --places shapes.csv --effort 0.1 --min-containment 0.6 --contiguous "
+        "--compare halves.csv --title Towns --out a"
+    )
+    assert status == 0
+    hierarchy = ex.infer_regions(ex.load("flows.csv", "shapes.csv"), effort=0.1)
+    regions = ex.cut_regions(hierarchy, min_containment=0.6, contiguous=True)
+    sections = pd.read_csv("a/regions.csv")
+    assert sections.columns.tolist() == ["node", "k5", "k12", "rule"]
+    assert sections["rule"].tolist() == regions.numbers.tolist()
+    scores = pd.read_csv("a/scores.csv", index_col="partition")
+    assert scores.index.tolist() == ["k5", "k12", "rule", "half"]
+    for cut in ("k5", "rule"):
+        index = adjusted_rand_index(sections[cut], np.arange(49) // 21)
+        assert scores.at[cut, "agreement"] == pytest.approx(index)
+    listed = json.loads(Path("a/summary.json").read_text())["files"]
+    assert sorted(listed) == sorted(path.name for path in Path("a").iterdir())
+    assert {"map.pdf", "regions.geojson", "differences.csv"} < set(listed)
+
+    assert command("resume a --out a --rename 2=x=y")[0] == 0
+    assert pd.read_csv("a/region-table.csv").at[1, "name"] == "x=y"
+    assert command("export a --out map.svg --rename x=y=z")[0] == 0
+    assert {"Towns", "2. z", regions.description, "borders by half"} <= set(
+        words_in(Path("map.svg"))
+    )
+    assert command("export a --k 3 --out region-table.csv")[0] == 0
+    assert len(pd.read_csv("region-table.csv")) == 3
+
+
+def test_the_command_follows_regions_over_time(command):
+    assert command("regions years.csv --period year --k 3 --out a")[0] == 0
+    assert pd.read_csv("a/moves.csv")[["node", "to_period"]].to_numpy().tolist() == [[3, 2020]]
+    assert command("export a --of-period 2019 --out regions.csv")[0] == 0
+    assert pd.read_csv("regions.csv")["region"].equals(pd.read_csv("a/periods.csv")["2019"])
+    for options, cause in (("--of-period 1999", "no period '1999'"), ("--rename x=y", "OLD=NEW")):
+        status, message = command(f"export a {options} --out x.csv")
+        assert status == 1 and cause in message
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--min-containment 75", "from 0 to 1"),
+        ("--contiguous", "contiguous needs places"),
+        ("--compare none.csv", "no file 'none.csv'"),
+        ("--compare halves.csv --compare-column x", "no column 'x'"),
+    ],
+)
+def test_a_bad_option_is_refused_before_the_work(command, options, cause):
+    status, message = command(f"regions flows.csv {options} --out a")
+    assert (status, message.count("\n")) == (1, 1) and cause in message
+    assert not Path("a").exists()

@@ -16,7 +16,7 @@ import pytest
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.exports.exporters import hierarchy_exporters
+from explorer.exports.exporters import exporters_for
 from explorer.reading.file import File
 from explorer.regions.outputs import RegionOutputs
 
@@ -165,7 +165,7 @@ def test_a_run_reopens_at_the_number_of_regions_that_it_was_saved_at(run):
     assert ex.reopen("saved").outputs.k == (12,)
     run("export saved", "regions.geojson")
     assert len(json.loads(Path("regions.geojson").read_text())["features"]) == 12
-    exported = hierarchy_exporters(hierarchy, 9)["run.hierarchy"]()().data
+    exported = exporters_for(hierarchy, 9)["run.hierarchy"]()().data
     assert ex.reopen(File("run.hierarchy", exported)).outputs.k == (9,)
     with pytest.raises(ex.ExplorerError, match="k must be"):
         ex.save(hierarchy, "saved", k=0)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.regions.partitions import region_table
+from explorer.regions.cutting import region_table
 from explorer.trees.mating import pair_count, trace_mating
 from explorer.trees.settings import Settings
 from explorer.ui.game.model import BOARDS

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.cli.finishing import finish_regions, finish_run
+from explorer.cli.reporting import annotations_from, refuse_for_trees, regions_to_export, renamed
 from explorer.cli.telling import tell
 from explorer.cli.tree_file import read_tree
 from explorer.data.dataset import Dataset
@@ -19,8 +20,10 @@ from explorer.exports.saved import SAVED_NAME, regions_to_show, reopen
 from explorer.reading.file import File
 from explorer.reading.loading import load
 from explorer.reading.options import ReadOptions
+from explorer.regions.cut import Annotations
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
+from explorer.regions.partition import Partition, of_hierarchy
 from explorer.regions.settings import RegionSettings
 from explorer.trees.evolution import breed
 from explorer.trees.run import Run, with_limit
@@ -70,7 +73,9 @@ def regions(arguments: Namespace) -> None:
     settings = RegionSettings(**_given(arguments, RegionSettings))
     outputs = RegionOutputs(**_given(arguments, RegionOutputs))
     folder = _folder(arguments)
-    finish_regions(folder, _load(arguments.data, arguments), settings, outputs)
+    dataset = _load(arguments.data, arguments)
+    annotations = annotations_from(arguments, dataset, Annotations())
+    finish_regions(folder, dataset, settings, outputs, annotations)
 
 
 def resume(arguments: Namespace) -> None:
@@ -81,10 +86,15 @@ def resume(arguments: Namespace) -> None:
         beside = arguments.run if arguments.run.is_dir() else arguments.run.parent
         outputs = replace(outputs_of(saved, beside), **changes)
         fitted = saved if saved.is_final else None
-        finish_regions(folder, saved.dataset, saved.settings, outputs, fitted)
+        annotations = annotations_from(arguments, saved.dataset, saved.annotations)
+        if arguments.rename:
+            if fitted is None:
+                raise ExplorerError("--rename needs a finished search. Resume without it first.")
+            regions = of_hierarchy(fitted, outputs.cut, annotations)
+            annotations = renamed(regions, arguments.rename).annotations
+        finish_regions(folder, saved.dataset, saved.settings, outputs, annotations, fitted)
         return
-    if changes:
-        raise ExplorerError(f"--{next(iter(changes))} is for regions, and this is a run of trees.")
+    refuse_for_trees(arguments, *changes)
     run = with_limit(saved, arguments.generations)
     folder.claim(run.dataset, RUN_NAMES, saved.settings, run.settings)
     finish_run(folder, run.dataset, run.settings, run.bred_from(run.last_generation), run.records)
@@ -93,14 +103,20 @@ def resume(arguments: Namespace) -> None:
 def export(arguments: Namespace) -> None:
     from explorer.exports.exporting import write_export  # loads Bokeh
 
-    result, k = _to_export(arguments)
-    tell(write_export(result, arguments.out, arguments.what, k, _saved(arguments)))
+    result: Any = _to_export(arguments)
+    if isinstance(result, Hierarchy):
+        result = regions_to_export(arguments, result)
+    else:
+        refuse_for_trees(arguments)
+    notices = write_export(result, arguments.out, arguments.what, None, _saved(arguments))
+    tell([*(result.notes if isinstance(result, Partition) else ()), *notices])
 
 
 def replay(arguments: Namespace) -> None:
     from explorer.exports.replay import replay_content
 
-    out, content = arguments.out, replay_content(*_to_export(arguments))
+    out, result = arguments.out, _to_export(arguments)
+    content = replay_content(result, regions_to_show(result, arguments.k))
     tell(write_files(out.parent, {out.name: content}, _saved(arguments)))
 
 
@@ -117,14 +133,12 @@ def study(arguments: Namespace) -> None:
 
 
 def _saved(arguments: Namespace) -> list[Path]:
-    return [arguments.run, arguments.run / SAVED_NAME]
+    return [arguments.run, arguments.run / SAVED_NAME, *_inputs(arguments)]
 
 
-def _to_export(arguments: Namespace) -> tuple[Run | Hierarchy, int]:
-    """The saved run, and the number of regions to show."""
+def _to_export(arguments: Namespace) -> Run | Hierarchy:
     check_folder(arguments.out.parent, [arguments.out.name], _saved(arguments))
-    result = reopen(arguments.run)
-    return result, regions_to_show(result, arguments.k)
+    return reopen(arguments.run)
 
 
 def _folder(arguments: Namespace) -> RunFolder:
@@ -150,6 +164,7 @@ def _load(data: str, arguments: Namespace) -> Dataset:
 
 def _inputs(arguments: Namespace) -> list[Path]:
     given = (
-        getattr(arguments, name, None) for name in ("data", "start_tree", "places", "distances")
+        getattr(arguments, name, None)
+        for name in ("data", "start_tree", "places", "distances", "compare")
     )
     return [Path(path).expanduser() for path in given if path]

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,18 @@ from explorer.cli.autosave import Autosave
 from explorer.cli.telling import as_typed, tell
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.exports.folders import hierarchy_files, hierarchy_names, run_files
+from explorer.exports.folders import hierarchy_files, hierarchy_names, run_files, wants_report
 from explorer.exports.run_folder import RunFolder
 from explorer.exports.saved import SAVED_NAME
+from explorer.regions.by_rule import require_rule_fits
 from explorer.regions.checking import check_regions, checkable_masks
+from explorer.regions.cut import Annotations
+from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import MAX_PAIRS_PLACES, Hierarchy, Stage, require_table_fits
 from explorer.regions.inference import region_stages
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
+from explorer.regions.tracking import track_regions
 from explorer.stopping import interruptibly
 from explorer.trees.evolution import Generation
 from explorer.trees.run import Record, Run, add_record
@@ -61,6 +66,7 @@ def finish_regions(
     dataset: Dataset,
     settings: RegionSettings,
     outputs: RegionOutputs,
+    annotations: Annotations,
     fitted: Hierarchy | None = None,
 ) -> None:
     """Fit, unless that is done, and make what `outputs` asks for."""
@@ -68,11 +74,15 @@ def finish_regions(
         require_table_fits(dataset, "pairs", MAX_PAIRS_PLACES)
     if outputs.check:
         checkable_masks(dataset, settings.seed)
-    folder.claim(dataset, hierarchy_names(outputs), settings)
+    require_rule_fits(dataset, outputs)
+    folder.claim(dataset, hierarchy_names(dataset, outputs, annotations), settings)
     wanted = vars(outputs) | {"k": outputs.counts}
 
+    def as_wanted(hierarchy: Hierarchy) -> Hierarchy:
+        return replace(hierarchy.with_outputs(**wanted), annotations=annotations)
+
     def hierarchy_at(stage: Stage) -> Hierarchy:
-        return stage.hierarchy().with_outputs(**wanted)
+        return as_wanted(stage.hierarchy())
 
     def fit(autosave: Autosave) -> Hierarchy:
         with _progress(region_stages(dataset, **settings.describe()), unit=" steps") as stages:
@@ -81,7 +91,7 @@ def finish_regions(
         return hierarchy_at(stage)
 
     def work(autosave: Autosave) -> _Finished:
-        hierarchy = fitted.with_outputs(**wanted) if fitted else fit(autosave)
+        hierarchy = as_wanted(fitted) if fitted else fit(autosave)
         autosave.offer(lambda: hierarchy)
         check, notices = None, _region_notices(hierarchy)
         if outputs.check:
@@ -89,7 +99,16 @@ def finish_regions(
             with _progress(total=1, bar_format="checking {percentage:3.0f}%|{bar}|") as bar:
                 check = check_regions(hierarchy, on_step=lambda done: bar.update(done - bar.n))
             notices += [one for one in check.notices(outputs.counts) if one not in notices]
-        return hierarchy, hierarchy_files(hierarchy, check), notices
+        regions, history = cut_regions(check or hierarchy), None
+        if dataset.periods:
+            autosave.save_now(hierarchy)
+            with _progress(total=1, bar_format="periods {percentage:3.0f}%|{bar}|") as bar:
+                history = track_regions(regions, on_step=lambda done: bar.update(done - bar.n))
+            notices.append(repr(history))
+        if wants_report(outputs, annotations):
+            notices += [*regions.notes, repr(regions)]
+            notices += regions.compared.notes if regions.compared else []
+        return hierarchy, hierarchy_files(regions, check, history), notices
 
     _finish(folder, work)
 

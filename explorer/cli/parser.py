@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from explorer.declaring import declared
 from explorer.reading.options import ReadOptions
 from explorer.regions.outputs import RegionOutputs
+from explorer.regions.rule import Rule
 from explorer.regions.settings import RegionSettings
 from explorer.trees.settings import Settings
 
@@ -121,6 +122,19 @@ def _resume(parser: argparse.ArgumentParser) -> None:
     _folder(parser)
     add("--generations", type=int, metavar="N", help="for trees: a higher limit")
     _add_flags(parser.add_argument_group("for regions, in place of the run's own"), RegionOutputs)
+    _annotations(parser, is_fitted=True)
+
+
+def _annotations(parser: argparse.ArgumentParser, is_fitted: bool) -> None:
+    add = parser.add_argument_group("the report of regions").add_argument
+    add("--compare", metavar="FILE",
+        help="a table of node and group, or a column of the places, to score beside")  # fmt: skip
+    add("--compare-column", metavar="COLUMN", help="that file's column of groups")
+    add("--title", metavar="TEXT", help="the map's title")
+    add("--source-line", metavar="TEXT", help="the line below the map")
+    if is_fitted:
+        add("--rename", action="append", metavar="OLD=NEW",
+            help="rename a region, given by its name or number; repeatable")  # fmt: skip
 
 
 def _export(parser: argparse.ArgumentParser) -> None:
@@ -130,10 +144,15 @@ def _export(parser: argparse.ArgumentParser) -> None:
         "--what",
         help=(
             "of a run: tree, nodes, history or structure; of a hierarchy: map, regions, "
-            "dendrogram, fit, linkage or pairs"
+            "region-table, region-flows, scores, compared-table, differences, moves, periods, "
+            "period-table, dendrogram, fit, linkage or pairs"
         ),
     )
-    add("--k", type=int, metavar="N", help=_SHOWN)
+    add("--k", type=int, metavar="N", help="the number of regions; default: the run's own cut")
+    add("--level", type=float, metavar="X", help="cut at this level instead")
+    _add_flags(parser, Rule)
+    add("--of-period", metavar="LABEL", help="the regions of this period alone")
+    _annotations(parser, is_fitted=True)
 
 
 def _study(parser: argparse.ArgumentParser) -> None:
@@ -161,5 +180,6 @@ def _geography(parser: argparse.ArgumentParser) -> None:
 def _regions(parser: argparse.ArgumentParser) -> None:
     _folder(parser)
     _add_flags(parser, RegionOutputs)
+    _annotations(parser, is_fitted=False)
     _add_flags(parser, RegionSettings)
     _geography(parser)

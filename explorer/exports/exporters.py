@@ -116,10 +116,6 @@ def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str 
     return pictures | table_exporters(history=run.history.reset_index) | _result_exporters(run, 0)
 
 
-def hierarchy_exporters(hierarchy: Hierarchy, k: int) -> Exporters:
-    return partition_exporters(as_partition(hierarchy, k))
-
-
 def partition_exporters(partition: Partition) -> Exporters:
     """The files other than pictures, of the regions and of any hierarchy that they are cut from."""
     exporters, hierarchy = table_exporters(**partition_tables(partition)), partition.hierarchy

@@ -14,6 +14,7 @@ from explorer.regions.tracking import RegionHistory
 from explorer.writing import Content
 
 Tables = dict[str, Callable[[], pd.DataFrame]]  # by the stem of the file's name
+HISTORY_STEMS = ("moves", "periods", "period-table")
 _BETWEEN_MEMBERS = "; "
 
 
@@ -61,7 +62,7 @@ def geojson_content(partition: Partition) -> Content:
     between = partition.flows()[["origin", "destination", "flow"]]
     for origin, destination, flow in between.itertuples(index=False):
         flows.get(origin, {})[str(destination)] = flow
-    for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+    for row in json_rows(table):
         shape = dissolved(places, partition.members[row["region"]])
         features.append(
             {
@@ -72,6 +73,11 @@ def geojson_content(partition: Partition) -> Content:
         )
     collection = {"type": "FeatureCollection", "features": features}
     return Content(json.dumps(collection, allow_nan=False).encode())
+
+
+def json_rows(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows of plain values, with None for what is missing."""
+    return list(table.astype(object).where(table.notna(), None).to_dict("records"))
 
 
 def _with_member_lists(partition: Partition) -> pd.DataFrame:

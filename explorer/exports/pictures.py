@@ -27,7 +27,7 @@ from explorer.plots.trajectory import Trajectory
 from explorer.plots.tree_figure import MEASURES, Drawing, TreeFigure
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking import Check
-from explorer.regions.cutting import as_partition, cut_regions
+from explorer.regions.cutting import as_partition
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
 from explorer.regions.partition import Partition
@@ -59,7 +59,7 @@ def pictures_of(
     if isinstance(result, Partition):
         pictures = {"map": partial(map_picture, result, colour)}
         if result.hierarchy:
-            pictures["dendrogram"] = partial(partition_dendrogram, result)
+            pictures["dendrogram"] = partial(dendrogram_picture, result)
             pictures["fit"] = partial(fit_picture, result.hierarchy)
         return dict(pictures)
     if isinstance(result, RegionHistory):
@@ -146,15 +146,7 @@ def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: st
     return Picture(run_title(run), [("", trajectory.plot)], keys)
 
 
-def map_title(hierarchy: Hierarchy, k: int) -> str:
-    return partition_title(cut_regions(hierarchy, k))
-
-
-def dendrogram_picture(hierarchy: Hierarchy, k: int, basemap: Basemap | None = None) -> Picture:
-    return partition_dendrogram(cut_regions(hierarchy, k), basemap)
-
-
-def partition_title(partition: Partition) -> str:
+def map_title(partition: Partition) -> str:
     return f"{label_of(partition.dataset)}: {partition.description}"
 
 
@@ -198,7 +190,7 @@ def _basemap_of(partition: Partition) -> Basemap:
     return basemap_for(partition.hierarchy or infer_regions(partition.dataset))
 
 
-def partition_dendrogram(partition: Partition, basemap: Basemap | None = None) -> Picture:
+def dendrogram_picture(partition: Partition, basemap: Basemap | None = None) -> Picture:
     """A cut by rule lies at no one level, so it has no line."""
     hierarchy = partition.hierarchy
     assert hierarchy
@@ -208,9 +200,7 @@ def partition_dendrogram(partition: Partition, basemap: Basemap | None = None) -
     level = partition.level
     figures.show(hierarchy, basemap.labels, partition.numbers, colours, level)
     keys = [*region_keys(partition, colours), *([] if level is None else [CUT_KEY])]
-    return Picture(
-        partition_title(partition), [("", figures.dendrogram), ("", figures.matrix)], keys
-    )
+    return Picture(map_title(partition), [("", figures.dendrogram), ("", figures.matrix)], keys)
 
 
 def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:

@@ -5,6 +5,7 @@ from typing import Any
 from explorer.data.dataset import Recipe
 from explorer.exports.quoting import Shell, shell_line
 from explorer.reading.options import as_arguments
+from explorer.regions.cut import USUAL_CUT, Cut
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import CRITERIA
 from explorer.trees.run import Run
@@ -21,7 +22,7 @@ def is_unfinished_search(result: Run | Hierarchy) -> bool:
     return isinstance(result, Hierarchy) and not result.is_final
 
 
-def python_for(result: Run | Hierarchy, k: int = 5) -> str:
+def python_for(result: Run | Hierarchy, cut: Cut = USUAL_CUT) -> str:
     recipe, lines = result.dataset.recipe, ["import explorer as ex", ""]
     if recipe is None:
         lines.append("data = ex.load(...)  # your own object")
@@ -36,12 +37,15 @@ def python_for(result: Run | Hierarchy, k: int = 5) -> str:
     else:
         lines += [
             f"hierarchy = ex.infer_regions(data{settings})",
-            f"print(hierarchy.section(k={k}))",
+            f"regions = ex.cut_regions(hierarchy{_keywords(cut.keywords())})",
+            "print(regions.table())",
         ]
     return "\n".join(lines)
 
 
-def command_for(result: Run | Hierarchy, k: int = 5, shell: Shell = "posix") -> str | None:
+def command_for(
+    result: Run | Hierarchy, cut: Cut = USUAL_CUT, shell: Shell = "posix"
+) -> str | None:
     """The command line, or None for an unfinished search or an object that only Python can give."""
     recipe: Recipe | None = result.dataset.recipe
     settings = _unusual_settings(result)
@@ -51,7 +55,7 @@ def command_for(result: Run | Hierarchy, k: int = 5, shell: Shell = "posix") -> 
         return None
     is_run = isinstance(result, Run)
     if not is_run:
-        settings["k"] = k
+        settings |= cut.keywords()
     words = ["hierarchy-explorer", "evolve" if is_run else "regions", recipe.data]
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
     for name, value in [*recipe.options, *samples, *settings.items()]:

@@ -43,7 +43,7 @@ def resume(
     if result.is_final:
         return result
     finished = infer_regions(result.dataset, **result.settings.describe())
-    return replace(finished, outputs=result.outputs)
+    return replace(finished, outputs=result.outputs, annotations=result.annotations)
 
 
 def refuse_generations(generations: int | None) -> None:

@@ -124,7 +124,7 @@ def outputs_of(hierarchy: Hierarchy, folder: Path) -> RegionOutputs:
         return hierarchy.outputs
     counts = tuple(int(column.removeprefix("k")) for column in summary.get("regions_given", ()))
     files = _result_files(folder)
-    return RegionOutputs(counts, check="stability.csv" in files, pairs="pairs.csv" in files)
+    return RegionOutputs(k=counts, check="stability.csv" in files, pairs="pairs.csv" in files)
 
 
 def _summary_in(folder: Path) -> dict[str, Any]:

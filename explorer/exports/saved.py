@@ -16,8 +16,11 @@ from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.exports import format_1, packing
 from explorer.reading.file import File
+from explorer.regions.cutting import hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import USUAL_COUNTS
+from explorer.regions.partition import Partition
+from explorer.regions.rule import Rule
 from explorer.trees.criteria import Criterion
 from explorer.trees.own_operators import Crossover, Mutation, Selection, require_operator
 from explorer.trees.run import Run
@@ -31,7 +34,9 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-def save(result: Run | Hierarchy, path: str | Path, k: int | Sequence[int] | None = None) -> None:
+def save(
+    result: Run | Hierarchy | Partition, path: str | Path, k: int | Sequence[int] | None = None
+) -> None:
     """Write a run or a hierarchy to one file, with its data inside.
 
     The file is written whole or not at all. Your own criterion and operators are not saved, nor are
@@ -40,8 +45,9 @@ def save(result: Run | Hierarchy, path: str | Path, k: int | Sequence[int] | Non
 
     Parameters
     ----------
-    result : Run or Hierarchy
-        What to save.
+    result : Run, Hierarchy or Partition
+        What to save. A cut is saved as its hierarchy, with its rule, names, captions and
+        comparison; `cut_regions` of the reopened hierarchy gives it again.
     path : str or path
         The file, whose usual suffix is `.hierarchy`.
     k : int or sequence of int, optional
@@ -66,10 +72,14 @@ def regions_to_show(result: object, k: int | None = None) -> int:
     return result.outputs.counts[0] if isinstance(result, Hierarchy) else USUAL_COUNTS[0]
 
 
-def saved_content(result: Run | Hierarchy, k: int | Sequence[int] | None = None) -> Content:
+def saved_content(
+    result: Run | Hierarchy | Partition, k: int | Sequence[int] | None = None
+) -> Content:
     """A run of trees ignores `k`."""
+    if isinstance(result, Partition):
+        result = hierarchy_to_save(result)
     if isinstance(result, Hierarchy) and k is not None:
-        result = result.with_outputs(k=k)
+        result = result.with_outputs(k=k, level=None, **vars(Rule()))
     if not isinstance(result, Run | Hierarchy):
         raise TypeError(f"Cannot save a {type(result).__name__}; try explorer.export.")
     arrays: packing.Arrays = {}

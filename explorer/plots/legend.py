@@ -3,17 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from explorer.data.arrays import Array
-from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.plots import palette
 from explorer.plots.tree_figure import colour_range
-from explorer.regions.cutting import region_table
-from explorer.regions.merges import SET_ASIDE
 
-_MOST_REGIONS = 20
 SCALE_MARKS = ("scale", "linear scale")
 STRATEGY_STYLES = (
     ("greedy", palette.BEST, "circle"),
@@ -101,25 +95,4 @@ def trajectory_keys(with_optimum: bool, rival: str = "") -> list[Key]:
         keys.append(Key("line", palette.OPTIMUM, "optimum", dashes=(2, 3)))
     if rival:
         keys.append(Key("line", palette.RIVAL, f"rival: {rival}", 3, (7, 3, 2, 3)))
-    return keys
-
-
-def region_keys(dataset: Dataset, section: pd.Series, colours: Sequence[str]) -> list[Key]:
-    """Each region is named after its busiest place."""
-    name = dict(zip(dataset.nodes, dataset.names, strict=True))
-    members = region_table(dataset, section)["members"].drop(SET_ASIDE, errors="ignore")
-    keys = []
-    for region, places in members.iloc[:_MOST_REGIONS].items():
-        text = f"{region}. {name[places[0]][:30]}"
-        if len(places) > 1:
-            text += f" and {len(places) - 1:,} more"
-        keys.append(Key("box", colours[region], text))
-    if len(members) > _MOST_REGIONS:
-        keys.append(Key("", "", f"and {len(members) - _MOST_REGIONS:,} more regions"))
-    places = dataset.places
-    has_backdrop = bool(places and places.has_outlines and places.backdrop)
-    if (section == SET_ASIDE).any():
-        keys.append(Key("box", palette.NO_DATA, "no data, or in no region"))
-    elif has_backdrop:
-        keys.append(Key("box", palette.NO_DATA, "no data"))
     return keys

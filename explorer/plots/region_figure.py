@@ -117,7 +117,7 @@ class RegionFigure:
         if self._other_borders is not None:
             none = np.zeros_like(partition.numbers)
             self._other_borders.data = self._borders_of(other.numbers if other else none)
-            x, y = self.basemap.points[partition.differs].T
+            x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
             self._differing.data = {"x": x, "y": y}
 
     def _borders_of(self, regions: Array) -> dict[str, Any]:
@@ -192,7 +192,8 @@ class RegionFigure:
             line_width=0.3 if small or len(basemap.points) > MOST_LABELLED else 0.9,
         )  # fmt: skip
         if basemap.sites is not None and len(basemap.sites) <= _MOST_SITES and not small:
-            plot.scatter(*basemap.sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
+            sites = basemap.sites[np.isfinite(basemap.sites[:, 0])]
+            plot.scatter(*sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
         self._border_line = plot.line(
             "x", "y", source=self._borders, color=palette.INK, name="Borders",
             line_width=0.6 if small else 1.8, line_join="round", line_cap="round",

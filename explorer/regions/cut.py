@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.regions.rule import Rule
 
@@ -13,6 +13,15 @@ class Cut(NamedTuple):
     k: int | None = None
     level: float | None = None
     rule: Rule | None = None
+
+    def keywords(self) -> dict[str, Any]:
+        """The cut as `cut_regions` takes it."""
+        if self.rule is not None:
+            return self.rule.given()
+        return {"k": self.k} if self.level is None else {"level": self.level}
+
+
+USUAL_CUT = Cut(5)
 
 
 class Groups(NamedTuple):

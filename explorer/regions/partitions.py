@@ -160,9 +160,3 @@ def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
     by_size = np.argsort(-np.bincount(labels, flows.traffic > 0), kind="stable")
     regions = np.where(flows.traffic > 0, 1 + np.argsort(by_size)[labels], SET_ASIDE)
     return pd.Series(regions, dataset.nodes, name="modularity")
-
-
-def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
-    from explorer.regions import cutting
-
-    return cutting.region_table(dataset, section)

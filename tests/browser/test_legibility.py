@@ -32,6 +32,11 @@ PAGES = {
             "Parameters": "Effort",
         },
     ),
+    "regions by rule": (
+        "page=regions&data=us-state-flights&effort=0.1&min_containment=0.3",
+        "by rule",
+        {"Title and source": "Source line", "By level": "Level h"},
+    ),
     "studies": ("page=studies&data=karate&study=elite&runs=2", "Findings", {}),
     "data": ("page=data", "Nothing is uploaded", {}),
     "runs": ("page=compare&data=karate&runs=3", "baseline has", {"Runs": "Make it again"}),

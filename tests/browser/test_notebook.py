@@ -214,7 +214,29 @@ def test_regions(lab):
     shows(hierarchy.section(hierarchy.count_at(hierarchy.level_at(7))))
     lab.slide("End", label="Level")
     lab.comes_to("view.state.k", 1)
+    lab.click("By rule")
+    lab.type("Least share", 0.3)
+    lab.sees("at least 30%")
+    lab.slide("ArrowLeft", label="Self-containment")
+    lab.sees("at least 29%")
+    lab.type("Least flow", 100_000)
+    lab.sees("size at least 100,000")
+    lab.slide("ArrowRight", label="Size")
+    lab.sees("size at least 150,000")
+    lab.page.get_by_role("checkbox", name="In one piece").check()
+    by_rule = ex.cut_regions(hierarchy, min_containment=0.29, min_size=150_000, contiguous=True)
+    shows(by_rule.section)
+    lab.click(by_rule.names[1])
+    lab.type("Name", "First")
+    lab.comes_to("view.regions.names[1]", "First")
+    lab.click("Title and source")
+    lab.type("Title", "Air")
+    lab.type("Source line", "BTS")
+    lab.comes_to(
+        "[view.regions.annotations.title, view.regions.annotations.source_line]", ["Air", "BTS"]
+    )
     lab.click("By number")
+    shows(hierarchy.section(by_rule.count))
     for tab, words in {
         "Dendrogram": "Drag the red line",
         "Four figures": "Space-independent",

@@ -1,8 +1,10 @@
 """What a browser keeps on the server between its tabs, reloads and dropped connections."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from explorer.data.dataset import Dataset
+from explorer.regions.cut import Annotations
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.settings import RegionSettings
 from explorer.trees.run import Run
@@ -19,6 +21,8 @@ class Belongings:
     ----------
     datasets : list of Dataset
         Uploads, samples, and the data of saved runs.
+    annotations : mapping
+        The names, captions and comparison that the visitor gave to the regions of each data set.
     of_pages : dict
         Whatever else a page wants back, by the page's name.
     """
@@ -27,6 +31,7 @@ class Belongings:
         self.datasets: list[Dataset] = []
         self.runs: list[Run] = []
         self.fits: list[Hierarchy] = []
+        self.annotations = WeakKeyDictionary[Dataset, Annotations]()
         self.of_pages: dict[str, Any] = {}
 
     def add_dataset(self, dataset: Dataset) -> None:

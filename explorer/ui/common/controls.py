@@ -93,11 +93,11 @@ def pixels_for(text: str) -> int:
     return round(7.5 * len(text))
 
 
-def select(label: str, options: Any, width: int, **params: Any) -> Any:
+def select(label: str, options: Any, width: int | None, **params: Any) -> Any:
     return pn.widgets.Select(label=label, options=options, width=width, **_field() | params)
 
 
-def text_box(label: str, width: int) -> Any:
+def text_box(label: str, width: int | None) -> Any:
     return pn.widgets.TextInput(label=label, width=width, **_field())
 
 

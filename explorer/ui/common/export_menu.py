@@ -16,7 +16,14 @@ from explorer.writing import Content
 _TITLES = {
     "nodes": "Nodes, with measures and positions",
     "history": "Scores by generation",
-    "regions": "Regions",
+    "regions": "Regions of the places, and shapes",
+    "region-table": "Table of regions",
+    "region-flows": "Flows between regions",
+    "compared-table": "Table of the compared groups",
+    "differences": "Who differs",
+    "moves": "Who moved over time",
+    "periods": "Regions by period",
+    "period-table": "Table of regions by period",
     "pairs": "Observed and fitted flows",
     "linkage": "SciPy linkage",
     "replay": "A page that plays it offline",
@@ -63,7 +70,7 @@ class Downloads(JSComponent):
 
 def _load_printing(name: str) -> None:
     """matplotlib takes a second to load, which the thread that draws must not spend."""
-    if name.endswith((".svg", ".png")):
+    if name.endswith((".svg", ".png", ".pdf")):
         import explorer.exports.printing  # noqa: F401
 
 

@@ -44,6 +44,13 @@ td + td {{ text-align: right; vertical-align: top; }}
   font-size: {sized(15)}; }}
 .region i {{ flex: 0 0 24px; height: 20px; border-radius: 4px; font-style: normal;
   font-weight: 700; text-align: center; line-height: 20px; }}
+.move {{ display: inline-flex; margin: 0; }}
+.move i {{ min-width: 24px; }}
+.regions .region {{ margin: 0; }}
+.regions .region i {{ flex: 0 0 auto; min-width: 24px; }}
+.regions td + td {{ padding-left: 8px; white-space: nowrap; color: {_INK}; }}
+.name {{ padding: 0; font-weight: 700; text-align: left; overflow-wrap: anywhere; }}
+.members {{ padding: 0 0 5px 32px; overflow-wrap: anywhere; }}
 .error button, .notice button {{ color: {palette.BEST}; }}
 .stopped {{ padding-top: 15vh; text-align: center; }}
 .notice {{ background: #e5f3fb; }}
@@ -67,7 +74,8 @@ h1 {{ margin: 0 14px 0 20px; font-size: 21px; }}
 .veil {{ position: fixed; inset: 0; z-index: 40; }}
 .popup {{ position: absolute; z-index: 41; right: 0; padding: 10px 16px; white-space: nowrap;
   line-height: 1.7; color: {_INK}; background: {_PAPER}; border: 1px solid {_GRID};
-  border-radius: 8px; box-shadow: 0 4px 18px #0006; }}
+  border-radius: 8px; box-shadow: 0 4px 18px #0006;
+  max-height: calc(100vh - 80px); overflow-y: auto; }}
 .popup td + td {{ padding-left: 12px; text-align: left; }}
 .popup .chip {{ margin: 0 2px; padding: 0 9px; }}
 .provenance {{ position: relative; font-size: 12px; overflow-wrap: anywhere; }}

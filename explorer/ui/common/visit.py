@@ -7,6 +7,7 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS
+from explorer.regions.partition import Partition
 from explorer.trees.run import Run
 from explorer.ui.common.belongings import Belongings, Result
 from explorer.ui.common.data_choice import DataChoice, Source
@@ -42,7 +43,7 @@ class Visit(param.Parameterized):
     evolution : Evolution
         The run of trees, which several pages show or draw on.
     on_show : callable
-        Gives the result that was last on show, and its number of regions.
+        Gives the run or the regions that were last on show.
     """
 
     page = param.String("", doc="The name of a page; empty until it is known what to show.")
@@ -62,11 +63,11 @@ class Visit(param.Parameterized):
         self.flows = DataChoice(jobs, flows, own, source=MIGRATION if has_migration else flows[0])
         self.studied = DataChoice(jobs, [*datasets, *_NETWORKS, *_FLOWS], own)
         self.evolution = Evolution(jobs, preset(next(iter(PRESETS))), own)
-        self.on_show: Callable[[], tuple[Result | None, int]] = self.run_on_show
+        self.on_show: Callable[[], Run | Partition | None] = self.run_on_show
         self.network.param.watch(self._evolve, "dataset")
 
-    def run_on_show(self) -> tuple[Result | None, int]:
-        return self.evolution.run, 5
+    def run_on_show(self) -> Run | Partition | None:
+        return self.evolution.run
 
     def start(self) -> None:
         """Open the first page, unless one is open."""

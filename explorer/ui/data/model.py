@@ -20,7 +20,7 @@ from explorer.ui.common.jobs import Job, Jobs
 
 Option = tuple[str, str]
 _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separator"}
-_NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over"}
+_NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over", "period"}
 _STOPPED, _READ_AGAIN = "The reading was stopped.", Answer("Read again", ())
 _ABOUT_PLACES = {"key", "layer", "crs"}
 

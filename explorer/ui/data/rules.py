@@ -13,8 +13,9 @@ from explorer.ui.common.controls import on_value, select, text_box, toolbar
 from explorer.ui.common.updates import batched
 from explorer.ui.data.model import Upload
 
-_KINDS = {declared(ReadOptions)[name].label: name for name in REPEATABLE}
-_BY_COLUMN = ("where", "sum_over")
+_RULES = (*REPEATABLE, "period")
+_KINDS = {declared(ReadOptions)[name].label: name for name in _RULES}
+_BY_COLUMN = ("where", "sum_over", "period")
 _TESTS = {"is": "=", "is not": "!=", "is below": "<", "is above": ">"}
 _LONGEST_LABEL = 60
 
@@ -52,7 +53,7 @@ class Rules(pn.viewable.Viewer):
                 partial(self._upload.unset, name, value),
             )
             for name, value in self._upload.inputs.options
-            if reading and name in REPEATABLE
+            if reading and name in _RULES
         ]
         self._show_fields()
 
@@ -60,13 +61,13 @@ class Rules(pn.viewable.Viewer):
         kind = self._kind.value
         self._column.visible = kind in _BY_COLUMN
         self._test.visible = kind == "where"
-        self._value.visible = kind != "sum_over"
+        self._value.visible = kind == "where" or kind not in _BY_COLUMN
 
     def _add(self) -> None:
         kind, value = self._kind.value, self._value.value_input.strip()
         if kind == "where":
             value = f"{self._column.value}{self._test.value}{value}"
-        elif kind == "sum_over":
+        elif kind in _BY_COLUMN:
             value = self._column.value
         if value:
             self._value.param.update(value="", value_input="")

@@ -1,9 +1,10 @@
-"""Sliders and boxes that cut a hierarchy, by number of regions or by level."""
+"""Sliders and boxes that cut a hierarchy, by number of regions, by level or by rule."""
 
 from explorer.plots.level_scale import LevelScale
-from explorer.ui.common.controls import number, on_input, on_value, segmented
+from explorer.ui.common.controls import number, on_input, segmented
 from explorer.ui.common.slider import Slider
 from explorer.ui.regions.model import Regions
+from explorer.ui.regions.rule_controls import RuleControls
 
 _MOST_ON_SLIDER = 60
 _LEVEL_STEPS = 500
@@ -14,20 +15,37 @@ class CutControls:
 
     def __init__(self, regions: Regions) -> None:
         self._regions, self._scale = regions, LevelScale(0, 1)
-        self._by = segmented({"By number": True, "By level": False})
+        self._by = segmented({f"By {way}": way for way in ("number", "level", "rule")})
         self._count = Slider("Regions", regions.cut_into, start=1)
         self._count_box = number("k", 1, 80, start=1, align="center")
         self._level = Slider("Level h", self._slide_to_level, end=_LEVEL_STEPS, shows_value=False)
         self._level_box = number("h", 0.5, 130, start=0, end=1, align="center")
-        self.widgets = [self._by, self._count, self._count_box, self._level, self._level_box]
+        self.rule = RuleControls(regions)
+        self._by_way = {
+            "number": [self._count, self._count_box],
+            "level": [self._level, self._level_box],
+            "rule": [self.rule.contiguous],
+        }
+        self.widgets = [self._by, *(one for own in self._by_way.values() for one in own)]
         on_input(self._count_box, lambda: self._count.value, regions.cut_into)
         on_input(self._level_box, lambda: regions.level, lambda level: regions.cut(level=level))
-        on_value(self._by, self._switch)
-        self._switch()
+        on_input(self._by, lambda: self._way, self._switch)
+        self._show_way("number")
+
+    @property
+    def is_by_rule(self) -> bool:
+        """The parts of a region are cut by number or level, also under a rule."""
+        choice = self._regions.choice
+        return choice.cut.rule is not None and choice.drill is None
 
     def show(self, count: int) -> None:
         """`count` is the number of regions on the map."""
         regions = self._regions
+        if self.is_by_rule:
+            self._show_way("rule")
+            self.rule.show()
+            return
+        self._show_way("number" if self._way == "rule" else self._way)
         self._scale = low, high = LevelScale.around(regions.shown.levels.to_numpy())
         end = max(min(len(regions.cuts), _MOST_ON_SLIDER), count, 2)
         self._count.param.update(end=end, value=count)
@@ -39,7 +57,20 @@ class CutControls:
         (low, high), share = self._scale, step / _LEVEL_STEPS
         self._regions.cut(level=self._scale.level(low * (1 - share) + high * share))
 
-    def _switch(self) -> None:
-        by_number = self._by.value
-        self._count.visible = self._count_box.visible = by_number
-        self._level.visible = self._level_box.visible = not by_number
+    def _switch(self, way: str) -> None:
+        regions, was_by_rule = self._regions, self.is_by_rule
+        if regions.scene is None:
+            return
+        self._show_way(way)
+        if way == "rule":
+            self.rule.apply()
+            self.rule.show()
+        elif was_by_rule:
+            regions.cut(k=regions.partition.count)
+
+    def _show_way(self, way: str) -> None:
+        self._way = self._by.value = way
+        for own, widgets in self._by_way.items():
+            for widget in widgets:
+                widget.visible = own == way
+        self.rule.layout.visible = way == "rule"

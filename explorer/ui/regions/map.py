@@ -1,21 +1,26 @@
 """The large map with its cut, and three small ones."""
 
 from collections.abc import Sequence
+from html import escape
+from textwrap import shorten
 from typing import Any
 
 import panel as pn
 from bokeh.models import IndexFilter
 
 from explorer.data.arrays import Array
-from explorer.exports.pictures import map_title
+from explorer.exports.pictures import picture_of_map
 from explorer.plots import palette
 from explorer.plots.backdrop import no_image, on_zoom, shade_edges
 from explorer.plots.colouring import region_colours, section_colours
 from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
-from explorer.plots.legend import MISFIT_KEYS, Key, Picture, region_keys
+from explorer.plots.legend import MISFIT_KEYS, Key, Picture
+from explorer.plots.map_sheet import region_keys
 from explorer.plots.region_figure import RegionFigure
 from explorer.reading.catalogue.entries import label_of
+from explorer.regions.cut import Cut
 from explorer.regions.hierarchy import level_text
+from explorer.regions.partition import of_hierarchy
 from explorer.ui.common.controls import figure_pane, number, on_value, tick_box
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.shading import Shading
@@ -23,6 +28,7 @@ from explorer.ui.common.text import Markup, counted, heading, link
 from explorer.ui.regions.cut_controls import CutControls
 from explorer.ui.regions.model import Regions
 
+_LONGEST_TITLE = 50
 _SIDE_BY_SIDE = (2, 5, 12)
 
 
@@ -87,10 +93,9 @@ class RegionMap(pn.viewable.Viewer):
             self._show_lines()
         if is_new:
             self._show_sides()
-        section = regions.section.to_numpy()
-        self.figure.show(section, regions.colours, regions.focus)
-        self._title.object = self._heading(int(section.max()))
-        self._cut.show(int(section.max()))
+        self.figure.show_partition(regions.partition, regions.colours, regions.focus)
+        self._title.object = self._heading(regions.partition.count)
+        self._cut.show(regions.partition.count)
 
     def _heading(self, count: int) -> str:
         regions, hierarchy = self._regions, self._regions.shown
@@ -98,6 +103,11 @@ class RegionMap(pn.viewable.Viewer):
         sentence += (
             " and distances would suggest." if hierarchy.settings.spatial else " would suggest."
         )
+        rule = regions.partition.cut.rule
+        if rule is not None:
+            sentence = f"{rule.describe().capitalize()}."
+        if other := regions.partition.compared:
+            sentence += f" Red: {escape(shorten(other.label, _LONGEST_TITLE))}."
         if regions.focus is not None:
             title = f"One region in {counted(count, 'part')}"
             sentence += " " + link("back", 0, "Back to all regions")
@@ -108,20 +118,31 @@ class RegionMap(pn.viewable.Viewer):
             elif regions.basemap.outlines and regions.basemap.backdrop_names:
                 sentence += " Grey: no data."
             sentence += " Click one to drill in."
-        level = f"· level h = {level_text(regions.level)}"
-        if hierarchy.count_at(regions.level) != hierarchy.capped_k(regions.k):
-            level += ", within a tie"
-        return f"{heading(title, level)}<div>{sentence}</div>"
+        cut = f"· level h = {level_text(regions.level)}"
+        if rule is not None:
+            cut = "· by rule"
+        elif hierarchy.count_at(regions.level) != hierarchy.capped_k(regions.k):
+            cut += ", within a tie"
+        own = regions.annotations.title, regions.on_show.choice.period
+        if prefix := ", ".join(shorten(text, _LONGEST_TITLE) for text in own if text):
+            title = f"{prefix}: {title}"
+        return f"{heading(title, cut)}<div>{sentence}</div>"
 
     def picture(self) -> Picture:
         regions = self._regions
         assert self.figure
-        keys = region_keys(regions.shown.dataset, regions.section, regions.colours)
+        return picture_of_map(self.figure, regions.partition, regions.colours, self._line_keys())
+
+    def keys(self) -> list[Key]:
+        """A short legend, for a picture in which the map is one panel."""
+        return [*region_keys(self._regions.partition, self._regions.colours), *self._line_keys()]
+
+    def _line_keys(self) -> Sequence[Key]:
         if self._overlay is not None:
-            keys += MISFIT_KEYS
-        elif self._with_flows.value:
-            keys.append(Key("line", palette.MUTED, "flows: heavier is more"))
-        return Picture(map_title(regions.shown, regions.k), [("", self.figure.plot)], keys)
+            return MISFIT_KEYS
+        return (
+            [Key("line", palette.MUTED, "flows: heavier is more")] if self._with_flows.value else []
+        )
 
     def sides_picture(self) -> Picture:
         hierarchy = self._regions.shown
@@ -130,9 +151,8 @@ class RegionMap(pn.viewable.Viewer):
             (f"{k} regions", side[2].pane.object)
             for k, side in zip(counts, self._sides, strict=True)
         ]
-        keys = region_keys(
-            hierarchy.dataset, hierarchy.section(max(counts)), self._colours_at(max(counts))
-        )
+        finest = of_hierarchy(hierarchy, Cut(max(counts)), self._regions.annotations)
+        keys = region_keys(finest, self._colours_at(max(counts)))
         return Picture(label_of(hierarchy.dataset), panels, keys, len(panels))
 
     def lay_over(self, lines: Lines | None) -> None:
@@ -190,6 +210,11 @@ class RegionMap(pn.viewable.Viewer):
             )
             for count, note, small in self._sides
         ]
+        # The small maps are sections by number, so a rule's sliders take their room.
+        small_maps = pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5))
+        rule = self._cut.rule.layout
+        small_maps.visible = not rule.visible
+        rule.param.watch(lambda event: setattr(small_maps, "visible", not event.new), "visible")
         return pn.Column(
             self._title,
             self._pane,
@@ -199,7 +224,8 @@ class RegionMap(pn.viewable.Viewer):
                 sizing_mode="stretch_width",
                 margin=(0, 5),
             ),
-            pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5)),
+            rule,
+            small_maps,
             sizing_mode="stretch_both",
             min_width=0,
         )

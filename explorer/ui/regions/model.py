@@ -1,133 +1,54 @@
-"""A search for a hierarchy of places, and where the hierarchy on show is cut."""
+"""A search for a hierarchy of places."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-import pandas as pd
 import param
 
-from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.footprints import memory_needed
-from explorer.plots.basemap import Basemap, basemap_for
-from explorer.plots.colouring import region_colours, section_colours
+from explorer.plots.basemap import basemap_for
+from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.inference import region_stages
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.readiness import Model, Readiness
+from explorer.ui.common.readiness import Readiness
 from explorer.ui.common.timeline import Timeline
+from explorer.ui.regions.cutting import RegionCutting
+from explorer.ui.regions.scene import Choice, Order, Scene, prepared_scene
 
 _MOST_PLACES_WITH_TABLES = 1_500
-_PARTS_AT_FIRST = 3  # of a region that is drilled into
 
 
-class Drill(NamedTuple):
-    """The region that holds a place when there are `at` regions, in so many parts."""
-
-    place: str
-    at: int
-    parts: int
-
-
-class Wish(NamedTuple):
-    """How to show the next hierarchy. Without a step, its search is followed to the end."""
-
-    k: int
-    level: float | None = None
-    drill: Drill | None = None
-    step: int | None = None
-
-
-class Regions(Model):
-    """`k` and `level` describe the same cut; `cut` sets one and brings the other along.
-
-    A new search is followed live, and its stages can then be played and scrubbed.
-    """
+class Regions(RegionCutting):
+    """A new search is followed live, and its stages can then be played and scrubbed."""
 
     settings: param.Parameter[RegionSettings] = param.Parameter(RegionSettings())
-    hierarchy = param.ClassSelector(class_=Hierarchy, doc="That of the stage on show.")
-    k = param.Integer(5, doc="The number of regions asked for.")
-    level = param.Number(0.5)
-    focus: param.Parameter[Array | None] = param.Parameter(
-        None, doc="A mask of the places drilled into, or None."
-    )
 
     def __init__(self, jobs: Jobs, belongings: Belongings, **params: Any) -> None:
-        super().__init__(**params)
-        self.belongings = belongings
-        self._basemap: Basemap | None = None
+        super().__init__(jobs, belongings, **params)
         self.timeline = Timeline(speed=5)
-        self._jobs, self._searching, self._rooting = jobs, object(), object()
+        self._searching, self._rooting = object(), object()
         self._asked: Dataset | None = None
         self._stages: list[Stage] = []
         self._final: Hierarchy | None = None
         self._is_following = False
-        self._k_outside = self.k
-        self._drilled_at = "", 1
-        self._wish: Wish | None = None
+        self._wished_step: int | None = None
         jobs.on_poll(self._tick)
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
-
-    @property
-    def shown(self) -> Hierarchy:
-        """The hierarchy, for those who ask only once there is one."""
-        assert self.hierarchy
-        return self.hierarchy
-
-    @property
-    def basemap(self) -> Basemap:
-        """Where the places of that hierarchy are drawn."""
-        assert self._basemap
-        return self._basemap
-
-    @property
-    def section(self) -> pd.Series:
-        """Each place's region at the current cut. After drilling, places outside have 0."""
-        section = self.shown.section(self.k)
-        if self.focus is not None:
-            section[~self.focus] = 0
-            section[self.focus] = np.unique(section[self.focus], return_inverse=True)[1] + 1
-        return section
-
-    @property
-    def colours(self) -> list[str]:
-        """The colour of each region number of `section`."""
-        if self.focus is None:
-            return section_colours(self.shown.merges, self.k, self.basemap.neighbours)
-        return region_colours(self.section.to_numpy(), self.basemap.neighbours)
 
     @property
     def is_finished(self) -> bool:
         return self.hierarchy is not None and self.hierarchy is self._final
 
     @property
-    def outer_k(self) -> int:
-        """The number of regions among all places, to which drilling goes back."""
-        return self.k if self.focus is None else self._k_outside
-
-    @property
-    def drilled(self) -> Drill | None:
-        if self.focus is None:
-            return None
-        return Drill(*self._drilled_at, int((self.cuts <= self.k).sum()))
-
-    @property
     def step(self) -> int | None:
         """The stage on show, if the visitor has stopped at one before the last."""
         is_resting = bool(self._stages) and not self.timeline.playing and self.timeline.shown >= 0
         return self.timeline.shown if is_resting and not self.timeline.at_end else None
-
-    @property
-    def cuts(self) -> Array:
-        """The k that first gives one region among the places in focus, then two, and so on."""
-        merges = self.shown.merges
-        if self.focus is None:
-            return np.arange(1, self.shown.most_regions + 1)
-        is_inside = self.focus[merges.order[merges.starts[merges.parts[merges.splits]]]].all(axis=1)
-        return np.append(1, 2 + np.flatnonzero(is_inside))
 
     def fit(self, dataset: Dataset | None = None, settings: RegionSettings | None = None) -> None:
         """Search in the background. Its stages are shown as they come."""
@@ -143,7 +64,7 @@ class Regions(Model):
                 stages.append(stage)
 
         self._jobs.error, self.readiness = "", Readiness.WORKING
-        self._jobs.drop(self._rooting)
+        self._jobs.drop(self._rooting, self._cutting, self._tracking)
         self._stages, self._final, self._is_following = stages, None, True
         self.timeline.rewind(1)
         self.timeline.playing = True
@@ -158,26 +79,43 @@ class Regions(Model):
 
     def open(self, hierarchy: Hierarchy) -> None:
         """Show a hierarchy. Playing searches again, to the same end."""
-        self._jobs.drop(self._searching)
+        self._jobs.drop(self._searching, self._cutting, self._tracking)
         self._asked, self._stages, self._final = hierarchy.dataset, [], None
         self.param.update(settings=hierarchy.settings, readiness=Readiness.WORKING)
         self.belongings.add_fit(hierarchy)
-        if hierarchy.outputs.k and hierarchy is not self.hierarchy:
-            self._wish = Wish(hierarchy.outputs.k[0])
         self.timeline.rewind(1)
         self.timeline.last = 0 if hierarchy.is_final else None
+        order = self._order(hierarchy)
         self._jobs.start(
             self._rooting,
-            lambda _: basemap_for(hierarchy),
-            lambda basemap: self._show(hierarchy, basemap, 0),
+            lambda _: prepared_scene(order, basemap_for(hierarchy)),
+            lambda scene: self._show(scene, 0),
             stopped=lambda: setattr(self, "readiness", Readiness.STOPPED),
         )
+
+    def reopen(self, hierarchy: Hierarchy) -> None:
+        """Show a hierarchy with the cut, names and comparison that it was saved with, if any."""
+        if hierarchy is not self.hierarchy and hierarchy.outputs != RegionOutputs():
+            self.choice = Choice(hierarchy.outputs.cut)
+        elif hierarchy.dataset is not self._asked:
+            self._leave_data()
+        if hierarchy.annotations != Annotations():
+            self.belongings.annotations.setdefault(hierarchy.dataset, hierarchy.annotations)
+        self.open(hierarchy)
+
+    def _leave_data(self) -> None:
+        """Of the choices for one data set, only a number of regions suits the next."""
+        cut = self.choice.cut
+        if cut.level is not None and self.scene:
+            cut = Cut(self.scene.whole.count)
+        self.choice = Choice(cut) if cut.k else Choice()
 
     def turn_to(self, dataset: Dataset) -> None:
         """Fit other flows with the settings at hand, less those that the data cannot serve."""
         if dataset is not self._asked:
             spatial = self.settings.spatial and dataset.has_distances
             loops = self.settings.loops and bool(dataset.flows.loops.any())
+            self._leave_data()
             self.show_fit(dataset, replace(self.settings, spatial=spatial, loops=loops))
 
     def show_fit(self, dataset: Dataset, settings: RegionSettings) -> None:
@@ -190,36 +128,9 @@ class Regions(Model):
     def try_again(self) -> None:
         self.fit()
 
-    def wish_for(self, wish: Wish) -> None:
-        self._wish = wish
-
-    def cut_into(self, count: int) -> None:
-        """Cut so that the map shows this many regions, or parts of the region drilled into."""
-        if self.hierarchy is not None:
-            self.cut(k=int(self.cuts[:count][-1]))
-
-    def cut(self, k: int | None = None, level: float | None = None) -> None:
-        """Cut by a number of regions, or by a level."""
-        if self.hierarchy is None:
-            return
-        self._wish = None
-        if k is not None:
-            self.param.update(k=k, level=self.hierarchy.level_at(k))
-        elif level is not None:
-            self.param.update(k=self.hierarchy.count_at(level), level=level)
-
-    def drill(self, place: int | None) -> None:
-        """Look at the parts of a place's region alone, or with None at all places again."""
-        with param.parameterized.batch_call_watchers(self):
-            if place is None:
-                self.focus = None
-                self.cut(self._k_outside)
-                return
-            regions = self.section.to_numpy()
-            if regions[place] and (regions == regions[place]).sum() > 1:
-                self._k_outside, self._drilled_at = self.outer_k, (self.shown.ids[place], self.k)
-                self.focus = regions == regions[place]
-                self.cut_into(_PARTS_AT_FIRST)
+    def wish_for(self, choice: Choice, step: int | None) -> None:
+        """Say how to show the next hierarchy. Without a step, its search is followed to the end."""
+        self.choice, self._wished_step = choice, step
 
     def _ended(self) -> None:
         self.timeline.last = len(self._stages) - 1
@@ -250,20 +161,20 @@ class Regions(Model):
                 self.fit()
                 return True
             timeline.playing = False
-        is_waiting = self._wish is not None and self._wish.step is not None and timeline.playing
+        is_waiting = self._wished_step is not None and timeline.playing
         is_behind = timeline.shown != timeline.wanted and not is_waiting
         if is_behind and timeline.wanted <= newest and not self._jobs.is_running(self._rooting):
             self._root(timeline.wanted)
         is_at_rest = not (is_searching or timeline.playing or timeline.shown != timeline.wanted)
-        if is_at_rest and self.is_ready and _has_heavy_stages(self.shown):
-            self.open(self.shown)
+        if is_at_rest and self.is_ready and self.hierarchy and _has_heavy_stages(self.hierarchy):
+            self.open(self.hierarchy)
         return timeline.playing
 
     def _advance(self, newest: int, is_searching: bool) -> None:
         timeline = self.timeline
         timeline.horizon = max(newest, 0)
         self._is_following &= timeline.playing
-        step = self._wish.step if self._wish else None
+        step = self._wished_step
         if step is not None and self._is_following:  # wait for the stage that an address names
             if step <= newest or not is_searching:
                 timeline.seek(min(step, newest))
@@ -274,14 +185,17 @@ class Regions(Model):
             timeline.wanted = max(newest, 0)
 
     def _root(self, index: int) -> None:
-        stage, known, basemap = self._stages[index], self._final, self._basemap
+        stage, known, basemap = self._stages[index], self._final, self.scene and self.basemap
         is_last, old = index == self.timeline.last, self.hierarchy and self.hierarchy.dataset
 
-        def work(_: Job) -> tuple[Hierarchy, Basemap]:
+        choice, annotations = self.choice, self._annotations_of(self._asked)
+
+        def work(_: Job) -> Scene:
             hierarchy = known if is_last and known else stage.hierarchy()
             # Figures, and their zoom, stay for as long as the basemap does.
             stays = hierarchy.dataset is old and (hierarchy.dataset.places or not is_last or known)
-            return hierarchy, basemap if basemap and stays else basemap_for(hierarchy)
+            order = Order(hierarchy, choice, annotations, None, None)
+            return prepared_scene(order, basemap if basemap and stays else basemap_for(hierarchy))
 
         def give_up() -> None:
             self._jobs.drop(self._searching)
@@ -289,39 +203,19 @@ class Regions(Model):
             self._stopped()
 
         self._jobs.start(
-            self._rooting, work, lambda made: self._show(*made, index), stopped=give_up
+            self._rooting, work, lambda scene: self._show(scene, index), stopped=give_up
         )
 
-    def _show(self, hierarchy: Hierarchy, basemap: Basemap, index: int) -> None:
-        is_last = index == self.timeline.last
-        if is_last:
+    def _show(self, scene: Scene, index: int) -> None:
+        hierarchy = scene.order.hierarchy
+        if index == self.timeline.last:
             self._final = hierarchy
             self.belongings.add_fit(hierarchy)
-        wish = self._wish or Wish(self.outer_k)
-        self._basemap = basemap
+        self._wished_step = None
         with param.parameterized.batch_call_watchers(self):
-            self.param.update(
-                hierarchy=hierarchy,
-                settings=hierarchy.settings,
-                focus=None,
-                readiness=Readiness.READY,
-            )
-            self._grant(wish)
-        # A search moves on from stage to stage, and the wish is for the one where it rests.
-        if (wish.drill or wish.level is not None) and self.timeline.playing and not is_last:
-            self._wish = wish
+            self._present(scene, settings=hierarchy.settings, readiness=Readiness.READY)
+            self._update()  # the visitor may have chosen anew meanwhile
         self.timeline.arrive(index)
-
-    def _grant(self, wish: Wish) -> None:
-        if wish.level is None:
-            self.cut(wish.k)
-        else:
-            self.cut(level=wish.level)
-        if wish.drill and wish.drill.place in self.shown.ids:
-            self.cut(wish.drill.at)
-            self.drill(self.shown.ids.get_loc(wish.drill.place))
-            self._k_outside = wish.k
-            self.cut_into(wish.drill.parts)
 
 
 def _has_heavy_stages(hierarchy: Hierarchy) -> bool:

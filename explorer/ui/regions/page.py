@@ -6,14 +6,18 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.declaring import Setting, parsed_settings
 from explorer.reading.catalogue.entries import CATALOGUE
+from explorer.regions.cut import Cut
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partition import Partition
+from explorer.regions.rule import Rule
 from explorer.regions.settings import RegionSettings
 from explorer.ui.common.address import whole_number
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import data_select
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import MIGRATION, Visit
-from explorer.ui.regions.model import Drill, Regions, Wish
+from explorer.ui.regions.model import Regions
+from explorer.ui.regions.scene import Choice, Drill
 
 _LEVEL = Setting(float, "h", "the level of the cut", high=1)
 _MAX_COUNT = 10**6
@@ -31,6 +35,7 @@ class RegionsPage(Page):
         visit.param.watch(self._open, "opened")
 
     def build(self) -> PageView:
+        from explorer.ui.common.dropper import drop_area
         from explorer.ui.regions.view import RegionsView
 
         flows, migration = self.choice, CATALOGUE[MIGRATION]
@@ -41,24 +46,22 @@ class RegionsPage(Page):
             visible=not migration.at_hand,
         )
         flows.param.watch(lambda *_: setattr(fetch, "visible", not migration.at_hand), "dataset")
-        return RegionsView(self.model, self.visit.jobs, [data_select("Flows", flows), fetch])
+        leading = [data_select("Flows", flows), fetch]
+        return RegionsView(self.model, self.visit.jobs, leading, drop_area)
 
     def enter(self) -> None:
         self.visit.on_show = self._on_show
         self.choice.load()
 
-    def _on_show(self) -> tuple[Hierarchy | None, int]:
-        return self.model.hierarchy if self.model.is_ready else None, self.model.outer_k
+    def _on_show(self) -> Partition | None:
+        return self.model.on_show.whole if self.model.scene and self.model.is_ready else None
 
     def address(self) -> dict[str, Any]:
         model = self.model
-        values = self.choice.address() | model.settings.changes() | {"k": model.outer_k}
+        values = self.choice.address() | model.settings.changes()
         if model.hierarchy is None or not model.is_ready:
-            return values
-        if drill := model.drilled:
-            values |= {"drill": drill.place, "at": drill.at, "parts": drill.parts}
-        elif model.level != model.hierarchy.level_at(model.k):
-            values["h"] = model.level
+            return values | _address_of(model.choice)
+        values |= _address_of(model.choice if model.is_busy else model.on_show.choice)
         if model.step is not None:
             values["step"] = model.step
         elif not model.hierarchy.is_final and not model.timeline.playing:
@@ -66,33 +69,52 @@ class RegionsPage(Page):
         return values
 
     def watched(self) -> Watched:
-        cut = ["hierarchy", "settings", "k", "level", "focus", "readiness"]
+        cut = ["scene", "settings", "readiness"]
         return [(self.model, cut), (self.model.timeline, ["shown", "playing"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
         settings = RegionSettings(**parsed_settings(RegionSettings, values))
-        wish = Wish(whole_number(values, "k", 5, 1, _MAX_COUNT))
-        if "h" in values:
-            wish = wish._replace(level=_LEVEL.checked("h", _LEVEL.parsed("h", values["h"])))
-        if "drill" in values:
-            at, parts = (whole_number(values, name, 1, 1, _MAX_COUNT) for name in ("at", "parts"))
-            wish = wish._replace(drill=Drill(values["drill"], at, parts))
-        is_saved = values.get("step") == _SAVED
+        choice, is_saved, step = _choice_in(values), values.get("step") == _SAVED, None
         if "step" in values and not is_saved:
-            wish = wish._replace(step=whole_number(values, "step", 0, 0, _MAX_COUNT))
+            step = whole_number(values, "step", 0, 0, _MAX_COUNT)
 
         def show(dataset: Dataset) -> None:
+            self.model.wish_for(choice, step)
             unfinished = self.visit.belongings.fit_of(dataset, settings, is_final=False)
             if is_saved and unfinished:
                 self.model.open(unfinished)
-            elif wish.step is None:
+            elif step is None:
                 self.model.show_fit(dataset, settings)
             else:
                 self.model.fit(dataset, settings)
-            self.model.wish_for(wish)
 
         return show
 
     def _open(self, event: Any) -> None:
         if isinstance(event.new, Hierarchy):
-            self.model.open(event.new)
+            self.model.reopen(event.new)
+
+
+def _address_of(choice: Choice) -> dict[str, Any]:
+    values = {"h" if name == "level" else name: own for name, own in choice.cut.keywords().items()}
+    if choice.period is not None:
+        values["period"] = choice.period
+    if drill := choice.drill:
+        values |= {"drill": drill.place, "at": drill.at, "parts": drill.parts}
+    return values
+
+
+def _choice_in(values: Mapping[str, str]) -> Choice:
+    cut, rule = (
+        Cut(whole_number(values, "k", 5, 1, _MAX_COUNT)),
+        Rule(**parsed_settings(Rule, values)),
+    )
+    if rule.given():
+        cut = Cut(rule=rule)
+    elif "h" in values:
+        cut = Cut(level=_LEVEL.checked("h", _LEVEL.parsed("h", values["h"])))
+    drill = None
+    if "drill" in values:
+        at, parts = (whole_number(values, name, 1, 1, _MAX_COUNT) for name in ("at", "parts"))
+        drill = Drill(values["drill"], at, parts)
+    return Choice(cut, values.get("period"), drill)

@@ -8,10 +8,13 @@ import panel as pn
 from explorer.exports.exporters import (
     Exporters,
     exporters_for,
-    hierarchy_exporters,
+    partition_exporters,
     picture_exporters,
+    table_exporters,
 )
+from explorer.exports.partition_files import history_tables
 from explorer.exports.pictures import dendrogram_picture, fit_picture
+from explorer.exports.saved import SAVED_NAME
 from explorer.ui.common.controls import (
     on_value,
     segmented,
@@ -29,16 +32,22 @@ from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
 from explorer.ui.regions.model import Regions
 from explorer.ui.regions.panels import PANELS
-from explorer.ui.regions.panels.context import Context
+from explorer.ui.regions.panels.context import Context, DropArea
 from explorer.ui.regions.panels.fit import FitPanel
 from explorer.ui.regions.panels.how_many import HowManyPanel
+from explorer.ui.regions.panels.over_time import OverTimePanel
 
 
 class RegionsView(pn.viewable.Viewer):
     """The map, beside one of several panels. `leading` controls stand first in the toolbar."""
 
     def __init__(
-        self, regions: Regions, jobs: Jobs, leading: Sequence[Any] = (), **params: Any
+        self,
+        regions: Regions,
+        jobs: Jobs,
+        leading: Sequence[Any] = (),
+        drop_area: DropArea | None = None,
+        **params: Any,
     ) -> None:
         super().__init__(**params)
         self._regions = regions
@@ -54,7 +63,7 @@ class RegionsView(pn.viewable.Viewer):
             transport.scrubber,
         )
         self._map, self._provenance = RegionMap(regions, jobs), Markup()
-        self._context = Context(regions, RegionAnalyses(regions, jobs), self._map)
+        self._context = Context(regions, RegionAnalyses(regions, jobs), self._map, jobs, drop_area)
         self._tabs, self._panels = segmented(dict(PANELS)), dict[type, Any]()
         self._side = side_column(self._tabs)
         self._shown: object = None
@@ -63,32 +72,39 @@ class RegionsView(pn.viewable.Viewer):
         self._context.analyses.param.watch(self._show_panel, "arrived")
         regions.timeline.param.watch(self._show_panel, "playing")
         regions.param.watch(self._form.show, "settings")
-        regions.param.watch(self._show, ["hierarchy", "k", "level", "focus"])
+        regions.param.watch(self._show, "scene")
         self._show()
 
     def exporters(self) -> Exporters:
-        hierarchy, k = self._regions.hierarchy, self._regions.k
-        if hierarchy is None or not self._regions.is_ready:
+        scene = self._regions.scene
+        if scene is None or not self._regions.is_ready:
             return {}
+        hierarchy = self._regions.shown
         check = self._context.analyses.check(start=False)
         exporters = picture_exporters(
             map=self._map.picture,
-            small_maps=self._map.sides_picture,
-            dendrogram=lambda: dendrogram_picture(hierarchy, k, self._regions.basemap),
+            dendrogram=lambda: dendrogram_picture(scene.partition, scene.basemap),
             fit=lambda: fit_picture(hierarchy, check),
         )
+        if scene.partition.cut.rule is None:  # else they are not on show
+            exporters |= picture_exporters(small_maps=self._map.sides_picture)
         exporters |= getattr(self._panels[self._tabs.value], "exporters", dict)()
-        return (
-            exporters | (exporters_for(check) if check else {}) | hierarchy_exporters(hierarchy, k)
-        )
+        exporters |= exporters_for(check) if check else {}
+        exporters |= table_exporters(**history_tables(scene.history)) if scene.history else {}
+        exporters |= partition_exporters(scene.partition)
+        # The run has all periods, whichever is on show.
+        return exporters | {SAVED_NAME: partition_exporters(scene.whole)[SAVED_NAME]}
 
     def _show(self, *_: Any) -> None:
-        hierarchy = self._regions.hierarchy
-        if hierarchy is None:
+        if self._regions.scene is None:
             return
+        hierarchy, whole = self._regions.shown, self._regions.on_show.whole.dataset
         is_new, self._shown, dataset = hierarchy is not self._shown, hierarchy, hierarchy.dataset
+        tabs = {name: kind for name, kind in PANELS if whole.periods or kind is not OverTimePanel}
         with batched():
             self._map.display(is_new)
+            if tabs != self._tabs.options:
+                self._tabs.options = tabs
             self._show_panel()
         self._form.controls["spatial"].disabled = not dataset.has_distances
         self._form.controls["loops"].disabled = not dataset.flows.loops.any()
@@ -99,6 +115,8 @@ class RegionsView(pn.viewable.Viewer):
     def _show_panel(self, *_: Any) -> None:
         if self._map.figure is None:
             return
+        if check := self._context.analyses.check(start=False):
+            self._regions.use_check(check)
         chosen = self._tabs.value
         if chosen not in self._panels:  # built when first opened
             self._panels[chosen] = chosen(self._context)

@@ -1,11 +1,51 @@
 """The list of a visit's results, and the one that is chosen."""
 
+from dataclasses import replace
+from typing import Any
+
 import param
 
-from explorer.ui.common.belongings import Result
+from explorer.regions.cut import USUAL_CUT, Cut
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.outputs import RegionOutputs
+from explorer.regions.partition import Partition, of_hierarchy
+from explorer.ui.common.belongings import Belongings, Result
 
 
 class RunChoice(param.Parameterized):
     results: param.Parameter[list[Result]] = param.Parameter([], instantiate=True)
     chosen: param.Parameter[Result | None] = param.Parameter(None)
-    k = param.Integer(5, doc="The number of regions at which hierarchies are compared.")
+    regions: param.Parameter[Partition | None] = param.Parameter(
+        None, doc="Those that were last on show."
+    )
+
+    def __init__(self, belongings: Belongings, **params: Any) -> None:
+        super().__init__(**params)
+        self._belongings = belongings
+
+    @property
+    def k(self) -> int:
+        """The number of regions at which hierarchies are compared."""
+        return self.regions.cut.k or self.regions.count if self.regions else 5
+
+    def cut_of(self, result: Result) -> Cut:
+        """The cut on show for fits of the same data, and else any that the fit was saved with."""
+        if self.regions and self.regions.dataset is result.dataset:
+            return self.regions.cut
+        if isinstance(result, Hierarchy) and result.outputs != RegionOutputs():
+            return result.outputs.cut
+        return Cut(self.k) if self.regions and self.regions.cut.k else USUAL_CUT
+
+    def as_saved(self, result: Result) -> Result:
+        """A fit with its cut and the visitor's names."""
+        if not isinstance(result, Hierarchy):
+            return result
+        annotations = self._belongings.annotations.get(result.dataset, result.annotations)
+        outputs = result.outputs.showing(self.cut_of(result))
+        return replace(result, outputs=outputs, annotations=annotations)
+
+    def regions_of(self, fit: Hierarchy) -> Partition:
+        if self.regions and self.regions.hierarchy is fit:
+            return self.regions
+        annotations = self._belongings.annotations.get(fit.dataset, fit.annotations)
+        return of_hierarchy(fit, self.cut_of(fit), annotations)

@@ -2,6 +2,7 @@
 
 from explorer.exports.saved import reopen
 from explorer.reading.file import File
+from explorer.regions.partition import Partition
 from explorer.trees.run import Run
 from explorer.ui.common.dropper import drop_area
 from explorer.ui.common.page import Page, PageView
@@ -14,7 +15,7 @@ class RunsPage(Page):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self.model = RunChoice()
+        self.model = RunChoice(visit.belongings)
 
     def build(self) -> PageView:
         from explorer.ui.runs.view import RunList
@@ -22,14 +23,16 @@ class RunsPage(Page):
         return RunList(self.model, self.visit.jobs, self.visit.open, drop_area(self.reopen))
 
     def enter(self) -> None:
-        results, (current, k) = self.visit.belongings, self.visit.on_show()
+        results, shown = self.visit.belongings, self.visit.on_show()
+        regions = shown if isinstance(shown, Partition) else None
+        current = shown.hierarchy if isinstance(shown, Partition) else shown
         if isinstance(current, Run):
             results.add_runs(current)
         # A stage of a search is listed only while it is on show.
         under_way = [] if current is None or isinstance(current, Run) else [current]
         listed = list(dict.fromkeys([*results.runs, *results.fits, *under_way]))
         chosen = current or (listed[-1] if listed else None)
-        self.model.param.update(results=listed, chosen=chosen, k=k)
+        self.model.param.update(results=listed, chosen=chosen, regions=regions)
 
     def reopen(self, name: str, data: bytes) -> None:
         jobs = self.visit.jobs

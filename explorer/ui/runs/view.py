@@ -10,8 +10,8 @@ import panel as pn
 from explorer.declaring import settings_text
 from explorer.exports.exporters import (
     Exporters,
-    hierarchy_exporters,
     in_background,
+    partition_exporters,
     picture_exporters,
     run_exporters,
 )
@@ -20,6 +20,7 @@ from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
 from explorer.reading.catalogue.entries import label_of
+from explorer.regions.cut import Cut
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import agreement
 from explorer.trees.criteria import STRETCH
@@ -44,7 +45,7 @@ class RunList(pn.viewable.Viewer):
         self._actions: dict[str, Callable[[Result], object]] = {
             "open": on_open,
             "save": lambda run: self._downloads.send(
-                SAVED_NAME, in_background(partial(saved_content, run, model.k))
+                SAVED_NAME, in_background(partial(saved_content, model.as_saved(run)))
             ),
             "pick": lambda run: setattr(model, "chosen", run),
         }
@@ -52,7 +53,7 @@ class RunList(pn.viewable.Viewer):
         self._list = Markup(on_click=self._clicked, scrolls=True)
         self._code, self._title, self._legend = Markup(), Markup(), Markup()
         self._chart = figure_pane()
-        model.param.watch(self._show, ["results", "chosen", "k"], onlychanged=False)
+        model.param.watch(self._show, ["results", "chosen", "regions"], onlychanged=False)
 
     def exporters(self) -> Exporters:
         chosen, picture = self._model.chosen, self._picture
@@ -61,7 +62,7 @@ class RunList(pn.viewable.Viewer):
         own = (
             run_exporters(chosen)
             if isinstance(chosen, Run)
-            else hierarchy_exporters(chosen, self._model.k)
+            else partition_exporters(self._model.regions_of(chosen))
         )
         return (picture_exporters(runs=lambda: picture) if picture else {}) | own
 
@@ -86,7 +87,7 @@ class RunList(pn.viewable.Viewer):
         self._title.object = heading(picture.title, "", picture.panels[0][0]) if picture else ""
         self._chart.object = picture and picture.panels[0][1]
         self._legend.object = legend(picture.keys) if picture else ""
-        self._code.object = "" if chosen is None else _code(chosen, self._model.k)
+        self._code.object = "" if chosen is None else _code(chosen, self._model.cut_of(chosen))
 
     def _row(self, at: int, result: Result) -> str:
         how = settings_text(result.settings.changes()).removeprefix("method ")
@@ -167,10 +168,10 @@ class RunList(pn.viewable.Viewer):
         return pn.Row(left, right, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
 
 
-def _code(result: Result, k: int) -> str:
+def _code(result: Result, cut: Cut) -> str:
     markup = heading("Make it again", "", "Files are named as they were uploaded.")
-    markup += f"<pre>{escape(python_for(result, k))}</pre>"
-    posix, windows = command_for(result, k), command_for(result, k, "cmd")
+    markup += f"<pre>{escape(python_for(result, cut))}</pre>"
+    posix, windows = command_for(result, cut), command_for(result, cut, "cmd")
     if posix is None or windows is None:
         return markup + "No command gives this result."
     markup += f"<pre>{escape(posix)}</pre>"

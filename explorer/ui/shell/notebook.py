@@ -10,7 +10,9 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import takes
 from explorer.errors import ExplorerError, require_whole
 from explorer.plots.tree_figure import Drawing
+from explorer.regions.cutting import hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partition import Partition
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
@@ -34,7 +36,7 @@ from explorer.ui.regions.view import RegionsView
 
 
 class View(pn.viewable.Viewer):
-    """A live widget. `state` is its model; `tree`, `run` and `section` read what is on show."""
+    """A live widget. `state` is its model, and its properties read what is on show."""
 
     def __init__(self, widget: Any, state: Any, jobs: Jobs, height: int, **params: Any) -> None:
         super().__init__(**params)
@@ -68,21 +70,28 @@ class View(pn.viewable.Viewer):
     def section(self) -> pd.Series:
         return self.state.section
 
+    @property
+    def regions(self) -> Partition:
+        return self.state.partition
+
     def __panel__(self) -> Any:
         return self._panel
 
 
 @takes(Settings)
 def view(
-    subject: Dataset | Run | Sequence[Run] | Tree | Hierarchy, *, height: int = 680, **settings: Any
+    subject: Dataset | Run | Sequence[Run] | Tree | Hierarchy | Partition,
+    *,
+    height: int = 680,
+    **settings: Any,
 ) -> View:
     """Show the app's page for a data set or a result, live, in a notebook.
 
     Parameters
     ----------
-    subject : Dataset, Run, list of Run, Tree or Hierarchy
+    subject : Dataset, Run, list of Run, Tree, Hierarchy or Partition
         A data set opens Evolve at its start, and a run opens it at the run's end. Several runs
-        give their good, bad and ugly, a tree its drawing, and a hierarchy its map.
+        give their good, bad and ugly, a tree its drawing, and a hierarchy or a cut of one its map.
     height : int
         The height in pixels.
     **settings
@@ -90,7 +99,8 @@ def view(
     Returns
     -------
     View
-        It appears when it ends a cell. Its `tree`, `run` and `section` read what is on show.
+        It appears when it ends a cell. Its `tree`, `run`, `section` and `regions` read what is on
+        show.
 
     Examples
     --------
@@ -112,9 +122,9 @@ def view(
         else:
             state.restart(subject)
         widget = EvolveView(state, jobs)
-    elif isinstance(subject, Hierarchy):
+    elif isinstance(subject, Hierarchy | Partition):
         state = Regions(jobs, Belongings())
-        state.open(subject)
+        state.reopen(hierarchy_to_save(subject) if isinstance(subject, Partition) else subject)
         widget = RegionsView(state, jobs)
     elif isinstance(subject, Tree):
         widget = TreeView(jobs)

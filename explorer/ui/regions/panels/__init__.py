@@ -5,6 +5,7 @@ from explorer.ui.regions.panels.dendrogram import DendrogramPanel
 from explorer.ui.regions.panels.figures import FiguresPanel
 from explorer.ui.regions.panels.fit import FitPanel
 from explorer.ui.regions.panels.how_many import HowManyPanel
+from explorer.ui.regions.panels.over_time import OverTimePanel
 from explorer.ui.regions.panels.table import TablePanel
 
 PANELS = (
@@ -14,4 +15,5 @@ PANELS = (
     ("How many?", HowManyPanel),
     ("Fit", FitPanel),
     ("Compare", ComparePanel),
+    ("Over time", OverTimePanel),
 )

@@ -1,95 +1,142 @@
-"""Who moved between two fits."""
+"""The regions beside another partition: the user's own groups, or those of an earlier fit."""
 
-from bisect import bisect_left
 from html import escape
-from itertools import islice
 
-import pandas as pd
-
-from explorer.exports.exporters import Exporters, picture_exporters
-from explorer.plots.legend import Picture
+from explorer.data.dataset import Dataset
+from explorer.exports.exporters import Exporters
 from explorer.reading.catalogue.entries import label_of
+from explorer.reading.file import File
+from explorer.reading.groups import SeveralGroupings, load_groups
+from explorer.regions.cut import Groups
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions import (
-    agreement,
-    renumbered_like,
-    who_moved,
-)
+from explorer.regions.partition import groups_of
 from explorer.ui.common.controls import on_input, select
-from explorer.ui.common.legends import region_badge
-from explorer.ui.common.text import Markup, heading
-from explorer.ui.regions.map import SmallMap
+from explorer.ui.common.text import Markup, counted, heading, link
 from explorer.ui.regions.panels.context import Context, column
+from explorer.ui.regions.panels.other_fit import OtherFit
+from explorer.ui.regions.table_markup import moves_markup, scores_markup, table_markup
 
-_MOST_MOVES = 200
+_NOTHING = "nothing"
 
 
 class ComparePanel:
+    """Groups are part of the model's state, since the map and the files show them."""
+
     def __init__(self, context: Context) -> None:
-        self._regions, self._map = context.regions, context.map
-        self._shown: Hierarchy | None = None
-        self._other, self._small = select("Compare with", [], 420), SmallMap(context.map)
-        self._title, self._moves = Markup(), Markup(scrolls=True)
-        on_input(self._other, lambda: self._shown, lambda _: self.show())
-        self.layout = column(self._title, self._other, self._small.pane, self._moves)
+        self._regions, self._jobs = context.regions, context.jobs
+        self._title, self._body = Markup(), Markup(on_click=self._clicked, scrolls=True)
+        self._other = select("Compare with", [], None, sizing_mode="stretch_width")
+        self._fit = OtherFit(context, self.show)
+        self._options: dict[str, Groups | Hierarchy | None] = {}
+        self._picked: Hierarchy | str | None = (
+            None  # a fit or nothing; else the latest fit is shown
+        )
+        self._shown = _NOTHING
+        self._uploaded: tuple[Dataset | None, list[Groups]] = None, []
+        self._page: int | None = None  # of the groups' own table, if that is open
+        on_input(self._other, lambda: self._shown, self._pick)
+        dropper = [context.drop_area(self._read)] if context.drop_area else []
+        self.layout = column(self._title, self._other, *dropper, self._fit.pane, self._body)
 
     def show(self) -> None:
-        regions, own = self._regions, self._regions.shown
-        others = {
-            _fit_label(at, fit): fit
-            for at, fit in reversed(list(enumerate(regions.belongings.fits)))
-            if fit is not own and not fit.ids.intersection(own.ids).empty
-        }
-        is_kept = self._other.value in others.values()
-        other = self._shown = self._other.value if is_kept else next(iter(others.values()), None)
-        self._other.param.update(options=others, value=other, visible=bool(others))
-        self._small.pane.visible = self._moves.visible = bool(others)
-        if other is None:
-            self._title.object = heading(
-                "Who moved?", "", "Fit another year, seed or method first; this one is kept."
-            )
-            return
-        after = regions.section
-        if regions.focus is None:
-            before = renumbered_like(other.section(regions.k), after)
+        self._options = options = self._offered()
+        compared = self._regions.partition.annotations.compared
+        fits = [other for other in options.values() if isinstance(other, Hierarchy)]
+        other: Groups | Hierarchy | None = compared
+        if compared is None and self._picked != _NOTHING:
+            other = next((fit for fit in fits if fit is self._picked), fits[0] if fits else None)
+        self._shown = next(label for label, own in options.items() if own == other)
+        self._other.param.update(options=list(options), value=self._shown)
+        self._fit.pane.visible = isinstance(other, Hierarchy)
+        if isinstance(other, Hierarchy):
+            self._title.object, self._body.object = self._fit.show(other)
+        elif other is not None:
+            self._show_groups()
         else:
-            after = after[regions.focus]
-            before = renumbered_like(_parts_among(other, after.index, after.max()), after)
-        moved = who_moved(before, after)
-        self._title.object = heading(
-            "Who moved?",
-            f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
-            "From the small map to the large one.",
-        )
-        colours = regions.colours
-        earlier = self._small.show(before.reindex(own.nodes, fill_value=0).to_numpy(), colours)
-        name = dict(zip(own.nodes, own.dataset.names, strict=True))
-        self._moves.object = "".join(
-            f'<div class="region">{region_badge(old, earlier[old])} → '
-            f"{region_badge(new, colours[new])}"
-            f"<span>{escape(' · '.join(name[id_] for id_ in places.index[:60]))}</span></div>"
-            for (old, new), places in islice(moved.groupby(["before", "after"]), _MOST_MOVES)
-        )
+            self._title.object = heading(
+                "Who moved?",
+                "",
+                "Compare with your own groups, such as provinces: a column of the places, or a "
+                "table of place and group. Or fit another year, seed or method; this one is kept.",
+            )
+            self._body.object = ""
 
     def exporters(self) -> Exporters:
-        if self._other.value is None:
-            return {}
-        now = self._map.picture()
-        before = next(
-            label for label, fit in self._other.options.items() if fit is self._other.value
+        is_of_a_fit = isinstance(self._options.get(self._shown), Hierarchy)
+        return self._fit.exporters(self._shown) if is_of_a_fit else {}
+
+    def _offered(self) -> dict[str, Groups | Hierarchy | None]:
+        regions = self._regions
+        dataset, own = regions.on_show.whole.dataset, regions.shown
+        groups = [Groups(*one) for one in dataset.places.groups.items()] if dataset.places else []
+        groups += self._uploaded[1] if self._uploaded[0] is dataset else []
+        groups += filter(None, [regions.partition.annotations.compared])
+        options: dict[str, Groups | Hierarchy | None] = {_NOTHING: None}
+        for one in dict.fromkeys(groups):
+            label = f"groups: {one.title}"
+            options[f"{label} ({len(options)})" if label in options else label] = one
+        for at, fit in reversed(list(enumerate(regions.belongings.fits))):
+            if fit is not own and not fit.ids.intersection(own.ids).empty:
+                options[_fit_label(at, fit)] = fit
+        return options
+
+    def _pick(self, label: str) -> None:
+        other = self._options.get(label)
+        self._picked = other if isinstance(other, Hierarchy) else _NOTHING
+        self._shown, self._page = label, None
+        self._regions.annotate(compared=other if isinstance(other, Groups) else None)
+        if not self._regions.is_busy:
+            self.show()
+
+    def _read(self, name: str, data: bytes) -> None:
+        dataset = self._regions.on_show.whole.dataset
+
+        def take(groups: list[Groups]) -> None:
+            self._uploaded = dataset, groups
+            if len(groups) > 1:
+                self._jobs.notice = f"{name} has several columns of groups. Pick one in the list."
+            if dataset is self._regions.on_show.whole.dataset:
+                self._regions.annotate(compared=groups[0])
+
+        self._jobs.param.update(error="", notice="")
+        self._jobs.start(
+            self, lambda _: _groups_in(dataset, File(name, data)), take, "Reading the groups"
         )
-        panels = [(before, self._small.pane.object), (now.title, now.panels[0][1])]
-        return picture_exporters(who_moved=lambda: Picture("Who moved?", panels, now.keys, 2))
+
+    def _show_groups(self) -> None:
+        partition = self._regions.partition
+        other, scores, differences = partition.compared, partition.scores(), partition.differences()
+        assert other
+        self._title.object = heading(
+            "Who differs?",
+            f"· {counted(len(differences), 'place')}; adjusted Rand index "
+            f"{scores['agreement'].iloc[0]:.2f}",
+            "Red lines are the groups’ borders, and red dots the places that differ.",
+        )
+        markup = scores_markup(scores) + "".join(f"<p>{escape(note)}</p>" for note in other.notes)
+        if self._page is None:
+            markup += link("page", 0, "Show the groups’ own table") + moves_markup(
+                (f"<b>In {escape(region)}, but of {escape(group)}:</b>", names.tolist())
+                for (region, group), names in differences.groupby(
+                    ["region_name", "group"], sort=False
+                )["name"]
+            )
+        else:
+            markup += link("differences", 0, "Show who differs") + table_markup(other, self._page)
+        self._body.object = markup
+
+    def _clicked(self, action: str, number: int) -> None:
+        self._page = number if action == "page" else None
+        self.show()
 
 
-def _parts_among(hierarchy: Hierarchy, places: pd.Index, count: int) -> pd.Series:
-    """The coarsest section of some places that has `count` parts, or else the finest."""
-
-    def section(k: int) -> pd.Series:
-        return hierarchy.section(k).reindex(places).dropna().astype(int)
-
-    cuts = range(1, hierarchy.most_regions + 1)
-    return section(1 + bisect_left(cuts, count, key=lambda k: section(k).nunique()))
+def _groups_in(dataset: Dataset, file: File) -> list[Groups]:
+    """One for each column that could hold the groups."""
+    try:
+        found = [load_groups(dataset, file)]
+    except SeveralGroupings as several:
+        found = [load_groups(dataset, file, column=column) for column in several.columns]
+    return [groups_of(dataset, series) for series in found]
 
 
 def _fit_label(at: int, fit: Hierarchy) -> str:

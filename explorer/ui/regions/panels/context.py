@@ -1,18 +1,26 @@
 """What the panels share."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import panel as pn
 
+from explorer.ui.common.jobs import Jobs
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
 from explorer.ui.regions.model import Regions
 
+DropArea = Callable[[Callable[[str, bytes], object]], Any]
+
 
 class Context(NamedTuple):
+    """A notebook has no `drop_area`: there, files are read in Python."""
+
     regions: Regions
     analyses: RegionAnalyses
     map: RegionMap
+    jobs: Jobs
+    drop_area: DropArea | None
 
 
 def column(*parts: Any) -> Any:

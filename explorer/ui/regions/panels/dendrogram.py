@@ -15,7 +15,7 @@ class DendrogramPanel:
         title = heading(
             "Dendrogram and flows",
             "",
-            "Drag the red line to cut. Regions are blocks of strong flows.",
+            "Drag the red line to cut; a rule has none. Regions are blocks of strong flows.",
         )
         plots = (self._figures.dendrogram, self._figures.matrix)
         self.layout = column(Markup(title), *(figure_pane(p) for p in plots))
@@ -27,5 +27,5 @@ class DendrogramPanel:
             regions.basemap.labels,
             regions.section.to_numpy(),
             regions.colours,
-            regions.level,
+            regions.partition.level,
         )

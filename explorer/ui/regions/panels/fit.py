@@ -33,7 +33,7 @@ class FitPanel:
         self._lines: Any = None
 
     def show(self) -> None:
-        regions, analyses, main = self._context
+        regions, analyses, main = self._context[:3]
         if regions.timeline.playing:  # charts take too long to draw anew at each step
             main.lay_over(None)
             return

@@ -2,6 +2,7 @@
 
 from explorer.plots.fit_charts import by_k_charts
 from explorer.plots.legend import BASELINE_KEY
+from explorer.regions.cut import Cut
 from explorer.ui.common.legends import mark
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.regions.panels.context import Context, chart, column
@@ -16,16 +17,16 @@ class HowManyPanel:
 
     def _clicked(self, action: str, k: int) -> None:
         if action == "cut":
-            self._context.regions.drill(None)
-            self._context.regions.cut(k=max(k, 1))
+            self._context.regions.choose(cut=Cut(max(k, 1)), drill=None)
         else:
             self._context.analyses.carry_on()
 
     def show(self) -> None:
-        regions, analyses, main = self._context
+        regions, analyses, main = self._context[:3]
         check = analyses.check()
         if check and main.figure:
-            main.figure.fade(check.place_stability(regions.k).to_numpy())
+            is_section = regions.partition.cut.rule is None
+            main.figure.fade(check.place_stability(regions.k).to_numpy() if is_section else None)
         if check is None:
             self._title.object = heading("How many regions?") + analyses.waiting()
         if check is self._shown:
@@ -36,7 +37,7 @@ class HowManyPanel:
         )
         if check is None:
             return
-        sentence = f"{check.verdict} Unstable places are faded."
+        sentence = f"{check.verdict} Unstable places are faded, except under a rule."
         self._title.object = heading("How many regions?", "", sentence)
         if check.suggested_k > 1:
             suggestion = link("cut", check.suggested_k, f"{check.suggested_k:,} regions")

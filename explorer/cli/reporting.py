@@ -1,0 +1,73 @@
+"""The options that choose, name and compare the regions of a report."""
+
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from explorer.data.dataset import Dataset
+from explorer.declaring import declared
+from explorer.errors import ExplorerError, some
+from explorer.exports.partition_files import HISTORY_STEMS
+from explorer.reading.groups import load_groups
+from explorer.regions.cut import Annotations
+from explorer.regions.cutting import cut_regions
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.naming import one_line
+from explorer.regions.partition import Partition, groups_of
+from explorer.regions.rule import Rule
+from explorer.regions.tracking import RegionHistory, track_regions
+
+_CAPTIONS = ("title", "source_line")
+_CUT = ("level", *declared(Rule))
+
+
+def refuse_for_trees(arguments: Namespace, *more: str) -> None:
+    for name in (*more, *_CUT, *_CAPTIONS, "compare", "compare_column", "rename", "of_period"):
+        if getattr(arguments, name, None) is not None:
+            flag = name.replace("_", "-")
+            raise ExplorerError(f"--{flag} is for regions, and this is a run of trees.")
+
+
+def annotations_from(arguments: Namespace, dataset: Dataset, earlier: Annotations) -> Annotations:
+    """The earlier annotations, with the captions and the comparison that the options give."""
+    changes: dict[str, Any] = {
+        name: one_line(name, text)
+        for name in _CAPTIONS
+        if (text := getattr(arguments, name)) is not None
+    }
+    if arguments.compare is not None:
+        groups = load_groups(dataset, arguments.compare, column=arguments.compare_column)
+        changes["compared"] = groups_of(dataset, groups)
+    elif arguments.compare_column is not None:
+        raise ExplorerError("--compare-column names a column of the file that --compare gives.")
+    return replace(earlier, **changes)
+
+
+def renamed(regions: Partition, options: list[str] | None) -> Partition:
+    """Apply each OLD=NEW. A name may hold "=" itself, so the longest OLD that is a region wins."""
+    known = {str(region): region for region in regions.members}
+    known |= {name: region for region, name in regions.names.items()}
+    names: dict[int | str, str] = {}
+    for option in options or ():
+        old = max((old for old in known if option.startswith(f"{old}=")), key=len, default=None)
+        if old is None:
+            raise ExplorerError(
+                f"--rename takes OLD=NEW, where OLD is a region's number or name, such as "
+                f"{some(regions.names.tolist(), 3)}; not {option!r}."
+            )
+        names[known[old]] = option[len(old) + 1 :]
+    return regions.renamed(names)
+
+
+def regions_to_export(arguments: Namespace, saved: Hierarchy) -> Partition | RegionHistory:
+    annotations = annotations_from(arguments, saved.dataset, saved.annotations)
+    cut = {name: value for name in _CUT if (value := getattr(arguments, name)) is not None}
+    regions = cut_regions(replace(saved, annotations=annotations), arguments.k, **cut)
+    regions, period = renamed(regions, arguments.rename), arguments.of_period
+    if period is not None:
+        if saved.dataset.periods and period not in saved.dataset.periods:
+            periods = some(list(saved.dataset.periods), 12)
+            raise ExplorerError(f"The run has no period {period!r}; it has {periods}.")
+        return track_regions(regions).periods[period]
+    wanted = (arguments.what or arguments.out.stem).lower().replace("_", "-")
+    return track_regions(regions) if wanted in HISTORY_STEMS else regions

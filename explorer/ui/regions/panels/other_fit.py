@@ -1,0 +1,95 @@
+"""Who moved between an earlier fit and the one on show, when both are cut alike."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import replace
+
+import pandas as pd
+
+from explorer.exports.exporters import Exporters, picture_exporters
+from explorer.plots.legend import Picture
+from explorer.regions.cutting import cut_regions
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partitions import agreement, renumbered_like, who_moved
+from explorer.regions.rule import Rule
+from explorer.ui.common.legends import region_badge
+from explorer.ui.common.text import heading
+from explorer.ui.regions.map import SmallMap
+from explorer.ui.regions.panels.context import Context
+from explorer.ui.regions.table_markup import moves_markup
+
+
+class OtherFit:
+    """A cut by rule takes a job, after which `on_ready` is called."""
+
+    def __init__(self, context: Context, on_ready: Callable[[], object]) -> None:
+        self._regions, self._map, self._jobs = context.regions, context.map, context.jobs
+        self._small, self._on_ready = SmallMap(context.map), on_ready
+        self.pane = self._small.pane
+        self._by_rule: dict[tuple[Hierarchy, Rule], pd.Series] = {}
+
+    def show(self, other: Hierarchy) -> tuple[str, str]:
+        """Draw the other fit, and return the markup of a heading and of the moves."""
+        regions, own = self._regions, self._regions.shown
+        after = regions.section if regions.focus is None else regions.section[regions.focus]
+        section = self._cut_alike(other, after)
+        self.pane.visible = section is not None
+        if section is None:
+            return heading("Who moved?", "", "The other fit is being cut by the same rule."), ""
+        before = renumbered_like(section, after)
+        moved = who_moved(before, after)
+        title = heading(
+            "Who moved?",
+            f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
+            "From the small map to the large one.",
+        )
+        colours = regions.colours
+        earlier = self._small.show(before.reindex(own.nodes, fill_value=0).to_numpy(), colours)
+        name = dict(zip(own.nodes, own.dataset.names, strict=True))
+        return title, moves_markup(
+            (
+                f'<span class="region move">{region_badge(old, earlier[old])} → '
+                f"{region_badge(new, colours[new])}</span>",
+                [name[node] for node in places.index],
+            )
+            for (old, new), places in moved.groupby(["before", "after"])
+        )
+
+    def exporters(self, label: str) -> Exporters:
+        if not self.pane.visible:
+            return {}
+
+        def picture() -> Picture:
+            now = self._map.picture()
+            caption, plot = now.panels[0]
+            panels = [(label, self.pane.object), (f"{now.title}: {caption}", plot)]
+            return Picture("Who moved?", panels, self._map.keys(), 2)
+
+        return picture_exporters(who_moved=picture)
+
+    def _cut_alike(self, other: Hierarchy, after: pd.Series) -> pd.Series | None:
+        regions, rule = self._regions, self._regions.partition.cut.rule
+        if regions.focus is not None:
+            return _parts_among(other, after.index, after.max())
+        if rule is None:
+            return other.section(regions.k)
+        key = other, rule
+        if key not in self._by_rule:
+            possible = replace(rule, contiguous=rule.contiguous and bool(other.dataset.places))
+
+            def keep(section: pd.Series) -> None:
+                self._by_rule = {key: section}
+                self._on_ready()
+
+            self._jobs.start(self, lambda _: cut_regions(other, **vars(possible)).section, keep)
+        return self._by_rule.get(key)
+
+
+def _parts_among(hierarchy: Hierarchy, places: pd.Index, count: int) -> pd.Series:
+    """The coarsest section of some places that has `count` parts, or else the finest."""
+
+    def section(k: int) -> pd.Series:
+        return hierarchy.section(k).reindex(places).dropna().astype(int)
+
+    cuts = range(1, hierarchy.most_regions + 1)
+    return section(1 + bisect_left(cuts, count, key=lambda k: section(k).nunique()))

@@ -1,0 +1,77 @@
+"""Stepping through the periods of the data, and who moved at each step."""
+
+from html import escape
+
+from explorer.ui.common.slider import Slider
+from explorer.ui.common.text import Markup, counted, heading, link
+from explorer.ui.regions.panels.context import Context, column
+from explorer.ui.regions.table_markup import moves_markup
+
+
+class OverTimePanel:
+    def __init__(self, context: Context) -> None:
+        self._regions, self._analyses = context.regions, context.analyses
+        self._title = Markup(on_click=self._start)
+        self._step = Slider("Period", self._step_to, shows_value=False)
+        self._moves = Markup(scrolls=True)
+        self._started_for: object = None
+        self.layout = column(self._title, self._step, self._moves)
+
+    @property
+    def _periods(self) -> list[str | None]:
+        """None stands for all of them together."""
+        return [None, *self._regions.on_show.whole.dataset.periods]
+
+    def show(self) -> None:
+        regions, scene = self._regions, self._regions.on_show
+        history, periods = scene.history, self._periods
+        self._step.visible = self._moves.visible = history is not None
+        if history is None:
+            self._title.object = heading("Over time") + self._waiting()
+            return
+        at = periods.index(scene.choice.period)
+        self._step.param.update(end=len(periods) - 1, value=at)
+        moves = history.moves
+        if at == 0:
+            sentence = "The map shows the sum of all periods. Slide to see each on its own."
+            self._title.object = heading(
+                "All periods", f"· {counted(len(moves), 'move')}", sentence
+            )
+            counts = moves["to_period"].value_counts()
+            self._moves.object = "".join(
+                f"<p><b>{escape(period)}</b> {counted(own.count, 'region')}, "
+                f"{counted(counts.get(period, 0), 'place')} moved</p>"
+                for period, own in history.periods.items()
+            )
+            return
+        moves = moves[moves["to_period"] == periods[at]]
+        detail = f"· {counted(len(moves), 'place')} moved since {periods[at - 1]}"
+        self._title.object = heading(
+            str(periods[at]),
+            detail if at > 1 else "· the first period",
+            "A region keeps its number, name and colour from one period to the next.",
+        )
+        self._moves.object = moves_markup(
+            (f"<b>{escape(old)} → {escape(new)}</b>", names.tolist())
+            for (old, new), names in moves.groupby(["before_name", "after_name"])["name"]
+        )
+        self._started_for = regions.hierarchy
+
+    def _waiting(self) -> str:
+        regions = self._regions
+        if not regions.is_finished:
+            return self._analyses.waiting()
+        if self._started_for is not regions.hierarchy:
+            self._started_for = regions.hierarchy
+            regions.track()
+        if regions.is_busy:
+            return "Each period is being fitted."
+        return f"This was stopped. {link('on', 0, 'Carry on')}"
+
+    def _start(self, *_: object) -> None:
+        self._started_for = None
+        self._regions.choose()
+        self.show()
+
+    def _step_to(self, at: int) -> None:
+        self._regions.step_to(self._periods[at])
