@@ -6,7 +6,6 @@ import param
 from panel.custom import JSComponent
 
 from explorer.ui.common.control_style import FIELD_STYLE
-from explorer.ui.common.updates import batched
 
 
 class NumberBox(JSComponent):
@@ -30,7 +29,7 @@ class NumberBox(JSComponent):
       const follow = () => Object.assign(input, {
         min: model.start ?? "", max: model.end ?? "", value: model.value, disabled: model.disabled,
       })
-      input.onchange = () => { if (input.reportValidity()) model.send_msg(input.valueAsNumber) }
+      input.onchange = () => { if (input.reportValidity()) model.value = input.valueAsNumber }
       input.onkeydown = ({ key }) => { if (key == "Enter") input.onchange() }  // in JupyterLab too
       input.onblur = follow
       model.on(["value", "start", "end", "disabled"], follow)
@@ -38,7 +37,3 @@ class NumberBox(JSComponent):
       return box
     }
     """
-
-    @batched()
-    def _handle_msg(self, value: float) -> None:
-        self.value = value
