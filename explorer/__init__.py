@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from explorer.reading.groups import load_groups
     from explorer.reading.loading import load
     from explorer.regions.checking import check_regions
+    from explorer.regions.comparing import modularity_section, who_moved
     from explorer.regions.cutting import cut_regions, partition, region_table
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
     from explorer.regions.partition import Partition
-    from explorer.regions.partitions import modularity_section, who_moved
     from explorer.regions.tracking import track_regions
     from explorer.stopping import Stop, Stopped
     from explorer.studies.findings import findings
@@ -102,7 +102,7 @@ _HOMES = {
     "infer_regions": "regions.inference",
     "load": "reading.loading",
     "load_groups": "reading.groups",
-    "modularity_section": "regions.partitions",
+    "modularity_section": "regions.comparing",
     "optimum": "trees.run",
     "partition": "regions.cutting",
     "plot": "exports.plotting",
@@ -118,7 +118,7 @@ _HOMES = {
     "view": "ui.shell.notebook",
     "view_game": "ui.shell.notebook",
     "view_mating": "ui.shell.notebook",
-    "who_moved": "regions.partitions",
+    "who_moved": "regions.comparing",
 }
 
 

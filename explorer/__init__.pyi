@@ -19,13 +19,13 @@ from explorer.reading.catalogue.entries import at_hand
 from explorer.reading.groups import load_groups
 from explorer.regions.checking import Check
 from explorer.regions.checking import check_regions
+from explorer.regions.comparing import modularity_section
+from explorer.regions.comparing import who_moved
 from explorer.regions.cutting import partition
 from explorer.regions.cutting import region_table
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.hierarchy import Stage
 from explorer.regions.partition import Partition
-from explorer.regions.partitions import modularity_section
-from explorer.regions.partitions import who_moved
 from explorer.regions.tracking import track_regions
 from explorer.stopping import Stop
 from explorer.stopping import Stopped

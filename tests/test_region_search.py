@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 
 import explorer as ex
 from explorer.data.places import Place, Places
-from explorer.regions import partitions, search
+from explorer.regions import comparing, search
 from explorer.regions.isotonic import isotonic_ratios
 from explorer.regions.model import Problem
 from explorer.regions.objectives import OBJECTIVES
@@ -235,7 +235,7 @@ def test_region_table_and_who_moved():
     ) / flows.loc[members].sum(axis=None)
     after = (3 - before).mask(before.index == "FL", 2)
     assert ex.who_moved(before, after).to_dict("index") == {"FL": {"before": 1, "after": 2}}
-    assert partitions.adjusted_rand_index(
+    assert comparing.adjusted_rand_index(
         np.array([0, 0, 1, 1]), np.array([0, 0, 1, 2])
     ) == pytest.approx(4 / 7)
 

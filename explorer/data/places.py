@@ -47,6 +47,7 @@ class Places:
 
     def among(self, nodes: Array) -> "Places":
         groups = {title: tuple(own[node] for node in nodes) for title, own in self.groups.items()}
+        groups = {title: labels for title, labels in groups.items() if any(labels)}
         return replace(self, nodes=tuple(self.nodes[node] for node in nodes), groups=groups)
 
     @cached

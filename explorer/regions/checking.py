@@ -12,6 +12,7 @@ from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.baselines import fitted_strengths, fixed_strengths
+from explorer.regions.comparing import adjusted_rand_index, jaccards, mean_best_overlap
 from explorer.regions.gravity import Gravity
 from explorer.regions.held_out import (
     FOLDS,
@@ -27,7 +28,6 @@ from explorer.regions.louvain import louvain
 from explorer.regions.mask import Mask
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.modular.target import Target, refit_gravity_with_tree
-from explorer.regions.partitions import adjusted_rand_index, jaccards, mean_best_overlap
 from explorer.stopping import checkpoint, interruptibly
 
 _COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)

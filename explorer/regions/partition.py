@@ -16,12 +16,12 @@ from explorer.data.originals import positions_in
 from explorer.display import table_html
 from explorer.errors import ExplorerError, some
 from explorer.regions.by_rule import numbered_by_size, regions_by_rule
+from explorer.regions.comparing import in_minority, mean_best_overlap
 from explorer.regions.containment import Totals, count_pieces, flows_between, share
 from explorer.regions.cut import Annotations, Cut, Groups
 from explorer.regions.hierarchy import Hierarchy, level_text
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.naming import NO_REGION, Identity, distinct_names, named_after, one_line
-from explorer.regions.partitions import in_minority, mean_best_overlap
 from explorer.regions.scoring import partition_scores
 
 _MOST_DISPLAYED = 30

@@ -4,9 +4,9 @@ import numpy as np
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.regions.comparing import adjusted_rand_index
 from explorer.regions.containment import Totals, count_pieces, flows_between
 from explorer.regions.merges import SET_ASIDE
-from explorer.regions.partitions import adjusted_rand_index
 from explorer.regions.rule import Rule
 
 

@@ -11,12 +11,12 @@ import pandas as pd
 from explorer.data.arrays import Array
 from explorer.display import table_html
 from explorer.errors import ExplorerError
+from explorer.regions.comparing import best_matches
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import region_stages
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.naming import Identity, named_after
 from explorer.regions.partition import Family, Partition, of_hierarchy
-from explorer.regions.partitions import best_matches
 from explorer.stopping import interruptibly
 
 _MOVE_COLUMNS = ("from_period", "to_period", "before", "after", "before_name", "after_name")

@@ -20,9 +20,9 @@ from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
 from explorer.reading.catalogue.entries import label_of
+from explorer.regions.comparing import agreement
 from explorer.regions.cut import Cut
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions import agreement
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
 from explorer.ui.common.belongings import Result

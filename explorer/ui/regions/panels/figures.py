@@ -5,7 +5,7 @@ import panel as pn
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.colouring import USUAL_COLOURS
 from explorer.plots.legend import Key, Picture
-from explorer.regions.partitions import (
+from explorer.regions.comparing import (
     renumbered_like,
 )
 from explorer.ui.common.text import Markup, heading

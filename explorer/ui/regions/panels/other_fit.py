@@ -8,9 +8,9 @@ import pandas as pd
 
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.legend import Picture
+from explorer.regions.comparing import agreement, renumbered_like, who_moved
 from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions import agreement, renumbered_like, who_moved
 from explorer.regions.rule import Rule
 from explorer.ui.common.legends import region_badge
 from explorer.ui.common.text import heading
