@@ -5,13 +5,15 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)  # the first picture may have to wait for compilation
 
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1:)")
-_SOURCES = """(column) => [...Bokeh.documents.at(-1).all_models]
+_SOURCES = """(column) => [...Bokeh.documents
+    .findLast(page => [...page.all_models].some(model => model.type == "Figure")).all_models]
     .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
 _PLOTS = """() => [...Bokeh.index.all_views()]
     .filter(view => view.model.type == "Figure" && view.el.offsetParent)
@@ -159,11 +161,34 @@ class Visitor:
         download.value.save_as(folder / name)
         return folder / name
 
+    def link_spots(self):
+        """For each link of a board: its ends, its room in pixels, and where it has most room."""
+        return self.page.evaluate(
+            f"""() => {{
+            const [view] = ({_PLOTS})(), {{ x_scale, y_scale }} = view.frame
+            const {{ data }} = view.model.renderers.at(-1).data_source
+            const box = view.el.getBoundingClientRect(), shares = [...Array(101).keys()]
+            const along = [...data.x0].map((x0, at) => shares.map(share => [
+                box.x + x_scale.compute(x0 + (data.x1[at] - x0) * share / 100),
+                box.y + y_scale.compute(data.y0[at] + (data.y1[at] - data.y0[at]) * share / 100),
+            ]))
+            return along.map(own => {{
+                const others = along.filter(other => other != own).flat()
+                const room = ([x, y]) =>
+                    Math.min(...others.map(([a, b]) => Math.hypot(a - x, b - y)))
+                const [best] = own.map(spot => [room(spot), spot]).sort((a, b) => b[0] - a[0])
+                return [[own[0], own.at(-1)], ...best]
+            }})
+        }}"""
+        )
+
     def click_between(self, first, second):
-        """Click the middle of the link between two nodes."""
+        """Click the link between two nodes."""
         self.page.wait_for_timeout(400)  # two quick clicks would be a double click
-        (x0, y0), (x1, y1) = self.spot(first), self.spot(second)
-        self.page.mouse.click((x0 + x1) / 2, (y0 + y1) / 2)
+        middle = np.mean([self.spot(first), self.spot(second)], axis=0)
+        links = self.link_spots()
+        _, _, spot = min(links, key=lambda link: np.hypot(*(np.mean(link[0], axis=0) - middle)))
+        self.page.mouse.click(*spot)
 
     def fits_the_screen(self, words):
         box = self.text(words).bounding_box()

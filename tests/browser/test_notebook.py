@@ -95,6 +95,20 @@ def test_evolve(lab):
     assert lab.unused_controls() == set()
 
 
+def test_changes_that_wait_for_a_busy_kernel_keep_their_order(lab):
+    lab.show('ex.view(ex.load("karate"), method="paper")', "Best tree of generation 0")
+    lab.click("Parameters")
+    lab.field("Selection").wait_for()
+    lab.kernel.execute("__import__('time').sleep(3)")
+    lab.pick("Colour by", "Degree")  # the rest queue up behind this, and go in one message
+    lab.pick("Method", "Memetic (best)")
+    lab.type("Seed", 4)
+    lab.click("End")
+    lab.sees("· the last")
+    draws(lab, "betweenness", ex.evolve(KARATE, seed=4).best.structure.betweenness)
+    assert lab.python("view.run.settings.changes()") == {"method": "memetic", "seed": 4}
+
+
 def test_a_tree(lab, tmp_path):
     lab.show('ex.view(ex.evolve(ex.load("karate")).best)', "degree hubs")
     use_the_trees_controls(lab, ex.evolve(KARATE).best)

@@ -103,27 +103,11 @@ def test_every_link_of_a_crowded_board_can_be_clicked(app, visit):
     visitor = visit(f"{app}/?page=game&board=les-miserables")
     visitor.sees("Your tree after 0 swaps")
     visitor.page.wait_for_timeout(1000)
-    # For each link, the screen point on it that is furthest from all others.
-    spots = visitor.page.evaluate(
-        """() => {
-        const view = [...Bokeh.index.all_views()].find(view => view.model.match_aspect)
-        const { data } = view.model.renderers.at(-1).data_source, { x_scale, y_scale } = view.frame
-        const box = view.el.getBoundingClientRect(), shares = [...Array(99).keys()]
-        const along = [...data.x0].map((x0, at) => shares.map(share => [
-            box.x + x_scale.compute(x0 + (data.x1[at] - x0) * (share + 1) / 100),
-            box.y + y_scale.compute(data.y0[at] + (data.y1[at] - data.y0[at]) * (share + 1) / 100),
-        ]))
-        return along.map(own => {
-            const others = along.filter(other => other != own).flat()
-            const room = ([x, y]) => Math.min(...others.map(([a, b]) => Math.hypot(a - x, b - y)))
-            return own.map(spot => [room(spot), ...spot]).sort((a, b) => b[0] - a[0])[0]
-        })
-    }"""
-    )
-    assert min(room for room, _, _ in spots) > 6
+    spots = visitor.link_spots()
+    assert min(room for _, room, _ in spots) > 6
     pointed = """() => [...Bokeh.index.all_views()].find(view => view.model.match_aspect)
         .model.renderers.at(-1).view.filter.indices"""
-    for at, (_, x, y) in enumerate(spots):
+    for at, (_, _, (x, y)) in enumerate(spots):
         visitor.page.mouse.move(x, y)
         visitor.page.wait_for_function(f"({pointed})()[0] === {at}", timeout=10_000)
     visitor.page.mouse.click(x, y)

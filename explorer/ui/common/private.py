@@ -1,9 +1,13 @@
 """Every use of Panel's private parts. They may change with any version, hence its upper bound."""
 
+from functools import partial
 from typing import Any
 
 import panel as pn
 import panel.models.file_dropper  # its script must be in the page before a dropper is
+from bokeh.core.serialization import Serialized
+from bokeh.document import Document
+from bokeh.document.json import PatchJson
 
 
 def answer_at_once(widget: Any) -> None:
@@ -16,20 +20,24 @@ def is_extension_loaded() -> bool:
 
 
 class NotebookColumn(pn.Column):
-    """A layout whose controls are all heard in a notebook.
-
-    The browser sends several changes in one message. Panel leaves the document on hold after a
-    figure's callback, which would swallow the changes that follow it.
-    """
+    """A layout whose controls are all heard in a notebook, and in the order of their use."""
 
     def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
-        def release(_: Any) -> None:
-            pn.io.push_notebook(self)
-            doc.unhold()
-
         if comm is not None:
-            doc.on_change(release)
+            doc.apply_json_patch = partial(self._apply_one_by_one, doc)
         return super()._get_model(doc, root, parent, comm)
+
+    def _apply_one_by_one(self, doc: Document, patch: Serialized[Any], setter: Any = None) -> None:
+        """The browser sends several changes in one message, and Panel holds them all back.
+
+        A click among them would then come first, and its answer would take the rest with it.
+        """
+        for event in patch.content["events"]:
+            doc.hold()
+            one = Serialized(PatchJson(events=[event]), patch.buffers)
+            Document.apply_json_patch(doc, one, setter=setter)
+            doc.unhold()
+            pn.io.push_notebook(self)
 
 
 class ChunkDropper(pn.widgets.FileDropper):
