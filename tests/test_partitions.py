@@ -11,6 +11,7 @@ import explorer as ex
 from explorer.errors import Undecided
 from explorer.plots.basemap import basemap_for
 from explorer.plots.colouring import partition_colours
+from explorer.regions.naming import Identity, still_true
 from tests.reference import adjusted_rand_index
 from tests.test_rule import links, squares, totals_by_pandas, town_flows
 
@@ -221,3 +222,9 @@ def test_a_new_region_gets_a_new_number_and_keeps_it_when_it_comes_back():
     history = ex.track_regions(ex.cut_regions(ex.infer_regions(data), min_containment=0.9))
     assert history.sections.T.to_dict("list") == {"a": [1, 1, 1], "b": [2, 1, 2]}
     assert history.periods["2002"].names[2] == "b"
+
+
+def test_a_region_is_not_named_after_a_place_that_it_has_lost():
+    identity, data = Identity("01", "01 – 02"), ex.load(RING)
+    assert still_true(identity, data, np.array([2, 1, 0])) == identity
+    assert still_true(identity, data, np.array([3, 1])) == Identity("01", "04")

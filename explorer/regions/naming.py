@@ -11,6 +11,7 @@ NO_REGION = "In no region"
 LONGEST_TEXT = 500
 _NEARLY_AS_LARGE = 0.75  # a second place with this share of the first one's flow is named too
 _LONGEST_PAIR = 32
+_AND = " – "
 
 
 class Identity(NamedTuple):
@@ -25,10 +26,18 @@ def named_after(dataset: Dataset, members: Array) -> Identity:
     first, volume = int(members[0]), dataset.flows.volume
     name = dataset.names[first]
     if len(members) > 1 and volume[members[1]] >= _NEARLY_AS_LARGE * volume[first]:
-        pair = f"{name} – {dataset.names[members[1]]}"
+        pair = f"{name}{_AND}{dataset.names[members[1]]}"
         reads_as_a_range = name[-1:].isdigit()
         name = name if len(pair) > _LONGEST_PAIR or reads_as_a_range else pair
     return Identity(dataset.flows.ids[first], name)
+
+
+def still_true(identity: Identity, dataset: Dataset, members: Array) -> Identity:
+    """The same identity, with a new name if the region has lost a place that it is named after."""
+    names = {dataset.names[at] for at in members.tolist()}
+    if identity.name in names or names.issuperset(identity.name.split(_AND)):
+        return identity
+    return identity._replace(name=named_after(dataset, members).name)
 
 
 def distinct_names(identities: Mapping[int, Identity], own: Mapping[str, str]) -> dict[int, str]:

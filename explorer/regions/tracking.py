@@ -15,7 +15,7 @@ from explorer.regions.comparing import best_matches
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import region_stages
 from explorer.regions.merges import SET_ASIDE
-from explorer.regions.naming import Identity, named_after
+from explorer.regions.naming import Identity, named_after, still_true
 from explorer.regions.partition import Family, Partition, of_hierarchy
 from explorer.stopping import interruptibly
 
@@ -83,7 +83,8 @@ def track_regions(
     """Fit and cut each period of the data in the same way, and follow the regions through time.
 
     A region takes the number, name and colour of the one in the period before with which it shares
-    most flow. The first period takes them from `regions`.
+    most flow. The first period takes them from `regions`. Unless you gave it, a name changes while
+    the region lacks a place that it is named after.
 
     Parameters
     ----------
@@ -124,6 +125,7 @@ def fit_periods(whole: Hierarchy, on_step: Callable[[float], object]) -> dict[st
             dataset,
             title=f"{dataset.title}, {period}",
             flows=replace(flows, originals=dataset.flows.originals),
+            notes=(f"These are the flows of {period} alone.",),
             periods={},
             recipe=None,
         )
@@ -142,9 +144,12 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
     periods = {}
     for (period, own), numbers in zip(cuts.items(), numberings[1:], strict=True):
         annotations = replace(own.annotations, title=title and f"{title}, {period}")
-        periods[period] = replace(
-            own, numbers=numbers, identities=identities, family=family, annotations=annotations
-        )
+        own = replace(own, numbers=numbers, family=family, annotations=annotations)
+        true = {
+            at: still_true(identities[at], own.dataset, members)
+            for at, members in own.members.items()
+        }
+        periods[period] = replace(own, identities=true)
     return RegionHistory(periods)
 
 
@@ -159,9 +164,9 @@ def _continued(now: Partition, before: Array, identities: dict[int, Identity]) -
             continue
         earlier = known.get(ids[members[0]])
         if earlier is None or earlier in taken:  # else a region has come back
-            free = [at for at in members.tolist() if ids[at] not in known]
-            earlier = max(identities) + 1
-            identities[earlier] = named_after(now.dataset, np.array(free) if free else members)
+            free = [ids[at] for at in members.tolist() if ids[at] not in known]
+            earlier, usual = max(identities) + 1, named_after(now.dataset, members)
+            identities[earlier] = usual._replace(main_place=free[0]) if free else usual
         number[region] = earlier
         taken.add(earlier)
     return np.array([number.get(region, SET_ASIDE) for region in now.numbers.tolist()])

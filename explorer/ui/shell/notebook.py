@@ -104,6 +104,7 @@ def view(
 
     Examples
     --------
+    >>> import explorer as ex
     >>> view = ex.view(ex.load("karate"), method="paper")
     >>> view.run.last_generation
     0
@@ -165,6 +166,7 @@ def view_mating(
 
     Examples
     --------
+    >>> import explorer as ex
     >>> run = ex.evolve(ex.load("florentine"), method="paper", generations=3)
     >>> ex.view_mating(run, generation=2).state.generation
     2
@@ -197,6 +199,7 @@ def view_game(data: Dataset, seed: int = 0, *, height: int = 560) -> View:
 
     Examples
     --------
+    >>> import explorer as ex
     >>> ex.view_game(ex.load("florentine")).tree.stretch > 1
     True
     """

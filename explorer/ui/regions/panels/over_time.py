@@ -49,7 +49,7 @@ class OverTimePanel:
         self._title.object = heading(
             str(periods[at]),
             detail if at > 1 else "· the first period",
-            "A region keeps its number, name and colour from one period to the next.",
+            "A region keeps its number and colour, and its name while it holds that place.",
         )
         self._moves.object = moves_markup(
             (f"<b>{escape(old)} → {escape(new)}</b>", names.tolist())
