@@ -1,7 +1,11 @@
 """Sliders and boxes that cut a hierarchy, by number of regions, by level or by rule."""
 
+from typing import Any
+
+import panel as pn
+
 from explorer.plots.level_scale import LevelScale
-from explorer.ui.common.controls import number, on_input, segmented
+from explorer.ui.common.controls import number, on_input, segmented, toolbar
 from explorer.ui.common.slider import Slider
 from explorer.ui.regions.model import Regions
 from explorer.ui.regions.rule_controls import RuleControls
@@ -13,7 +17,7 @@ _LEVEL_STEPS = 500
 class CutControls:
     """A slider reaches the usual cuts, and the box beside it takes any."""
 
-    def __init__(self, regions: Regions) -> None:
+    def __init__(self, regions: Regions, *beside: Any) -> None:
         self._regions, self._scale = regions, LevelScale(0, 1)
         self._by = segmented({f"By {way}": way for way in ("number", "level", "rule")})
         self._count = Slider("Regions", regions.cut_into, start=1)
@@ -22,11 +26,11 @@ class CutControls:
         self._level_box = number("h", 0.5, 130, start=0, end=1, align="center")
         self.rule = RuleControls(regions)
         self._by_way = {
-            "number": [self._count, self._count_box],
-            "level": [self._level, self._level_box],
-            "rule": [self.rule.contiguous],
+            "number": _side_by_side(self._count, self._count_box),
+            "level": _side_by_side(self._level, self._level_box),
+            "rule": self.rule.contiguous,
         }
-        self.widgets = [self._by, *(one for own in self._by_way.values() for one in own)]
+        self.layout = toolbar(self._by, *beside, *self._by_way.values())
         on_input(self._count_box, lambda: self._count.value, regions.cut_into)
         on_input(self._level_box, lambda: regions.level, lambda level: regions.cut(level=level))
         on_input(self._by, lambda: self._way, self._switch)
@@ -70,7 +74,11 @@ class CutControls:
 
     def _show_way(self, way: str) -> None:
         self._way = self._by.value = way
-        for own, widgets in self._by_way.items():
-            for widget in widgets:
-                widget.visible = own == way
+        for own, controls in self._by_way.items():
+            controls.visible = own == way
         self.rule.layout.visible = way == "rule"
+
+
+def _side_by_side(slider: Slider, box: Any) -> Any:
+    """A row that takes a line of its own where the slider would be too short."""
+    return pn.Row(slider, box, sizing_mode="stretch_width", styles={"flex": "1 1 400px"})

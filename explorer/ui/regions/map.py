@@ -62,8 +62,8 @@ class RegionMap(pn.viewable.Viewer):
         self.hovered = IndexFilter(indices=[], syncable=False)
         self._pane = figure_pane()
         self._title = Markup(on_click=lambda *_: regions.drill(None))
-        self._cut = CutControls(regions)
         self._with_flows = tick_box("Flows", align="center")
+        self._cut = CutControls(regions, self._with_flows)
         self._sides = [
             (number("Regions", k, 75, start=1), Markup(margin=(0, 5)), SmallMap(self))
             for k in _SIDE_BY_SIDE
@@ -218,12 +218,7 @@ class RegionMap(pn.viewable.Viewer):
         return pn.Column(
             self._title,
             self._pane,
-            pn.Row(
-                *self._cut.widgets,
-                self._with_flows,
-                sizing_mode="stretch_width",
-                margin=(0, 5),
-            ),
+            self._cut.layout,
             rule,
             small_maps,
             sizing_mode="stretch_both",
