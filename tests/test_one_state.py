@@ -141,7 +141,11 @@ def test_two_readings_of_one_file_have_their_own_addresses():
 
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
-    [("a.png", b"\x89PNG\r\n\x1a\n\0\0\0", "a.png"), ("a.json", SHAPES, "as the places")],
+    [
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0", "a.png"),
+        ("a.json", SHAPES, "as the places"),
+        ("a.csv", b"from,to\na,\nb,\nc,\n", "a.csv"),
+    ],
 )
 def test_a_refused_file_leaves_the_good_one_and_its_options(name, data, cause):
     workspace, upload = uploaded()
@@ -172,6 +176,34 @@ def test_a_refused_sweep_leaves_the_findings():
     assert "whole number" in workspace.jobs.error
     assert shown.findings is not None and studies.shown is shown
     assert reloaded(workspace).pages["studies"].model.shown is shown
+
+
+def test_a_study_shows_only_under_its_own_data():
+    workspace = entered("page=studies&data=karate&study=elite&runs=1")
+    view = workspace.pages["studies"].build()
+    assert view.exporters()
+    workspace.studied.choose(ex.load("florentine"))
+    assert not view.exporters() and "Choose one" in view._title.object
+
+
+def test_inside_keeps_its_place_while_evolve_keeps_its_own():
+    workspace = entered("page=inside&data=karate&method=paper&generation=3")
+    page, evolution = workspace.pages["inside"], workspace.evolution
+    page.model.turn_to(evolution.dataset, evolution.settings, 5, 0, 2)
+    workspace.jobs.wait()
+    page.enter()
+    workspace.jobs.wait()
+    assert (page.model.generation, page.model.timeline.shown) == (5, 2)
+
+
+def test_only_the_run_in_the_address_is_a_guide():
+    workspace = entered("page=navigate&data=karate&method=paper&generation=9&guide=own")
+    navigation = workspace.pages["navigate"].model
+    assert reloaded(workspace).evolution.kept.best is navigation.drawing.tree
+    for name in ("florentine", "karate"):
+        workspace.network.source = name
+        workspace.jobs.wait()
+    assert address_of(workspace)["guide"] == "evolved"
 
 
 def test_a_game_comes_back_swap_by_swap():

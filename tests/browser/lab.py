@@ -36,6 +36,9 @@ _MARK_USED = """() => {
 }"""
 _UNUSED = """controls => controls.filter(control => !control.isUsed).map(control =>
     control.ariaLabel ?? control.labels?.[0]?.textContent ?? control.textContent.trim())"""
+_FIGURES_FIT = """() => [...Bokeh.index.all_views()]
+    .filter(view => view.model?.type == "Figure" && view.el.offsetParent)
+    .every(view => Math.abs(view.layout.bbox.height - view.el.offsetHeight) < 2)"""
 _CONTROLS = ":is(select, input, button):not([data-action], .bk-active):visible"
 
 
@@ -56,6 +59,7 @@ class Lab(Visitor):
         editor.press("Control+Enter")
         self.sees(words)
         self.page.wait_for_timeout(1000)
+        self.page.wait_for_function(_FIGURES_FIT)
 
     def python(self, expression):
         asked = {"value": f"__import__('json').dumps({expression}, default=list)"}

@@ -50,6 +50,7 @@ _FAULTS = """() => {
         if (view.model.type != "Figure" || !view.el.isConnected || !isShown(view.el)) continue
         add(view.el.getBoundingClientRect(), view.el, "a figure")
         const frame = view.frame.bbox, whole = view.bbox
+        if (view.layout.bbox.height > whole.height + 2) faults.push("cut off: a figure")
         for (const [axes, middle, length] of [
             [view.model.left, frame.vcenter, whole.height],
             [view.model.below, frame.hcenter, whole.width],

@@ -143,6 +143,8 @@ def _refuse_many_without_end(
     if lacks_end.sum() <= max(most, 1):
         return
     row = int(lacks_end.argmax())
+    if lacks_end.sum() == is_kept.sum():
+        raise ExplorerError(f"{columns.table.at(row)}: a link needs two ends, and no row has both.")
     ends = (*roles.source, *roles.target)
     cells = {at: columns.table.column(at).text_at(row) for at in ends}
     at = next(at for at in ends if cells[at] in ("", "(blank)", *_NULLS))

@@ -49,7 +49,7 @@ class Evolution(Model):
     drawing = param.ClassSelector(class_=Drawing, doc="The best tree of the generation on show.")
     rival = param.String("", doc="The preset that runs alongside, `PINNED`, or nothing.")
     scored = param.Event(doc="Fires when a trailing score has come in.")
-    kept = param.ClassSelector(class_=Run, doc="The last run that was paused, left or ended.")
+    kept = param.ClassSelector(class_=Run, doc="This run, when it was last paused, left or ended.")
 
     def __init__(
         self, jobs: Jobs, settings: Settings, belongings: Belongings, **params: Any
@@ -136,7 +136,9 @@ class Evolution(Model):
         self._rival = self._rival_on(dataset, settings)
         self.timeline.rewind(settings.generations)
         self._go_back_to = None
-        self.param.update(dataset=dataset, settings=settings, readiness=Readiness.WORKING)
+        self.param.update(
+            dataset=dataset, settings=settings, kept=None, readiness=Readiness.WORKING
+        )
         self._wake()
 
     def try_again(self) -> None:

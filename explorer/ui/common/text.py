@@ -25,7 +25,7 @@ class Markup(JSComponent):
 
     _stylesheets: ClassVar = [STYLE]
     _esm = """
-    export function render({ model }) {
+    export function render({ model, view }) {
       const box = document.createElement("div")
       const show = () => {
         const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
@@ -34,6 +34,14 @@ class Markup(JSComponent):
         if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
       }
       model.on("object", show)
+      // From Panel 1.12, figures can miss that the text beside them has taken some of their room.
+      let height = 0
+      new ResizeObserver(() => {
+        if (height == box.offsetHeight || view.model.height == 0) return
+        height = box.offsetHeight
+        clearTimeout(view.root.layingOut)
+        view.root.layingOut = setTimeout(() => box.isConnected && view.root.compute_layout(), 80)
+      }).observe(box)
       // Markup may be replaced between press and release, so a mouse acts on the press.
       const act = ({ target }) => {
         const { action, node } = target.dataset

@@ -20,6 +20,7 @@ class InsidePage(Page):
         super().__init__(visit)
         self.model = Inside(visit.jobs)
         self.timeline = self.model.timeline
+        self._followed: object = None  # where Evolve stood; if it still does, this page stays too
         visit.evolution.param.watch(self._follow, ["dataset", "settings"])
 
     def build(self) -> PageView:
@@ -64,5 +65,7 @@ class InsidePage(Page):
     def _follow(self, *_: Any) -> None:
         evolution = self.visit.evolution
         if self.is_shown and evolution.dataset:
-            generation = max(evolution.timeline.wanted, 1)
-            self.model.turn_to(evolution.dataset, evolution.settings, generation)
+            place = evolution.dataset, evolution.settings, max(evolution.timeline.wanted, 1)
+            if place != self._followed or not self.model.is_ready:
+                self._followed = place
+                self.model.turn_to(*place)

@@ -16,6 +16,7 @@ from explorer.trees.mating import pair_count
 from explorer.ui.common.controls import figure_pane, number, on_input, toolbar
 from explorer.ui.common.curtain import curtained
 from explorer.ui.common.legends import legend
+from explorer.ui.common.readiness import Readiness
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.common.transport import Transport
 from explorer.ui.inside.model import Inside
@@ -60,6 +61,7 @@ class InsideView(pn.viewable.Viewer):
         on_input(self._generation, lambda: inside.generation, lambda _: self._turn(None))
         on_input(self._pair, lambda: inside.pair + 1, lambda pair: self._turn(pair - 1))
         inside.timeline.param.watch(self._show, "shown")
+        inside.param.watch(self._show_boxes, "readiness")
         self._show()
 
     def exporters(self) -> Exporters:
@@ -81,6 +83,10 @@ class InsideView(pn.viewable.Viewer):
         traced = self._inside.traced
         if traced and self._inside.is_ready:
             self._inside.turn_to(traced.dataset, traced.settings, int(self._generation.value), pair)
+
+    def _show_boxes(self, *_: Any) -> None:
+        is_stopped = self._inside.readiness is Readiness.STOPPED
+        self._generation.visible = self._pair.visible = not is_stopped
 
     def _show(self, *_: Any) -> None:
         if self._inside.traced is None or self._inside.timeline.shown < 0:

@@ -50,6 +50,11 @@ class Workspace(Visit):
 
         return close
 
+    def turn_to(self, page: str) -> None:
+        if page != self.page:
+            self.lesson = None  # its remark is about the page that is being left
+        super().turn_to(page)
+
     def on_change(self, listener: Callable[..., object]) -> None:
         """Hear of all that an address holds."""
         self.param.watch(listener, ["dark", "projector", "lesson"])

@@ -21,6 +21,8 @@ class StudiesPage(Page):
         self.model, self.choice = Studies(visit.jobs), visit.studied
         self._kept = visit.belongings.of_pages
         self.model.shown = self._kept.get(self.name)
+        if self.model.shown:
+            self.model.asked = self.model.shown.request
         self.model.param.watch(self._keep, "shown", onlychanged=False)
 
     def _keep(self, _: Any) -> None:

@@ -28,7 +28,7 @@ from explorer.ui.common.icons import icon
 from explorer.ui.common.legends import legend
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.studies.controls import StudyControls
-from explorer.ui.studies.model import Studies
+from explorer.ui.studies.model import Shown, Studies
 
 
 class StudiesView(pn.viewable.Viewer):
@@ -37,20 +37,7 @@ class StudiesView(pn.viewable.Viewer):
         self._studies, self._choice, self._controls = studies, choice, StudyControls()
         self._run = Button("Run", "play", self._toggle, variant="contained", width=100)
         self._toolbar = toolbar(data_select("Data", choice), *self._controls.widgets, self._run)
-        self._title = Markup(
-            heading(
-                "The experiments of the paper, on any network", "", "Choose one, and press Run."
-            )
-        )
-        listed = "".join(
-            f"<tr><td><b>{name}</b></td><td>{design.question}</td></tr>"
-            for name, design in STUDIES.items()
-        )
-        sweep = "<tr><td><b>sweep</b></td><td>What does any other setting change?</td></tr>"
-        self._legend, self._table = (
-            Markup(),
-            Markup(f'<div class="results"><table>{listed}{sweep}</table></div>', scrolls=True),
-        )
+        self._title, self._legend, self._table = Markup(), Markup(), Markup(scrolls=True)
         self._plots = pn.Row(sizing_mode="stretch_both")
         self._tabs = segmented(["boxes"], visible=False)
         self._boxes: Boxes | None = None
@@ -64,8 +51,14 @@ class StudiesView(pn.viewable.Viewer):
         self._show()
 
     def exporters(self) -> Exporters:
-        shown = self._studies.shown
+        shown = self._shown
         return exporters_for(shown.study) if shown and shown.study.outcomes else {}
+
+    @property
+    def _shown(self) -> Shown | None:
+        """The study, while its data is chosen."""
+        shown = self._studies.shown
+        return shown if shown and shown.study.dataset is self._choice.dataset else None
 
     def _show_request(self, *_: Any) -> None:
         self._controls.show(self._studies.asked)
@@ -83,7 +76,8 @@ class StudiesView(pn.viewable.Viewer):
             icon=icon("pause" if studies.is_running else "play"),
             disabled=self._choice.dataset is None,
         )
-        if studies.shown is None:
+        if studies.shown is None or self._shown is None:
+            self._show_welcome()
             return
         study, found = studies.shown.study, studies.shown.findings
         is_new = study.plan is not self._plan
@@ -106,8 +100,22 @@ class StudiesView(pn.viewable.Viewer):
         )
         self._table.object = f'<div class="results">{"<br>".join(tables)}</div>'
 
+    def _show_welcome(self) -> None:
+        questions = {name: design.question for name, design in STUDIES.items()}
+        questions["sweep"] = "What does any other setting change?"
+        rows = "".join(
+            f"<tr><td><b>{name}</b></td><td>{q}</td></tr>" for name, q in questions.items()
+        )
+        self._title.object = heading(
+            "The experiments of the paper, on any network", "", "Choose one, and press Run."
+        )
+        self._table.object = f'<div class="results"><table>{rows}</table></div>'
+        self._legend.object, self._tabs.visible = "", False
+        self._plots.objects, self._shown_plots, self._plan = [], [], None
+
     def _turn(self, *_: Any) -> None:
-        assert self._boxes and self._studies.shown
+        if not (self._boxes and self._studies.shown and self._shown):
+            return
         study, baseline = self._studies.shown.study, self._studies.shown.baseline
         plots: Sequence[Any] = [self._boxes.plot]
         title, sentence, keys = (
