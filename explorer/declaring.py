@@ -4,6 +4,7 @@ This module and the declarations import nothing heavy, since `--help` reads them
 """
 
 import inspect
+import json
 import textwrap
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
@@ -16,7 +17,12 @@ from explorer.errors import ExplorerError, require_choice, require_whole
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _SWITCH_WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
-_KIND_WORDS = {bool: "on or off", int: "a whole number", float: "a number"}
+_KIND_WORDS = {
+    bool: "on or off",
+    int: "a whole number",
+    float: "a number",
+    tuple: "a list of pairs",
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Setting:
     Attributes
     ----------
     kind : type
-        bool, int, float or str.
+        bool, int, float, str, or tuple for a table of two columns, which its dataclass checks.
     label, help : str
         A control's caption, and a phrase that says what the setting does.
     default
@@ -46,7 +52,7 @@ class Setting:
     needs : mapping
         Other settings, without which this one has no effect.
     shown : str
-        "always" or "folded" for a control, and "never" for none.
+        "always" or "folded" for a control, "menu" for one among a menu's, and "never" for none.
     can_vary : bool
         Whether a sweep may vary it.
     is_repeatable : bool
@@ -74,6 +80,8 @@ class Setting:
         if self.is_repeatable:
             is_one = isinstance(value, str) or not hasattr(value, "__iter__")
             return tuple(dict.fromkeys(map(str, [value] if is_one else value)))
+        if self.kind is tuple:
+            return value
         if self.kind is bool:
             if isinstance(value, str):
                 return self.parsed(name, value)
@@ -93,8 +101,10 @@ class Setting:
     def parsed(self, name: str, text: str) -> Any:
         """Read a value from text, as an address or a text box gives it."""
         try:
+            if self.kind is tuple:
+                return list(json.loads(text))
             return _SWITCH_WORDS[text.lower()] if self.kind is bool else self.kind(text)
-        except (KeyError, ValueError):
+        except (KeyError, TypeError, ValueError, RecursionError):
             raise ExplorerError(
                 f"{name} must be {_KIND_WORDS[self.kind]}, not {text[:40]!r}."
             ) from None
@@ -124,6 +134,8 @@ class Setting:
 
     @property
     def type_name(self) -> str:
+        if self.kind is tuple:
+            return self.own
         kinds = [self.kind.__name__, *(["Sequence[str]"] if self.is_repeatable else [])]
         return " | ".join([*kinds, self.own] if self.own else kinds)
 

@@ -17,6 +17,8 @@ from explorer.display import table_html
 from explorer.errors import ExplorerError, some
 
 _MAX_PLACING_ROUNDS = 4
+# Saved runs hold this note, and `has_direction` looks for it, so its words must stay.
+TAKEN_AS_UNDIRECTED = "Taken as undirected: no pair is listed both ways (option: direction)."
 
 
 class Recipe(NamedTuple):
@@ -233,6 +235,16 @@ class Dataset:
     def network(self) -> Network:
         """The largest connected component, without direction and weights."""
         return Network.from_flows(self.flows, self.names)
+
+    @cached
+    def constrained_networks(self) -> dict[Any, Network]:
+        """The networks that the last few runs with constraints searched, kept for the next."""
+        return {}
+
+    @property
+    def has_direction(self) -> bool:
+        """Whether links can be followed as listed: nothing said that they are undirected."""
+        return self.flows.directed or TAKEN_AS_UNDIRECTED in self.notes
 
     @property
     def has_distances(self) -> bool:

@@ -2,28 +2,40 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, shortest_path
 
 from explorer.cached import cached, cached_once
-from explorer.data.arrays import Nodes
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.constraints import Constraints, Limits
 from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
 from explorer.data.originals import Originals
+from explorer.data.relatedness import unrelatedness
 from explorer.errors import ExplorerError
+from explorer.stopping import checkpoint
 
 MAX_NODES = 2_000_000
 MAX_EXACT_NODES = 12_000
 _MAX_FOR_SCIPY = 100  # nodes; it is quick enough there, and has nothing to compile
 _SEARCH_SAMPLE = 128
 _HELD_OUT_SAMPLE = 512
+_LEAST_VISITS = 1e-3  # as a share of the mean
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """Nodes are numbered from 0; `indices[indptr[v]:indptr[v + 1]]` are the neighbours of v."""
+    """Nodes are numbered from 0; `indices[indptr[v]:indptr[v + 1]]` are the neighbours of v.
+
+    A network with `constraints` has only the trees that obey them. It shares its tables of
+    distances with `plain`, which is the same network without them.
+    """
+
+    DIRECTION_NOTE: ClassVar[str] = "Trees ignore the direction of links."
+    COMPONENT_NOTE: ClassVar[str] = "Trees span the largest connected component"
 
     ids: tuple[str, ...]
     names: tuple[str, ...]
@@ -31,6 +43,8 @@ class Network:
     indices: Nodes
     notes: tuple[str, ...] = ()
     originals: Originals = field(default_factory=Originals)
+    constraints: Constraints = field(default_factory=Constraints)
+    plain: "Network | None" = None
 
     @classmethod
     def from_flows(cls, flows: Flows, names: tuple[str, ...]) -> "Network":
@@ -52,14 +66,11 @@ class Network:
 
         notes = []
         if flows.directed:
-            notes.append("Trees ignore the direction of links.")
+            notes.append(cls.DIRECTION_NOTE)
         if (flows.weights.data != 1).any():
             notes.append("Trees ignore the weights of links.")
         if len(kept) < len(flows.ids):
-            notes.append(
-                f"Trees span the largest connected component: {len(kept):,} of "
-                f"{len(flows.ids):,} nodes."
-            )
+            notes.append(f"{cls.COMPONENT_NOTE}: {len(kept):,} of {len(flows.ids):,} nodes.")
         if len(kept) > MAX_EXACT_NODES:
             notes.append(
                 f"Scores are estimates: the search uses distances to {_SEARCH_SAMPLE} sampled "
@@ -118,6 +129,8 @@ class Network:
     @cached_once
     def distances(self) -> Distances:
         """The distances that a search may use: all of them, or those to a sample of nodes."""
+        if self.plain:
+            return self.plain.distances
         if self.is_sampled:
             return self._sample(0, _SEARCH_SAMPLE)
         nodes = np.arange(self.node_count, dtype=np.int32)
@@ -128,9 +141,64 @@ class Network:
     @cached_once
     def held_out_distances(self) -> Distances:
         """The distances for reported scores: all, or a sample that the search does not use."""
+        if self.plain:
+            return self.plain.held_out_distances
         if not self.is_sampled:
             return self.distances
         return self._sample(_SEARCH_SAMPLE, _SEARCH_SAMPLE + _HELD_OUT_SAMPLE)
+
+    @cached_once
+    def unrelatedness(self) -> Array:
+        """How unrelated each pair of nodes is, from 0 to 255."""
+        if self.is_sampled:
+            raise ExplorerError(
+                f"The criterion topics is limited to {MAX_EXACT_NODES:,} nodes, and this network "
+                f"has {self.node_count:,}."
+            )
+        return self.plain.unrelatedness if self.plain else unrelatedness(self.indptr, self.indices)
+
+    @property
+    def root(self) -> int | None:
+        """The node at which all trees are rooted, if there is one."""
+        return self.constraints.root
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether its constraints rule some spanning trees out."""
+        return self.constraints.limits is not None
+
+    @property
+    def limits(self) -> Limits:
+        """The limits on a tree's edges. Without any, a node may hang under each neighbour."""
+        return self.constraints.limits or Limits(self.indptr, self.indices, self.node_count)
+
+    @property
+    def visits(self) -> Floats | None:
+        """Each node's visits, with a mean of 1, if scores are weighted by them."""
+        return self.constraints.visits
+
+    @cached
+    def search_visits(self) -> Floats:
+        """The visits that local search uses. None is 0, so that every node gets a fair place."""
+        if self.visits is None:
+            return np.ones(self.node_count)
+        return np.maximum(self.visits, _LEAST_VISITS)
+
+    @cached_once
+    def visited_closeness(self) -> Floats:
+        """For each node s, the sum over t ≠ s of both nodes' `search_visits` over d(s, t)."""
+        if self.visits is None:
+            return self.distances.closeness
+        visits, sums = self.search_visits, np.empty(self.node_count)
+        for node, hops in enumerate(self.distances.table):
+            checkpoint()
+            sums[node] = (visits / np.maximum(hops, 1)).sum() - visits[node]
+        return sums * visits
+
+    @cached
+    def derived(self) -> dict[str, Array]:
+        """Where the layers above keep arrays that depend on the network alone."""
+        return {}
 
     def _sample(self, first: int, stop: int) -> Distances:
         # The same for every run, so that scores of different trees compare pair by pair.

@@ -43,6 +43,13 @@ def centred_shape(parent: Nodes) -> Shape:
     return Shape(rows[0], rows[1], rows[2], rows[3], rows[4])
 
 
+def rooted_shape(parent: Nodes, root: int) -> Shape:
+    """Root a copy of a tree at a node, and index it."""
+    parent = parent.copy()
+    reroot(parent, root)
+    return shape_of(parent)
+
+
 def edges_of(parent: Nodes) -> Nodes:
     """One row of (child, parent) for each edge."""
     children = np.flatnonzero(parent >= 0).astype(np.int32)
@@ -51,9 +58,7 @@ def edges_of(parent: Nodes) -> Nodes:
 
 def hops_from(shape: Shape, node: int) -> Nodes:
     """The distance along the tree from one node to all."""
-    parent = shape.parent.copy()
-    reroot(parent, node)
-    return shape_of(parent).depth
+    return rooted_shape(shape.parent, node).depth
 
 
 def sums_from_root(shape: Shape, values: Array) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import TAKEN_AS_UNDIRECTED, Dataset
 from explorer.data.flows import Flows, id_order, once_each
 from explorer.data.network import MAX_NODES
 from explorer.errors import ExplorerError, some
@@ -55,7 +55,7 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     if directed is None:
         directed = _has_mutual_pair(matrix)
         if not directed:
-            notes.append("Taken as undirected: no pair is listed both ways (option: direction).")
+            notes.append(TAKEN_AS_UNDIRECTED)
     if not directed:
         matrix = _without_direction(matrix, notes)
     names = tuple(links.names.get(id_, id_) for id_ in ids)

@@ -15,8 +15,9 @@ _MAX_KEYS = 2**25
 
 
 def stretch_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
-    """For each target t, the mean of d_T(s, t) / d(s, t) over s ≠ t."""
-    return _sum_ratios(shape, distances.targets, distances.table) / (network.node_count - 1)
+    """For each target t, the mean of d_T(s, t) / d(s, t) over s ≠ t, weighted by their visits."""
+    sums = _sum_ratios(shape, distances.targets, distances.table, network.visits)
+    return sums / other_visits(network)
 
 
 def local_fitness_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
@@ -26,16 +27,27 @@ def local_fitness_by_target(shape: Shape, network: Network, distances: Distances
     """
     counter = np.zeros(0, np.int16 if network.node_count < 2**15 else np.int32)
     sums = [
-        _sum_shares(network.indptr, network.indices, width, keys, counter)
+        _sum_shares(network.indptr, network.indices, width, keys, counter, network.visits)
         for width, keys in _key_blocks(shape, distances)
     ]
-    return np.concatenate(sums) / (network.node_count - 1)
+    return np.concatenate(sums) / other_visits(network)
 
 
 def tree_step_fitness_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
     """For each target, the share of sources whose next hop along the tree is on a shortest path."""
     target_position = shape.position[distances.targets]
-    return _count_good_steps(shape, target_position, distances.table) / (network.node_count - 1)
+    counts = np.zeros(len(target_position), np.int32 if network.visits is None else float)
+    _count_good_steps(shape, target_position, distances.table, network.visits, counts)
+    return counts / other_visits(network)
+
+
+def other_visits(network: Network) -> Floats | int:
+    """For each node the visits of all others, or without visits their number."""
+    visits = network.visits
+    if visits is None:
+        return network.node_count - 1
+    before, after = np.cumsum(visits[:-1]), np.cumsum(visits[:0:-1])[::-1]
+    return np.append(0, before) + np.append(after, 0)  # a difference could cancel to 0
 
 
 def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array]]:
@@ -55,7 +67,7 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _sum_ratios(shape: Shape, targets: Nodes, table: Array) -> Floats:
+def _sum_ratios(shape: Shape, targets: Nodes, table: Array, visits: Floats | None) -> Floats:
     """Sum d_T / d for each target, updating one row of d_T that stays in the CPU cache."""
     parent, preorder, position, _, depth = shape
     row, target_position, sums = depth[targets], position[targets], np.zeros(len(targets))
@@ -67,8 +79,9 @@ def _sum_ratios(shape: Shape, targets: Nodes, table: Array) -> Floats:
                 current = parent[current]
             _cross_edge(row, shape, node, target_position, 1)
         current, hops = node, table[node]
+        weight = 1.0 if visits is None else visits[node]
         for t in range(len(sums)):
-            sums[t] += row[t] / max(hops[t], 1)
+            sums[t] += weight * row[t] / max(hops[t], 1)
     return sums
 
 
@@ -100,7 +113,9 @@ def _fill_keys(shape: Shape, table: Array, first: int, targets: Nodes, keys: Arr
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array, counter: Array) -> Floats:
+def _sum_shares(
+    indptr: Nodes, indices: Nodes, width: int, keys: Array, counter: Array, visits: Floats | None
+) -> Floats:
     """Sum |M ∩ M_T| / |M_T| over the sources, for each target in a block.
 
     A source that is the target adds 0, since no neighbour is nearer to it. Neighbours are taken
@@ -131,8 +146,9 @@ def _sum_shares(indptr: Nodes, indices: Nodes, width: int, keys: Array, counter:
                 near, hit = nearest[t], wanted[t]
                 suggested[t] += (w <= near) + (x <= near) + (y <= near) + (z <= near)
                 right[t] += (w == hit) + (x == hit) + (y == hit) + (z == hit)
+        weight = 1.0 if visits is None else visits[source]
         for t in range(width):
-            sums[t] += right[t] / suggested[t]
+            sums[t] += weight * right[t] / suggested[t]
     return sums
 
 
@@ -148,10 +164,11 @@ def _next_four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, i
 
 
 @njit(cache=True, nogil=True)
-def _count_good_steps(shape: Shape, target_position: Nodes, table: Array) -> Nodes:
-    """Count for each target the sources whose next tree hop gets closer to it."""
+def _count_good_steps(
+    shape: Shape, target_position: Nodes, table: Array, visits: Floats | None, counts: Array
+) -> None:
+    """Count for each target the sources, or their visits, whose next tree hop gets closer to it."""
     parent, preorder, position, size, _ = shape
-    counts = np.zeros(len(target_position), np.int32)
     for node in preorder[1:]:
         above, low, high = (
             uint64(parent[node]),
@@ -161,5 +178,8 @@ def _count_good_steps(shape: Shape, target_position: Nodes, table: Array) -> Nod
         for t in range(len(counts)):
             here, there = table[uint64(node), t], table[above, t]
             downwards = (target_position[t] >= low) & (target_position[t] < high)
-            counts[t] += (here < there) if downwards else (there < here)
-    return counts
+            is_good = (here < there) if downwards else (there < here)
+            if visits is None:
+                counts[t] += is_good
+            else:
+                counts[t] += is_good * visits[above if downwards else uint64(node)]

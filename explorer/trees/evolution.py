@@ -5,18 +5,21 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
-from explorer.trees.criteria import LOCAL_FITNESS, TREE_STEP_FITNESS
+from explorer.trees.criteria import LOCAL_FITNESS, TOPICS, TREE_STEP_FITNESS
 from explorer.trees.draws import seeded_generator
+from explorer.trees.growing import Order
 from explorer.trees.local_search import improve
+from explorer.trees.menu_starts import fitted_tree, grown_tree, topical_tree
 from explorer.trees.moves import Kind, Move
 from explorer.trees.operators import crossover, graft, mutate, roulette_shares, tournament_shares
+from explorer.trees.optimum import evident_optimum
 from explorer.trees.own_operators import crossed, mutated, selected_ranks
 from explorer.trees.settings import Settings
 from explorer.trees.starts import (
@@ -82,8 +85,9 @@ class Generation:
 class StoppingRule:
     """Tracks each generation's best score, and tells when the run should stop."""
 
-    def __init__(self, settings: Settings, bests: Iterable[float]) -> None:
+    def __init__(self, network: Network, settings: Settings, bests: Iterable[float]) -> None:
         self._settings, self._least_cost = settings, np.inf
+        self._is_solved = starting_optimum(network, settings) is not None
         self._index = self._improved_at = -1
         for best in bests:
             self.add(best)
@@ -98,7 +102,15 @@ class StoppingRule:
     def is_met(self) -> bool:
         patience = self._settings.patience
         has_stalled = patience > 0 and self._index - self._improved_at >= patience
-        return has_stalled or self._index >= self._settings.generations
+        return self._is_solved or has_stalled or self._index >= self._settings.generations
+
+
+def starting_optimum(network: Network, settings: Settings) -> Tree | None:
+    """The best tree there is, if the run starts from it and so has nothing to search for."""
+    may_stop = settings.start == "varied" and settings.patience > 0 and not settings.own_operators
+    if not (may_stop and settings.criterion.is_built_in):
+        return None
+    return evident_optimum(network, settings.criterion)
 
 
 def breed(
@@ -117,14 +129,12 @@ def breed(
     threads = os.cpu_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
     criterion(baseline_tree(network))  # builds the distance tables before the threads need them
-    if settings.local_search and not network.is_sampled:
-        _ = network.distances.reciprocals
     is_heavy = settings.local_search or network.node_count >= _MIN_NODES_FOR_THREADS
     uses_threads = is_heavy and criterion.thread_safe and threads != 1
     with ThreadPoolExecutor(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map
         generation = since or _first_generation(network, settings, mapper)
-        stopping = StoppingRule(settings, bests)
+        stopping = StoppingRule(network, settings, bests)
         while True:
             yield generation
             stopping.add(generation.scores[0])
@@ -147,10 +157,14 @@ def _start_factory(
     network: Network, settings: Settings
 ) -> Callable[[int, np.random.Generator], Tree]:
     """A function that makes the starting tree for a position in the population."""
+    if isinstance(settings.start, Tree):
+        tree = own_start(settings.start, network)
+        return lambda position, rng: tree
+    if optimum := starting_optimum(network, settings):
+        return lambda position, rng: optimum
+    if network.is_limited or (settings.criterion == TOPICS and settings.start == "varied"):
+        return partial(_menu_start, baseline_tree(network), settings)
     match settings.start:
-        case Tree() as own:
-            tree = own.within(network)
-            return lambda position, rng: tree
         case "depth-first":
             return lambda position, rng: depth_first_tree(network, rng)
         case "random":
@@ -168,6 +182,25 @@ def _start_factory(
         return hub_first_tree(network, roots[(position - len(given)) % len(roots)])
 
     return varied_tree
+
+
+def own_start(tree: Tree, network: Network) -> Tree:
+    """The user's starting tree in the run's network, changed where it breaks a constraint."""
+    if tree.network is network or network.root is None:
+        return tree.within(network)
+    return fitted_tree(tree, baseline_tree(network))
+
+
+def _menu_start(
+    baseline: Tree, settings: Settings, position: int, rng: np.random.Generator
+) -> Tree:
+    if settings.start != "varied":
+        return grown_tree(baseline, cast(Order, settings.start), rng)
+    if position == 0:
+        return baseline
+    if settings.criterion == TOPICS:
+        return topical_tree(baseline, rng)
+    return grown_tree(baseline, "breadth-first", rng)
 
 
 def _next_generation(parents: Generation, settings: Settings, mapper: Mapper) -> Generation:

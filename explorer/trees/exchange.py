@@ -69,7 +69,7 @@ def _sweeps(
             known[:] = False
             known[top] = known[preorder[0]] = True
             cost[top] = cost[preorder[0]] = 0.0
-            now = _attachment_cost(parent[top], shape, first, running, cut, cost, known, climb)
+            now = attachment_cost(parent[top], shape, first, running, cut, cost, known, climb)
             inner, outer, least, total_weight = top, parent[top], now - _ROUNDING * cut, 1.0
             for at in range(first, stop):
                 a = preorder[at]
@@ -77,8 +77,8 @@ def _sweeps(
                     b = indices[link]
                     if first <= position[b] < stop or (a == top and b == parent[top]):
                         continue
-                    total = _attachment_cost(a, shape, first, running, cut, cost, known, climb)
-                    total += _attachment_cost(b, shape, first, running, cut, cost, known, climb)
+                    total = attachment_cost(a, shape, first, running, cut, cost, known, climb)
+                    total += attachment_cost(b, shape, first, running, cut, cost, known, climb)
                     is_chosen, least, total_weight = heat_bath_step(
                         total, least, total_weight, temperature, rng
                     )
@@ -121,7 +121,7 @@ def _sum_cut_weights(
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _attachment_cost(
+def attachment_cost(
     node: int,
     shape: Shape,
     dropped: int,

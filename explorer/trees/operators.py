@@ -8,6 +8,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import reroot
 from explorer.trees.criteria import Criterion
 from explorer.trees.draws import kernel_seed, random_index
+from explorer.trees.menu_operators import grafted, mutated_parents
 from explorer.trees.moves import Kind, Move, log_move, new_log, read_log
 from explorer.trees.spanning import kruskal_tree
 from explorer.trees.tree import Tree
@@ -52,6 +53,8 @@ def graft(
     inside[nearest[:size]] = True
 
     def child(host: Tree, donor: Tree) -> Tree:
+        if network.is_limited:
+            return grafted(host, donor, inside)
         own, other = rng.permutation(count - 1), rng.permutation(count - 1)
         return kruskal_tree(
             network, _candidate_edges(donor.parent, other, inside, host.parent, own)
@@ -89,7 +92,10 @@ def mutate(
     """
     network, parent = tree.network, tree.parent.copy()
     log = None if moves is None else new_log(len(parent))
-    _mutate(network.indptr, network.indices, parent, float(rate), kernel_seed(rng), log)
+    if network.is_limited:
+        parent = mutated_parents(tree, rate, rng, log)
+    else:
+        _mutate(network.indptr, network.indices, parent, float(rate), kernel_seed(rng), log)
     if moves is not None and log is not None:
         moves += read_log(log)
     return Tree.unchecked(network, parent)

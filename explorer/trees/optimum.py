@@ -6,7 +6,7 @@ from numba import njit
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.network import Network
 from explorer.trees.criteria import STRETCH, TREE_STEP_FITNESS, Criterion
-from explorer.trees.starts import baseline_tree
+from explorer.trees.starts import baseline_tree, breadth_first_tree
 from explorer.trees.tree import Tree
 from explorer.trees.tree_step import best_tree_step_tree
 
@@ -18,19 +18,27 @@ def known_optimum(network: Network, criterion: Criterion) -> Tree | None:
 
     For tree-step fitness, one is known on any network with exact distances. For stretch, one is
     known on up to 16 nodes, and on families in which a breadth-first tree is best. A network that
-    is itself a tree has only one spanning tree.
+    is itself a tree has only one spanning tree. With limits or visits, no other is known.
     """
+    if tree := evident_optimum(network, criterion):
+        return tree
+    is_small = network.node_count <= MAX_OPTIMUM_NODES
+    if criterion == STRETCH and is_small and not network.is_limited and network.visits is None:
+        return _least_stretch_tree(network)
+    return None
+
+
+def evident_optimum(network: Network, criterion: Criterion) -> Tree | None:
+    """Return a provably best tree if it takes no search to find one."""
     if network.edge_count < network.node_count:
         return baseline_tree(network)
-    if network.is_sampled:
+    if network.is_sampled or network.is_limited or network.visits is not None:
         return None
     if criterion == TREE_STEP_FITNESS:
         return best_tree_step_tree(network)
-    if criterion != STRETCH:
-        return None
-    if _breadth_first_is_best(network):
-        return baseline_tree(network)
-    return _least_stretch_tree(network) if network.node_count <= MAX_OPTIMUM_NODES else None
+    if criterion == STRETCH and _breadth_first_is_best(network):
+        return breadth_first_tree(network, int(network.degrees.argmax()))
+    return None
 
 
 def gap(score: float, optimum: float) -> float:

@@ -1,6 +1,6 @@
 """A run of the genetic algorithm, and the library's calls that make one."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,10 +9,12 @@ import pandas as pd
 from explorer.cached import cached
 from explorer.data.arrays import Floats
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.data.network import Network
 from explorer.declaring import takes
 from explorer.display import columns_html
-from explorer.errors import require_whole
-from explorer.trees.criteria import Criterion
+from explorer.errors import ExplorerError, require_whole
+from explorer.trees.constraining import network_for
+from explorer.trees.criteria import TOPICS, Criterion
 from explorer.trees.evolution import Generation, StoppingRule, breed
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.settings import MAX_GENERATIONS, Settings
@@ -51,6 +53,8 @@ class Run:
         For each generation, its `best` tree and all its `scores`.
     final : Generation or None
         The whole last population, if it was kept.
+    is_outdated : bool
+        Whether it was saved with a search that has changed since, so that it cannot be bred again.
 
     Examples
     --------
@@ -64,6 +68,7 @@ class Run:
     settings: Settings
     records: tuple[Record, ...]
     final: Generation | None = None
+    is_outdated: bool = False
 
     @classmethod
     def collect(
@@ -124,7 +129,13 @@ class Run:
         >>> [generation.index for generation in run.bred_from(1)]
         [0, 1, 2, 3]
         """
-        network, final = self.dataset.network, self.final
+        if self.is_outdated:
+            raise ExplorerError(
+                "This run was saved by an earlier Hierarchy Explorer, whose search for this "
+                "criterion and network was another. It cannot be bred again to the same trees. "
+                "Start a new run, from its best tree if you like (option: start)."
+            )
+        network, final = self.network, self.final
         if final is None or final.index > index:
             return breed(network, self.settings)
         bests = [record.scores[0] for record in self.records[: final.index]]
@@ -189,14 +200,25 @@ class Run:
         return next(step for step in watch(self.bred_from(index)) if step.index == index)
 
     @property
+    def network(self) -> Network:
+        """The network that its trees span. With a root, that is what the root reaches."""
+        return self.records[0].best.network
+
+    @property
+    def unreached(self) -> list[Hashable]:
+        """The nodes of the data that are not in the tree because the root does not reach them."""
+        ids = tuple(id_ for id_, _ in self.network.constraints.unreached)
+        return list(self.dataset.flows.originals.nodes_for(ids))
+
+    @property
     def last_generation(self) -> int:
         """The number of the last generation. The starting population is generation 0."""
         return len(self.records) - 1
 
     @property
     def has_ended(self) -> bool:
-        """Whether the run reached its limit of generations or of patience."""
-        return StoppingRule(self.settings, self.history["best"]).is_met
+        """Whether the run ran out of generations or of patience, or began at the optimum."""
+        return StoppingRule(self.network, self.settings, self.history["best"]).is_met
 
     @property
     def best_generation(self) -> int:
@@ -210,8 +232,8 @@ class Run:
 
     @cached
     def baseline(self) -> Tree:
-        """The breadth-first tree from the node of highest degree, for comparison."""
-        return baseline_tree(self.dataset.network)
+        """The breadth-first tree that obeys the same constraints, for comparison."""
+        return baseline_tree(self.network)
 
     @cached
     def history(self) -> pd.DataFrame:
@@ -265,20 +287,31 @@ class Run:
         'path'
         """
         return {
-            **self.best.scores(),
-            "baseline": self.baseline.scores(),
+            **self._scores_of(self.best),
+            "baseline": self._scores_of(self.baseline),
             **self._gap(),
             "best_generation": self.best_generation,
             "last_generation": self.last_generation,
             "data": self.dataset.title,
             "data_checksum": self.dataset.checksum,
             "settings": self.settings.describe(),
-            "notes": self.dataset.receipt(),
+            "notes": [*self.dataset.notes, *self.network.notes],
+            **self._unreached_ids(),
         }
+
+    def _scores_of(self, tree: Tree) -> dict[str, Any]:
+        return (
+            {"topics": tree.topics} if self.settings.criterion == TOPICS else {}
+        ) | tree.scores()
+
+    def _unreached_ids(self) -> dict[str, list[str]]:
+        if self.network.root is None:
+            return {}
+        return {"unreached": [id_ for id_, _ in self.network.constraints.unreached]}
 
     def _gap(self) -> dict[str, float]:
         criterion = self.settings.criterion
-        optimum = known_optimum(self.dataset.network, criterion)
+        optimum = known_optimum(self.network, criterion)
         if optimum is None:
             return {}
         return {"optimum": criterion(optimum), "gap": gap(criterion(self.best), criterion(optimum))}
@@ -326,7 +359,8 @@ def generations(
     >>> [step.index for step in ex.generations(data, method="paper", generations=2)]
     [0, 1, 2]
     """
-    return breed(require_dataset(data).network, Settings.of(**settings), threads)
+    checked = Settings.of(**settings)
+    return breed(network_for(require_dataset(data), checked), checked, threads)
 
 
 @takes(Settings)
@@ -335,6 +369,9 @@ def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run
 
     This is the genetic algorithm of John, Granitzer and Helic (2016), by default with local search.
     Trees span the largest connected component, and ignore direction and weights.
+
+    For a tree that can serve as a menu, give a `root`, `max_children`, `follow_links`, edges to
+    `keep` or `visits`. Every tree of the run, and its baseline, then obeys them.
 
     Each operator can be your own function, which must draw only from the NumPy generator `rng`:
     `selection(population, scores, rng)` returns one tree of the population, which is sorted from
@@ -365,9 +402,13 @@ def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run
     ...     return population[rng.integers(3)]
     >>> ex.evolve(data, selection=among_the_best).summary()["settings"]["selection"]
     'own among_the_best'
+    >>> menu = ex.evolve(data, root="Strozzi", max_children=3, criterion="topics").best
+    >>> menu.root, menu.scores()["most_children"]
+    ('Strozzi', 3)
     """
     checked = Settings.of(**settings)
-    return Run.collect(data, checked, breed(require_dataset(data).network, checked, threads))
+    network = network_for(require_dataset(data), checked)
+    return Run.collect(data, checked, breed(network, checked, threads))
 
 
 def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | None:
@@ -401,6 +442,9 @@ def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | Non
 
 def baseline(data: Dataset) -> Tree:
     """Build the breadth-first tree from the node of highest degree.
+
+    In a network without hubs, such as a grid, it is the best of that tree and those from the four
+    most central nodes. A run with constraints has its own baseline, `run.baseline`.
 
     Parameters
     ----------

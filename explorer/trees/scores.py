@@ -10,6 +10,7 @@ from explorer.data.network import Network
 from explorer.data.shape import Shape, sums_from_root
 from explorer.trees import by_target
 from explorer.trees.stretch import stretch
+from explorer.trees.topics import topics
 
 _BY_TARGET = {
     "stretch": by_target.stretch_by_target,
@@ -33,9 +34,14 @@ class Score(NamedTuple):
 
 def score_shape(name: str, shape: Shape, network: Network, distances: Distances) -> Score:
     """The mean of a criterion over the targets of `distances`."""
-    if name == "stretch" and distances.is_complete:
+    if name == "topics":
+        return Score(topics(shape, network), None)
+    if name == "stretch" and distances.is_complete and network.visits is None:
         return Score(stretch(shape, distances), None)
     means = _BY_TARGET[name](shape, network, distances)
+    if network.visits is not None:
+        pairs = network.visits * by_target.other_visits(network)
+        return Score(float(np.average(means, weights=pairs)), None)
     if distances.is_complete:
         return Score(float(means.mean()), None)
     if name == "stretch":

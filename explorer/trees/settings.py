@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.declaring import declared, setting, settle
 from explorer.errors import ExplorerError, require_choice, require_whole
+from explorer.trees.node_tables import Rows, kept_edges, visit_counts
 
 if TYPE_CHECKING:
     from explorer.trees.criteria import Criterion
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 METHODS = ("memetic", "paper")  # the defaults of `paper` are those of its section 5.2
 OPERATORS = ("selection", "crossover", "mutation")  # the settings that also take a function
+CONSTRAINTS = ("root", "max_children", "follow_links", "keep", "visits")
+_TABLE = "Mapping | Iterable | DataFrame"
 MAX_POPULATION = 1_000
 MAX_GENERATIONS = 100_000
 
@@ -31,8 +34,8 @@ class Settings:
     )  # fmt: skip
     criterion: "Criterion" = setting(
         str, "Criterion", "what makes a tree good", "stretch", own="Criterion", shown="always",
-        choices=("stretch", "local-fitness", "tree-step-fitness"), can_vary=False,
-        captions=("Stretch", "Local fitness", "Tree-step fitness"),
+        choices=("stretch", "local-fitness", "tree-step-fitness", "topics"), can_vary=False,
+        captions=("Stretch", "Local fitness", "Tree-step fitness", "Topics"),
     )  # fmt: skip
     start: "str | Tree" = setting(
         str, "Start", "the trees of the first generation", own="Tree",
@@ -81,6 +84,26 @@ class Settings:
         int, "Start seed", "a seed for the first generation alone, so that runs with different "
         "seeds can begin alike", shown="never", can_vary=False,
     )  # fmt: skip
+    root: str | None = setting(
+        str, "Root", "the node at the top of the tree, by id or name; the tree spans what it "
+        "reaches", own="Hashable", shown="menu", can_vary=False,
+    )  # fmt: skip
+    max_children: int | None = setting(
+        int, "Most children", "the most children below any node", low=1, shown="menu",
+        can_vary=False,
+    )  # fmt: skip
+    follow_links: bool = setting(
+        bool, "Links", "let each parent link to its child, as the data lists it", False,
+        captions=("either way", "parent to child"), shown="menu", can_vary=False,
+    )  # fmt: skip
+    keep: Rows | None = setting(
+        tuple, "Pinned", "rows of child and parent that the tree must hold", own=_TABLE,
+        shown="menu", can_vary=False,
+    )  # fmt: skip
+    visits: Rows | None = setting(
+        tuple, "Visits", "rows of node and count; a pair of nodes counts by the product of their "
+        "visits", own=_TABLE, shown="menu", can_vary=False,
+    )  # fmt: skip
 
     def __post_init__(self) -> None:
         from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, TREE_STEP_FITNESS, Criterion
@@ -102,6 +125,28 @@ class Settings:
             in_24 = 6 if self.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS) else 5
             object.__setattr__(self, "elite", max(1, round(self.population * in_24 / 24)))
         require_whole("elite", self.elite, 0, self.population - 1)
+        self._settle_constraints()
+
+    def _settle_constraints(self) -> None:
+        for name, check in (("root", str), ("keep", kept_edges), ("visits", visit_counts)):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, check(getattr(self, name)))
+        given = list(self.constraints)
+        if given and self.method == "paper":
+            raise ExplorerError(
+                f"The method paper stays as published, and takes no {given[0]}. Use memetic."
+            )
+        limits = [name for name in given if name not in ("root", "visits")]
+        if limits and self.crossover == "path":
+            raise ExplorerError(
+                f"The crossover path moves the root, so it cannot obey {limits[0]}. Use graft."
+            )
+
+    @property
+    def constraints(self) -> dict[str, Any]:
+        """The constraints that were given, by name."""
+        values = {name: getattr(self, name) for name in CONSTRAINTS}
+        return {name: v for name, v in values.items() if v is not None and v is not False}
 
     @classmethod
     def of(cls, method: str = METHODS[0], criterion: Any = None, **given: Any) -> "Settings":
@@ -131,9 +176,8 @@ class Settings:
     @property
     def label(self) -> str:
         """The method's name, with "changed" before it if a setting is not at its default."""
-        usual = Settings.of(
-            self.method, self.criterion, seed=self.seed, generations=self.generations
-        )
+        kept = {"seed": self.seed, "generations": self.generations, **self.constraints}
+        usual = Settings.of(self.method, self.criterion, **kept)
         return self.method if self == usual else f"changed {self.method}"
 
     def changes(self) -> dict[str, Any]:
@@ -142,14 +186,16 @@ class Settings:
         usual |= {"criterion": "stretch", "population": Settings.of(self.method).population}
         values = self.describe()
         return {"method": self.method, "seed": self.seed} | {
-            name: value for name, value in values.items() if value != usual[name]
+            name: value for name, value in values.items() if value != usual.get(name)
         }
 
     def describe(self) -> dict[str, Any]:
-        """The settings as plain values."""
+        """The settings as plain values. Constraints that were not given are left out."""
         start = self.start if isinstance(self.start, str) else "own tree"
         operators = {role: f"own {name}" for role, name in self.own_operators.items()}
-        return vars(self) | {"criterion": self.criterion.name, "start": start} | operators
+        values = {name: value for name, value in vars(self).items() if name not in CONSTRAINTS}
+        named = {"criterion": self.criterion.name, "start": start}
+        return values | named | operators | self.constraints
 
 
 STARTS = declared(Settings)["start"].choices

@@ -8,9 +8,12 @@ from explorer.data.arrays import Nodes
 from explorer.data.network import Network
 from explorer.errors import ExplorerError
 from explorer.trees.criteria import STRETCH
+from explorer.trees.menu_starts import capped_breadth_first
 from explorer.trees.tree import Tree
 
 _ROOTS_PER_RANKING = 10
+_CENTRAL_ROOTS = 4
+_HUB_DEGREE = 3.5  # times the mean degree
 _MAX_DEPTH_FIRST_NODES = 200_000
 
 
@@ -21,8 +24,31 @@ def breadth_first_tree(network: Network, root: int) -> Tree:
 
 
 def baseline_tree(network: Network) -> Tree:
-    """The breadth-first tree from the node of highest degree."""
-    return breadth_first_tree(network, int(network.degrees.argmax()))
+    """The breadth-first tree from the root, or else from the top hub, within any limits.
+
+    In a network without hubs, such as a grid, the node of highest degree may lie at the rim. The
+    most central nodes are then tried too, and the tree of least stretch is taken.
+    """
+    if "baseline" not in network.derived:
+        network.derived["baseline"] = _baseline_parents(network)
+    return Tree.unchecked(network, network.derived["baseline"].copy())
+
+
+def _baseline_parents(network: Network) -> Nodes:
+    if network.is_limited:
+        return capped_breadth_first(network)
+    if network.root is not None:
+        return breadth_first_tree(network, network.root).parent
+    degrees = network.degrees
+    best = breadth_first_tree(network, int(degrees.argmax()))
+    if degrees.max() >= _HUB_DEGREE * degrees.mean() or degrees.max() <= 2:
+        return best.parent
+    total_hops = network.distances.table.sum(axis=1, dtype=np.int64)
+    for root in np.argsort(total_hops, kind="stable")[:_CENTRAL_ROOTS]:
+        tree = breadth_first_tree(network, int(root))
+        if STRETCH(tree) < STRETCH(best) - 1e-9:
+            best = tree
+    return best.parent
 
 
 def depth_first_tree(network: Network, rng: np.random.Generator) -> Tree:

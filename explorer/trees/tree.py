@@ -12,12 +12,12 @@ from explorer.cached import cached
 from explorer.data.arrays import Nodes
 from explorer.data.distances import Distances
 from explorer.data.network import Network
-from explorer.data.shape import Shape, centred_shape, edges_of
+from explorer.data.shape import Shape, centred_shape, edges_of, rooted_shape
 from explorer.display import columns_html
 from explorer.errors import require_choice
 from explorer.trees.scores import SCORE_NAMES, Score, score_shape
 from explorer.trees.structure import Structure, measure_structure
-from explorer.trees.validity import InvalidTree, checked_parents
+from explorer.trees.validity import InvalidTree, checked_parents, obeying_parents
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -139,7 +139,8 @@ class Tree:
                 f"The tree has a cycle: it has {len(pairs):,} edges, where {count:,} nodes "
                 f"need {count - 1:,}."
             )
-        return cls.unchecked(network, np.maximum(parent, -1).astype(np.int32))
+        parent = np.maximum(parent, -1).astype(np.int32)
+        return cls.unchecked(network, obeying_parents(network, parent))
 
     def within(self, network: Network) -> "Tree":
         """Carry the tree over to another network with the same ids.
@@ -165,8 +166,14 @@ class Tree:
 
     @cached
     def shape(self) -> Shape:
-        """The tree rooted at its centroid, as arrays: parent, preorder, position, size, depth."""
-        return centred_shape(self.parent)
+        """The tree from its `root`, as arrays: parent, preorder, position, size and depth."""
+        root = self.network.root
+        return centred_shape(self.parent) if root is None else rooted_shape(self.parent, root)
+
+    @property
+    def root(self) -> Hashable:
+        """The root that the run was given or chose, and otherwise the tree's centroid."""
+        return self.network.nodes[self.shape.preorder[0]]
 
     @property
     def stretch(self) -> float:
@@ -183,13 +190,18 @@ class Tree:
         """How often the next hop along the tree is on a shortest path. At most 1."""
         return self.score("tree_step_fitness").value
 
+    @property
+    def topics(self) -> float:
+        """Mean clicks to a page, and more for unrelated headings on the way. Lower is better."""
+        return self.score("topics").value
+
     def score(self, name: str, in_search: bool = False) -> Score:
-        """Compute one of the three scores, with its standard error.
+        """Compute one of the scores, with its standard error.
 
         Parameters
         ----------
         name : str
-            "stretch", "local-fitness" or "tree-step-fitness".
+            "stretch", "local-fitness", "tree-step-fitness" or "topics".
         in_search : bool
             Above 12,000 nodes, estimate from the sample of nodes that the search uses, and not from
             the independent sample that results are reported from.
@@ -207,7 +219,7 @@ class Tree:
         True
         """
         network = self.network
-        name = require_choice("The score", name.replace("-", "_"), SCORE_NAMES)
+        name = require_choice("The score", name.replace("-", "_"), (*SCORE_NAMES, "topics"))
         distances = network.distances if in_search else network.held_out_distances
         if (name, distances) not in self._scores:
             self._scores[name, distances] = score_shape(name, self.shape, network, distances)
@@ -254,7 +266,7 @@ class Tree:
         return edges_of(self.parent)
 
     def edges(self) -> list[tuple[Hashable, Hashable]]:
-        """List the edges, with the tree rooted at its centroid.
+        """List the edges, with the tree rooted at `root`.
 
         Returns
         -------
@@ -304,7 +316,7 @@ class Tree:
         Returns
         -------
         networkx.Graph or networkx.DiGraph
-            The tree. `graph.graph["root"]` is its root, which is the centroid.
+            The tree. `graph.graph["root"]` is its `root`.
 
         Examples
         --------
@@ -359,6 +371,18 @@ class Tree:
             "mean_depth": float(structure.depth.mean()),
             "degree_hubs": [ids[hub] for hub in structure.degree_hubs],
             "navigation_hubs": [ids[hub] for hub in structure.navigation_hubs],
+            **self._menu_measures(),
+        }
+
+    def _menu_measures(self) -> dict[str, Any]:
+        if self.network.root is None:
+            return {}
+        shape = self.shape
+        return {
+            "root": self.network.ids[self.network.root],
+            "most_children": int(np.bincount(shape.parent[shape.parent >= 0]).max()),
+            "mean_clicks": float(np.average(shape.depth, weights=self.network.visits)),
+            "most_clicks": int(shape.depth.max()),
         }
 
     def facts(self) -> dict[str, Any]:
@@ -383,7 +407,14 @@ class Tree:
             "leaves": f"{structure.leaf_share:.0%}",
             "main hub": self.network.names[structure.main_hub],
             "navigational hubs": len(structure.navigation_hubs),
+            **self._menu_facts(),
         }
+
+    def _menu_facts(self) -> dict[str, Any]:
+        menu = self._menu_measures()
+        if not menu:
+            return {}
+        return {"most children": menu["most_children"], "mean clicks": f"{menu['mean_clicks']:.2f}"}
 
     def _repr_html_(self) -> str:
         return columns_html(

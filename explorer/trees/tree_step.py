@@ -19,9 +19,13 @@ def best_tree_step_tree(network: Network, edges: Nodes | None = None) -> Tree:
     """The tree of highest tree-step fitness among those made of `edges` (by default, of any)."""
     if edges is None:
         edges = network.edges
+    return kruskal_tree(network, edges[np.argsort(-edge_worth(network, edges), kind="stable")])
+
+
+def edge_worth(network: Network, edges: Nodes) -> Array:
+    """What each edge adds to twice the number of good steps, but for a constant."""
     table = network.distances.table
-    worth = _differences(edges, table) - table.sum(axis=1, dtype=np.int64)[edges].sum(axis=1)
-    return kruskal_tree(network, edges[np.argsort(-worth, kind="stable")])
+    return _differences(edges, table) - table.sum(axis=1, dtype=np.int64)[edges].sum(axis=1)
 
 
 @njit(cache=True, nogil=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.data.arrays import Nodes
 from explorer.data.network import Network
+from explorer.data.shape import reroot
 from explorer.errors import ExplorerError
 
 
@@ -41,6 +42,29 @@ def checked_parents(network: Network, parents: Any) -> Nodes:
     in_cycle = ancestor[ancestor != roots[0]]
     if len(in_cycle):
         raise _invalid(f"they form a cycle through {nodes[in_cycle[0]]!r}")
+    return obeying_parents(network, parent)
+
+
+def obeying_parents(network: Network, parent: Nodes) -> Nodes:
+    """Root a spanning tree at the network's root, if any, and check it against the limits."""
+    if network.root is None:
+        return parent
+    reroot(parent, network.root)
+    limits, nodes = network.limits, network.nodes
+    is_allowed = parent < 0
+    is_allowed[limits.children[limits.parents == parent[limits.children]]] = True
+    if not is_allowed.all():
+        child = int(is_allowed.argmin())
+        raise InvalidTree(
+            f"The tree puts {nodes[child]!r} under {nodes[parent[child]]!r}, which follow_links or "
+            "keep forbids."
+        )
+    children = np.bincount(parent[parent >= 0])
+    if children.max() > limits.max_children:
+        raise InvalidTree(
+            f"The tree gives {nodes[children.argmax()]!r} {children.max():,} children, and "
+            f"max_children is {limits.max_children:,}."
+        )
     return parent
 
 

@@ -1,0 +1,66 @@
+"""The settings that are tables: edges to keep, and visits."""
+
+import math
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+from explorer.errors import ExplorerError
+
+
+class Rows(tuple[tuple[str, Any], ...]):
+    """Pairs in a fixed order. `file` names their source, if any, for the command that is shown."""
+
+    file: str = ""
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, Any]], file: str = "") -> "Rows":
+        rows = cls(pairs)
+        rows.file = file
+        return rows
+
+
+def kept_edges(given: Any) -> Rows | None:
+    """Check (child, parent) pairs, and return them as text. None stands for no pair."""
+    parent_of: dict[str, str] = {}
+    for child, parent in _pairs("keep", "child and parent", given):
+        if parent_of.setdefault(child, str(parent)) != str(parent):
+            raise ExplorerError(
+                f"keep gives {child!r} two parents: {parent_of[child]!r} and {str(parent)!r}."
+            )
+    return Rows.of(sorted(parent_of.items()), getattr(given, "file", "")) or None
+
+
+def visit_counts(given: Any) -> Rows:
+    """Check (node, count) pairs. The counts of a node that is listed several times add up."""
+    counts: dict[str, list[float]] = {}
+    for node, count in _pairs("visits", "node and count", given):
+        try:
+            number = float(count)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if not 0 <= number <= 1e100:
+            raise ExplorerError(
+                f"visits must be numbers from 0 to 1e100, but {node!r} has {count!r}."
+            )
+        counts.setdefault(node, []).append(number)
+    totals = sorted((node, math.fsum(own)) for node, own in counts.items())
+    return Rows.of(totals, given.file if isinstance(given, Rows) else "")
+
+
+def _pairs(setting: str, columns: str, given: Any) -> list[tuple[str, Any]]:
+    """Take a mapping, a Series, a DataFrame of two columns, or pairs."""
+    wanted = f"{setting} must be pairs of {columns}, a mapping or a table with those two columns"
+    if isinstance(given, str | PathLike):
+        raise ExplorerError(f"{wanted}. Read a file with pandas.read_csv(path, dtype=str).")
+    if hasattr(given, "itertuples"):
+        given = given.itertuples(index=False)
+    elif isinstance(given, Mapping) or hasattr(given, "items"):
+        given = given.items()
+    try:
+        rows = list(given)
+        if not any(isinstance(row, str) for row in rows):
+            return [(str(first), second) for first, second in rows]
+    except (TypeError, ValueError):
+        pass
+    raise ExplorerError(f"{wanted}.")
