@@ -21,7 +21,7 @@ from explorer.trees.growing import count_children
 from explorer.trees.tree import Tree
 
 _ROUNDING = 1e-5  # as a share of the cut's weight; smaller gains are errors of 32-bit sums
-_EDGE, _MOVE, _MEMBER = 4, 24, 60  # the steps that these take, where a row takes one a node
+_EDGE, _MOVE, _MEMBER = 4, 24, 120  # the steps that these take, where a row takes one a node
 
 
 class _Weights(NamedTuple):

@@ -61,7 +61,7 @@ def _best_cover(
     for _ in range(_ROUNDS * room):
         chosen = chosen[1:] if len(chosen) == room else chosen
         nearest = np.vstack([covered, offered[chosen]]).min(axis=0)
-        left = np.einsum("hp,p->h", np.minimum(offered, nearest), visits)
+        left = np.einsum("hp,p->h", np.minimum(offered, nearest).astype(float) ** 2, visits)
         left[chosen] = np.inf
         chosen.append(int(left.argmin()))
     return free[chosen]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.data.arrays import Floats
 from explorer.data.network import Network
 from explorer.trees.climbing_exchange import climb
 from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TOPICS, TREE_STEP_FITNESS, Criterion
@@ -21,7 +22,9 @@ _MIN_SWEEPS, _MAX_SWEEPS, _GREEDY_SWEEPS = 4, 150, 4
 _COOLEST_START, _HOTTEST_START, _COOLING = 0.03, 50, 30
 _NEIGHBOUR_VISITS, _MAX_TRIALS, _CUSTOM_TRIALS = 300_000_000, 300, 30
 _SHALLOW, _MOST_ROW_CELLS = 5, 600_000_000  # a mean depth, and the work of `anneal` on one child
-_CLIMBING_STEPS = 400_000_000
+_MIN_CLIMBING_SWEEPS = 20  # fewer do not cool down in time, and greedy ones gain more
+_STEPS_A_PAIR = 12  # in a sweep of `climb`
+_CLIMBING_STEPS = 600_000_000
 _REHANGING_STEPS, _REHANGING_STEPS_A_LINK = 50_000_000, 2_000
 _FITNESS_STEPS, _FITNESS_STEPS_A_PAIR = 2_500_000_000, 2_000
 
@@ -69,27 +72,26 @@ def _improve_stretch(tree: Tree, rng: np.random.Generator) -> Tree:
     if network.is_sampled:
         return reattach_subtrees(tree, _GREEDY_SWEEPS, rng)
     if not (network.is_limited or network.visits is not None or is_long(network)):
-        return _anneal_stretch(tree, rng)
+        return anneal(tree, _cooling(_sweeps(network.node_count), rng), rng, _GREEDY_SWEEPS)
     # Where paths are short, stretch is mostly depth, for which rehanging is far quicker.
     is_small_world = network.distances.diameter <= 2 * np.log2(network.node_count)
     if network.is_limited and rng.random() < (0.8 if is_small_world else 0.2):
         tree = _rehang(tree, stretch_costs(network), rng)
-        return climb(tree, np.zeros(2), _CLIMBING_STEPS, 1, rng)
+        return climb(tree, np.zeros(2), _CLIMBING_STEPS // 2, 1, rng)
     return _climb(tree, rng)
 
 
 def _climb(tree: Tree, rng: np.random.Generator) -> Tree:
     """Anneal as far as the steps allow. In a large tree they go to the larger subtrees."""
     count = len(tree.parent)
-    sweeps = int(np.clip(_CLIMBING_STEPS // (20 * count**2), 0, _MAX_SWEEPS))
-    if sweeps >= _MIN_SWEEPS:
-        hottest = _log_uniform(_COOLEST_START, min(sweeps**1.5 / 12, _HOTTEST_START), rng)
-        temperatures = np.append(np.geomspace(hottest, hottest / _COOLING, sweeps), np.zeros(2))
-        return climb(tree, temperatures, 2 * _CLIMBING_STEPS, 1, rng)
-    if not tree.network.is_limited and tree.network.visits is None:
-        tree = min(tree, reattach_subtrees(tree, _GREEDY_SWEEPS, rng), key=STRETCH)
+    sweeps = min(_CLIMBING_STEPS // (_STEPS_A_PAIR * count**2), _MAX_SWEEPS)
+    if sweeps >= _MIN_CLIMBING_SWEEPS:
+        return climb(tree, np.append(_cooling(sweeps, rng), (0, 0)), _CLIMBING_STEPS, 1, rng)
+    # The mean field is a quick guess at the small subtrees' places, which is not always right.
+    if not tree.network.is_limited and tree.network.visits is None and rng.random() < 0.5:
+        tree = reattach_subtrees(tree, _GREEDY_SWEEPS, rng)
     least_size = round(_log_uniform(1, 1 + count / 200, rng))
-    return climb(tree, np.zeros(2), 2 * _CLIMBING_STEPS, least_size, rng)
+    return climb(tree, np.zeros(1), _CLIMBING_STEPS, least_size, rng)
 
 
 def _improve_tree_steps(tree: Tree, rng: np.random.Generator) -> Tree:
@@ -119,11 +121,10 @@ def _log_uniform(low: float, high: float, rng: np.random.Generator) -> float:
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
-def _anneal_stretch(tree: Tree, rng: np.random.Generator) -> Tree:
-    """Anneal from a random temperature. Low ones move small subtrees, high ones large ones."""
-    sweeps = _sweeps(len(tree.parent))
+def _cooling(sweeps: int, rng: np.random.Generator) -> Floats:
+    """Start at a random temperature. Low ones move small subtrees, high ones large ones."""
     hottest = _log_uniform(_COOLEST_START, min(sweeps**1.5 / 12, _HOTTEST_START), rng)
-    return anneal(tree, np.geomspace(hottest, hottest / _COOLING, sweeps), rng, _GREEDY_SWEEPS)
+    return np.geomspace(hottest, hottest / _COOLING, sweeps)
 
 
 def _hill_climb(tree: Tree, criterion: Criterion, trials: int, rng: np.random.Generator) -> Tree:

@@ -10,14 +10,14 @@ from explorer.trees.rehanging import Costs
 from explorer.trees.topics import DETOUR
 from explorer.trees.tree_step import edge_worth
 
-_USUAL_UNRELATEDNESS = 0.2  # of a page and a heading in a good menu
+_USUAL_CLICK = 4.5  # what a page pays for one heading in a good menu
 
 
 def topics_costs(network: Network) -> Costs:
     """These are the criterion itself, on another scale."""
-    per_level = network.search_visits / (1 + DETOUR * _USUAL_UNRELATEDNESS)
+    per_level = network.search_visits / _USUAL_CLICK
     return _no_costs(network)._replace(
-        per_level=per_level, unrelated=network.unrelatedness, detour=DETOUR / UNRELATED
+        per_level=per_level, unrelated=network.unrelatedness, detour=DETOUR / UNRELATED**2
     )
 
 

@@ -29,7 +29,7 @@ class Costs(NamedTuple):
 
     A pair s, t pays `mass[s] * mass[t]` for each hop between them. A node pays `per_edge` for its
     parent, in the order of `Limits.parents`. It pays `per_level` for each of its ancestors h, and
-    that times `detour * unrelated[node, h]` more, unless the table is empty.
+    that times `detour * unrelated[node, h] ** 2` more, unless the table is empty.
     """
 
     mass: Floats
@@ -208,7 +208,7 @@ def _price(
     while member >= 0:
         weight = costs.detour * costs.per_level[member]
         for node in listed[:length]:
-            cost[node] += weight * costs.unrelated[member, node]
+            cost[node] += weight * float(costs.unrelated[member, node]) ** 2
         member, steps = _next_in_subtree(menu, member, top), steps + 4 + length // 4
     cost[listed[0]] = 0.0
     for node in listed[1:length]:

@@ -8,15 +8,16 @@ from explorer.data.network import Network
 from explorer.data.relatedness import UNRELATED
 from explorer.data.shape import Shape
 
-DETOUR = 20  # in clicks: the cost of passing a heading that has nothing to do with the page
+DETOUR = 50  # in clicks: the cost of passing a heading that has nothing to do with the page
 
 
 def topics(shape: Shape, network: Network) -> float:
     """The mean over pages of their depth, plus `DETOUR` times the unrelatedness of their headings.
 
-    A page's headings are its ancestors other than the root.
+    A page's headings are its ancestors other than the root. Unrelatedness is squared, so that one
+    misleading heading costs more than two vague ones.
     """
-    unrelated = _sum_over_headings(shape.parent, network.unrelatedness) / UNRELATED
+    unrelated = _sum_over_headings(shape.parent, network.unrelatedness) / UNRELATED**2
     return float(np.average(shape.depth + DETOUR * unrelated, weights=network.visits))
 
 
@@ -26,6 +27,6 @@ def _sum_over_headings(parent: Nodes, unrelated: Array) -> Floats:
     for page in range(len(parent)):
         heading = parent[page]
         while heading >= 0 and parent[heading] >= 0:
-            sums[page] += unrelated[page, heading]
+            sums[page] += float(unrelated[page, heading]) ** 2
             heading = parent[heading]
     return sums
