@@ -22,6 +22,8 @@ from explorer.regions.hierarchy import Stage
 from explorer.regions.partitions import modularity_section
 from explorer.regions.partitions import region_table
 from explorer.regions.partitions import who_moved
+from explorer.stopping import Stop
+from explorer.stopping import Stopped
 from explorer.studies.findings import findings
 from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.criteria import Criterion
@@ -42,6 +44,8 @@ __all__ = [
     "ExplorerError",
     "Hierarchy",
     "Run",
+    "Stop",
+    "Stopped",
     "Tree",
     "at_hand",
     "baseline",

@@ -79,7 +79,11 @@ class Setting:
         """Return the value as a plain one of the right kind, or refuse it."""
         if self.is_repeatable:
             is_one = isinstance(value, str) or not hasattr(value, "__iter__")
-            return tuple(dict.fromkeys(map(str, [value] if is_one else value)))
+            values = [value] if is_one else value
+            return tuple(dict.fromkeys(self._checked_one(name, one) for one in values))
+        return self._checked_one(name, value)
+
+    def _checked_one(self, name: str, value: Any) -> Any:
         if self.kind is tuple:
             return value
         if self.kind is bool:
@@ -136,7 +140,9 @@ class Setting:
     def type_name(self) -> str:
         if self.kind is tuple:
             return self.own
-        kinds = [self.kind.__name__, *(["Sequence[str]"] if self.is_repeatable else [])]
+        kinds = [self.kind.__name__]
+        if self.is_repeatable:
+            kinds.append(f"Sequence[{self.kind.__name__}]")
         return " | ".join([*kinds, self.own] if self.own else kinds)
 
 
@@ -170,6 +176,13 @@ def parsed_settings(settings: type, texts: Mapping[str, str]) -> dict[str, Any]:
     """The values of those texts that name a setting."""
     known = declared(settings)
     return {name: known[name].parsed(name, text) for name, text in texts.items() if name in known}
+
+
+def settings_text(values: Mapping[str, Any]) -> str:
+    """Settings as words, such as "elite 5, local search off"."""
+    return ", ".join(
+        f"{name.replace('_', ' ')} {_as_text(value)}" for name, value in values.items()
+    )
 
 
 def require_known(caller: str, names: Collection[str], known: Collection[str]) -> None:

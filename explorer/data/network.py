@@ -32,6 +32,9 @@ class Network:
 
     A network with `constraints` has only the trees that obey them. It shares its tables of
     distances with `plain`, which is the same network without them.
+
+    The trees of a run that was saved by version 0.2 or earlier span a network that
+    `has_old_search`, so that the run keeps its baseline and breeds on to the same trees.
     """
 
     DIRECTION_NOTE: ClassVar[str] = "Trees ignore the direction of links."
@@ -45,6 +48,7 @@ class Network:
     originals: Originals = field(default_factory=Originals)
     constraints: Constraints = field(default_factory=Constraints)
     plain: "Network | None" = None
+    has_old_search: bool = False
 
     @classmethod
     def from_flows(cls, flows: Flows, names: tuple[str, ...]) -> "Network":
@@ -57,12 +61,14 @@ class Network:
         if linked.nnz == 0:
             raise ExplorerError("A tree needs at least one link between two different nodes.")
         adjacency = (linked + linked.T).tocsr()
+        checkpoint()
         _, component = connected_components(adjacency, connection="strong")  # spares a transpose
         sizes = np.bincount(component)
         kept = np.flatnonzero(component == component[sizes[component].argmax()])
         if len(kept) < len(flows.ids):
             adjacency = adjacency[kept][:, kept]
         adjacency.sort_indices()
+        checkpoint()
 
         notes = []
         if flows.directed:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from explorer.data.arrays import Array
-from explorer.exports import region_files, tree_files
+from explorer.exports import menu_files, region_files, tree_files
 from explorer.exports.pictures import history_picture, pictures_of
 from explorer.exports.replay import replay_content
 from explorer.exports.saved import SAVED_NAME, saved_content
@@ -36,9 +36,14 @@ def exporters_for(result: Any, k: int = 5) -> Exporters:
             exporters
             | drawing_exporters(cache(lambda: Drawing.of(result.best)))
             | run_exporters(result)
+            | menu_exporters(result.best)
         )
     if isinstance(result, Tree):
-        return exporters | drawing_exporters(cache(lambda: Drawing.of(result)))
+        return (
+            exporters
+            | drawing_exporters(cache(lambda: Drawing.of(result)))
+            | menu_exporters(result)
+        )
     if isinstance(result, Hierarchy):
         return exporters | hierarchy_exporters(result, k)
     if isinstance(result, Study):
@@ -95,6 +100,16 @@ def drawing_exporters(drawing: Callable[[], Drawing]) -> Exporters:
     }
 
 
+def menu_exporters(tree: Tree) -> Exporters:
+    tables = {"menu": partial(menu_files.menu_table, tree)}
+    if tree.network.constraints.unreached:
+        tables["unreached"] = partial(menu_files.unreached_table, tree)
+    return table_exporters(**tables) | {
+        "menu.json": in_background(partial(menu_files.menu_json, tree)),
+        "menu.html": in_background(partial(menu_files.menu_page, tree)),
+    }
+
+
 def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str = "") -> Exporters:
     def history(format_: str) -> Content:
         # Finding the optimum can take seconds, so even the figure is built in the background.
@@ -135,5 +150,5 @@ def _result_exporters(result: Run | Hierarchy, k: int) -> Exporters:
     return {
         "summary.json": in_background(lambda: json_content(result.summary())),
         "replay.html": in_background(lambda: replay_content(result, k)),
-        SAVED_NAME: in_background(lambda: saved_content(result)),
+        SAVED_NAME: in_background(lambda: saved_content(result, k)),
     }

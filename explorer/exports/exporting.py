@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from explorer.errors import ExplorerError, require_whole
+from explorer.errors import ExplorerError
 from explorer.exports.exporters import PICTURE_FORMATS, TABLE_FORMATS, Exporters, exporters_for
+from explorer.exports.saved import regions_to_show
 from explorer.writing import write_files
 
 # The tables and pictures of all kinds of result. A file with such a stem never gets another one.
 _KNOWN_STEMS = frozenset((
     "boxes", "criteria", "degrees", "dendrogram", "density", "fit", "guides", "history",
-    "how-many", "linkage", "map", "nodes", "pairs", "regions", "runs", "stability", "structure",
-    "tree", "trees",
+    "how-many", "linkage", "map", "menu", "nodes", "pairs", "regions", "runs", "stability",
+    "structure", "tree", "trees", "unreached",
 ))  # fmt: skip
 
 
-def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -> None:
+def export(result: Any, path: str | Path, what: str | None = None, k: int | None = None) -> None:
     """Write a result as a table, a graph file, shapes, a picture or a web page.
 
     Parameters
@@ -30,8 +31,8 @@ def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -
     what : str, optional
         Which of the result's files of that format, such as "history" or "dendrogram". By default
         it is the table or picture that the path's stem names, or the first if the stem names none.
-    k : int, default 5
-        The number of regions, for a hierarchy.
+    k : int, optional
+        The number of regions, for a hierarchy. By default the one that it was saved with, or 5.
 
     Raises
     ------
@@ -58,10 +59,10 @@ def export(result: Any, path: str | Path, what: str | None = None, k: int = 5) -
 
 
 def write_export(
-    result: Any, path: Path, what: str | None, k: int, keep: Sequence[Path] = ()
+    result: Any, path: Path, what: str | None, k: int | None, keep: Sequence[Path] = ()
 ) -> list[str]:
     """Write one file, and return any notices about it. Files in `keep` are never replaced."""
-    exporters = exporters_for(result, require_whole("k", k, 1))
+    exporters = exporters_for(result, regions_to_show(result, k))
     make_content = exporters[_choose(exporters, path, what)]()
     return write_files(path.parent, {path.name: make_content()}, keep)
 

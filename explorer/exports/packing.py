@@ -15,6 +15,7 @@ from scipy import sparse
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset, Recipe
 from explorer.data.flows import Flows
+from explorer.data.network import Network
 from explorer.data.originals import Originals
 from explorer.data.places import Place, Places
 from explorer.errors import ExplorerError, require_whole
@@ -22,11 +23,14 @@ from explorer.regions.decay import DistanceModel
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places
 from explorer.regions.merges import Merges
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
+from explorer.trees.constraining import network_for
 from explorer.trees.criteria import CRITERIA, Criterion
-from explorer.trees.evolution import Generation
+from explorer.trees.evolution import Generation, own_start
+from explorer.trees.node_tables import Rows
 from explorer.trees.run import Record, Run
-from explorer.trees.settings import Settings
+from explorer.trees.settings import CONSTRAINTS, Settings
 from explorer.trees.tree import Tree
 
 Arrays = dict[str, Array]
@@ -143,14 +147,16 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
     def row(tree: Tree) -> int:
         return rows.setdefault(tree, len(rows))
 
-    network, start = run.dataset.network, settings.start
+    network, start = run.network, settings.start
     values = {
         "settings": settings.describe(),
+        "has_old_search": network.has_old_search,
+        "files": {n: v.file for n, v in settings.constraints.items() if isinstance(v, Rows)},
         "better": settings.criterion.better,
         "is_built_in": settings.criterion in CRITERIA.values(),
         "own_operators": settings.own_operators,
         "baseline": [row(run.baseline), settings.criterion(run.baseline)],
-        "start": row(start.within(network)) if isinstance(start, Tree) else None,
+        "start": row(own_start(start, network)) if isinstance(start, Tree) else None,
         "bests": [row(record.best) for record in run.records],
         "population": run.final and [row(tree) for tree in run.final.population],
     }
@@ -162,8 +168,10 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
 
 def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[str, Any]) -> Run:
     """`code` has any criterion and operators that the user gave again, by setting."""
-    trees = [Tree(dataset.network, parents) for parents in arrays["parents"]]
-    given = values["settings"]
+    given, network = values["settings"], _network_of(values, dataset)
+    trees = [Tree(network, parents) for parents in arrays["parents"]]
+    for name, file in values.get("files", {}).items():
+        given[name] = Rows.of(given[name], str(file))
     scores = _numbers(arrays, "scores", len(values["bests"]), given["population"])
     records = tuple(Record(trees[row], s) for row, s in zip(values["bests"], scores, strict=True))
     final = None
@@ -186,6 +194,15 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[s
     settings = Settings.of(**given)
     _require(0 < len(records) <= settings.generations + 1, "generations")
     return Run(dataset, settings, records, final)
+
+
+def _network_of(values: Values, dataset: Dataset) -> Network:
+    if values.get("has_old_search", True):
+        return replace(dataset.network, plain=dataset.network, has_old_search=True)
+    given = values["settings"]
+    constraints = {name: given[name] for name in CONSTRAINTS if name in given}
+    criterion = given["criterion"] if values["is_built_in"] else None
+    return network_for(dataset, Settings.of(criterion=criterion, **constraints))
 
 
 class _MissingOperator:
@@ -221,6 +238,7 @@ def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
     arrays |= {"merges": hierarchy.merges.parts, "f": hierarchy.merges.f}
     names = ("loop_f", "objective_value", "baseline_value", "notes", "is_final")
     values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
+    values["outputs"] = vars(hierarchy.outputs)
     return values | {name: getattr(hierarchy, name) for name in names}
 
 
@@ -245,6 +263,7 @@ def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierar
         baseline_value=float(values["baseline_value"]),
         notes=tuple(map(str, values["notes"])),
         is_final=bool(values["is_final"]),
+        outputs=RegionOutputs(**values.get("outputs", {})),
     )
     if not settings.spatial:
         return hierarchy

@@ -125,7 +125,7 @@ def run_title(run: Run) -> str:
 def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: str = "") -> Picture:
     """The scores by generation, against the baseline, any known optimum, and a rival's best."""
     criterion, last = run.settings.criterion, run.last_generation
-    optimum = known_optimum(run.dataset.network, criterion)
+    optimum = known_optimum(run.network, criterion)
     trajectory = Trajectory(criterion.name, logarithmic=criterion == STRETCH)
     trajectory.show(
         dict(enumerate(run.history.to_numpy())),

@@ -21,7 +21,7 @@ def edge_table(tree: Tree) -> pd.DataFrame:
 
 
 def node_table(tree: Tree, points: Array) -> pd.DataFrame:
-    """One row a node. The root, which is the tree's centroid, has no parent."""
+    """One row a node. The root has no parent."""
     network, shape, structure = tree.network, tree.shape, tree.structure
     nodes = np.arange(network.node_count)
     return pd.DataFrame(

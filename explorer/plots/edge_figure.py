@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, TapTool
+from bokeh.events import MouseMove, Tap
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter
 
 from explorer.data.arrays import Array
 from explorer.data.network import Network
@@ -29,20 +30,24 @@ _PARTS = {
 }
 
 
+_SPECKS = {"size": 1, "line_color": None, "fill_alpha": 0.4}  # the nodes of a large tree
+_NEAREST_LINK = """
+const { x0, y0, x1, y1 } = links.data, { x, y } = cb_obj
+let nearest = [], least = 0.09
+for (let at = 0; at < x0.length; at++) {
+  const dx = x1[at] - x0[at], dy = y1[at] - y0[at]
+  const along = ((x - x0[at]) * dx + (y - y0[at]) * dy) / (dx * dx + dy * dy)
+  const share = Math.min(Math.max(along, 0), 1)
+  const gap = Math.hypot(x - x0[at] - share * dx, y - y0[at] - share * dy)
+  if (gap < least) [nearest, least] = [[at], gap]
+}
+pointed.indices = nearest
+if (cb_obj.event_name == "tap") links.selected.indices = nearest
+"""
+
+
 def edge_keys(**words: str) -> list[Key]:
     return [Key("line", _PARTS[part][0], text, *_PARTS[part][1:]) for part, text in words.items()]
-
-
-def network_layout(network: Network) -> Array:
-    """Positions from -1 to 1 that do not depend on any tree, lying along the horizontal."""
-    import networkx as nx
-
-    places = nx.kamada_kawai_layout(nx.from_scipy_sparse_array(network.adjacency), weight=None)
-    plane = np.array([places[node] for node in range(network.node_count)]) @ (1, 1j)
-    spread = (plane**2).sum()  # its angle is twice that of the layout's long axis
-    if abs(spread) > 0.05 * (np.abs(plane) ** 2).sum():
-        plane *= np.exp(-0.5j * np.angle(spread))
-    return np.column_stack([plane.real, plane.imag])
 
 
 class EdgeFigure:
@@ -112,12 +117,9 @@ class EdgeFigure:
             self._targets.data = _segments(points[self._links])
             if is_small:
                 self._dots.glyph.size = 11 if count <= _MOST_DRAWN_LARGE else 7
-            else:
-                self._dots.glyph.size = 1.5
-            for part, line in self._lines.items():
-                line.glyph.line_width = _PARTS[part][1] * (1 if count <= _MOST_DRAWN_LARGE else 0.6)
-            if not is_small:
-                self._lines["tree"].glyph.line_width = 0.7
+            self._dots.glyph.update(
+                **({"line_color": "white", "fill_alpha": 1} if is_small else _SPECKS)
+            )
         for part in list(_PARTS)[1:]:
             pairs = np.array(list(edges.get(part, ())), int).reshape(-1, 2)
             if part == "tree":
@@ -125,6 +127,13 @@ class EdgeFigure:
             else:
                 tip = 15 if len(pairs) <= _MOST_ARROWS else 0
             self._edges[part].data = _segments(points[pairs], tip)
+            width = _PARTS[part][1] * (1 if count <= _MOST_DRAWN_LARGE else 0.6)
+            # Hundreds of thick lines would merge into one patch of colour.
+            crowding = min(1, (MOST_LAID_OUT / max(len(pairs), 1)) ** 0.5)
+            self._lines[part].glyph.update(
+                line_width=max(width * crowding, 0.5 if part == "tree" else 1.2),
+                line_alpha=max(crowding, 0.6),
+            )
         marks = [(node, "circle", palette.SELECTED) for node in ringed]
         if root is not None:
             marks.append((root, "square", palette.DEGREE_HUB))
@@ -147,16 +156,16 @@ class EdgeFigure:
         )
 
     def on_tap(self, action: Callable[[int, int], object]) -> None:
-        """Call `action` with the two ends of any link that is clicked."""
-        targets = self.plot.segment(
-            "x0", "y0", "x1", "y1", source=self._targets, line_width=18, line_alpha=0
-        )
-        targets.selection_glyph = targets.nonselection_glyph = None
-        targets.hover_glyph = targets.glyph.clone(line_color=palette.SPREAD, line_alpha=0.35)
-        self.plot.add_tools(
-            TapTool(renderers=[targets], visible=False),
-            HoverTool(renderers=[targets], tooltips=None, visible=False),
-        )
+        """Call `action` with the two ends of the link that is nearest to a click."""
+        pointed = IndexFilter(indices=[], syncable=False)
+        glow = self.plot.segment(
+            "x0", "y0", "x1", "y1", source=self._targets, view=CDSView(filter=pointed),
+            line_width=18, line_color=palette.SPREAD, line_alpha=0.35,
+        )  # fmt: skip
+        glow.selection_glyph = glow.nonselection_glyph = None
+        nearest = CustomJS(args={"links": self._targets, "pointed": pointed}, code=_NEAREST_LINK)
+        self.plot.js_on_event(Tap, nearest)
+        self.plot.js_on_event(MouseMove, nearest)
 
         def tapped(attr: str, old: list[int], new: list[int]) -> None:
             if new:

@@ -5,6 +5,7 @@ import numpy as np
 from explorer.data.arrays import Array, Floats
 from explorer.data.shape import Shape, subtree_sums, sums_from_root
 from explorer.plots.repulsion import repulsion
+from explorer.stopping import checkpoint
 
 _STIFFNESS = 2.5  # a spring's pull grows with this power of its length
 _DAMPING = 0.3
@@ -18,7 +19,7 @@ def tree_layout(
 ) -> Array:
     """Positions within the square from -1 to 1, one row a node. Root the tree at its centroid.
 
-    With `like`, the positions of an earlier tree on the same nodes, branches keep their order and
+    With `like`, the positions of another tree on the same nodes, branches keep their order and
     the picture its orientation.
 
     At rest, each edge's spring balances the push on the whole subtree below it. Steps move edges
@@ -28,6 +29,7 @@ def tree_layout(
     earlier = None if like is None else like @ (1, 1j)  # a point is a complex number from here on
     edges = _radial_edges(shape, _sibling_angles(shape, earlier))
     for step in range(steps):
+        checkpoint()
         tension = subtree_sums(shape, repulsion(sums_from_root(shape, edges), _SOFTENING))
         rest = tension * (np.abs(tension) + 1e-12) ** (1 / stiffness - 1)
         edges += _DAMPING * min(1, 2 * (1 - step / steps)) * (rest - edges)
@@ -60,7 +62,7 @@ def _radial_edges(shape: Shape, angles: Floats) -> Array:
 
 
 def _rotated(points: Array, like: Array | None) -> Array:
-    """Rotate a layout to match the last one, or else to lie along the horizontal."""
+    """Rotate a layout to match another, or else to lie along the horizontal."""
     points = points - points.mean()
     if like is None:
         return points * np.exp(-0.5j * np.angle((points**2).sum()))

@@ -6,7 +6,7 @@ the same flows, but gives other regions.
 
 import numpy as np
 
-from explorer.data.arrays import Floats, Nodes
+from explorer.data.arrays import Floats, Nodes, row_blocks
 from explorer.data.shape import Shape, shape_of, subtree_sums, sums_from_root
 from explorer.regions.model import Fit
 from explorer.regions.regraft import reroot_with_lengths
@@ -81,9 +81,10 @@ def _most_modular_edge(shape: Shape, observed: Floats) -> int:
     edges = count + np.flatnonzero(shape.parent[count:] >= 0)
     first, stop = before[shape.position[edges]], before[(shape.position + shape.size)[edges]]
     # In the tree's order a cluster is a block, whose sum follows from running sums at its corners.
-    running = np.pad(observed[np.ix_(places, places)], (1, 0))
-    for axis in (0, 1):
-        np.cumsum(running, axis, out=running)
+    running, above = np.zeros((count + 1, count + 1)), np.zeros(count)
+    for rows in row_blocks(observed):
+        down = np.vstack([above, observed[np.ix_(places[rows], places)]]).cumsum(axis=0)[1:]
+        running[1:, 1:][rows], above = down.cumsum(axis=1), down[-1]
     inside = running[stop, stop] - running[first, stop] - running[stop, first]
     inside += running[first, first]
     out, into = running[stop, -1] - running[first, -1], running[-1, stop] - running[-1, first]

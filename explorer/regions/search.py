@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -13,6 +12,7 @@ import numpy as np
 from explorer.data.arrays import Floats
 from explorer.regions.model import Fit, Problem, Step
 from explorer.regions.unrooted import Unrooted, agglomerate
+from explorer.stopping import StoppableThreads, checkpoint
 
 MAX_PLACES = 6_000
 
@@ -77,6 +77,7 @@ def _with_pseudocounts(problem: Problem, u: Floats, v: Floats) -> Problem:
     pseudo_counts = np.minimum(
         problem.fitted(_PSEUDO_COUNT, u, v), _PSEUDO_COUNT * problem.observed[has_flow].min()
     )
+    checkpoint()
     return replace(problem, observed=np.where(has_flow, problem.observed, pseudo_counts))
 
 
@@ -111,7 +112,7 @@ def _reheats(
         )
 
     chains = [start] * _CHAINS
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with StoppableThreads(os.cpu_count()) as pool:
         for done in range(1, _ROUNDS + 1):
             seed = int(rng.integers(2**63))
             chains = sorted(pool.map(partial(cycle, seed), range(_CHAINS), chains), key=_value)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
@@ -12,6 +11,7 @@ import numpy as np
 from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
+from explorer.stopping import StoppableThreads, checkpoint
 from explorer.trees.criteria import LOCAL_FITNESS, TOPICS, TREE_STEP_FITNESS
 from explorer.trees.draws import seeded_generator
 from explorer.trees.growing import Order
@@ -108,7 +108,7 @@ class StoppingRule:
 def starting_optimum(network: Network, settings: Settings) -> Tree | None:
     """The best tree there is, if the run starts from it and so has nothing to search for."""
     may_stop = settings.start == "varied" and settings.patience > 0 and not settings.own_operators
-    if not (may_stop and settings.criterion.is_built_in):
+    if not (may_stop and settings.criterion.is_built_in) or network.has_old_search:
         return None
     return evident_optimum(network, settings.criterion)
 
@@ -129,9 +129,8 @@ def breed(
     threads = os.cpu_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
     criterion(baseline_tree(network))  # builds the distance tables before the threads need them
-    is_heavy = settings.local_search or network.node_count >= _MIN_NODES_FOR_THREADS
-    uses_threads = is_heavy and criterion.thread_safe and threads != 1
-    with ThreadPoolExecutor(threads) as pool:
+    uses_threads = is_heavy(network, settings) and criterion.thread_safe and threads != 1
+    with StoppableThreads(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map
         generation = since or _first_generation(network, settings, mapper)
         stopping = StoppingRule(network, settings, bests)
@@ -143,10 +142,16 @@ def breed(
             generation = _next_generation(generation, settings, mapper)
 
 
+def is_heavy(network: Network, settings: Settings) -> bool:
+    """Whether a generation is worth handing to other threads."""
+    return settings.local_search or network.node_count >= _MIN_NODES_FOR_THREADS
+
+
 def _first_generation(network: Network, settings: Settings, mapper: Mapper) -> Generation:
     start = _start_factory(network, settings)
 
     def scored(position: int) -> tuple[Tree, float]:
+        checkpoint()
         tree = start(position, seeded_generator(settings.first_seed, 0, position))
         return tree, settings.criterion(tree)
 
@@ -240,6 +245,7 @@ def mate(
     moves: list[Move] | None = None,
 ) -> list[Tree]:
     """Recombine and mutate the pair at a position. A last tree without a mate only mutates."""
+    checkpoint()
     rng = seeded_generator(settings.seed, index, position)
     pair: Sequence[Tree] = mates[position : position + 2]
     if len(pair) == 2 and callable(settings.crossover):
@@ -266,6 +272,7 @@ def improve_and_score(
     index: int, settings: Settings, child: Tree, position: int
 ) -> tuple[Tree, float]:
     """Apply local search to a child if that is turned on, and score it."""
+    checkpoint()
     if settings.local_search:
         rng = seeded_generator(settings.seed, index, position, 1)
         child = improve(child, settings.criterion, rng)

@@ -29,7 +29,6 @@ def mutated_parents(tree: Tree, rate: float, rng: np.random.Generator, log: Arra
     parent = tree.shape.parent.copy()
     genes = rng.permutation(np.flatnonzero(rng.random(len(parent)) < rate))
     _mutate(tree.network.limits, parent, genes, kernel_seed(rng), log, stop_flag())
-    checkpoint()
     return parent
 
 

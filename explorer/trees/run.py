@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,10 +13,11 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.network import Network
 from explorer.declaring import takes
 from explorer.display import columns_html
-from explorer.errors import ExplorerError, require_whole
+from explorer.errors import require_whole
+from explorer.stopping import interruptible_steps, interruptibly
 from explorer.trees.constraining import network_for
-from explorer.trees.criteria import TOPICS, Criterion
-from explorer.trees.evolution import Generation, StoppingRule, breed
+from explorer.trees.criteria import CRITERIA, TOPICS, Criterion
+from explorer.trees.evolution import Generation, StoppingRule, breed, is_heavy
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.starts import baseline_tree
@@ -53,8 +55,6 @@ class Run:
         For each generation, its `best` tree and all its `scores`.
     final : Generation or None
         The whole last population, if it was kept.
-    is_outdated : bool
-        Whether it was saved with a search that has changed since, so that it cannot be bred again.
 
     Examples
     --------
@@ -68,7 +68,6 @@ class Run:
     settings: Settings
     records: tuple[Record, ...]
     final: Generation | None = None
-    is_outdated: bool = False
 
     @classmethod
     def collect(
@@ -129,12 +128,6 @@ class Run:
         >>> [generation.index for generation in run.bred_from(1)]
         [0, 1, 2, 3]
         """
-        if self.is_outdated:
-            raise ExplorerError(
-                "This run was saved by an earlier Hierarchy Explorer, whose search for this "
-                "criterion and network was another. It cannot be bred again to the same trees. "
-                "Start a new run, from its best tree if you like (option: start)."
-            )
         network, final = self.network, self.final
         if final is None or final.index > index:
             return breed(network, self.settings)
@@ -163,14 +156,9 @@ class Run:
         >>> run.resumed(5).last_generation
         5
         """
-        if generations is None:
-            generations = self.settings.generations
-        generations = require_whole(
-            "generations", generations, self.last_generation, MAX_GENERATIONS
-        )
-        longer = replace(self, settings=replace(self.settings, generations=generations))
+        longer = with_limit(self, generations)
         bred = watch(longer.bred_from(self.last_generation))
-        return Run.collect(self.dataset, longer.settings, bred, self.records)
+        return _collected(self.dataset, longer.settings, bred, self.records)
 
     def generation(self, index: int, watch: Watcher = iter) -> Generation:
         """Get a whole population. All but the last are bred again from the seed.
@@ -219,6 +207,11 @@ class Run:
     def has_ended(self) -> bool:
         """Whether the run ran out of generations or of patience, or began at the optimum."""
         return StoppingRule(self.network, self.settings, self.history["best"]).is_met
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the scores are estimates from sampled nodes, as on a very large network."""
+        return self.settings.criterion.is_built_in and self.network.is_sampled
 
     @property
     def best_generation(self) -> int:
@@ -330,6 +323,14 @@ class Run:
         )
 
 
+def with_limit(run: Run, generations: int | None) -> Run:
+    """The same run under another limit on its generations, if one is given."""
+    if generations is None:
+        return run
+    limit = require_whole("generations", generations, run.last_generation, MAX_GENERATIONS)
+    return replace(run, settings=replace(run.settings, generations=limit))
+
+
 @takes(Settings)
 def generations(
     data: Dataset, *, threads: int | None = None, **settings: Any
@@ -360,7 +361,11 @@ def generations(
     [0, 1, 2]
     """
     checked = Settings.of(**settings)
-    return breed(network_for(require_dataset(data), checked), checked, threads)
+    network = network_for(require_dataset(data), checked)
+    bred = breed(network, checked, threads)
+    if is_heavy(network, checked) and not _has_own_code(checked):
+        return interruptible_steps(bred)
+    return bred
 
 
 @takes(Settings)
@@ -408,7 +413,19 @@ def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run
     """
     checked = Settings.of(**settings)
     network = network_for(require_dataset(data), checked)
-    return Run.collect(data, checked, breed(network, checked, threads))
+    return _collected(data, checked, breed(network, checked, threads))
+
+
+def _collected(
+    data: Dataset, settings: Settings, bred: Iterable[Generation], earlier: Iterable[Record] = ()
+) -> Run:
+    collect = partial(Run.collect, data, settings, bred, earlier)
+    return collect() if _has_own_code(settings) else interruptibly(collect)
+
+
+def _has_own_code(settings: Settings) -> bool:
+    """That stays on the caller's thread, where a debugger and Ctrl-C can get into it."""
+    return bool(settings.own_operators) or settings.criterion not in CRITERIA.values()
 
 
 def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | None:

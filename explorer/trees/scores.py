@@ -8,6 +8,7 @@ from explorer.data.arrays import Floats
 from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, sums_from_root
+from explorer.stopping import checkpoint
 from explorer.trees import by_target
 from explorer.trees.stretch import stretch
 from explorer.trees.topics import topics
@@ -34,6 +35,7 @@ class Score(NamedTuple):
 
 def score_shape(name: str, shape: Shape, network: Network, distances: Distances) -> Score:
     """The mean of a criterion over the targets of `distances`."""
+    checkpoint()
     if name == "topics":
         return Score(topics(shape, network), None)
     if name == "stretch" and distances.is_complete and network.visits is None:

@@ -195,7 +195,11 @@ class Settings:
         operators = {role: f"own {name}" for role, name in self.own_operators.items()}
         values = {name: value for name, value in vars(self).items() if name not in CONSTRAINTS}
         named = {"criterion": self.criterion.name, "start": start}
-        return values | named | operators | self.constraints
+        constraints = {
+            name: [list(row) for row in value] if isinstance(value, Rows) else value
+            for name, value in self.constraints.items()
+        }
+        return values | named | operators | constraints
 
 
 STARTS = declared(Settings)["start"].choices

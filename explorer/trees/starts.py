@@ -7,6 +7,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from explorer.data.arrays import Nodes
 from explorer.data.network import Network
 from explorer.errors import ExplorerError
+from explorer.stopping import checkpoint
 from explorer.trees.criteria import STRETCH
 from explorer.trees.menu_starts import capped_breadth_first
 from explorer.trees.tree import Tree
@@ -19,6 +20,7 @@ _MAX_DEPTH_FIRST_NODES = 200_000
 
 def breadth_first_tree(network: Network, root: int) -> Tree:
     """The tree of a breadth-first search that meets neighbours in the order of their ids."""
+    checkpoint()
     _, parent = breadth_first_order(network.graph, root)
     return Tree.unchecked(network, np.maximum(parent, -1).astype(np.int32))
 
@@ -41,7 +43,8 @@ def _baseline_parents(network: Network) -> Nodes:
         return breadth_first_tree(network, network.root).parent
     degrees = network.degrees
     best = breadth_first_tree(network, int(degrees.argmax()))
-    if degrees.max() >= _HUB_DEGREE * degrees.mean() or degrees.max() <= 2:
+    has_hubs, is_ring_or_path = degrees.max() >= _HUB_DEGREE * degrees.mean(), degrees.max() <= 2
+    if has_hubs or is_ring_or_path or network.has_old_search:
         return best.parent
     total_hops = network.distances.table.sum(axis=1, dtype=np.int64)
     for root in np.argsort(total_hops, kind="stable")[:_CENTRAL_ROOTS]:

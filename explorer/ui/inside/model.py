@@ -1,38 +1,49 @@
 """One mating of the run on the Evolve page, stepped through."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import param
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
-from explorer.data.network import MAX_EXACT_NODES
+from explorer.data.network import MAX_EXACT_NODES, Network
+from explorer.data.shape import edges_of
 from explorer.errors import ExplorerError
-from explorer.plots.edge_figure import MOST_LAID_OUT, network_layout
+from explorer.footprints import memory_needed
+from explorer.plots.edge_figure import MOST_LAID_OUT
+from explorer.plots.network_layout import network_layout
 from explorer.plots.tree_figure import Drawing
 from explorer.trees.evolution import breed
 from explorer.trees.mating import Mating, pair_count, trace_mating
 from explorer.trees.settings import Settings
+from explorer.trees.tree import Tree
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
+from explorer.ui.common.readiness import Model, Readiness
 from explorer.ui.common.timeline import Timeline
+
+_MOST_NEW_EDGES = 20
 
 
 class Traced(NamedTuple):
-    """A mating, and where the nodes of each mate are drawn."""
+    """A mating, and where the nodes of each mate are drawn in each scene."""
 
     dataset: Dataset
     settings: Settings
     mating: Mating
-    points: list[Array]
+    points: list[list[Array]]
 
 
-class Inside(param.Parameterized):
+class Inside(Model):
     traced = param.ClassSelector(class_=Traced)
 
     def __init__(self, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
         self._jobs, self.timeline = jobs, Timeline(speed=0.5)
+        self._asked: tuple[Dataset, Settings, int] | None = None
+        self._again: Callable[[], object] = bool
         jobs.on_poll(self._tick)
         self.timeline.param.watch(lambda *_: setattr(jobs, "busy", True), ["wanted", "playing"])
 
@@ -51,16 +62,29 @@ class Inside(param.Parameterized):
         settings: Settings,
         generation: int,
         pair: int | None = None,
-        move: int = 0,
+        move: int | None = None,
     ) -> None:
         """Follow a pair whose children join a generation, or the last if the run ends before."""
-        old = self.traced
+        is_under_way = self._jobs.is_running(self) and self._asked == (
+            dataset,
+            settings,
+            generation,
+        )
+        if is_under_way and pair is None and move is None:
+            return
+        old, self._asked = self.traced, (dataset, settings, generation)
         known = None
         if old and (old.dataset, old.settings, self.generation) == (dataset, settings, generation):
             known = old.mating.parents
         self._jobs.drop(self)
         if known and pair in (None, self.pair):
+            self.readiness = Readiness.READY
+            if move is not None:
+                self.timeline.seek(move)
             return
+        is_same_run = old is not None and (old.dataset, old.settings) == (dataset, settings)
+        self.readiness = Readiness.READY if is_same_run else Readiness.WORKING
+        self._again = partial(self.turn_to, dataset, settings, generation, pair, move)
 
         def work(job: Job) -> Traced:
             network = dataset.network
@@ -79,18 +103,26 @@ class Inside(param.Parameterized):
             if parents is None:
                 raise ExplorerError("This run has no generation after its start.")
             mating = trace_mating(parents, settings, pair and min(pair, pair_count(settings) - 1))
-            if network.node_count <= MOST_LAID_OUT:
-                return Traced(dataset, settings, mating, [network_layout(network)] * 2)
-            points = [Drawing.of(parents.population[rank]).points for rank in mating.ranks]
-            return Traced(dataset, settings, mating, points)
+            return Traced(dataset, settings, mating, _layouts(network, mating, job))
 
         def show(traced: Traced) -> None:
             last = len(traced.mating.scenes) - 1
             self.timeline.rewind(last)
-            self.traced = traced
-            self.timeline.param.update(last=last, wanted=min(move, last))
+            self.param.update(traced=traced, readiness=Readiness.READY)
+            self.timeline.param.update(last=last, wanted=min(move or 0, last))
 
-        self._jobs.start(self, work, show, "Breeding up to that generation")
+        def stopped() -> None:
+            if is_same_run:
+                self.timeline.param.trigger("shown")  # the boxes go back to what is on show
+            else:
+                self.readiness = Readiness.STOPPED
+
+        memory = memory_needed(dataset, settings)
+        self._jobs.start(self, work, show, "Breeding up to that generation", stopped, memory=memory)
+
+    def try_again(self) -> None:
+        self._jobs.error = ""
+        self._again()
 
     def _tick(self) -> bool:
         timeline = self.timeline
@@ -100,3 +132,23 @@ class Inside(param.Parameterized):
         if timeline.shown != timeline.wanted:
             timeline.arrive(timeline.wanted)
         return timeline.playing
+
+
+def _layouts(network: Network, mating: Mating, job: Job) -> list[list[Array]]:
+    """A large mate is laid out anew once it has many new edges, which would fill the picture."""
+    if network.node_count <= MOST_LAID_OUT:
+        return [[network_layout(network)] * 2] * len(mating.scenes)
+    drawings: dict[int, Drawing] = {}
+    layouts: list[list[Array]] = []
+    for scene in mating.scenes:
+        for at, side in enumerate(scene.sides):
+            job.report(len(layouts) / len(mating.scenes), "Drawing the mating")
+            if at not in drawings or _new_edges(side.parent, drawings[at].tree) > _MOST_NEW_EDGES:
+                drawings[at] = Drawing.of(Tree.unchecked(network, side.parent))
+        layouts.append([drawing.points for drawing in drawings.values()])
+    return layouts
+
+
+def _new_edges(parent: Array, tree: Tree) -> int:
+    children, parents = edges_of(parent).T
+    return int(((tree.parent[children] != parents) & (tree.parent[parents] != children)).sum())

@@ -7,6 +7,7 @@ from typing import Any
 
 import panel as pn
 
+from explorer.declaring import settings_text
 from explorer.exports.exporters import (
     Exporters,
     hierarchy_exporters,
@@ -23,11 +24,11 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions import agreement
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
+from explorer.ui.common.belongings import Result
 from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.export_menu import Downloads
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend
-from explorer.ui.common.results import Result
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.runs.model import RunChoice
 
@@ -76,8 +77,8 @@ class RunList(pn.viewable.Viewer):
             heading(
                 "The runs of this visit",
                 "",
-                "Click one to compare it with the others. They are gone when the tab "
-                "closes, unless you save them.",
+                "Click one to compare it with the others. They stay with this browser for "
+                "a few hours; save those that you want for longer.",
             )
             + f'<table class="list">{rows}</table>'
         )
@@ -85,29 +86,16 @@ class RunList(pn.viewable.Viewer):
         self._title.object = heading(picture.title, "", picture.panels[0][0]) if picture else ""
         self._chart.object = picture and picture.panels[0][1]
         self._legend.object = legend(picture.keys) if picture else ""
-        self._code.object = ""
-        if chosen is not None:
-            command = command_for(chosen, self._model.k) or "This run needs Python."
-            python = python_for(chosen, self._model.k)
-            self._code.object = (
-                heading("Make it again", "", "Files are named as they were uploaded.")
-                + f"<pre>{escape(python)}</pre><pre>{escape(command)}</pre>"
-            )
+        self._code.object = "" if chosen is None else _code(chosen, self._model.k)
 
     def _row(self, at: int, result: Result) -> str:
-        settings = result.settings.changes()
-        how = ", ".join(
-            [settings.pop("method"), *(f"{name} {value}" for name, value in settings.items())]
-        )
+        how = settings_text(result.settings.changes()).removeprefix("method ")
         if isinstance(result, Run):
             criterion = result.settings.criterion
-            best, baseline = (
-                result.history["best"][result.best_generation],
-                criterion(result.baseline),
-            )
+            best, baseline = criterion.reported(result.best), criterion.reported(result.baseline)
             outcome = (
-                f"{criterion.name} {best:.4f} by generation {result.last_generation}; "
-                f"baseline {baseline:.4f}"
+                f"{criterion.name} {best:.4f} by generation {result.last_generation}"
+                f"{'' if result.has_ended else ', unfinished'}; baseline {baseline:.4f}"
             )
         else:
             outcome = result.verdict
@@ -152,6 +140,8 @@ class RunList(pn.viewable.Viewer):
             curves, "generation", "stretch" if is_stretch else "score", "y" if is_stretch else ""
         )
         sentence = f"The best tree of each generation. {criterion.better.capitalize()} is better."
+        if chosen.is_estimated:
+            sentence += " All are estimates from sampled nodes."
         return Picture(f"Runs on {label_of(chosen.dataset)}", [(sentence, plot)], keys)
 
     def __panel__(self) -> Any:
@@ -173,3 +163,15 @@ class RunList(pn.viewable.Viewer):
             min_width=0,
         )
         return pn.Row(left, right, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
+
+
+def _code(result: Result, k: int) -> str:
+    markup = heading("Make it again", "", "Files are named as they were uploaded.")
+    markup += f"<pre>{escape(python_for(result, k))}</pre>"
+    posix, windows = command_for(result, k), command_for(result, k, "cmd")
+    if posix is None or windows is None:
+        return markup + "No command gives this result."
+    markup += f"<pre>{escape(posix)}</pre>"
+    if windows != posix:
+        markup += f"In Windows’s cmd:<pre>{escape(windows)}</pre>"
+    return markup
