@@ -3,11 +3,14 @@
 The figures are measured ones, rounded up: `python -m tests.benchmarks memory` compares the two.
 """
 
+import os
+
 from explorer.data.dataset import Dataset
 from explorer.data.network import MAX_EXACT_NODES
 from explorer.regions.checking import has_gravity_rival
 from explorer.regions.inference import max_places
 from explorer.regions.settings import RegionSettings
+from explorer.trees.criteria import LOCAL_FITNESS, TOPICS
 from explorer.trees.settings import Settings
 
 # Bytes for each pair of places, by whether the method is `modular` and whether it is spatial.
@@ -18,6 +21,7 @@ _GRAVITY_PER_PAIR = 30
 _FIT_PER_PLACE, _CHECK_PER_PLACE, _PER_FLOW = 1_500, 2_000, 120
 
 _DISTANCES_PER_PAIR, _LOCAL_SEARCH_PER_PAIR = 4, 4
+_UNRELATEDNESS_PER_PAIR, _TREE_DISTANCES_PER_PAIR = 1, 2  # the second for each thread
 _PER_NODE, _PER_NODE_OF_A_TREE, _PER_LINK = 2_000, 56, 40
 
 
@@ -44,11 +48,17 @@ def _for_trees(data: Dataset, settings: Settings) -> int:
     network = vars(data).get("network")  # making it would take time
     count = network.node_count if network else len(data.names)
     distances = vars(network).get("distances") if network else None
+    if settings.follow_links:  # the nodes that the root reaches have distances of their own
+        distances = None
     per_pair = 0
     if count <= MAX_EXACT_NODES:
         if distances is None:
             per_pair += _DISTANCES_PER_PAIR
-        if settings.local_search and (distances is None or "reciprocals" not in vars(distances)):
+        if settings.criterion == TOPICS:
+            per_pair += _UNRELATEDNESS_PER_PAIR
+        elif settings.local_search and settings.criterion == LOCAL_FITNESS:
+            per_pair += _TREE_DISTANCES_PER_PAIR * min(os.cpu_count() or 1, settings.population)
+        elif settings.local_search and (distances is None or "reciprocals" not in vars(distances)):
             per_pair += _LOCAL_SEARCH_PER_PAIR
     per_node = _PER_NODE + _PER_NODE_OF_A_TREE * settings.population
     return per_pair * count**2 + per_node * count + _PER_LINK * data.flows.weights.nnz

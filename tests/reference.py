@@ -1,10 +1,12 @@
 """Slow and obviously right versions of what the kernels compute, and data to try them on."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
+from scipy.stats import entropy, hypergeom
 
 import explorer as ex
 
@@ -35,6 +37,10 @@ def as_tree(graph, tree):
 
 def criteria(graph, tree):
     """Stretch, local fitness and tree-step fitness, straight from their definitions."""
+    return np.mean(pair_scores(graph, tree), axis=0)
+
+
+def pair_scores(graph, tree):
     d, d_tree = (dict(nx.all_pairs_shortest_path_length(g)) for g in (graph, tree))
 
     def nearest(distance, s, t):
@@ -48,7 +54,7 @@ def criteria(graph, tree):
         rows.append(
             (d_tree[s][t] / d[s][t], len(right & suggested) / len(suggested), step in right)
         )
-    return np.mean(rows, axis=0)
+    return rows
 
 
 def assert_spans(tree):
@@ -79,3 +85,24 @@ def adjusted_rand_index(first, second):
     )
     chance = rows * columns / everything
     return (both - chance) / ((rows + columns) / 2 - chance)
+
+
+def adjusted_mutual_information(first, second):
+    table = pd.crosstab(np.array(first), np.array(second)).to_numpy()
+    total, rows, columns = table.sum(), table.sum(axis=1), table.sum(axis=0)
+    chance = 0.0
+    for a, b in product(rows, columns):
+        both = np.arange(1, min(a, b) + 1)
+        chance += hypergeom.pmf(both, total, a, b) @ (both / total * np.log(total * both / (a * b)))
+    mutual = entropy(rows) + entropy(columns) - entropy(table.ravel())
+    return (mutual - chance) / ((entropy(rows) + entropy(columns)) / 2 - chance)
+
+
+def subject_agreement(menu, categories):
+    """Between each page's top branch and the subject of its first category."""
+    tops = menu[menu.graph["root"]]
+    top_of = {page: top for top in tops for page in nx.descendants(menu, top) | {top}}
+    pages = [page for page in top_of if page in categories]
+    return adjusted_mutual_information(
+        [top_of[page] for page in pages], [categories[page][0][1] for page in pages]
+    )

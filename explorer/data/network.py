@@ -33,8 +33,9 @@ class Network:
     A network with `constraints` has only the trees that obey them. It shares its tables of
     distances with `plain`, which is the same network without them.
 
-    The trees of a run that was saved by version 0.2 or earlier span a network that
-    `has_old_search`, so that the run keeps its baseline and breeds on to the same trees.
+    The trees of a run that was saved before the searches for long networks and local
+    fitness span a network that `has_old_search`. So the run keeps its baseline, and breeds on to
+    the same trees.
     """
 
     DIRECTION_NOTE: ClassVar[str] = "Trees ignore the direction of links."

@@ -35,7 +35,7 @@ def network_for(dataset: Dataset, settings: Settings) -> Network:
 
 
 def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Network:
-    finder, notes = _Finder(dataset), []
+    finder, notes = _Finder(dataset), list[str]()
     kept = {finder.find("keep", a): finder.find("keep", b) for a, b in settings.keep or ()}
     links = _links_down(dataset, settings.follow_links, notes)
     root, limits, unreached = None, None, np.zeros(0, int)
