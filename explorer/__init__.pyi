@@ -94,6 +94,11 @@ def evolve(
     patience: int | None = ...,
     seed: int = ...,
     start_seed: int | None = ...,
+    root: str | Hashable | None = ...,
+    max_children: int | None = ...,
+    follow_links: bool = ...,
+    keep: Mapping | Iterable | DataFrame | None = ...,
+    visits: Mapping | Iterable | DataFrame | None = ...,
 ) -> Run: ...
 def generations(
     data: Dataset,
@@ -113,6 +118,11 @@ def generations(
     patience: int | None = ...,
     seed: int = ...,
     start_seed: int | None = ...,
+    root: str | Hashable | None = ...,
+    max_children: int | None = ...,
+    follow_links: bool = ...,
+    keep: Mapping | Iterable | DataFrame | None = ...,
+    visits: Mapping | Iterable | DataFrame | None = ...,
 ) -> Iterator[Generation]: ...
 def infer_regions(
     data: Dataset,
@@ -185,4 +195,9 @@ def view(
     patience: int | None = ...,
     seed: int = ...,
     start_seed: int | None = ...,
+    root: str | Hashable | None = ...,
+    max_children: int | None = ...,
+    follow_links: bool = ...,
+    keep: Mapping | Iterable | DataFrame | None = ...,
+    visits: Mapping | Iterable | DataFrame | None = ...,
 ) -> View: ...

@@ -19,7 +19,10 @@ def test_links_lead_somewhere(page):
     "name",
     [
         "README.md",
-        *(f"docs/{n}.md" for n in ("first-steps", "trees", "regions", "results", "studies")),
+        *(
+            f"docs/{n}.md"
+            for n in ("first-steps", "trees", "menus", "regions", "results", "studies")
+        ),
     ],
 )
 def test_examples_run(name, capsys, tmp_path, monkeypatch):

@@ -120,7 +120,8 @@ def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str 
         f"history.{format_}": in_background(partial(history, format_))
         for format_ in PICTURE_FORMATS
     }
-    return pictures | table_exporters(history=run.history.reset_index) | _result_exporters(run, 0)
+    tables = table_exporters(history=run.history.reset_index, **menu_files.own_tables(run.settings))
+    return pictures | tables | _result_exporters(run, 0)
 
 
 def hierarchy_exporters(hierarchy: Hierarchy, k: int) -> Exporters:

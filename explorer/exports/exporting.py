@@ -13,8 +13,8 @@ from explorer.writing import write_files
 # The tables and pictures of all kinds of result. A file with such a stem never gets another one.
 _KNOWN_STEMS = frozenset((
     "boxes", "criteria", "degrees", "dendrogram", "density", "fit", "guides", "history",
-    "how-many", "linkage", "map", "menu", "nodes", "pairs", "regions", "runs", "stability",
-    "structure", "tree", "trees", "unreached",
+    "how-many", "keep", "linkage", "map", "menu", "nodes", "pairs", "regions", "runs",
+    "stability", "structure", "tree", "trees", "unreached", "visits",
 ))  # fmt: skip
 
 

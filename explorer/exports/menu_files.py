@@ -1,6 +1,8 @@
 """A tree as a site's menu: nested JSON, a table with breadcrumbs, and one web page."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -9,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from explorer.errors import ExplorerError
+from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
 from explorer.writing import Content, json_content
 
@@ -46,6 +49,15 @@ def menu_table(tree: Tree) -> pd.DataFrame:
 
 def unreached_table(tree: Tree) -> pd.DataFrame:
     return pd.DataFrame(tree.network.constraints.unreached, columns=["node", "name"])
+
+
+def own_tables(settings: Settings) -> dict[str, Callable[[], pd.DataFrame]]:
+    """A run's edges to keep and its visits, as the command line reads them."""
+    return {
+        name: partial(pd.DataFrame, list(getattr(settings, name)), columns=columns)
+        for name, columns in (("keep", ["child", "parent"]), ("visits", ["node", "count"]))
+        if name in settings.constraints
+    }
 
 
 def menu_json(tree: Tree) -> Content:

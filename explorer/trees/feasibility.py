@@ -57,13 +57,16 @@ def require_room(ids: Sequence[str], limits: Limits) -> None:
     if not homeless:
         return
     involved = np.sort(breadth_first_order(left[:source, :source], homeless[0])[0])
-    children, parents = involved[involved < count], involved[involved >= count] - count
+    parents = involved[involved >= count] - count
+    choices = np.diff(limits.indptr)
+    among_them = np.bincount(limits.children[np.isin(limits.parents, parents)], minlength=count)
+    children = np.flatnonzero((among_them == choices) & (choices > 0))
     waiting = np.bincount(limits.parents[np.isin(limits.children, children)], minlength=count)
     parents = parents[np.argsort(-waiting[parents], kind="stable")]
     raise ExplorerError(
         f"max_children={cap:,} is too few: {len(children):,} nodes ({_named(ids, children)}) can "
-        f"only hang under {_named(ids, parents)}, with room for {cap * len(parents):,}. "
-        "Raise max_children, or leave some of them out."
+        f"only hang under {_named(ids, parents)}. Raise it to at least "
+        f"{-(-len(children) // len(parents)):,}, or leave some of them out."
     )
 
 

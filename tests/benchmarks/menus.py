@@ -1,0 +1,96 @@
+"""Menus under constraints, long networks, and local fitness on large networks."""
+
+import tempfile
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+
+import explorer as ex
+from explorer.reading.catalogue.entries import load_categories
+from tests.benchmarks.measure import command, report
+from tests.benchmarks.memetic import roads
+from tests.reference import subject_agreement
+
+SEEDS = range(3)
+MENU = ("--root", "United_States", "--max-children", 12, "--follow-links")
+
+
+def road_like_grid(rows, columns):
+    """A grid without a fifth of its edges."""
+    graph, rng = nx.grid_2d_graph(rows, columns), np.random.default_rng(1)
+    graph.remove_edges_from([edge for edge in graph.edges if rng.random() < 0.2])
+    return nx.convert_node_labels_to_integers(graph)
+
+
+def evolve_graph(graph, *options):
+    with tempfile.TemporaryDirectory() as folder:
+        nx.write_edgelist(graph, path := Path(folder, "links.txt"), data=False)
+        return command("evolve", path, *options)
+
+
+def against_baseline(run, name, unit):
+    ours, baseline = run.summary[name], run.summary["baseline"][name]
+    return f"{ours:.4f} (baseline {baseline:.4f}), {run.seconds / unit:.1f} units"
+
+
+def wikipedia(unit):
+    for criterion in ("stretch", "topics"):
+        command("evolve", "wikipedia", *MENU, "--criterion", criterion, "--generations", 1)
+        run = command("evolve", "wikipedia", *MENU, "--criterion", criterion)
+        measured = (
+            f"{against_baseline(run, criterion, unit)}, depth {run.summary['mean_clicks']:.2f}"
+        )
+        target = "2.98, 30 units" if criterion == "stretch" else "depth 4.3, 30 units"
+        report(f"Wikipedia menu by {criterion}", measured, target)
+    data = ex.load("wikipedia")
+    options = {"root": "United_States", "max_children": 12, "follow_links": True}
+    agreements = [
+        subject_agreement(run.best.to_networkx(directed=True), load_categories(data))
+        for run in (ex.evolve(data, criterion="topics", seed=seed, **options) for seed in SEEDS)
+    ]
+    report("agreement with the subjects, 3 seeds", ", ".join(f"{a:.3f}" for a in agreements), "0.2")
+
+
+def other_menus(unit):
+    for data, *options in (
+        ("wikipedia", "--root", "Science", "--max-children", 20, "--follow-links"),
+        ("wikipedia", "--root", "Music", "--max-children", 7),
+        ("facebook", "--root", 0, "--max-children", 20),
+        ("us-airports", "--root", "ORD", "--max-children", 30, "--follow-links"),
+        ("grid", "--max-children", 2),
+    ):
+        for criterion in ("stretch", "topics"):
+            run = command("evolve", data, *options, "--criterion", criterion)
+            what = f"{data} {' '.join(map(str, options))}, by {criterion}"
+            report(what, against_baseline(run, criterion, unit), "below the baseline")
+
+
+def long_networks(unit):
+    evolve_graph(nx.ladder_graph(1_500), "--generations", 1)  # compiles
+    for name, graph in {
+        "ring, 12,000": nx.cycle_graph(12_000),
+        "ladder, 12,000": nx.ladder_graph(6_000),
+        "ladder closed to a ring, 12,000": nx.circular_ladder_graph(6_000),
+        "road-like grid, 109 × 110": road_like_grid(109, 110),
+        "roads, 12,000": roads(12_000, 1),
+    }.items():
+        report(name, against_baseline(evolve_graph(graph), "stretch", unit), "15 units")
+
+
+def local_fitness(unit):
+    small_world, option = (
+        nx.watts_strogatz_graph(2000, 6, 0.05, seed=1),
+        "--criterion=local-fitness",
+    )
+    evolve_graph(small_world, option, "--generations", 1)  # compiles
+    measured = against_baseline(evolve_graph(small_world, option), "local_fitness", unit)
+    report("local fitness, small world of 2,000", measured, "0.60")
+    start = command("evolve", "wikipedia", option, "--generations", 0).summary["local_fitness"]
+    measured = against_baseline(command("evolve", "wikipedia", option), "local_fitness", unit)
+    report("local fitness, Wikipedia", f"{measured}, from {start:.4f}", "above its start")
+
+
+def main(unit):
+    for part in (wikipedia, other_menus, long_networks, local_fitness):
+        part(unit)
