@@ -2,7 +2,10 @@
 # ruff: noqa: I001
 
 from collections.abc import Callable
+from collections.abc import Hashable
+from collections.abc import Iterable
 from collections.abc import Iterator
+from collections.abc import Mapping
 from collections.abc import Sequence
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
@@ -36,6 +39,7 @@ from explorer.trees.tree import Tree
 from explorer.ui.shell.notebook import View
 from explorer.ui.shell.notebook import view_game
 from explorer.ui.shell.notebook import view_mating
+from pandas import DataFrame
 from typing import Any
 
 __all__ = [
@@ -97,8 +101,8 @@ def evolve(
     root: str | Hashable | None = ...,
     max_children: int | None = ...,
     follow_links: bool = ...,
-    keep: Mapping | Iterable | DataFrame | None = ...,
-    visits: Mapping | Iterable | DataFrame | None = ...,
+    keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
 ) -> Run: ...
 def generations(
     data: Dataset,
@@ -121,8 +125,8 @@ def generations(
     root: str | Hashable | None = ...,
     max_children: int | None = ...,
     follow_links: bool = ...,
-    keep: Mapping | Iterable | DataFrame | None = ...,
-    visits: Mapping | Iterable | DataFrame | None = ...,
+    keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
 ) -> Iterator[Generation]: ...
 def infer_regions(
     data: Dataset,
@@ -198,6 +202,6 @@ def view(
     root: str | Hashable | None = ...,
     max_children: int | None = ...,
     follow_links: bool = ...,
-    keep: Mapping | Iterable | DataFrame | None = ...,
-    visits: Mapping | Iterable | DataFrame | None = ...,
+    keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
 ) -> View: ...

@@ -25,6 +25,10 @@ This page is generated from the docstrings by `python -m tests.reference_page`.
 """
 # Where the types that the declarations of settings name come from.
 SETTING_TYPES = {
+    "DataFrame": "pandas.DataFrame",
+    "Hashable": "collections.abc.Hashable",
+    "Iterable": "collections.abc.Iterable[typing.Any]",
+    "Mapping": "collections.abc.Mapping[typing.Any, typing.Any]",
     "Callable": "collections.abc.Callable[..., typing.Any]",
     "Criterion": "explorer.trees.criteria.Criterion",
     "Sequence[str]": "collections.abc.Sequence[str]",

@@ -70,7 +70,7 @@ def test_roulette_shares():
 @pytest.mark.parametrize("name", CRITERIA)
 def test_the_elite_passes_unchanged(name):
     steps = list(ex.generations(ex.load("karate"), method="paper", criterion=name, generations=8))
-    elite = 5 if name == "stretch" else 6
+    elite = 6 if name.endswith("fitness") else 5
     for old, new in pairwise(steps):
         assert len(new.population) == 24
         assert len(set(old.population) & set(new.population)) == elite

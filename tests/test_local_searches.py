@@ -1,5 +1,6 @@
 """The searches for deep trees and for local fitness, against scoring every move in full."""
 
+import threading
 from pathlib import Path
 
 import networkx as nx
@@ -12,6 +13,8 @@ import explorer as ex
 from explorer.trees.climbing_exchange import climb
 from explorer.trees.fitness_search import improve_fitness
 from explorer.trees.local_search import is_long
+from explorer.trees.menu_costs import topics_costs
+from explorer.trees.rehanging import rehang
 from tests.reference import assert_spans, random_network, seeds
 
 small_networks = st.builds(random_network, st.integers(3, 12), st.integers(0, 8), seeds)
@@ -103,3 +106,21 @@ def test_runs_of_the_old_search_breed_on_to_the_same_trees(name, tmp_path):
     assert [tree.edges() for tree in again.final.population] == [
         tree.edges() for tree in whole.final.population
     ]
+
+
+ENDLESS = {
+    "climb": lambda tree, size, rng: climb(tree, np.ones(min(size, 10**6)), size, 1, rng),
+    "fitness": lambda tree, size, rng: improve_fitness(tree, 1.0, size, rng),
+    "rehang": lambda tree, size, rng: rehang(
+        tree.shape, tree.network.limits, topics_costs(tree.network), np.ones(1), size, rng
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_a_search_that_would_take_hours_stops(name):
+    tree, stop = ex.baseline(ex.load("grid")), ex.Stop()
+    ENDLESS[name](tree, 10, np.random.default_rng(0))  # compiling cannot be stopped
+    threading.Timer(0.2, stop.request).start()
+    with pytest.raises(ex.Stopped):
+        stop.run(ENDLESS[name], tree, 10**14, np.random.default_rng(0))

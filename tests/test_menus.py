@@ -195,7 +195,9 @@ def test_an_own_operator_is_held_to_the_constraints():
         parent[tree.network.neighbours(0)] = 0
         return ex.Tree(tree.network, parent)
 
-    with pytest.raises(ex.ExplorerError, match="'to_the_root'.*16 children, and max_children is 5"):
+    with pytest.raises(
+        ex.ExplorerError, match=r"'to_the_root'.*16 children, and max_children is 5"
+    ):
         ex.evolve(ex.load("karate"), root="0", max_children=5, mutation=to_the_root)
 
 

@@ -7,7 +7,7 @@ from numba import njit
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.stopping import StoppableThreads, checkpoint
+from explorer.stopping import Flag, StoppableThreads, checkpoint, stop_flag
 
 UNRELATED = 255  # the table's entry for two nodes that no short walk joins
 _LONGEST_WALK = 6
@@ -22,7 +22,9 @@ def unrelatedness(indptr: Nodes, indices: Nodes) -> Array:
     stay within a topic and are not carried off by links to hubs. L is symmetric.
     """
     count = len(indptr) - 1
-    links = sparse.csr_array((_similarities(indptr, indices), indices, indptr), (count, count))
+    weights = _similarities(indptr, indices, stop_flag())
+    checkpoint()
+    links = sparse.csr_array((weights, indices, indptr), (count, count))
     strength = links.sum(axis=1)
     step = sparse.csr_array(sparse.diags_array(1 / strength) @ links, dtype=np.float32)
     table = np.empty((count, count), np.uint8)
@@ -44,10 +46,12 @@ def unrelatedness(indptr: Nodes, indices: Nodes) -> Array:
 
 
 @njit(cache=True, nogil=True)
-def _similarities(indptr: Nodes, indices: Nodes) -> Floats:
+def _similarities(indptr: Nodes, indices: Nodes, stopping: Flag) -> Floats:
     """For each link: its ends' shared neighbours plus 1, over the geometric mean of the degrees."""
     marked_by, weights = np.full(len(indptr) - 1, -1, np.int32), np.empty(len(indices))
     for node in range(len(marked_by)):
+        if stopping[0]:
+            break
         for link in range(indptr[node], indptr[node + 1]):
             marked_by[indices[link]] = node
         for link in range(indptr[node], indptr[node + 1]):

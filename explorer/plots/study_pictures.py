@@ -9,6 +9,8 @@ from explorer.plots.legend import Key, Picture
 from explorer.reading.catalogue.entries import label_of
 from explorer.studies.plans import Plan, score_column
 from explorer.studies.running import Study
+from explorer.trees.constraining import network_for
+from explorer.trees.settings import CONSTRAINTS, Settings
 from explorer.trees.starts import baseline_tree
 
 _EXPLANATIONS = {
@@ -30,7 +32,10 @@ def baseline_of(study: Study) -> float | None:
     criterion = study.plan.criterion
     if criterion is None or study.plan.measure != score_column(criterion):
         return None
-    return criterion.reported(baseline_tree(study.dataset.network)).value
+    fixed = study.plan.arms[0].values
+    constraints = {name: fixed[name] for name in CONSTRAINTS if name in fixed}
+    network = network_for(study.dataset, Settings.of(criterion=criterion, **constraints))
+    return criterion.reported(baseline_tree(network)).value
 
 
 def boxes_for(plan: Plan, measure: str | None = None) -> Boxes:

@@ -10,7 +10,7 @@ from explorer.declaring import Setting, declared
 from explorer.errors import ExplorerError, require_choice, require_whole
 from explorer.regions.settings import RegionSettings
 from explorer.studies.solved import solved_names
-from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, STRETCH, Criterion
+from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, STRETCH, TREE_STEP_FITNESS, Criterion
 from explorer.trees.own_operators import operator_name
 from explorer.trees.settings import METHODS, Settings
 
@@ -147,7 +147,7 @@ def _sampling(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
 
 
 def _optima(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
-    if criterion not in CRITERIA.values() or criterion == LOCAL_FITNESS:
+    if criterion not in (STRETCH, TREE_STEP_FITNESS):
         raise ExplorerError("Optima are known for stretch and tree-step-fitness only.")
     return [
         Arm(

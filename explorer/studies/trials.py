@@ -12,6 +12,7 @@ from explorer.data.samplers import shrink
 from explorer.regions.inference import infer_regions
 from explorer.studies.plans import Trial, score_column
 from explorer.studies.solved import solved_network
+from explorer.trees.constraining import network_for
 from explorer.trees.evolution import breed
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.run import Run, evolve
@@ -43,8 +44,9 @@ def _run_row(run: Run) -> Values:
     settings, bests = run.settings, run.history["best"]
     score = settings.criterion.reported(run.best)
     column = score_column(settings.criterion)
+    left_out = ("seed", "keep", "visits")  # a cell cannot hold a table
     return {
-        **{k: v for k, v in settings.describe().items() if k != "seed" and v is not None},
+        **{k: v for k, v in settings.describe().items() if k not in left_out and v is not None},
         column: score.value,
         **({} if score.error is None else {f"{column}_error": score.error}),
         "first_best": float(bests.iloc[0]),
@@ -70,7 +72,7 @@ def _structure(data: Dataset, seed: int, method: str, criterion: Any) -> Outcome
     """Measure a run's best tree, and the worst of its last generation (section 6.2)."""
     column = score_column(criterion)
     if method == "baseline":
-        trees = {"": baseline_tree(data.network)}
+        trees = {"": baseline_tree(network_for(data, Settings.of(criterion=criterion)))}
         row = {"method": method, "criterion": criterion.name}
     else:
         run = evolve(data, threads=1, seed=seed, method=method, criterion=criterion)
@@ -104,7 +106,7 @@ def _criteria(data: Dataset, seed: int, **settings: Any) -> Outcome:
 
     def scored() -> Any:
         known: tuple[Tree, ...] = ()
-        for generation in breed(data.network, checked, 1):
+        for generation in breed(network_for(data, checked), checked, 1):
             for tree in generation.population:
                 if tree not in known:
                     scores.append([tree.score(name, in_search=True).value for name in SCORE_NAMES])

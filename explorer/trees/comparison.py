@@ -57,6 +57,10 @@ def good_bad_ugly(runs: Sequence[Run]) -> GoodBadUgly:
         raise ExplorerError("A comparison needs at least one run, and one criterion for all.")
     if len({run.dataset.checksum for run in runs}) > 1:
         raise ExplorerError("Only runs on the same data can be compared.")
+    if len({(run.network.ids, run.settings.visits) for run in runs}) > 1:
+        raise ExplorerError(
+            "Only runs that span the same nodes, with equal visits, can be compared."
+        )
     criterion = runs[0].settings.criterion
     bests = np.array([run.records[run.best_generation].scores[0] for run in runs])
     winner = runs[criterion.ranking(bests)[0]]
@@ -66,6 +70,11 @@ def good_bad_ugly(runs: Sequence[Run]) -> GoodBadUgly:
         bad=_worst_final_tree(runs[order[(len(runs) - 1) // 2]]),
         ugly=_worst_final_tree(runs[order[-1]]),
     )
+
+
+def is_comparable(run: Run) -> bool:
+    """Whether its trees span the data's own network, and are scored as any other tree of that."""
+    return run.network.visits is None and run.network.ids == run.dataset.network.ids
 
 
 def _worst_final_tree(run: Run) -> Choice:

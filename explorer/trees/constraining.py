@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -35,17 +36,21 @@ def network_for(dataset: Dataset, settings: Settings) -> Network:
 
 
 def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Network:
-    finder, notes = _Finder(dataset), list[str]()
-    kept = {finder.find("keep", a): finder.find("keep", b) for a, b in settings.keep or ()}
+    numbers, notes = node_numbers(dataset), list[str]()
+    find = partial(_find, dataset, numbers)
+    kept: dict[int, int] = {}
+    for child, above in settings.keep or ():
+        if kept.setdefault(find("keep", child), find("keep", above)) != find("keep", above):
+            raise ExplorerError(f"keep gives {child!r} two parents, under two of its names.")
     links = _links_down(dataset, settings.follow_links, notes)
     root, limits, unreached = None, None, np.zeros(0, int)
-    nodes = np.array([finder.find("data", id_) for id_ in dataset.network.ids])
+    nodes = np.array([numbers[id_] for id_ in dataset.network.ids])
     if needs_root:
         if settings.root is None:
             root = _default_root(links, nodes, kept)
             notes.append(f"No root was given, so it is {dataset.flows.ids[root]!r} (option: root).")
         else:
-            root = finder.find("root", settings.root)
+            root = find("root", settings.root)
         nodes = np.sort(breadth_first_order(links, root)[0])
         unreached = np.setdiff1d(np.arange(len(dataset.names)), nodes)
         _require_reached(dataset, root, nodes, kept)
@@ -60,7 +65,7 @@ def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Netw
             f"Nodes that the root does not reach, left out of the tree: {len(left_out):,} of "
             f"{len(dataset.names):,} ({some([id_ for id_, _ in left_out])})."
         )
-    visits = None if settings.visits is None else _visits(finder, nodes, settings.visits, notes)
+    visits = None if settings.visits is None else _visits(numbers, nodes, settings.visits, notes)
     if plain.is_sampled and visits is not None:
         raise ExplorerError(
             f"Visits are limited to {MAX_EXACT_NODES:,} nodes, and this network has "
@@ -73,24 +78,35 @@ def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Netw
     return network
 
 
-class _Finder:
-    """Finds a node of the data by its id, or else by its own object or a name that is unique."""
+def node_numbers(dataset: Dataset) -> dict[str, int]:
+    """Each node's number in the data: by id, and by its own object and its name where unique."""
+    numbers: dict[str, int] = {}
+    for texts in (dataset.names, map(str, dataset.flows.nodes), dataset.flows.ids):
+        level: dict[str, int] = {}
+        for number, text in enumerate(texts):
+            level[text] = -1 if text in level else number
+        numbers |= {text: number for text, number in level.items() if number >= 0}
+    return numbers
 
-    def __init__(self, dataset: Dataset) -> None:
-        self._title, self._ids = dataset.title, dataset.flows.ids
-        self.numbers: dict[str, int] = {}
-        for texts in (dataset.names, map(str, dataset.flows.nodes), self._ids):
-            level: dict[str, int] = {}
-            for number, text in enumerate(texts):
-                level[text] = -1 if text in level else number
-            self.numbers |= {text: number for text, number in level.items() if number >= 0}
 
-    def find(self, setting: str, text: str) -> int:
-        if text not in self.numbers:
-            close = get_close_matches(text[:200], self._ids[:50_000], 1)
-            hint = f" Did you mean {close[0]!r}?" if close else ""
-            raise ExplorerError(f"{setting} names {text!r}, which is not in {self._title}.{hint}")
-        return self.numbers[text]
+def possible_parents(dataset: Dataset, settings: Settings, network: Network, node: int) -> Array:
+    """The nodes of a run's network that an edge to keep may put a node under."""
+    neighbours = network.neighbours(node)
+    if not (settings.follow_links and dataset.has_direction):
+        return neighbours
+    ids = dataset.flows.ids
+    linking = {
+        ids[at] for at in dataset.flows.weights[:, [ids.index(network.ids[node])]].nonzero()[0]
+    }
+    return neighbours[[network.ids[other] in linking for other in neighbours]]
+
+
+def _find(dataset: Dataset, numbers: dict[str, int], setting: str, text: str) -> int:
+    if text not in numbers:
+        close = get_close_matches(text[:200], dataset.flows.ids[:50_000], 1)
+        hint = f" Did you mean {close[0]!r}?" if close else ""
+        raise ExplorerError(f"{setting} names {text!r}, which is not in {dataset.title}.{hint}")
+    return numbers[text]
 
 
 def _links_down(dataset: Dataset, follows: bool, notes: list[str]) -> sparse.csr_array:
@@ -169,13 +185,13 @@ def _limits(
     return limits
 
 
-def _visits(finder: _Finder, nodes: Array, rows: Rows, notes: list[str]) -> Floats:
-    counts = np.zeros(max(finder.numbers.values()) + 1)
+def _visits(numbers: dict[str, int], nodes: Array, rows: Rows, notes: list[str]) -> Floats:
+    counts = np.zeros(max(numbers.values()) + 1)
     for node, count in rows:
-        if node in finder.numbers:
-            counts[finder.numbers[node]] += count
+        if node in numbers:
+            counts[numbers[node]] += count
     counts = counts[nodes]
-    unknown = [node for node, _ in rows if node not in finder.numbers]
+    unknown = [node for node, _ in rows if node not in numbers]
     if np.count_nonzero(counts) < 2:
         strays = f" These are not in the data: {some(unknown)}." if unknown else ""
         raise ExplorerError(f"visits must have a count above 0 for two nodes of the tree.{strays}")

@@ -59,6 +59,7 @@ def _best_cover(
     covered = unrelated[np.ix_(bound, pages)].min(axis=0, initial=np.iinfo(unrelated.dtype).max)
     chosen: list[int] = []
     for _ in range(_ROUNDS * room):
+        checkpoint()
         chosen = chosen[1:] if len(chosen) == room else chosen
         nearest = np.vstack([covered, offered[chosen]]).min(axis=0)
         left = np.einsum("hp,p->h", np.minimum(offered, nearest).astype(float) ** 2, visits)
