@@ -3,26 +3,31 @@
 import json
 from argparse import Namespace
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from explorer.cli.finishing import finish_regions, finish_run
 from explorer.cli.telling import tell
-from explorer.cli.tree_file import read_tree
+from explorer.cli.tree_file import read_start, read_tree
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
-from explorer.exports.folders import RUN_NAMES
+from explorer.exports.folders import run_names
 from explorer.exports.resuming import refuse_generations
 from explorer.exports.run_folder import RunFolder, outputs_of
 from explorer.exports.saved import SAVED_NAME, regions_to_show, reopen
 from explorer.reading.file import File
 from explorer.reading.loading import load
+from explorer.reading.node_rows import read_kept, read_visits
 from explorer.reading.options import ReadOptions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
-from explorer.trees.evolution import breed
+from explorer.stopping import interruptibly
+from explorer.trees.constraining import network_for, node_numbers
+from explorer.trees.evolution import breed, own_start
+from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run, with_limit
 from explorer.trees.settings import Settings
 from explorer.writing import check_folder, write_files
@@ -55,15 +60,23 @@ def score(arguments: Namespace) -> None:
 
 
 def evolve(arguments: Namespace) -> None:
-    settings = Settings.of(**_given(arguments, Settings))
+    given = _given(arguments, Settings)
+    files = {name: File.at(given.pop(name)) for name in ("keep", "visits") if name in given}
+    if "visits" in files:
+        rows = read_visits(files["visits"], arguments.decimal)
+        given["visits"] = Rows.of(rows, files["visits"].name)
+    settings = Settings.of(**given)
     folder = _folder(arguments)
     dataset = _load(arguments.data, arguments)
+    if "keep" in files:
+        kept = read_kept(files["keep"], node_numbers(dataset))
+        settings = replace(settings, keep=Rows.of(kept, files["keep"].name))
+    network = interruptibly(partial(network_for, dataset, settings))
     if arguments.start_tree:
-        settings = replace(
-            settings, start=read_tree(dataset.network, File.at(arguments.start_tree))
-        )
-    folder.claim(dataset, RUN_NAMES, settings)
-    finish_run(folder, dataset, settings, breed(dataset.network, settings, arguments.threads))
+        start = read_start(dataset, network, File.at(arguments.start_tree))
+        settings = replace(settings, start=own_start(start, network))
+    folder.claim(dataset, run_names(network), settings)
+    finish_run(folder, dataset, settings, breed(network, settings, arguments.threads))
 
 
 def regions(arguments: Namespace) -> None:
@@ -86,7 +99,7 @@ def resume(arguments: Namespace) -> None:
     if changes:
         raise ExplorerError(f"--{next(iter(changes))} is for regions, and this is a run of trees.")
     run = with_limit(saved, arguments.generations)
-    folder.claim(run.dataset, RUN_NAMES, saved.settings, run.settings)
+    folder.claim(run.dataset, run_names(run.network), saved.settings, run.settings)
     finish_run(folder, run.dataset, run.settings, run.bred_from(run.last_generation), run.records)
 
 
@@ -150,6 +163,7 @@ def _load(data: str, arguments: Namespace) -> Dataset:
 
 def _inputs(arguments: Namespace) -> list[Path]:
     given = (
-        getattr(arguments, name, None) for name in ("data", "start_tree", "places", "distances")
+        getattr(arguments, name, None)
+        for name in ("data", "start_tree", "keep", "visits", "places", "distances")
     )
     return [Path(path).expanduser() for path in given if path]

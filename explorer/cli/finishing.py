@@ -12,7 +12,7 @@ from explorer.cli.autosave import Autosave
 from explorer.cli.telling import as_typed, tell
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.exports.folders import hierarchy_files, hierarchy_names, run_files
+from explorer.exports.folders import hierarchy_files, hierarchy_names, run_files, run_notices
 from explorer.exports.run_folder import RunFolder
 from explorer.exports.saved import SAVED_NAME
 from explorer.regions.checking import check_regions, checkable_masks
@@ -51,7 +51,11 @@ def finish_run(
                     autosave.offer(partial(run_up_to, generation))
                     bar.update(generation.index - bar.n)
         run = run_up_to(generation)
-        return run, run_files(run), [*dataset.receipt(), repr(run)]
+        return (
+            run,
+            run_files(run),
+            [*dataset.notes, *run.network.notes, *run_notices(run), repr(run)],
+        )
 
     _finish(folder, work)
 

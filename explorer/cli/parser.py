@@ -79,6 +79,8 @@ def _add_flags(parser: Any, settings: type) -> None:
     for name, own in declared(settings).items():
         if own.kind is bool:
             how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+        elif own.kind is tuple:
+            how = {"type": Path, "metavar": "FILE"}
         else:
             how = {"type": own.kind, "metavar": {int: "N", float: "X"}.get(own.kind)}
             if own.is_repeatable:
@@ -129,7 +131,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
     add(
         "--what",
         help=(
-            "of a run: tree, nodes, history or structure; of a hierarchy: map, regions, "
+            "of a run: tree, nodes, menu, history or structure; of a hierarchy: map, regions, "
             "dendrogram, fit, linkage or pairs"
         ),
     )

@@ -1,5 +1,8 @@
 """Reading a user's own spanning tree."""
 
+from contextlib import suppress
+
+from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.errors import ExplorerError
 from explorer.reading.file import File
@@ -18,3 +21,12 @@ def read_tree(network: Network, file: File) -> Tree:
         return Tree.from_edges(network, edges)
     except ExplorerError as error:
         raise ExplorerError(f"{file.name}: {error}") from None
+
+
+def read_start(dataset: Dataset, network: Network, file: File) -> Tree:
+    """Read a tree of the nodes that a run spans, or of all nodes, whether or not it obeys."""
+    plain = network.plain or network
+    if plain is not dataset.network:
+        with suppress(ExplorerError):
+            return read_tree(dataset.network, file)
+    return read_tree(plain, file)

@@ -4,6 +4,14 @@ from typing import Any
 
 import pandas as pd
 
+from explorer.data.network import Network
+from explorer.exports.menu_files import (
+    menu_json,
+    menu_page,
+    menu_table,
+    unreached_table,
+    why_no_menu,
+)
 from explorer.exports.region_files import pairs_table
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.exports.tree_files import edge_table
@@ -14,12 +22,30 @@ from explorer.trees.run import Run
 from explorer.writing import Content, csv_content, json_content
 
 SUMMARY_NAME = "summary.json"
-RUN_NAMES = ("tree.csv", "history.csv", SUMMARY_NAME, SAVED_NAME)
+RUN_NAMES = ("tree.csv", "history.csv", SUMMARY_NAME, SAVED_NAME)  # of every run
+
+
+def run_names(network: Network) -> list[str]:
+    """The files that `run_files` may make."""
+    menu = [] if network.root is None else ["menu.csv", "menu.json", "menu.html"]
+    unreached = ["unreached.csv"] if network.constraints.unreached else []
+    return [*RUN_NAMES, *menu, *unreached]
 
 
 def run_files(run: Run) -> dict[str, Content]:
     tables = {"tree.csv": edge_table(run.best), "history.csv": run.history.reset_index()}
-    return _files(run, tables, run.summary())
+    documents = {}
+    if run.network.root is not None and not why_no_menu(run.best):
+        tables["menu.csv"] = menu_table(run.best)
+        documents = {"menu.json": menu_json(run.best), "menu.html": menu_page(run.best)}
+    if run.unreached:
+        tables["unreached.csv"] = unreached_table(run.best)
+    return _files(run, tables, run.summary(), documents)
+
+
+def run_notices(run: Run) -> list[str]:
+    reason = "" if run.network.root is None else why_no_menu(run.best)
+    return [f"The menu's files are not written. {reason}"] if reason else []
 
 
 def hierarchy_names(outputs: RegionOutputs) -> list[str]:
@@ -52,9 +78,12 @@ def hierarchy_files(hierarchy: Hierarchy, check: Check | None) -> dict[str, Cont
 
 
 def _files(
-    result: Run | Hierarchy, tables: dict[str, pd.DataFrame], summary: dict[str, Any]
+    result: Run | Hierarchy,
+    tables: dict[str, pd.DataFrame],
+    summary: dict[str, Any],
+    documents: dict[str, Content] | None = None,
 ) -> dict[str, Content]:
     """The summary lists them all, which tells a run's own files from its user's."""
-    files = {name: csv_content(table) for name, table in tables.items()}
-    files[SUMMARY_NAME] = json_content(summary | {"files": [*tables, SUMMARY_NAME, SAVED_NAME]})
+    files = {name: csv_content(table) for name, table in tables.items()} | (documents or {})
+    files[SUMMARY_NAME] = json_content(summary | {"files": [*files, SUMMARY_NAME, SAVED_NAME]})
     return files | {SAVED_NAME: saved_content(result)}

@@ -7,7 +7,10 @@ from explorer.exports.quoting import Shell, shell_line
 from explorer.reading.options import as_arguments
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import CRITERIA
+from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run
+
+_MOST_ROWS_IN_CODE = 30
 
 
 class _Code(str):
@@ -28,7 +31,13 @@ def python_for(result: Run | Hierarchy, k: int = 5) -> str:
     else:
         lines.append(f"data = ex.load({recipe.data!r}{_keywords(_by_name(recipe))})")
         lines += [f"data = ex.shrink(data, {', '.join(map(repr, one))})" for one in recipe.samples]
-    settings = _keywords(_unusual_settings(result))
+    values = _unusual_settings(result)
+    for name, rows in _tables(result).items():
+        values[name] = dict(rows)
+        if len(rows) > _MOST_ROWS_IN_CODE:
+            values[name] = _Code(f"pandas.read_csv('{name}.csv', dtype=str, keep_default_na=False)")
+            lines.append(f"import pandas  # {name}.csv is among the run's exports")
+    settings = _keywords(values)
     if is_unfinished_search(result):
         lines.append("# The search was stopped early. This runs it to its end, which differs.")
     if isinstance(result, Run):
@@ -52,6 +61,7 @@ def command_for(result: Run | Hierarchy, k: int = 5, shell: Shell = "posix") -> 
     is_run = isinstance(result, Run)
     if not is_run:
         settings["k"] = k
+    settings |= {name: rows.file or f"{name}.csv" for name, rows in _tables(result).items()}
     words = ["hierarchy-explorer", "evolve" if is_run else "regions", recipe.data]
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
     for name, value in [*recipe.options, *samples, *settings.items()]:
@@ -73,6 +83,11 @@ def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:
     for role, name in settings.own_operators.items():
         values[role] = _Code(name if name.isidentifier() else "...")
     return values
+
+
+def _tables(result: Run | Hierarchy) -> dict[str, Rows]:
+    given = result.settings.constraints if isinstance(result, Run) else {}
+    return {name: rows for name, rows in given.items() if isinstance(rows, Rows)}
 
 
 def _by_name(recipe: Recipe) -> dict[str, Any]:
