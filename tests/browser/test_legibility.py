@@ -11,6 +11,12 @@ PAGES = {
         "the last",
         {"Parameters": "Race against"},
     ),
+    "menu": (
+        "data=us-airports&method=memetic&root=ORD&max_children=30&follow_links=on&criterion=topics"
+        '&keep=[["ATL","ORD"]]&visits=[["ATL",2],["ANC",1]]&rival=without limits&generation=2',
+        "generation 2",
+        {"Menu": "1 pin", "Outline": "Move under"},
+    ),
     "three curves": ("data=karate&criterion=tree-step-fitness&generation=3", "generation 3", {}),
     "inside": ("page=inside&data=les-miserables&method=paper&move=3", "Mate B", {}),
     "game": ("page=game&board=les-miserables", "Your tree after", {}),

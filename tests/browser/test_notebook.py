@@ -23,6 +23,10 @@ EVOLVE = {
     "Patience": ("patience", 0, 0),
     "Seed": ("seed", 7, 7),
 }
+MENU = {
+    "Most children (0: any)": ("max_children", 6, 6),
+    "Links": ("follow_links", "parent to child", True),
+}
 REGIONS = {
     "Effort": ("effort", 0.02, 0.02),
     "Distance": ("spatial", "taken out", True),
@@ -44,7 +48,7 @@ def lab(browser, tmp_path_factory):
 def change_settings(lab, changes):
     for label, (name, entered, value) in changes.items():
         (lab.pick if isinstance(entered, str) else lab.type)(label, entered)
-        lab.comes_to(f"view.state.settings.describe()[{name!r}]", value)
+        lab.comes_to(f"view.state.settings.describe().get({name!r})", value)
     return {name: value for name, _, value in changes.values()}
 
 
@@ -64,7 +68,36 @@ def use_the_trees_controls(lab, tree):
     lab.wait_for_sources("betweenness", "all => all.every(nodes => nodes.selected.indices.length)")
 
 
-def test_evolve(lab):
+def make_a_menu(lab, folder):
+    lab.pick("Crossover", "graft")
+    lab.comes_to("view.state.settings.crossover", "graft")
+    lab.click("Menu")
+    lab.find("33", "Root")
+    lab.comes_to("view.state.settings.root", "33")
+    limits = change_settings(lab, MENU)
+    tables = {"keep": {"0": "31"}, "visits": {"0": 5, "16": 2, "33": 1}}
+    for label, (name, rows) in zip(("Pins", "Visits"), tables.items(), strict=True):
+        (folder / "rows.csv").write_text("".join(f"{a},{b}\n" for a, b in rows.items()))
+        with lab.page.expect_file_chooser() as chooser:
+            lab.click(f"{label} from a file")
+        chooser.value.set_files(folder / "rows.csv")
+        lab.comes_to(f"dict(view.state.settings.{name} or ())", rows)
+    given = {name: value for name, _, value in EVOLVE.values()} | {"crossover": "graft"}
+    run = ex.evolve(KARATE, root="33", **given, **limits, **tables)
+    draws(lab, "betweenness", run.tree(0).structure.betweenness)
+
+    lab.click("Outline")
+    lab.find("29")
+    place = next(node for node in ("23", "32") if ("29", node) not in run.tree(0).id_edges())
+    lab.pick("Move under", place)
+    lab.click("Search again")
+    lab.sees("Best tree of generation 9")
+    assert ["29", place] in lab.python("view.tree.id_edges()")
+    lab.click("Curves")
+    lab.comes_to("view.state.shows_outline", False)
+
+
+def test_evolve(lab, tmp_path):
     lab.show('ex.view(ex.load("karate"), method="paper")', "Best tree of generation 0")
     lab.pick("Method", "Memetic (best)")
     lab.click("End")
@@ -92,6 +125,7 @@ def test_evolve(lab):
     use_the_trees_controls(lab, run.tree(0))
     lab.page.get_by_role("checkbox").locator("visible=true").check()
     lab.wait_for_sources("image", "all => all.some(source => source.data.image.length)")
+    make_a_menu(lab, tmp_path)
     assert lab.unused_controls() == set()
 
 

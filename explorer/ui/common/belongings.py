@@ -5,11 +5,12 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.settings import RegionSettings
+from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 
 Result = Run | Hierarchy
-MAX_DATASETS, MAX_RUNS, MAX_FITS = 8, 60, 20
+MAX_DATASETS, MAX_RUNS, MAX_FITS, MAX_TABLES = 8, 60, 20, 20
 
 
 class Belongings:
@@ -19,6 +20,8 @@ class Belongings:
     ----------
     datasets : list of Dataset
         Uploads, samples, and the data of saved runs.
+    tables : dict
+        Pins and visits that are too long for an address, by the name that it gives them.
     of_pages : dict
         Whatever else a page wants back, by the page's name.
     """
@@ -27,11 +30,16 @@ class Belongings:
         self.datasets: list[Dataset] = []
         self.runs: list[Run] = []
         self.fits: list[Hierarchy] = []
+        self.tables: dict[str, Rows] = {}
         self.of_pages: dict[str, Any] = {}
 
     def add_dataset(self, dataset: Dataset) -> None:
         others = [other for other in self.datasets if other is not dataset]
         self.datasets = [*others, dataset][-MAX_DATASETS:]
+
+    def add_table(self, name: str, rows: Rows) -> None:
+        others = [item for item in self.tables.items() if item[0] != name]
+        self.tables = dict([*others, (name, rows)][-MAX_TABLES:])
 
     def add_runs(self, *runs: Run) -> None:
         """Of two runs with the same data and settings, the longer stays."""

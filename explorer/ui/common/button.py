@@ -12,6 +12,21 @@ from explorer.ui.common.icons import icon
 from explorer.ui.common.theme import themed
 from explorer.ui.common.updates import batched
 
+BUTTON_STYLE = f"""
+button {{ display: flex; align-items: center; justify-content: center; gap: 8px;
+  width: 100%; height: 36px; padding: 0 14px 0 11px; font: 14px {FONT}; cursor: pointer;
+  white-space: nowrap; color: {themed(palette.BEST)}; background: none; border-radius: 6px;
+  border: 1px solid color-mix(in srgb, currentColor 50%, transparent); }}
+button:hover {{ background: color-mix(in srgb, currentColor 8%, transparent); }}
+button.toggle {{ border-color: transparent; }}
+button[aria-pressed=true] {{ background: #56b4e933; }}
+button.contained {{ color: {themed("white")}; background: {themed(palette.BEST)};
+  border: none; }}
+button.contained:hover {{ filter: brightness(0.9); }}
+button:disabled {{ filter: grayscale(1); opacity: 0.4; pointer-events: none; }}
+svg {{ flex: none; width: 20px; stroke: currentColor; pointer-events: none; }}
+"""
+
 
 class Button(JSComponent):
     """`action` runs at each click. A toggle shows by itself, at once, whether it is pressed.
@@ -24,22 +39,7 @@ class Button(JSComponent):
     variant = param.String("outlined", doc="One of outlined, contained and toggle.")
     disabled = param.Boolean(False)
 
-    _stylesheets: ClassVar = [
-        f"""
-        button {{ display: flex; align-items: center; justify-content: center; gap: 8px;
-          width: 100%; height: 36px; padding: 0 14px 0 11px; font: 14px {FONT}; cursor: pointer;
-          white-space: nowrap; color: {themed(palette.BEST)}; background: none; border-radius: 6px;
-          border: 1px solid color-mix(in srgb, currentColor 50%, transparent); }}
-        button:hover {{ background: color-mix(in srgb, currentColor 8%, transparent); }}
-        button.toggle {{ border-color: transparent; }}
-        button[aria-pressed=true] {{ background: #56b4e933; }}
-        button.contained {{ color: {themed("white")}; background: {themed(palette.BEST)};
-          border: none; }}
-        button.contained:hover {{ filter: brightness(0.9); }}
-        button:disabled {{ filter: grayscale(1); opacity: 0.4; pointer-events: none; }}
-        svg {{ flex: none; width: 20px; stroke: currentColor; pointer-events: none; }}
-        """
-    ]
+    _stylesheets: ClassVar = [BUTTON_STYLE]
     _esm = """
     export function render({ model }) {
       const button = document.createElement("button")

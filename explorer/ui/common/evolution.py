@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import param
 
 from explorer.data.dataset import Dataset
-from explorer.declaring import parsed_settings, settings_text
+from explorer.declaring import settings_text
 from explorer.errors import require_choice
 from explorer.footprints import memory_needed
 from explorer.plots.tree_figure import Drawing
@@ -16,15 +17,16 @@ from explorer.trees.run import Run
 from explorer.trees.scores import Score
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.tree import Tree
-from explorer.ui.common.address import under_prefix, whole_number, with_prefix
+from explorer.ui.common.address import switch, under_prefix, whole_number, with_prefix
 from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.presets import PRESETS, preset
 from explorer.ui.common.progress import Progress
 from explorer.ui.common.readiness import Model, Readiness
+from explorer.ui.common.settings_address import address_values, settings_in
 from explorer.ui.common.timeline import Timeline
 
-PINNED = "earlier settings"
+PINNED, UNLIMITED = "earlier settings", "without limits"
 _LOOK_AHEAD = 2
 _MAX_STRIDE = 20
 _MOST_CHARTED = 500
@@ -33,21 +35,14 @@ _MOST_DRAWN_NODES = 1_000_000
 _TRAILING_SHARE = 0.12  # of the time, while playing
 
 
-def settings_in(values: Mapping[str, str]) -> Settings:
-    """The settings that an address gives. Without a method, they change the first preset."""
-    given = parsed_settings(Settings, values)
-    if "method" not in given:
-        given = next(iter(PRESETS.values())) | given
-    return Settings.of(**given)
-
-
 class Evolution(Model):
     """Breeding, layout and the scores that are not being optimised each run as their own job."""
 
     dataset = param.ClassSelector(class_=Dataset)
     settings: param.Parameter[Settings] = param.Parameter(Settings())
     drawing = param.ClassSelector(class_=Drawing, doc="The best tree of the generation on show.")
-    rival = param.String("", doc="The preset that runs alongside, `PINNED`, or nothing.")
+    rival = param.String("", doc="What runs alongside: a preset, `PINNED`, `UNLIMITED` or nothing.")
+    shows_outline = param.Boolean(False, doc="Whether the outline stands in place of the curves.")
     scored = param.Event(doc="Fires when a trailing score has come in.")
     kept = param.ClassSelector(class_=Run, doc="The last run that was paused, left or ended.")
 
@@ -96,28 +91,32 @@ class Evolution(Model):
     def address(self) -> dict[str, Any]:
         """The settings, the generation and the rival."""
         timeline = self.timeline
-        values = self.settings.changes()
+        values = address_values(self.settings, self._belongings)
         values["generation"] = timeline.wanted if timeline.shown < 0 else timeline.shown
         if timeline.furthest > values["generation"]:
             values["reached"] = timeline.furthest
         if self.rival:
             values["rival"] = self.rival
         if self.rival == PINNED:
-            values |= with_prefix("rival", self._pinned.changes())
+            values |= with_prefix("rival", address_values(self._pinned, self._belongings))
+        if self.shows_outline:
+            values["outline"] = "on"
         return values
 
     def opener(self, values: Mapping[str, str]) -> Callable[[Dataset], None]:
         """Check the values of an address, and return what shows them once the data is loaded."""
-        settings, pinned = settings_in(values), settings_in(under_prefix("rival", values))
+        settings = settings_in(values, self._belongings)
+        pinned = settings_in(under_prefix("rival", values), self._belongings)
+        shows_outline = "outline" in values and switch(values, "outline")
         rival = values.get("rival", "")
         if rival:
-            require_choice("rival", rival, [*PRESETS, PINNED])
+            require_choice("rival", rival, [*PRESETS, PINNED, UNLIMITED])
         generation = whole_number(values, "generation", 0, 0, MAX_GENERATIONS)
         reached = whole_number(values, "reached", generation, generation, MAX_GENERATIONS)
 
         def show(dataset: Dataset) -> None:
             self._keep()
-            self._pinned, self.rival = pinned, rival
+            self._pinned, self.rival, self.shows_outline = pinned, rival, shows_outline
             if earlier := self._belongings.run_of(dataset, settings):
                 self.open(earlier)
             else:
@@ -131,6 +130,10 @@ class Evolution(Model):
         """Go back to the starting population, perhaps with other data or settings."""
         self._keep()
         self._jobs.drop(*self._slots)
+        if settings is None and dataset and self.dataset and dataset is not self.dataset:
+            # These name the nodes of the other data.
+            settings = replace(self.settings, root=None, keep=None, visits=None)
+            self._pinned = replace(self._pinned, root=None, keep=None, visits=None)
         dataset, settings = dataset or self.dataset, settings or self.settings
         self._now = Progress(dataset, settings) if dataset else None
         self._rival = self._rival_on(dataset, settings)
@@ -155,6 +158,8 @@ class Evolution(Model):
         """A rival has the same data and criterion, and a preset the same seed too."""
         if not (self.rival and dataset):
             return None
+        if self.rival == UNLIMITED:
+            return Progress(dataset, replace(own, max_children=None, follow_links=False, keep=None))
         rival = preset(self.rival, own) if self.rival in PRESETS else self._pinned
         return Progress(dataset, rival.changed("criterion", own.criterion))
 
@@ -164,12 +169,16 @@ class Evolution(Model):
         if self._rival is None:
             return ""
         theirs, own = self._rival.settings, self.settings.describe()
+        lacks = {n: "none" for n in self.settings.constraints if n not in theirs.constraints}
+        if self.rival == UNLIMITED:
+            return self.rival
         if theirs.method == self.settings.method:
-            values = {n: value for n, value in theirs.describe().items() if value != own[n]}
+            values = {n: value for n, value in theirs.describe().items() if value != own.get(n)}
         elif self.rival == PINNED:
             values = theirs.changes()
         else:
-            return self.rival
+            return f"{self.rival} (no constraints)" if lacks else self.rival
+        values |= lacks
         return f"{self.rival} ({settings_text(values) or 'the same as these'})"
 
     def rival_curve(self) -> list[float]:
@@ -202,7 +211,7 @@ class Evolution(Model):
     @property
     def is_sampled(self) -> bool:
         """Whether the network is so large that its scores are estimates."""
-        return self.dataset is not None and self.dataset.network.is_sampled
+        return bool(self._now and self._now.records and self._now.network.is_sampled)
 
     @property
     def _trailing(self) -> tuple[Criterion, ...]:

@@ -25,7 +25,9 @@ class Form(Generic[AnySettings]):
     ) -> None:
         self._current, self._apply, self._jobs = current, apply, jobs
         self._declared = {
-            name: own for name, own in declared(current()).items() if own.shown != "never"
+            name: own
+            for name, own in declared(current()).items()
+            if own.shown in ("always", "folded")
         }
         self.controls = {name: _control(own) for name, own in self._declared.items()}
         self.show()

@@ -28,6 +28,7 @@ button {{ font: inherit; font-size: {sized(14.5)}; color: {_BEST}; background: n
   padding: 1px 0; cursor: pointer; }}
 button:hover, .current {{ text-decoration: underline; }}
 .current {{ font-weight: 700; }}
+mark {{ padding: 0 6px; border-radius: 8px; color: {_INK}; background: #56b4e933; }}
 .fold {{ display: inline-block; width: 18px; }}
 .chip {{ border: 1px solid {_GRID}; border-radius: 12px; padding: 2px 9px; margin: 2px; }}
 .card {{ display: flex; align-items: center; gap: 14px; padding: 6px 14px; border-radius: 8px;

@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.trees.settings import Settings
 
+BEST = "Memetic (best)"
 PRESETS = MappingProxyType[str, dict[str, Any]](
     {
         # From random trees and without local search, most generations bring a visible gain.
@@ -19,14 +20,16 @@ PRESETS = MappingProxyType[str, dict[str, Any]](
             "patience": 20,
         },
         "Paper": {"method": "paper"},
-        "Memetic (best)": {"method": "memetic"},
+        BEST: {"method": "memetic"},
     }
 )
 
 
 def preset(name: str, like: Settings | None = None) -> Settings:
-    """A preset, with the criterion and the seed of other settings."""
+    """A preset, with the criterion, the seed and any constraints that it takes from `like`."""
     kept: dict[str, Any] = {"criterion": like.criterion, "seed": like.seed} if like else {}
+    if like and PRESETS[name]["method"] != "paper":
+        kept |= like.constraints
     return Settings.of(**PRESETS[name], **kept)
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from explorer.data.dataset import Dataset
+from explorer.data.network import Network
 from explorer.plots.tree_figure import Drawing
+from explorer.trees.constraining import network_for
 from explorer.trees.criteria import Criterion
 from explorer.trees.evolution import Generation, breed
 from explorer.trees.optimum import known_optimum
@@ -35,6 +37,15 @@ class Progress:
     drawings: dict[Tree, Drawing] = field(default_factory=dict)
     scores: dict[tuple[Tree, Criterion], Score] = field(default_factory=dict)
 
+    @property
+    def network(self) -> Network:
+        """Before the first generation it may take a while, or be refused."""
+        return (
+            self.records[0].best.network
+            if self.records
+            else network_for(self.dataset, self.settings)
+        )
+
     def run_up_to(self, index: int) -> Run:
         final = next((one for one in self.recent.copy() if one.index == index), None)
         return Run(self.dataset, self.settings, tuple(self.records[: index + 1]), final)
@@ -49,7 +60,7 @@ class Progress:
             last = len(self.records) - 1
             self.source = self.run_up_to(last).bred_from(last)
         # A generator that was stopped cannot go on, so it is only kept after a whole step.
-        source, self.source = self.source or breed(self.dataset.network, self.settings), None
+        source, self.source = self.source or breed(self.network, self.settings), None
         for generation in source:
             if generation.index == len(self.records):
                 for tree in self.recent[-1].population[1:] if self.recent else ():
@@ -63,7 +74,7 @@ class Progress:
         self.has_ended = True
 
     def find_references(self) -> None:
-        network, criterion = self.dataset.network, self.settings.criterion
+        network, criterion = self.network, self.settings.criterion
         optimum = known_optimum(network, criterion)
         self.optimum = criterion(optimum) if optimum else None
         self.baseline = baseline_tree(network)

@@ -5,7 +5,12 @@ from typing import Any
 
 import panel as pn
 
-from explorer.exports.exporters import Exporters, drawing_exporters, picture_exporters
+from explorer.exports.exporters import (
+    Exporters,
+    drawing_exporters,
+    menu_exporters,
+    picture_exporters,
+)
 from explorer.exports.pictures import structure_picture, tree_caption
 from explorer.plots.backdrop import (
     Image,
@@ -78,10 +83,14 @@ class TreeView(pn.viewable.Viewer):
             *tree_keys(drawing.tree.network, self._colour.value, self._has_network),
             *further_keys,
         ]
-        return picture_exporters(
-            tree=lambda: Picture(title, [(tree_caption(drawing.tree), self.figure.plot)], keys),
-            structure=lambda: structure_picture(title, {"": drawing.tree}),
-        ) | drawing_exporters(lambda: drawing)
+        return (
+            picture_exporters(
+                tree=lambda: Picture(title, [(tree_caption(drawing.tree), self.figure.plot)], keys),
+                structure=lambda: structure_picture(title, {"": drawing.tree}),
+            )
+            | drawing_exporters(lambda: drawing)
+            | menu_exporters(drawing.tree)
+        )
 
     def _redraw(self, *_: Any) -> None:
         if self.figure.drawing:

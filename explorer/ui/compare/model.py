@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import param
 
 from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
 from explorer.footprints import memory_needed
 from explorer.plots.tree_figure import Drawing
-from explorer.trees.comparison import Choice, good_bad_ugly
+from explorer.trees.comparison import Choice, good_bad_ugly, is_comparable
+from explorer.trees.constraining import network_for
 from explorer.trees.evolution import breed
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
@@ -56,7 +58,11 @@ class Comparison(Model):
 
     @property
     def current_runs(self) -> list[Run]:
-        return [run for run in self.belongings.runs if run.dataset is self.dataset]
+        return [
+            run
+            for run in self.belongings.runs
+            if run.dataset is self.dataset and is_comparable(run)
+        ]
 
     @property
     def drawings(self) -> list[Drawing]:
@@ -88,7 +94,9 @@ class Comparison(Model):
             earlier = self.belongings.run_of(dataset, settings)
             if earlier and earlier.has_ended:
                 return earlier
-            bred = reported(breed(dataset.network, settings), job, settings, done, total)
+            bred = reported(
+                breed(network_for(dataset, settings), settings), job, settings, done, total
+            )
             return Run.collect(dataset, settings, bred)
 
         def work(job: Job) -> tuple[list[Run], dict[int, Choice | None]]:
@@ -100,6 +108,8 @@ class Comparison(Model):
                 at: wish and Choice(run_with(wish.settings, job), wish.generation, wish.rank)
                 for at, wish in (wishes or {}).items()
             }
+            if not all(is_comparable(choice.run) for choice in chosen.values() if choice):
+                raise ExplorerError("A tree of other nodes, or with visits, cannot stand here.")
             return runs, chosen
 
         self._jobs.error = ""

@@ -6,8 +6,8 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.ui.common.address import under_prefix, whole_number, with_prefix
 from explorer.ui.common.controls import data_select
-from explorer.ui.common.evolution import settings_in
 from explorer.ui.common.page import Opener, Page, PageView, Watched
+from explorer.ui.common.settings_address import address_values, settings_in
 from explorer.ui.common.visit import Visit
 from explorer.ui.compare.model import MOST_RUNS, Comparison, Wish
 
@@ -41,7 +41,8 @@ class ComparePage(Page):
                 values[letter] = "baseline"
             else:
                 run, generation, rank = slot.choice
-                tree = run.settings.changes() | {"generation": generation, "rank": rank + 1}
+                tree = address_values(run.settings, self.visit.belongings)
+                tree |= {"generation": generation, "rank": rank + 1}
                 values |= with_prefix(letter, tree)
         return values
 
@@ -55,7 +56,7 @@ class ComparePage(Page):
         wishes: dict[int, Wish | None] = {}
         for at, letter in enumerate(_LETTERS):
             if tree := under_prefix(letter, values):
-                settings = settings_in(tree)
+                settings = settings_in(tree, self.visit.belongings)
                 generation = whole_number(tree, "generation", 0, 0, settings.generations)
                 rank = whole_number(tree, "rank", 1, 1, settings.population) - 1
                 wishes[at] = Wish(settings, generation, rank)

@@ -3,7 +3,7 @@
 import panel as pn
 
 from explorer.plots.trajectory import Trajectory
-from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TREE_STEP_FITNESS, Criterion
+from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TOPICS, TREE_STEP_FITNESS, Criterion
 from explorer.trees.optimum import gap
 from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.evolution import Evolution
@@ -14,6 +14,7 @@ _MEANING = {
     STRETCH: "How many times longer paths are in the tree.",
     LOCAL_FITNESS: "How often the tree hints at a shortest path.",
     TREE_STEP_FITNESS: "How often the tree's next hop is on a shortest path.",
+    TOPICS: "Clicks to a page, and more for unrelated headings.",
 }
 
 

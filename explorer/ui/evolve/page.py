@@ -1,7 +1,7 @@
 """The page Evolve, within the app."""
 
 from explorer.ui.common.controls import data_select
-from explorer.ui.common.page import Page, PageView
+from explorer.ui.common.page import Page, PageView, Watched
 from explorer.ui.common.visit import Visit
 
 
@@ -17,6 +17,9 @@ class EvolvePage(Page):
 
         visit = self.visit
         return EvolveView(visit.evolution, visit.jobs, [data_select("Network", self.choice)])
+
+    def watched(self) -> Watched:
+        return [(self.visit.evolution, ["shows_outline"])]
 
     def enter(self) -> None:
         self.visit.on_show = self.visit.run_on_show

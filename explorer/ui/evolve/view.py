@@ -1,6 +1,7 @@
 """Watch the genetic algorithm at work."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,14 @@ from explorer.trees.tree import Tree
 from explorer.ui.common.controls import (
     after_the_picture,
     bind,
+    segmented,
     select,
     side_column,
     toolbar,
     unfold,
 )
 from explorer.ui.common.curtain import curtained
-from explorer.ui.common.evolution import PINNED, Evolution
+from explorer.ui.common.evolution import PINNED, UNLIMITED, Evolution
 from explorer.ui.common.form import Form
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend
@@ -29,10 +31,17 @@ from explorer.ui.common.text import Markup, heading, provenance
 from explorer.ui.common.transport import Transport
 from explorer.ui.common.tree_view import TreeView
 from explorer.ui.common.updates import batched
+from explorer.ui.evolve.constraints import ConstraintControls
 from explorer.ui.evolve.curve import Curve
 from explorer.ui.evolve.film import Columns, Film, Values
+from explorer.ui.evolve.menu_editor import MenuEditor
 
-_RIVALS = {"Nothing": "", **{name: name for name in PRESETS}, "These settings": PINNED}
+_RIVALS = {
+    "Nothing": "",
+    **{name: name for name in PRESETS},
+    "These settings": PINNED,
+    "Without limits": UNLIMITED,
+}
 _ANY_START = "This is where the search begins."
 _STARTS = {
     "depth-first": "A depth-first tree is nearly one long path.",
@@ -61,19 +70,30 @@ class EvolveView(pn.viewable.Viewer):
             sizing_mode="stretch_both", min_height=0, styles={"overflow": "hidden auto"}
         )
         self._provenance, self._legend = Markup(), Markup()
+        self._constraints = ConstraintControls(evolution, jobs).bar
+        self._editor = MenuEditor(evolution, jobs, self._tree.figure)
+        self._side = segmented({"Curves": False, "Outline": True})
+        bind(self._side, evolution, "shows_outline", partial(setattr, evolution, "shows_outline"))
+        evolution.param.watch(self._turn, "shows_outline")
         self._toolbar = toolbar(
             *leading,
             preset_select(evolution),
             *form.shown("always"),
             *self._transport.buttons,
             unfold("Parameters", self._details),
+            unfold("Menu", self._constraints),
         )
         evolution.timeline.param.watch(self._show_frame, "shown")
         evolution.timeline.param.watch(lambda _: self._film.stop(), "playing")
         evolution.param.watch(self._show_curves, "scored")
         self._has_curves = False
         self._show_frame()
+        self._turn()
         pn.state.onload(self._add_curves)  # so that the tree is drawn sooner
+
+    def _turn(self, *_: Any) -> None:
+        self._curve_column.visible = self._legend.visible = not self._evolution.shows_outline
+        self._editor.refresh()
 
     def _add_curves(self) -> None:
         self._has_curves = True
@@ -107,6 +127,7 @@ class EvolveView(pn.viewable.Viewer):
             notes = [*network.notes, *dataset.notes]
             self._provenance.object = provenance(dataset, counts, notes)
         self._tree.title.object = self._heading(timeline.shown)
+        self._editor.refresh()
         self._show_curves()
         self._show_film()
 
@@ -137,9 +158,13 @@ class EvolveView(pn.viewable.Viewer):
         timeline, settings = self._evolution.timeline, self._evolution.settings
         if timeline.last == settings.generations:
             return "· the last"
+        if timeline.last == 0:
+            return "· the last, since no tree is better"
         return f"· the last, after {settings.patience} without gain"
 
     def _reading(self) -> str:
+        if self._evolution.timeline.last == 0:
+            return "There is nothing to search for."
         if self._evolution.timeline.shown == 0:
             start = self._evolution.settings.start
             looks = _STARTS.get(start, _ANY_START) if isinstance(start, str) else _ANY_START
@@ -158,10 +183,11 @@ class EvolveView(pn.viewable.Viewer):
             curve.show(self._evolution)
 
     def __panel__(self) -> Any:
-        curves = side_column(self._curve_column, self._legend)
+        curves = side_column(self._side, self._curve_column, self._legend, self._editor)
         return pn.Column(
             after_the_picture(self._toolbar),
             self._details,
+            self._constraints,
             *curtained(
                 self._evolution,
                 pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),

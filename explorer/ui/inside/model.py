@@ -15,6 +15,7 @@ from explorer.footprints import memory_needed
 from explorer.plots.edge_figure import MOST_LAID_OUT
 from explorer.plots.network_layout import network_layout
 from explorer.plots.tree_figure import Drawing
+from explorer.trees.constraining import network_for
 from explorer.trees.evolution import breed
 from explorer.trees.mating import Mating, pair_count, trace_mating
 from explorer.trees.settings import Settings
@@ -87,7 +88,7 @@ class Inside(Model):
         self._again = partial(self.turn_to, dataset, settings, generation, pair, move)
 
         def work(job: Job) -> Traced:
-            network = dataset.network
+            network = network_for(dataset, settings)
             if network.is_sampled:
                 raise ExplorerError(
                     f"A mating is drawn for up to {MAX_EXACT_NODES:,} nodes. Shrink the "

@@ -85,7 +85,7 @@ class InsideView(pn.viewable.Viewer):
     def _show(self, *_: Any) -> None:
         if self._inside.traced is None or self._inside.timeline.shown < 0:
             return
-        dataset, settings, mating, points = self._inside.traced
+        settings, mating, points = self._inside.traced[1:]
         scene, parents = mating.scenes[self._inside.timeline.shown], mating.parents
         self._generation.param.update(end=settings.generations, value=parents.index + 1)
         self._pair.param.update(end=pair_count(settings), value=mating.pair + 1)
@@ -102,7 +102,7 @@ class InsideView(pn.viewable.Viewer):
             self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: rank {rank + 1}, {score}"
             edges = {"tree": edges_of(side.parent)} | side.marked
             self._figures[at].show(
-                dataset.network,
+                parents.best.network,
                 points[self._inside.timeline.shown][at],
                 edges,
                 side.ringed,

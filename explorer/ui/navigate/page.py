@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from explorer.data.dataset import Dataset
+from explorer.trees.comparison import is_comparable
 from explorer.trees.navigation import STRATEGIES
 from explorer.ui.common.address import chosen
 from explorer.ui.common.controls import data_select
@@ -70,4 +71,5 @@ class NavigatePage(Page):
         """The trees take a while, so they are made only while the page is in view."""
         if self.is_shown:
             dataset, run = self.choice.dataset, self.visit.evolution.kept
-            self.model.turn_to(dataset, run.best if run and run.dataset is dataset else None)
+            is_own = run and run.dataset is dataset and is_comparable(run)
+            self.model.turn_to(dataset, run.best if run and is_own else None)

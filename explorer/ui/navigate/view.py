@@ -25,11 +25,11 @@ from explorer.ui.common.curtain import curtained
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend, mark
 from explorer.ui.common.name_search import NameSearch
+from explorer.ui.common.outline import Outline
 from explorer.ui.common.slider import Slider
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.common.tree_view import TreeView
 from explorer.ui.navigate.model import BASELINE, Navigation, Panel
-from explorer.ui.navigate.outline import Outline
 from explorer.ui.navigate.own_search import OwnSearch
 from explorer.ui.navigate.routes import AGAINST, outcome, route_markup
 

@@ -11,6 +11,7 @@ class Stop(NamedTuple):
 
 _PAPER = "page=evolve&data=us-airports&method=paper&seed=1"
 _RACE = f"{_PAPER}&patience=0&rival=Paper"
+_MENU = "page=evolve&data=les-miserables&method=memetic&root=Valjean&max_children=8&generation=12"
 _FLIGHTS = "page=regions&data=us-state-flights"
 
 TOUR = (
@@ -89,6 +90,20 @@ PRESETS = {
             "The memetic method starts from such trees and improves on them, if only by a little: "
             "the axis now spans a far narrower range.",
             "page=evolve&data=us-airports&method=memetic&seed=1&generation=12",
+        ),
+    ),
+    "The price of a menu": (
+        Stop(
+            "The price of a menu",
+            "No character may have more than eight children here. The purple rival has no such "
+            "limit, and the gap between the two is the price. Press Next.",
+            f"{_MENU}&rival=without limits",
+        ),
+        Stop(
+            "A menu by topics",
+            "Now each branch holds characters who belong together. Pick one, move it or pin it, "
+            "and search again. Export has the menu as a web page.",
+            f"{_MENU}&criterion=topics&outline=on",
         ),
     ),
     "With and without distance": (

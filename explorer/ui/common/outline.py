@@ -1,6 +1,7 @@
 """A tree as a collapsible outline."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,16 @@ _DEEPEST = 6  # levels shown at once; the breadcrumbs lead to those above
 
 
 class Outline(pn.viewable.Viewer):
-    """Clicking a name makes it the current node, and tells `on_pick`."""
+    """Clicking a name makes it the current node, and tells `on_pick`.
 
-    def __init__(self, on_pick: Callable[[int], object], **params: Any) -> None:
-        super().__init__(**params)
-        self._on_pick = on_pick
+    `note` gives any words to stand beside a node.
+    """
+
+    def __init__(
+        self, on_pick: Callable[[int], object], note: Callable[[int], str] | None = None
+    ) -> None:
+        super().__init__()
+        self._on_pick, self._note = on_pick, note
         self._tree: Tree | None = None
         self._open: dict[int, int] = {}  # how many children each open node shows
         self._trail: list[int] = []
@@ -75,6 +81,8 @@ class Outline(pn.viewable.Viewer):
             self._tree.network.names[node],
             "current" if node == self._trail[-1] else "",
         )
+        if note := self._note and self._note(node):
+            name += f" <mark>{escape(note)}</mark>"
         if not below:
             return f'<span class="fold"></span>{name}'
         arrow = link("fold", node, "▾" if node in self._open else "▸", "fold")

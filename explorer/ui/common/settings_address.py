@@ -1,0 +1,45 @@
+"""The settings of a run of trees as values of an address, and back."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from explorer.declaring import parsed_settings
+from explorer.errors import ExplorerError
+from explorer.trees.node_tables import Rows
+from explorer.trees.settings import Settings
+from explorer.ui.common.belongings import Belongings
+from explorer.ui.common.presets import PRESETS
+
+_LONGEST_TABLE = 1_500  # letters; servers and mail programs cut long addresses off
+_HELD = "held-"
+
+
+def address_values(settings: Settings, belongings: Belongings) -> dict[str, Any]:
+    """A long table stays with the visitor's belongings, as an upload does, and is named here."""
+    values = settings.changes()
+    for name, rows in settings.constraints.items():
+        if isinstance(rows, Rows):
+            values[name] = text = json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+            if len(text) > _LONGEST_TABLE:
+                values[name] = _HELD + hashlib.sha256(text.encode()).hexdigest()[:12]
+                belongings.add_table(values[name], rows)
+    return values
+
+
+def settings_in(values: Mapping[str, str], belongings: Belongings) -> Settings:
+    """The settings that an address gives. Without a method, they change the first preset."""
+    held = {name: values[name] for name in ("keep", "visits") if _is_held(values.get(name, ""))}
+    given = parsed_settings(Settings, {n: text for n, text in values.items() if n not in held})
+    for name, key in held.items():
+        if key not in belongings.tables:
+            raise ExplorerError(f"Its table for {name} is held only for the browser that gave it.")
+        given[name] = belongings.tables[key]
+    if "method" not in given:
+        given = next(iter(PRESETS.values())) | given
+    return Settings.of(**given)
+
+
+def _is_held(text: str) -> bool:
+    return text.startswith(_HELD)
