@@ -87,12 +87,14 @@ def make_a_menu(lab, folder):
     draws(lab, "betweenness", run.tree(0).structure.betweenness)
 
     lab.click("Outline")
-    lab.find("29")
-    place = next(node for node in ("23", "32") if ("29", node) not in run.tree(0).id_edges())
+    parent_of = dict(run.tree(0).id_edges())
+    page = next(node for node in ("14", "15", "18", "20", "22") if node not in parent_of.values())
+    place = "33" if parent_of[page] == "32" else "32"
+    lab.find(page)
     lab.pick("Move under", place)
     lab.click("Search again")
     lab.sees("Best tree of generation 9")
-    assert ["29", place] in lab.python("view.tree.id_edges()")
+    assert [page, place] in lab.python("view.tree.id_edges()")
     lab.click("Curves")
     lab.comes_to("view.state.shows_outline", False)
 

@@ -10,7 +10,7 @@ from explorer.reading.node_rows import read_kept, read_visits
 from explorer.trees.constraining import node_numbers
 from explorer.trees.node_tables import Rows
 from explorer.trees.settings import Settings
-from explorer.ui.common.controls import number, on_input, select, toolbar
+from explorer.ui.common.controls import bind, number, on_input, segmented, select, toolbar
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.file_button import MAX_BYTES, FileButton
 from explorer.ui.common.jobs import Jobs
@@ -34,12 +34,15 @@ class ConstraintControls:
         self._tables = Markup(
             on_click=lambda name, _: self._drop(name), sizing_mode="fixed", margin=(6, 5)
         )
+        side = segmented({"Curves": False, "Outline": True})
+        bind(side, evolution, "shows_outline", partial(setattr, evolution, "shows_outline"))
         self.bar = toolbar(
             self._root,
             self._cap,
             self._links,
             FileButton("Pins from a file", partial(self._read, "keep")),
             FileButton("Visits from a file", partial(self._read, "visits")),
+            side,
             self._tables,
         )
         self._show()

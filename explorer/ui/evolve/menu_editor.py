@@ -71,6 +71,7 @@ class MenuEditor(pn.viewable.Viewer):
             chips.append(link("pin", node, "Pin here", "chip"))
         if shape.size[node] > 1:
             chips.append(link("entries", node, "Pin its entries", "chip"))
+        chips.append(link("close", 0, "Close", "chip", "Close the outline"))
         return f"<div><b>{escape(network.names[node])}</b> {''.join(chips)}</div>"
 
     def _waiting_line(self) -> str:
@@ -112,6 +113,7 @@ class MenuEditor(pn.viewable.Viewer):
             "pin": lambda: pins.pin(self._node),
             "unpin": lambda: pins.unpin(self._node),
             "entries": lambda: pins.pin_entries(self._node),
+            "close": lambda: setattr(self._evolution, "shows_outline", False),
             "discard": pins.discard,
             "search": pins.search_again,
         }

@@ -1,12 +1,12 @@
 """Watch the genetic algorithm at work."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 import panel as pn
 
+from explorer.declaring import settings_text
 from explorer.exports.exporters import Exporters, run_exporters
 from explorer.exports.pictures import run_title
 from explorer.plots.legend import Key, trajectory_keys
@@ -14,7 +14,6 @@ from explorer.trees.tree import Tree
 from explorer.ui.common.controls import (
     after_the_picture,
     bind,
-    segmented,
     select,
     side_column,
     toolbar,
@@ -72,8 +71,6 @@ class EvolveView(pn.viewable.Viewer):
         self._provenance, self._legend = Markup(), Markup()
         self._constraints = ConstraintControls(evolution, jobs).bar
         self._editor = MenuEditor(evolution, jobs, self._tree.figure)
-        self._side = segmented({"Curves": False, "Outline": True})
-        bind(self._side, evolution, "shows_outline", partial(setattr, evolution, "shows_outline"))
         evolution.param.watch(self._turn, "shows_outline")
         self._toolbar = toolbar(
             *leading,
@@ -124,6 +121,9 @@ class EvolveView(pn.viewable.Viewer):
             self._tree.display(drawing)
             network = drawing.tree.network
             counts = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
+            given = evolution.settings.changes()
+            if limits := {name: given[name] for name in evolution.settings.constraints}:
+                counts += f"; {settings_text(limits)}"
             notes = [*network.notes, *dataset.notes]
             self._provenance.object = provenance(dataset, counts, notes)
         self._tree.title.object = self._heading(timeline.shown)
@@ -183,7 +183,7 @@ class EvolveView(pn.viewable.Viewer):
             curve.show(self._evolution)
 
     def __panel__(self) -> Any:
-        curves = side_column(self._side, self._curve_column, self._legend, self._editor)
+        curves = side_column(self._curve_column, self._legend, self._editor)
         return pn.Column(
             after_the_picture(self._toolbar),
             self._details,
