@@ -44,7 +44,7 @@ class Evolution(Model):
     rival = param.String("", doc="What runs alongside: a preset, `PINNED`, `UNLIMITED` or nothing.")
     shows_outline = param.Boolean(False, doc="Whether the outline stands in place of the curves.")
     scored = param.Event(doc="Fires when a trailing score has come in.")
-    kept = param.ClassSelector(class_=Run, doc="The last run that was paused, left or ended.")
+    kept = param.ClassSelector(class_=Run, doc="This run, when it was last paused, left or ended.")
 
     def __init__(
         self, jobs: Jobs, settings: Settings, belongings: Belongings, **params: Any
@@ -139,7 +139,9 @@ class Evolution(Model):
         self._rival = self._rival_on(dataset, settings)
         self.timeline.rewind(settings.generations)
         self._go_back_to = None
-        self.param.update(dataset=dataset, settings=settings, readiness=Readiness.WORKING)
+        self.param.update(
+            dataset=dataset, settings=settings, kept=None, readiness=Readiness.WORKING
+        )
         self._wake()
 
     def try_again(self) -> None:
