@@ -164,6 +164,8 @@ def test_a_start_is_fitted_to_the_constraints():
     assert obeys(new, graph, 3, keep) and len(new.items() - old.items()) <= 3
     free = ex.evolve(data, start=ex.baseline(data), generations=0, **options).best
     assert obeys(dict(free.edges()), graph, 3)
+    with pytest.raises(ex.ExplorerError, match="starting tree has no edge"):
+        ex.evolve(data, start=ex.baseline(ex.load("florentine")), **options)
 
 
 def test_threads_and_the_order_of_rows_change_nothing():

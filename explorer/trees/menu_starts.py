@@ -11,6 +11,7 @@ from explorer.trees.feasibility import no_room, require_room
 from explorer.trees.growing import UNPLACED, Order, count_children, grow
 from explorer.trees.headings import choose_headings
 from explorer.trees.tree import Tree
+from explorer.trees.validity import InvalidTree
 
 _TRIES = 3
 
@@ -53,11 +54,12 @@ def fitted_tree(tree: Tree, baseline: Tree) -> Tree:
     count, number = network.node_count, {id_: at for at, id_ in enumerate(network.ids)}
     root = int(baseline.shape.preorder[0])
     edges = [(number[a], number[b]) for a, b in tree.id_edges() if a in number and b in number]
-    given = np.maximum(_search_from(root, np.array(edges, int).reshape(-1, 2), count, False), -1)
-    is_taken = (limits.parents == given[limits.children]) | (np.diff(limits.indptr) == 1)[
-        limits.children
-    ]
-    allowed = np.column_stack([limits.parents, limits.children])[is_taken]
+    if not edges:
+        raise InvalidTree("The starting tree has no edge among the nodes that the root reaches.")
+    given = np.maximum(_search_from(root, np.array(edges), count, False), -1)
+    has_no_choice, children = np.diff(limits.indptr) == 1, limits.children
+    is_taken = (limits.parents == given[children]) | has_no_choice[children]
+    allowed = np.column_stack([limits.parents, children])[is_taken]
     parent = np.maximum(_search_from(root, allowed, count, True), UNPLACED).astype(np.int32)
     parent[root] = -1
     return _completed(baseline, parent, _merit(network), "breadth-first", 0)

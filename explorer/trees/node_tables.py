@@ -28,7 +28,7 @@ def kept_edges(given: Any) -> Rows | None:
             raise ExplorerError(
                 f"keep gives {child!r} two parents: {parent_of[child]!r} and {str(parent)!r}."
             )
-    return Rows.of(sorted(parent_of.items()), getattr(given, "file", "")) or None
+    return Rows.of(sorted(parent_of.items()), _file_of(given)) or None
 
 
 def visit_counts(given: Any) -> Rows:
@@ -45,7 +45,11 @@ def visit_counts(given: Any) -> Rows:
             )
         counts.setdefault(node, []).append(number)
     totals = sorted((node, math.fsum(own)) for node, own in counts.items())
-    return Rows.of(totals, given.file if isinstance(given, Rows) else "")
+    return Rows.of(totals, _file_of(given))
+
+
+def _file_of(given: Any) -> str:
+    return given.file if isinstance(given, Rows) else ""
 
 
 def _pairs(setting: str, columns: str, given: Any) -> list[tuple[str, Any]]:

@@ -65,8 +65,9 @@ class EvolveView(pn.viewable.Viewer):
         self._tree, self._film = TreeView(jobs), Film()
         self._transport.scrubber.append(self._film)
         self._curves: list[Curve] = []
+        # Panel would replace a `min_height` of 0 with the sum of the curves' heights.
         self._curve_column = pn.Column(
-            sizing_mode="stretch_both", min_height=0, styles={"overflow": "hidden auto"}
+            sizing_mode="stretch_both", styles={"overflow": "hidden auto", "min-height": "0"}
         )
         self._provenance, self._legend = Markup(), Markup()
         self._constraints = ConstraintControls(evolution, jobs).bar

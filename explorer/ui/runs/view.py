@@ -126,6 +126,8 @@ class RunList(pn.viewable.Viewer):
             if isinstance(run, Run)
             and run.dataset.checksum == chosen.dataset.checksum
             and run.settings.criterion == criterion
+            and (run.network.ids, run.settings.visits)
+            == (chosen.network.ids, chosen.settings.visits)
         }
         names = sorted(alike, key=lambda name: alike[name] is chosen)[-MOST_CURVES:]
         curves = {
