@@ -2,7 +2,10 @@
 # ruff: noqa: I001
 
 from collections.abc import Callable
+from collections.abc import Hashable
+from collections.abc import Iterable
 from collections.abc import Iterator
+from collections.abc import Mapping
 from collections.abc import Sequence
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
@@ -41,6 +44,7 @@ from explorer.trees.tree import Tree
 from explorer.ui.shell.notebook import View
 from explorer.ui.shell.notebook import view_game
 from explorer.ui.shell.notebook import view_mating
+from pandas import DataFrame
 from typing import Any
 
 __all__ = [
@@ -113,6 +117,11 @@ def evolve(
     patience: int | None = ...,
     seed: int = ...,
     start_seed: int | None = ...,
+    root: str | Hashable | None = ...,
+    max_children: int | None = ...,
+    follow_links: bool = ...,
+    keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
 ) -> Run: ...
 def generations(
     data: Dataset,
@@ -132,6 +141,11 @@ def generations(
     patience: int | None = ...,
     seed: int = ...,
     start_seed: int | None = ...,
+    root: str | Hashable | None = ...,
+    max_children: int | None = ...,
+    follow_links: bool = ...,
+    keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
 ) -> Iterator[Generation]: ...
 def infer_regions(
     data: Dataset,
@@ -205,4 +219,9 @@ def view(
     patience: int | None = ...,
     seed: int = ...,
     start_seed: int | None = ...,
+    root: str | Hashable | None = ...,
+    max_children: int | None = ...,
+    follow_links: bool = ...,
+    keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
 ) -> View: ...

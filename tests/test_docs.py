@@ -14,7 +14,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https://)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
@@ -22,7 +22,10 @@ def test_links_lead_somewhere(page):
     "name",
     [
         "README.md",
-        *(f"docs/{n}.md" for n in ("first-steps", "trees", "regions", "results", "studies")),
+        *(
+            f"docs/{n}.md"
+            for n in ("first-steps", "trees", "menus", "regions", "results", "studies")
+        ),
     ],
 )
 def test_examples_run(name, capsys, tmp_path, monkeypatch):

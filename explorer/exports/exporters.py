@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from explorer.data.arrays import Array
-from explorer.exports import region_files, tree_files
+from explorer.exports import menu_files, region_files, tree_files
 from explorer.exports.partition_files import geojson_content, history_tables, partition_tables
 from explorer.exports.pictures import history_picture, pictures_of
 from explorer.exports.replay import replay_content
@@ -41,9 +41,14 @@ def exporters_for(result: Any, k: int | None = None) -> Exporters:
             exporters
             | drawing_exporters(cache(lambda: Drawing.of(result.best)))
             | run_exporters(result)
+            | menu_exporters(result.best)
         )
     if isinstance(result, Tree):
-        return exporters | drawing_exporters(cache(lambda: Drawing.of(result)))
+        return (
+            exporters
+            | drawing_exporters(cache(lambda: Drawing.of(result)))
+            | menu_exporters(result)
+        )
     if isinstance(result, Partition):
         return exporters | partition_exporters(result)
     if isinstance(result, RegionHistory):
@@ -103,6 +108,16 @@ def drawing_exporters(drawing: Callable[[], Drawing]) -> Exporters:
     }
 
 
+def menu_exporters(tree: Tree) -> Exporters:
+    tables = {"menu": partial(menu_files.menu_table, tree)}
+    if tree.network.constraints.unreached:
+        tables["unreached"] = partial(menu_files.unreached_table, tree)
+    return table_exporters(**tables) | {
+        "menu.json": in_background(partial(menu_files.menu_json, tree)),
+        "menu.html": in_background(partial(menu_files.menu_page, tree)),
+    }
+
+
 def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str = "") -> Exporters:
     def history(format_: str) -> Content:
         # Finding the optimum can take seconds, so even the figure is built in the background.
@@ -113,7 +128,8 @@ def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str 
         f"history.{format_}": in_background(partial(history, format_))
         for format_ in PICTURE_FORMATS
     }
-    return pictures | table_exporters(history=run.history.reset_index) | _result_exporters(run, 0)
+    tables = table_exporters(history=run.history.reset_index, **menu_files.own_tables(run.settings))
+    return pictures | tables | _result_exporters(run, 0)
 
 
 def partition_exporters(partition: Partition) -> Exporters:

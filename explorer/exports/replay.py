@@ -53,7 +53,7 @@ def _packed(values: Array, dtype: str) -> str:
 
 
 def _run(run: Run) -> dict[str, Any]:
-    network, criterion = run.dataset.network, run.settings.criterion
+    network, criterion = run.network, run.settings.criterion
     _refuse_above_limit(network.node_count)
     bests = [record.best for record in run.records]
     changes = [at for at, tree in enumerate(bests) if at == 0 or tree is not bests[at - 1]]
