@@ -68,7 +68,7 @@ def test_a_fit_that_can_never_fit_is_refused(monkeypatch):
 def test_the_estimate_is_near_what_is_allocated(settings):
     def work(data):
         if isinstance(settings, Settings):
-            return ex.evolve(data, generations=0)
+            return ex.evolve(data, generations=1)
         return ex.infer_regions(data, **settings.describe())
 
     work(ex.load("us-airports" if isinstance(settings, Settings) else "karate"))  # compiles

@@ -101,6 +101,7 @@ def test_ctrl_c_stops_the_work_behind_it():
         except ex.Stopped:
             ended.set()
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a notebook's test leaves its own
     with pytest.raises(KeyboardInterrupt):
         interruptibly(work)
     assert ended.wait(PATIENCE)

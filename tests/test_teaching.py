@@ -30,7 +30,7 @@ def opened(query):
 @given(networks, seeds, st.sampled_from(["paper", "memetic"]))
 def test_the_moves_lead_to_the_runs_own_children(graph, seed, method):
     data, given = ex.load(graph), {"method": method, "seed": seed, "population": 6, "mutation": 0.4}
-    parents, following = ex.generations(data, generations=1, **given)
+    parents, following = ex.generations(data, generations=1, patience=0, **given)
     settings, children = Settings.of(**given), []
     for pair in range(pair_count(settings)):
         mating = trace_mating(parents, settings, pair)
