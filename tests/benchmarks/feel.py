@@ -154,7 +154,7 @@ def _other_controls(visitor):
             "Parameters",
             visitor.button("Parameters"),
             "(_, own) => own.ariaPressed",
-            "m => m.visible && m.children?.length == 11",
+            "m => m.visible && m.children?.length == 12",
         ),
         ("Reset", visitor.button("Reset"), "m => m.label == 'Play'", _says("generation 0")),
         (
