@@ -1,6 +1,7 @@
 """After a cancel, a refusal or a reload, a page shows what its controls and its address say."""
 
 import io
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -341,3 +342,39 @@ def test_sampled_scores_are_called_estimates_in_runs_and_replays(monkeypatch):
     assert f"stretch {run.best.score('stretch'):.4f}" in view._list.object
     assert view._list.object.count("(estimate)") == 2
     assert b"estimated stretch" in view.exporters()["replay.html"]()().data
+
+
+def test_each_fit_is_saved_and_reopened_at_its_own_cut():
+    workspace = entered("page=regions&data=karate&k=3")
+    regions, runs = workspace.pages["regions"].model, workspace.pages["runs"]
+    first = regions.hierarchy
+    regions.fit(settings=replace(regions.settings, seed=1))
+    workspace.jobs.wait()
+    regions.cut(k=7)
+    runs.enter()
+    assert [runs.model.as_saved(fit).outputs.k for fit in runs.model.results] == [(3,), (7,)]
+    workspace.open(first)
+    workspace.jobs.wait()
+    assert regions.partition.count == 3
+
+
+def test_runs_lists_what_was_run_and_chooses_among_that():
+    workspace = entered("page=evolve&data=karate&method=paper")
+    runs = workspace.pages["runs"]
+    runs.enter()
+    assert runs.model.results == [] and runs.model.chosen is None
+    for generation in (5, 0):
+        workspace.evolution.restart(workspace.evolution.dataset)
+        workspace.evolution.timeline.seek(generation)
+        workspace.jobs.wait()
+    runs.enter()
+    assert runs.model.results == [runs.model.chosen] and runs.model.chosen.last_generation == 5
+
+
+def test_the_side_panel_is_in_the_address_and_a_stage_is_called_unfinished():
+    workspace = entered("page=regions&data=karate&panel=how-many&step=0")
+    regions = reloaded(workspace).pages["regions"].model
+    assert regions.panel.value == "How many?"
+    assert "unfinished search" in regions.partition.description
+    without_years = entered("page=regions&data=karate&panel=over-time").pages["regions"].model
+    assert without_years.panel.value == "Table"

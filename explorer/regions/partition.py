@@ -132,9 +132,11 @@ class Partition:
         """How many regions there are and how they were cut, for a caption."""
         if self.hierarchy is None:
             return f"{self.count:,} {'group' if self.count == 1 else 'groups'} of {self.label}"
+        unfinished = "" if self.hierarchy.is_final else " of an unfinished search"
         if self.parent:
-            return f"{self.label} in {self.count:,} {'part' if self.count == 1 else 'parts'}"
-        regions = "1 region" if self.count == 1 else f"{self.count:,} regions"
+            parts = "1 part" if self.count == 1 else f"{self.count:,} parts"
+            return f"{self.label} in {parts}{unfinished}"
+        regions = ("1 region" if self.count == 1 else f"{self.count:,} regions") + unfinished
         k, level, rule = self.cut
         if rule is not None:
             return f"{regions} by rule: {rule.describe()}"

@@ -4,8 +4,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from explorer.data.dataset import Dataset
-from explorer.regions.cut import Annotations
+from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run
@@ -24,6 +25,8 @@ class Belongings:
         Uploads, samples, and the data of saved runs.
     annotations : mapping
         The names, captions and comparison that the visitor gave to the regions of each data set.
+    cuts : mapping
+        The cut at which each fit was last on show.
     tables : dict
         Pins and visits that are too long for an address, by the name that it gives them.
     of_pages : dict
@@ -35,6 +38,7 @@ class Belongings:
         self.runs: list[Run] = []
         self.fits: list[Hierarchy] = []
         self.annotations = WeakKeyDictionary[Dataset, Annotations]()
+        self.cuts = WeakKeyDictionary[Hierarchy, Cut]()
         self.tables: dict[str, Rows] = {}
         self.of_pages: dict[str, Any] = {}
 
@@ -62,6 +66,10 @@ class Belongings:
             self.fits = [hierarchy if fit is same else fit for fit in self.fits]
         else:
             self.fits = [*self.fits, hierarchy][-MAX_FITS:]
+
+    def cut_of(self, fit: Hierarchy) -> Cut | None:
+        """The cut at which a fit was last on show, or else any that it was saved with."""
+        return self.cuts.get(fit) or (None if fit.outputs == RegionOutputs() else fit.outputs.cut)
 
     def run_of(self, dataset: Dataset, settings: Settings) -> Run | None:
         for run in self.runs:

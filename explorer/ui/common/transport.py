@@ -78,3 +78,4 @@ class Transport:
         self._step.disabled = self._finish.disabled = timeline.at_end
         end = timeline.horizon if timeline.last is None else timeline.last
         self.slider.param.update(end=max(end, 1), value=max(timeline.shown, 0))
+        self.slider.visible = timeline.last != 0  # a result without steps has nothing to scrub

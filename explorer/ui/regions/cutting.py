@@ -223,6 +223,7 @@ class RegionCutting(Model):
             # The map zooms when it is given another mask.
             is_same = len(old.focus) == len(scene.focus) and (old.focus == scene.focus).all()
             scene = replace(scene, focus=old.focus) if is_same else scene
+        self.belongings.cuts[scene.order.hierarchy] = scene.choice.cut
         partition = scene.partition
         assert partition.hierarchy
         k = partition.cut.k or partition.count

@@ -123,6 +123,8 @@ class RegionMap(pn.viewable.Viewer):
             cut = "· by rule"
         elif hierarchy.count_at(regions.level) != hierarchy.capped_k(regions.k):
             cut += ", within a tie"
+        if not hierarchy.is_final:
+            cut += " · unfinished search"
         own = regions.annotations.title, regions.on_show.choice.period
         if prefix := ", ".join(shorten(text, _LONGEST_TITLE) for text in own if text):
             title = f"{prefix}: {title}"

@@ -1,6 +1,7 @@
 """A search for a hierarchy of places."""
 
 from dataclasses import replace
+from enum import Enum
 from typing import Any
 
 import param
@@ -11,7 +12,6 @@ from explorer.plots.basemap import basemap_for
 from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.inference import region_stages
-from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs
@@ -23,10 +23,21 @@ from explorer.ui.regions.scene import Choice, Order, Scene, prepared_scene
 _MOST_PLACES_WITH_TABLES = 1_500
 
 
+class Panel(Enum):
+    TABLE = "Table"
+    DENDROGRAM = "Dendrogram"
+    FIGURES = "Four figures"
+    HOW_MANY = "How many?"
+    FIT = "Fit"
+    COMPARE = "Compare"
+    OVER_TIME = "Over time"
+
+
 class Regions(RegionCutting):
     """A new search is followed live, and its stages can then be played and scrubbed."""
 
     settings: param.Parameter[RegionSettings] = param.Parameter(RegionSettings())
+    panel = param.Parameter(Panel.TABLE, doc="The panel beside the map.")
 
     def __init__(self, jobs: Jobs, belongings: Belongings, **params: Any) -> None:
         super().__init__(jobs, belongings, **params)
@@ -94,9 +105,10 @@ class Regions(RegionCutting):
         )
 
     def reopen(self, hierarchy: Hierarchy) -> None:
-        """Show a hierarchy with the cut, names and comparison that it was saved with, if any."""
-        if hierarchy is not self.hierarchy and hierarchy.outputs != RegionOutputs():
-            self.choice = Choice(hierarchy.outputs.cut)
+        """Show a hierarchy with the cut, names and comparison that it last had, if any."""
+        cut = self.belongings.cut_of(hierarchy)
+        if cut and hierarchy is not self.hierarchy:
+            self.choice = Choice(cut)
         elif hierarchy.dataset is not self._asked:
             self._leave_data()
         if hierarchy.annotations != Annotations():
@@ -213,6 +225,8 @@ class Regions(RegionCutting):
             self.belongings.add_fit(hierarchy)
         self._wished_step = None
         with param.parameterized.batch_call_watchers(self):
+            if self.panel is Panel.OVER_TIME and not hierarchy.dataset.periods:
+                self.panel = Panel.TABLE
             self._present(scene, settings=hierarchy.settings, readiness=Readiness.READY)
             self._update()  # the visitor may have chosen anew meanwhile
         self.timeline.arrive(index)

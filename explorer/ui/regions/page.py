@@ -11,12 +11,12 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partition import Partition
 from explorer.regions.rule import Rule
 from explorer.regions.settings import RegionSettings
-from explorer.ui.common.address import whole_number
+from explorer.ui.common.address import chosen, whole_number
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import data_select
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import MIGRATION, Visit
-from explorer.ui.regions.model import Regions
+from explorer.ui.regions.model import Panel, Regions
 from explorer.ui.regions.scene import Choice, Drill
 
 _LEVEL = Setting(float, "h", "the level of the cut", high=1)
@@ -59,6 +59,8 @@ class RegionsPage(Page):
     def address(self) -> dict[str, Any]:
         model = self.model
         values = self.choice.address() | model.settings.changes()
+        if model.panel is not Panel.TABLE:
+            values["panel"] = _key(model.panel)
         if model.hierarchy is None or not model.is_ready:
             return values | _address_of(model.choice)
         values |= _address_of(model.choice if model.is_busy else model.on_show.choice)
@@ -69,7 +71,7 @@ class RegionsPage(Page):
         return values
 
     def watched(self) -> Watched:
-        cut = ["scene", "settings", "readiness"]
+        cut = ["scene", "settings", "readiness", "panel"]
         return [(self.model, cut), (self.model.timeline, ["shown", "playing"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
@@ -77,9 +79,13 @@ class RegionsPage(Page):
         choice, is_saved, step = _choice_in(values), values.get("step") == _SAVED, None
         if "step" in values and not is_saved:
             step = whole_number(values, "step", 0, 0, _MAX_COUNT)
+        panel = chosen(values, "panel", {_key(own): own for own in Panel})
 
         def show(dataset: Dataset) -> None:
             self.model.wish_for(choice, step)
+            self.model.panel = (
+                panel if dataset.periods or panel is not Panel.OVER_TIME else Panel.TABLE
+            )
             unfinished = self.visit.belongings.fit_of(dataset, settings, is_final=False)
             if is_saved and unfinished:
                 self.model.open(unfinished)
@@ -93,6 +99,10 @@ class RegionsPage(Page):
     def _open(self, event: Any) -> None:
         if isinstance(event.new, Hierarchy):
             self.model.reopen(event.new)
+
+
+def _key(panel: Panel) -> str:
+    return panel.name.lower().replace("_", "-")
 
 
 def _address_of(choice: Choice) -> dict[str, Any]:

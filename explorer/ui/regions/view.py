@@ -16,7 +16,7 @@ from explorer.exports.partition_files import history_tables
 from explorer.exports.pictures import dendrogram_picture, fit_picture
 from explorer.exports.saved import SAVED_NAME
 from explorer.ui.common.controls import (
-    on_value,
+    bind,
     segmented,
     side_column,
     toolbar,
@@ -30,12 +30,9 @@ from explorer.ui.common.transport import Transport
 from explorer.ui.common.updates import batched
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
-from explorer.ui.regions.model import Regions
+from explorer.ui.regions.model import Panel, Regions
 from explorer.ui.regions.panels import PANELS
 from explorer.ui.regions.panels.context import Context, DropArea
-from explorer.ui.regions.panels.fit import FitPanel
-from explorer.ui.regions.panels.how_many import HowManyPanel
-from explorer.ui.regions.panels.over_time import OverTimePanel
 
 
 class RegionsView(pn.viewable.Viewer):
@@ -64,11 +61,12 @@ class RegionsView(pn.viewable.Viewer):
         )
         self._map, self._provenance = RegionMap(regions, jobs), Markup()
         self._context = Context(regions, RegionAnalyses(regions, jobs), self._map, jobs, drop_area)
-        self._tabs, self._panels = segmented(dict(PANELS)), dict[type, Any]()
+        self._tabs, self._panels = segmented({own.value: own for own in Panel}), dict[Panel, Any]()
         self._side = side_column(self._tabs)
         self._shown: object = None
 
-        on_value(self._tabs, self._show_panel)
+        bind(self._tabs, regions, "panel", lambda panel: setattr(regions, "panel", panel))
+        regions.param.watch(self._show_panel, "panel")
         self._context.analyses.param.watch(self._show_panel, "arrived")
         regions.timeline.param.watch(self._show_panel, "playing")
         regions.param.watch(self._form.show, "settings")
@@ -88,7 +86,7 @@ class RegionsView(pn.viewable.Viewer):
         )
         if scene.partition.cut.rule is None:  # else they are not on show
             exporters |= picture_exporters(small_maps=self._map.sides_picture)
-        exporters |= getattr(self._panels[self._tabs.value], "exporters", dict)()
+        exporters |= getattr(self._panels[self._regions.panel], "exporters", dict)()
         exporters |= exporters_for(check) if check else {}
         exporters |= table_exporters(**history_tables(scene.history)) if scene.history else {}
         exporters |= partition_exporters(scene.partition)
@@ -100,7 +98,7 @@ class RegionsView(pn.viewable.Viewer):
             return
         hierarchy, whole = self._regions.shown, self._regions.on_show.whole.dataset
         is_new, self._shown, dataset = hierarchy is not self._shown, hierarchy, hierarchy.dataset
-        tabs = {name: kind for name, kind in PANELS if whole.periods or kind is not OverTimePanel}
+        tabs = {own.value: own for own in Panel if whole.periods or own is not Panel.OVER_TIME}
         with batched():
             self._map.display(is_new)
             if tabs != self._tabs.options:
@@ -117,16 +115,16 @@ class RegionsView(pn.viewable.Viewer):
             return
         if check := self._context.analyses.check(start=False):
             self._regions.use_check(check)
-        chosen = self._tabs.value
+        chosen = self._regions.panel
         if chosen not in self._panels:  # built when first opened
-            self._panels[chosen] = chosen(self._context)
+            self._panels[chosen] = PANELS[chosen](self._context)
             self._panels[chosen].show()
             self._side.append(self._panels[chosen].layout)
         for kind, panel in self._panels.items():
             panel.layout.visible = kind is chosen
-        if chosen is not FitPanel:
+        if chosen is not Panel.FIT:
             self._map.lay_over(None)
-        if chosen is not HowManyPanel:
+        if chosen is not Panel.HOW_MANY:
             self._map.figure.fade(None)
         self._panels[chosen].show()
 

@@ -7,7 +7,6 @@ import param
 
 from explorer.regions.cut import USUAL_CUT, Cut
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.outputs import RegionOutputs
 from explorer.regions.partition import Partition, of_hierarchy
 from explorer.ui.common.belongings import Belongings, Result
 
@@ -29,12 +28,8 @@ class RunChoice(param.Parameterized):
         return self.regions.cut.k or self.regions.count if self.regions else 5
 
     def cut_of(self, result: Result) -> Cut:
-        """The cut on show for fits of the same data, and else any that the fit was saved with."""
-        if self.regions and self.regions.dataset is result.dataset:
-            return self.regions.cut
-        if isinstance(result, Hierarchy) and result.outputs != RegionOutputs():
-            return result.outputs.cut
-        return Cut(self.k) if self.regions and self.regions.cut.k else USUAL_CUT
+        own = self._belongings.cut_of(result) if isinstance(result, Hierarchy) else None
+        return own or USUAL_CUT
 
     def as_saved(self, result: Result) -> Result:
         """A fit with its cut and the visitor's names."""

@@ -27,7 +27,9 @@ class RunsPage(Page):
         regions = shown if isinstance(shown, Partition) else None
         current = shown.hierarchy if isinstance(shown, Partition) else shown
         if isinstance(current, Run):
-            results.add_runs(current)
+            if current.last_generation > 0 or current.has_ended:
+                results.add_runs(current)
+            current = results.run_of(current.dataset, current.settings)
         # A stage of a search is listed only while it is on show.
         under_way = [] if current is None or isinstance(current, Run) else [current]
         listed = list(dict.fromkeys([*results.runs, *results.fits, *under_way]))

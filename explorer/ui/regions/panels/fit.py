@@ -25,16 +25,18 @@ class FitPanel:
         )
         self._verdict = Markup(on_click=context.analyses.carry_on)
         self._decay_column = column(self._decay)
-        charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
+        self._charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
         self.layout = column(
-            Markup(title + legend(MISFIT_KEYS)), charts, self._verdict, self._models
+            Markup(title + legend(MISFIT_KEYS)), self._charts, self._verdict, self._models
         )
         self._shown: tuple[object, object] = None, None
         self._lines: Any = None
 
     def show(self) -> None:
         regions, analyses, main = self._context[:3]
+        self._charts.visible = self._models.visible = not regions.timeline.playing
         if regions.timeline.playing:  # charts take too long to draw anew at each step
+            self._verdict.object = "The charts appear when the search ends or is paused."
             main.lay_over(None)
             return
         hierarchy, check = regions.shown, analyses.check()
