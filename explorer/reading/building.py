@@ -41,7 +41,7 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
 
     if is_loop.any():
         given = None if links.weights is None else weights
-        notes.append(f"Loops left out: {amount(is_loop, given)}.")
+        notes.append(f"Loops left out: {amount(is_loop, given)}. Self-containment counts them.")
     for count, note in (
         (is_zero.sum(), "Links of weight zero dropped"),
         (kept.sum() - matrix.nnz, "Repeated links added up"),

@@ -83,9 +83,8 @@ class RegionsPage(Page):
 
         def show(dataset: Dataset) -> None:
             self.model.wish_for(choice, step)
-            self.model.panel = (
-                panel if dataset.periods or panel is not Panel.OVER_TIME else Panel.TABLE
-            )
+            if dataset.periods or panel is not Panel.OVER_TIME:
+                self.model.panel = panel
             unfinished = self.visit.belongings.fit_of(dataset, settings, is_final=False)
             if is_saved and unfinished:
                 self.model.open(unfinished)
