@@ -1,5 +1,6 @@
 """Menus on the command line, as files, and in saved runs."""
 
+import io
 import json
 import shlex
 from html.parser import HTMLParser
@@ -14,6 +15,7 @@ from explorer.exports.reproduce import command_for, python_for
 from explorer.exports.saved import saved_content
 from explorer.reading.file import File
 from explorer.reading.node_rows import read_kept, read_visits
+from explorer.trees.settings import Settings
 from tests.test_menus import obeys, site
 
 SCRIPT = "</script><img src=x onerror=alert(1)>"
@@ -175,3 +177,35 @@ def test_visits_are_read_as_people_write_them(text):
 def test_faulty_visits_are_refused(text, message):
     with pytest.raises(ex.ExplorerError, match=message):
         read_visits(File("hits.csv", text.encode()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "parent,child\nb,a",
+        "Parent page,Child page\nb,a",
+        "Child page,Under\na,b",
+        "page,parent\na,b",
+    ],
+)
+def test_the_header_says_which_column_is_the_parent(text):
+    assert read_kept(File("keep.csv", text.encode()), {"a", "b"}) == [("a", "b")]
+    assert Settings.of(keep=pd.read_csv(io.StringIO(text))).keep == (("a", "b"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("from,to\na,b", "do not say which is the parent"),
+        ("child,parent\n", "no row with both"),
+        ("child,parent\na,\nb,", "no row with both"),
+    ],
+)
+def test_edges_that_are_missing_or_could_go_either_way_are_refused(text, cause):
+    with pytest.raises(ex.ExplorerError, match=cause):
+        read_kept(File("keep.csv", text.encode()), {"a", "b"})
+
+
+def test_visits_in_a_frame_go_by_its_names():
+    visits = pd.DataFrame({"count": [5, 7], "node": [1, 2]})
+    assert Settings.of(visits=visits).visits == (("1", 5), ("2", 7))

@@ -3,6 +3,7 @@
 import pytest
 
 import explorer as ex
+from explorer.ui.common.preset_select import preset_select
 from explorer.ui.evolve.pins import Pins
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.workspace import Workspace
@@ -73,3 +74,52 @@ def test_other_pages_take_a_run_that_spans_only_some_nodes(page):
     workspace.pages[page].build().exporters()
     workspace.jobs.wait()
     assert workspace.jobs.error == ""
+
+
+def test_a_refused_search_keeps_the_menu_and_the_waiting_changes():
+    workspace = opened(MENU | {"data": "karate", "root": "0", "max_children": "4"})
+    evolution, pins = workspace.evolution, Pins(workspace.evolution)
+    tree, root = evolution.tree, evolution.tree.network.ids.index("0")
+    pins.pin_entries(root)
+    pins.move(next(n for n in tree.network.neighbours(root) if tree.shape.parent[n] != root), root)
+    waiting = pins.waiting
+    pins.search_again()
+    workspace.jobs.wait()
+    assert "5 children" in workspace.jobs.error
+    assert evolution.is_ready and evolution.tree is tree and pins.waiting == waiting
+    evolution.restart(settings=evolution.settings.changed("max_children", 5))
+    workspace.jobs.wait()
+    pins.search_again()
+    workspace.jobs.wait()
+    assert waiting.items() <= set(evolution.tree.id_edges())
+
+
+def test_constraints_outlast_a_turn_through_the_other_methods():
+    workspace = opened(MENU | {"data": "karate", "root": "0", "max_children": "4"})
+    evolution, widget = workspace.evolution, preset_select(workspace.evolution, workspace.jobs)
+    constraints = evolution.settings.constraints
+    for name in ("Price of a menu", "Easy to watch", "Paper", "Memetic (best)"):
+        widget.value = name
+        assert evolution.settings.constraints == ({} if name == "Paper" else constraints)
+        assert bool(workspace.jobs.notice) == (name == "Paper")
+
+
+def test_a_constrained_baseline_is_never_shown_beside_a_free_run():
+    workspace = opened({"data": "karate", "method": "paper", "generation": "3"})
+    go_to(workspace, MENU | {"data": "karate", "root": "0", "max_children": "4"})
+    workspace.jobs.wait()
+    runs = workspace.pages["runs"]
+    view = runs.build()
+    runs.enter()
+    assert len(runs.model.results) == 2
+    chart = view.exporters()["runs.svg"]()().data.decode()
+    assert "max children 4" in chart and "paper" not in chart
+    assert "max children 4" in view.exporters()["history.svg"]()().data.decode()
+
+
+def test_a_rival_on_other_nodes_and_a_run_that_navigate_leaves_out_are_marked():
+    workspace = opened(MENU | {"rival": "without limits"})
+    assert workspace.evolution.rival_label == "without limits, on 305 nodes"
+    workspace.turn_to("navigate")
+    workspace.pages["navigate"].enter()
+    assert "not among these trees" in workspace.jobs.notice

@@ -92,7 +92,8 @@ def _tree_pictures(
 
 def tree_caption(tree: Tree) -> str:
     baseline = baseline_tree(tree.network)
-    return f"stretch {tree.score('stretch'):.4f}, baseline {baseline.score('stretch'):.4f}"
+    name = "baseline" if tree.network.root is None else "constrained baseline"
+    return f"stretch {tree.score('stretch'):.4f}, {name} {baseline.score('stretch'):.4f}"
 
 
 def trees_picture(title: str, trees: dict[str, Tree], colour: pd.Series | None = None) -> Picture:
@@ -126,7 +127,7 @@ def structure_picture(title: str, trees: dict[str, Tree]) -> Picture:
 
 
 def run_title(run: Run) -> str:
-    return f"{label_of(run.dataset)}: {run.settings.label}, seed {run.settings.seed}"
+    return f"{label_of(run.dataset)}: {run.settings.caption}"
 
 
 def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: str = "") -> Picture:

@@ -87,7 +87,7 @@ def _run(run: Run) -> dict[str, Any]:
     if len(drawn) < len(changes):
         notice = f"{len(drawn):,} of the run's {len(changes):,} best trees are drawn."
     return {
-        "method": f"{run.settings.label}, seed {run.settings.seed}",
+        "method": run.settings.caption,
         "criterion": f"estimated {criterion.name}" if run.is_estimated else criterion.name,
         "better": criterion.better,
         "logarithmic": criterion == STRETCH,

@@ -73,6 +73,11 @@ def command_for(
     return shell_line([*words, "--out", "results"], shell)
 
 
+def tables_to_export(result: Run | Hierarchy) -> list[str]:
+    """The files in the command that the user does not have, since their rows came from no file."""
+    return [f"{name}.csv" for name, rows in _tables(result).items() if not rows.file]
+
+
 def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:
     """The method, the seed and whatever differs from the defaults."""
     if isinstance(result, Hierarchy):

@@ -110,7 +110,7 @@ class _ScoresBySetting:
         better, worse = (rival, claimed) if worst else (claimed, rival)
         ours = self.named(ranked[0])
         if ranked[0] != claimed:
-            ours += f"; {self.named(claimed)}"
+            ours += f"; the paper's choice is {self.named(claimed)}"
         return Finding(what, ours, claimed, _is_lower(self.costs[better], self.costs[worse]))
 
     def versus(self, what: str, better: str, worse: str, paper: str) -> Finding:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
+from explorer.data.menu_columns import is_count_first, is_parent_first
 from explorer.errors import ExplorerError
 
 
@@ -58,7 +59,7 @@ def _pairs(setting: str, columns: str, given: Any) -> list[tuple[str, Any]]:
     if isinstance(given, str | PathLike):
         raise ExplorerError(f"{wanted}. Read a file with pandas.read_csv(path, dtype=str).")
     if hasattr(given, "itertuples"):
-        given = given.itertuples(index=False)
+        given = _in_order(setting, given).itertuples(index=False)
     elif isinstance(given, Mapping) or hasattr(given, "items"):
         given = given.items()
     try:
@@ -68,3 +69,12 @@ def _pairs(setting: str, columns: str, given: Any) -> list[tuple[str, Any]]:
     except (TypeError, ValueError):
         pass
     raise ExplorerError(f"{wanted}.")
+
+
+def _in_order(setting: str, frame: Any) -> Any:
+    """Columns with names go by those, and others by their position."""
+    names = list(frame.columns)
+    if len(names) != 2 or not all(isinstance(name, str) for name in names):
+        return frame
+    is_reversed = is_parent_first(names, setting) if setting == "keep" else is_count_first(names)
+    return frame.iloc[:, ::-1] if is_reversed else frame

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from explorer.declaring import declared, setting, settle
+from explorer.declaring import declared, setting, settings_text, settle
 from explorer.errors import ExplorerError, require_choice, require_whole
 from explorer.trees.node_tables import Rows, kept_edges, visit_counts
 
@@ -179,6 +179,17 @@ class Settings:
         kept = {"seed": self.seed, "generations": self.generations, **self.constraints}
         usual = Settings.of(self.method, self.criterion, **kept)
         return self.method if self == usual else f"changed {self.method}"
+
+    @property
+    def constraints_text(self) -> str:
+        """The constraints as words, such as "root A, max children 8"."""
+        values = self.describe()
+        return settings_text({name: values[name] for name in self.constraints})
+
+    @property
+    def caption(self) -> str:
+        """The label, the seed and any constraints, which the run's baseline obeys too."""
+        return ", ".join(filter(None, [self.label, f"seed {self.seed}", self.constraints_text]))
 
     def changes(self) -> dict[str, Any]:
         """The method, the seed, and every other setting that is not at its default."""

@@ -2,7 +2,7 @@ const { names, trees, history: scores, baseline, shades } = values
 const last = scores.length - 1, canvas = add(picture, "canvas")
 const unpack = (text, Type) => new Type(Uint8Array.from(atob(text), c => c.charCodeAt(0)).buffer)
 const score = add(side, "h2")
-add(side, "p", {}, `${values.method}. A ${values.better} ${values.criterion} is better.`)
+add(side, "p", {}, `${values.method}. By ${values.criterion}, ${values.better} is better.`)
 reading.textContent = `Short branches around a few dark hubs make a tree quick to navigate. ${values.notice}`
 
 const chart = add(side, "svg", { viewBox: "0 0 440 330", "font-size": 14, fill: "#52606d" })

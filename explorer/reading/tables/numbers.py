@@ -16,7 +16,7 @@ UNKNOWN_WORDS = frozenset(
 )
 _MAX_MARKERS, _LONGEST_MARKER = 8, 12
 _NO_NUMBER, _NEGATIVE = "is not a number.", "is negative."
-_AMBIGUOUS = "could have a decimal mark or a thousands mark. Set the option decimal."
+AMBIGUOUS = "could have a decimal mark or a thousands mark. Set the option decimal."
 # How spreadsheets and statistics offices write zero, and truth values.
 _SIGNS = {"-": 0.0, "–": 0.0, "\u2014": 0.0, "false": 0.0, "true": 1.0}
 _STAND_INS = UNKNOWN_WORDS.union(_SIGNS)
@@ -73,7 +73,7 @@ class Weights(NamedTuple):
         row = int(cells.passes(self.faults.__contains__).argmax())
         fault = self.faults[cells.text_at(row)]
         message = f"{place_of(row)}: the weight {cells.text_at(row)!r} {fault}"
-        if fault == _AMBIGUOUS:
+        if fault == AMBIGUOUS:
             raise Undecided(message, one_of("decimal", ",." if "." in wrong[0] else ".,"))
         answers = []
         are_markers = len(wrong) <= _MAX_MARKERS and max(map(len, wrong)) <= _LONGEST_MARKER
@@ -111,7 +111,7 @@ def parse_weights(cells: Column, empty: float, separator: str, options: ReadOpti
     decimal = options.decimal or _find_decimal(numbers, separator, notes)
     for cell in numbers:
         if decimal is None and _is_marked(cell):
-            faults[cell] = _AMBIGUOUS
+            faults[cell] = AMBIGUOUS
         elif not _SPELLINGS[decimal or "."].fullmatch(cell):
             faults[cell] = f"does not fit the file's decimal mark, {decimal!r}."
         elif (value := float(cell.translate(_TO_PLAIN[decimal or "."]))) < 0:

@@ -12,7 +12,8 @@ from explorer.declaring import settings_text
 from explorer.errors import require_choice
 from explorer.footprints import memory_needed
 from explorer.plots.tree_figure import Drawing
-from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, Criterion
+from explorer.trees.constraining import network_for
+from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TOPICS, Criterion
 from explorer.trees.run import Run
 from explorer.trees.scores import Score
 from explorer.trees.settings import MAX_GENERATIONS, Settings
@@ -54,8 +55,8 @@ class Evolution(Model):
         self._jobs, self._belongings = jobs, belongings
         self._go_back_to: int | None = None  # once the generation that is wanted has been shown
         self._now: Progress | None = None
-        self._slots = [object() for _ in range(4)]
-        self._breeding, self._laying_out, self._scoring, self._racing = self._slots
+        self._slots = [object() for _ in range(5)]
+        self._breeding, self._laying_out, self._scoring, self._racing, self._trying = self._slots
         self._rival: Progress | None = None
         self._pinned = settings
         jobs.on_poll(self._tick)
@@ -69,6 +70,8 @@ class Evolution(Model):
     @property
     def criteria(self) -> tuple[Criterion, ...]:
         """The criterion being optimised, then those that trail."""
+        if self.settings.criterion == TOPICS:
+            return TOPICS, STRETCH
         return tuple(dict.fromkeys([self.settings.criterion, STRETCH, LOCAL_FITNESS]))
 
     @property
@@ -144,6 +147,19 @@ class Evolution(Model):
         )
         self._wake()
 
+    def restart_if_feasible(self, settings: Settings, to_end: bool = False) -> None:
+        """Restart once the constraints are known to hold together. A refusal changes nothing."""
+        dataset = self.dataset
+        assert dataset
+
+        def start(_: object) -> None:
+            self.restart(settings=settings)
+            if to_end:
+                self.timeline.seek(settings.generations)
+
+        self._jobs.error = ""
+        self._jobs.start(self._trying, lambda _: network_for(dataset, settings), start)
+
     def try_again(self) -> None:
         self._jobs.error = ""
         self.restart()
@@ -167,10 +183,20 @@ class Evolution(Model):
 
     @property
     def rival_label(self) -> str:
-        """The rival's name, with the settings in which it differs from this run."""
+        """The rival's name, with all in which it differs from this run."""
         if self._rival is None:
             return ""
-        theirs, own = self._rival.settings, self.settings.describe()
+        label = self._rival_name(self._rival.settings)
+        if self._rival.settings.visits != self.settings.visits:
+            label += ", scored without these visits"
+        if self._now and self._now.records and self._rival.records:
+            theirs = self._rival.network
+            if theirs.ids != self._now.network.ids:
+                label += f", on {theirs.node_count:,} nodes"
+        return label
+
+    def _rival_name(self, theirs: Settings) -> str:
+        own = self.settings.describe()
         lacks = {n: "none" for n in self.settings.constraints if n not in theirs.constraints}
         if self.rival == UNLIMITED:
             return self.rival

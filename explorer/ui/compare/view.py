@@ -135,7 +135,7 @@ class _SlotView:
 def _run_label(at: int, run: Run) -> str:
     settings = run.settings
     criterion = "" if settings.criterion.name == "stretch" else f", {settings.criterion.name}"
-    return f"{at + 1}. {settings.label}, seed {settings.seed}{criterion}"
+    return f"{at + 1}. {settings.caption}{criterion}"
 
 
 class CompareView(pn.viewable.Viewer):

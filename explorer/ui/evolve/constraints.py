@@ -98,7 +98,13 @@ class ConstraintControls:
             rows = read_kept(file, node_numbers(dataset)) if name == "keep" else read_visits(file)
             return Rows.of(rows, file.name)
 
-        self._jobs.start(self, read, partial(self._change, name), "Reading the file")
+        def take(rows: Rows) -> None:
+            try:
+                self._evolution.restart_if_feasible(self._evolution.settings.changed(name, rows))
+            except ExplorerError as error:
+                self._jobs.error = str(error)
+
+        self._jobs.start(self, read, take, "Reading the file")
 
     def _change(self, name: str, value: Any) -> None:
         try:

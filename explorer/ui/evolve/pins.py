@@ -24,6 +24,7 @@ class Pins(param.Parameterized):
         super().__init__()
         self._evolution = evolution
         self._held: dict[str, str] | None = None
+        self._made_for = self._basis()
         evolution.param.watch(self._forget, ["settings", "dataset"])
 
     @property
@@ -81,8 +82,7 @@ class Pins(param.Parameterized):
         evolution, tree = self._evolution, self._evolution.tree
         settings = evolution.settings.changed("keep", self.wanted)
         settings = settings.changed("root", tree.network.ids[tree.shape.preorder[0]])
-        evolution.restart(settings=settings)
-        evolution.timeline.seek(settings.generations)
+        evolution.restart_if_feasible(settings, to_end=True)
 
     def _way_to(self, node: int) -> dict[str, str | None]:
         """The edges from the root to a node, but for those of nodes that wait to be moved."""
@@ -99,4 +99,10 @@ class Pins(param.Parameterized):
         self.waiting = {child: to for child, to in both.items() if to != self.held.get(child)}
 
     def _forget(self, *_: Any) -> None:
-        self._held, self.waiting = None, {}
+        """Waiting changes outlast any setting but those that they were made for."""
+        if self._basis() != self._made_for:
+            self._made_for, self._held, self.waiting = self._basis(), None, {}
+
+    def _basis(self) -> tuple[object, ...]:
+        settings = self._evolution.settings
+        return self._evolution.dataset, settings.root, settings.follow_links, settings.keep

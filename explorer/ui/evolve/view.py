@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import panel as pn
 
-from explorer.declaring import settings_text
 from explorer.exports.exporters import Exporters, run_exporters
 from explorer.exports.pictures import run_title
 from explorer.plots.legend import Key, trajectory_keys
@@ -75,13 +74,14 @@ class EvolveView(pn.viewable.Viewer):
         evolution.param.watch(self._turn, "shows_outline")
         self._toolbar = toolbar(
             *leading,
-            preset_select(evolution),
+            preset_select(evolution, jobs),
             *form.shown("always"),
             *self._transport.buttons,
             unfold("Parameters", self._details),
             unfold("Menu", self._constraints),
         )
         evolution.timeline.param.watch(self._show_frame, "shown")
+        evolution.timeline.param.watch(self._show_title, "last")
         evolution.timeline.param.watch(lambda _: self._film.stop(), "playing")
         evolution.param.watch(self._show_curves, "scored")
         self._has_curves = False
@@ -122,15 +122,20 @@ class EvolveView(pn.viewable.Viewer):
             self._tree.display(drawing)
             network = drawing.tree.network
             counts = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
-            given = evolution.settings.changes()
-            if limits := {name: given[name] for name in evolution.settings.constraints}:
-                counts += f"; {settings_text(limits)}"
+            if unreached := network.constraints.unreached:
+                counts += f"; {len(unreached):,} more not reached from the root"
+            if limits := evolution.settings.constraints_text:
+                counts += f"; {limits}"
             notes = [*network.notes, *dataset.notes]
             self._provenance.object = provenance(dataset, counts, notes)
-        self._tree.title.object = self._heading(timeline.shown)
+        self._show_title()
         self._editor.refresh()
         self._show_curves()
         self._show_film()
+
+    def _show_title(self, *_: Any) -> None:
+        if self._evolution.timeline.shown >= 0:
+            self._tree.title.object = self._heading(self._evolution.timeline.shown)
 
     def _show_film(self) -> None:
         evolution, timeline = self._evolution, self._evolution.timeline

@@ -94,12 +94,15 @@ class GameView(pn.viewable.Viewer):
         verdict = "the optimum" if game.tree is optimum else "you found the optimum!"
         if left:
             verdict = f"{left:.1%} above the optimum"
+        title = f"Your tree after {counted(swaps, 'swap')}"
+        if game.tree is optimum:
+            title = "The optimum"
         with batched():
             if self._board.visible:
                 self._board.value = game.source
             self._undo.disabled = not (swaps or game.picked)
             self._figure.show(dataset.network, points, edges)
-            self._title.object = heading(f"Your tree after {counted(swaps, 'swap')}", "", advice)
+            self._title.object = heading(title, "", advice)
             self._score.object = heading(
                 f"Stretch {stretch:.4f}",
                 f"· {verdict}",

@@ -102,7 +102,10 @@ class Inside(Model):
                     if step.index == generation:
                         break
             if parents is None:
-                raise ExplorerError("This run has no generation after its start.")
+                raise ExplorerError(
+                    "This run ends at its start, so it has no mating. If that is because no tree "
+                    "is better, choose Paper or Easy to watch."
+                )
             mating = trace_mating(parents, settings, pair and min(pair, pair_count(settings) - 1))
             return Traced(dataset, settings, mating, _layouts(network, mating, job))
 

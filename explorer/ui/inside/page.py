@@ -26,7 +26,10 @@ class InsidePage(Page):
     def build(self) -> PageView:
         from explorer.ui.inside.view import InsideView
 
-        leading = data_select("Network", self.choice), preset_select(self.visit.evolution)
+        leading = (
+            data_select("Network", self.choice),
+            preset_select(self.visit.evolution, self.visit.jobs),
+        )
         return InsideView(self.model, leading)
 
     def enter(self) -> None:

@@ -13,6 +13,11 @@ from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import Visit
 from explorer.ui.navigate.model import GUIDES, Navigation, Panel, Wish
 
+_LEFT_OUT = (
+    "Your run from Evolve is not among these trees, since it has visits or spans only some of the "
+    "nodes. Its menu is on Evolve."
+)
+
 
 class NavigatePage(Page):
     name, title = "navigate", "Navigate"
@@ -72,4 +77,6 @@ class NavigatePage(Page):
         if self.is_shown:
             dataset, run = self.choice.dataset, self.visit.evolution.kept
             is_own = run and run.dataset is dataset and is_comparable(run)
+            if run and run.dataset is dataset and not is_own:
+                self.visit.jobs.notice = _LEFT_OUT
             self.model.turn_to(dataset, run.best if run and is_own else None)

@@ -15,7 +15,7 @@ from explorer.exports.exporters import (
     picture_exporters,
     run_exporters,
 )
-from explorer.exports.reproduce import command_for, python_for
+from explorer.exports.reproduce import command_for, python_for, tables_to_export
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
@@ -127,8 +127,7 @@ class RunList(pn.viewable.Viewer):
             if isinstance(run, Run)
             and run.dataset.checksum == chosen.dataset.checksum
             and run.settings.criterion == criterion
-            and (run.network.ids, run.settings.visits)
-            == (chosen.network.ids, chosen.settings.visits)
+            and run.settings.constraints == chosen.settings.constraints
         }
         names = sorted(alike, key=lambda name: alike[name] is chosen)[-MOST_CURVES:]
         curves = {
@@ -143,6 +142,8 @@ class RunList(pn.viewable.Viewer):
             curves, "generation", "stretch" if is_stretch else "score", "y" if is_stretch else ""
         )
         sentence = f"The best tree of each generation. {criterion.better.capitalize()} is better."
+        if limits := chosen.settings.constraints_text:
+            sentence += f" All, and the baseline, have {limits}."
         if chosen.is_estimated:
             sentence += " All are estimates from sampled nodes."
         return Picture(f"Runs on {label_of(chosen.dataset)}", [(sentence, plot)], keys)
@@ -171,7 +172,10 @@ class RunList(pn.viewable.Viewer):
 
 
 def _code(result: Result, cut: Cut) -> str:
-    markup = heading("Make it again", "", "Files are named as they were uploaded.")
+    files = "Files are named as they were uploaded."
+    if exported := tables_to_export(result):
+        files += f" Take {' and '.join(exported)} from Export, and no earlier file of that name."
+    markup = heading("Make it again", "", files)
     markup += f"<pre>{escape(python_for(result, cut))}</pre>"
     posix, windows = command_for(result, cut), command_for(result, cut, "cmd")
     if posix is None or windows is None:
