@@ -19,6 +19,7 @@ from explorer.ui.common.name_search import NameSearch
 from explorer.ui.common.readiness import Readiness
 from explorer.ui.navigate.routes import outcome, route_markup
 from explorer.ui.regions.analyses import RegionAnalyses
+from explorer.ui.regions.model import Panel
 from explorer.ui.shell import store
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.workspace import Workspace
@@ -378,3 +379,40 @@ def test_the_side_panel_is_in_the_address_and_a_stage_is_called_unfinished():
     assert "unfinished search" in regions.partition.description
     without_years = entered("page=regions&data=karate&panel=over-time").pages["regions"].model
     assert without_years.panel.value == "Table"
+
+
+def test_a_second_reading_has_its_own_address_and_keeps_the_names():
+    workspace, upload = uploaded()
+    page, regions = workspace.pages["data"], workspace.pages["regions"].model
+    page.use(upload.dataset, "regions")
+    workspace.jobs.wait()
+    regions.annotate(title="Trips")
+    first, address = upload.dataset, address_of(workspace)
+    upload.take("places", "at.csv", b"id,lat,lon\na,1,1\nb,1,2\nc,2,2\nd,2,1\n")
+    workspace.jobs.wait(until=lambda: upload.tried)
+    assert upload.dataset is None  # going on now would leave the places behind
+    workspace.jobs.wait()
+    page.use(upload.dataset, "regions")
+    workspace.jobs.wait()
+    assert regions.partition.dataset.places and regions.annotations.title == "Trips"
+    assert list(workspace.flows.options())[:2] == ["flows.csv (2)", "flows.csv"]
+    assert reloaded(workspace).flows.dataset is upload.dataset
+    go_to(workspace, address)
+    workspace.jobs.wait()
+    assert workspace.flows.dataset is first
+
+
+def test_data_without_years_closes_the_panel_for_them():
+    workspace, upload = uploaded()
+    upload.unset("where")
+    upload.set_options([("period", "year")])
+    workspace.jobs.wait()
+    workspace.use(upload.dataset, "regions")
+    workspace.jobs.wait()
+    page = workspace.pages["regions"]
+    view = page.build()
+    page.model.panel = Panel.OVER_TIME
+    workspace.flows.source = "karate"
+    workspace.jobs.wait()
+    assert workspace.jobs.error == "" and page.model.panel is Panel.TABLE
+    assert "map.svg" in view.exporters()

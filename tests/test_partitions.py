@@ -12,6 +12,7 @@ from explorer.errors import Undecided
 from explorer.plots.basemap import basemap_for
 from explorer.plots.colouring import partition_colours
 from explorer.regions.naming import Identity, still_true
+from explorer.regions.partition import parts_of
 from tests.reference import adjusted_rand_index
 from tests.test_rule import links, squares, totals_by_pandas, town_flows
 
@@ -228,3 +229,36 @@ def test_a_region_is_not_named_after_a_place_that_it_has_lost():
     identity, data = Identity("01", "01 – 02"), ex.load(RING)
     assert still_true(identity, data, np.array([2, 1, 0])) == identity
     assert still_true(identity, data, np.array([3, 1])) == Identity("01", "04")
+
+
+@pytest.mark.parametrize("index", [None, "index", "OBJECTID"])
+@pytest.mark.parametrize("rows", [34, 30])
+def test_row_numbers_are_not_taken_for_the_ids(index, rows, write):
+    clubs = pd.Series(nx.get_node_attributes(nx.karate_club_graph(), "club")).rename(str)
+    clubs = clubs.sample(rows, random_state=0)
+    table = pd.DataFrame({"member": [*clubs.index[:-1], "stranger"], "club": clubs.to_numpy()})
+    groups = ex.load_groups(ex.load("karate"), write(table.rename_axis(index).to_csv()))
+    assert groups.dropna().to_dict() == clubs.iloc[:-1].to_dict()
+
+
+def test_two_columns_that_could_hold_the_ids_are_asked_about(write):
+    text = "rank,town,side\n" + "".join(f"{at},{3 - at},{'ab'[at // 2]}\n" for at in range(4))
+    with pytest.raises(ex.ExplorerError, match="any of 'rank', 'town' could hold the ids"):
+        ex.load_groups(ex.load(nx.path_graph(4)), write(text))
+
+
+@pytest.mark.parametrize(("other", "expected"), [("EU", "NA"), ("Europe", None)])
+def test_na_is_a_group_among_codes(other, expected, write):
+    groups = ex.load_groups(ex.load(nx.path_graph(3)), write(f"id,g\n0,NA\n1,{other}\n2,{other}"))
+    assert groups[0] == expected
+
+
+def test_a_regions_parts_are_compared_with_the_groups_of_its_own_places():
+    hierarchy = ex.infer_regions(ex.load(nx.karate_club_graph()))
+    whole = ex.cut_regions(hierarchy, k=2)
+    inside, groups = whole.numbers == 1, hierarchy.section(6)
+    scores = parts_of(whole.compared_with(groups), inside, 6).scores()
+    assert scores.iloc[0].tolist() == pytest.approx(scores.iloc[1].tolist())
+    elsewhere = parts_of(whole.compared_with(groups[~inside]), inside, 6)
+    assert elsewhere.scores()["regions"].iloc[1] == 0 and elsewhere.differences().empty
+    assert ex.figure(elsewhere).axes

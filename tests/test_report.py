@@ -175,6 +175,8 @@ def test_the_command_follows_regions_over_time(command):
     assert pd.read_csv("a/moves.csv")[["node", "to_period"]].to_numpy().tolist() == [[3, 2020]]
     assert command("export a --of-period 2019 --out regions.csv")[0] == 0
     assert pd.read_csv("regions.csv")["region"].equals(pd.read_csv("a/periods.csv")["2019"])
+    assert command("export a --of-period 2021 --rename 2=Mid --out region-table.csv")[0] == 0
+    assert pd.read_csv("region-table.csv", index_col="region").at[2, "name"] == "Mid"
     for options, cause in (("--of-period 1999", "no period '1999'"), ("--rename x=y", "OLD=NEW")):
         status, message = command(f"export a {options} --out x.csv")
         assert status == 1 and cause in message

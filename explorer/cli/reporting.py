@@ -63,11 +63,12 @@ def regions_to_export(arguments: Namespace, saved: Hierarchy) -> Partition | Reg
     annotations = annotations_from(arguments, saved.dataset, saved.annotations)
     cut = {name: value for name in _CUT if (value := getattr(arguments, name)) is not None}
     regions = cut_regions(replace(saved, annotations=annotations), arguments.k, **cut)
-    regions, period = renamed(regions, arguments.rename), arguments.of_period
+    period = arguments.of_period
     if period is not None:
         if saved.dataset.periods and period not in saved.dataset.periods:
             periods = some(list(saved.dataset.periods), 12)
             raise ExplorerError(f"The run has no period {period!r}; it has {periods}.")
-        return track_regions(regions).periods[period]
+        return renamed(track_regions(regions).periods[period], arguments.rename)
+    regions = renamed(regions, arguments.rename)
     wanted = (arguments.what or arguments.out.stem).lower().replace("_", "-")
     return track_regions(regions) if wanted in HISTORY_STEMS else regions

@@ -148,7 +148,7 @@ def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: st
 
 
 def map_title(partition: Partition) -> str:
-    return f"{label_of(partition.dataset)}: {partition.description}"
+    return f"{partition.annotations.title or label_of(partition.dataset)}: {partition.description}"
 
 
 def map_picture(partition: Partition, colour: pd.Series | None = None) -> Picture:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 import threading
 import warnings
 from collections.abc import Callable, Sequence
@@ -37,6 +38,7 @@ _SAVING = threading.Lock()  # matplotlib's settings and fonts are shared by all 
 _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none", "svg.hashsalt": "0", "pdf.fonttype": 42, "text.usetex": False,
 }  # fmt: skip
+_TITLE_LETTERS_AN_INCH, _LETTERS_AN_INCH = 9.5, 12
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -79,7 +81,7 @@ def _panels(picture: Picture) -> Figure:
     heights = [_height(row, width / columns, len(rows)) for row in rows]
     figure = _NotebookFigure((width, sum(heights) + 0.9), layout="constrained", facecolor="white")
     figure.suptitle(
-        picture.title,
+        _wrapped(picture.title, width * _TITLE_LETTERS_AN_INCH),
         x=0.01,
         ha="left",
         weight="bold",
@@ -90,6 +92,7 @@ def _panels(picture: Picture) -> Figure:
     grid = figure.add_gridspec(len(rows), columns, height_ratios=heights)
     for at, ((caption, _), plot) in enumerate(zip(picture.panels, plots, strict=True)):
         axes = figure.add_subplot(grid[divmod(at, columns)])
+        caption = _wrapped(caption, width / columns * _LETTERS_AN_INCH)
         axes.set_title(caption, loc="left", size=10.5, color=palette.INK, parse_math=False)
         axes.set_anchor("N" if columns > 1 else "C")
         _draw(axes, plot)
@@ -98,6 +101,10 @@ def _panels(picture: Picture) -> Figure:
             _add_scale(figure, [axes], bar.color_mapper, bar.title)
     _add_legend(figure, picture.keys)
     return figure
+
+
+def _wrapped(text: str, letters: float) -> str:
+    return "\n".join(textwrap.fill(line, int(letters)) for line in text.splitlines())
 
 
 def picture_content(figure: Figure, format_: str, dpi: int = 200) -> Content:

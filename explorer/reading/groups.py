@@ -1,6 +1,7 @@
 """Reading a partition of the places, such as provinces, from a table or a column of the places."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -20,7 +21,10 @@ from explorer.reading.tables.table import Table
 from explorer.reading.tables.workbook import read_sheets
 
 _Columns = dict[str, list[str]]
-_NO_GROUP = ("", "NA", "N/A", "#N/A", "NULL", "NaN", "nan")
+_NO_GROUP = {"", "NA", "N/A", "#N/A", "NULL", "NaN", "nan"}
+_ID_TITLES = ("id", "node")
+_INDEX_TITLE = re.compile(r"column 1|unnamed: \d+|index|row|fid|objectid", re.IGNORECASE)
+_NEARLY_ALL = 0.8
 
 
 def load_groups(
@@ -66,8 +70,9 @@ def load_groups(
     columns, key, nodes = _table_with_ids(data, file)
     title = _group_column(file.name, columns, key, nodes, column)
     labels = [""] * len(data.names)
+    no_group = _words_for_no_group(columns[title])
     for node, label in zip(nodes, columns[title], strict=True):
-        if node < 0 or label in _NO_GROUP:
+        if node < 0 or label in no_group:
             continue
         if labels[node] not in ("", label):
             raise ExplorerError(
@@ -78,6 +83,13 @@ def load_groups(
         raise ExplorerError(f"{file.name}: the column {title!r} is empty for all places.")
     is_untitled = title.startswith("column ") or title.casefold() in ("group", "region")
     return _series(data, PurePosixPath(file.name).stem if is_untitled else title, labels)
+
+
+def _words_for_no_group(labels: Sequence[str]) -> set[str]:
+    """Among other codes of two capitals, NA is one too, such as North America's."""
+    others = set(labels) - _NO_GROUP
+    are_codes = bool(others) and all(re.fullmatch("[A-Z]{2}", label) for label in others)
+    return _NO_GROUP - {"NA"} if are_codes else _NO_GROUP
 
 
 def _series(data: Dataset, title: str, labels: Sequence[str]) -> pd.Series:
@@ -97,12 +109,31 @@ def _table_with_ids(data: Dataset, file: File) -> tuple[_Columns, str, Sequence[
     else:
         tables = [_columns(read_delimited(file, ReadOptions()), data)]
     joins = [(table, key, find(texts)) for table in tables for key, texts in table.items()]
-    best = max(joins, key=lambda join: len(set(join[2]) - {-1}), default=None)
-    if best is None or max(best[2], default=-1) < 0:
+    counts = [len(set(nodes) - {-1}) for _, _, nodes in joins]
+    if not any(counts):
         raise ExplorerError(
             f"{file.name} has no column with ids such as {some(data.flows.ids[:3])}."
         )
-    return best
+    # Row numbers can match as many ids as the true column, or a few more.
+    near = [at for at, count in enumerate(counts) if count >= _NEARLY_ALL * max(counts)]
+    near = [at for at in near if not _numbers_rows(*joins[at][:2])] or near
+    most = max(counts[at] for at in near)
+    best = [joins[at] for at in near if counts[at] == most]
+    best = [join for join in best if join[1].casefold() in _ID_TITLES] or best
+    rivals = {nodes: key for table, key, nodes in best if table is best[0][0]}
+    if len(rivals) > 1 and len(best[0][0]) > 2:
+        raise ExplorerError(
+            f"{file.name}: any of {some(list(rivals.values()))} could hold the ids. Name that "
+            "column id."
+        )
+    return best[0]
+
+
+def _numbers_rows(table: _Columns, title: str) -> bool:
+    """Whether a column is the count of rows that pandas, R or a GIS put before two others."""
+    if len(table) < 3 or not _INDEX_TITLE.fullmatch(title):
+        return False
+    return all(text.isdigit() for text in table[title])
 
 
 def _columns(table: Table, data: Dataset) -> _Columns:

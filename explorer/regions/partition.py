@@ -169,9 +169,14 @@ class Partition:
 
     @cached
     def compared(self) -> "Partition | None":
-        """The partition that was given to `compared_with`."""
+        """The partition that was given to `compared_with`; among a region's parts, its share."""
         groups = self.annotations.compared
-        return groups and of_groups(self.dataset, groups)
+        if groups is None:
+            return None
+        if self.parent:
+            labels = np.where(self.numbers == SET_ASIDE, "", groups.labels)
+            groups = groups._replace(labels=tuple(labels.tolist()))
+        return replace(of_groups(self.dataset, groups), parent=self.parent)
 
     def renamed(self, names: Mapping[int | str, str]) -> "Partition":
         """Give regions your own names.

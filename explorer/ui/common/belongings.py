@@ -4,6 +4,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from explorer.data.dataset import Dataset
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
@@ -23,6 +24,8 @@ class Belongings:
     ----------
     datasets : list of Dataset
         Uploads, samples, and the data of saved runs.
+    numbers : mapping
+        Each data set's number among those of its title, from 1.
     annotations : mapping
         The names, captions and comparison that the visitor gave to the regions of each data set.
     cuts : mapping
@@ -35,6 +38,7 @@ class Belongings:
 
     def __init__(self) -> None:
         self.datasets: list[Dataset] = []
+        self.numbers = WeakKeyDictionary[Dataset, int]()
         self.runs: list[Run] = []
         self.fits: list[Hierarchy] = []
         self.annotations = WeakKeyDictionary[Dataset, Annotations]()
@@ -43,8 +47,22 @@ class Belongings:
         self.of_pages: dict[str, Any] = {}
 
     def add_dataset(self, dataset: Dataset) -> None:
+        if dataset not in self.numbers:
+            namesakes = [self.numbers[own] for own in self.datasets if own.title == dataset.title]
+            self.numbers[dataset] = max(namesakes, default=0) + 1
         others = [other for other in self.datasets if other is not dataset]
         self.datasets = [*others, dataset][-MAX_DATASETS:]
+
+    def label_of(self, dataset: Dataset) -> str:
+        number = self.numbers.get(dataset, 1)
+        return label_of(dataset) if number == 1 else f"{label_of(dataset)} ({number})"
+
+    def carry_annotations_to(self, dataset: Dataset) -> None:
+        """Names and captions stay with flows that are read again, as when shapes are added."""
+        for other in reversed(self.datasets):
+            is_same = other.flows.ids == dataset.flows.ids and other.checksum == dataset.checksum
+            if is_same and other in self.annotations:
+                self.annotations.setdefault(dataset, self.annotations[other])
 
     def add_table(self, name: str, rows: Rows) -> None:
         others = [item for item in self.tables.items() if item[0] != name]

@@ -8,7 +8,7 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
-from explorer.reading.catalogue.entries import CATALOGUE, label_of, load_entry
+from explorer.reading.catalogue.entries import CATALOGUE, load_entry
 from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs
 
@@ -17,6 +17,7 @@ Source = str | Dataset  # a name in the catalogue, or data that the owner of the
 
 _MAX_SAMPLES = 5
 _VERSION_DIGITS = 8
+_NAMING_DATA, _ANY_READING = ("data", "shrink", "version", "reading"), {"reading": ""}
 # Data sets never change, so all visitors share those of the catalogue, with their distances.
 _SHARED: dict[str, Dataset] = {}
 
@@ -58,7 +59,7 @@ class DataChoice(param.Parameterized):
         own = reversed(self._belongings.datasets)
         for source in dict.fromkeys([*own, *self._sources, self.source]):
             if isinstance(source, Dataset):
-                label = label_of(source)
+                label = self._belongings.label_of(source)
             else:
                 entry = CATALOGUE[source]
                 label = entry.label if entry.at_hand else f"{entry.label} (download)"
@@ -114,12 +115,19 @@ class DataChoice(param.Parameterized):
         if dataset in self._sources or _SHARED.get(dataset.title) is dataset:
             return {"data": dataset.title}
         # Files of one name can differ, as can two readings of one file.
-        return {"data": dataset.title, "version": dataset.checksum[-_VERSION_DIGITS:]}
+        values = {"data": dataset.title, "version": dataset.checksum[-_VERSION_DIGITS:]}
+        number = self._belongings.numbers.get(dataset, 1)
+        return values if number == 1 else values | {"reading": str(number)}
 
     def loader(self, values: Mapping[str, str]) -> tuple[Callable[[Job], Dataset], bool]:
         """The work that gives an address's data, and whether it is brief."""
-        asked = {name: values[name] for name in ("data", "shrink", "version") if name in values}
-        own = [one for one in self._belongings.datasets if self._address_of(one) == asked]
+        asked = {name: values[name] for name in _NAMING_DATA if name in values}
+        held = {one: self._address_of(one) for one in self._belongings.datasets}
+        own = [one for one, address in held.items() if address == asked]
+        # A file that is uploaded again, after it had gone, may have another number.
+        own = own or [
+            one for one, address in held.items() if address | _ANY_READING == asked | _ANY_READING
+        ]
         if own:
             return lambda _: own[-1], True
         source = self._named(values["data"]) if "data" in values else self.source

@@ -68,11 +68,17 @@ class Upload(param.Parameterized):
 
     inputs: param.Parameter[Inputs] = param.Parameter(Inputs({}))
     other: param.Parameter[Inputs | None] = param.Parameter(None)
+    tried: param.Parameter[Inputs | None] = param.Parameter(None, doc="While a new file is read.")
     reading = param.ClassSelector(class_=Reading)
 
     def __init__(self, jobs: Jobs, on_run: Callable[[Result], object], **params: Any) -> None:
         super().__init__(**params)
         self._jobs, self._on_run = jobs, on_run
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """The data to go on with. There is none while a file that may change it is read."""
+        return self.reading.dataset if self.reading and self.tried is None else None
 
     def take(self, role: str, name: str, data: bytes) -> None:
         """A file of "links", "places" or "distances". A saved run is opened, wherever it lands."""
@@ -85,7 +91,7 @@ class Upload(param.Parameterized):
             if not isinstance(found, File):
                 self._on_run(found)
             elif self.reading and self.reading.dataset:
-                self._try(self.inputs.with_file(role, found))
+                self._try((self.tried or self.inputs).with_file(role, found))
             else:
                 self.read(self.inputs.with_file(role, found))
 
@@ -123,6 +129,7 @@ class Upload(param.Parameterized):
 
     def read(self, inputs: Inputs) -> None:
         self._jobs.drop(self)
+        self.tried = None
         if "links" not in inputs.files:
             self.param.update(inputs=inputs, reading=None)
             return
@@ -139,17 +146,18 @@ class Upload(param.Parameterized):
     def _try(self, inputs: Inputs) -> None:
         def done(reading: Reading) -> None:
             if reading.dataset or reading.answers:
-                self.param.update(other=self.inputs, inputs=inputs, reading=reading)
+                self.param.update(other=self.inputs, inputs=inputs, reading=reading, tried=None)
             else:
-                self.other, self._jobs.error = inputs, reading.problem
+                self.other, self.tried, self._jobs.error = inputs, None, reading.problem
 
-        self._start(inputs, done, None)
+        self.tried = inputs
+        self._start(inputs, done, lambda: setattr(self, "tried", None))
 
     def _start(
         self,
         inputs: Inputs,
         done: Callable[[Reading], object],
-        stopped: Callable[[], object] | None,
+        stopped: Callable[[], object],
     ) -> None:
         self._jobs.start(self, lambda job: _reading(inputs, job), done, "Reading the file", stopped)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.data.dataset import Dataset
 from explorer.ui.common.page import Page, PageView
 from explorer.ui.common.visit import Visit
 from explorer.ui.data.model import Upload
@@ -22,6 +23,7 @@ class DataPage(Page):
         self._kept[self.name] = {name: getattr(self.model, name) for name in _KEPT}
 
     def enter(self) -> None:
+        self.choice.param.trigger("offered")  # uploads can be shrunk too
         reading = self.model.reading
         is_unread = reading is not None and not (reading.dataset or reading.problem)
         if is_unread and not self.visit.jobs.is_running(self.model):  # its tab went meanwhile
@@ -31,4 +33,8 @@ class DataPage(Page):
         from explorer.ui.data.sources import sources
         from explorer.ui.data.view import UploadView
 
-        return UploadView(self.model, self.visit.use, sources(self.visit, self.model))
+        return UploadView(self.model, self.use, sources(self.visit, self.model))
+
+    def use(self, dataset: Dataset, page: str) -> None:
+        self.visit.belongings.carry_annotations_to(dataset)
+        self.visit.use(dataset, page)

@@ -41,7 +41,10 @@ class Rules(pn.viewable.Viewer):
         columns = {f"{at + 1}. {name}": reference(names, at) for at, name in enumerate(names)}
         if reading and not names:
             columns = {name: name for name in reading.preview.parts.get("weight", [])[:-1]}
-        self._column.options = columns
+        chosen = self._column.value
+        if chosen not in columns.values():
+            chosen = next(iter(columns.values()), None)
+        self._column.param.update(options=columns, value=chosen)
         kinds = {label: kind for label, kind in _KINDS.items() if columns or kind not in _BY_COLUMN}
         if kinds != self._kind.options:
             self._kind.param.update(options=kinds, value=next(iter(kinds.values())))

@@ -77,12 +77,12 @@ class UploadView(pn.viewable.Viewer):
             )
             for label, page in (("Evolve trees", "evolve"), ("Find regions", "regions"))
         ]
-        upload.param.watch(self._show, "reading", onlychanged=False)
+        upload.param.watch(self._show, ["reading", "tried"], onlychanged=False)
         self._show()
 
     def _go_on(self, use: Callable[[Dataset, str], object], page: str) -> None:
-        if self._upload.reading and self._upload.reading.dataset:
-            use(self._upload.reading.dataset, page)
+        if self._upload.dataset:
+            use(self._upload.dataset, page)
 
     def exporters(self) -> Exporters:
         return {}
@@ -113,9 +113,7 @@ class UploadView(pn.viewable.Viewer):
                 for answer in (reading.answers[:_MOST_ANSWERS] if reading else ())
             ]
             for one in self._buttons:
-                one.param.update(
-                    visible=reading is not None, disabled=not (reading and reading.dataset)
-                )
+                one.param.update(visible=reading is not None, disabled=upload.dataset is None)
             self._question.object = _problem(reading) if reading else ""
             self._receipt.object = _receipt(reading) if reading else ""
             self._preview.object = _WELCOME

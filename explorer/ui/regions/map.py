@@ -154,7 +154,8 @@ class RegionMap(pn.viewable.Viewer):
             for k, side in zip(counts, self._sides, strict=True)
         ]
         finest = of_hierarchy(hierarchy, Cut(max(counts)), self._regions.annotations)
-        keys = region_keys(finest, self._colours_at(max(counts)))
+        keys = [Key("", "", f"The {max(counts)} regions:")]
+        keys += region_keys(finest, self._colours_at(max(counts)))
         return Picture(label_of(hierarchy.dataset), panels, keys, len(panels))
 
     def lay_over(self, lines: Lines | None) -> None:

@@ -102,7 +102,7 @@ class RegionsView(pn.viewable.Viewer):
         with batched():
             self._map.display(is_new)
             if tabs != self._tabs.options:
-                self._tabs.options = tabs
+                self._tabs.param.update(options=tabs, value=self._regions.panel)
             self._show_panel()
         self._form.controls["spatial"].disabled = not dataset.has_distances
         self._form.controls["loops"].disabled = not dataset.flows.loops.any()

@@ -5,7 +5,7 @@ from typing import Any
 
 import param
 
-from explorer.regions.cut import USUAL_CUT, Cut
+from explorer.regions.cut import USUAL_CUT, Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partition import Partition, of_hierarchy
 from explorer.ui.common.belongings import Belongings, Result
@@ -31,16 +31,20 @@ class RunChoice(param.Parameterized):
         own = self._belongings.cut_of(result) if isinstance(result, Hierarchy) else None
         return own or USUAL_CUT
 
+    def label_of(self, result: Result) -> str:
+        return self._belongings.label_of(result.dataset)
+
+    def annotations_of(self, fit: Hierarchy) -> Annotations:
+        return self._belongings.annotations.get(fit.dataset, fit.annotations)
+
     def as_saved(self, result: Result) -> Result:
         """A fit with its cut and the visitor's names."""
         if not isinstance(result, Hierarchy):
             return result
-        annotations = self._belongings.annotations.get(result.dataset, result.annotations)
         outputs = result.outputs.showing(self.cut_of(result))
-        return replace(result, outputs=outputs, annotations=annotations)
+        return replace(result, outputs=outputs, annotations=self.annotations_of(result))
 
     def regions_of(self, fit: Hierarchy) -> Partition:
         if self.regions and self.regions.hierarchy is fit:
             return self.regions
-        annotations = self._belongings.annotations.get(fit.dataset, fit.annotations)
-        return of_hierarchy(fit, self.cut_of(fit), annotations)
+        return of_hierarchy(fit, self.cut_of(fit), self.annotations_of(fit))

@@ -21,7 +21,7 @@ from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.comparing import agreement
-from explorer.regions.cut import Cut
+from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
@@ -88,6 +88,10 @@ class RunList(pn.viewable.Viewer):
         self._chart.object = picture and picture.panels[0][1]
         self._legend.object = legend(picture.keys) if picture else ""
         self._code.object = "" if chosen is None else _code(chosen, self._model.cut_of(chosen))
+        if isinstance(chosen, Hierarchy) and self._model.annotations_of(chosen) != Annotations():
+            self._code.object += (
+                "<p>Your names, captions and compared groups are not in these. Save keeps them.</p>"
+            )
 
     def _row(self, at: int, result: Result) -> str:
         how = settings_text(result.settings.changes()).removeprefix("method ")
@@ -111,7 +115,7 @@ class RunList(pn.viewable.Viewer):
                 outcome += f"; adjusted Rand index with the chosen, at {k} regions: {index:.2f}"
         kind = "Trees" if isinstance(result, Run) else "Regions"
         is_chosen = result is self._model.chosen
-        title = f"{at + 1}. {kind}: {label_of(result.dataset)}"
+        title = f"{at + 1}. {kind}: {self._model.label_of(result)}"
         name = link("pick", at, title, "current" if is_chosen else "")
         buttons = link("open", at, "Open", "chip") + link("save", at, "Save", "chip")
         return (

@@ -17,6 +17,7 @@ from explorer.ui.regions.panels.other_fit import OtherFit
 from explorer.ui.regions.table_markup import moves_markup, scores_markup, table_markup
 
 _NOTHING = "nothing"
+_MOST_UPLOADED = 50
 
 
 class ComparePanel:
@@ -92,7 +93,8 @@ class ComparePanel:
         dataset = self._regions.on_show.whole.dataset
 
         def take(groups: list[Groups]) -> None:
-            self._uploaded = dataset, groups
+            earlier = self._uploaded[1] if self._uploaded[0] is dataset else []
+            self._uploaded = dataset, [*earlier, *groups][-_MOST_UPLOADED:]
             if len(groups) > 1:
                 self._jobs.notice = f"{name} has several columns of groups. Pick one in the list."
             if dataset is self._regions.on_show.whole.dataset:

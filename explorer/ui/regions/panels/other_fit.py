@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from explorer.exports.exporters import Exporters, picture_exporters
-from explorer.plots.legend import Picture
+from explorer.plots.legend import Key, Picture
 from explorer.regions.comparing import agreement, renumbered_like, who_moved
 from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import Hierarchy
@@ -63,7 +63,8 @@ class OtherFit:
             now = self._map.picture()
             caption, plot = now.panels[0]
             panels = [(label, self.pane.object), (f"{now.title}: {caption}", plot)]
-            return Picture("Who moved?", panels, self._map.keys(), 2)
+            keys = [Key("", "", "On the right:"), *self._map.keys()]
+            return Picture("Who moved?", panels, keys, 2)
 
         return picture_exporters(who_moved=picture)
 
