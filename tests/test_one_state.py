@@ -363,7 +363,7 @@ def test_runs_lists_what_was_run_and_chooses_among_that():
     workspace = entered("page=evolve&data=karate&method=paper")
     runs = workspace.pages["runs"]
     runs.enter()
-    assert runs.model.results == [] and runs.model.chosen is None
+    assert runs.model.chosen.last_generation == 0 and workspace.belongings.runs == []
     for generation in (5, 0):
         workspace.evolution.restart(workspace.evolution.dataset)
         workspace.evolution.timeline.seek(generation)

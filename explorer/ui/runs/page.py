@@ -29,9 +29,9 @@ class RunsPage(Page):
         if isinstance(current, Run):
             if current.last_generation > 0 or current.has_ended:
                 results.add_runs(current)
-            current = results.run_of(current.dataset, current.settings)
-        # A stage of a search is listed only while it is on show.
-        under_way = [] if current is None or isinstance(current, Run) else [current]
+            current = results.run_of(current.dataset, current.settings) or current
+        # A run's start, like a stage of a search, is listed only while it is on show.
+        under_way = [] if current is None else [current]
         listed = list(dict.fromkeys([*results.runs, *results.fits, *under_way]))
         chosen = current or (listed[-1] if listed else None)
         self.model.param.update(results=listed, chosen=chosen, regions=regions)
