@@ -34,14 +34,18 @@ class Markup(JSComponent):
         if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
       }
       model.on("object", show)
-      // From Panel 1.12, figures can miss that the text beside them has taken some of their room.
-      let height = 0
-      new ResizeObserver(() => {
-        if (height == box.offsetHeight || view.model.height == 0) return
-        height = box.offsetHeight
+      // From Panel 1.12, figures can miss that text or a toolbar has taken some of their room.
+      const watched = [box, view.parent?.el ?? box]
+      let before = ""
+      const observer = new ResizeObserver(() => {
+        const heights = watched.map(element => element.offsetHeight).join()
+        if (heights == before || view.model.height == 0) return
+        before = heights
         clearTimeout(view.root.layingOut)
         view.root.layingOut = setTimeout(() => box.isConnected && view.root.compute_layout(), 80)
-      }).observe(box)
+      })
+      watched.forEach(element => observer.observe(element))
+      model.on("remove", () => observer.disconnect())
       // Markup may be replaced between press and release, so a mouse acts on the press.
       const act = ({ target }) => {
         const { action, node } = target.dataset
