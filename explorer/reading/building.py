@@ -41,7 +41,8 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
 
     if is_loop.any():
         given = None if links.weights is None else weights
-        notes.append(f"Loops left out: {amount(is_loop, given)}. Self-containment counts them.")
+        of_flows = "" if given is None else " Self-containment counts them."
+        notes.append(f"Loops left out: {amount(is_loop, given)}.{of_flows}")
     for count, note in (
         (is_zero.sum(), "Links of weight zero dropped"),
         (kept.sum() - matrix.nnz, "Repeated links added up"),
