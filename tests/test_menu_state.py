@@ -100,8 +100,13 @@ def test_constraints_outlast_a_turn_through_the_other_methods():
     constraints = evolution.settings.constraints
     for name in ("Price of a menu", "Easy to watch", "Paper", "Memetic (best)"):
         widget.value = name
-        assert evolution.settings.constraints == ({} if name == "Paper" else constraints)
-        assert bool(workspace.jobs.notice) == (name == "Paper")
+        assert evolution.settings.constraints == constraints
+        assert ("takes no constraints" in workspace.jobs.error) == (name == "Paper")
+        assert widget.value == ("Easy to watch" if name == "Paper" else name)
+    evolution.restart(settings=evolution.settings.unconstrained())
+    for name in ("Price of a menu", "Paper"):
+        widget.value = name
+    assert (evolution.settings.method, evolution.rival) == ("paper", "")
 
 
 def test_a_constrained_baseline_is_never_shown_beside_a_free_run():

@@ -24,7 +24,8 @@ def report_content(study: Study) -> Content:
         svg = base64.b64encode(picture_content(to_matplotlib(picture), "svg").data).decode()
         images.append(f'<img alt="{escape(picture.title)}" src="data:image/svg+xml;base64,{svg}">')
     settings = pd.DataFrame.from_dict(plan.describe()["settings"], "index", object).fillna("")
-    data = list(dataset.receipt())
+    is_of_regions = plan.arms[0].kind == "regions"  # then the notes on trees do not hold
+    data = list(dataset.notes if is_of_regions else dataset.receipt())
     if dataset.credit:
         data.insert(0, f"Data: {dataset.credit}.")
     page = Template(

@@ -45,6 +45,8 @@ def curves_chart(
             line_width=key.width,
             line_dash=list(key.dashes),
         )
+        if len(xs) == 1:  # a line would not show
+            plot.scatter(np.array(xs), np.array(ys), size=9, fill_color=key.colour, line_color=None)
         keys.append(key)
     return plot, keys
 

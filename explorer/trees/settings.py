@@ -1,6 +1,6 @@
 """The settings of one run of the genetic algorithm."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from explorer.declaring import declared, setting, settings_text, settle
@@ -160,6 +160,12 @@ class Settings:
         crossover = None if self.crossover == usual.crossover else self.crossover
         values: dict[str, Any] = vars(self) | {"elite": elite, "crossover": crossover, name: value}
         return Settings(**values)
+
+    def unconstrained(self) -> "Settings":
+        """Return a copy without constraints."""
+        return replace(
+            self, root=None, max_children=None, follow_links=False, keep=None, visits=None
+        )
 
     @property
     def own_operators(self) -> dict[str, str]:

@@ -39,7 +39,16 @@ def test_a_menu_is_made_changed_and_browsed(app, visit, tmp_path):
     visitor.find("Gavroche")
     visitor.sees(table.at["Gavroche", "breadcrumb"].replace("›", "/"))
 
-    page = visit(visitor.export("menu.html", tmp_path).as_uri()).page
+    menu = visitor.export("menu.html", tmp_path)
+    visitor.pick("Method", "Paper")
+    visitor.sees("takes no constraints")
+    visitor.click("Menu")
+    visitor.click("Clear all")
+    visitor.sees("Best tree of generation 0")
+    visitor.pick("Method", "Paper")
+    visitor.sees("nearly one long path")
+
+    page = visit(menu.as_uri()).page
     name = page.locator("nav .name").get_by_text("Gavroche", exact=True)
     expect(name).to_be_hidden()
     page.get_by_label("Find a page").fill("gavróche")

@@ -188,7 +188,8 @@ class Evolution(Model):
             return ""
         label = self._rival_name(self._rival.settings)
         if self._rival.settings.visits != self.settings.visits:
-            label += ", scored without these visits"
+            visits = "its own visits" if self._rival.settings.visits else "no visits"
+            label += f", scored by {visits}"
         if self._now and self._now.records and self._rival.records:
             theirs = self._rival.network
             if theirs.ids != self._now.network.ids:

@@ -1,18 +1,18 @@
 """The list of presets, which Evolve and Inside share."""
 
-from dataclasses import replace
 from typing import Any
 
 import param
 
-from explorer.data.dataset import Dataset
-from explorer.trees.settings import Settings
 from explorer.ui.common.controls import on_value, select
 from explorer.ui.common.evolution import UNLIMITED, Evolution
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.presets import BEST, PRESETS, preset, preset_name
 
 _PRICE, _USUAL_CAP = "Price of a menu", 12
+_NO_CONSTRAINTS = (
+    "Paper stays as published, and takes no constraints. Clear them first, under Evolve's Menu."
+)
 
 
 def preset_select(evolution: Evolution, jobs: Jobs) -> Any:
@@ -22,8 +22,6 @@ def preset_select(evolution: Evolution, jobs: Jobs) -> Any:
     """
     names = [*PRESETS, _PRICE]
     widget = select("Method", names, 165)
-    has_added_cap = False
-    set_aside: dict[Dataset | None, dict[str, Any]] = {}  # constraints, while Paper is chosen
 
     def current() -> str:
         name = preset_name(evolution.settings) or "Your own"
@@ -31,32 +29,24 @@ def preset_select(evolution: Evolution, jobs: Jobs) -> Any:
         return _PRICE if name == BEST and shows_price else name
 
     def take() -> None:
-        nonlocal has_added_cap
-        name, settings = widget.value, evolution.settings
+        name, settings, was_price = widget.value, evolution.settings, current() == _PRICE
         if name not in names or name == current():
             return
+        if was_price and settings.constraints == {"max_children": _USUAL_CAP}:
+            settings = settings.changed("max_children", None)  # the preset had added it
+        new = preset(BEST if name == _PRICE else name, settings)
+        if new.constraints != settings.constraints:
+            jobs.error = _NO_CONSTRAINTS
+            follow()
+            return
+        jobs.error = ""
         with param.parameterized.batch_call_watchers(evolution):
-            if current() == _PRICE:
-                evolution.rival = ""
-                if has_added_cap and settings.max_children == _USUAL_CAP:
-                    settings = settings.changed("max_children", None)
-            new = carry_constraints(settings, preset(BEST if name == _PRICE else name, settings))
-            has_added_cap = name == _PRICE and new.max_children is None
             if name == _PRICE:
                 evolution.rival = UNLIMITED
                 new = new.changed("max_children", new.max_children or _USUAL_CAP)
+            elif was_price:
+                evolution.rival = ""
             evolution.restart(settings=new)
-
-    def carry_constraints(old: Settings, new: Settings) -> Settings:
-        waiting = set_aside.pop(evolution.dataset, {})
-        set_aside.clear()
-        jobs.notice = ""
-        if new.method != "paper":
-            return replace(new, **waiting)
-        if constraints := old.constraints or waiting:
-            set_aside[evolution.dataset] = constraints
-            jobs.notice = "Paper takes no constraints. They come back with another method."
-        return new
 
     def follow(*_: Any) -> None:
         widget.param.update(options=list(dict.fromkeys([*names, current()])), value=current())

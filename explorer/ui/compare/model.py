@@ -20,6 +20,7 @@ from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
 from explorer.ui.common.readiness import Model, Readiness
+from explorer.ui.common.text import counted
 
 MOST_RUNS = 50
 
@@ -47,6 +48,7 @@ class Comparison(Model):
     run_count = param.Integer(5, bounds=(1, MOST_RUNS))
     seed = param.Integer(0, bounds=(0, None), doc="The first run's; the others count on from it.")
     baseline = param.ClassSelector(class_=Tree)
+    drawn_from = param.String(doc="The runs that give the good, the bad and the ugly, in words.")
     placed = param.Event(doc="Fires when the slots hold other trees.")
     offered = param.Event(doc="Fires when the controls must show the model's values again.")
 
@@ -141,6 +143,8 @@ class Comparison(Model):
 
         def show(result: tuple[Tree, list[Drawing]]) -> None:
             self._jobs.drop(*self.slots)
+            methods = " and ".join(dict.fromkeys(run.settings.label for run in runs))
+            self.drawn_from = f"{counted(len(runs), 'run')} of {methods}"
             self.belongings.add_runs(*runs, *(choice.run for choice in own.values() if choice))
             self.param.update(dataset=runs[0].dataset, baseline=result[0])
             if seeds:

@@ -115,7 +115,11 @@ class _SlotView:
     def _follow(self, *_: Any) -> None:
         choice = self._slot.choice
         runs = dict.fromkeys([*self._comparison.current_runs, *([choice.run] if choice else [])])
-        options: dict[str, Any] = {_run_label(at, run): run for at, run in enumerate(runs)}
+        options: dict[str, Any] = {}
+        for run in runs:
+            # Numbered as on the page Runs. One that has dropped off its list has no number.
+            listed = self._comparison.belongings.runs
+            options[_run_label(listed.index(run) + 1 if run in listed else None, run)] = run
         self._run.param.update(
             options=options | {_BASELINE: _BASELINE}, value=choice.run if choice else _BASELINE
         )
@@ -132,10 +136,10 @@ class _SlotView:
         self._title.object = heading(title, detail and f"· {detail}")
 
 
-def _run_label(at: int, run: Run) -> str:
+def _run_label(number: int | None, run: Run) -> str:
     settings = run.settings
     criterion = "" if settings.criterion.name == "stretch" else f", {settings.criterion.name}"
-    return f"{at + 1}. {settings.caption}{criterion}"
+    return f"{f'{number}. ' if number else ''}{settings.caption}{criterion}"
 
 
 class CompareView(pn.viewable.Viewer):
@@ -210,7 +214,7 @@ class CompareView(pn.viewable.Viewer):
         for view, tree in zip(self._views, trees, strict=True):
             view.show_measures(tree, trees)
         self._reading.object = (
-            f"<b>{escape(label_of(dataset))}.</b> "
+            f"<b>{escape(label_of(dataset))}, {escape(self._comparison.drawn_from)}.</b> "
             "Good trees gather round one hub; bad ones string out along a spine. The breadth-first "
             f"<b>baseline has stretch {baseline.score('stretch'):.4f}</b>, local fitness "
             f"{baseline.score('local_fitness'):.3f} and diameter {baseline.structure.diameter}."

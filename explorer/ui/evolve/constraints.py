@@ -74,6 +74,8 @@ class ConstraintControls:
         if settings.visits is not None:
             visits = f"visits of {counted(len(settings.visits), 'node')}"
             chips.append(link("visits", 0, f"{visits} ×", "chip", f"Drop the {visits}"))
+        if settings.constraints:
+            chips.append(link("all", 0, "Clear all", "chip"))
         self._tables.object = "".join(chips)
 
     def _pick_root(self, node: int | None) -> None:
@@ -85,6 +87,9 @@ class ConstraintControls:
     def _drop(self, name: str) -> None:
         if name in ("keep", "visits"):
             self._change(name, None)
+        elif name == "all":
+            self._jobs.error = ""
+            self._evolution.restart(settings=self._evolution.settings.unconstrained())
 
     def _read(self, name: str, file: File | None) -> None:
         dataset = self._evolution.dataset

@@ -102,6 +102,7 @@ class Studies(param.Parameterized):
     def stop(self) -> None:
         self._jobs.drop(self)
         self._tick(at_once=True)
+        self._mailbox = []  # the job may still post one more run to its own
         self.is_running = False
 
     def _tick(self, at_once: bool = False) -> bool:
