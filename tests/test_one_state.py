@@ -12,6 +12,7 @@ import explorer as ex
 from explorer.exports.reproduce import command_for, python_for
 from explorer.plots.tree_figure import Drawing
 from explorer.reading.file import File
+from explorer.regions.comparing import are_same_places
 from explorer.regions.rule import Rule
 from explorer.trees.criteria import LOCAL_FITNESS
 from explorer.ui.common.evolution import PINNED
@@ -387,6 +388,8 @@ def test_a_second_reading_has_its_own_address_and_keeps_the_names():
     page.use(upload.dataset, "regions")
     workspace.jobs.wait()
     regions.annotate(title="Trips")
+    regions.cut_by_rule(Rule(0.2))
+    workspace.jobs.wait()
     first, address = upload.dataset, address_of(workspace)
     upload.take("places", "at.csv", b"id,lat,lon\na,1,1\nb,1,2\nc,2,2\nd,2,1\n")
     workspace.jobs.wait(until=lambda: upload.tried)
@@ -395,6 +398,7 @@ def test_a_second_reading_has_its_own_address_and_keeps_the_names():
     page.use(upload.dataset, "regions")
     workspace.jobs.wait()
     assert regions.partition.dataset.places and regions.annotations.title == "Trips"
+    assert regions.partition.cut.rule == Rule(0.2)
     assert list(workspace.flows.options())[:2] == ["flows.csv (2)", "flows.csv"]
     assert reloaded(workspace).flows.dataset is upload.dataset
     go_to(workspace, address)
@@ -412,7 +416,37 @@ def test_data_without_years_closes_the_panel_for_them():
     page = workspace.pages["regions"]
     view = page.build()
     page.model.panel = Panel.OVER_TIME
+    address = address_of(workspace)
     workspace.flows.source = "karate"
     workspace.jobs.wait()
     assert workspace.jobs.error == "" and page.model.panel is Panel.TABLE
     assert "map.svg" in view.exporters()
+    go_to(workspace, address)
+    workspace.jobs.wait()
+    assert workspace.jobs.error == "" and address_of(workspace) == address
+
+
+@pytest.mark.parametrize("panel", [own for own in Panel if own is not Panel.OVER_TIME])
+def test_looking_at_a_panel_leaves_the_cut_alone(panel):
+    workspace = entered("page=regions&data=florentine&k=9")
+    page = workspace.pages["regions"]
+    page.build()
+    page.model.panel = panel
+    workspace.jobs.wait()
+    assert workspace.jobs.error == ""
+    assert address_of(workspace)["k"] == "9" and page.model.partition.count == 9
+
+
+def test_going_back_to_a_stage_does_not_search_again():
+    workspace = entered("page=regions&data=karate&step=1")
+    regions, address = workspace.pages["regions"].model, address_of(workspace)
+    stage = regions.hierarchy
+    workspace.turn_to("runs")
+    go_to(workspace, address)
+    workspace.jobs.wait()
+    assert regions.hierarchy is stage and address_of(workspace) == address
+
+
+def test_fits_that_share_a_few_codes_by_chance_are_not_compared():
+    codes = pd.Index(range(100))
+    assert are_same_places(codes, codes[:10]) and not are_same_places(codes, codes + 96)

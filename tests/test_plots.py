@@ -217,3 +217,11 @@ def test_a_picture_that_cannot_be_made_is_refused(run, options, message):
 
 def test_a_figure_shows_in_a_notebook(run):
     assert ex.figure(run)._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_sample_of_flows_has_the_largest_and_says_so():
+    flows = np.random.default_rng(0).lognormal(0, 1, (80, 80)) * (1 - np.eye(80))
+    axes = ex.figure(ex.infer_regions(ex.load(flows), effort=0.01), "fit").axes[0]
+    assert axes.get_title("left").startswith("4,000 of 6,320 flows")
+    shown = np.sort(axes.collections[0].get_offsets()[:, 1])
+    assert shown[-100:].tolist() == pytest.approx(np.sort(flows.ravel())[-100:].tolist())

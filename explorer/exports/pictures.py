@@ -205,9 +205,9 @@ def dendrogram_picture(partition: Partition, basemap: Basemap | None = None) -> 
 
 
 def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:
-    from explorer.plots.fit_charts import decay_chart, models_chart, observed_chart
+    from explorer.plots.fit_charts import decay_chart, models_chart, observed_chart, sample_note
 
-    panels = [("", observed_chart(hierarchy))]
+    panels = [(sample_note(hierarchy), observed_chart(hierarchy))]
     if hierarchy.settings.spatial:
         panels.append(("", decay_chart(hierarchy)))
     if check:

@@ -169,7 +169,8 @@ class DendrogramFigure:
         }
         self._cut.visible = level is not None
         if level is not None:
-            self._cut.location = self._position = float(self._scale.position(level))
+            self._position = float(self._scale.position(level))  # first, or it counts as a drag
+            self._cut.location = self._position
 
     def _draw_tree(self, hierarchy: Hierarchy, labels: tuple[str, ...], branches: int) -> None:
         merges, count = hierarchy.merges, len(labels)

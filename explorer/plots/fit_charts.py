@@ -10,6 +10,7 @@ from explorer.plots.distributions import styled
 from explorer.regions.checking import Check
 from explorer.regions.hierarchy import Hierarchy
 
+_LARGEST = 500
 _MOST_POINTS = 4_000
 _BOKEH = {"backend": "bokeh"}
 
@@ -46,10 +47,21 @@ def _by_k_chart(check: Check, measure: str, label: str) -> Any:
     )
 
 
+def sample_note(hierarchy: Hierarchy) -> str:
+    """Which flows `observed_chart` shows, if it does not show them all."""
+    count = hierarchy.dataset.flows.weights.nnz
+    if count <= _MOST_POINTS:
+        return ""
+    return f"{_MOST_POINTS:,} of {count:,} flows: the {_LARGEST} largest, and a sample of the rest"
+
+
 def observed_chart(hierarchy: Hierarchy) -> Any:
-    """Observed against fitted flows: all that are not zero, or an even sample of them."""
+    """Observed against fitted flows: all that are not zero, or those that `sample_note` names."""
     flows = hierarchy.dataset.flows.weights.tocoo()
-    shown = np.linspace(0, flows.nnz - 1, min(flows.nnz, _MOST_POINTS)).astype(int)
+    shown = np.argsort(-flows.data, kind="stable")
+    if flows.nnz > _MOST_POINTS:
+        rest = np.linspace(_LARGEST, flows.nnz - 1, _MOST_POINTS - _LARGEST).astype(int)
+        shown = shown[np.append(np.arange(_LARGEST), rest)]
     observed, fitted = (
         flows.data[shown],
         hierarchy.fitted_between(flows.row[shown], flows.col[shown]),

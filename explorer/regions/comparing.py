@@ -160,3 +160,8 @@ def modularity_section(dataset: Dataset, seed: int = 0) -> pd.Series:
     by_size = np.argsort(-np.bincount(labels, flows.traffic > 0), kind="stable")
     regions = np.where(flows.traffic > 0, 1 + np.argsort(by_size)[labels], SET_ASIDE)
     return pd.Series(regions, dataset.nodes, name="modularity")
+
+
+def are_same_places(one: pd.Index, other: pd.Index) -> bool:
+    """Whether most of the smaller set is in the other. Codes of two countries can share a few."""
+    return 2 * len(one.intersection(other)) > min(len(one), len(other))

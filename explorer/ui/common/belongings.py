@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from explorer.data.dataset import Dataset
 from explorer.reading.catalogue.entries import label_of
-from explorer.regions.cut import Annotations, Cut
+from explorer.regions.cut import Annotations, Cut, Groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
@@ -14,7 +14,7 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 
 Result = Run | Hierarchy
-MAX_DATASETS, MAX_RUNS, MAX_FITS, MAX_TABLES = 8, 60, 20, 20
+MAX_DATASETS, MAX_RUNS, MAX_FITS, MAX_TABLES, MAX_GROUPS = 8, 60, 20, 20, 20
 
 
 class Belongings:
@@ -28,6 +28,8 @@ class Belongings:
         Each data set's number among those of its title, from 1.
     annotations : mapping
         The names, captions and comparison that the visitor gave to the regions of each data set.
+    groups : mapping
+        The partitions that the visitor gave for each data set.
     cuts : mapping
         The cut at which each fit was last on show.
     tables : dict
@@ -42,6 +44,7 @@ class Belongings:
         self.runs: list[Run] = []
         self.fits: list[Hierarchy] = []
         self.annotations = WeakKeyDictionary[Dataset, Annotations]()
+        self.groups = WeakKeyDictionary[Dataset, list[Groups]]()
         self.cuts = WeakKeyDictionary[Hierarchy, Cut]()
         self.tables: dict[str, Rows] = {}
         self.of_pages: dict[str, Any] = {}
@@ -63,6 +66,10 @@ class Belongings:
             is_same = other.flows.ids == dataset.flows.ids and other.checksum == dataset.checksum
             if is_same and other in self.annotations:
                 self.annotations.setdefault(dataset, self.annotations[other])
+
+    def add_groups(self, dataset: Dataset, *groups: Groups) -> None:
+        both = dict.fromkeys([*self.groups.get(dataset, []), *groups])
+        self.groups[dataset] = list(both)[-MAX_GROUPS:]
 
     def add_table(self, name: str, rows: Rows) -> None:
         others = [item for item in self.tables.items() if item[0] != name]

@@ -127,13 +127,25 @@ class Regions(RegionCutting):
         if dataset is not self._asked:
             spatial = self.settings.spatial and dataset.has_distances
             loops = self.settings.loops and bool(dataset.flows.loops.any())
-            self._leave_data()
+            old = self._asked
+            if not (old and old.title == dataset.title and old.checksum == dataset.checksum):
+                self._leave_data()
             self.show_fit(dataset, replace(self.settings, spatial=spatial, loops=loops))
 
     def show_fit(self, dataset: Dataset, settings: RegionSettings) -> None:
         """Open the visitor's fit with these settings, or else make it."""
         if earlier := self.belongings.fit_of(dataset, settings):
             self.open(earlier)
+        else:
+            self.fit(dataset, settings)
+
+    def show_step(self, dataset: Dataset, settings: RegionSettings, step: int) -> None:
+        """Go to a stage of the search at hand, or else search as far as `wish_for` has said."""
+        is_same = dataset is self._asked and settings == self.settings
+        if is_same and self.is_ready and step < len(self._stages):
+            self._wished_step = None
+            self.timeline.seek(step)
+            self._update()
         else:
             self.fit(dataset, settings)
 

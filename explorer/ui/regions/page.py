@@ -83,15 +83,14 @@ class RegionsPage(Page):
 
         def show(dataset: Dataset) -> None:
             self.model.wish_for(choice, step)
-            if dataset.periods or panel is not Panel.OVER_TIME:
-                self.model.panel = panel
+            self.model.panel = panel
             unfinished = self.visit.belongings.fit_of(dataset, settings, is_final=False)
             if is_saved and unfinished:
                 self.model.open(unfinished)
             elif step is None:
                 self.model.show_fit(dataset, settings)
             else:
-                self.model.fit(dataset, settings)
+                self.model.show_step(dataset, settings, step)
 
         return show
 

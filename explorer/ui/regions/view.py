@@ -16,7 +16,7 @@ from explorer.exports.partition_files import history_tables
 from explorer.exports.pictures import dendrogram_picture, fit_picture
 from explorer.exports.saved import SAVED_NAME
 from explorer.ui.common.controls import (
-    bind,
+    on_input,
     segmented,
     side_column,
     toolbar,
@@ -65,13 +65,24 @@ class RegionsView(pn.viewable.Viewer):
         self._side = side_column(self._tabs)
         self._shown: object = None
 
-        bind(self._tabs, regions, "panel", lambda panel: setattr(regions, "panel", panel))
+        on_input(self._tabs, lambda: self._panel, lambda panel: setattr(regions, "panel", panel))
         regions.param.watch(self._show_panel, "panel")
         self._context.analyses.param.watch(self._show_panel, "arrived")
         regions.timeline.param.watch(self._show_panel, "playing")
         regions.param.watch(self._form.show, "settings")
         regions.param.watch(self._show, "scene")
         self._show()
+
+    @property
+    def _offered(self) -> list[Panel]:
+        scene = self._regions.scene
+        has_periods = scene is not None and bool(scene.whole.dataset.periods)
+        return [own for own in Panel if has_periods or own is not Panel.OVER_TIME]
+
+    @property
+    def _panel(self) -> Panel:
+        """The model's may be one for data that is still on its way."""
+        return self._regions.panel if self._regions.panel in self._offered else Panel.TABLE
 
     def exporters(self) -> Exporters:
         scene = self._regions.scene
@@ -86,7 +97,7 @@ class RegionsView(pn.viewable.Viewer):
         )
         if scene.partition.cut.rule is None:  # else they are not on show
             exporters |= picture_exporters(small_maps=self._map.sides_picture)
-        exporters |= getattr(self._panels[self._regions.panel], "exporters", dict)()
+        exporters |= getattr(self._panels[self._panel], "exporters", dict)()
         exporters |= exporters_for(check) if check else {}
         exporters |= table_exporters(**history_tables(scene.history)) if scene.history else {}
         exporters |= partition_exporters(scene.partition)
@@ -96,13 +107,10 @@ class RegionsView(pn.viewable.Viewer):
     def _show(self, *_: Any) -> None:
         if self._regions.scene is None:
             return
-        hierarchy, whole = self._regions.shown, self._regions.on_show.whole.dataset
+        hierarchy = self._regions.shown
         is_new, self._shown, dataset = hierarchy is not self._shown, hierarchy, hierarchy.dataset
-        tabs = {own.value: own for own in Panel if whole.periods or own is not Panel.OVER_TIME}
         with batched():
             self._map.display(is_new)
-            if tabs != self._tabs.options:
-                self._tabs.param.update(options=tabs, value=self._regions.panel)
             self._show_panel()
         self._form.controls["spatial"].disabled = not dataset.has_distances
         self._form.controls["loops"].disabled = not dataset.flows.loops.any()
@@ -115,7 +123,8 @@ class RegionsView(pn.viewable.Viewer):
             return
         if check := self._context.analyses.check(start=False):
             self._regions.use_check(check)
-        chosen = self._regions.panel
+        chosen = self._panel
+        self._tabs.param.update(options={own.value: own for own in self._offered}, value=chosen)
         if chosen not in self._panels:  # built when first opened
             self._panels[chosen] = PANELS[chosen](self._context)
             self._panels[chosen].show()

@@ -20,7 +20,7 @@ from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
 from explorer.reading.catalogue.entries import label_of
-from explorer.regions.comparing import agreement
+from explorer.regions.comparing import agreement, are_same_places
 from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import STRETCH
@@ -108,7 +108,7 @@ class RunList(pn.viewable.Viewer):
             if (
                 isinstance(other, Hierarchy)
                 and other is not result
-                and set(other.ids) & set(result.ids)
+                and are_same_places(other.ids, result.ids)
             ):
                 k = self._model.k
                 index = agreement(result.section(k), other.section(k))

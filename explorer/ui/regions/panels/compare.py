@@ -7,6 +7,7 @@ from explorer.exports.exporters import Exporters
 from explorer.reading.catalogue.entries import label_of
 from explorer.reading.file import File
 from explorer.reading.groups import SeveralGroupings, load_groups
+from explorer.regions.comparing import are_same_places
 from explorer.regions.cut import Groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partition import groups_of
@@ -17,7 +18,6 @@ from explorer.ui.regions.panels.other_fit import OtherFit
 from explorer.ui.regions.table_markup import moves_markup, scores_markup, table_markup
 
 _NOTHING = "nothing"
-_MOST_UPLOADED = 50
 
 
 class ComparePanel:
@@ -33,7 +33,6 @@ class ComparePanel:
             None  # a fit or nothing; else the latest fit is shown
         )
         self._shown = _NOTHING
-        self._uploaded: tuple[Dataset | None, list[Groups]] = None, []
         self._page: int | None = None  # of the groups' own table, if that is open
         on_input(self._other, lambda: self._shown, self._pick)
         dropper = [context.drop_area(self._read)] if context.drop_area else []
@@ -70,14 +69,14 @@ class ComparePanel:
         regions = self._regions
         dataset, own = regions.on_show.whole.dataset, regions.shown
         groups = [Groups(*one) for one in dataset.places.groups.items()] if dataset.places else []
-        groups += self._uploaded[1] if self._uploaded[0] is dataset else []
+        groups += regions.belongings.groups.get(dataset, [])
         groups += filter(None, [regions.partition.annotations.compared])
         options: dict[str, Groups | Hierarchy | None] = {_NOTHING: None}
         for one in dict.fromkeys(groups):
             label = f"groups: {one.title}"
             options[f"{label} ({len(options)})" if label in options else label] = one
         for at, fit in reversed(list(enumerate(regions.belongings.fits))):
-            if fit is not own and not fit.ids.intersection(own.ids).empty:
+            if fit is not own and are_same_places(fit.ids, own.ids):
                 options[_fit_label(at, fit)] = fit
         return options
 
@@ -85,6 +84,8 @@ class ComparePanel:
         other = self._options.get(label)
         self._picked = other if isinstance(other, Hierarchy) else _NOTHING
         self._shown, self._page = label, None
+        if leaving := self._regions.annotations.compared:  # it may have come with a saved run
+            self._regions.belongings.add_groups(self._regions.on_show.whole.dataset, leaving)
         self._regions.annotate(compared=other if isinstance(other, Groups) else None)
         if not self._regions.is_busy:
             self.show()
@@ -93,8 +94,7 @@ class ComparePanel:
         dataset = self._regions.on_show.whole.dataset
 
         def take(groups: list[Groups]) -> None:
-            earlier = self._uploaded[1] if self._uploaded[0] is dataset else []
-            self._uploaded = dataset, [*earlier, *groups][-_MOST_UPLOADED:]
+            self._regions.belongings.add_groups(dataset, *groups)
             if len(groups) > 1:
                 self._jobs.notice = f"{name} has several columns of groups. Pick one in the list."
             if dataset is self._regions.on_show.whole.dataset:

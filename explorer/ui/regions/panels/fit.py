@@ -4,7 +4,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.plots.fit_charts import decay_chart, models_chart, observed_chart
+from explorer.plots.fit_charts import decay_chart, models_chart, observed_chart, sample_note
 from explorer.plots.flow_lines import misfit_lines
 from explorer.plots.legend import MISFIT_KEYS
 from explorer.ui.common.legends import legend
@@ -24,17 +24,23 @@ class FitPanel:
             "Points near the line are well fitted. The map shows the worst misses:",
         )
         self._verdict = Markup(on_click=context.analyses.carry_on)
+        self._sample = Markup()
         self._decay_column = column(self._decay)
         self._charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
         self.layout = column(
-            Markup(title + legend(MISFIT_KEYS)), self._charts, self._verdict, self._models
+            Markup(title + legend(MISFIT_KEYS)),
+            self._charts,
+            self._sample,
+            self._verdict,
+            self._models,
         )
         self._shown: tuple[object, object] = None, None
         self._lines: Any = None
 
     def show(self) -> None:
         regions, analyses, main = self._context[:3]
-        self._charts.visible = self._models.visible = not regions.timeline.playing
+        for part in (self._charts, self._sample, self._models):
+            part.visible = not regions.timeline.playing
         if regions.timeline.playing:  # charts take too long to draw anew at each step
             self._verdict.object = "The charts appear when the search ends or is paused."
             main.lay_over(None)
@@ -43,6 +49,7 @@ class FitPanel:
         if hierarchy is not self._shown[0]:
             self._lines = misfit_lines(hierarchy, regions.basemap.points)
             self._observed.object = observed_chart(hierarchy)
+            self._sample.object = sample_note(hierarchy)
             self._decay_column.visible = hierarchy.settings.spatial
             self._decay.object = decay_chart(hierarchy) if hierarchy.settings.spatial else None
         if (hierarchy, check) != self._shown:

@@ -13,7 +13,7 @@ from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.rule import Rule
 from explorer.ui.common.legends import region_badge
-from explorer.ui.common.text import heading
+from explorer.ui.common.text import counted, heading
 from explorer.ui.regions.map import SmallMap
 from explorer.ui.regions.panels.context import Context
 from explorer.ui.regions.table_markup import moves_markup
@@ -40,7 +40,7 @@ class OtherFit:
         moved = who_moved(before, after)
         title = heading(
             "Who moved?",
-            f"· {len(moved):,} places; adjusted Rand index {agreement(before, after):.2f}",
+            f"· {counted(len(moved), 'place')}; adjusted Rand index {agreement(before, after):.2f}",
             "From the small map to the large one.",
         )
         colours = regions.colours
