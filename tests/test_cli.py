@@ -30,7 +30,7 @@ def test_info(run, write):
         3.5,
         ["01", "NA"],
     )
-    assert "Loops left out: 1, with a flow of 9. Self-containment counts them." in info["notes"]
+    assert "Loops left out: 1, with a flow of 9." in " ".join(info["notes"])
 
 
 def test_evolve_writes_what_score_reads(run, tmp_path):

@@ -1,5 +1,7 @@
 """A menu in the app's models: one state for the run, the address and the other pages."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 import explorer as ex
@@ -104,8 +106,7 @@ def test_constraints_outlast_a_turn_through_the_other_methods():
         assert ("takes no constraints" in workspace.jobs.error) == (name == "Paper")
         assert widget.value == ("Easy to watch" if name == "Paper" else name)
     evolution.restart(settings=evolution.settings.unconstrained())
-    for name in ("Price of a menu", "Paper"):
-        widget.value = name
+    widget.value = "Paper"
     assert (evolution.settings.method, evolution.rival) == ("paper", "")
 
 
@@ -117,9 +118,10 @@ def test_a_constrained_baseline_is_never_shown_beside_a_free_run():
     view = runs.build()
     runs.enter()
     assert len(runs.model.results) == 2
-    chart = view.exporters()["runs.svg"]()().data.decode()
-    assert "max children 4" in chart and "paper" not in chart
-    assert "max children 4" in view.exporters()["history.svg"]()().data.decode()
+    for name in ("runs.svg", "history.svg"):
+        texts = ElementTree.fromstring(view.exporters()[name]()().data).itertext()
+        words = " ".join(" ".join(texts).split())
+        assert "max children 4" in words and "paper" not in words
 
 
 def test_a_rival_on_other_nodes_and_a_run_that_navigate_leaves_out_are_marked():

@@ -254,3 +254,10 @@ def test_wikipedia_as_a_menu(data_dir):
     depths = nx.shortest_path_length(menu, "United_States")
     assert len(depths) == 4055 and np.mean(list(depths.values())) <= 4.3
     assert subject_agreement(menu, load_categories(data)) >= 0.2
+
+
+def test_the_usual_root_has_most_links_in_and_out():
+    graph = nx.DiGraph([("home", "shop"), *(("shop", page) for page in "abc")])
+    graph.add_edges_from([*((page, "home") for page in "abcd"), ("a", "d")])
+    run = ex.evolve(ex.load(graph, direction="directed"), follow_links=True, generations=0)
+    assert run.summary()["root"] == "home"

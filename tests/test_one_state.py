@@ -450,3 +450,13 @@ def test_going_back_to_a_stage_does_not_search_again():
 def test_fits_that_share_a_few_codes_by_chance_are_not_compared():
     codes = pd.Index(range(100))
     assert are_same_places(codes, codes[:10]) and not are_same_places(codes, codes + 96)
+
+
+def test_an_unfinished_search_stays_listed():
+    workspace = entered("page=regions&data=karate&step=1")
+    stage, runs = workspace.pages["regions"].model.hierarchy, workspace.pages["runs"]
+    runs.enter()
+    workspace.flows.source = "les-miserables"
+    workspace.jobs.wait()
+    runs.enter()
+    assert stage in runs.model.results

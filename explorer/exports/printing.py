@@ -38,7 +38,7 @@ _SAVING = threading.Lock()  # matplotlib's settings and fonts are shared by all 
 _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none", "svg.hashsalt": "0", "pdf.fonttype": 42, "text.usetex": False,
 }  # fmt: skip
-_TITLE_LETTERS_AN_INCH, _LETTERS_AN_INCH = 9.5, 12
+_TITLE_LETTERS_AN_INCH, _LETTERS_AN_INCH = 9.5, 10
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
 

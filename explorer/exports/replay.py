@@ -14,6 +14,7 @@ from explorer.errors import ExplorerError
 from explorer.plots import palette
 from explorer.plots.basemap import basemap_for
 from explorer.plots.colouring import section_colours
+from explorer.plots.labels import shortened
 from explorer.plots.tree_figure import Drawing
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import Hierarchy
@@ -79,7 +80,10 @@ def _run(run: Run) -> dict[str, Any]:
                     structure.navigation_hubs[:12].tolist(),
                     structure.degree_hubs[:12].tolist(),
                 ],
-                "named": np.argsort(-structure.betweenness, kind="stable")[:5].tolist(),
+                "named": [
+                    (node, shortened(network.names[node]))
+                    for node in np.argsort(-structure.betweenness, kind="stable")[:5].tolist()
+                ],
             }
         )
         tree.clear_cache()
@@ -128,7 +132,7 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     return {
         "size": ((high - low) * scale).tolist(),
         "names": hierarchy.dataset.names,
-        "labels": basemap.labels,
+        "labels": list(map(shortened, basemap.labels)),
         "room": np.nan_to_num(basemap.clearance).round(4).tolist(),
         "traffic": hierarchy.dataset.flows.traffic.tolist(),
         "points": [None if np.isnan(at[0]) else at for at in on_page(*basemap.points.T).tolist()],

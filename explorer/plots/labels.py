@@ -30,7 +30,7 @@ def place_labels(points: Array, names: Sequence[str], scale: float) -> dict[str,
     columns: dict[str, list[Any]] = {key: [] for key in ("x", "y", "text", "dx", "dy")}
     taken = [(x * scale, y * scale, _GAP / 2, _GAP / 2) for x, y in points.tolist()]
     for (x, y), name in zip(points.tolist(), names, strict=True):
-        text = _shortened(name)
+        text = shortened(name)
         half = (len(text) * _LETTER + 6) / 2
         # A label points away from the middle, except near the edges, where it would be cut off.
         goes_left = x > 0.5 or -0.5 < x < 0
@@ -56,7 +56,7 @@ def _overlap(first: Sequence[float], second: Sequence[float]) -> bool:
     )
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     if len(name) <= _LONGEST:
         return name
     if name.startswith(("http://", "https://", "/")):  # a site's pages differ at the end

@@ -50,6 +50,8 @@ def study_pictures(study: Study) -> dict[str, Picture]:
     boxes = boxes_for(plan)
     boxes.show(study.values(), baseline)
     title = f"{label_of(study.dataset)}: {plan.question}"
+    if len(study.outcomes) < study.total:
+        title += f" ({len(study.outcomes):,} of {study.total:,} runs)"
     main = {"boxes": Picture(title, [(boxes_caption(plan), boxes.plot)], box_keys(baseline))}
     further = _EXTRA_PICTURES.get(plan.name) if len(study.outcomes) == study.total else None
     return main | (further(study) if further else {})

@@ -41,7 +41,7 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
 
     if is_loop.any():
         given = None if links.weights is None else weights
-        of_flows = "" if given is None else " Self-containment counts them."
+        of_flows = "" if given is None else " Self-containment counts them, as do fits with loops."
         notes.append(f"Loops left out: {amount(is_loop, given)}.{of_flows}")
     for count, note in (
         (is_zero.sum(), "Links of weight zero dropped"),

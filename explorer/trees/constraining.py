@@ -125,7 +125,8 @@ def _default_root(links: sparse.csr_array, component: Array, kept: dict[int, int
     _, part = connected_components(links, connection="strong")
     above, below = links.tocoo().coords
     is_entered = np.isin(part, part[below[part[above] != part[below]]])
-    by_degree = component[np.argsort(-np.diff(links.indptr)[component], kind="stable")]
+    degrees = np.bincount(np.append(above, below), minlength=len(part))
+    by_degree = component[np.argsort(-degrees[component], kind="stable")]
     sources = by_degree[~is_entered[by_degree]]
     _, first = np.unique(part[sources], return_index=True)
     # A site's hub is a better root than a page that links to it and has no link to itself.

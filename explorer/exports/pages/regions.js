@@ -21,7 +21,7 @@ const labelled = outlines ? busiest.filter(hasRoom) : busiest.filter(place => po
 const texts = labelled.map(place => add(map, "text", {
   x: points[place][0], y: points[place][1] + (outlines ? 11 : -50), "font-size": outlines ? 32 : 48,
   "text-anchor": "middle", "pointer-events": "none",
-}, labels[place].slice(0, 26)))
+}, labels[place]))
 
 drive(cuts.length - 1, values.start, 900, (at) => {
   const [count, level] = cuts[at]

@@ -65,8 +65,8 @@ function drawTree(tree) {
   }))
   Object.assign(pen, { font: getComputedStyle(side).font, fillStyle: "#1f2933", strokeStyle: "white", lineWidth: 5, lineJoin: "round" })
   const taken = []
-  for (const node of tree.named) {
-    const [x, y] = places[node], name = names[node].slice(0, 26)
+  for (const [node, name] of tree.named) {
+    const [x, y] = places[node]
     if (taken.some(([a, b]) => Math.abs(a - x) < 150 && Math.abs(b - y) < 22)) continue
     taken.push([x, y])
     pen.strokeText(name, x + 18, y + 5)

@@ -161,8 +161,9 @@ class Evolution(Model):
         self._jobs.start(self._trying, lambda _: network_for(dataset, settings), start)
 
     def try_again(self) -> None:
-        self._jobs.error = ""
+        self._jobs.error, wanted = "", self.timeline.wanted
         self.restart()
+        self.timeline.seek(wanted)
 
     def race(self, rival: str) -> None:
         """Run a preset alongside, or with `PINNED` the present settings from now on."""

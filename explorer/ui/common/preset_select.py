@@ -32,8 +32,6 @@ def preset_select(evolution: Evolution, jobs: Jobs) -> Any:
         name, settings, was_price = widget.value, evolution.settings, current() == _PRICE
         if name not in names or name == current():
             return
-        if was_price and settings.constraints == {"max_children": _USUAL_CAP}:
-            settings = settings.changed("max_children", None)  # the preset had added it
         new = preset(BEST if name == _PRICE else name, settings)
         if new.constraints != settings.constraints:
             jobs.error = _NO_CONSTRAINTS

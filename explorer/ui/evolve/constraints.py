@@ -11,7 +11,7 @@ from explorer.trees.constraining import node_numbers
 from explorer.trees.node_tables import Rows
 from explorer.trees.settings import Settings
 from explorer.ui.common.controls import bind, number, on_input, segmented, select, toolbar
-from explorer.ui.common.evolution import Evolution
+from explorer.ui.common.evolution import UNLIMITED, Evolution
 from explorer.ui.common.file_button import MAX_BYTES, FileButton
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.name_search import NameSearch
@@ -89,6 +89,8 @@ class ConstraintControls:
             self._change(name, None)
         elif name == "all":
             self._jobs.error = ""
+            if self._evolution.rival == UNLIMITED:  # it would be this very run
+                self._evolution.race("")
             self._evolution.restart(settings=self._evolution.settings.unconstrained())
 
     def _read(self, name: str, file: File | None) -> None:

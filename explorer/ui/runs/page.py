@@ -30,7 +30,9 @@ class RunsPage(Page):
             if current.last_generation > 0 or current.has_ended:
                 results.add_runs(current)
             current = results.run_of(current.dataset, current.settings) or current
-        # A run's start, like a stage of a search, is listed only while it is on show.
+        elif current is not None and not current.is_final:
+            results.add_fit(current)
+        # A run's start is listed only while it is on show.
         under_way = [] if current is None else [current]
         listed = list(dict.fromkeys([*results.runs, *results.fits, *under_way]))
         chosen = current or (listed[-1] if listed else None)

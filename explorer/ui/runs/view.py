@@ -112,7 +112,8 @@ class RunList(pn.viewable.Viewer):
             ):
                 k = self._model.k
                 index = agreement(result.section(k), other.section(k))
-                outcome += f"; adjusted Rand index with the chosen, at {k} regions: {index:.2f}"
+                outcome += f"; adjusted Rand index with the chosen, by number at {k} regions: "
+                outcome += f"{index:.2f}"
         kind = "Trees" if isinstance(result, Run) else "Regions"
         is_chosen = result is self._model.chosen
         title = f"{at + 1}. {kind}: {self._model.label_of(result)}"

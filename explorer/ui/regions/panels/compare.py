@@ -4,20 +4,20 @@ from html import escape
 
 from explorer.data.dataset import Dataset
 from explorer.exports.exporters import Exporters
-from explorer.reading.catalogue.entries import label_of
 from explorer.reading.file import File
 from explorer.reading.groups import SeveralGroupings, load_groups
 from explorer.regions.comparing import are_same_places
 from explorer.regions.cut import Groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partition import groups_of
+from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.controls import on_input, select
 from explorer.ui.common.text import Markup, counted, heading, link
 from explorer.ui.regions.panels.context import Context, column
 from explorer.ui.regions.panels.other_fit import OtherFit
 from explorer.ui.regions.table_markup import moves_markup, scores_markup, table_markup
 
-_NOTHING = "nothing"
+_NOTHING, _PICKED = "nothing", "fit compared with"
 
 
 class ComparePanel:
@@ -29,9 +29,7 @@ class ComparePanel:
         self._other = select("Compare with", [], None, sizing_mode="stretch_width")
         self._fit = OtherFit(context, self.show)
         self._options: dict[str, Groups | Hierarchy | None] = {}
-        self._picked: Hierarchy | str | None = (
-            None  # a fit or nothing; else the latest fit is shown
-        )
+        self._kept = context.regions.belongings.of_pages
         self._shown = _NOTHING
         self._page: int | None = None  # of the groups' own table, if that is open
         on_input(self._other, lambda: self._shown, self._pick)
@@ -43,8 +41,9 @@ class ComparePanel:
         compared = self._regions.partition.annotations.compared
         fits = [other for other in options.values() if isinstance(other, Hierarchy)]
         other: Groups | Hierarchy | None = compared
-        if compared is None and self._picked != _NOTHING:
-            other = next((fit for fit in fits if fit is self._picked), fits[0] if fits else None)
+        picked = self._kept.get(_PICKED)  # a fit or nothing; else the latest fit is shown
+        if compared is None and picked != _NOTHING:
+            other = next((fit for fit in fits if fit is picked), fits[0] if fits else None)
         self._shown = next(label for label, own in options.items() if own == other)
         self._other.param.update(options=list(options), value=self._shown)
         self._fit.pane.visible = isinstance(other, Hierarchy)
@@ -77,12 +76,12 @@ class ComparePanel:
             options[f"{label} ({len(options)})" if label in options else label] = one
         for at, fit in reversed(list(enumerate(regions.belongings.fits))):
             if fit is not own and are_same_places(fit.ids, own.ids):
-                options[_fit_label(at, fit)] = fit
+                options[_fit_label(regions.belongings, at, fit)] = fit
         return options
 
     def _pick(self, label: str) -> None:
         other = self._options.get(label)
-        self._picked = other if isinstance(other, Hierarchy) else _NOTHING
+        self._kept[_PICKED] = other if isinstance(other, Hierarchy) else _NOTHING
         self._shown, self._page = label, None
         if leaving := self._regions.annotations.compared:  # it may have come with a saved run
             self._regions.belongings.add_groups(self._regions.on_show.whole.dataset, leaving)
@@ -141,10 +140,11 @@ def _groups_in(dataset: Dataset, file: File) -> list[Groups]:
     return [groups_of(dataset, series) for series in found]
 
 
-def _fit_label(at: int, fit: Hierarchy) -> str:
+def _fit_label(belongings: Belongings, at: int, fit: Hierarchy) -> str:
+    """Numbered as on the page Runs, where the runs of trees come first."""
     settings = fit.settings
     extras = "".join(f", {name}" for name in ("spatial", "loops") if getattr(settings, name))
     how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
     if not fit.is_final:
         how += ", unfinished"
-    return f"{at + 1}. {label_of(fit.dataset)}: {how}"
+    return f"{len(belongings.runs) + at + 1}. {belongings.label_of(fit.dataset)}: {how}"
