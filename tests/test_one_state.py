@@ -460,3 +460,14 @@ def test_an_unfinished_search_stays_listed():
     workspace.jobs.wait()
     runs.enter()
     assert stage in runs.model.results
+
+
+def test_a_finished_search_is_played_from_its_start():
+    workspace = entered("page=regions&data=karate")
+    timeline, shown = workspace.pages["regions"].model.timeline, []
+    timeline.param.watch(lambda event: shown.append(event.new), "shown")
+    timeline.toggle()
+    workspace.jobs.wait(60, until=lambda: len(shown) > 1)
+    assert shown[:2] == [0, 1]
+    workspace.jobs.wait(60)
+    assert timeline.at_end and not timeline.playing

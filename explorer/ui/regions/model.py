@@ -180,11 +180,12 @@ class Regions(RegionCutting):
         newest = len(self._stages) - 1
         newest -= is_searching and self._stages[newest].done == 1
         self._advance(newest, is_searching)
-        if timeline.playing and timeline.shown == newest and not is_searching:
+        if timeline.playing and timeline.shown == timeline.wanted == newest and not is_searching:
             if timeline.last is None:  # playing on from a cancelled search begins it again
                 self.fit()
                 return True
             timeline.playing = False
+        self._is_following &= timeline.playing  # or the next Play would jump to the end
         is_waiting = self._wished_step is not None and timeline.playing
         is_behind = timeline.shown != timeline.wanted and not is_waiting
         if is_behind and timeline.wanted <= newest and not self._jobs.is_running(self._rooting):
