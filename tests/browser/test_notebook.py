@@ -247,6 +247,7 @@ def test_regions(lab):
     hierarchy = ex.infer_regions(data, **change_settings(lab, REGIONS))
     lab.comes_to("view.state.is_finished", True)
     shows(hierarchy.section(5))
+    assert lab.python("view.state.choice.cut.k") == 5
     lab.type("k", 8)
     shows(hierarchy.section(8))
     lab.slide("ArrowRight", label="Regions")
