@@ -145,6 +145,23 @@ def test_changes_that_wait_for_a_busy_kernel_keep_their_order(lab):
     assert lab.python("view.run.settings.changes()") == {"method": "memetic", "seed": 4}
 
 
+def test_the_browser_does_not_echo_what_python_sets(lab):
+    lab.show('ex.view(ex.load("karate"), method="paper")', "Best tree of generation 0")
+    lab.page.evaluate("""() => {
+        const doc = Bokeh.documents.at(-1), create = doc.create_json_patch.bind(doc)
+        window.sent = []
+        doc.create_json_patch = events => {
+            sent.push(...events.map(event => event.attr ?? event.kind))
+            return create(events)
+        }
+    }""")
+    lab.click("Step")
+    lab.sees("Best tree of generation 1")
+    lab.page.wait_for_timeout(500)
+    sent = lab.page.evaluate("sent")
+    assert "MessageSent" in sent and "text" not in sent and "value" not in sent
+
+
 def test_a_tree(lab, tmp_path):
     lab.show('ex.view(ex.evolve(ex.load("karate")).best)', "degree hubs")
     use_the_trees_controls(lab, ex.evolve(KARATE).best)

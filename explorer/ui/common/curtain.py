@@ -1,6 +1,5 @@
 """Hiding results that belong to earlier choices."""
 
-from itertools import count
 from typing import Any
 
 import panel as pn
@@ -24,12 +23,10 @@ def curtained(model: Model, *parts: Any) -> list[Any]:
     """A column of parts that shows only while the model is ready, and a notice above it."""
     notice = Markup(on_click=lambda *_: model.try_again(), height=0)
     column = pn.Column(*parts, sizing_mode="stretch_both", min_height=0, margin=0)
-    changes = count()
 
     def follow(*_: Any) -> None:
         notice.object = _STOPPED if model.readiness is Readiness.STOPPED else ""
-        # A notebook's browser can echo older styles. Equal ones would then not be sent again.
-        column.styles = _STYLES[model.readiness] | {"--change": str(next(changes))}
+        column.styles = _STYLES[model.readiness]
 
     follow()
     model.param.watch(follow, "readiness")

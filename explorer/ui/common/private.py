@@ -8,6 +8,7 @@ import panel.models.file_dropper  # its script must be in the page before a drop
 from bokeh.core.serialization import Serialized
 from bokeh.document import Document
 from bokeh.document.json import PatchJson
+from panel.custom import JSComponent
 
 
 def answer_at_once(widget: Any) -> None:
@@ -38,6 +39,24 @@ class NotebookColumn(pn.Column):
             Document.apply_json_patch(doc, one, setter=setter)
             doc.unhold()
             pn.io.push_notebook(self)
+
+
+class NoEcho(JSComponent):
+    """Keeps a notebook's browser from sending back what Python has set, as Panel 1.9's does.
+
+    Such echoes come late, and would pass for the user's own entries.
+    """
+
+    _esm = """
+    export function render({ view }) {
+      for (const root of view.model.document.roots()) {
+        if (!root.type.endsWith(".CommManager")) continue
+        const send = root._document_changed.bind(root)
+        root._document_changed = (event) => { if (event.sync) send(event) }
+      }
+      return document.createElement("span")
+    }
+    """
 
 
 class ChunkDropper(pn.widgets.FileDropper):

@@ -32,7 +32,7 @@ class CutControls:
         }
         self.layout = toolbar(self._by, *beside, *self._by_way.values())
         on_input(self._count_box, lambda: self._count.value, regions.cut_into)
-        on_input(self._level_box, lambda: regions.level, self._enter_level)
+        on_input(self._level_box, lambda: regions.level, lambda level: regions.cut(level=level))
         on_input(self._by, lambda: self._way, self._switch)
         self._show_way("number")
 
@@ -56,11 +56,6 @@ class CutControls:
         share = (float(self._scale.position(regions.level)) - low) / (high - low)
         self._level.value = round(_LEVEL_STEPS * share)
         self._count_box.value, self._level_box.value = count, regions.level
-
-    def _enter_level(self, level: float) -> None:
-        # While a search plays in a notebook, the hidden box can report an earlier stage's level.
-        if self._way == "level":
-            self._regions.cut(level=level)
 
     def _slide_to_level(self, step: int) -> None:
         (low, high), share = self._scale, step / _LEVEL_STEPS
