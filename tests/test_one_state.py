@@ -128,6 +128,12 @@ def exported(workspace, name):
     return workspace.pages[workspace.page].build().exporters()[name]()().data
 
 
+@pytest.mark.parametrize(("cut", "says_so"), [("k=3", False), ("min_containment=0.5", True)])
+def test_a_replay_says_when_its_regions_are_not_those_on_show(cut, says_so):
+    replay = exported(entered(f"page=regions&data=karate&{cut}"), "replay.html")
+    assert (b"not those of the rule" in replay) == says_so
+
+
 def test_a_rule_and_its_names_are_the_same_after_a_reload_and_in_every_save():
     workspace = entered("page=regions&data=us-state-flights&effort=0.1")
     regions = workspace.pages["regions"].model

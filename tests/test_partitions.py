@@ -10,7 +10,7 @@ import pytest
 import explorer as ex
 from explorer.errors import Undecided
 from explorer.plots.basemap import basemap_for
-from explorer.plots.colouring import partition_colours
+from explorer.plots.colouring import colours_beside, partition_colours
 from explorer.regions.naming import Identity, still_true
 from explorer.regions.partition import parts_of
 from tests.reference import adjusted_rand_index
@@ -165,6 +165,24 @@ def test_groups_are_read_from_workbooks_and_shapes(write, tmp_path):
 def test_a_bad_file_of_groups_is_refused(write, text, cause):
     with pytest.raises(ex.ExplorerError, match=cause):
         ex.load_groups(ex.load(RING), write(text))
+
+
+def test_many_small_groups_are_not_taken_for_names(write):
+    rows = "".join(f"{at},Town {at},z{max(at, 2)},{at % 2}\n" for at in range(12))
+    with pytest.raises(ex.ExplorerError, match="any of 'zone', 'coastal' could hold"):
+        ex.load_groups(ex.load(years(), period="year"), write(f"id,name,zone,coastal\n{rows}"))
+
+
+def test_a_section_beside_a_period_has_its_colours():
+    whole = ex.cut_regions(ex.infer_regions(ex.load(years(), period="year")), k=3)
+    neighbours, are_renumbered = np.array([[at, at + 1] for at in range(11)]), []
+    for own in ex.track_regions(whole).periods.values():
+        section = own.hierarchy.merges.cut(3)
+        large = np.array(partition_colours(own, neighbours))[own.numbers]
+        assert (np.array(colours_beside(own, 3, neighbours))[section] == large).all()
+        assert len(set(colours_beside(own, 6, neighbours))) == 7
+        are_renumbered.append((section != own.numbers).any())
+    assert any(are_renumbered)
 
 
 def years():

@@ -26,6 +26,7 @@ MOST_NODES = 200_000
 _DRAWN_NODES = 750_000  # over all trees, at 8 bytes each or 11 as text
 _MOST_TREES = 1_000
 _MOST_REGIONS = 60
+_NOT_BY_RULE = "The replay cuts the hierarchy by number, so its regions are not those of the rule."
 
 
 def replay_content(result: Run | Hierarchy, k: int) -> Content:
@@ -149,4 +150,5 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
         "colours": [(colour, palette.text_colour_on(colour)) for colour in colours],
         "spatial": hierarchy.settings.spatial,
         "fit": f"The hierarchy {hierarchy.verdict}.",
+        "notice": _NOT_BY_RULE if hierarchy.outputs.cut.rule else "",
     }

@@ -20,6 +20,22 @@ def section_colours(merges: Merges, k: int, neighbours: Array) -> list[str]:
     return region_colours(merges.cut(k), neighbours, merges.split_from(k))
 
 
+def colours_beside(partition: Partition, k: int, neighbours: Array) -> list[str]:
+    """`section_colours` for the hierarchy of a partition, such that the two maps agree."""
+    partition = partition.parent or partition
+    assert partition.hierarchy
+    merges = partition.hierarchy.merges
+    if partition.family is None or partition.cut.rule:
+        return section_colours(merges, k, neighbours)
+    # A period's regions have their colours from the period before, not from its own tree.
+    own = partition_colours(partition, neighbours)
+    regions, places = np.unique(merges.cut(partition.count), return_index=True)
+    given = [own[partition.numbers[place]] for place in places[regions != SET_ASIDE]]
+    unused = [colour for colour in palette.REGIONS if colour not in given]
+    preferred = [palette.NO_DATA, *given, *unused]
+    return region_colours(merges.cut(k), neighbours, preferred=preferred)
+
+
 def partition_colours(partition: Partition, neighbours: Array) -> list[str]:
     """A colour for each region number, from 0, that changes little with the cut and the period."""
     hierarchy, numbers = partition.hierarchy, partition.numbers

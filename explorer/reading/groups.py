@@ -25,6 +25,7 @@ _NO_GROUP = {"", "NA", "N/A", "#N/A", "NULL", "NaN", "nan"}
 _ID_TITLES = ("id", "node")
 _INDEX_TITLE = re.compile(r"column 1|unnamed: \d+|index|row|fid|objectid", re.IGNORECASE)
 _NEARLY_ALL = 0.8
+_MOST_GROUPS_A_PLACE = 0.95
 
 
 def load_groups(
@@ -173,7 +174,9 @@ def _group_column(
         return len({text for node, text in zip(nodes, columns[title], strict=True) if node >= 0})
 
     # Names and row numbers differ from place to place, and a year does not differ at all.
-    grouping = [title for title in others if 1 < count(title) <= 0.8 * places] or others
+    grouping = [
+        title for title in others if 1 < count(title) <= _MOST_GROUPS_A_PLACE * places
+    ] or others
     if len(grouping) > 1:
         raise SeveralGroupings(name, grouping)
     return grouping[0]

@@ -2,7 +2,7 @@ const { names, labels, points, outlines, cuts, colours, traffic, size: [width, h
 const map = add(picture, "svg", { viewBox: `-60 -60 ${width + 120} ${height + 120}`, "stroke-linejoin": "round" })
 const busiest = [...names.keys()].sort((a, b) => traffic[b] - traffic[a]), most = traffic[busiest[0]]
 reading.textContent = "Places of one region exchange more than their sizes"
-  + `${values.spatial ? " and distances" : ""} would suggest. ${values.fit}`
+  + `${values.spatial ? " and distances" : ""} would suggest. ${values.fit} ${values.notice}`
 
 add(map, "path", { d: values.backdrop, fill: colours[0][0], stroke: "white", "stroke-width": 2 })
 add(map, "path", { d: values.links.map(([a, b]) => `M${points[a]} ${points[b]}`).join(""), stroke: "#9aa5b188", "stroke-width": 2 })

@@ -12,7 +12,7 @@ from explorer.data.arrays import Array
 from explorer.exports.pictures import picture_of_map
 from explorer.plots import palette
 from explorer.plots.backdrop import no_image, on_zoom, shade_edges
-from explorer.plots.colouring import region_colours, section_colours
+from explorer.plots.colouring import colours_beside, region_colours
 from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
 from explorer.plots.legend import MISFIT_KEYS, Key, Picture
 from explorer.plots.map_sheet import region_keys
@@ -91,7 +91,7 @@ class RegionMap(pn.viewable.Viewer):
             self._pane.object, self._overlay = self.figure.plot, None
             self._shading.forget()
             self._show_lines()
-        if is_new:
+        if is_new or regions.on_show.choice.period:  # a period's colours depend on the cut
             self._show_sides()
         self.figure.show_partition(regions.partition, regions.colours, regions.focus)
         self._title.object = self._heading(regions.partition.count)
@@ -164,7 +164,7 @@ class RegionMap(pn.viewable.Viewer):
             self._show_lines()
 
     def _colours_at(self, k: int) -> list[str]:
-        return section_colours(self._regions.shown.merges, k, self._regions.basemap.neighbours)
+        return colours_beside(self._regions.partition, k, self._regions.basemap.neighbours)
 
     def _show_sides(self, *_: Any) -> None:
         hierarchy = self._regions.shown
