@@ -45,6 +45,27 @@ def test_an_upload_and_its_run_survive_a_reload_and_back(app, visit, tmp_path):
     stranger.close()
 
 
+def test_the_pages_out_of_view_survive_two_reloads(app, visit):
+    visitor = visit(f"{app}/?page=evolve&data=karate&method=paper&generation=3")
+    visitor.sees("Best tree of generation 3")
+    visitor.open("Regions")
+    visitor.pick("Flows", "Karate club")
+    visitor.sees("34 places")
+    visitor.type("k", 7)
+    visitor.sees("7 regions")
+    visitor.open("Beat it")
+    for _ in range(2):
+        expect(visitor.page).to_have_url(re.compile("page=game"))
+        visitor.page.reload()
+        visitor.sees("optimum")
+    visitor.open("Regions")
+    visitor.sees("7 regions")
+    visitor.sees("34 places")
+    visitor.open("Evolve")
+    visitor.sees("Best tree of generation 3")
+    expect(visitor.page).to_have_url(re.compile("data=karate&method=paper"))
+
+
 def test_a_dropped_connection_comes_back_by_itself(app, visit, tmp_path):
     visitor = visit("about:blank")
     page = visitor.page
@@ -77,6 +98,16 @@ def test_a_wrong_file_leaves_the_good_one(app, visit, tmp_path):
     visitor.sees("Nothing is uploaded yet")
     visitor.click("Switch to mine.csv")
     visitor.sees("5 nodes, 6 links")
+
+
+def test_an_upload_can_be_shrunk_at_once(app, visit, tmp_path):
+    visitor = visit(f"{app}/?page=data")
+    (tmp_path / "mine.csv").write_text(FLOWS)
+    visitor.drop(tmp_path / "mine.csv")
+    visitor.sees("5 nodes, 6 links")
+    visitor.type("Nodes", 4)
+    visitor.click("Shrink")
+    visitor.sees(re.compile("mine.csv.*: 4 nodes"))
 
 
 def test_a_link_keeps_the_move_and_the_tour(app, visit):

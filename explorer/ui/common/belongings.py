@@ -92,6 +92,14 @@ class Belongings:
         else:
             self.fits = [*self.fits, hierarchy][-MAX_FITS:]
 
+    @property
+    def results(self) -> list[Result]:
+        return [*self.runs, *self.fits]
+
+    def number_of(self, result: Result) -> int | None:
+        """Its number on the page Runs, unless it has dropped off that list."""
+        return self.results.index(result) + 1 if result in self.results else None
+
     def cut_of(self, fit: Hierarchy) -> Cut | None:
         """The cut at which a fit was last on show, or else any that it was saved with."""
         return self.cuts.get(fit) or (None if fit.outputs == RegionOutputs() else fit.outputs.cut)

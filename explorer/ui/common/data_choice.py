@@ -17,7 +17,8 @@ Source = str | Dataset  # a name in the catalogue, or data that the owner of the
 
 _MAX_SAMPLES = 5
 _VERSION_DIGITS = 8
-_NAMING_DATA, _ANY_READING = ("data", "shrink", "version", "reading"), {"reading": ""}
+NAMING_DATA = ("data", "shrink", "version", "reading")
+_ANY_READING = {"reading": ""}
 # Data sets never change, so all visitors share those of the catalogue, with their distances.
 _SHARED: dict[str, Dataset] = {}
 
@@ -121,7 +122,7 @@ class DataChoice(param.Parameterized):
 
     def loader(self, values: Mapping[str, str]) -> tuple[Callable[[Job], Dataset], bool]:
         """The work that gives an address's data, and whether it is brief."""
-        asked = {name: values[name] for name in _NAMING_DATA if name in values}
+        asked = {name: values[name] for name in NAMING_DATA if name in values}
         held = {one: self._address_of(one) for one in self._belongings.datasets}
         own = [one for one, address in held.items() if address == asked]
         # A file that is uploaded again, after it had gone, may have another number.

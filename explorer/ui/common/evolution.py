@@ -52,7 +52,7 @@ class Evolution(Model):
     ) -> None:
         super().__init__(settings=settings, **params)
         self.timeline = Timeline()
-        self._jobs, self._belongings = jobs, belongings
+        self._jobs, self.belongings = jobs, belongings
         self._go_back_to: int | None = None  # once the generation that is wanted has been shown
         self._now: Progress | None = None
         self._slots = [object() for _ in range(5)]
@@ -82,6 +82,11 @@ class Evolution(Model):
             return None
         return now.run_up_to(furthest)
 
+    @property
+    def wanted(self) -> int:
+        """The generation to come to rest at."""
+        return self.timeline.wanted if self._go_back_to is None else self._go_back_to
+
     def open(self, run: Run) -> None:
         """Show a run at its last generation. One that was stopped can be played on."""
         self.restart(run.dataset, run.settings)
@@ -94,22 +99,24 @@ class Evolution(Model):
     def address(self) -> dict[str, Any]:
         """The settings, the generation and the rival."""
         timeline = self.timeline
-        values = address_values(self.settings, self._belongings)
-        values["generation"] = timeline.wanted if timeline.shown < 0 else timeline.shown
-        if timeline.furthest > values["generation"]:
-            values["reached"] = timeline.furthest
+        values = address_values(self.settings, self.belongings)
+        is_arriving = timeline.shown < 0
+        values["generation"] = self.wanted if is_arriving else timeline.shown
+        reached = timeline.wanted if is_arriving else timeline.furthest
+        if reached > values["generation"]:
+            values["reached"] = reached
         if self.rival:
             values["rival"] = self.rival
         if self.rival == PINNED:
-            values |= with_prefix("rival", address_values(self._pinned, self._belongings))
+            values |= with_prefix("rival", address_values(self._pinned, self.belongings))
         if self.shows_outline:
             values["outline"] = "on"
         return values
 
     def opener(self, values: Mapping[str, str]) -> Callable[[Dataset], None]:
         """Check the values of an address, and return what shows them once the data is loaded."""
-        settings = settings_in(values, self._belongings)
-        pinned = settings_in(under_prefix("rival", values), self._belongings)
+        settings = settings_in(values, self.belongings)
+        pinned = settings_in(under_prefix("rival", values), self.belongings)
         shows_outline = "outline" in values and switch(values, "outline")
         rival = values.get("rival", "")
         if rival:
@@ -118,13 +125,20 @@ class Evolution(Model):
         reached = whole_number(values, "reached", generation, generation, MAX_GENERATIONS)
 
         def show(dataset: Dataset) -> None:
+            timeline = self.timeline
+            is_same = (dataset, settings, rival) == (self.dataset, self.settings, self.rival)
+            is_there = (timeline.shown, timeline.furthest) == (generation, reached)
+            if is_same and is_there and (rival != PINNED or pinned == self._pinned):
+                self.shows_outline = shows_outline
+                timeline.pause()
+                return
             self._keep()
             self._pinned, self.rival, self.shows_outline = pinned, rival, shows_outline
-            if earlier := self._belongings.run_of(dataset, settings):
+            if earlier := self.belongings.run_of(dataset, settings):
                 self.open(earlier)
             else:
                 self.restart(dataset, settings)
-            self.timeline.seek(min(reached, settings.generations))
+            timeline.seek(min(reached, settings.generations))
             self._go_back_to = generation
 
         return show
@@ -276,7 +290,7 @@ class Evolution(Model):
     def _keep(self) -> None:
         if self.timeline.furthest > 0:
             self.kept = self.run
-            self._belongings.add_runs(*filter(None, [self.kept]))
+            self.belongings.add_runs(*filter(None, [self.kept]))
 
     def _moved(self, *_: Any) -> None:
         self._go_back_to = None

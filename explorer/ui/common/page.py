@@ -7,7 +7,7 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.exports.exporters import Exporters
-from explorer.ui.common.data_choice import DataChoice
+from explorer.ui.common.data_choice import NAMING_DATA, DataChoice
 from explorer.ui.common.timeline import Timeline
 from explorer.ui.common.visit import Visit
 
@@ -28,6 +28,10 @@ class Page:
     ----------
     name, title : str
         The page's name in the address, and on its tab.
+    shares_the_run : bool
+        Whether the page draws on the run of trees, so that its address holds that too.
+    outlast_the_data : tuple of str
+        The values of its address that the page keeps when it turns to other data.
     choice : DataChoice
         The data that the page shows, and that its address names.
     timeline : Timeline or None
@@ -36,6 +40,8 @@ class Page:
 
     name: ClassVar[str]
     title: ClassVar[str]
+    shares_the_run: ClassVar[bool] = True
+    outlast_the_data: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
@@ -57,13 +63,19 @@ class Page:
         """The visitor goes to another page."""
 
     def address(self) -> dict[str, Any]:
-        """What the page shows, as values of the address. By default, that is the run of trees."""
-        return self.choice.address() | self.visit.evolution.address()
+        """What the page shows beyond the run of trees, as values of the address."""
+        return self.choice.address()
 
     def watched(self) -> Watched:
         """The parameters whose changes change the address, beyond those of the run of trees."""
         return []
 
     def opener(self, values: Mapping[str, str]) -> Opener:
-        """Check the values of an address, and return what shows them once the data is loaded."""
-        return self.visit.evolution.opener(values)
+        """Check the page's own values, and return what shows them once the data is loaded."""
+        return lambda _: None
+
+    def what_holds(self, own: dict[str, str], run: dict[str, str]) -> dict[str, str]:
+        """As much of an address that the page had as goes with a later one of the run of trees."""
+        if all(own.get(name) == run.get(name) for name in NAMING_DATA):
+            return own
+        return {name: own[name] for name in self.outlast_the_data if name in own}

@@ -16,6 +16,7 @@ _LETTERS = "abc"
 
 class ComparePage(Page):
     name, title = "compare", "Good, bad and ugly"
+    outlast_the_data = "runs", "first"
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -35,7 +36,7 @@ class ComparePage(Page):
         model = self.model
         values = super().address() | {"runs": model.run_count, "first": model.seed}
         for letter, slot in zip(_LETTERS, model.slots, strict=True):
-            if slot.is_default or not model.is_ready:
+            if slot.is_default or not model.is_ready or model.dataset is not self.choice.dataset:
                 continue
             if slot.choice is None:
                 values[letter] = "baseline"
@@ -50,7 +51,6 @@ class ComparePage(Page):
         return [(self.model, ["placed"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
-        open_run = super().opener(values)
         count = whole_number(values, "runs", 5, 1, MOST_RUNS)
         seed = whole_number(values, "first", 0, 0, 2**53)
         wishes: dict[int, Wish | None] = {}
@@ -64,7 +64,6 @@ class ComparePage(Page):
                 wishes[at] = None
 
         def show(dataset: Dataset) -> None:
-            open_run(dataset)
             self.model.compare(dataset, range(seed, seed + count), wishes)
 
         return show

@@ -117,9 +117,7 @@ class _SlotView:
         runs = dict.fromkeys([*self._comparison.current_runs, *([choice.run] if choice else [])])
         options: dict[str, Any] = {}
         for run in runs:
-            # Numbered as on the page Runs. One that has dropped off its list has no number.
-            listed = self._comparison.belongings.runs
-            options[_run_label(listed.index(run) + 1 if run in listed else None, run)] = run
+            options[_run_label(self._comparison.belongings.number_of(run), run)] = run
         self._run.param.update(
             options=options | {_BASELINE: _BASELINE}, value=choice.run if choice else _BASELINE
         )

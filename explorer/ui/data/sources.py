@@ -8,8 +8,8 @@ import panel as pn
 from explorer.data.samplers import SAMPLERS, shrink
 from explorer.reading.file import MAX_BYTES
 from explorer.ui.common.button import Button
-from explorer.ui.common.controls import data_select, number, select, toolbar
-from explorer.ui.common.data_choice import shared_entry
+from explorer.ui.common.controls import number, select, toolbar
+from explorer.ui.common.data_choice import Source, shared_entry
 from explorer.ui.common.dropper import drop_area
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.common.visit import Visit
@@ -38,13 +38,16 @@ def sources(visit: Visit, upload: Upload) -> Any:
         droppers += [_file_in_hand(upload, role), drop_area(partial(upload.take, role))]
     sampler = select("Sampler", list(SAMPLERS), 150)
     nodes, seed = number("Nodes", 30, 100, start=2), number("Seed", 0, 80, start=0)
+    network = _network_select(visit, upload)
     button = Button(
-        "Shrink", "play", lambda: _shrink(visit, nodes.value, sampler.value, seed.value)
+        "Shrink",
+        "play",
+        lambda: _shrink(visit, network.value, nodes.value, sampler.value, seed.value),
     )
     return pn.Column(
         *droppers,
         Markup(heading("Shrink a network", "", "Go on with a connected sample of it.")),
-        toolbar(data_select("Network", visit.network), sampler, nodes, seed, button),
+        toolbar(network, sampler, nodes, seed, button),
         width=410,
     )
 
@@ -76,8 +79,26 @@ def _file_in_hand(upload: Upload, role: str) -> Markup:
     return markup
 
 
-def _shrink(visit: Visit, nodes: int, sampler: str, seed: int) -> None:
-    source, visit.jobs.error = visit.network.source, ""
+def _network_select(visit: Visit, upload: Upload) -> Any:
+    """It turns to each new upload. A pick here leaves the network of the other pages alone."""
+    widget = select("Network", {}, 380)
+
+    def offer(chosen: Source) -> None:
+        options = visit.network.options()
+        if upload.dataset and upload.dataset not in options.values():
+            options = {f"{upload.dataset.title} (as read here)": upload.dataset} | options
+        is_offered = chosen in options.values()
+        widget.param.update(options=options, value=chosen if is_offered else visit.network.source)
+
+    offer(upload.dataset or visit.network.source)
+    visit.network.param.watch(lambda _: offer(visit.network.source), "dataset")
+    visit.network.param.watch(lambda _: offer(widget.value), "offered")
+    upload.param.watch(lambda *_: offer(upload.dataset or widget.value), ["reading", "tried"])
+    return widget
+
+
+def _shrink(visit: Visit, source: Source, nodes: int, sampler: str, seed: int) -> None:
+    visit.jobs.error = ""
     visit.jobs.start(
         visit,
         lambda job: shrink(shared_entry(source, job), nodes, sampler, seed),

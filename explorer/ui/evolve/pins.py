@@ -9,6 +9,8 @@ from explorer.data.shape import path_between
 from explorer.trees.constraining import node_numbers, possible_parents
 from explorer.ui.common.evolution import Evolution
 
+_KEPT = "waiting pins"
+
 
 class Pins(param.Parameterized):
     """Changes to the edges to keep wait here until `search_again`, so that several can be made.
@@ -22,9 +24,12 @@ class Pins(param.Parameterized):
 
     def __init__(self, evolution: Evolution) -> None:
         super().__init__()
-        self._evolution = evolution
+        self._evolution, self._kept = evolution, evolution.belongings.of_pages
         self._held: dict[str, str] | None = None
         self._made_for = self._basis()
+        made_for, waiting = self._kept.get(_KEPT, (None, {}))
+        self.waiting = waiting if made_for == self._made_for else {}
+        self.param.watch(self._keep, "waiting")
         evolution.param.watch(self._forget, ["settings", "dataset"])
 
     @property
@@ -97,6 +102,9 @@ class Pins(param.Parameterized):
     def _want(self, changes: dict[str, Any]) -> None:
         both = self.waiting | changes
         self.waiting = {child: to for child, to in both.items() if to != self.held.get(child)}
+
+    def _keep(self, _: Any) -> None:
+        self._kept[_KEPT] = self._made_for, self.waiting
 
     def _forget(self, *_: Any) -> None:
         """Waiting changes outlast any setting but those that they were made for."""

@@ -14,6 +14,7 @@ _MAX_SWAPS = 500
 
 class GamePage(Page):
     name, title = "game", "Beat it"
+    shares_the_run = False
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)

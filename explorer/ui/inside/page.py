@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from explorer.data.dataset import Dataset
-from explorer.trees.settings import MAX_GENERATIONS
+from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.ui.common.address import whole_number
 from explorer.ui.common.controls import data_select
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.preset_select import preset_select
+from explorer.ui.common.readiness import Readiness
 from explorer.ui.common.visit import Visit
 from explorer.ui.inside.model import Inside
+
+_OWN_VALUES = ("children", "pair", "move")
 
 
 class InsidePage(Page):
@@ -41,9 +44,8 @@ class InsidePage(Page):
 
     def address(self) -> dict[str, Any]:
         values = super().address()
-        values.pop("reached", None)
-        if self.model.traced and self.model.is_ready:
-            values["generation"] = self.model.generation
+        if self.model.traced and self.model.is_ready and self._followed == self._place:
+            values["children"] = self.model.generation
             values["pair"] = self.model.pair + 1
             values["move"] = max(self.model.timeline.shown, 0)
         return values
@@ -52,23 +54,29 @@ class InsidePage(Page):
         return [(self.model.timeline, ["shown"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
-        open_run = super().opener(values)
-        generation = max(whole_number(values, "generation", 1, 0, MAX_GENERATIONS), 1)
+        of_evolve = max(whole_number(values, "generation", 1, 0, MAX_GENERATIONS), 1)
+        generation = whole_number(values, "children", of_evolve, 1, MAX_GENERATIONS)
         pair = whole_number(values, "pair", 1, 1, 1_000) - 1 if "pair" in values else None
         move = whole_number(values, "move", 0, 0, 10_000)
 
         def show(dataset: Dataset) -> None:
-            open_run(dataset)
-            self.choice.choose(dataset)
-            self.visit.page = self.name  # entering the page picks a mating of its own
+            self._followed = self._place
             self.model.turn_to(dataset, self.visit.evolution.settings, generation, pair, move)
 
         return show
 
-    def _follow(self, *_: Any) -> None:
+    def what_holds(self, own: dict[str, str], run: dict[str, str]) -> dict[str, str]:
+        of_run = {name: own[name] for name in own if name not in _OWN_VALUES}
+        return own if of_run == run else {}
+
+    @property
+    def _place(self) -> tuple[Dataset | None, Settings, int]:
         evolution = self.visit.evolution
-        if self.is_shown and evolution.dataset:
-            place = evolution.dataset, evolution.settings, max(evolution.timeline.wanted, 1)
-            if place != self._followed or not self.model.is_ready:
-                self._followed = place
-                self.model.turn_to(*place)
+        return evolution.dataset, evolution.settings, max(evolution.wanted, 1)
+
+    def _follow(self, *_: Any) -> None:
+        dataset, settings, generation = place = self._place
+        is_due = place != self._followed or self.model.readiness is Readiness.STOPPED
+        if self.is_shown and dataset and is_due:
+            self._followed = place
+            self.model.turn_to(dataset, settings, generation)

@@ -21,6 +21,7 @@ _LEFT_OUT = (
 
 class NavigatePage(Page):
     name, title = "navigate", "Navigate"
+    outlast_the_data = "panel", "search"
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
@@ -43,7 +44,7 @@ class NavigatePage(Page):
     def address(self) -> dict[str, Any]:
         values = super().address()
         model = self.model
-        if model.dataset and model.is_ready:
+        if model.dataset and model.dataset is self.choice.dataset and model.is_ready:
             values["from"], values["to"] = (model.dataset.network.ids[end] for end in model.ends)
             values["guide"] = next(key for key, name in GUIDES.items() if name == model.guide)
             values["search"] = next(key for key, own in STRATEGIES if own == model.epsilon)
@@ -56,7 +57,6 @@ class NavigatePage(Page):
         return [(self.model, ["routes", "walk", "guide", "epsilon", "panel", "readiness"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
-        open_run = super().opener(values)
         panels = {panel.name.lower(): panel for panel in Panel}
         panel = chosen(values, "panel", panels)
         epsilon, guide = chosen(values, "search", dict(STRATEGIES)), chosen(values, "guide", GUIDES)
@@ -64,7 +64,6 @@ class NavigatePage(Page):
         walk = tuple(map(int, re.findall("[0-9]{1,9}", values.get("walk", ""))))
 
         def show(dataset: Dataset) -> None:
-            open_run(dataset)
             self.model.param.update(panel=panel, epsilon=epsilon)
             self.model.wish_for(Wish(ends, guide if "guide" in values else "", walk))
             if dataset is self.choice.dataset:

@@ -33,6 +33,10 @@ class Panel(Enum):
     OVER_TIME = "Over time"
 
 
+def panels_for(dataset: Dataset | None) -> list[Panel]:
+    return [own for own in Panel if own is not Panel.OVER_TIME or (dataset and dataset.periods)]
+
+
 class Regions(RegionCutting):
     """A new search is followed live, and its stages can then be played and scrubbed."""
 
@@ -175,6 +179,7 @@ class Regions(RegionCutting):
         if not self._stages:
             if timeline.playing and not is_searching:  # an opened result has no stages to play
                 self.fit()
+                self._is_following = False
             return False
         # The final stage is shown only once the timeline knows that it is the last.
         newest = len(self._stages) - 1
@@ -238,7 +243,7 @@ class Regions(RegionCutting):
             self.belongings.add_fit(hierarchy)
         self._wished_step = None
         with param.parameterized.batch_call_watchers(self):
-            if self.panel is Panel.OVER_TIME and not hierarchy.dataset.periods:
+            if self.panel not in panels_for(hierarchy.dataset):
                 self.panel = Panel.TABLE
             self._present(scene, settings=hierarchy.settings, readiness=Readiness.READY)
             self._update()  # the visitor may have chosen anew meanwhile

@@ -26,6 +26,7 @@ _SAVED = "saved"  # in place of a step, for a search that was saved before its e
 
 class RegionsPage(Page):
     name, title = "regions", "Regions"
+    shares_the_run = False
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)

@@ -30,7 +30,7 @@ from explorer.ui.common.transport import Transport
 from explorer.ui.common.updates import batched
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
-from explorer.ui.regions.model import Panel, Regions
+from explorer.ui.regions.model import Panel, Regions, panels_for
 from explorer.ui.regions.panels import PANELS
 from explorer.ui.regions.panels.context import Context, DropArea
 
@@ -76,8 +76,7 @@ class RegionsView(pn.viewable.Viewer):
     @property
     def _offered(self) -> list[Panel]:
         scene = self._regions.scene
-        has_periods = scene is not None and bool(scene.whole.dataset.periods)
-        return [own for own in Panel if has_periods or own is not Panel.OVER_TIME]
+        return panels_for(scene.whole.dataset if scene else None)
 
     @property
     def _panel(self) -> Panel:

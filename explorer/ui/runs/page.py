@@ -23,18 +23,18 @@ class RunsPage(Page):
         return RunList(self.model, self.visit.jobs, self.visit.open, drop_area(self.reopen))
 
     def enter(self) -> None:
-        results, shown = self.visit.belongings, self.visit.on_show()
+        belongings, shown = self.visit.belongings, self.visit.on_show()
         regions = shown if isinstance(shown, Partition) else None
         current = shown.hierarchy if isinstance(shown, Partition) else shown
         if isinstance(current, Run):
             if current.last_generation > 0 or current.has_ended:
-                results.add_runs(current)
-            current = results.run_of(current.dataset, current.settings) or current
+                belongings.add_runs(current)
+            current = belongings.run_of(current.dataset, current.settings) or current
         elif current is not None and not current.is_final:
-            results.add_fit(current)
+            belongings.add_fit(current)
         # A run's start is listed only while it is on show.
         under_way = [] if current is None else [current]
-        listed = list(dict.fromkeys([*results.runs, *results.fits, *under_way]))
+        listed = list(dict.fromkeys([*belongings.results, *under_way]))
         chosen = current or (listed[-1] if listed else None)
         self.model.param.update(results=listed, chosen=chosen, regions=regions)
 

@@ -1,11 +1,13 @@
 """What a visitor sees, as the values of an address, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 from urllib.parse import parse_qsl
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_choice
 from explorer.ui.common.address import switch, whole_number
+from explorer.ui.common.page import Page
 from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
 
@@ -13,35 +15,52 @@ _LOOKS = ("dark", "projector")
 
 
 def address_of(workspace: Workspace) -> dict[str, str]:
-    values = {"page": workspace.page} | workspace.pages[workspace.page].address()
+    page = workspace.pages[workspace.page]
+    values = {"page": page.name} | page_address(page)
     values |= {name: "on" for name in _LOOKS if getattr(workspace, name)}
     if workspace.lesson:
         values |= {"lesson": workspace.lesson[0], "stop": workspace.lesson[1] + 1}
     return {name: str(value) for name, value in values.items()}
 
 
-def go_to(workspace: Workspace, values: Mapping[str, str]) -> None:
-    """Show what an address describes. If anything in it is wrong, say so and change nothing."""
-    jobs, pages = workspace.jobs, workspace.pages
+def page_address(page: Page) -> dict[str, Any]:
+    return page.address() | (page.visit.evolution.address() if page.shares_the_run else {})
+
+
+def go_to(
+    workspace: Workspace,
+    values: Mapping[str, str],
+    own: Mapping[str, str] | None = None,
+    instead: Callable[[], object] | None = None,
+) -> None:
+    """Show what an address describes. If anything in it is wrong, say so and change nothing.
+
+    `own` is another address, from which the page takes all but the data and the run of trees.
+    `instead` is called if nothing can be shown.
+    """
+    jobs, pages, instead = workspace.jobs, workspace.pages, instead or workspace.start
     try:
         page = pages[require_choice("page", values.get("page", "evolve"), pages)]
         looks = {name: switch(values, name) for name in _LOOKS if name in values}
         lesson = _lesson_in(values)
         load, is_brief = page.choice.loader(values)
-        open_page = page.opener(values)
+        open_run = workspace.evolution.opener(values) if page.shares_the_run else None
+        open_page = page.opener(own or values)
     except ExplorerError as error:
-        workspace.start()
         jobs.error = f"This address cannot be opened. {error}"
+        instead()
         return
 
     def show(dataset: Dataset) -> None:
+        if open_run:
+            open_run(dataset)
         open_page(dataset)
         page.choice.choose(dataset)
         workspace.param.update(page=page.name, lesson=lesson)
         workspace.param.trigger("lesson")  # the address is written now that all is in place
 
     jobs.param.update(error="", notice="")
-    jobs.start(workspace, load, show, "Loading the data", workspace.start, is_brief)
+    jobs.start(workspace, load, show, "Loading the data", instead, is_brief)
     workspace.param.update(**looks)
 
 

@@ -13,6 +13,7 @@ from explorer.ui.common.theme import Theme
 from explorer.ui.common.updates import batched
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.header import header
+from explorer.ui.shell.left_pages import LeftPages
 from explorer.ui.shell.lesson_view import lesson_menu, lesson_strip
 from explorer.ui.shell.window import Window
 from explorer.ui.shell.workspace import Workspace
@@ -27,7 +28,8 @@ class Frame:
         self._layouts: dict[str, pn.Column] = {}
         self._shown = ""
         status, downloads = Status(jobs), Downloads(jobs)
-        self._window = Window(self._press, self._go_back, cookie=cookie)
+        self._left = LeftPages(workspace)
+        self._window = Window(self._press, self._go_back, self._left.remember, cookie=cookie)
         self._body = pn.Column(
             status.errors, lesson_strip(workspace), status.floating_progress(),
             sizing_mode="stretch_both", min_height=560, margin=(4, 8),
@@ -36,7 +38,10 @@ class Frame:
         tools = lesson_menu(workspace), export_menu(self._exporters, downloads, "tool")
         unseen = downloads, self._window, Theme(margin=0, width=0, **look)
         self.page = pn.Column(
-            header(workspace, *tools, *unseen), self._body, sizing_mode="stretch_both", margin=0
+            header(workspace, self._left.turn_to, *tools, *unseen),
+            self._body,
+            sizing_mode="stretch_both",
+            margin=0,
         )
         workspace.param.watch(self._turn, "page")
         workspace.on_change(self._write_address)
@@ -59,6 +64,7 @@ class Frame:
                 self._body.append(self._layouts[name])
             self._shown, self._layouts[name].visible = name, True
             pages[name].enter()
+            self._window.queries = self._left.queries()
             self._write_address()
 
     def _write_address(self, *_: Any) -> None:

@@ -12,7 +12,7 @@ from explorer.ui.shell.workspace import Workspace
 _SWITCHES = {"projector": "Large type, for a projector", "dark": "Dark theme"}
 
 
-def header(workspace: Workspace, *tools: Any) -> Any:
+def header(workspace: Workspace, turn_to: Callable[[str], object], *tools: Any) -> Any:
     def tabs() -> str:
         buttons = "".join(
             f'<button role="tab" data-action="{name}" data-node="0" '
@@ -30,7 +30,7 @@ def header(workspace: Workspace, *tools: Any) -> Any:
 
     def act(name: str, _: int) -> None:
         if name in workspace.pages:
-            workspace.turn_to(name)
+            turn_to(name)
         elif name in _SWITCHES:
             setattr(workspace, name, not getattr(workspace, name))
 

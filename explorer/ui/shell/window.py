@@ -16,9 +16,11 @@ class Window(JSComponent):
 
     `on_key` hears "play", "forward" and "back"; a presenter's clicker sends the page keys.
     `on_address` hears the query that the browser's Back or Forward has led to.
+    `on_reload` hears the `queries` that this tab had before.
     """
 
     query = param.String("")
+    queries = param.Dict({}, doc="Each page's query, as it was when the page was last turned.")
     cookie = param.String("")
 
     _stylesheets: ClassVar = [
@@ -32,6 +34,8 @@ class Window(JSComponent):
       const secure = location.protocol == "https:" ? "; Secure" : ""
       document.cookie = `${model.cookie}; SameSite=Lax${secure}`
       let writing = null, tabbed = false, isArriving = true
+      const before = history.state?.queries ?? {}
+      if (history.state?.queries) model.send_msg(["reload", before])
       // Another page, data set or stop of a lesson is a step that Back can undo.
       const place = (query) => ["page", "data", "shrink", "version", "board", "stop"]
         .map(name => new URLSearchParams(query).get(name)).join()
@@ -39,7 +43,8 @@ class Window(JSComponent):
         writing = null
         if (!model.query) return
         const isStep = !isArriving && place(model.query) != place(location.search)
-        history[isStep ? "pushState" : "replaceState"](null, "", `?${model.query}`)
+        const state = { queries: { ...before, ...model.queries } }
+        history[isStep ? "pushState" : "replaceState"](state, "", `?${model.query}`)
         isArriving = false
       }
       addEventListener("popstate", () => {
@@ -88,12 +93,20 @@ class Window(JSComponent):
     """
 
     def __init__(
-        self, on_key: Callable[[str], object], on_address: Callable[[str], object], **params: Any
+        self,
+        on_key: Callable[[str], object],
+        on_address: Callable[[str], object],
+        on_reload: Callable[[dict[str, str]], object],
+        **params: Any,
     ) -> None:
         super().__init__(margin=0, width=0, **params)
-        self._listeners = {"key": on_key, "address": on_address}
+        self._listeners: dict[str, Callable[[Any], object]] = {
+            "key": on_key,
+            "address": on_address,
+            "reload": on_reload,
+        }
 
     @batched()
-    def _handle_msg(self, message: list[str]) -> None:
-        kind, text = message
-        self._listeners[kind](text)
+    def _handle_msg(self, message: list[Any]) -> None:
+        kind, content = message
+        self._listeners[kind](content)

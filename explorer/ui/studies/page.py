@@ -15,6 +15,7 @@ from explorer.ui.studies.model import MAX_RUNS, REGION_SWEEP, TREE_SWEEP, Reques
 
 class StudiesPage(Page):
     name, title = "studies", "Studies"
+    shares_the_run = False
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)

@@ -74,9 +74,9 @@ class ComparePanel:
         for one in dict.fromkeys(groups):
             label = f"groups: {one.title}"
             options[f"{label} ({len(options)})" if label in options else label] = one
-        for at, fit in reversed(list(enumerate(regions.belongings.fits))):
+        for fit in reversed(regions.belongings.fits):
             if fit is not own and are_same_places(fit.ids, own.ids):
-                options[_fit_label(regions.belongings, at, fit)] = fit
+                options[_fit_label(regions.belongings, fit)] = fit
         return options
 
     def _pick(self, label: str) -> None:
@@ -140,11 +140,10 @@ def _groups_in(dataset: Dataset, file: File) -> list[Groups]:
     return [groups_of(dataset, series) for series in found]
 
 
-def _fit_label(belongings: Belongings, at: int, fit: Hierarchy) -> str:
-    """Numbered as on the page Runs, where the runs of trees come first."""
+def _fit_label(belongings: Belongings, fit: Hierarchy) -> str:
     settings = fit.settings
     extras = "".join(f", {name}" for name in ("spatial", "loops") if getattr(settings, name))
     how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
     if not fit.is_final:
         how += ", unfinished"
-    return f"{len(belongings.runs) + at + 1}. {belongings.label_of(fit.dataset)}: {how}"
+    return f"{belongings.number_of(fit)}. {belongings.label_of(fit.dataset)}: {how}"

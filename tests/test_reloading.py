@@ -1,0 +1,122 @@
+"""After a reload, every page of the tab is as it would have been without one."""
+
+from itertools import permutations
+from urllib.parse import parse_qsl
+
+import pytest
+
+from explorer.ui.evolve.pins import Pins
+from explorer.ui.shell.address import address_of, go_to
+from explorer.ui.shell.left_pages import LeftPages
+from explorer.ui.shell.workspace import Workspace
+from tests.test_menu_state import MENU, opened
+
+RUN = "data=karate&method=paper&seed=3&generation=2&reached=4"
+LEFT_AT = {
+    "evolve": RUN,
+    "inside": f"{RUN}&children=3&pair=2&move=1",
+    "compare": f"{RUN}&runs=2&first=7&b=baseline",
+    "navigate": f"{RUN}&from=5&to=26&panel=outline",
+    "regions": "data=les-miserables&effort=0.1&k=7&panel=dendrogram",
+    "game": "board=florentine&first=4",
+    "studies": "data=florentine",
+}
+
+
+class BrowserTab:
+    """Does what the frame and the browser do with the addresses."""
+
+    def __init__(self, values, belongings=None, queries=None):
+        self.workspace, self.queries = Workspace(belongings=belongings), dict(queries or {})
+        self.left = LeftPages(self.workspace)
+        self.left.remember(self.queries)
+        self.workspace.param.watch(self._turn, "page")
+        self.go_to(values)
+
+    def _turn(self, event):
+        if event.old:
+            self.workspace.pages[event.old].leave()
+        self.workspace.pages[event.new].enter()
+        self.queries |= self.left.queries()
+
+    def go_to(self, values):
+        go_to(self.workspace, values)
+        self.workspace.jobs.wait()
+
+    def open(self, page):
+        self.left.turn_to(page)
+        self.workspace.jobs.wait()
+        assert self.workspace.jobs.error == ""
+        return address_of(self.workspace)
+
+    def reloaded(self):
+        return BrowserTab(address_of(self.workspace), self.workspace.belongings, self.queries)
+
+
+def used_tab():
+    tab = BrowserTab({})
+    for page, query in LEFT_AT.items():
+        tab.go_to({"page": page, **dict(parse_qsl(query))})
+    return tab
+
+
+@pytest.mark.parametrize("last", [*LEFT_AT, "runs"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_each_page_opens_as_it_was_left(last, order):
+    tab = used_tab()
+    tab.open(last)
+    again = tab.reloaded().reloaded()
+    for page in list(LEFT_AT)[::order]:
+        address = again.open(page)
+        assert address == tab.open(page)
+        assert dict(parse_qsl(LEFT_AT[page])).items() <= address.items()
+
+
+@pytest.mark.parametrize("steps", permutations(["reload", "other data", "other generation"], 2))
+def test_a_page_that_was_left_does_not_undo_later_work(steps):
+    def after(steps):
+        tab = used_tab()
+        tab.open("evolve")
+        for step in steps:
+            if step == "reload":
+                tab.open("regions")
+                tab = tab.reloaded()
+                tab.open("evolve")
+            elif step == "other data":
+                tab.workspace.network.source = "florentine"
+            else:
+                tab.workspace.evolution.timeline.seek(5)
+            tab.workspace.jobs.wait()
+        return [tab.open(page) for page in ("inside", "compare", "evolve")]
+
+    assert after(steps) == after([step for step in steps if step != "reload"])
+
+
+def test_a_page_whose_upload_has_gone_opens_afresh():
+    tab = BrowserTab({}, queries={"regions": "data=gone.csv&version=12345678"})
+    tab.left.turn_to("regions")
+    tab.workspace.jobs.wait()
+    assert tab.workspace.page == "regions" and "gone.csv" in tab.workspace.jobs.notice
+    assert tab.workspace.pages["regions"].model.is_finished
+
+
+def test_pins_that_wait_are_there_for_the_same_menu_only():
+    workspace = opened(MENU)
+    pins = Pins(workspace.evolution)
+    pins.pin(workspace.evolution.tree.network.ids.index("ANC"))
+    again = opened(address_of(workspace), belongings=workspace.belongings)
+    assert "ANC" in pins.waiting and Pins(again.evolution).waiting == pins.waiting
+    other = opened(MENU | {"root": "ATL"}, belongings=workspace.belongings)
+    assert Pins(other.evolution).waiting == {}
+
+
+def test_a_reopened_search_plays_every_step():
+    tab = BrowserTab({"page": "regions", "data": "karate"})
+    last = tab.workspace.pages["regions"].model.timeline.last
+    workspace, shown = tab.reloaded().workspace, []
+    timeline = workspace.pages["regions"].model.timeline
+    timeline.speed = 60
+    timeline.param.watch(lambda event: shown.append(event.new), "shown")
+    timeline.play()
+    workspace.jobs.wait()
+    assert last > 1 and [step for step in shown if step >= 0] == list(range(last + 1))
