@@ -1,14 +1,19 @@
 """After a reload, every page of the tab is as it would have been without one."""
 
+from dataclasses import replace
 from itertools import permutations
 from urllib.parse import parse_qsl
 
+import networkx as nx
 import pytest
 
+import explorer as ex
+from explorer.exports.saved import saved_content
 from explorer.ui.evolve.pins import Pins
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.left_pages import LeftPages
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.studies.model import Request
 from tests.test_menu_state import MENU, opened
 
 RUN = "data=karate&method=paper&seed=3&generation=2&reached=4"
@@ -16,7 +21,7 @@ LEFT_AT = {
     "evolve": RUN,
     "inside": f"{RUN}&children=3&pair=2&move=1",
     "compare": f"{RUN}&runs=2&first=7&b=baseline",
-    "navigate": f"{RUN}&from=5&to=26&panel=outline",
+    "navigate": f"{RUN}&from=5&to=26&panel=outline&step=1",
     "regions": "data=les-miserables&effort=0.1&k=7&panel=dendrogram",
     "game": "board=florentine&first=4",
     "studies": "data=florentine",
@@ -108,6 +113,84 @@ def test_pins_that_wait_are_there_for_the_same_menu_only():
     assert "ANC" in pins.waiting and Pins(again.evolution).waiting == pins.waiting
     other = opened(MENU | {"root": "ATL"}, belongings=workspace.belongings)
     assert Pins(other.evolution).waiting == {}
+
+
+def test_pins_wait_through_other_data_but_not_once_they_are_searched_with():
+    workspace = opened(MENU)
+    address, pins = address_of(workspace), Pins(workspace.evolution)
+    pins.pin(workspace.evolution.tree.network.ids.index("ANC"))
+    workspace.network.source = "karate"
+    workspace.jobs.wait()
+    assert pins.waiting == {}
+    for are_waiting in (True, False):
+        go_to(workspace, address)
+        workspace.jobs.wait()
+        assert ("ANC" in pins.waiting) == are_waiting
+        pins.search_again()
+        workspace.jobs.wait()
+
+
+def dropped(*results):
+    tab = BrowserTab({"page": "runs"})
+    for result in results:
+        tab.workspace.pages["runs"].reopen("run.hierarchy", saved_content(result).data)
+        tab.workspace.jobs.wait()
+    return tab
+
+
+@pytest.mark.parametrize("source", ["karate", nx.petersen_graph()])
+def test_saved_runs_of_one_network_can_be_compared(source):
+    data = ex.load(source)
+    runs = [ex.evolve(data, method="paper", seed=seed, generations=2) for seed in (8, 9)]
+    tab = dropped(*runs)
+    tab.open("compare")
+    offered = tab.workspace.pages["compare"].model.current_runs
+    assert {run.settings for run in runs} < {run.settings for run in offered}
+    assert len(tab.workspace.belongings.datasets) == (source != "karate")
+
+
+def test_two_saved_runs_with_the_same_settings_and_other_trees_both_stay():
+    one, other = (ex.evolve(ex.load("karate"), method="paper", seed=seed) for seed in (1, 2))
+    kept = dropped(one, replace(other, settings=one.settings)).workspace.belongings.runs
+    assert [run.best.stretch for run in kept] == [one.best.stretch, other.best.stretch]
+
+
+def test_a_study_says_when_the_controls_have_moved_on():
+    tab = BrowserTab({"page": "studies", "data": "florentine", "study": "elite", "runs": "1"})
+    view = tab.workspace.pages["studies"].build()
+    assert "earlier choices" not in view._title.object
+    view._controls.show(Request("elite", 2))
+    assert "earlier choices: elite, 1 run." in view._title.object
+
+
+def test_a_new_start_keeps_the_board():
+    game = BrowserTab({"page": "game", "board": "karate"}).workspace.pages["game"].model
+    other = (
+        BrowserTab({"page": "game", "board": "karate", "first": "1"}).workspace.pages["game"].model
+    )
+    assert game.board.dataset.checksum == other.board.dataset.checksum
+    assert game.tree.id_edges() != other.tree.id_edges()
+
+
+def test_saved_regions_are_told_from_the_catalogue():
+    workspace = dropped(ex.infer_regions(ex.load("karate"))).workspace
+    labels = [label for label in workspace.flows.options() if "Karate" in label]
+    assert labels == ["Karate club, as saved", "Karate club"]
+
+
+@pytest.mark.parametrize("own", ["criterion", "start", "mutation"])
+def test_a_saved_run_with_own_parts_survives_a_reload(own):
+    data = ex.load("karate")
+    parts = {
+        "criterion": ex.Criterion(lambda tree: tree.structure.diameter, "lower"),
+        "start": ex.evolve(data, generations=0).best,
+        "mutation": lambda tree, rng: tree,
+    }
+    run = ex.evolve(data, method="paper", generations=3, **{own: parts[own]})
+    tab = dropped(run)
+    again = tab.reloaded().workspace
+    assert again.jobs.error == "" and again.evolution.run.history.equals(run.history)
+    assert "Drop that on Runs" in BrowserTab(address_of(again)).workspace.jobs.error
 
 
 def test_a_reopened_search_plays_every_step():

@@ -4,7 +4,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from explorer.data.dataset import Dataset
-from explorer.reading.catalogue.entries import label_of
+from explorer.reading.catalogue.entries import CATALOGUE, label_of
 from explorer.regions.cut import Annotations, Cut, Groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
@@ -14,7 +14,7 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 
 Result = Run | Hierarchy
-MAX_DATASETS, MAX_RUNS, MAX_FITS, MAX_TABLES, MAX_GROUPS = 8, 60, 20, 20, 20
+MAX_DATASETS, MAX_RUNS, MAX_FITS, MAX_HELD, MAX_GROUPS = 8, 60, 20, 20, 20
 
 
 class Belongings:
@@ -32,8 +32,10 @@ class Belongings:
         The partitions that the visitor gave for each data set.
     cuts : mapping
         The cut at which each fit was last on show.
-    tables : dict
-        Pins and visits that are too long for an address, by the name that it gives them.
+    held : dict
+        Long tables, and settings with the user's own code, by the name that an address gives them.
+    waiting_pins : dict
+        Changes to the pins that have not been searched with, by the menu that they were made for.
     of_pages : dict
         Whatever else a page wants back, by the page's name.
     """
@@ -46,7 +48,8 @@ class Belongings:
         self.annotations = WeakKeyDictionary[Dataset, Annotations]()
         self.groups = WeakKeyDictionary[Dataset, list[Groups]]()
         self.cuts = WeakKeyDictionary[Hierarchy, Cut]()
-        self.tables: dict[str, Rows] = {}
+        self.held: dict[str, Rows | Settings] = {}
+        self.waiting_pins: dict[tuple[object, ...], dict[str, str | None]] = {}
         self.of_pages: dict[str, Any] = {}
 
     def add_dataset(self, dataset: Dataset) -> None:
@@ -57,8 +60,10 @@ class Belongings:
         self.datasets = [*others, dataset][-MAX_DATASETS:]
 
     def label_of(self, dataset: Dataset) -> str:
-        number = self.numbers.get(dataset, 1)
-        return label_of(dataset) if number == 1 else f"{label_of(dataset)} ({number})"
+        label, number = label_of(dataset), self.numbers.get(dataset, 1)
+        if dataset in self.numbers and dataset.credit and dataset.title in CATALOGUE:
+            label += ", as saved"  # the catalogue's own is listed too
+        return label if number == 1 else f"{label} ({number})"
 
     def carry_annotations_to(self, dataset: Dataset) -> None:
         """Names and captions stay with flows that are read again, as when shapes are added."""
@@ -71,9 +76,9 @@ class Belongings:
         both = dict.fromkeys([*self.groups.get(dataset, []), *groups])
         self.groups[dataset] = list(both)[-MAX_GROUPS:]
 
-    def add_table(self, name: str, rows: Rows) -> None:
-        others = [item for item in self.tables.items() if item[0] != name]
-        self.tables = dict([*others, (name, rows)][-MAX_TABLES:])
+    def hold(self, name: str, value: Rows | Settings) -> None:
+        others = [item for item in self.held.items() if item[0] != name]
+        self.held = dict([*others, (name, value)][-MAX_HELD:])
 
     def add_runs(self, *runs: Run) -> None:
         """Of two runs with the same data and settings, the longer stays."""

@@ -6,13 +6,15 @@ from typing import Any
 import param
 
 from explorer.data.dataset import Dataset
+from explorer.exports.saved import reopen
 from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS
+from explorer.reading.file import File
 from explorer.regions.partition import Partition
 from explorer.trees.run import Run
 from explorer.ui.common.belongings import Belongings, Result
-from explorer.ui.common.data_choice import DataChoice, Source
+from explorer.ui.common.data_choice import DataChoice, Source, shared_entry
 from explorer.ui.common.evolution import Evolution
-from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.presets import PRESETS, preset
 
 MIGRATION = "us-migration"
@@ -55,6 +57,7 @@ class Visit(param.Parameterized):
         self, datasets: Sequence[Dataset] = (), belongings: Belongings | None = None, **params: Any
     ) -> None:
         super().__init__(**params)
+        self._given = datasets
         self.jobs = jobs = Jobs()
         self.belongings = own = belongings or Belongings()
         self.network = DataChoice(jobs, [*datasets, *_NETWORKS], own)
@@ -86,6 +89,24 @@ class Visit(param.Parameterized):
         (self.flows if page == "regions" else self.network).choose(dataset)
         self.page = page
 
+    def reopened(self, file: File, job: Job) -> Result:
+        """A saved run. One of trees joins the same network here, so that runs can be compared.
+
+        Regions keep their own copy of the data, since their names belong to it.
+        """
+        result = reopen(file)
+        saved, known = result.dataset, [*self._given, *self.belongings.datasets]
+        if not isinstance(result, Run):
+            return result
+        if saved.credit and saved.title in CATALOGUE and CATALOGUE[saved.title].at_hand:
+            known.insert(0, shared_entry(saved.title, job))
+        same = next((own for own in known if _are_the_same_network(own, saved)), None)
+        # Another release may have bred other trees from the same settings, and both must stay.
+        twin = same and self.belongings.run_of(same, result.settings)
+        if same is None or (twin and not _begin_alike(twin, result)):
+            return result
+        return reopen(file, same)
+
     def open(self, result: Result) -> None:
         """Go back to a run, or to one that was saved."""
         if isinstance(result, Run):
@@ -98,3 +119,14 @@ class Visit(param.Parameterized):
     def _evolve(self, event: Any) -> None:
         if event.new is not self.evolution.dataset:
             self.evolution.restart(event.new)
+
+
+def _begin_alike(one: Run, other: Run) -> bool:
+    shared = min(len(one.records), len(other.records))
+    return one.history[:shared].equals(other.history[:shared])
+
+
+def _are_the_same_network(one: Dataset, other: Dataset) -> bool:
+    if (one.title, one.names, one.recipe) != (other.title, other.names, other.recipe):
+        return False
+    return one.checksum == other.checksum and one.has_direction == other.has_direction

@@ -8,7 +8,7 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.errors import Answer, ExplorerError, Undecided
-from explorer.exports.saved import is_saved_run, reopen
+from explorer.exports.saved import is_saved_run
 from explorer.reading.file import File
 from explorer.reading.loading import load_opened
 from explorer.reading.opening import open_file
@@ -71,9 +71,15 @@ class Upload(param.Parameterized):
     tried: param.Parameter[Inputs | None] = param.Parameter(None, doc="While a new file is read.")
     reading = param.ClassSelector(class_=Reading)
 
-    def __init__(self, jobs: Jobs, on_run: Callable[[Result], object], **params: Any) -> None:
+    def __init__(
+        self,
+        jobs: Jobs,
+        on_run: Callable[[Result], object],
+        reopen: Callable[[File, Job], Result],
+        **params: Any,
+    ) -> None:
         super().__init__(**params)
-        self._jobs, self._on_run = jobs, on_run
+        self._jobs, self._on_run, self._reopen = jobs, on_run, reopen
 
     @property
     def dataset(self) -> Dataset | None:
@@ -83,9 +89,9 @@ class Upload(param.Parameterized):
     def take(self, role: str, name: str, data: bytes) -> None:
         """A file of "links", "places" or "distances". A saved run is opened, wherever it lands."""
 
-        def work(_: Job) -> Any:
+        def work(job: Job) -> Any:
             file = File(name, data)
-            return reopen(file) if is_saved_run(file) else file
+            return self._reopen(file, job) if is_saved_run(file) else file
 
         def done(found: Any) -> None:
             if not isinstance(found, File):

@@ -16,7 +16,7 @@ class DataPage(Page):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self._kept = visit.belongings.of_pages
-        self.model = Upload(visit.jobs, visit.open, **self._kept.get(self.name, {}))
+        self.model = Upload(visit.jobs, visit.open, visit.reopened, **self._kept.get(self.name, {}))
         self.model.param.watch(self._keep, _KEPT, onlychanged=False)
 
     def _keep(self, *_: Any) -> None:

@@ -17,7 +17,7 @@ from explorer.reading.preview import Preview
 from explorer.reading.tables.names import reference
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import on_input, select, text_box, toolbar, unfold
-from explorer.ui.common.text import Markup, heading
+from explorer.ui.common.text import Markup, counted, heading
 from explorer.ui.common.updates import batched
 from explorer.ui.data.model import Reading, Upload
 from explorer.ui.data.rules import Rules, shortened
@@ -220,7 +220,8 @@ def _receipt(reading: Reading) -> str:
     if dataset is None:
         return _listed(reading.preview.effects) if reading.problem else "Reading…"
     weights, names = dataset.flows.weights, dataset.names
-    counts = f"· {len(names):,} nodes, {weights.nnz:,} links, total weight {weights.sum():,.10g}"
+    counts = f"· {counted(len(names), 'node')}, {counted(weights.nnz, 'link')}"
+    counts += f", total weight {weights.sum():,.10g}"
     markup = heading("Receipt", counts)
     if weights.nnz and dataset.flows.directed:
         at = int(weights.data.argmax())

@@ -7,9 +7,10 @@ import param
 
 from explorer.data.shape import path_between
 from explorer.trees.constraining import node_numbers, possible_parents
+from explorer.trees.settings import Settings
 from explorer.ui.common.evolution import Evolution
 
-_KEPT = "waiting pins"
+_MOST_KEPT = 8  # menus with changes that wait
 
 
 class Pins(param.Parameterized):
@@ -24,13 +25,13 @@ class Pins(param.Parameterized):
 
     def __init__(self, evolution: Evolution) -> None:
         super().__init__()
-        self._evolution, self._kept = evolution, evolution.belongings.of_pages
+        self._evolution, self._kept = evolution, evolution.belongings.waiting_pins
         self._held: dict[str, str] | None = None
         self._made_for = self._basis()
-        made_for, waiting = self._kept.get(_KEPT, (None, {}))
-        self.waiting = waiting if made_for == self._made_for else {}
+        self._searched_for: tuple[object, ...] | None = None
+        self.waiting = self._kept.get(self._made_for, {})
         self.param.watch(self._keep, "waiting")
-        evolution.param.watch(self._forget, ["settings", "dataset"])
+        evolution.param.watch(self._follow, ["settings", "dataset"])
 
     @property
     def held(self) -> dict[str, str]:
@@ -87,6 +88,7 @@ class Pins(param.Parameterized):
         evolution, tree = self._evolution, self._evolution.tree
         settings = evolution.settings.changed("keep", self.wanted)
         settings = settings.changed("root", tree.network.ids[tree.shape.preorder[0]])
+        self._searched_for = self._basis(settings)
         evolution.restart_if_feasible(settings, to_end=True)
 
     def _way_to(self, node: int) -> dict[str, str | None]:
@@ -104,13 +106,21 @@ class Pins(param.Parameterized):
         self.waiting = {child: to for child, to in both.items() if to != self.held.get(child)}
 
     def _keep(self, _: Any) -> None:
-        self._kept[_KEPT] = self._made_for, self.waiting
+        self._kept.pop(self._made_for, None)
+        if self.waiting:
+            self._kept[self._made_for] = self.waiting
+        for old in list(self._kept)[:-_MOST_KEPT]:
+            del self._kept[old]
 
-    def _forget(self, *_: Any) -> None:
-        """Waiting changes outlast any setting but those that they were made for."""
-        if self._basis() != self._made_for:
-            self._made_for, self._held, self.waiting = self._basis(), None, {}
+    def _follow(self, *_: Any) -> None:
+        """Waiting changes belong to the data, root and pins that they were made for."""
+        if self._basis() == self._made_for:
+            return
+        if self._basis() == self._searched_for:
+            self._kept.pop(self._made_for, None)
+        self._made_for, self._held, self._searched_for = self._basis(), None, None
+        self.waiting = self._kept.get(self._made_for, {})
 
-    def _basis(self) -> tuple[object, ...]:
-        settings = self._evolution.settings
+    def _basis(self, settings: Settings | None = None) -> tuple[object, ...]:
+        settings = settings or self._evolution.settings
         return self._evolution.dataset, settings.root, settings.follow_links, settings.keep

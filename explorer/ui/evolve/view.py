@@ -25,7 +25,7 @@ from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend
 from explorer.ui.common.preset_select import preset_select
 from explorer.ui.common.presets import PRESETS
-from explorer.ui.common.text import Markup, heading, provenance
+from explorer.ui.common.text import Markup, counted, heading, provenance
 from explorer.ui.common.transport import Transport
 from explorer.ui.common.tree_view import TreeView
 from explorer.ui.common.updates import batched
@@ -121,7 +121,7 @@ class EvolveView(pn.viewable.Viewer):
         if drawing is not self._tree.figure.drawing:
             self._tree.display(drawing)
             network = drawing.tree.network
-            counts = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
+            counts = f"{network.node_count:,} nodes, {counted(network.edge_count, 'edge')}"
             if unreached := network.constraints.unreached:
                 counts += f"; {len(unreached):,} more not reached from the root"
             if limits := evolution.settings.constraints_text:

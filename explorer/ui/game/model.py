@@ -67,7 +67,7 @@ class Game(Model):
             else:
                 data = shared_entry(source, job)
             if data.network.node_count > MAX_OPTIMUM_NODES:
-                data = shrink(data, MAX_OPTIMUM_NODES - 2, "induced-walk", seed)
+                data = shrink(data, MAX_OPTIMUM_NODES - 2, "induced-walk", 0)
             network = data.network
             optimum = known_optimum(network, STRETCH)
             assert optimum

@@ -50,6 +50,7 @@ class Wish(NamedTuple):
     ends: tuple[str, ...] = ()
     guide: str = ""
     walk: tuple[int, ...] = ()
+    step: int | None = None
 
 
 class Navigation(Model):
@@ -68,6 +69,7 @@ class Navigation(Model):
         {}, doc="The shortest path, the tree's path and the search's route."
     )
     walk: param.Parameter[list[int]] = param.Parameter([], doc="The visitor's own route so far.")
+    step: param.Parameter[int | None] = param.Parameter(None, doc="None shows whole routes.")
     panel: param.Parameter[Panel] = param.Parameter(Panel.ROUTES)
     is_halted = param.Boolean(False, doc="Whether the work on further guides was stopped.")
     with_regions = param.Boolean(False, doc="Whether the region hierarchy is among the guides.")
@@ -87,6 +89,13 @@ class Navigation(Model):
     @property
     def drawing(self) -> Drawing:
         return self.drawings[self.guide]
+
+    @property
+    def last_step(self) -> int:
+        return max(map(len, self.routes.values())) - 1
+
+    def step_to(self, step: int) -> None:
+        self.step = step if step < self.last_step else None
 
     def turn_to(self, dataset: Dataset | None, own: Tree | None = None) -> None:
         """Navigate a data set, with the visitor's own tree as one more guide."""
@@ -124,7 +133,7 @@ class Navigation(Model):
         ids = self.drawing.tree.network.ids
         if wish.ends and set(wish.ends) <= set(ids):
             self.ends = ids.index(wish.ends[0]), ids.index(wish.ends[1])
-            self.walk = [self.ends[0]]
+            self.param.update(walk=[self.ends[0]], step=wish.step)
             for node in wish.walk:
                 self.go_to(node)
         if wish.guide:
@@ -240,9 +249,9 @@ class Navigation(Model):
                 tree.network, tree_guide(tree)(target), source, target, rng, self.epsilon
             ),
         }
-        walk = self.walk if self._walked_ends == self.ends else [source]
+        walk, step = (self.walk, self.step) if self._walked_ends == self.ends else ([source], None)
         self._walked_ends = self.ends
-        self.param.update(routes=routes, walk=walk)
+        self.param.update(routes=routes, walk=walk, step=step)
 
 
 def _compare(dataset: Dataset, trees: dict[str, Tree], with_regions: bool, job: Job) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.trees.comparison import is_comparable
 from explorer.trees.navigation import STRATEGIES
-from explorer.ui.common.address import chosen
+from explorer.ui.common.address import chosen, whole_number
 from explorer.ui.common.controls import data_select
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import Visit
@@ -49,12 +49,14 @@ class NavigatePage(Page):
             values["guide"] = next(key for key, name in GUIDES.items() if name == model.guide)
             values["search"] = next(key for key, own in STRATEGIES if own == model.epsilon)
             values["panel"] = model.panel.name.lower()
+            if model.step is not None:
+                values["step"] = model.step
             if len(model.walk) > 1:
                 values["walk"] = "-".join(map(str, model.walk[1:]))
         return values
 
     def watched(self) -> Watched:
-        return [(self.model, ["routes", "walk", "guide", "epsilon", "panel", "readiness"])]
+        return [(self.model, ["routes", "walk", "step", "guide", "epsilon", "panel", "readiness"])]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
         panels = {panel.name.lower(): panel for panel in Panel}
@@ -62,10 +64,11 @@ class NavigatePage(Page):
         epsilon, guide = chosen(values, "search", dict(STRATEGIES)), chosen(values, "guide", GUIDES)
         ends = (values["from"], values["to"]) if "from" in values and "to" in values else ()
         walk = tuple(map(int, re.findall("[0-9]{1,9}", values.get("walk", ""))))
+        step = whole_number(values, "step", 0, 0, 10**9) if "step" in values else None
 
         def show(dataset: Dataset) -> None:
             self.model.param.update(panel=panel, epsilon=epsilon)
-            self.model.wish_for(Wish(ends, guide if "guide" in values else "", walk))
+            self.model.wish_for(Wish(ends, guide if "guide" in values else "", walk, step))
             if dataset is self.choice.dataset:
                 self._follow()
 

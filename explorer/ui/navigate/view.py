@@ -70,7 +70,7 @@ class NavigateView(pn.viewable.Viewer):
         shuffle = Button("Random pair", "again", navigation.draw_pair)
         self._toolbar = toolbar(*leading, self._guide, *self._ends, shuffle, strategy)
 
-        self._step = Slider("Step", self._show_routes)
+        self._step = Slider("Step", navigation.step_to)
         self._route_list = Markup(scrolls=True)
         self._chart_title = Markup(
             on_click=lambda action, _: navigation.carry_on(action == "regions")
@@ -96,6 +96,7 @@ class NavigateView(pn.viewable.Viewer):
         navigation.param.watch(self._turn, "panel")
         self._tree.figure.on_select(self._clicked)
         navigation.param.watch(self._show, ["routes", "walk"], onlychanged=False)
+        navigation.param.watch(self._show_routes, "step")
         navigation.param.watch(self._show_table, ["table", "is_halted"])
         self._turn()
         self._show_table()
@@ -150,14 +151,15 @@ class NavigateView(pn.viewable.Viewer):
             f"· stretch {drawing.tree.score('stretch'):.3f} · {label_of(navigation.dataset)}",
             _CLICKS.get(navigation.panel, "Click one node and then another, or find them by name."),
         )
-        self._step.end = max(map(len, navigation.routes.values())) - 1 or 1
-        self._show_routes(self._step.end)
+        self._show_routes()
 
-    def _show_routes(self, step: int) -> None:
+    def _show_routes(self, *_: Any) -> None:
         navigation = self._navigation
         if not navigation.routes or navigation.dataset is None:
             return
-        self._step.value = step
+        last = max(navigation.last_step, 1)
+        step = last if navigation.step is None else min(navigation.step, last)
+        self._step.param.update(end=last, value=step)
         shown = {name: route[: step + 1] for name, route in navigation.routes.items()}
         if navigation.panel is Panel.OWN_SEARCH:  # it is no fun with the answer in view
             shown = {"search": navigation.walk}

@@ -25,7 +25,7 @@ from explorer.ui.common.controls import (
 from explorer.ui.common.curtain import curtained
 from explorer.ui.common.form import Form
 from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.text import Markup, provenance
+from explorer.ui.common.text import Markup, counted, provenance
 from explorer.ui.common.transport import Transport
 from explorer.ui.common.updates import batched
 from explorer.ui.regions.analyses import RegionAnalyses
@@ -113,7 +113,7 @@ class RegionsView(pn.viewable.Viewer):
             self._show_panel()
         self._form.controls["spatial"].disabled = not dataset.has_distances
         self._form.controls["loops"].disabled = not dataset.flows.loops.any()
-        counts = f"{len(dataset.names):,} places, {dataset.flows.weights.nnz:,} flows"
+        counts = f"{len(dataset.names):,} places, {counted(dataset.flows.weights.nnz, 'flow')}"
         self._provenance.object = provenance(dataset, counts, [*hierarchy.notes, *dataset.notes])
 
     @batched()  # or changes to a new panel could reach the browser before the panel

@@ -1,6 +1,7 @@
 """The page Runs, within the app."""
 
-from explorer.exports.saved import reopen
+from functools import partial
+
 from explorer.reading.file import File
 from explorer.regions.partition import Partition
 from explorer.trees.run import Run
@@ -41,4 +42,6 @@ class RunsPage(Page):
     def reopen(self, name: str, data: bytes) -> None:
         jobs = self.visit.jobs
         jobs.error = ""
-        jobs.start(self, lambda _: reopen(File(name, data)), self.visit.open, "Opening the run")
+        jobs.start(
+            self, partial(self.visit.reopened, File(name, data)), self.visit.open, "Opening the run"
+        )

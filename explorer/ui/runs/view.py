@@ -147,6 +147,8 @@ class RunList(pn.viewable.Viewer):
             curves, "generation", "stretch" if is_stretch else "score", "y" if is_stretch else ""
         )
         sentence = f"The best tree of each generation. {criterion.better.capitalize()} is better."
+        if len(names) < len(alike):
+            sentence += f" {len(names)} of {len(alike)} runs: the chosen one and the latest."
         if limits := chosen.settings.constraints_text:
             sentence += f" All, and the baseline, have {limits}."
         if chosen.is_estimated:

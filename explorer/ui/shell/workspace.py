@@ -36,7 +36,6 @@ class Workspace(Visit):
         self, datasets: Sequence[Dataset] = (), belongings: Belongings | None = None
     ) -> None:
         super().__init__(datasets, belongings)
-        self._given = datasets
         self.pages = {page.name: page(self) for page in PAGES}
 
     def closer(self, leave: Callable[[list[Dataset]], object]) -> Callable[[object], None]:

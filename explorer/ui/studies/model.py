@@ -17,6 +17,7 @@ from explorer.studies.running import Study, run_plan
 from explorer.studies.workers import workers_within
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.pool import BUDGET
+from explorer.ui.common.text import counted
 
 MAX_RUNS = 1_000
 TREE_SWEEP, REGION_SWEEP = "sweep: trees", "sweep: regions"
@@ -32,6 +33,10 @@ class Request(NamedTuple):
     method: str = ""
     parameter: str = ""
     values: str = ""
+
+    def describe(self) -> str:
+        parts = [self.study, self.criterion, self.method, f"{self.parameter} {self.values}".strip()]
+        return ", ".join([*filter(None, parts), counted(self.runs, "run")])
 
     def plan(self, dataset: Dataset) -> Plan:
         criterion, regions = self.criterion or None, self.study == REGION_SWEEP

@@ -1,6 +1,7 @@
 """Run a study, and watch its boxes fill."""
 
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 import panel as pn
@@ -43,7 +44,8 @@ class StudiesView(pn.viewable.Viewer):
         self._boxes: Boxes | None = None
         self._plan: Plan | None = None
         self._shown_plots: Sequence[Any] = []
-        on_value(self._tabs, self._turn)
+        for widget in (self._tabs, *self._controls.widgets):
+            on_value(widget, self._turn)
         studies.param.watch(self._show, ["shown", "is_running"], onlychanged=False)
         studies.param.watch(self._show_request, "asked", onlychanged=False)
         self._show_request()
@@ -132,13 +134,19 @@ class StudiesView(pn.viewable.Viewer):
                 [plot for _, plot in picture.panels],
             )
         counts = f"{label_of(study.dataset)}, {len(study.outcomes):,} of {study.total:,} runs. "
-        self._title.object, self._legend.object = (
-            heading(title, "", counts + sentence),
-            legend(keys),
-        )
+        self._title.object = self._outdated(self._shown) + heading(title, "", counts + sentence)
+        self._legend.object = legend(keys)
         if plots != self._shown_plots:
             self._shown_plots = plots
             self._plots.objects = [figure_pane(plot) for plot in plots]
+
+    def _outdated(self, shown: Shown) -> str:
+        if shown.request == self._controls.request():
+            return ""
+        return (
+            '<div class="card lesson" role="status">These results are of earlier choices: '
+            f"{escape(shown.request.describe())}.</div>"
+        )
 
     def __panel__(self) -> Any:
         main = pn.Column(
