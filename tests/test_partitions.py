@@ -233,6 +233,23 @@ def test_regions_keep_numbers_names_and_colours_over_time(cut, tmp_path):
     assert pd.read_csv(tmp_path / "moves.csv")["node"].tolist() == [3]
 
 
+def test_a_name_given_in_a_period_stays_with_places_of_that_region():
+    rng, tables = np.random.default_rng(0), []
+    for year in (1, 2, 3):
+        town = rng.permutation(np.arange(24) % 4)
+        rows = [(a, b, 50 if town[a] == town[b] else 1) for a, b in np.ndindex(24, 24)]
+        tables.append(links(*rows).assign(year=year))
+    hierarchy = ex.infer_regions(ex.load(pd.concat(tables), period="year"))
+    history, have_drifted = ex.track_regions(whole := ex.cut_regions(hierarchy, k=4)), []
+    for own in history.periods.values():
+        for region, identity in own.named_after.items():
+            assert own.section[int(identity.main_place)] == region
+            have_drifted.append(identity.main_place != whole.named_after[region].main_place)
+    assert any(have_drifted)
+    named = ex.track_regions(whole.renamed({1: "First"})).periods.values()
+    assert {own.names[1] for own in named} == {"First"}
+
+
 def test_a_new_region_gets_a_new_number_and_keeps_it_when_it_comes_back():
     apart = [("a", "a", 90), ("b", "b", 50), ("a", "b", 1), ("b", "a", 1)]
     joined = [("a", "a", 90), ("b", "b", 50), ("a", "b", 900), ("b", "a", 900)]

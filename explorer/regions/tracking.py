@@ -145,12 +145,22 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
     for (period, own), numbers in zip(cuts.items(), numberings[1:], strict=True):
         annotations = replace(own.annotations, title=title and f"{title}, {period}")
         own = replace(own, numbers=numbers, family=family, annotations=annotations)
-        true = {
-            at: still_true(identities[at], own.dataset, members)
-            for at, members in own.members.items()
-        }
-        periods[period] = replace(own, identities=true)
+        periods[period] = replace(own, identities=_identities_in(own, identities))
     return RegionHistory(periods)
+
+
+def _identities_in(period: Partition, inherited: Mapping[int, Identity]) -> dict[int, Identity]:
+    """A name that is given to a region must belong to one of the places that it has then."""
+    dataset, identities = period.dataset, {}
+    claimed = {inherited[region].main_place for region in period.members}
+    for region, members in period.members.items():
+        identity = identities[region] = still_true(inherited[region], dataset, members)
+        places = [dataset.flows.ids[at] for at in members.tolist()]
+        free = [place for place in places if place not in claimed]
+        if identity.main_place not in places and free:
+            name = period.annotations.names.get(identity.main_place, identity.name)
+            identities[region] = Identity(free[0], name)
+    return identities
 
 
 def _continued(now: Partition, before: Array, identities: dict[int, Identity]) -> Array:
