@@ -97,6 +97,20 @@ def test_a_page_that_was_left_does_not_undo_later_work(steps):
     assert after(steps) == after([step for step in steps if step != "reload"])
 
 
+@pytest.mark.parametrize("name", ["evolve", "compare", "navigate", "regions"])
+def test_looks_are_set_before_there_is_anything_to_draw(name):
+    looks = {"colour": "degree", "network": "on", "hints": "on", "flows": "on"}
+    looks |= {f"small-{at}": "7" for at in (1, 2, 3)}
+    workspace = Workspace()
+    page = workspace.pages[name]
+    page.looks.texts, controls = looks, page.build().looks
+    defaults = {own: control.value for own, control in controls.items()}
+    page.looks.tie(controls)
+    assert controls and all(controls[own].value != defaults[own] for own in controls)
+    page.looks.texts = dict.fromkeys(looks, "-1")
+    assert {own: control.value for own, control in controls.items()} == defaults
+
+
 def test_a_page_whose_upload_has_gone_opens_afresh():
     tab = BrowserTab({}, queries={"regions": "data=gone.csv&version=12345678"})
     tab.left.turn_to("regions")

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+import explorer as ex
 from tests.browser.driver import Visitor
 
 FLOWS = "from,to,trips\nAnn,Bob,5\nBob,Cy,2\nCy,Di,7\nDi,Ann,1\nAnn,Cy,3\nDi,Ed,4\n"
@@ -64,6 +65,47 @@ def test_the_pages_out_of_view_survive_two_reloads(app, visit):
     visitor.open("Evolve")
     visitor.sees("Best tree of generation 3")
     expect(visitor.page).to_have_url(re.compile("data=karate&method=paper"))
+
+
+def test_a_name_goes_to_its_own_region_when_another_is_clicked(app, visit):
+    visitor = visit(f"{app}/?page=regions&data=karate&k=3")
+    names = ex.cut_regions(ex.infer_regions(ex.load("karate")), k=3).names
+    visitor.sees("The hierarchy removes")
+    expect(visitor.button("Step")).to_be_disabled()
+    row, box = '[data-action="open"][data-node="{}"]', visitor.page.get_by_label("Name", exact=True)
+    visitor.page.locator(row.format(1)).click()
+    box.fill("West")
+    visitor.page.locator(row.format(2)).click()
+    expect(visitor.page.locator(row.format(1))).to_have_text("West")
+    expect(visitor.page.locator(row.format(2))).to_have_text(names[2])
+    expect(box).to_have_value(names[2])
+    for _ in range(2):  # a refused name is taken back each time
+        visitor.type("Name", "West")
+        visitor.sees("cannot both be called")
+        expect(box).to_have_value(names[2])
+
+
+def test_looks_and_the_chosen_run_survive_a_reload(app, visit):
+    visitor = visit(f"{app}/?page=evolve&data=karate")
+    page = visitor.page
+    visitor.pick("Colour by", "Degree")
+    visitor.open("Regions")
+    page.get_by_role("checkbox", name="Flows").check()
+    small = page.get_by_role("spinbutton", name="Regions").nth(2)
+    small.fill("20")
+    small.press("Enter")
+    expect(page).to_have_url(re.compile("show-flows=on&show-small-3=20"))
+    expect(visitor.button("Step")).to_be_disabled()
+    visitor.open("Runs")
+    expect(page).to_have_url(re.compile("page=runs$"))
+    page.reload()
+    visitor.sees("hierarchy-explorer regions")
+    visitor.open("Regions")
+    expect(page.get_by_role("checkbox", name="Flows")).to_be_checked()
+    expect(small).to_have_value("20")
+    visitor.wait_for_sources("words", "all => all.some(({data}) => data.words.length)")
+    visitor.open("Evolve")
+    expect(visitor.field("Colour by")).to_have_value("Degree")
 
 
 def test_a_dropped_connection_comes_back_by_itself(app, visit, tmp_path):

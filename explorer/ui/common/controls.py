@@ -9,7 +9,7 @@ from explorer.plots.tree_figure import MEASURES
 from explorer.ui.common.button import Button
 from explorer.ui.common.control_style import FIELD_STYLE, SEGMENTS_STYLE, TICK_STYLE
 from explorer.ui.common.data_choice import DataChoice
-from explorer.ui.common.number_box import NumberBox
+from explorer.ui.common.entry_box import EntryBox
 from explorer.ui.common.private import answer_at_once
 from explorer.ui.common.updates import batched
 
@@ -94,15 +94,12 @@ def pixels_for(text: str) -> int:
 
 
 def select(label: str, options: Any, width: int | None, **params: Any) -> Any:
-    return pn.widgets.Select(label=label, options=options, width=width, **_field() | params)
+    usual = {"margin": _MARGIN, "stylesheets": [FIELD_STYLE]}
+    return pn.widgets.Select(label=label, options=options, width=width, **usual | params)
 
 
 def text_box(label: str, width: int | None) -> Any:
-    return pn.widgets.TextInput(label=label, width=width, **_field())
-
-
-def _field() -> dict[str, Any]:
-    return {"margin": _MARGIN, "stylesheets": [FIELD_STYLE]}
+    return EntryBox(caption=label, width=width, margin=_MARGIN)
 
 
 def tick_box(label: str, **params: Any) -> Any:
@@ -113,10 +110,8 @@ def tick_box(label: str, **params: Any) -> Any:
 
 
 def number(label: str, value: float, width: int = 110, **params: Any) -> Any:
-    is_whole = isinstance(value, int)
-    return NumberBox(
-        caption=label, value=value, is_whole=is_whole, width=width, margin=_MARGIN, **params
-    )
+    kind = "whole" if isinstance(value, int) else "decimal"
+    return EntryBox(caption=label, value=value, kind=kind, width=width, margin=_MARGIN, **params)
 
 
 def segmented(options: Any, **params: Any) -> Any:

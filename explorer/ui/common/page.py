@@ -8,6 +8,7 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.exports.exporters import Exporters
 from explorer.ui.common.data_choice import NAMING_DATA, DataChoice
+from explorer.ui.common.looks import Looks
 from explorer.ui.common.timeline import Timeline
 from explorer.ui.common.visit import Visit
 
@@ -16,6 +17,8 @@ Watched = list[tuple[param.Parameterized, list[str]]]
 
 
 class PageView(Protocol):
+    """A view may also have `looks`: by name, the controls that change only how it is drawn."""
+
     def exporters(self) -> Exporters: ...
 
     def __panel__(self) -> Any: ...
@@ -47,6 +50,7 @@ class Page:
         self.visit = visit
         self.choice: DataChoice = visit.network
         self.timeline: Timeline | None = None
+        self.looks = Looks()
 
     @property
     def is_shown(self) -> bool:

@@ -52,7 +52,12 @@ class Markup(JSComponent):
         // A tab shows at once that it was heard; its page may take a moment.
         if (target.role == "tab")
           for (const tab of box.querySelectorAll("[role=tab]")) tab.ariaSelected = tab == target
-        if (action) model.send_msg([action, +node])
+        if (!action) return
+        // What was typed belongs to the page as it was before this press.
+        let focused = document.activeElement
+        while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement
+        if (focused?.matches("input")) focused.blur()
+        model.send_msg([action, +node])
       }
       box.onmousedown = (event) => event.button == 0 && act(event)
       box.onclick = (event) => event.detail == 0 && act(event)

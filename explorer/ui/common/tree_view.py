@@ -49,6 +49,7 @@ class TreeView(pn.viewable.Viewer):
         self._search = node_search(figure, upwards=True)
         self._controls = [self._colour, self._search] if with_search else [self._colour]
         self._with_network = tick_box("Show network")
+        self.looks = {"colour": self._colour, "network": self._with_network}
         self._backdrop = add_backdrop(figure.plot)
         self._shading = Shading(
             jobs,

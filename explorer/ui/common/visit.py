@@ -66,11 +66,8 @@ class Visit(param.Parameterized):
         self.flows = DataChoice(jobs, flows, own, source=MIGRATION if has_migration else flows[0])
         self.studied = DataChoice(jobs, [*datasets, *_NETWORKS, *_FLOWS], own)
         self.evolution = Evolution(jobs, preset(next(iter(PRESETS))), own)
-        self.on_show: Callable[[], Run | Partition | None] = self.run_on_show
+        self.on_show: Callable[[], Run | Partition | None] = lambda: None
         self.network.param.watch(self._evolve, "dataset")
-
-    def run_on_show(self) -> Run | Partition | None:
-        return self.evolution.run
 
     def start(self) -> None:
         """Open the first page, unless one is open."""

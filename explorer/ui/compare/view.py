@@ -152,6 +152,7 @@ class CompareView(pn.viewable.Viewer):
             self._views.append(_SlotView(comparison, slot, role, hovered))
             self._views[-1].figure.on_select(self._link_selection)
         self._colour = colour_choice()
+        self.looks = {"colour": self._colour}
         self._search = node_search(self._views[0].figure)
         self._legend, self._reading = Markup(), Markup()
         count = number("Runs", comparison.run_count, 85, start=1, end=MOST_RUNS)

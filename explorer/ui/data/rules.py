@@ -10,7 +10,6 @@ from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.tables.names import reference
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import on_value, select, text_box, toolbar
-from explorer.ui.common.updates import batched
 from explorer.ui.data.model import Upload
 
 _RULES = (*REPEATABLE, "period")
@@ -32,7 +31,7 @@ class Rules(pn.viewable.Viewer):
         self._form = toolbar(self._kind, self._column, self._test, self._value, add)
         self._made = toolbar()
         on_value(self._kind, self._show_fields)
-        self._value.param.watch(batched()(lambda _: self._add()), "enter_pressed")
+        self._value.on_enter = self._add
 
     def display(self) -> None:
         reading = self._upload.reading
@@ -67,13 +66,13 @@ class Rules(pn.viewable.Viewer):
         self._value.visible = kind == "where" or kind not in _BY_COLUMN
 
     def _add(self) -> None:
-        kind, value = self._kind.value, self._value.value_input.strip()
+        kind, value = self._kind.value, self._value.value.strip()
         if kind == "where":
             value = f"{self._column.value}{self._test.value}{value}"
         elif kind in _BY_COLUMN:
             value = self._column.value
         if value:
-            self._value.param.update(value="", value_input="")
+            self._value.value = ""
             self._upload.set_options([(kind, value)])
 
     def __panel__(self) -> Any:

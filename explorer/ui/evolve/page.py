@@ -22,7 +22,7 @@ class EvolvePage(Page):
         return [(self.visit.evolution, ["shows_outline"])]
 
     def enter(self) -> None:
-        self.visit.on_show = self.visit.run_on_show
+        self.visit.on_show = lambda: self.visit.evolution.run
         self.choice.load()
 
     def leave(self) -> None:

@@ -62,6 +62,7 @@ class EvolveView(pn.viewable.Viewer):
         self._details = toolbar(*form.shown("folded"), race)
         self._transport = Transport(evolution.timeline, "Generation", evolution.restart)
         self._tree, self._film = TreeView(jobs), Film()
+        self.looks = self._tree.looks
         self._transport.scrubber.append(self._film)
         self._curves: list[Curve] = []
         # Panel would replace a `min_height` of 0 with the sum of the curves' heights.

@@ -22,9 +22,9 @@ class OwnSearch(pn.viewable.Viewer):
     def __init__(self, navigation: Navigation, **params: Any) -> None:
         super().__init__(**params)
         self._navigation = navigation
-        self._hints = tick_box("Show the tree’s hints")
+        self.hints = tick_box("Show the tree’s hints")
         self._markup = Markup(on_click=lambda _, node: navigation.go_to(node), scrolls=True)
-        on_value(self._hints, self._write)
+        on_value(self.hints, self._write)
         navigation.param.watch(self._write, ["walk", "routes"])
         self._write()
 
@@ -50,11 +50,11 @@ class OwnSearch(pn.viewable.Viewer):
         else:
             choices = sorted(tree.network.neighbours(walk[-1]).tolist(), key=names.__getitem__)
             labels = {node: names[node] for node in choices}
-            if self._hints.value:
+            if self.hints.value:
                 hops_left = tree_guide(tree)(target)
                 choices = [choices[at] for at in np.argsort(hops_left[choices], kind="stable")]
                 labels = {node: f"{names[node]} ({hops_left[node]})" for node in choices}
-            hint = " Brackets give the hops left along the tree." if self._hints.value else ""
+            hint = " Brackets give the hops left along the tree." if self.hints.value else ""
             against = against_links(dataset, [walk[-1]] * len(choices), choices)
             for node in compress(choices, against):
                 labels[node] = f"← {labels[node]}"
@@ -66,4 +66,4 @@ class OwnSearch(pn.viewable.Viewer):
         self._markup.object = f'<nav class="crumbs">{crumbs}</nav>{body}'
 
     def __panel__(self) -> Any:
-        return pn.Column(self._hints, self._markup, sizing_mode="stretch_both", min_height=0)
+        return pn.Column(self.hints, self._markup, sizing_mode="stretch_both", min_height=0)

@@ -79,11 +79,13 @@ class NavigateView(pn.viewable.Viewer):
             pn.pane.HoloViews(sizing_mode="stretch_both", margin=(0, 10)) for _ in range(2)
         ]
         self._outline = Outline(lambda node: self._tree.figure.pin([node]))
+        own_search = OwnSearch(navigation)
+        self.looks = self._tree.looks | {"hints": own_search.hints}
         parts: dict[Panel, list[Any]] = {
             Panel.ROUTES: [self._step, self._route_list],
             Panel.GUIDES: [self._chart_title, *self._charts, Markup(legend(STRATEGY_KEYS))],
             Panel.OUTLINE: [self._outline],
-            Panel.OWN_SEARCH: [OwnSearch(navigation)],
+            Panel.OWN_SEARCH: [own_search],
         }
         self._panels = {
             name: pn.Column(*own, sizing_mode="stretch_both", min_height=0)

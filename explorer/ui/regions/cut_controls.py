@@ -34,7 +34,7 @@ class CutControls:
         on_input(self._count_box, lambda: self._count.value, regions.cut_into)
         on_input(self._level_box, lambda: regions.level, lambda level: regions.cut(level=level))
         on_input(self._by, lambda: self._way, self._switch)
-        self._show_way("number")
+        self._show_way("number" if regions.choice.cut.level is None else "level")
 
     @property
     def is_by_rule(self) -> bool:
@@ -55,7 +55,8 @@ class CutControls:
         self._count.param.update(end=end, value=count)
         share = (float(self._scale.position(regions.level)) - low) / (high - low)
         self._level.value = round(_LEVEL_STEPS * share)
-        self._count_box.value, self._level_box.value = count, regions.level
+        self._count_box.param.update(end=len(regions.cuts), value=count)
+        self._level_box.value = regions.level
 
     def _slide_to_level(self, step: int) -> None:
         (low, high), share = self._scale, step / _LEVEL_STEPS

@@ -68,6 +68,9 @@ class RegionMap(pn.viewable.Viewer):
             (number("Regions", k, 75, start=1), Markup(margin=(0, 5)), SmallMap(self))
             for k in _SIDE_BY_SIDE
         ]
+        self.looks = {"flows": self._with_flows} | {
+            f"small-{at + 1}": count for at, (count, _, _) in enumerate(self._sides)
+        }
         self._overlay: Lines | None = None
         self._shading = Shading(
             jobs,
@@ -167,8 +170,10 @@ class RegionMap(pn.viewable.Viewer):
         return colours_beside(self._regions.partition, k, self._regions.basemap.neighbours)
 
     def _show_sides(self, *_: Any) -> None:
+        if self.figure is None:
+            return
         hierarchy = self._regions.shown
-        for count, note, small in self._sides if self.figure else ():
+        for count, note, small in self._sides:
             given = hierarchy.capped_k(count.value)
             small.show(hierarchy.merges.cut(given), self._colours_at(given))
             shown = f"<b>{given} shown</b><br>" if given != count.value else ""

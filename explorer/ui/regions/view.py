@@ -60,6 +60,7 @@ class RegionsView(pn.viewable.Viewer):
             transport.scrubber,
         )
         self._map, self._provenance = RegionMap(regions, jobs), Markup()
+        self.looks = self._map.looks
         self._context = Context(regions, RegionAnalyses(regions, jobs), self._map, jobs, drop_area)
         self._tabs, self._panels = segmented({own.value: own for own in Panel}), dict[Panel, Any]()
         self._side = side_column(self._tabs)

@@ -1,6 +1,7 @@
 """The page Runs, within the app."""
 
 from functools import partial
+from typing import Any
 
 from explorer.reading.file import File
 from explorer.regions.partition import Partition
@@ -13,10 +14,19 @@ from explorer.ui.runs.model import RunChoice
 
 class RunsPage(Page):
     name, title = "runs", "Runs"
+    shares_the_run = False
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self.model = RunChoice(visit.belongings)
+        self._kept = visit.belongings.of_pages
+        self.model.param.watch(self._keep, ["chosen", "regions"])
+
+    def _keep(self, *_: Any) -> None:
+        self._kept[self.name] = self.model.chosen, self.model.regions
+
+    def address(self) -> dict[str, Any]:
+        return {}
 
     def build(self) -> PageView:
         from explorer.ui.runs.view import RunList
@@ -27,6 +37,8 @@ class RunsPage(Page):
         belongings, shown = self.visit.belongings, self.visit.on_show()
         regions = shown if isinstance(shown, Partition) else None
         current = shown.hierarchy if isinstance(shown, Partition) else shown
+        if current is None:  # as after a reload
+            current, regions = self._kept.get(self.name, (None, None))
         if isinstance(current, Run):
             if current.last_generation > 0 or current.has_ended:
                 belongings.add_runs(current)

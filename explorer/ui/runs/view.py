@@ -88,6 +88,8 @@ class RunList(pn.viewable.Viewer):
         self._chart.object = picture and picture.panels[0][1]
         self._legend.object = legend(picture.keys) if picture else ""
         self._code.object = "" if chosen is None else _code(chosen, self._model.cut_of(chosen))
+        if isinstance(chosen, Hierarchy) and chosen.dataset.periods:
+            self._code.object += "<p>These fit and cut the sum of all periods.</p>"
         if isinstance(chosen, Hierarchy) and self._model.annotations_of(chosen) != Annotations():
             self._code.object += (
                 "<p>Your names, captions and compared groups are not in these. Save keeps them.</p>"

@@ -6,7 +6,8 @@ from urllib.parse import parse_qsl
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_choice
-from explorer.ui.common.address import switch, whole_number
+from explorer.ui.common.address import switch, under_prefix, whole_number, with_prefix
+from explorer.ui.common.looks import PREFIX
 from explorer.ui.common.page import Page
 from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
@@ -24,7 +25,8 @@ def address_of(workspace: Workspace) -> dict[str, str]:
 
 
 def page_address(page: Page) -> dict[str, Any]:
-    return page.address() | (page.visit.evolution.address() if page.shares_the_run else {})
+    of_run = page.visit.evolution.address() if page.shares_the_run else {}
+    return page.address() | of_run | with_prefix(PREFIX, page.looks.texts)
 
 
 def go_to(
@@ -56,6 +58,7 @@ def go_to(
             open_run(dataset)
         open_page(dataset)
         page.choice.choose(dataset)
+        page.looks.texts = under_prefix(PREFIX, values)
         workspace.param.update(page=page.name, lesson=lesson)
         workspace.param.trigger("lesson")  # the address is written now that all is in place
 

@@ -60,6 +60,7 @@ class Frame:
                 self._layouts[self._shown].visible = False
             if name not in self._views:
                 view = self._views[name] = pages[name].build()
+                pages[name].looks.tie(getattr(view, "looks", {}))
                 self._layouts[name] = pn.Column(view, sizing_mode="stretch_both", min_height=0)
                 self._body.append(self._layouts[name])
             self._shown, self._layouts[name].visible = name, True

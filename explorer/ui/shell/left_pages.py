@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from explorer.ui.common.looks import PREFIX
 from explorer.ui.shell.address import go_to, page_address
 from explorer.ui.shell.workspace import Workspace
 
@@ -37,7 +38,9 @@ class LeftPages:
             values = self._left_at(_RUN)
             if own and _RUN in self._in_use:
                 values = dict(parse_qsl(self.queries()[_RUN]))
-            own = page.what_holds(own, values)
+            looks = {key: text for key, text in own.items() if _is_look(key)}
+            values, own = _without_looks(values), _without_looks(own)
+            values, own = values | looks, page.what_holds(own, values)
         if values:
             go_to(workspace, values | {"page": name}, own, partial(self._open_afresh, name))
         else:
@@ -59,3 +62,11 @@ class LeftPages:
                 self._in_use.add(_RUN)
         if workspace.studied.dataset:  # new data is offered there without opening the page
             self._in_use.add("studies")
+
+
+def _is_look(name: str) -> bool:
+    return name.startswith(f"{PREFIX}-")
+
+
+def _without_looks(values: dict[str, str]) -> dict[str, str]:
+    return {name: text for name, text in values.items() if not _is_look(name)}

@@ -61,5 +61,6 @@ class Workspace(Visit):
         self.evolution.param.watch(listener, ["dataset", "settings", "rival"])
         self.evolution.timeline.param.watch(listener, "shown")
         for page in self.pages.values():
+            page.looks.param.watch(listener, "texts")
             for model, names in page.watched():
                 model.param.watch(listener, names)

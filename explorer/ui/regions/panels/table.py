@@ -77,7 +77,7 @@ class TablePanel:
 
     def _typed(self, name: str, text: str) -> None:
         if name in _CAPTIONS:
-            self._regions.annotate(**{name: " ".join(text[:LONGEST_TEXT].split())})
+            self._regions.annotate(**{name: " ".join(text.split())})
         elif (region := self._open_region) is not None:
             self._regions.rename(region, text)
         self.show()
