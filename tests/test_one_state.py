@@ -13,6 +13,7 @@ from explorer.exports.reproduce import command_for, python_for
 from explorer.plots.tree_figure import Drawing
 from explorer.reading.file import File
 from explorer.regions.comparing import are_same_places
+from explorer.regions.cut import Cut, Groups
 from explorer.regions.rule import Rule
 from explorer.trees.criteria import LOCAL_FITNESS
 from explorer.ui.common.evolution import PINNED
@@ -21,6 +22,7 @@ from explorer.ui.common.readiness import Readiness
 from explorer.ui.navigate.routes import outcome, route_markup
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.model import Panel
+from explorer.ui.regions.scene import Choice
 from explorer.ui.shell import store
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.workspace import Workspace
@@ -230,6 +232,52 @@ def test_a_file_that_raises_a_question_can_be_switched_back_from():
     assert upload.reading.dataset.checksum == checksum
 
 
+@pytest.mark.parametrize("state", ["a refused rule", "a question"])
+def test_wrong_files_leave_the_work_also_while_it_is_held_up(state):
+    workspace, upload = uploaded()
+    if state == "a question":
+        upload.unset("where", "year=1")
+    else:
+        upload.set_options([("where", "nothing=1")])
+    workspace.jobs.wait()
+    inputs = upload.inputs
+    assert upload.reading.problem
+    for name, data in (("a.pdf", b"%PDF\0"), ("b.csv", b"a,b\nb,c\n"), ("c.pdf", b"%PDF\0")):
+        upload.take("links", name, data)
+        workspace.jobs.wait()
+        assert (upload.inputs == inputs) == (name == "a.pdf")
+    upload.switch()
+    assert upload.inputs == inputs
+
+
+def test_the_preview_strikes_out_the_rows_of_an_excluded_node():
+    workspace, upload = uploaded()
+    upload.set_options([("exclude", "a")])
+    workspace.jobs.wait()
+    preview = upload.reading.preview
+    assert (list(preview.rows), preview.left_out) == ([2, 3, 4], {2})
+
+
+def test_a_drilled_map_has_only_true_borders_of_the_groups():
+    workspace = entered("page=regions&data=us-state-flights&effort=0.1")
+    regions, view = workspace.pages["regions"].model, workspace.pages["regions"].build()
+    regions.annotate(compared=Groups("all", ("one",) * len(regions.hierarchy.ids)))
+    regions.drill(int(regions.partition.members[1][0]))
+    assert (
+        regions.focus is not None and "only with its places" in regions.partition.compared.notes[0]
+    )
+    assert len(view._map.figure._other_borders.data["x"]) == 0
+    regions.annotate(compared=Groups("each", tuple(regions.hierarchy.ids)))
+    assert len(view._map.figure._other_borders.data["x"]) > 0
+
+
+def test_a_rule_is_there_to_go_back_to_after_a_reload_while_drilled():
+    workspace = entered("page=regions&data=karate&min_containment=0.6&min_size=9&drill=0")
+    regions, view = workspace.pages["regions"].model, workspace.pages["regions"].build()
+    view._map._cut._switch("rule")
+    assert regions.choice == Choice(Cut(rule=Rule(0.6, 9)))
+
+
 def test_a_refused_sweep_leaves_the_findings():
     workspace = entered("page=studies&data=karate&study=elite&runs=1")
     studies = workspace.pages["studies"].model
@@ -312,7 +360,8 @@ def test_a_route_marks_its_gaps_and_its_hops_against_links():
 
 def test_names_are_found_whatever_their_accents():
     box = NameSearch("From", print)
-    box.offer(("Salvador_Dalí", "Łódź", "Straße"))
+    box.offer(("Salvador_Dalí", "Łódź", "Straße", "Smith", "Smith"), tuple("abcde"))
+    assert box.matches("smi") == [(3, "Smith (d)"), (4, "Smith (e)")]
     found = [box.matches(typed)[0][0] for typed in ("dor Dali", "lodz", "STRASSE", "Dalí")]
     assert found == [0, 1, 2, 0]
 

@@ -111,6 +111,17 @@ def test_looks_are_set_before_there_is_anything_to_draw(name):
     assert {own: control.value for own, control in controls.items()} == defaults
 
 
+@pytest.mark.parametrize("last", ["inside", "navigate", "game", "data"])
+def test_runs_opens_on_the_run_that_was_last_on_show(last):
+    tab = BrowserTab({"data": "florentine", "generation": "1"})
+    tab.open("runs")
+    tab.go_to({"data": "karate", "generation": "1"})
+    tab.open(last)
+    again = tab.reloaded()
+    again.open("runs")
+    assert again.workspace.pages["runs"].model.chosen.dataset.title == "karate"
+
+
 def test_a_page_whose_upload_has_gone_opens_afresh():
     tab = BrowserTab({}, queries={"regions": "data=gone.csv&version=12345678"})
     tab.left.turn_to("regions")

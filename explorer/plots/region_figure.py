@@ -115,15 +115,23 @@ class RegionFigure:
         if other is not None and self._other_borders is None:
             self._other_borders = self._draw_comparison(_border_width(self.basemap, other.numbers))
         if self._other_borders is not None:
-            none = np.zeros_like(partition.numbers)
-            self._other_borders.data = self._borders_of(other.numbers if other else none)
+            # The groups go on past the edge of a region that is drilled into.
+            whole = (partition.parent or partition).compared
+            groups = whole.numbers if whole else np.zeros_like(partition.numbers)
+            self._other_borders.data = self._borders_of(
+                groups, partition.numbers > 0 if partition.parent else None
+            )
             x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
             self._differing.data = {"x": x, "y": y}
 
-    def _borders_of(self, regions: Array) -> dict[str, Any]:
+    def _borders_of(self, regions: Array, touching: Array | None = None) -> dict[str, Any]:
+        """The borders between regions: all, or those of the places that a mask marks."""
         first, second = self.basemap.neighbours.T
         x, y, pair = self.basemap.borders
-        between = (regions[first] != regions[second])[pair.astype(int)]
+        are_apart = regions[first] != regions[second]
+        if touching is not None:
+            are_apart &= touching[first] | touching[second]
+        between = are_apart[pair.astype(int)]
         return {"x": x[between], "y": y[between]}
 
     def _draw_comparison(self, width: float) -> ColumnDataSource:

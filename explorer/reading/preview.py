@@ -10,6 +10,7 @@ from explorer.reading.graphs.edges import Graph
 from explorer.reading.opening import Opened
 from explorer.reading.options import ReadOptions
 from explorer.reading.tables.columns import Columns
+from explorer.reading.tables.edge_list import remaining_links
 from explorer.reading.tables.header import with_header
 from explorer.reading.tables.layout import layout_of
 from explorer.reading.tables.roles import Roles, choose_roles
@@ -52,10 +53,15 @@ def preview(opened: Opened, options: ReadOptions) -> Preview:
             found.roles = choose_roles(columns, options)
             kept = kept_rows(columns, found.roles, options)
             found.effects = kept.notes
+            rows = (
+                remaining_links(columns, found.roles, kept, options)[1]
+                if options.exclude
+                else kept.rows
+            )
             # A filter can leave out all of the first rows, so the first kept ones are shown too.
-            shown = np.union1d(np.arange(min(len(table), 3)), kept.rows[:_ROWS])[:_ROWS]
+            shown = np.union1d(np.arange(min(len(table), 3)), rows[:_ROWS])[:_ROWS]
             found.rows = _top(table.take(shown))
-            found.left_out = set(table.lines[np.setdiff1d(shown, kept.rows[:_ROWS])].tolist())
+            found.left_out = set(table.lines[np.setdiff1d(shown, rows[:_ROWS])].tolist())
     return found
 
 

@@ -161,6 +161,8 @@ class Partition:
                 )
         if self.hierarchy is None:
             notes += look_alikes("Groups", self.names.tolist())
+            if self.parent:
+                notes.append("Each group counts only with its places in this region.")
         outside = [self.dataset.names[at] for at in np.flatnonzero(self.numbers == SET_ASIDE)]
         if outside and not self.parent:
             where = "in no region" if self.hierarchy else f"without a group in {self.label}"

@@ -82,9 +82,9 @@ def track_regions(
 ) -> RegionHistory:
     """Fit and cut each period of the data in the same way, and follow the regions through time.
 
-    A region takes the number, name and colour of the one in the period before with which it shares
-    most flow. The first period takes them from `regions`. Unless you gave it, a name changes while
-    the region lacks a place that it is named after.
+    Regions are paired with those of the period before, so that all pairs share the most flow. Each
+    takes its partner's number, name and colour. The first period takes them from `regions`. Unless
+    you gave it, a name changes while the region lacks a place that it is named after.
 
     Parameters
     ----------

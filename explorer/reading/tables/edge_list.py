@@ -24,9 +24,7 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
     _ask_if_adjacency(columns, options)
     roles = choose_roles(columns, options)
     kept = kept_rows(columns, roles, options)
-    links = _links(columns, roles, kept, options)
-    links, remaining = links.excluding(table.name, options)
-    rows = kept.rows[remaining]
+    links, rows = remaining_links(columns, roles, kept, options)
     if kept.weights is not None:
         weights = kept.weights.checked(rows, lambda at: columns.table.at(rows[at]), can_count=True)
         links = replace(links, weights=weights).noting(*kept.weights.notes)
@@ -48,6 +46,14 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
     if unused := [name for at, name in enumerate(columns.names) if at not in consulted]:
         links = links.noting(f"Columns ignored: {some(unused, 20)}.")
     return _as_stated(columns.table, replace(links, points=points))
+
+
+def remaining_links(
+    columns: Columns, roles: Roles, kept: KeptRows, options: ReadOptions
+) -> tuple[Links, Array]:
+    """The links of the kept rows, less those of excluded nodes, and their rows."""
+    links, remaining = _links(columns, roles, kept, options).excluding(columns.table.name, options)
+    return links, kept.rows[remaining]
 
 
 def _links(columns: Columns, roles: Roles, kept: KeptRows, options: ReadOptions) -> Links:

@@ -8,6 +8,7 @@ from explorer.reading.catalogue.entries import CATALOGUE, label_of
 from explorer.regions.cut import Annotations, Cut, Groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
+from explorer.regions.partition import Partition
 from explorer.regions.settings import RegionSettings
 from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run
@@ -36,6 +37,8 @@ class Belongings:
         Long tables, and settings with the user's own code, by the name that an address gives them.
     waiting_pins : dict
         Changes to the pins that have not been searched with, by the menu that they were made for.
+    last_shown : Run, Hierarchy, Partition or None
+        What Evolve or Regions was last left on, or what was chosen on Runs since.
     of_pages : dict
         Whatever else a page wants back, by the page's name.
     """
@@ -50,6 +53,7 @@ class Belongings:
         self.cuts = WeakKeyDictionary[Hierarchy, Cut]()
         self.held: dict[str, Rows | Settings] = {}
         self.waiting_pins: dict[tuple[object, ...], dict[str, str | None]] = {}
+        self.last_shown: Result | Partition | None = None
         self.of_pages: dict[str, Any] = {}
 
     def add_dataset(self, dataset: Dataset) -> None:

@@ -88,10 +88,14 @@ class NameSearch(JSComponent):
         super().__init__(caption=caption, **{"width": 195, "margin": (6, 5)} | params)
         self._on_pick = on_pick
         self._names: tuple[str, ...] = ()
+        self._ids: tuple[str, ...] = ()
         self._plain_names: list[str] = []
 
-    def offer(self, names: tuple[str, ...], current: int | None = None) -> None:
-        """Search these names from now on, and show one of them."""
+    def offer(
+        self, names: tuple[str, ...], ids: tuple[str, ...], current: int | None = None
+    ) -> None:
+        """Search these names from now on, and show one of them. Ids tell namesakes apart."""
+        self._ids = ids
         if names is not self._names:
             self._plain_names = []
         if names is not self._names or current is not None:
@@ -114,7 +118,11 @@ class NameSearch(JSComponent):
         wanted = _plain(typed).strip()
         found = (at for at, name in enumerate(self._plain_names) if wanted and wanted in name)
         best = nsmallest(_MOST_MATCHES, found, key=lambda at: len(self._names[at]))
-        return [(at, self._names[at]) for at in best]
+        names = [self._names[at] for at in best]
+        return [
+            (at, name if names.count(name) == 1 else f"{name} ({self._ids[at]})")
+            for at, name in zip(best, names, strict=True)
+        ]
 
 
 def _plain(name: str) -> str:

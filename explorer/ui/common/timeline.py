@@ -52,7 +52,7 @@ class Timeline(param.Parameterized):
         self.seek(self.wanted + 1)
 
     def back(self) -> None:
-        self.seek(max(self.shown - 1, 0))
+        self.seek(max(min(self.shown, self.wanted) - 1, 0))
 
     def toggle(self) -> None:
         if self.playing:

@@ -70,7 +70,7 @@ class TreeView(pn.viewable.Viewer):
         network, measure = drawing.tree.network, self._colour.value
         self.figure.show(drawing, measure)
         self._shading.forget()
-        self._search.offer(network.names)
+        self._search.offer(network.names, network.ids)
         self._legend.object = legend(tree_keys(network, measure, self._has_network))
         self._shade()
 

@@ -69,6 +69,10 @@ class Visit(param.Parameterized):
         self.on_show: Callable[[], Run | Partition | None] = lambda: None
         self.network.param.watch(self._evolve, "dataset")
 
+    def note_on_show(self) -> None:
+        """For the page Runs, after a reload on another."""
+        self.belongings.last_shown = self.on_show() or self.belongings.last_shown
+
     def start(self) -> None:
         """Open the first page, unless one is open."""
         self.page = self.page or "evolve"

@@ -130,7 +130,7 @@ class _SlotView:
             if self._slot.is_default
             else ("Your choice", "" if choice else "the baseline")
         )
-        self.name = title
+        self.name = title if choice or self._slot.is_default else "The baseline"
         self._title.object = heading(title, detail and f"· {detail}")
 
 
@@ -208,7 +208,7 @@ class CompareView(pn.viewable.Viewer):
         if baseline is None or dataset is None:
             return
         self._show_trees()
-        self._search.offer(baseline.network.names)
+        self._search.offer(baseline.network.names, baseline.network.ids)
         trees = [drawing.tree for drawing in self._comparison.drawings]
         for view, tree in zip(self._views, trees, strict=True):
             view.show_measures(tree, trees)

@@ -23,6 +23,7 @@ _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separato
 _NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over", "period"}
 _STOPPED, _READ_AGAIN = "The reading was stopped.", Answer("Read again", ())
 _ABOUT_PLACES = {"key", "layer", "crs"}
+REPLACED, REFUSED = "replaced", "refused"
 
 
 class Reading(NamedTuple):
@@ -62,12 +63,12 @@ class Inputs(NamedTuple):
 class Upload(param.Parameterized):
     """Each change reads the files again. Nothing else is touched until the visitor says so.
 
-    A new file takes the place of good ones only if it is not refused. Either way, what is not on
-    show stays as `other`, to switch to.
+    A new file takes the place of good ones only if it is not refused. What is not on show
+    stays among `others`, to switch to: the inputs that were last `REPLACED`, and last `REFUSED`.
     """
 
     inputs: param.Parameter[Inputs] = param.Parameter(Inputs({}))
-    other: param.Parameter[Inputs | None] = param.Parameter(None)
+    others: param.Parameter[dict[str, Inputs]] = param.Parameter({}, instantiate=True)
     tried: param.Parameter[Inputs | None] = param.Parameter(None, doc="While a new file is read.")
     reading = param.ClassSelector(class_=Reading)
 
@@ -86,6 +87,13 @@ class Upload(param.Parameterized):
         """The data to go on with. There is none while a file that may change it is read."""
         return self.reading.dataset if self.reading and self.tried is None else None
 
+    @property
+    def _has_work(self) -> bool:
+        """Whether the flows on show are more than a file that was refused as it came."""
+        if self.reading is None:
+            return False
+        return bool(self.inputs.options or self.reading.answers or not self.reading.problem)
+
     def take(self, role: str, name: str, data: bytes) -> None:
         """A file of "links", "places" or "distances". A saved run is opened, wherever it lands."""
 
@@ -96,9 +104,11 @@ class Upload(param.Parameterized):
         def done(found: Any) -> None:
             if not isinstance(found, File):
                 self._on_run(found)
-            elif self.reading and self.reading.dataset:
+            elif self.dataset or self.tried or (role == "links" and self._has_work):
                 self._try((self.tried or self.inputs).with_file(role, found))
             else:
+                if role != "links" and role in self.inputs.files:
+                    self.others = {REPLACED: self.inputs}
                 self.read(self.inputs.with_file(role, found))
 
         self._jobs.error = ""
@@ -107,12 +117,12 @@ class Upload(param.Parameterized):
     def remove(self, role: str) -> None:
         files = {own: file for own, file in self.inputs.files.items() if own != role}
         forgotten = {*_ABOUT_PLACES, "name"} if role == "places" else set()
-        self.other = self.inputs
+        self.others = {REPLACED: self.inputs}
         self.read(self.inputs.without(forgotten)._replace(files=files))
 
-    def switch(self) -> None:
-        if other := self.other:
-            self.other, self._jobs.error = self.inputs, ""
+    def switch(self, kind: str = REPLACED) -> None:
+        if other := self.others.get(kind):
+            self.others, self._jobs.error = {REPLACED: self.inputs}, ""
             self.read(other)
 
     def draw_on(self, outlines: str | None) -> None:
@@ -152,9 +162,11 @@ class Upload(param.Parameterized):
     def _try(self, inputs: Inputs) -> None:
         def done(reading: Reading) -> None:
             if reading.dataset or reading.answers:
-                self.param.update(other=self.inputs, inputs=inputs, reading=reading, tried=None)
+                others = {REPLACED: self.inputs}
+                self.param.update(others=others, inputs=inputs, reading=reading, tried=None)
             else:
-                self.other, self.tried, self._jobs.error = inputs, None, reading.problem
+                self.param.update(others=self.others | {REFUSED: inputs}, tried=None)
+                self._jobs.error = reading.problem
 
         self.tried = inputs
         self._start(inputs, done, lambda: setattr(self, "tried", None))

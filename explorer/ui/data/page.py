@@ -7,7 +7,7 @@ from explorer.ui.common.page import Page, PageView
 from explorer.ui.common.visit import Visit
 from explorer.ui.data.model import Upload
 
-_KEPT = ["inputs", "other", "reading"]
+_KEPT = ["inputs", "others", "reading"]
 
 
 class DataPage(Page):

@@ -59,23 +59,26 @@ def _file_in_hand(upload: Upload, role: str) -> Markup:
         if action == "remove":
             upload.remove(role)
         else:
-            upload.switch()
+            upload.switch(action)
 
     def show(*_: Any) -> None:
         file = upload.inputs.files.get(role)
-        other = upload.other.files.get(role) if upload.other else None
         parts = []
         if file:
             parts.append(
                 link("remove", 0, f"{shortened(file.name)} ✕", "chip", f"Remove {file.name}")
             )
-        if other and other is not file:
-            parts.append(link("switch", 0, f"Switch to {shortened(other.name)}", "chip"))
+        offered = [file]
+        for kind, inputs in upload.others.items():
+            other = inputs.files.get(role)
+            if other and not any(other is one for one in offered):
+                offered.append(other)
+                parts.append(link(kind, 0, f"Switch to {shortened(other.name)}", "chip"))
         markup.object = "".join(parts)
 
     markup = Markup(on_click=act)
     show()
-    upload.param.watch(show, ["inputs", "other"], onlychanged=False)
+    upload.param.watch(show, ["inputs", "others"], onlychanged=False)
     return markup
 
 

@@ -63,7 +63,7 @@ class ConstraintControls:
         self._cap.value, self._links.value = settings.max_children or 0, settings.follow_links
         shown = settings.root or ""
         if dataset:
-            self._root.offer(dataset.names)
+            self._root.offer(dataset.names, dataset.flows.ids)
             if settings.root in dataset.flows.ids:
                 shown = dataset.names[dataset.flows.ids.index(settings.root)]
         self._root.shown = shown

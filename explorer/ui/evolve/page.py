@@ -27,3 +27,4 @@ class EvolvePage(Page):
 
     def leave(self) -> None:
         self.visit.evolution.set_aside()
+        self.visit.note_on_show()

@@ -103,9 +103,10 @@ class InsideView(pn.viewable.Viewer):
         )
         self._story.object = f'{heading(scene.title)}<p class="route">{escape(scene.sentence)}</p>'
         self._mates[1].visible = len(scene.sides) == 2
+        tense = "was " if self._inside.timeline.shown else ""
         for at, (side, rank) in enumerate(zip(scene.sides, mating.ranks, strict=True)):
             score = f"{escape(settings.criterion.name)} {parents.scores[rank]:.4f}"
-            self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: rank {rank + 1}, {score}"
+            self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: {tense}rank {rank + 1}, {score}"
             edges = {"tree": edges_of(side.parent)} | side.marked
             self._figures[at].show(
                 parents.best.network,

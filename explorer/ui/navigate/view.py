@@ -144,7 +144,7 @@ class NavigateView(pn.viewable.Viewer):
         drawing = navigation.drawing
         self._guide.param.update(options=list(navigation.drawings), value=navigation.guide)
         for box, node in zip(self._ends, navigation.ends, strict=True):
-            box.offer(drawing.tree.network.names, node)
+            box.offer(drawing.tree.network.names, drawing.tree.network.ids, node)
         if drawing is not self._tree.figure.drawing:
             self._tree.display(drawing)
             self._outline.display(drawing.tree)

@@ -45,9 +45,10 @@ class CutControls:
     def show(self, count: int) -> None:
         """`count` is the number of regions on the map."""
         regions = self._regions
+        if regions.choice.cut.rule:  # also while drilled in, to go back to
+            self.rule.show()
         if self.is_by_rule:
             self._show_way("rule")
-            self.rule.show()
             return
         self._show_way("number" if self._way == "rule" else self._way)
         self._scale = low, high = LevelScale.around(regions.shown.levels.to_numpy())

@@ -54,6 +54,9 @@ class RegionsPage(Page):
         self.visit.on_show = self._on_show
         self.choice.load()
 
+    def leave(self) -> None:
+        self.visit.note_on_show()
+
     def _on_show(self) -> Partition | None:
         return self.model.on_show.whole if self.model.scene and self.model.is_ready else None
 

@@ -19,11 +19,12 @@ class RunsPage(Page):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self.model = RunChoice(visit.belongings)
-        self._kept = visit.belongings.of_pages
         self.model.param.watch(self._keep, ["chosen", "regions"])
 
     def _keep(self, *_: Any) -> None:
-        self._kept[self.name] = self.model.chosen, self.model.regions
+        chosen, regions = self.model.chosen, self.model.regions
+        is_cut = regions is not None and regions.hierarchy is chosen
+        self.visit.belongings.last_shown = regions if is_cut else chosen
 
     def address(self) -> dict[str, Any]:
         return {}
@@ -34,11 +35,10 @@ class RunsPage(Page):
         return RunList(self.model, self.visit.jobs, self.visit.open, drop_area(self.reopen))
 
     def enter(self) -> None:
-        belongings, shown = self.visit.belongings, self.visit.on_show()
+        belongings = self.visit.belongings
+        shown = self.visit.on_show() or belongings.last_shown
         regions = shown if isinstance(shown, Partition) else None
         current = shown.hierarchy if isinstance(shown, Partition) else shown
-        if current is None:  # as after a reload
-            current, regions = self._kept.get(self.name, (None, None))
         if isinstance(current, Run):
             if current.last_generation > 0 or current.has_ended:
                 belongings.add_runs(current)

@@ -87,7 +87,10 @@ class RunList(pn.viewable.Viewer):
         self._title.object = heading(picture.title, "", picture.panels[0][0]) if picture else ""
         self._chart.object = picture and picture.panels[0][1]
         self._legend.object = legend(picture.keys) if picture else ""
-        self._code.object = "" if chosen is None else _code(chosen, self._model.cut_of(chosen))
+        self._code.object = ""
+        if chosen is not None:
+            number = self._model.results.index(chosen) + 1
+            self._code.object = _code(chosen, self._model.cut_of(chosen), number)
         if isinstance(chosen, Hierarchy) and chosen.dataset.periods:
             self._code.object += "<p>These fit and cut the sum of all periods.</p>"
         if isinstance(chosen, Hierarchy) and self._model.annotations_of(chosen) != Annotations():
@@ -116,8 +119,8 @@ class RunList(pn.viewable.Viewer):
                 index = agreement(result.section(k), other.section(k))
                 outcome += f"; adjusted Rand index with the chosen, by number at {k} regions: "
                 outcome += f"{index:.2f}"
-        kind = "Trees" if isinstance(result, Run) else "Regions"
         is_chosen = result is self._model.chosen
+        kind = "Trees" if isinstance(result, Run) else "Regions"
         title = f"{at + 1}. {kind}: {self._model.label_of(result)}"
         name = link("pick", at, title, "current" if is_chosen else "")
         buttons = link("open", at, "Open", "chip") + link("save", at, "Save", "chip")
@@ -180,11 +183,11 @@ class RunList(pn.viewable.Viewer):
         return pn.Row(left, right, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
 
 
-def _code(result: Result, cut: Cut) -> str:
+def _code(result: Result, cut: Cut, number: int) -> str:
     files = "Files are named as they were uploaded."
     if exported := tables_to_export(result):
         files += f" Take {' and '.join(exported)} from Export, and no earlier file of that name."
-    markup = heading("Make it again", "", files)
+    markup = heading("Make it again", f"· run {number}", files)
     markup += f"<pre>{escape(python_for(result, cut))}</pre>"
     posix, windows = command_for(result, cut), command_for(result, cut, "cmd")
     if posix is None or windows is None:

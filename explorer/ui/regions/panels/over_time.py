@@ -7,6 +7,8 @@ from explorer.ui.common.text import Markup, counted, heading, link
 from explorer.ui.regions.panels.context import Context, column
 from explorer.ui.regions.table_markup import moves_markup
 
+_ENDS = ["before", "before_name", "after", "after_name"]  # a name can pass to another region
+
 
 class OverTimePanel:
     def __init__(self, context: Context) -> None:
@@ -52,8 +54,8 @@ class OverTimePanel:
             "A region keeps its number and colour, and its name while it holds that place.",
         )
         self._moves.object = moves_markup(
-            (f"<b>{escape(old)} → {escape(new)}</b>", names.tolist())
-            for (old, new), names in moves.groupby(["before_name", "after_name"])["name"]
+            (f"<b>{before}. {escape(old)} → {after}. {escape(new)}</b>", names.tolist())
+            for (before, old, after, new), names in moves.groupby(_ENDS)["name"]
         )
         self._started_for = regions.hierarchy
 
