@@ -118,9 +118,8 @@ class RegionFigure:
             # The groups go on past the edge of a region that is drilled into.
             whole = (partition.parent or partition).compared
             groups = whole.numbers if whole else np.zeros_like(partition.numbers)
-            self._other_borders.data = self._borders_of(
-                groups, partition.numbers > 0 if partition.parent else None
-            )
+            inside = partition.numbers > 0 if partition.parent else None
+            self._other_borders.data = self._borders_of(groups, inside)
             x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
             self._differing.data = {"x": x, "y": y}
 

@@ -53,11 +53,9 @@ def preview(opened: Opened, options: ReadOptions) -> Preview:
             found.roles = choose_roles(columns, options)
             kept = kept_rows(columns, found.roles, options)
             found.effects = kept.notes
-            rows = (
-                remaining_links(columns, found.roles, kept, options)[1]
-                if options.exclude
-                else kept.rows
-            )
+            rows = kept.rows
+            if options.exclude:
+                _, rows = remaining_links(columns, found.roles, kept, options)
             # A filter can leave out all of the first rows, so the first kept ones are shown too.
             shown = np.union1d(np.arange(min(len(table), 3)), rows[:_ROWS])[:_ROWS]
             found.rows = _top(table.take(shown))
