@@ -112,6 +112,20 @@ def test_200_regions_are_all_listed_and_labelled_without_collisions():
     assert all(figure.bbox.contains(x, y) for box in boxes for x, y in box.corners())
 
 
+@pytest.mark.parametrize("k", [6, 12, 20])
+def test_among_few_places_no_name_covers_a_place_of_another_region(k):
+    regions = ex.cut_regions(ex.infer_regions(ex.load("us-state-flights"), effort=0.1), k)
+    figure = ex.figure(regions)
+    figure.draw_without_rendering()
+    axes, number = figure.axes[0], {name: region for region, name in regions.names.items()}
+    points = axes.transData.transform(map_of(regions.dataset.places).points)
+    labels = {text.get_text().replace("\n", " "): text for text in axes.texts}
+    assert len(labels.keys() & number.keys()) > 3
+    for name in labels.keys() & number.keys():
+        foreign = points[regions.numbers != number[name]]
+        assert labels[name].get_window_extent().count_contains(foreign) == 0, name
+
+
 @pytest.mark.parametrize(("spread", "has_areas"), [(0.03, True), (2, False)])
 def test_points_become_areas_in_a_town_and_lie_on_land_in_a_country(spread, has_areas):
     lon, lat = np.random.default_rng(0).uniform(-spread, spread, (2, 30))

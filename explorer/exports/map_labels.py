@@ -31,6 +31,11 @@ class _Label(NamedTuple):
     spot: Array
     box: Array
 
+    @property
+    def gap(self) -> float:
+        """How far the spot is outside the box."""
+        return float(np.append(self.box[:2] - self.spot, self.spot - self.box[2:]).max())
+
 
 def text_width(text: str, size: float, weight: Any = "normal") -> float:
     """The width of the longest line, in points."""
@@ -54,9 +59,19 @@ def label_regions(axes: Axes, regions: Sequence[RegionLabel], count: int) -> int
     scale = axes.bbox.width * per_pixel / np.ptp(axes.get_xlim())
     boxes, labels = np.full((len(regions), 4), np.nan), dict[int, _Label]()
 
-    def place(at: int, text: str, rings: Sequence[float]) -> None:
+    def fits(at: int, text: str) -> bool:
+        return text_width(text, size, "bold") <= _MOST_OVERHANG * regions[at].width * scale
+
+    def foreign_places(at: int) -> Array:
+        """Among few places, a label on one of another region would be read as that region's."""
+        points = [own.places for own in regions if places and own is not regions[at]]
+        points = axes.transData.transform(np.vstack([np.empty((0, 2)), *points])) * per_pixel
+        return np.hstack([points - 1, points + 1])
+
+    def place(at: int, text: str, rings: Sequence[float], must: bool = False) -> None:
         others = np.delete(boxes, at, axis=0)
-        for obstacles in (np.vstack([others, place_boxes]), others):
+        wary = np.vstack([others, foreign_places(at)])
+        for obstacles in [np.vstack([wary, place_boxes]), wary, *([others] if must else [])]:
             for label in _candidates(text, size, spots[at], frame, rings):
                 if not _overlaps(label.box, obstacles).any():
                     labels[at], boxes[at] = label, label.box
@@ -64,16 +79,25 @@ def label_regions(axes: Axes, regions: Sequence[RegionLabel], count: int) -> int
 
     # Small regions have the fewest spots to choose from. Only then are labels set beside a region.
     small_first = np.argsort([region.width for region in regions], kind="stable").tolist()
-    for rings in ((0, 1) if places else (0,), (1, 2.5, 4, 6)):
-        for at in small_first:
-            if at not in labels:
-                place(at, str(regions[at].number), rings)
+    for at in small_first:
+        number = str(regions[at].number)
+        would_hide = places and regions[at].width * scale < 2 * text_width(number, size, "bold")
+        if not would_hide:
+            place(at, number, (0, 1) if places else (0,))
+    for at in small_first:
+        if at not in labels:
+            place(at, str(regions[at].number), (1, 2.5, 4, 6), must=True)
     for at, region in enumerate(regions if count <= _MOST_NAMED else []):
         name = _in_lines(region.name)
-        fits = text_width(name, size, "bold") <= _MOST_OVERHANG * region.width * scale
-        if len(region.name) <= _LONGEST_NAME and (places or fits):
-            place(at, name, (0, 1) if places else (0,))
+        if len(region.name) <= _LONGEST_NAME and (places or fits(at, name)):
+            place(at, name, (0, 1, 2.5, 4) if places else (0,))
 
+    has_leader = {}
+    for at, label in labels.items():
+        is_plainly_its = places and fits(at, label.text) and not label.text.isdigit()
+        has_leader[at] = label.gap > (size if is_plainly_its else 0)
+        if has_leader[at]:  # its end would strike out the name of the place
+            boxes = np.vstack([boxes, np.append(label.spot - 1, label.spot + 1)])
     written = {
         name for label in labels.values() for name in label.text.replace("\n", " ").split(" – ")
     }
@@ -82,8 +106,8 @@ def label_regions(axes: Axes, regions: Sequence[RegionLabel], count: int) -> int
             text.remove()
         else:
             boxes = np.vstack([boxes, box])
-    for label in labels.values():
-        _draw(axes, label, size, has_leader=not places)
+    for at, label in labels.items():
+        _draw(axes, label, size, has_leader[at])
     return sum(bool(_inside(own, frame).any()) for at, own in enumerate(spots) if at not in labels)
 
 
@@ -131,8 +155,7 @@ def _draw(axes: Axes, label: _Label, size: float, has_leader: bool) -> None:
         return axes.transData.inverted().transform(point * axes.figure.dpi / 72)
 
     centre = (label.box[:2] + label.box[2:]) / 2
-    gap = np.abs(label.spot - centre) - (label.box[2:] - centre)
-    if gap.max() > 0 and has_leader:
+    if has_leader:
         line = np.array([in_data(label.spot), in_data(centre)])
         axes.plot(*line.T, color=palette.INK, linewidth=0.5, marker="o", markevery=[0],
                   markersize=1.5, zorder=99, scalex=False, scaley=False)  # fmt: skip

@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from bokeh import models
+from bokeh.core.enums import RenderLevel
 from bokeh.models.annotations import ColorBar, Span
 from bokeh.models.renderers import GlyphRenderer
 from matplotlib.axes import Axes
@@ -134,7 +135,9 @@ def _draw(axes: Axes, plot: Any, least_margins: tuple[float, float] = (0.04, 0.0
             np.clip(1.5 * plot.x_range.range_padding, least_margins[0], 0.2), least_margins[1]
         )
         axes.use_sticky_edges = False
-    for order, part in enumerate([*plot.renderers, *plot.center], 1):
+    levels = list(RenderLevel)  # from the bottom up
+    parts = sorted([*plot.renderers, *plot.center], key=lambda part: levels.index(part.level))
+    for order, part in enumerate(parts, 1):
         if isinstance(part, GlyphRenderer):
             draw_renderer(axes, part, plot, order)
         elif isinstance(part, Span) and part.visible and part.location is not None:

@@ -32,12 +32,16 @@ class Key(NamedTuple):
 
 
 class RegionLabel(NamedTuple):
-    """`spots` has rows of x and y at which it may stand, best first. `width` is the region's."""
+    """`spots` has rows of x and y at which it may stand, best first, and `places` of its places.
+
+    `width` is the region's.
+    """
 
     number: int
     name: str
     spots: Array
     width: float
+    places: Array
 
 
 class MapSheet(NamedTuple):

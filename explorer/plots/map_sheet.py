@@ -72,7 +72,8 @@ def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
             if partition.named_after[region].name == name:  # the legend has what is in brackets
                 name = _ASIDE.sub("", name)
             width = np.ptp(basemap.points[members, 0]) + 2 * np.nanmax(basemap.radii[members])
-            labels.append(RegionLabel(region, name, _spots(basemap, members), float(width)))
+            spots, points = _spots(basemap, members), basemap.points[members]
+            labels.append(RegionLabel(region, name, spots, float(width), points))
     has_cells = basemap.sites is not None
     notes = ["Each area holds the ground nearest to one point."] if has_cells else []
     keeps_names = not basemap.is_crowded
