@@ -1,6 +1,7 @@
 """After a cancel, a refusal or a reload, a page shows what its controls and its address say."""
 
 import io
+import time
 from dataclasses import replace
 
 import networkx as nx
@@ -14,7 +15,9 @@ from explorer.plots.tree_figure import Drawing
 from explorer.reading.file import File
 from explorer.regions.comparing import are_same_places
 from explorer.regions.cut import Cut, Groups
+from explorer.regions.inference import region_stages
 from explorer.regions.rule import Rule
+from explorer.stopping import checkpoint
 from explorer.trees.criteria import LOCAL_FITNESS
 from explorer.ui.common.evolution import PINNED
 from explorer.ui.common.name_search import NameSearch
@@ -92,6 +95,31 @@ def test_a_cancelled_refit_goes_back_to_the_fit_and_its_settings():
     workspace.jobs.cancel()
     workspace.jobs.wait()
     assert regions.is_finished and address_of(workspace) == address
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_cancelled_search_is_listed_and_end_finishes_it(is_reopened, monkeypatch):
+    def endless(*given, **settings):
+        yield next(region_stages(*given, **settings))
+        while True:
+            checkpoint()
+            time.sleep(0.01)
+
+    workspace = Workspace()
+    regions = workspace.pages["regions"].model
+    with monkeypatch.context() as patch:
+        patch.setattr("explorer.ui.regions.model.region_stages", endless)
+        regions.fit(ex.load("karate"))
+        workspace.jobs.wait(until=lambda: regions.is_ready)
+    workspace.jobs.cancel()
+    workspace.jobs.wait()
+    assert [fit.is_final for fit in workspace.belongings.fits] == [False]
+    if is_reopened:
+        regions.open(regions.hierarchy)
+        workspace.jobs.wait()
+    regions.timeline.seek(regions.timeline.horizon)
+    workspace.jobs.wait()
+    assert regions.is_finished
 
 
 def test_a_cancelled_check_says_so_and_can_be_carried_on():
@@ -250,6 +278,18 @@ def test_wrong_files_leave_the_work_also_while_it_is_held_up(state):
     assert upload.inputs == inputs
 
 
+def test_replaced_flows_can_be_switched_back_to_after_places_are_added():
+    workspace, upload = uploaded()
+    inputs = upload.inputs
+    upload.take("links", "other.csv", b"a,b\nb,c\n")
+    workspace.jobs.wait()
+    upload.take("places", "places.csv", b"id,lat,lon\na,1,1\nb,2,2\nc,3,1\n")
+    workspace.jobs.wait()
+    assert upload.dataset.places
+    upload.switch()
+    assert upload.inputs == inputs
+
+
 def test_the_preview_strikes_out_the_rows_of_an_excluded_node():
     workspace, upload = uploaded()
     upload.set_options([("exclude", "a")])
@@ -276,6 +316,15 @@ def test_a_rule_is_there_to_go_back_to_after_a_reload_while_drilled():
     regions, view = workspace.pages["regions"].model, workspace.pages["regions"].build()
     view._map._cut._switch("rule")
     assert regions.choice == Choice(Cut(rule=Rule(0.6, 9)))
+
+
+def test_the_network_is_printed_beneath_the_tree():
+    workspace = entered("page=evolve&data=karate")
+    view = workspace.pages["evolve"].build()
+    view.looks["network"].value = ["Show network"]
+    workspace.jobs.wait()
+    picture = view.exporters()["tree.svg"]()().data
+    assert picture.index(b"<image") < picture.index(b'id="LineCollection')
 
 
 def test_a_refused_sweep_leaves_the_findings():

@@ -122,6 +122,14 @@ def test_runs_opens_on_the_run_that_was_last_on_show(last):
     assert again.workspace.pages["runs"].model.chosen.dataset.title == "karate"
 
 
+def test_back_from_other_data_keeps_the_generation():
+    tab = BrowserTab({"data": "karate", "generation": "3"})
+    address = tab.open("data")
+    tab.go_to({"data": "florentine"})
+    tab.go_to(address)
+    assert tab.open("evolve")["generation"] == "3"
+
+
 def test_a_page_whose_upload_has_gone_opens_afresh():
     tab = BrowserTab({}, queries={"regions": "data=gone.csv&version=12345678"})
     tab.left.turn_to("regions")

@@ -85,6 +85,18 @@ def test_a_name_goes_to_its_own_region_when_another_is_clicked(app, visit):
         expect(box).to_have_value(names[2])
 
 
+def test_what_is_being_typed_is_not_overwritten(app, visit):
+    visitor = visit(f"{app}/?page=inside&data=karate&method=paper&generation=2")
+    visitor.sees("Mate A")
+    box = visitor.page.get_by_label("Generation", exact=True)
+    box.fill("7")
+    visitor.page.evaluate("""() => Bokeh.documents[0].all_models.forEach(model => {
+        if (model.caption == "Generation") model.setv({ value: 3 }, { sync: false })
+    })""")
+    box.press("Enter")
+    expect(visitor.page).to_have_url(re.compile("children=7"))
+
+
 def test_looks_and_the_chosen_run_survive_a_reload(app, visit):
     visitor = visit(f"{app}/?page=evolve&data=karate")
     page = visitor.page

@@ -36,18 +36,24 @@ class EntryBox(JSComponent):
         type: isText ? "text" : "number", required: !isText, maxLength: model.max_length,
         step: model.kind == "whole" ? 1 : "any",
       })
-      const follow = () => Object.assign(input, {
-        min: model.start ?? "", max: model.end ?? "", value: model.value, disabled: model.disabled,
-      })
+      let isTyping = false
+      const follow = () => {
+        const [min, max] = [model.start ?? "", model.end ?? ""]
+        Object.assign(input, { min, max, disabled: model.disabled })
+        if (!isTyping) input.value = model.value
+      }
       const send = (byEnter) => {
         const value = isText ? input.value : input.valueAsNumber
-        if (!input.reportValidity() || value === model.value && !byEnter) return
+        if (!input.reportValidity()) return
+        isTyping = false
+        if (value === model.value && !byEnter) return
         view.model.data.setv({ value }, { sync: false })
         model.send_msg([value, byEnter])
       }
       input.onchange = () => send(false)
       input.onkeydown = ({ key, isComposing }) => { if (key == "Enter" && !isComposing) send(true) }
-      input.onblur = follow
+      input.oninput = () => { isTyping = true }
+      input.onblur = () => { isTyping = false; follow() }
       model.on(["value", "start", "end", "disabled"], follow)
       follow()
       return box

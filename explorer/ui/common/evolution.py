@@ -284,7 +284,9 @@ class Evolution(Model):
 
     def set_aside(self) -> None:
         """Pause, and offer the run so far to other pages."""
-        self.timeline.pause()
+        if self.timeline.shown >= 0:  # else an address has just asked for a generation
+            self.timeline.pause()
+        self.timeline.playing = False
         self._keep()
 
     def _keep(self) -> None:

@@ -23,7 +23,7 @@ _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separato
 _NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over", "period"}
 _STOPPED, _READ_AGAIN = "The reading was stopped.", Answer("Read again", ())
 _ABOUT_PLACES = {"key", "layer", "crs"}
-REPLACED, REFUSED = "replaced", "refused"
+REFUSED = "refused"
 
 
 class Reading(NamedTuple):
@@ -64,7 +64,7 @@ class Upload(param.Parameterized):
     """Each change reads the files again. Nothing else is touched until the visitor says so.
 
     A new file takes the place of good ones only if it is not refused. What is not on show
-    stays among `others`, to switch to: the inputs that were last `REPLACED`, and last `REFUSED`.
+    stays among `others`, to switch to: by role those whose file was last replaced, and `REFUSED`.
     """
 
     inputs: param.Parameter[Inputs] = param.Parameter(Inputs({}))
@@ -107,9 +107,10 @@ class Upload(param.Parameterized):
             elif self.dataset or self.tried or (role == "links" and self._has_work):
                 self._try((self.tried or self.inputs).with_file(role, found))
             else:
-                if role != "links" and role in self.inputs.files:
-                    self.others = {REPLACED: self.inputs}
-                self.read(self.inputs.with_file(role, found))
+                inputs = self.inputs.with_file(role, found)
+                if role != "links":
+                    self.others = self._replacing(inputs)
+                self.read(inputs)
 
         self._jobs.error = ""
         self._jobs.start((self, role), work, done, "Opening the file")
@@ -117,12 +118,23 @@ class Upload(param.Parameterized):
     def remove(self, role: str) -> None:
         files = {own: file for own, file in self.inputs.files.items() if own != role}
         forgotten = {*_ABOUT_PLACES, "name"} if role == "places" else set()
-        self.others = {REPLACED: self.inputs}
-        self.read(self.inputs.without(forgotten)._replace(files=files))
+        inputs = self.inputs.without(forgotten)._replace(files=files)
+        self.others = self._replacing(inputs)
+        self.read(inputs)
 
-    def switch(self, kind: str = REPLACED) -> None:
+    def _replacing(self, new: Inputs) -> dict[str, Inputs]:
+        """The `others` once new inputs are on show. Each role keeps the file that it last lost."""
+        others = {kind: inputs for kind, inputs in self.others.items() if kind != REFUSED}
+        for role, file in self.inputs.files.items():
+            if new.files.get(role) is not file:
+                others[role] = self.inputs
+        return others
+
+    def switch(self, kind: str = "links") -> None:
         if other := self.others.get(kind):
-            self.others, self._jobs.error = {REPLACED: self.inputs}, ""
+            others = self._replacing(other)
+            self.others = {own: inputs for own, inputs in others.items() if inputs is not other}
+            self._jobs.error = ""
             self.read(other)
 
     def draw_on(self, outlines: str | None) -> None:
@@ -162,7 +174,7 @@ class Upload(param.Parameterized):
     def _try(self, inputs: Inputs) -> None:
         def done(reading: Reading) -> None:
             if reading.dataset or reading.answers:
-                others = {REPLACED: self.inputs}
+                others = self._replacing(inputs)
                 self.param.update(others=others, inputs=inputs, reading=reading, tried=None)
             else:
                 self.param.update(others=self.others | {REFUSED: inputs}, tried=None)

@@ -13,7 +13,7 @@ from explorer.ui.common.data_choice import Source, shared_entry
 from explorer.ui.common.dropper import drop_area
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.common.visit import Visit
-from explorer.ui.data.model import Upload
+from explorer.ui.data.model import REFUSED, Upload
 from explorer.ui.data.rules import shortened
 
 _ROLES = {
@@ -69,8 +69,8 @@ def _file_in_hand(upload: Upload, role: str) -> Markup:
                 link("remove", 0, f"{shortened(file.name)} ✕", "chip", f"Remove {file.name}")
             )
         offered = [file]
-        for kind, inputs in upload.others.items():
-            other = inputs.files.get(role)
+        for kind in (role, REFUSED):
+            other = upload.others[kind].files.get(role) if kind in upload.others else None
             if other and not any(other is one for one in offered):
                 offered.append(other)
                 parts.append(link(kind, 0, f"Switch to {shortened(other.name)}", "chip"))

@@ -166,8 +166,9 @@ class Regions(RegionCutting):
     def _stopped(self) -> None:
         """Keep the stages that there are, and the controls true to what is on show."""
         self.timeline.pause()
-        self.timeline.horizon = max(len(self._stages) - 1, 0)
         if self._stages:
+            if self.is_ready and self.hierarchy:
+                self.belongings.add_fit(self.hierarchy)
             return
         if self.hierarchy and self.hierarchy.dataset is self._asked:
             self.open(self.hierarchy)
@@ -177,13 +178,17 @@ class Regions(RegionCutting):
     def _tick(self) -> bool:
         timeline, is_searching = self.timeline, self._jobs.is_running(self._searching)
         if not self._stages:
-            if timeline.playing and not is_searching:  # an opened result has no stages to play
+            is_stepped = timeline.wanted > max(timeline.shown, 0)
+            if (timeline.playing or is_stepped) and not is_searching:  # an opened result has none
                 self.fit()
-                self._is_following = False
+                self._is_following = is_stepped
             return False
         # The final stage is shown only once the timeline knows that it is the last.
         newest = len(self._stages) - 1
         newest -= is_searching and self._stages[newest].done == 1
+        if timeline.last is None and not is_searching and timeline.wanted > newest:
+            self.fit()  # Step or End, past the stages of a cancelled search
+            return True
         self._advance(newest, is_searching)
         if timeline.playing and timeline.shown == timeline.wanted == newest and not is_searching:
             if timeline.last is None:  # playing on from a cancelled search begins it again
@@ -202,7 +207,8 @@ class Regions(RegionCutting):
 
     def _advance(self, newest: int, is_searching: bool) -> None:
         timeline = self.timeline
-        timeline.horizon = max(newest, 0)
+        was_cancelled = timeline.last is None and not is_searching
+        timeline.horizon = max(newest, 0) + was_cancelled  # so that End can go on
         self._is_following &= timeline.playing
         step = self._wished_step
         if step is not None and self._is_following:  # wait for the stage that an address names
