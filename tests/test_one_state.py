@@ -27,7 +27,8 @@ from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.model import Panel
 from explorer.ui.regions.scene import Choice
 from explorer.ui.shell import store
-from explorer.ui.shell.address import address_of, go_to
+from explorer.ui.shell.address import address_of, go_to, go_to_stop
+from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
 from explorer.ui.studies.model import TREE_SWEEP, Request
 from tests.test_teaching import opened
@@ -117,6 +118,7 @@ def test_a_cancelled_search_is_listed_and_end_finishes_it(is_reopened, monkeypat
     if is_reopened:
         regions.open(regions.hierarchy)
         workspace.jobs.wait()
+    assert workspace.pages["regions"].build()._steps.shows_value != is_reopened
     regions.timeline.seek(regions.timeline.horizon)
     workspace.jobs.wait()
     assert regions.is_finished
@@ -325,6 +327,15 @@ def test_the_network_is_printed_beneath_the_tree():
     workspace.jobs.wait()
     picture = view.exporters()["tree.svg"]()().data
     assert picture.index(b"<image") < picture.index(b'id="LineCollection')
+
+
+def test_a_lesson_ends_with_its_data():
+    workspace = Workspace()
+    go_to_stop(workspace, next(iter(LESSONS)), 0)
+    workspace.jobs.wait()
+    assert workspace.lesson
+    workspace.network.choose(ex.load(nx.petersen_graph()))
+    assert workspace.lesson is None
 
 
 def test_a_refused_sweep_leaves_the_findings():

@@ -2,16 +2,17 @@ from dataclasses import replace
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
+from explorer.data.cells import cells_around
 from explorer.data.neighbours import neighbouring_points
 from explorer.data.places import Place, Places
-from explorer.plots.basemap import basemap_for
-from explorer.plots.cells import cells_around
+from explorer.plots.basemap import basemap_for, map_of
 from explorer.plots.colouring import region_colours, section_colours
 from explorer.plots.level_scale import LevelScale
 from tests.reference import seeds
@@ -59,3 +60,15 @@ def test_the_scale_of_levels_reaches_both_ends_and_has_true_ticks(levels):
     assert [scale.level(scale.position(level)) for level in levels] == levels
     assert 1 <= len(scale.ticks()) <= 8
     assert all(scale.level(at) == float(text) for at, text in scale.ticks().items())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_stations_of_a_town_touch_where_their_areas_do_on_the_map(seed):
+    rng = np.random.default_rng(seed)
+    spots = [2.5, 47] + 0.005 * rng.standard_t(3, (50, 2))
+    table = pd.DataFrame(spots, columns=["lon", "lat"]).rename_axis("id").reset_index()
+    flows = pd.DataFrame({"from": range(50), "to": np.roll(range(50), 1)})
+    places = ex.load(flows, table).places
+    counted, drawn = (set(map(tuple, own.neighbours)) for own in (places, map_of(places)))
+    # The map also joins areas that are less than a line's width apart.
+    assert counted <= drawn and len(counted) > 0.9 * len(drawn)

@@ -10,9 +10,12 @@ from shapely import Geometry
 
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats
+from explorer.data.cells import cells_around
 from explorer.data.neighbours import nearby_points, touching_outlines
 
 _EARTH_RADIUS_KM = 6371.0088
+# Among more, the areas are slow to make, and their rim matters little.
+_POINTS_BY_THEIR_AREAS = range(8, 2_001)
 
 
 class Place(NamedTuple):
@@ -71,7 +74,10 @@ class Places:
         """The pairs of places whose outlines touch, or whose points lie side by side."""
         if self.has_outlines:
             return touching_outlines(self.shapes)
-        return nearby_points(np.where(self.is_placed[:, None], _flattened(self.centres), np.nan))
+        points = np.where(self.is_placed[:, None], _flattened(self.centres), np.nan)
+        if self.is_placed.sum() in _POINTS_BY_THEIR_AREAS:
+            return touching_outlines(cells_around(points))
+        return nearby_points(points)
 
     @cached
     def centres(self) -> Floats:

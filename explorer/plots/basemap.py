@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 
 from explorer.data.arrays import Array
+from explorer.data.cells import cells_around
 from explorer.data.neighbours import neighbouring_points
 from explorer.data.places import Places
 from explorer.data.shape import centred_shape
-from explorer.plots.cells import cells_around
 from explorer.plots.land import cropped, land_around
 from explorer.plots.layout import tree_layout
 from explorer.plots.projection import project, scale_note

@@ -55,7 +55,7 @@ class Slider(JSComponent):
         sending ??= setTimeout(() => { sending = null; model.send_msg(+input.value) }, 40)
         follow()
       }
-      model.on(["caption", "start", "end", "value"], follow)
+      model.on(["caption", "shows_value", "start", "end", "value"], follow)
       follow()
       return box
     }

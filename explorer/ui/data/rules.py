@@ -68,7 +68,8 @@ class Rules(pn.viewable.Viewer):
     def _add(self) -> None:
         kind, value = self._kind.value, self._value.value.strip()
         if kind == "where":
-            value = f"{self._column.value}{self._test.value}{value}"
+            is_whole = value or self._test.value == "!="  # "is not empty" is a rule too
+            value = f"{self._column.value}{self._test.value}{value}" if is_whole else ""
         elif kind in _BY_COLUMN:
             value = self._column.value
         if value:

@@ -60,6 +60,11 @@ class Regions(RegionCutting):
         return self.hierarchy is not None and self.hierarchy is self._final
 
     @property
+    def has_stages(self) -> bool:
+        """A result that was opened has none, and so no step's number."""
+        return bool(self._stages)
+
+    @property
     def step(self) -> int | None:
         """The stage on show, if the visitor has stopped at one before the last."""
         is_resting = bool(self._stages) and not self.timeline.playing and self.timeline.shown >= 0

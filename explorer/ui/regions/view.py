@@ -50,6 +50,7 @@ class RegionsView(pn.viewable.Viewer):
         self._regions = regions
         self._form = Form(lambda: regions.settings, lambda new: regions.fit(settings=new), jobs)
         transport = Transport(regions.timeline, "Search step", regions.fit)
+        self._steps = transport.slider
         self._details = toolbar(*self._form.shown("folded"), *transport.buttons[3:])
         transport.scrubber.styles = {"flex": "1 1 230px", "align-self": "center"}
         self._toolbar = toolbar(
@@ -112,6 +113,7 @@ class RegionsView(pn.viewable.Viewer):
         with batched():
             self._map.display(is_new)
             self._show_panel()
+        self._steps.shows_value = self._regions.has_stages
         self._form.controls["spatial"].disabled = not dataset.has_distances
         self._form.controls["loops"].disabled = not dataset.flows.loops.any()
         counts = f"{len(dataset.names):,} places, {counted(dataset.flows.weights.nnz, 'flow')}"

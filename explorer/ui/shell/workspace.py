@@ -37,6 +37,8 @@ class Workspace(Visit):
     ) -> None:
         super().__init__(datasets, belongings)
         self.pages = {page.name: page(self) for page in PAGES}
+        for choice in (self.network, self.flows):  # a lesson's remark is about its own data
+            choice.param.watch(lambda _: setattr(self, "lesson", None), "dataset")
 
     def closer(self, leave: Callable[[list[Dataset]], object]) -> Callable[[object], None]:
         """What to do when the tab has gone. `leave` gets the data that is not the visitor's."""
