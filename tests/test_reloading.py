@@ -1,5 +1,6 @@
 """After a reload, every page of the tab is as it would have been without one."""
 
+import threading
 from dataclasses import replace
 from itertools import permutations
 from urllib.parse import parse_qsl
@@ -194,6 +195,23 @@ def test_a_study_says_when_the_controls_have_moved_on():
     assert "earlier choices" not in view._title.object
     view._controls.show(Request("elite", 2))
     assert "earlier choices: elite, 1 run." in view._title.object
+
+
+def test_a_tab_that_goes_while_it_plays_keeps_its_run_and_tells_no_view():
+    workspace, heard, gone = BrowserTab({"data": "karate"}).workspace, [], threading.Event()
+    timeline = workspace.evolution.timeline
+    timeline.play()
+    workspace.jobs.wait(until=lambda: timeline.shown >= 2)
+    for model in (timeline, workspace.evolution, workspace.jobs):
+        model.param.watch(heard.append, list(model.param))
+    workspace.closer(lambda _: gone.set())(None)
+    assert gone.wait(10) and not heard
+    assert workspace.belongings.runs[0].last_generation == timeline.shown
+
+
+def test_the_optimum_that_was_shown_is_not_the_players():
+    page = BrowserTab({"page": "game", "swaps": "optimum"}).workspace.pages["game"]
+    assert page.model.own_trees == page.model.trees[:1] != page.model.trees
 
 
 def test_a_new_start_keeps_the_board():

@@ -87,7 +87,7 @@ def trace_mating(parents: Generation, settings: Settings, pair: int | None = Non
             sentence = f"Edges of {_MATES[at]} are exchanged for as long as that helps."
             scenes.append(replay.change("Local search", sentence, at, child.parent))
     scores = " and ".join(f"{score:.4f}" for _, score in scored)
-    sentence = f"They score {scores}, and enter generation {index} beside the elite."
+    sentence = f"They score {scores}, and enter generation {index}."
     scenes.append(replay.scene("The children", sentence))
     return Mating(parents, selection_shares(parents, settings), drawn, pair, tuple(scenes))
 

@@ -26,6 +26,7 @@ _TITLES = {
     "period-table": "Table of regions by period",
     "pairs": "Observed and fitted flows",
     "linkage": "SciPy linkage",
+    "summary": "Summary of the whole run",
     "replay": "A page that plays it offline",
     "run": "The run, to reopen later",
     "how-many": "How many regions",

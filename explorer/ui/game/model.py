@@ -1,7 +1,7 @@
 """Beat the algorithm: improving a small tree by hand."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -119,6 +119,13 @@ class Game(Model):
     @property
     def tree(self) -> Tree:
         return self.trees[-1]
+
+    @property
+    def own_trees(self) -> list[Tree]:
+        """The player's trees before the optimum was shown, if it was."""
+        return list(
+            takewhile(lambda tree: not self.board or tree is not self.board.optimum, self.trees)
+        )
 
     @property
     def edges(self) -> set[Edge]:

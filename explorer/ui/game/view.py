@@ -60,9 +60,10 @@ class GameView(pn.viewable.Viewer):
         if self._game.board is None:
             return {}
         title = f"Stretch {self._game.tree.stretch:.4f}"
+        reached = f"Stretch {self._game.own_trees[-1].stretch:.4f}"
         return picture_exporters(
             tree=lambda: Picture(title, [("", self._figure.plot)], _KEYS),
-            swaps=lambda: Picture(title, [("", self._curve.plot)], _CURVE_KEYS),
+            swaps=lambda: Picture(reached, [("", self._curve.plot)], _CURVE_KEYS),
         )
 
     def _show(self, *_: Any) -> None:
@@ -91,12 +92,16 @@ class GameView(pn.viewable.Viewer):
         bred = rival.settings.population + rival.best_generation * (
             rival.settings.population - rival.settings.elite
         )
-        verdict = "the optimum" if game.tree is optimum else "you found the optimum!"
+        own = game.own_trees
+        was_shown = len(own) < len(game.trees)
+        verdict = "the optimum" if was_shown else "you found the optimum!"
         if left:
             verdict = f"{left:.1%} above the optimum"
         title = f"Your tree after {counted(swaps, 'swap')}"
         if game.tree is optimum:
             title = "The optimum"
+        elif was_shown:
+            title = f"The optimum, and then {counted(swaps - len(own), 'swap')}"
         with batched():
             if self._board.visible:
                 self._board.value = game.source
@@ -110,9 +115,14 @@ class GameView(pn.viewable.Viewer):
                 f"tries {bred:,} trees to reach {rival.best.stretch:.4f}.",
             )
             span = max(10, swaps)
-            scores = {at: [tree.stretch] * 3 for at, tree in enumerate(game.trees)}
+            scores = {at: [tree.stretch] * 3 for at, tree in enumerate(own)}
             self._curve.show(
-                scores, swaps, span, rival.baseline.stretch, optimum.stretch, bests[: span + 1]
+                scores,
+                len(own) - 1,
+                span,
+                rival.baseline.stretch,
+                optimum.stretch,
+                bests[: span + 1],
             )
 
     def __panel__(self) -> Any:

@@ -44,7 +44,10 @@ class Workspace(Visit):
         """What to do when the tab has gone. `leave` gets the data that is not the visitor's."""
 
         def close(_: object) -> None:
-            self.evolution.set_aside()
+            # No parameter may change here: the views that watch them are already taken apart.
+            run = self.evolution.run
+            if run and run.last_generation > 0:
+                self.belongings.add_runs(run)
             self.jobs.close()
             shared = [*self._given, *shared_datasets()]
             threading.Thread(target=leave, args=(shared,), daemon=True).start()
