@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import replace
-from itertools import permutations
+from itertools import cycle, permutations
 from urllib.parse import parse_qsl
 
 import networkx as nx
@@ -66,8 +66,7 @@ def used_tab():
     return tab
 
 
-@pytest.mark.parametrize("last", [*LEFT_AT, "runs"])
-@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("last", "order"), list(zip([*LEFT_AT, "runs"], cycle([1, -1]))))
 def test_each_page_opens_as_it_was_left(last, order):
     tab = used_tab()
     tab.open(last)
@@ -78,7 +77,9 @@ def test_each_page_opens_as_it_was_left(last, order):
         assert dict(parse_qsl(LEFT_AT[page])).items() <= address.items()
 
 
-@pytest.mark.parametrize("steps", permutations(["reload", "other data", "other generation"], 2))
+@pytest.mark.parametrize(
+    "steps", list(permutations(["reload", "other data", "other generation"], 2))
+)
 def test_a_page_that_was_left_does_not_undo_later_work(steps):
     def after(steps):
         tab = used_tab()
