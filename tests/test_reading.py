@@ -47,6 +47,30 @@ def test_one_table_saved_in_many_ways(write, content):
     assert dataset.flows.ids == ("Bonn", "Köln", "Münster")
 
 
+@pytest.mark.parametrize("shape", ["codes", "matrix"])
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ["Liège"]),
+        ("cp1252", ["Doña Ana"]),
+        ("cp1252", ["Åre", "Malmö"]),
+        ("mac-roman", ["Köln", "Zürich", "Münster"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
+        ("cp1251", ["Москва", "Тверь"]),
+        ("cp874", ["กรุงเทพ", "เชียงใหม่"]),
+        ("cp932", ["東京", "大阪", "名古屋"]),
+        ("utf-16-le", ["Liège"]),
+    ],
+)
+def test_a_few_accents_among_many_numbers_keep_their_letters(write, encoding, names, shape):
+    ids = [*names, "Gent", "Mons", *(f"E0{number}" for number in range(40))]
+    if shape == "matrix":
+        table = pd.DataFrame(np.arange(len(ids) ** 2).reshape(len(ids), -1), ids, ids).to_csv()
+    else:
+        table = pd.DataFrame({"from": ids[:-1], "to": ids[1:], "n": 3}).to_csv(index=False)
+    assert set(ex.load(write(table.encode(encoding))).flows.ids) == set(ids)
+
+
 @pytest.mark.parametrize(
     ("content", "expected"),
     [

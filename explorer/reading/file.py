@@ -11,13 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
-import chardet
-
 from explorer.cached import cached
 from explorer.errors import ExplorerError, Undecided, one_of, some
+from explorer.reading.encoding import encoding_of
 
 MAX_BYTES = 250 * 2**20
-_SAMPLE_BYTES = 200_000
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _ASIDE = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|meta\.)|/$", re.IGNORECASE)
@@ -108,9 +106,7 @@ class File:
 
     @cached
     def _encoding(self) -> str | None:
-        # The one accent of a long file can come in its last line.
-        needed = _SAMPLE_BYTES if self.data.isascii() else len(self.data)
-        return chardet.detect(self.data, max_bytes=needed)["encoding"]
+        return encoding_of(self.data)
 
     @contextmanager
     def _unpacking(self) -> Iterator[None]:
