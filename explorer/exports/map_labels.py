@@ -50,65 +50,100 @@ def label_regions(axes: Axes, regions: Sequence[RegionLabel], count: int) -> int
     The map has `count` regions, of which these are to be labelled. Texts that are on the axes stay
     unless they are in the way. Returns how many of the regions got no label.
     """
-    per_pixel = 72 / axes.figure.dpi
-    frame = np.array(axes.bbox.extents) * per_pixel
-    size = float(np.interp(count, [12, 60, 200], [9.5, 7, 5.2]))
-    places = {text: _box_of(axes, text) for text in axes.texts}
-    place_boxes = np.reshape(list(places.values()), (-1, 4))
-    spots = [axes.transData.transform(region.spots) * per_pixel for region in regions]
-    scale = axes.bbox.width * per_pixel / np.ptp(axes.get_xlim())
-    boxes, labels = np.full((len(regions), 4), np.nan), dict[int, _Label]()
+    sheet = _Sheet(axes, regions, size=float(np.interp(count, [12, 60, 200], [9.5, 7, 5.2])))
+    sheet.place_numbers()
+    if count <= _MOST_NAMED:
+        sheet.place_names()
+    sheet.draw()
+    return sheet.count_unlabelled()
 
-    def fits(at: int, text: str) -> bool:
-        return text_width(text, size, "bold") <= _MOST_OVERHANG * regions[at].width * scale
 
-    def foreign_places(at: int) -> Array:
-        """Among few places, a label on one of another region would be read as that region's."""
-        points = [own.places for own in regions if places and own is not regions[at]]
-        points = axes.transData.transform(np.vstack([np.empty((0, 2)), *points])) * per_pixel
-        return np.hstack([points - 1, points + 1])
+class _Sheet:
+    """The labels so far, by the index of their region. All lengths are in points."""
 
-    def place(at: int, text: str, rings: Sequence[float], must: bool = False) -> None:
-        others = np.delete(boxes, at, axis=0)
-        wary = np.vstack([others, foreign_places(at)])
-        for obstacles in [np.vstack([wary, place_boxes]), wary, *([others] if must else [])]:
-            for label in _candidates(text, size, spots[at], frame, rings):
+    def __init__(self, axes: Axes, regions: Sequence[RegionLabel], size: float) -> None:
+        self._axes, self._regions, self._size = axes, regions, size
+        self._frame = np.array(axes.bbox.extents) * 72 / axes.figure.dpi
+        self._place_names = {text: _box_of(axes, text) for text in axes.texts}
+        self._spots = [_in_points(axes, region.spots) for region in regions]
+        scale = (self._frame[2] - self._frame[0]) / np.ptp(axes.get_xlim())
+        self._widths = [region.width * scale for region in regions]
+        self._labels: dict[int, _Label] = {}
+        self._boxes = np.full((len(regions), 4), np.nan)
+
+    def place_numbers(self) -> None:
+        """Small regions have the fewest spots, so go first. Numbers beside a region come last."""
+        small_first = np.argsort(self._widths, kind="stable").tolist()
+        numbers = [str(region.number) for region in self._regions]
+        for at in small_first:
+            if not self._place_names:
+                self._place(at, numbers[at], (0,), self._obstacles(at))
+            elif self._widths[at] >= 2 * text_width(numbers[at], self._size, "bold"):
+                self._place(at, numbers[at], (0, 1), self._obstacles(at))
+        for at in small_first:
+            if at not in self._labels:
+                obstacles = [*self._obstacles(at), self._boxes]
+                self._place(at, numbers[at], (1, 2.5, 4, 6), obstacles)
+
+    def place_names(self) -> None:
+        rings = (0, 1, 2.5, 4) if self._place_names else (0,)
+        for at, region in enumerate(self._regions):
+            name = _in_lines(region.name)
+            if len(region.name) <= _LONGEST_NAME and (self._place_names or self._fits(at, name)):
+                self._place(at, name, rings, self._obstacles(at))
+
+    def draw(self) -> None:
+        """Also removes the names of places that are in the way, or that a label repeats."""
+        labels = self._labels
+        ends = [_dots(label.spot) for at, label in labels.items() if self._has_leader(at)]
+        taken = np.vstack([self._boxes, *ends])
+        texts = [label.text.replace("\n", " ") for label in labels.values()]
+        written = {name for text in texts for name in text.split(" – ")}
+        for text, box in self._place_names.items():
+            if _overlaps(box, taken).any() or text.get_text() in written:
+                text.remove()
+            else:
+                taken = np.vstack([taken, box])
+        for at, label in labels.items():
+            _draw(self._axes, label, self._size, self._has_leader(at))
+
+    def count_unlabelled(self) -> int:
+        in_view = {at for at, own in enumerate(self._spots) if _inside(own, self._frame).any()}
+        return len(in_view - set(self._labels))
+
+    def _fits(self, at: int, text: str) -> bool:
+        return bool(text_width(text, self._size, "bold") <= _MOST_OVERHANG * self._widths[at])
+
+    def _has_leader(self, at: int) -> bool:
+        label = self._labels[at]
+        is_plainly_its = self._place_names and self._fits(at, label.text)
+        return label.gap > (self._size if is_plainly_its and not label.text.isdigit() else 0)
+
+    def _obstacles(self, at: int) -> list[Array]:
+        """The boxes that a label should keep clear of, and then the fewer that it has to."""
+        labels = np.delete(self._boxes, at, axis=0)
+        if not self._place_names:
+            return [labels]
+        # Among few places, a label on one of another region would be read as that region's.
+        foreign = [own.places for own in self._regions if own is not self._regions[at]]
+        dots = _dots(_in_points(self._axes, np.vstack([np.empty((0, 2)), *foreign])))
+        return [np.vstack([labels, dots, *self._place_names.values()]), np.vstack([labels, dots])]
+
+    def _place(self, at: int, text: str, rings: Sequence[float], tries: Sequence[Array]) -> None:
+        for obstacles in tries:
+            for label in _candidates(text, self._size, self._spots[at], self._frame, rings):
                 if not _overlaps(label.box, obstacles).any():
-                    labels[at], boxes[at] = label, label.box
+                    self._labels[at], self._boxes[at] = label, label.box
                     return
 
-    # Small regions have the fewest spots to choose from. Only then are labels set beside a region.
-    small_first = np.argsort([region.width for region in regions], kind="stable").tolist()
-    for at in small_first:
-        number = str(regions[at].number)
-        would_hide = places and regions[at].width * scale < 2 * text_width(number, size, "bold")
-        if not would_hide:
-            place(at, number, (0, 1) if places else (0,))
-    for at in small_first:
-        if at not in labels:
-            place(at, str(regions[at].number), (1, 2.5, 4, 6), must=True)
-    for at, region in enumerate(regions if count <= _MOST_NAMED else []):
-        name = _in_lines(region.name)
-        if len(region.name) <= _LONGEST_NAME and (places or fits(at, name)):
-            place(at, name, (0, 1, 2.5, 4) if places else (0,))
 
-    has_leader = {}
-    for at, label in labels.items():
-        is_plainly_its = places and fits(at, label.text) and not label.text.isdigit()
-        has_leader[at] = label.gap > (size if is_plainly_its else 0)
-        if has_leader[at]:  # its end would strike out the name of the place
-            boxes = np.vstack([boxes, np.append(label.spot - 1, label.spot + 1)])
-    written = {
-        name for label in labels.values() for name in label.text.replace("\n", " ").split(" – ")
-    }
-    for text, box in places.items():
-        if _overlaps(box, boxes).any() or text.get_text() in written:
-            text.remove()
-        else:
-            boxes = np.vstack([boxes, box])
-    for at, label in labels.items():
-        _draw(axes, label, size, has_leader[at])
-    return sum(bool(_inside(own, frame).any()) for at, own in enumerate(spots) if at not in labels)
+def _in_points(axes: Axes, points: Any) -> Array:
+    return np.asarray(axes.transData.transform(points) * 72 / axes.figure.dpi)
+
+
+def _dots(points: Array) -> Array:
+    """A small box around each point."""
+    return np.hstack([points - 1, points + 1])
 
 
 def _in_lines(name: str) -> str:
@@ -144,7 +179,7 @@ def _overlaps(box: Array, others: Array) -> Array:
 
 def _box_of(axes: Axes, text: Any) -> Array:
     """The box of a centred annotation whose offset is in points."""
-    centre = axes.transData.transform(text.xy) * 72 / axes.figure.dpi + text.xyann
+    centre = _in_points(axes, text.xy) + text.xyann
     size = text.get_fontsize()
     half = np.array([text_width(text.get_text(), size) + 2, size]) / 2
     return np.concatenate([centre - half, centre + half])

@@ -169,7 +169,8 @@ def test_a_crowded_server_sends_generations_for_the_browser_to_pace(visit, tmp_p
     (tmp_path / "crowded.py").write_text(
         "import runpy, explorer.ui.common.status as status\n"
         "status._POLL_MILLISECONDS = 800\n"
-        "runpy.run_module('explorer', run_name='__main__')\n"
+        "if __name__ == '__main__':\n"
+        "    runpy.run_module('explorer', run_name='__main__')\n"
     )
     run = ex.evolve(ex.load("karate"), method="paper", patience=0, generations=1000)
     with running(("crowded", *SERVE[1:]), tmp_path / "log", cwd=tmp_path) as url:

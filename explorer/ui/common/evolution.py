@@ -289,10 +289,16 @@ class Evolution(Model):
         self.timeline.playing = False
         self._keep()
 
+    def store_run(self) -> Run | None:
+        """Add the run so far to the visitor's, if it is past its start. No parameter changes."""
+        run = self.run if self.timeline.furthest > 0 else None
+        if run:
+            self.belongings.add_runs(run)
+        return run
+
     def _keep(self) -> None:
-        if self.timeline.furthest > 0:
-            self.kept = self.run
-            self.belongings.add_runs(*filter(None, [self.kept]))
+        if run := self.store_run():
+            self.kept = run
 
     def _moved(self, *_: Any) -> None:
         self._go_back_to = None

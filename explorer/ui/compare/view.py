@@ -93,12 +93,10 @@ class _SlotView:
         for pane, chart in zip(self._charts, (degree_chart, depth_chart), strict=True):
             pane.object = chart(tree.structure, structures)
 
-    def _numbers(self) -> tuple[int, int]:
+    def _numbers(self) -> tuple[int | None, int | None]:
         """The generation and the rank on show. Ranks count from 1 here."""
         choice = self._slot.choice
-        if choice is None:
-            return self._generation.value, self._rank.value
-        return choice.generation, choice.rank + 1
+        return (choice.generation, choice.rank + 1) if choice else (None, None)
 
     def _choose_run(self, run: Run | str) -> None:
         choice = Choice(run, run.best_generation, 0) if isinstance(run, Run) else None
@@ -125,6 +123,8 @@ class _SlotView:
         if choice:
             self._generation.param.update(end=choice.run.last_generation, value=choice.generation)
             self._rank.param.update(end=choice.run.settings.population, value=choice.rank + 1)
+        else:
+            self._generation.value = self._rank.value = None
         title, detail = (
             self._role
             if self._slot.is_default

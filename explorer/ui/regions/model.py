@@ -182,24 +182,19 @@ class Regions(RegionCutting):
 
     def _tick(self) -> bool:
         timeline, is_searching = self.timeline, self._jobs.is_running(self._searching)
+        if not is_searching and self._wants_missing_stages():
+            plays_again = not self._stages and timeline.wanted <= max(timeline.shown, 0)
+            self.fit()
+            self._is_following = not plays_again
+            return True
         if not self._stages:
-            is_stepped = timeline.wanted > max(timeline.shown, 0)
-            if (timeline.playing or is_stepped) and not is_searching:  # an opened result has none
-                self.fit()
-                self._is_following = is_stepped
             return False
         # The final stage is shown only once the timeline knows that it is the last.
         newest = len(self._stages) - 1
         newest -= is_searching and self._stages[newest].done == 1
-        if timeline.last is None and not is_searching and timeline.wanted > newest:
-            self.fit()  # Step or End, past the stages of a cancelled search
-            return True
         self._advance(newest, is_searching)
         if timeline.playing and timeline.shown == timeline.wanted == newest and not is_searching:
-            if timeline.last is None:  # playing on from a cancelled search begins it again
-                self.fit()
-                return True
-            timeline.playing = False
+            timeline.playing = timeline.last is None  # a cancelled search begins again
         self._is_following &= timeline.playing  # or the next Play would jump to the end
         is_waiting = self._wished_step is not None and timeline.playing
         is_behind = timeline.shown != timeline.wanted and not is_waiting
@@ -209,6 +204,14 @@ class Regions(RegionCutting):
         if is_at_rest and self.is_ready and self.hierarchy and _has_heavy_stages(self.hierarchy):
             self.open(self.hierarchy)
         return timeline.playing
+
+    def _wants_missing_stages(self) -> bool:
+        """An opened result has no stages, and a cancelled search lacks its last ones."""
+        timeline, newest = self.timeline, len(self._stages) - 1
+        if not self._stages:
+            return timeline.playing or timeline.wanted > max(timeline.shown, 0)
+        plays_on = timeline.playing and timeline.shown == timeline.wanted == newest
+        return timeline.last is None and (plays_on or timeline.wanted > newest)
 
     def _advance(self, newest: int, is_searching: bool) -> None:
         timeline = self.timeline

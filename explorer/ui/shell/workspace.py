@@ -45,9 +45,7 @@ class Workspace(Visit):
 
         def close(_: object) -> None:
             # No parameter may change here: the views that watch them are already taken apart.
-            run = self.evolution.run
-            if run and run.last_generation > 0:
-                self.belongings.add_runs(run)
+            self.evolution.store_run()
             self.jobs.close()
             shared = [*self._given, *shared_datasets()]
             threading.Thread(target=leave, args=(shared,), daemon=True).start()
