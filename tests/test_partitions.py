@@ -1,6 +1,7 @@
 """Names, partitions from outside, and regions over time."""
 
 import json
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -13,6 +14,7 @@ from explorer.plots.basemap import basemap_for
 from explorer.plots.colouring import colours_beside, partition_colours
 from explorer.regions.naming import Identity, still_true
 from explorer.regions.partition import parts_of
+from explorer.regions.tracking import fit_periods, history_of
 from tests.reference import adjusted_rand_index
 from tests.test_rule import links, squares, totals_by_pandas, town_flows
 
@@ -233,21 +235,45 @@ def test_regions_keep_numbers_names_and_colours_over_time(cut, tmp_path):
     assert pd.read_csv(tmp_path / "moves.csv")["node"].tolist() == [3]
 
 
-def test_a_name_given_in_a_period_stays_with_places_of_that_region():
-    rng, tables = np.random.default_rng(0), []
-    for year in (1, 2, 3):
-        town = rng.permutation(np.arange(24) % 4)
+def towns_by_year(*towns):
+    tables = []
+    for year, town in enumerate(towns):
         rows = [(a, b, 50 if town[a] == town[b] else 1) for a, b in np.ndindex(24, 24)]
         tables.append(links(*rows).assign(year=year))
-    hierarchy = ex.infer_regions(ex.load(pd.concat(tables), period="year"))
-    history, have_drifted = ex.track_regions(whole := ex.cut_regions(hierarchy, k=4)), []
-    for own in history.periods.values():
+    return ex.infer_regions(ex.load(pd.concat(tables), period="year"))
+
+
+def test_a_name_given_in_a_period_is_that_of_the_same_number_in_all():
+    rng = np.random.default_rng(0)
+    hierarchy = towns_by_year(*(rng.permutation(np.arange(24) % 4) for _ in range(3)))
+    whole, have_drifted = ex.cut_regions(hierarchy, k=4), []
+    fits = fit_periods(hierarchy, bool)
+    for own in history_of(whole, fits).periods.values():
         for region, identity in own.named_after.items():
-            assert own.section[int(identity.main_place)] == region
-            have_drifted.append(identity.main_place != whole.named_after[region].main_place)
+            have_drifted.append(own.section[int(identity.main_place)] != region)
+            named = replace(whole, annotations=own.renamed({region: "Mine"}).annotations)
+            for other in history_of(named, fits).periods.values():
+                mine = other.names.index[other.names == "Mine"].tolist()
+                assert mine == [region] * (region in other.members)
     assert any(have_drifted)
-    named = ex.track_regions(whole.renamed({1: "First"})).periods.values()
-    assert {own.names[1] for own in named} == {"First"}
+
+
+def test_a_region_gets_its_own_number_back_after_a_merger():
+    """The first town swallows the second, which is then the larger when they part."""
+    usual, merged, parted = "a" * 9 + "b" * 7, "a" * 16, "a" * 6 + "b" * 10
+    towns = [usual + "c" * 8] * 3 + [merged + "ccccdddd", parted + "c" * 8]
+    sections = ex.track_regions(ex.cut_regions(towns_by_year(*towns), k=3)).sections
+    assert sections.loc[[0, 15, 16], "4"].equals(sections.loc[[0, 15, 16], "0"])
+
+
+def test_a_file_that_matches_a_few_ids_by_chance_is_refused(write):
+    data = ex.load("karate")
+    for last in (3, 400):
+        rows = "".join(f"{at},{'ab'[at % 2]}\n" for at in range(last))
+        assert ex.load_groups(data, write(f"id,side\n{rows}")).count() == min(last, 34)
+    rows = "".join(f"{at},{'ab'[at % 2]}\n" for at in range(30, 400))
+    with pytest.raises(ex.ExplorerError, match="other places: only 4 of the 34"):
+        ex.load_groups(data, write(f"id,side\n{rows}"))
 
 
 def test_a_new_region_gets_a_new_number_and_keeps_it_when_it_comes_back():

@@ -11,6 +11,7 @@ import pytest
 import explorer as ex
 from explorer.exports.saved import saved_content
 from explorer.ui.evolve.pins import Pins
+from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.left_pages import LeftPages
 from explorer.ui.shell.workspace import Workspace
@@ -255,3 +256,22 @@ def test_a_reopened_search_plays_every_step():
     timeline.play()
     workspace.jobs.wait()
     assert last > 1 and [step for step in shown if step >= 0] == list(range(last + 1))
+
+
+def test_a_check_survives_a_reload():
+    tab = BrowserTab({"page": "regions", "data": "karate", "effort": "0.05"})
+    analyses = RegionAnalyses(tab.workspace.pages["regions"].model, tab.workspace.jobs)
+    analyses.check()
+    tab.workspace.jobs.wait()
+    again = tab.reloaded().workspace
+    kept = RegionAnalyses(again.pages["regions"].model, again.jobs).check(start=False)
+    assert kept is analyses.check() and kept is not None
+
+
+def test_the_groups_of_a_saved_run_stay_when_others_are_compared():
+    regions = ex.cut_regions(ex.infer_regions(ex.load("karate"), effort=0.05))
+    saved = regions.compared_with(regions.section % 2)
+    workspace = dropped(saved).workspace
+    model = workspace.pages["regions"].model
+    model.annotate(compared=regions.compared_with(regions.section % 3).annotations.compared)
+    assert workspace.belongings.groups[model.shown.dataset] == [saved.annotations.compared]

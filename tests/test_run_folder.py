@@ -158,6 +158,16 @@ def test_resume_keeps_the_runs_outputs_unless_others_are_given(run):
     assert "--overwrite" in run("resume trees", status=1)
 
 
+@pytest.mark.parametrize("cut", [{"level": 0.4}, {"min_containment": 0.3}])
+def test_resume_keeps_a_cut_that_was_exported_beside_its_summary(run, cut):
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"), effort=0.01)
+    regions = ex.cut_regions(hierarchy, **cut)
+    for name in ("run.hierarchy", "summary.json"):
+        ex.export(regions, name)
+    run("resume run.hierarchy")
+    assert ex.reopen("out").outputs.cut == regions.cut
+
+
 def test_a_run_reopens_at_the_number_of_regions_that_it_was_saved_at(run):
     hierarchy = ex.infer_regions(ex.load("us-state-flights"), effort=0.01)
     assert hierarchy.outputs.k == ()

@@ -120,7 +120,7 @@ def outputs_of(hierarchy: Hierarchy, folder: Path) -> RegionOutputs:
     """A saved fit's outputs. For a version that saved none, the files in its folder tell them."""
     summary = _summary_in(folder)
     is_its_own = summary.get("objective_value") == hierarchy.objective_value
-    if hierarchy.outputs.k or not is_its_own:
+    if hierarchy.outputs != RegionOutputs() or not is_its_own:
         return hierarchy.outputs
     counts = tuple(int(column.removeprefix("k")) for column in summary.get("regions_given", ()))
     files = _result_files(folder)

@@ -43,10 +43,9 @@ def in_minority(first: Array, second: Array, weights: Floats) -> Array:
     return np.asarray(in_both & ~is_main)
 
 
-def best_matches(first: Array, second: Array, weights: Floats | None = None) -> dict[int, int]:
+def best_matches(first: Array, second: Array) -> dict[int, int]:
     """Pair regions one to one, so that they share the most. Some may go without a match."""
-    table = overlaps(first, second, weights)[1:, 1:]
-    table.eliminate_zeros()
+    table = overlaps(first, second)[1:, 1:]
     # Each region may also go unmatched, to a spare column that is worth less than any overlap.
     rows, columns = table.shape
     least = table.data.min() if table.nnz else 1

@@ -11,7 +11,7 @@ import pandas as pd
 from explorer.data.arrays import Array
 from explorer.display import table_html
 from explorer.errors import ExplorerError
-from explorer.regions.comparing import best_matches
+from explorer.regions.comparing import overlaps
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import region_stages
 from explorer.regions.merges import SET_ASIDE
@@ -82,9 +82,9 @@ def track_regions(
 ) -> RegionHistory:
     """Fit and cut each period of the data in the same way, and follow the regions through time.
 
-    Regions are paired with those of the period before, so that all pairs share the most flow. Each
-    takes its partner's number, name and colour. The first period takes them from `regions`. Unless
-    you gave it, a name changes while the region lacks a place that it is named after.
+    Each region takes the number, name and colour of the one in `regions` with which it shares the
+    most flow. One that has no partner there gets a new number, and keeps it from period to period.
+    Unless you gave it, a name changes while the region lacks a place that it is named after.
 
     Parameters
     ----------
@@ -139,34 +139,30 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
     identities, numberings, cuts = dict(whole.named_after), [whole.numbers], {}
     for period, fit in fits.items():
         cuts[period] = of_hierarchy(fit, whole.cut, whole.annotations)
-        numberings.append(_continued(cuts[period], numberings[-1], identities))
+        numberings.append(_continued(cuts[period], whole.numbers, numberings[-1], identities))
     family, title = Family(whole, tuple(numberings)), whole.annotations.title
     periods = {}
     for (period, own), numbers in zip(cuts.items(), numberings[1:], strict=True):
         annotations = replace(own.annotations, title=title and f"{title}, {period}")
         own = replace(own, numbers=numbers, family=family, annotations=annotations)
-        periods[period] = replace(own, identities=_identities_in(own, identities))
+        true = {
+            region: still_true(identities[region], own.dataset, members)
+            for region, members in own.members.items()
+        }
+        periods[period] = replace(own, identities=true)
     return RegionHistory(periods)
 
 
-def _identities_in(period: Partition, inherited: Mapping[int, Identity]) -> dict[int, Identity]:
-    """A name that is given to a region must belong to one of the places that it has then."""
-    dataset, identities = period.dataset, {}
-    claimed = {inherited[region].main_place for region in period.members}
-    for region, members in period.members.items():
-        identity = identities[region] = still_true(inherited[region], dataset, members)
-        places = [dataset.flows.ids[at] for at in members.tolist()]
-        free = [place for place in places if place not in claimed]
-        if identity.main_place not in places and free:
-            name = period.annotations.names.get(identity.main_place, identity.name)
-            identities[region] = Identity(free[0], name)
-    return identities
+def _continued(
+    now: Partition, whole: Array, before: Array, identities: dict[int, Identity]
+) -> Array:
+    """Renumber regions after the sum's and the last period's newcomers. New ones join `identities`.
 
-
-def _continued(now: Partition, before: Array, identities: dict[int, Identity]) -> Array:
-    """Renumber regions after those before them. New ones are added to `identities`."""
-    ids = now.dataset.flows.ids
-    number = best_matches(now.numbers, before, now.dataset.flows.volume)
+    By the period before alone, a merger and a later split would hand a number to a stranger.
+    """
+    ids, volume = now.dataset.flows.ids, now.dataset.flows.volume
+    newcomers = np.where(np.isin(before, whole), SET_ASIDE, before)
+    number = _heirs(np.tile(now.numbers, 2), np.append(whole, newcomers), np.tile(volume, 2))
     known = {identity.main_place: region for region, identity in identities.items()}
     taken = set(number.values())
     for region, members in now.members.items():
@@ -180,3 +176,17 @@ def _continued(now: Partition, before: Array, identities: dict[int, Identity]) -
         number[region] = earlier
         taken.add(earlier)
     return np.array([number.get(region, SET_ASIDE) for region in now.numbers.tolist()])
+
+
+def _heirs(new: Array, old: Array, volume: Array) -> dict[int, int]:
+    """Each new region's old number. The largest overlaps pair first, and a mere brush never."""
+    table = overlaps(new, old, volume)[1:, 1:].tocoo()
+    pairs = pd.DataFrame({"new": table.row + 1, "old": table.col + 1, "flow": table.data})
+    pairs = pairs[pairs["flow"] > 0].sort_values("flow", ascending=False, kind="stable")
+    is_largest_of_one = ~(pairs["new"].duplicated() & pairs["old"].duplicated())
+    number, taken = dict[int, int](), set[int]()
+    for region, earlier in pairs.loc[is_largest_of_one, ["new", "old"]].to_numpy().tolist():
+        if region not in number and earlier not in taken:
+            number[region] = earlier
+            taken.add(earlier)
+    return number

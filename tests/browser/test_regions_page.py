@@ -70,7 +70,7 @@ def test_the_panels_beside_the_map(visit, app):
     visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
 
     visitor.page.mouse.click(*visitor.spot("California"))
-    visitor.sees("One region in 3 parts")
+    visitor.sees("California in 3 parts")
     visitor.click("Back to all regions")
     visitor.sees("5 regions")
 

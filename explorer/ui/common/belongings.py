@@ -16,6 +16,7 @@ from explorer.trees.settings import Settings
 
 Result = Run | Hierarchy
 MAX_DATASETS, MAX_RUNS, MAX_FITS, MAX_HELD, MAX_GROUPS = 8, 60, 20, 20, 20
+MAX_ANALYSES, MAX_MENUS = 20, 8
 
 
 class Belongings:
@@ -33,6 +34,8 @@ class Belongings:
         The partitions that the visitor gave for each data set.
     cuts : mapping
         The cut at which each fit was last on show.
+    analyses : dict
+        Further work on the fits and on their periods, by the fit and the kind of work.
     held : dict
         Long tables, and settings with the user's own code, by the name that an address gives them.
     waiting_pins : dict
@@ -51,6 +54,7 @@ class Belongings:
         self.annotations = WeakKeyDictionary[Dataset, Annotations]()
         self.groups = WeakKeyDictionary[Dataset, list[Groups]]()
         self.cuts = WeakKeyDictionary[Hierarchy, Cut]()
+        self.analyses: dict[tuple[Hierarchy, str], Any] = {}
         self.held: dict[str, Rows | Settings] = {}
         self.waiting_pins: dict[tuple[object, ...], dict[str, str | None]] = {}
         self.last_shown: Result | Partition | None = None
@@ -81,8 +85,13 @@ class Belongings:
         self.groups[dataset] = list(both)[-MAX_GROUPS:]
 
     def hold(self, name: str, value: Rows | Settings) -> None:
-        others = [item for item in self.held.items() if item[0] != name]
-        self.held = dict([*others, (name, value)][-MAX_HELD:])
+        _put_last(self.held, name, value, MAX_HELD)
+
+    def hold_pins(self, menu: tuple[object, ...], pins: dict[str, str | None]) -> None:
+        if pins:
+            _put_last(self.waiting_pins, menu, pins, MAX_MENUS)
+        else:
+            self.waiting_pins.pop(menu, None)
 
     def add_runs(self, *runs: Run) -> None:
         """Of two runs with the same data and settings, the longer stays."""
@@ -100,6 +109,12 @@ class Belongings:
             self.fits = [hierarchy if fit is same else fit for fit in self.fits]
         else:
             self.fits = [*self.fits, hierarchy][-MAX_FITS:]
+
+    def add_analysis(self, fit: Hierarchy, kind: str, result: Any) -> None:
+        _put_last(self.analyses, (fit, kind), result, MAX_ANALYSES)
+
+    def analysis_of(self, fit: Hierarchy, kind: str) -> Any:
+        return self.analyses.get((fit, kind))
 
     @property
     def results(self) -> list[Result]:
@@ -126,3 +141,11 @@ class Belongings:
             if fit.dataset is dataset and fit.settings == settings and fit.is_final == is_final:
                 return fit
         return None
+
+
+def _put_last(kept: dict[Any, Any], key: object, value: object, most: int) -> None:
+    """Past `most` entries, the oldest go."""
+    kept.pop(key, None)
+    kept[key] = value
+    for old in list(kept)[:-most]:
+        del kept[old]

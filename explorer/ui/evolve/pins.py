@@ -10,8 +10,6 @@ from explorer.trees.constraining import node_numbers, possible_parents
 from explorer.trees.settings import Settings
 from explorer.ui.common.evolution import Evolution
 
-_MOST_KEPT = 8  # menus with changes that wait
-
 
 class Pins(param.Parameterized):
     """Changes to the edges to keep wait here until `search_again`, so that several can be made.
@@ -106,11 +104,7 @@ class Pins(param.Parameterized):
         self.waiting = {child: to for child, to in both.items() if to != self.held.get(child)}
 
     def _keep(self, _: Any) -> None:
-        self._kept.pop(self._made_for, None)
-        if self.waiting:
-            self._kept[self._made_for] = self.waiting
-        for old in list(self._kept)[:-_MOST_KEPT]:
-            del self._kept[old]
+        self._evolution.belongings.hold_pins(self._made_for, self.waiting)
 
     def _follow(self, *_: Any) -> None:
         """Waiting changes belong to the data, root and pins that they were made for."""

@@ -26,7 +26,6 @@ class RegionAnalyses(param.Parameterized):
     def __init__(self, regions: Regions, jobs: Jobs, **params: Any) -> None:
         super().__init__(**params)
         self._regions, self._jobs = regions, jobs
-        self._results: dict[tuple[Hierarchy, str], Any] = {}
         self._under_way: tuple[Hierarchy, str] | None = None
         self._stopped: set[tuple[Hierarchy, str]] = set()
         # A new search makes the work on the last fit moot.
@@ -64,9 +63,10 @@ class RegionAnalyses(param.Parameterized):
         start: bool,
     ) -> Any:
         hierarchy = self._regions.shown
-        key = hierarchy, label
+        key, belongings = (hierarchy, label), self._regions.belongings
+        known = belongings.analysis_of(hierarchy, label)
         is_under_way = key == self._under_way and self._jobs.is_running(self)
-        is_due = not (is_under_way or key in self._results or key in self._stopped)
+        is_due = not (is_under_way or known is not None or key in self._stopped)
         if start and is_due and self._regions.is_finished:
 
             def stopped() -> None:
@@ -74,10 +74,7 @@ class RegionAnalyses(param.Parameterized):
                 self.param.trigger("arrived")
 
             def keep(result: Any) -> None:
-                kept = {
-                    k: v for k, v in self._results.items() if k[0] in self._regions.belongings.fits
-                }
-                self._results = kept | {key: result}
+                belongings.add_analysis(hierarchy, label, result)
                 self.param.trigger("arrived")
 
             self._under_way = key
@@ -89,7 +86,7 @@ class RegionAnalyses(param.Parameterized):
                 stopped,
                 memory=memory(hierarchy),
             )
-        return self._results.get(key)
+        return known
 
 
 def _figures_memory(hierarchy: Hierarchy) -> int:

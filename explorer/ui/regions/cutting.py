@@ -23,6 +23,7 @@ from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.readiness import Model
 from explorer.ui.regions.scene import Choice, Drill, Order, Scene, make_scene, prepared_scene
 
+_PERIODS = "Fitting each period"
 _PARTS_AT_FIRST = 3  # of a region that is drilled into
 
 
@@ -41,7 +42,6 @@ class RegionCutting(Model):
         super().__init__(**params)
         self.belongings, self._jobs = belongings, jobs
         self.choice = Choice()  # what was last asked for
-        self._period_fits: tuple[Hierarchy | None, Mapping[str, Hierarchy]] = None, {}
         self._check: Check | None = None
         self._cutting, self._tracking = object(), object()
 
@@ -131,6 +131,8 @@ class RegionCutting(Model):
     def annotate(self, **changes: Any) -> None:
         """Change the names, captions or comparison. They stay with the data for the visit."""
         dataset = self.on_show.order.hierarchy.dataset
+        if compared := self.annotations.compared:  # those of a saved run are listed nowhere else
+            self.belongings.add_groups(dataset, compared)
         self.belongings.annotations[dataset] = replace(self.annotations, **changes)
         self._update()
 
@@ -160,19 +162,22 @@ class RegionCutting(Model):
     def track(self) -> None:
         """Fit each period, unless that is done or under way."""
         hierarchy = self.hierarchy
-        is_done = hierarchy is self._period_fits[0] or self._jobs.is_running(self._tracking)
-        if hierarchy is None or not hierarchy.dataset.periods or is_done:
+        if hierarchy is None or not hierarchy.dataset.periods:
+            return
+        if self.belongings.analysis_of(hierarchy, _PERIODS) or self._jobs.is_running(
+            self._tracking
+        ):
             return
 
         def keep(fits: Mapping[str, Hierarchy]) -> None:
-            self._period_fits = hierarchy, fits
+            self.belongings.add_analysis(hierarchy, _PERIODS, fits)
             self._update()
 
         self._jobs.start(
             self._tracking,
             lambda job: fit_periods(hierarchy, job.report),
             keep,
-            "Fitting each period",
+            _PERIODS,
             self._stay,
             memory=memory_needed(hierarchy.dataset, hierarchy.settings),
         )
@@ -181,12 +186,11 @@ class RegionCutting(Model):
         """All that decides the next scene, as values that a worker may read."""
         hierarchy = hierarchy or self.hierarchy
         assert hierarchy
-        fitted, fits = self._period_fits
         return Order(
             hierarchy,
             self.choice,
             self._annotations_of(hierarchy.dataset),
-            fits if fitted is hierarchy else None,
+            self.belongings.analysis_of(hierarchy, _PERIODS),
             self._check,
         )
 

@@ -83,8 +83,6 @@ class ComparePanel:
         other = self._options.get(label)
         self._kept[_PICKED] = other if isinstance(other, Hierarchy) else _NOTHING
         self._shown, self._page = label, None
-        if leaving := self._regions.annotations.compared:  # it may have come with a saved run
-            self._regions.belongings.add_groups(self._regions.on_show.whole.dataset, leaving)
         self._regions.annotate(compared=other if isinstance(other, Groups) else None)
         if not self._regions.is_busy:
             self.show()

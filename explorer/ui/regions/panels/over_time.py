@@ -7,7 +7,7 @@ from explorer.ui.common.text import Markup, counted, heading, link
 from explorer.ui.regions.panels.context import Context, column
 from explorer.ui.regions.table_markup import moves_markup
 
-_ENDS = ["before", "before_name", "after", "after_name"]  # a name can pass to another region
+_ENDS = ["before", "before_name", "after", "after_name"]
 
 
 class OverTimePanel:
@@ -48,10 +48,11 @@ class OverTimePanel:
             return
         moves = moves[moves["to_period"] == periods[at]]
         detail = f"· {counted(len(moves), 'place')} moved since {periods[at - 1]}"
+        sentence = "A region keeps its number, its colour and any name that you gave it."
+        if scene.focus is not None:
+            sentence = "These are the moves between whole regions, not the parts on the map."
         self._title.object = heading(
-            str(periods[at]),
-            detail if at > 1 else "· the first period",
-            "A region keeps its number and colour, and its name while it holds that place.",
+            str(periods[at]), detail if at > 1 else "· the first period", sentence
         )
         self._moves.object = moves_markup(
             (f"<b>{before}. {escape(old)} → {after}. {escape(new)}</b>", names.tolist())
