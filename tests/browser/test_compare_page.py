@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 import explorer as ex
 
 
@@ -19,6 +21,7 @@ def test_good_bad_and_ugly(visit, app):
 
     visitor.pick("Run", "Breadth-first baseline", nth=2)
     visitor.sees(f"{runs[0].baseline.stretch:.4f}stretch")
+    expect(visitor.page.get_by_label("Generation", exact=True).nth(2)).to_have_value("")
     visitor.pick("Run", "2. paper, seed 1", nth=0)
     visitor.sees(f"{runs[1].best.stretch:.4f}stretch")
     visitor.type("Generation", 0)

@@ -54,3 +54,12 @@ def test_guides_outline_and_a_search_of_ones_own(visitor):
     visitor.text("Show the tree’s hints").click()
     visitor.click("Jondrette (0)")
     visitor.sees("You arrived in 5")
+
+
+def test_results_that_come_while_the_page_is_being_built_are_shown(visit, app):
+    visitor = visit(f"{app}/?page=compare&data=karate&runs=1")
+    visitor.sees("baseline has stretch")
+    throttle = visitor.page.context.new_cdp_session(visitor.page)
+    throttle.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    visitor.open("Navigate")
+    visitor.sees(f"Evolved tree · stretch {ex.evolve(ex.load('karate')).best.stretch:.3f}")

@@ -228,3 +228,16 @@ def test_a_click_on_a_neighbour_is_a_step_and_name_boxes_follow_the_route(app, v
     visitor.sees("No such name")
     box.blur()
     expect(box).to_have_value("Strozzi")
+
+
+def test_the_screen_has_room_after_every_page_and_panel_was_open(visit, app):
+    visitor = visit(f"{app}/?page=regions&data=us-state-flights&effort=0.05")
+    visitor.sees("5 regions")
+    for panel in ("Dendrogram", "Four figures", "How many?", "Fit", "Compare", "Table"):
+        visitor.click(panel)
+    for page in ("Inside", "Beat it", "Good, bad", "Navigate", "Studies", "Your data", "Runs"):
+        visitor.open(page)
+    for page, last_line in (("Evolve", "Les Misérables: 77 nodes"), ("Regions", "49 places")):
+        visitor.open(page)
+        visitor.sees(last_line)
+        assert visitor.fits_the_screen(last_line)

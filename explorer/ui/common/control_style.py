@@ -16,7 +16,7 @@ input, .bk-input:not(.none) {{ box-sizing: border-box; width: 100%; height: 36px
   border: 1px solid {_LINE}; border-radius: 6px; outline-color: {_BEST}; }}
 select.bk-input:not(.none) {{ height: 36px; padding: 0 0 0 9px; cursor: pointer;
   text-overflow: ellipsis;  appearance: auto; background-image: none; }}
-select:disabled {{ opacity: 0.45; }}
+select:disabled, input:disabled {{ opacity: 0.45; }}
 """
 
 SEGMENTS_STYLE = f"""

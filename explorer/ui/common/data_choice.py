@@ -54,6 +54,10 @@ class DataChoice(param.Parameterized):
         self._shown: Source = self.source
         self.param.watch(self._chosen, "source")
 
+    def label_of(self, dataset: Dataset) -> str:
+        """As the list has it, which tells files of one name apart."""
+        return self._belongings.label_of(dataset)
+
     def options(self) -> dict[str, Source]:
         """A label for each source. It says so where choosing means a download."""
         options: dict[str, Source] = {}

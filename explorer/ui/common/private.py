@@ -1,4 +1,4 @@
-"""Every use of Panel's private parts. They may change with any version, hence its upper bound."""
+"""Every use of Panel's and Bokeh's private parts. They may change, hence the upper bounds."""
 
 from functools import partial
 from typing import Any
@@ -53,6 +53,26 @@ class NoEcho(JSComponent):
         if (!root.type.endsWith(".CommManager")) continue
         const send = root._document_changed.bind(root)
         root._document_changed = (event) => { if (event.sync) send(event) }
+      }
+      return document.createElement("span")
+    }
+    """
+
+
+class ControlGuard(JSComponent):
+    """Keeps Bokeh's controls from following a change before they are drawn, which reads it anyway.
+
+    They would throw, and the browser would drop all other changes of that message.
+    """
+
+    _esm = """
+    export function render() {
+      const control = Bokeh.require("models/widgets/control").ControlView.prototype
+      if (!Object.hasOwn(control, "connect")) {
+        const { connect } = control
+        control.connect = function (signal, slot) {
+          return connect.call(this, signal, (...args) => this._was_built && slot.apply(this, args))
+        }
       }
       return document.createElement("span")
     }

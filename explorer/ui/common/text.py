@@ -8,7 +8,6 @@ import param
 from panel.custom import JSComponent
 
 from explorer.data.dataset import Dataset
-from explorer.reading.catalogue.entries import label_of
 from explorer.ui.common.markup_style import STYLE
 from explorer.ui.common.updates import batched
 
@@ -109,9 +108,9 @@ def heading(title: str, detail: str = "", sentence: str = "") -> str:
     return markup + (f"<div>{escape(sentence)}</div>" if sentence else "")
 
 
-def provenance(dataset: Dataset, counts: str, notes: Iterable[str]) -> str:
+def provenance(label: str, dataset: Dataset, counts: str, notes: Iterable[str]) -> str:
     """A line on the data. Where its notes would make it long, they unfold on a click."""
-    line, more = f"{label_of(dataset)}: {counts}.", " ".join(notes)
+    line, more = f"{label}: {counts}.", " ".join(notes)
     if dataset.credit:
         line += f" Data: {dataset.credit}."
     if len(line) + len(more) < _MOST_LETTERS:

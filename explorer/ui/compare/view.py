@@ -11,7 +11,6 @@ from explorer.exports.pictures import structure_picture, tree_caption
 from explorer.plots.distributions import degree_chart, depth_chart
 from explorer.plots.legend import Picture, tree_keys
 from explorer.plots.tree_figure import TreeFigure
-from explorer.reading.catalogue.entries import label_of
 from explorer.trees.comparison import Choice
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree
@@ -32,7 +31,7 @@ from explorer.ui.common.text import Markup, heading
 from explorer.ui.compare.model import MOST_RUNS, Comparison, Slot
 
 _ROLES = (
-    ("The good", "the best tree of all runs"),
+    ("The good", "the best of the runs’ best"),
     ("The bad", "the median of the runs’ worst"),
     ("The ugly", "the worst of the runs’ worst"),
 )
@@ -183,7 +182,7 @@ class CompareView(pn.viewable.Viewer):
         if not comparison.is_ready or comparison.baseline is None or comparison.dataset is None:
             return {}
         title, keys = (
-            label_of(comparison.dataset),
+            comparison.belongings.label_of(comparison.dataset),
             tree_keys(comparison.baseline.network, self._colour.value),
         )
         trees = {
@@ -212,8 +211,9 @@ class CompareView(pn.viewable.Viewer):
         trees = [drawing.tree for drawing in self._comparison.drawings]
         for view, tree in zip(self._views, trees, strict=True):
             view.show_measures(tree, trees)
+        label = self._comparison.belongings.label_of(dataset)
         self._reading.object = (
-            f"<b>{escape(label_of(dataset))}, {escape(self._comparison.drawn_from)}.</b> "
+            f"<b>{escape(label)}, {escape(self._comparison.drawn_from)}.</b> "
             "Good trees gather round one hub; bad ones string out along a spine. The breadth-first "
             f"<b>baseline has stretch {baseline.score('stretch'):.4f}</b>, local fitness "
             f"{baseline.score('local_fitness'):.3f} and diameter {baseline.structure.diameter}."

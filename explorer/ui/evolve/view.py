@@ -128,7 +128,8 @@ class EvolveView(pn.viewable.Viewer):
             if limits := evolution.settings.constraints_text:
                 counts += f"; {limits}"
             notes = [*network.notes, *dataset.notes]
-            self._provenance.object = provenance(dataset, counts, notes)
+            label = self._evolution.belongings.label_of(dataset)
+            self._provenance.object = provenance(label, dataset, counts, notes)
         self._show_title()
         self._editor.refresh()
         self._show_curves()

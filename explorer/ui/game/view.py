@@ -1,10 +1,12 @@
 """Beat the algorithm."""
 
+from functools import partial
 from typing import Any
 
 import panel as pn
 
-from explorer.exports.exporters import Exporters, picture_exporters
+from explorer.exports.exporters import Exporters, picture_exporters, table_exporters
+from explorer.exports.tree_files import edge_table
 from explorer.plots import palette
 from explorer.plots.edge_figure import EdgeFigure, edge_keys
 from explorer.plots.legend import BASELINE_KEY, Key, Picture
@@ -61,7 +63,8 @@ class GameView(pn.viewable.Viewer):
             return {}
         title = f"Stretch {self._game.tree.stretch:.4f}"
         reached = f"Stretch {self._game.own_trees[-1].stretch:.4f}"
-        return picture_exporters(
+        edges = table_exporters(tree=partial(edge_table, self._game.tree))
+        return edges | picture_exporters(
             tree=lambda: Picture(title, [("", self._figure.plot)], _KEYS),
             swaps=lambda: Picture(reached, [("", self._curve.plot)], _CURVE_KEYS),
         )

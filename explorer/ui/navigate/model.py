@@ -31,7 +31,7 @@ from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import reported
 from explorer.ui.common.readiness import Model, Readiness
 
-EVOLVED, PAPER, BASELINE, OWN = "Evolved tree", "Paper’s tree", "Baseline", "Your run’s tree"
+EVOLVED, PAPER, BASELINE, OWN = "Evolved tree", "Paper’s tree", "Baseline", "Your run’s best"
 GUIDES = {"evolved": EVOLVED, "paper": PAPER, "baseline": BASELINE, "own": OWN}
 _QUICK_REGIONS = 6_000
 _METHODS = {EVOLVED: "memetic", PAPER: "paper"}

@@ -8,7 +8,6 @@ from explorer.data.dataset import Dataset
 from explorer.trees.comparison import is_comparable
 from explorer.trees.navigation import STRATEGIES
 from explorer.ui.common.address import chosen, whole_number
-from explorer.ui.common.controls import data_select
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import Visit
 from explorer.ui.navigate.model import GUIDES, Navigation, Panel, Wish
@@ -32,7 +31,7 @@ class NavigatePage(Page):
     def build(self) -> PageView:
         from explorer.ui.navigate.view import NavigateView
 
-        return NavigateView(self.model, self.visit.jobs, [data_select("Network", self.choice)])
+        return NavigateView(self.model, self.visit.jobs, self.choice)
 
     def enter(self) -> None:
         self.choice.load()

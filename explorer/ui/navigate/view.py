@@ -1,6 +1,5 @@
 """Use a tree for what it is for."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,11 +9,11 @@ from explorer.exports.exporters import Exporters, exporters_for
 from explorer.plots.guide_chart import guide_charts
 from explorer.plots.legend import STRATEGY_KEYS, Key
 from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
-from explorer.reading.catalogue.entries import label_of
 from explorer.trees.navigation import STRATEGIES, hop_limit
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import (
     bind,
+    data_select,
     on_input,
     segmented,
     select,
@@ -22,6 +21,7 @@ from explorer.ui.common.controls import (
     toolbar,
 )
 from explorer.ui.common.curtain import curtained
+from explorer.ui.common.data_choice import DataChoice
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.legends import legend, mark
 from explorer.ui.common.name_search import NameSearch
@@ -51,13 +51,13 @@ def _route_key(name: str) -> Key:
 
 
 class NavigateView(pn.viewable.Viewer):
-    """A tree with routes on it, beside one of four panels. `leading` controls stand first."""
+    """A tree with routes on it, beside one of four panels."""
 
     def __init__(
-        self, navigation: Navigation, jobs: Jobs, leading: Sequence[Any] = (), **params: Any
+        self, navigation: Navigation, jobs: Jobs, choice: DataChoice, **params: Any
     ) -> None:
         super().__init__(**params)
-        self._navigation, self._next_end = navigation, 0
+        self._navigation, self._choice, self._next_end = navigation, choice, 0
         self._tree = TreeView(jobs, with_search=False)
         self._layer = RouteLayer(self._tree.figure.plot)
         self._guide = select("Guide", [BASELINE], 170)
@@ -68,7 +68,9 @@ class NavigateView(pn.viewable.Viewer):
         strategy = select("Search", dict(STRATEGIES), 130)
         bind(strategy, navigation, "epsilon", lambda value: setattr(navigation, "epsilon", value))
         shuffle = Button("Random pair", "again", navigation.draw_pair)
-        self._toolbar = toolbar(*leading, self._guide, *self._ends, shuffle, strategy)
+        self._toolbar = toolbar(
+            data_select("Network", choice), self._guide, *self._ends, shuffle, strategy
+        )
 
         self._step = Slider("Step", navigation.step_to)
         self._route_list = Markup(scrolls=True)
@@ -109,7 +111,7 @@ class NavigateView(pn.viewable.Viewer):
             return {}
         keys = [_route_key(name) for name in _ROUTES if navigation.panel is Panel.ROUTES]
         exporters = self._tree.exporters(
-            f"{label_of(navigation.dataset)}: {navigation.guide}", keys
+            f"{self._choice.label_of(navigation.dataset)}: {navigation.guide}", keys
         )
         return exporters | ({} if navigation.table is None else exporters_for(navigation.table))
 
@@ -148,9 +150,10 @@ class NavigateView(pn.viewable.Viewer):
         if drawing is not self._tree.figure.drawing:
             self._tree.display(drawing)
             self._outline.display(drawing.tree)
+        label = self._choice.label_of(navigation.dataset)
         self._tree.title.object = heading(
             navigation.guide,
-            f"· stretch {drawing.tree.score('stretch'):.3f} · {label_of(navigation.dataset)}",
+            f"· stretch {drawing.tree.score('stretch'):.3f} · {label}",
             _CLICKS.get(navigation.panel, "Click one node and then another, or find them by name."),
         )
         self._show_routes()

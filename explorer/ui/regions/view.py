@@ -117,7 +117,8 @@ class RegionsView(pn.viewable.Viewer):
         self._form.controls["spatial"].disabled = not dataset.has_distances
         self._form.controls["loops"].disabled = not dataset.flows.loops.any()
         counts = f"{len(dataset.names):,} places, {counted(dataset.flows.weights.nnz, 'flow')}"
-        self._provenance.object = provenance(dataset, counts, [*hierarchy.notes, *dataset.notes])
+        label, notes = self._regions.belongings.label_of(dataset), hierarchy.notes + dataset.notes
+        self._provenance.object = provenance(label, dataset, counts, notes)
 
     @batched()  # or changes to a new panel could reach the browser before the panel
     def _show_panel(self, *_: Any) -> None:

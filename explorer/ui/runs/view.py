@@ -19,7 +19,6 @@ from explorer.exports.reproduce import command_for, python_for, tables_to_export
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
-from explorer.reading.catalogue.entries import label_of
 from explorer.regions.comparing import agreement, are_same_places
 from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
@@ -158,7 +157,7 @@ class RunList(pn.viewable.Viewer):
             sentence += f" All, and the baseline, have {limits}."
         if chosen.is_estimated:
             sentence += " All are estimates from sampled nodes."
-        return Picture(f"Runs on {label_of(chosen.dataset)}", [(sentence, plot)], keys)
+        return Picture(f"Runs on {self._model.label_of(chosen)}", [(sentence, plot)], keys)
 
     def __panel__(self) -> Any:
         left = pn.Column(

@@ -8,6 +8,7 @@ import panel as pn
 from explorer.exports.exporters import Exporters
 from explorer.ui.common.export_menu import Downloads, export_menu
 from explorer.ui.common.page import PageView
+from explorer.ui.common.private import ControlGuard
 from explorer.ui.common.status import Status
 from explorer.ui.common.theme import Theme
 from explorer.ui.common.updates import batched
@@ -30,13 +31,15 @@ class Frame:
         status, downloads = Status(jobs), Downloads(jobs)
         self._left = LeftPages(workspace)
         self._window = Window(self._press, self._go_back, self._left.remember, cookie=cookie)
+        # Panel would add up the least heights of all pages, the hidden ones too.
         self._body = pn.Column(
             status.errors, lesson_strip(workspace), status.floating_progress(),
-            sizing_mode="stretch_both", min_height=560, margin=(4, 8),
+            sizing_mode="stretch_both", styles={"min-height": "560px"}, margin=(4, 8),
         )  # fmt: skip
         look = {"dark": workspace.param.dark, "projector": workspace.param.projector}
         tools = lesson_menu(workspace), export_menu(self._exporters, downloads, "tool")
-        unseen = downloads, self._window, Theme(margin=0, width=0, **look)
+        theme, guard = Theme(margin=0, width=0, **look), ControlGuard(margin=0, width=0)
+        unseen = downloads, self._window, theme, guard
         self.page = pn.Column(
             header(workspace, self._left.turn_to, *tools, *unseen),
             self._body,

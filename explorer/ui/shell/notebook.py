@@ -20,7 +20,7 @@ from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.export_menu import Downloads, export_menu
 from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.private import NoEcho, NotebookColumn, is_extension_loaded
+from explorer.ui.common.private import ControlGuard, NoEcho, NotebookColumn, is_extension_loaded
 from explorer.ui.common.status import Status
 from explorer.ui.common.tree_view import TreeView
 from explorer.ui.common.updates import embed
@@ -46,6 +46,7 @@ class View(pn.viewable.Viewer):
             status.progress,
             pn.HSpacer(),
             NoEcho(margin=0, width=0),
+            ControlGuard(margin=0, width=0),
             downloads,
             export_menu(widget.exporters, downloads, "chip"),
         )

@@ -10,7 +10,6 @@ from explorer.display import table_html
 from explorer.exports.exporters import Exporters, exporters_for
 from explorer.plots.boxes import Boxes, box_keys
 from explorer.plots.study_pictures import boxes_caption, boxes_for, study_pictures
-from explorer.reading.catalogue.entries import label_of
 from explorer.studies.plans import (
     STUDIES,
     Plan,
@@ -133,7 +132,8 @@ class StudiesView(pn.viewable.Viewer):
                 list(picture.keys),
                 [plot for _, plot in picture.panels],
             )
-        counts = f"{label_of(study.dataset)}, {len(study.outcomes):,} of {study.total:,} runs. "
+        label = self._choice.label_of(study.dataset)
+        counts = f"{label}, {len(study.outcomes):,} of {study.total:,} runs. "
         self._title.object = self._outdated(self._shown) + heading(title, "", counts + sentence)
         self._legend.object = legend(keys)
         if plots != self._shown_plots:
