@@ -47,6 +47,13 @@ def test_one_table_saved_in_many_ways(write, content):
     assert dataset.flows.ids == ("Bonn", "Köln", "Münster")
 
 
+@pytest.mark.parametrize(("named", "is_node"), [("Ann,P1\nBob,P2\nCy,P3\n", True), ("", False)])
+def test_na_means_the_same_at_both_ends(write, named, is_node):
+    path = "".join(f"P{at},P{at + 1}\n" for at in range(1, 41))
+    found = links(ex.load(write(f"from,to\n{path}{named}NA,P5\nP9,NA\n")))
+    assert sum("NA" in pair for pair in found) == (2 if is_node else 0)
+
+
 @pytest.mark.parametrize("shape", ["codes", "matrix"])
 @pytest.mark.parametrize(
     ("encoding", "names"),

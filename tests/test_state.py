@@ -69,10 +69,30 @@ def test_a_cancelled_run_goes_on_to_the_same_result(workspace):
     jobs.poll()
     jobs.cancel()
     jobs.wait()
-    assert evolution.timeline.shown == 0
+    assert evolution.timeline.shown < 12
     evolution.timeline.seek(12)
     jobs.wait()
     expected = ex.evolve(evolution.dataset, method="paper", seed=1, generations=12)
+    assert evolution.run.history.equals(expected.history)
+
+
+def test_a_cancelled_skip_shows_and_keeps_what_was_bred_and_breeds_no_more(workspace):
+    evolution, jobs = workspace.evolution, workspace.jobs
+    evolution.restart(settings=Settings.of("paper", seed=1, generations=10_000, patience=0))
+    jobs.wait()
+    evolution.timeline.seek(10_000)
+    jobs.wait(until=lambda: len(evolution._now.records) > 30)
+    jobs.cancel()
+    bred = len(evolution._now.records)
+    jobs.wait()
+    shown = evolution.timeline.shown
+    assert shown == bred - 2 and len(evolution._now.records) == bred
+    assert workspace.belongings.runs[-1].last_generation == shown
+    evolution.timeline.seek(shown + 5)
+    jobs.wait()
+    expected = ex.evolve(
+        evolution.dataset, method="paper", seed=1, generations=shown + 5, patience=0
+    )
     assert evolution.run.history.equals(expected.history)
 
 

@@ -1,6 +1,7 @@
 """Select the rows of an edge list that are links and pass the `where` tests."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,9 +39,10 @@ def kept_rows(columns: Columns, roles: Roles, options: ReadOptions) -> KeptRows:
         values = weights.values
     is_kept = ~_repeated_headers(table, roles, notes)
     lacks_end = np.zeros(len(table), bool)
-    for end in (roles.source, roles.target):
-        for at in end:
-            lacks_end |= _is_empty(columns, at, is_kept, is_part=len(end) > 1)
+    is_part = max(len(roles.source), len(roles.target)) > 1
+    ends = (*roles.source, *roles.target)
+    for together in [(at,) for at in ends] if is_part else [ends]:
+        lacks_end |= _is_empty(columns, together, is_kept, is_part)
     is_kept &= ~_remarks(table, lacks_end, notes)
     _refuse_extra_cells(columns, is_kept)
 
@@ -76,19 +78,22 @@ def _repeated_headers(table: Table, roles: Roles, notes: list[str]) -> Array:
     return repeats
 
 
-def _is_empty(columns: Columns, at: int, is_kept: Array, is_part: bool) -> Array:
-    """Mark missing ends. NA counts as missing only among codes, or in a row with more NAs."""
-    column = columns.table.column(at)
+def _is_empty(columns: Columns, ends: Sequence[int], is_kept: Array, is_part: bool) -> Array:
+    """Mark rows that lack one of these ends, in all of which a word such as NA means the same.
+
+    It counts as missing only among codes, or in a row with more NAs.
+    """
+    own = [columns.table.column(at) for at in ends]
     empty = {"", "(blank)"}  # the latter is Excel's, in a pivot table
-    for null in set(_NULLS).intersection(column.texts):
-        is_null = column.passes(null.__eq__)
-        others = [text for text in column.take(is_kept & ~is_null).present() if text]
+    for null in {null for column in own for null in set(_NULLS).intersection(column.texts)}:
+        others = {text for column in own for text in column.take(is_kept).present()} - {"", null}
         codes = sum(bool(re.search(r"\d", text)) for text in others)
         is_among_codes = codes >= 0.95 * len(others) and codes >= (1 if is_part else _MIN_CODES)
-        rows = columns.table.rows(np.flatnonzero(is_null)[:100])
+        has_null = np.any([column.passes(null.__eq__) for column in own], axis=0)
+        rows = columns.table.rows(np.flatnonzero(has_null)[:100])
         if is_among_codes or null in ("\\N", "#N/A") or all(row.count(null) > 2 for row in rows):
             empty.add(null)
-    return column.passes(empty.__contains__)
+    return np.asarray(np.any([column.passes(empty.__contains__) for column in own], axis=0))
 
 
 def _remarks(table: Table, lacks_end: Array, notes: list[str]) -> Array:

@@ -60,7 +60,7 @@ class Evolution(Model):
         self._rival: Progress | None = None
         self._pinned = settings
         jobs.on_poll(self._tick)
-        self._halted = False
+        self._halted, self._may_breed = False, True
         self._score_after = 0.0
         self._ticked_at: float | None = None  # while playing
         self.passed: dict[int, Drawing] = {}  # generations that play went by to reach this one
@@ -203,8 +203,7 @@ class Evolution(Model):
             return ""
         label = self._rival_name(self._rival.settings)
         if self._rival.settings.visits != self.settings.visits:
-            visits = "its own visits" if self._rival.settings.visits else "no visits"
-            label += f", scored by {visits}"
+            label += ", with its own visits" if self._rival.settings.visits else ", without visits"
         if self._now and self._now.records and self._rival.records:
             theirs = self._rival.network
             if theirs.ids != self._now.network.ids:
@@ -307,7 +306,7 @@ class Evolution(Model):
     def _wake(self) -> None:
         if self.readiness is Readiness.STOPPED:
             self.readiness = Readiness.WORKING
-        self._halted = False
+        self._halted, self._may_breed = False, True
         self._jobs.busy = True
 
     def _tick(self) -> bool:
@@ -320,7 +319,7 @@ class Evolution(Model):
         # The start is shown before anything more is bred, unless it is also the end.
         is_opening = timeline.shown < 0 and timeline.wanted == 0 and now.settings.generations > 0
         now.goal = 0 if is_opening else timeline.wanted + _LOOK_AHEAD * stride + stride // 2
-        if timeline.last is None and len(now.records) <= now.goal:
+        if self._may_breed and timeline.last is None and len(now.records) <= now.goal:
             self._start(
                 self._breeding,
                 lambda job: now.breed(job),
@@ -348,6 +347,7 @@ class Evolution(Model):
             self._lay_out(range(timeline.wanted + 1, min(timeline.wanted + 2 * stride, ready)))
         if timeline.shown >= 0:
             self._score_next(now)
+        if timeline.shown >= 0 and self._may_breed:
             self._race_on()
         return is_opening or timeline.playing or timeline.shown != timeline.wanted
 
@@ -405,10 +405,16 @@ class Evolution(Model):
         """After a failure or a cancel, keep what is there and wait to be asked again."""
         self._jobs.drop(*self._slots)
         self._now = self._now and self._now.detached()
-        self._rival = self._rival and Progress(self._rival.dataset, self._rival.settings)
-        self.timeline.pause()
+        self._rival = self._rival and self._rival.detached()
+        timeline, last_whole = self.timeline, len(self._now.records) - 2 if self._now else -1
+        was_skipping = self._may_breed and not timeline.playing and timeline.shown >= 0
+        if was_skipping and timeline.furthest < last_whole < timeline.wanted:
+            timeline.seek(last_whole)  # or what was bred would be neither seen nor saved
+            self._may_breed, self._go_back_to = False, last_whole
+            return
+        timeline.pause()
         self._halted, self._go_back_to = True, None
-        if self.timeline.shown < 0:
+        if timeline.shown < 0:
             self.readiness = Readiness.STOPPED
 
     def _bred(self, now: Progress) -> None:

@@ -129,8 +129,14 @@ class _SlotView:
             if self._slot.is_default
             else ("Your choice", "" if choice else "the baseline")
         )
-        self.name = title if choice or self._slot.is_default else "The baseline"
+        self.name = title if self._slot.is_default else _described(choice)
         self._title.object = heading(title, detail and f"· {detail}")
+
+
+def _described(choice: Choice | None) -> str:
+    if choice is None:
+        return "The baseline"
+    return f"{choice.run.settings.caption}, generation {choice.generation}, rank {choice.rank + 1}"
 
 
 def _run_label(number: int | None, run: Run) -> str:

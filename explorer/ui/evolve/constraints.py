@@ -72,7 +72,7 @@ class ConstraintControls:
             pins = counted(len(settings.keep), "pin")
             chips.append(link("keep", 0, f"{pins} ×", "chip", f"Drop {pins}"))
         if settings.visits is not None:
-            visits = f"visits of {counted(len(settings.visits), 'node')}"
+            visits = f"{counted(len(settings.visits), 'row')} of visits"
             chips.append(link("visits", 0, f"{visits} ×", "chip", f"Drop the {visits}"))
         if settings.constraints:
             chips.append(link("all", 0, "Clear all", "chip"))

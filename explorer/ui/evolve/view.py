@@ -177,7 +177,7 @@ class EvolveView(pn.viewable.Viewer):
             start = self._evolution.settings.start
             looks = _STARTS.get(start, _ANY_START) if isinstance(start, str) else _ANY_START
             return f"{looks} Press Play, and watch it improve."
-        return "Short branches around a few hubs make a tree quick to navigate."
+        return "Look for short branches around a few hubs: they make a tree quick to navigate."
 
     def _show_curves(self, *_: Any) -> None:
         evolution, criteria = self._evolution, self._evolution.criteria
