@@ -292,6 +292,24 @@ def test_replaced_flows_can_be_switched_back_to_after_places_are_added():
     assert upload.inputs == inputs
 
 
+def test_new_flows_keep_the_places_only_if_those_fit():
+    workspace, upload = uploaded()
+    for role, data in (
+        ("places", b"id,lat,lon\na,1,1\nb,2,2\nc,3,1\n"),
+        ("links", b"a,b\nb,c\n"),
+    ):
+        upload.take(role, f"{role}.csv", data)
+        workspace.jobs.wait()
+    inputs = upload.inputs
+    assert upload.dataset.places and workspace.jobs.notice == ""
+    upload.take("links", "elsewhere.csv", b"x,y\ny,z\nz,x\n")
+    workspace.jobs.wait()
+    assert set(upload.dataset.names) == set("xyz") and upload.dataset.places is None
+    assert "on their own" in workspace.jobs.notice and workspace.jobs.error == ""
+    upload.switch()
+    assert upload.inputs == inputs
+
+
 def test_the_preview_strikes_out_the_rows_of_an_excluded_node():
     workspace, upload = uploaded()
     upload.set_options([("exclude", "a")])

@@ -275,3 +275,23 @@ def test_the_groups_of_a_saved_run_stay_when_others_are_compared():
     model = workspace.pages["regions"].model
     model.annotate(compared=regions.compared_with(regions.section % 3).annotations.compared)
     assert workspace.belongings.groups[model.shown.dataset] == [saved.annotations.compared]
+
+
+def test_playing_a_reopened_search_keeps_the_fit_and_so_its_checks():
+    workspace = BrowserTab({"page": "regions", "data": "karate"}).reloaded().workspace
+    model = workspace.pages["regions"].model
+    fit = model.hierarchy
+    model.timeline.speed = 60
+    model.timeline.play()
+    workspace.jobs.wait()
+    assert model.has_stages and model.is_finished and model.hierarchy is fit
+
+
+def test_a_run_keeps_its_number_as_others_come_and_go(monkeypatch):
+    monkeypatch.setattr("explorer.ui.common.belongings.MAX_RUNS", 1)
+    data, belongings = ex.load("florentine"), Workspace().belongings
+    belongings.add_fit(fit := ex.infer_regions(data, effort=0.01))
+    for seed in range(2):
+        belongings.add_runs(run := ex.evolve(data, method="paper", generations=1, seed=seed))
+    assert belongings.results == [fit, run]
+    assert [belongings.number_of(own) for own in (fit, run)] == [1, 3]

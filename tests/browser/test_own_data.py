@@ -78,7 +78,7 @@ def test_questions_errors_and_names_that_stay_text(visit, app, write, tmp_path):
     visitor.sees(
         re.compile(r"ex.load\('\$\$trips\$\$.csv', weight='<b>cars</b>'\)\s+data = ex.shrink")
     )
-    visitor.click("Open")
+    visitor.page.get_by_role("button", name="Open", exact=True).last.click()  # the oldest
     visitor.sees("Best tree of generation 1")
     visitor.sees("8 nodes")
 

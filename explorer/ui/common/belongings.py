@@ -59,6 +59,8 @@ class Belongings:
         self.waiting_pins: dict[tuple[object, ...], dict[str, str | None]] = {}
         self.last_shown: Result | Partition | None = None
         self.of_pages: dict[str, Any] = {}
+        self.next_number = 1
+        self._result_numbers: dict[tuple[object, ...], int] = {}
 
     def add_dataset(self, dataset: Dataset) -> None:
         if dataset not in self.numbers:
@@ -101,6 +103,7 @@ class Belongings:
             if key not in kept or len(run.records) > len(kept[key].records):
                 kept[key] = run
         self.runs = list(kept.values())[-MAX_RUNS:]
+        self._number_results()
 
     def add_fit(self, hierarchy: Hierarchy) -> None:
         """It takes the place of the same fit, if that was made before."""
@@ -109,6 +112,15 @@ class Belongings:
             self.fits = [hierarchy if fit is same else fit for fit in self.fits]
         else:
             self.fits = [*self.fits, hierarchy][-MAX_FITS:]
+        self._number_results()
+
+    def _number_results(self) -> None:
+        results: list[Result] = [*self.runs, *self.fits]
+        numbers = {}
+        for result in results:
+            numbers[_key(result)] = number = self.number_of(result) or self.next_number
+            self.next_number = max(self.next_number, number + 1)
+        self._result_numbers = numbers
 
     def add_analysis(self, fit: Hierarchy, kind: str, result: Any) -> None:
         _put_last(self.analyses, (fit, kind), result, MAX_ANALYSES)
@@ -118,11 +130,11 @@ class Belongings:
 
     @property
     def results(self) -> list[Result]:
-        return [*self.runs, *self.fits]
+        return sorted([*self.runs, *self.fits], key=lambda own: self._result_numbers[_key(own)])
 
     def number_of(self, result: Result) -> int | None:
         """Its number on the page Runs, unless it has dropped off that list."""
-        return self.results.index(result) + 1 if result in self.results else None
+        return self._result_numbers.get(_key(result))
 
     def cut_of(self, fit: Hierarchy) -> Cut | None:
         """The cut at which a fit was last on show, or else any that it was saved with."""
@@ -141,6 +153,11 @@ class Belongings:
             if fit.dataset is dataset and fit.settings == settings and fit.is_final == is_final:
                 return fit
         return None
+
+
+def _key(result: Result) -> tuple[object, ...]:
+    """What a result keeps when it is made again, or a run when it grows longer."""
+    return result.dataset, result.settings, isinstance(result, Hierarchy) and result.is_final
 
 
 def _put_last(kept: dict[Any, Any], key: object, value: object, most: int) -> None:

@@ -52,6 +52,7 @@ class Transport:
         timeline: Timeline,
         unit: str,
         reset: Callable[[], object],
+        reset_label: str = "Reset",
     ) -> None:
         self._timeline = timeline
         self._play = Button("Play", "play", timeline.toggle, variant="contained", width=104)
@@ -63,7 +64,7 @@ class Transport:
             self._play,
             self._step,
             self._finish,
-            Button("Reset", "again", reset),
+            Button(reset_label, "again", reset),
             speed,
         ]
         self.slider = Slider(unit, timeline.seek)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import param
@@ -23,6 +24,7 @@ _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separato
 _NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over", "period"}
 _STOPPED, _READ_AGAIN = "The reading was stopped.", Answer("Read again", ())
 _ABOUT_PLACES = {"key", "layer", "crs"}
+_READING = "Reading the file"
 REFUSED = "refused"
 
 
@@ -36,6 +38,10 @@ class Reading(NamedTuple):
     receipt: tuple[str, ...] = ()
     problem: str = ""
     answers: tuple[Answer, ...] = ()
+
+    @property
+    def is_refusal(self) -> bool:
+        return not (self.dataset or self.answers)
 
 
 class Inputs(NamedTuple):
@@ -105,7 +111,7 @@ class Upload(param.Parameterized):
             if not isinstance(found, File):
                 self._on_run(found)
             elif self.dataset or self.tried or (role == "links" and self._has_work):
-                self._try((self.tried or self.inputs).with_file(role, found))
+                self._try((self.tried or self.inputs).with_file(role, found), role == "links")
             else:
                 inputs = self.inputs.with_file(role, found)
                 if role != "links":
@@ -169,11 +175,25 @@ class Upload(param.Parameterized):
         def stopped() -> None:
             self.reading = Reading(before.preview, problem=_STOPPED, answers=(_READ_AGAIN,))
 
-        self._start(inputs, lambda made: setattr(self, "reading", made), stopped)
+        done = partial(setattr, self, "reading")
+        self._jobs.start(self, partial(_reading, inputs), done, _READING, stopped)
 
-    def _try(self, inputs: Inputs) -> None:
-        def done(reading: Reading) -> None:
-            if reading.dataset or reading.answers:
+    def _try(self, inputs: Inputs, has_new_links: bool) -> None:
+        """New links that the last ones' places or distances do not fit are read without those."""
+        alone = Inputs({"links": inputs.files["links"]})
+
+        def work(job: Job) -> tuple[Inputs, Reading, str]:
+            reading = _reading(inputs, job)
+            if has_new_links and reading.is_refusal and inputs != alone:
+                without = _reading(alone, job)
+                if not without.is_refusal:
+                    return alone, without, reading.problem
+            return inputs, reading, ""
+
+        def done(result: tuple[Inputs, Reading, str]) -> None:
+            inputs, reading, misfit = result
+            self._jobs.notice = misfit and f"The new flows are read on their own. {misfit}"
+            if not reading.is_refusal:
                 others = self._replacing(inputs)
                 self.param.update(others=others, inputs=inputs, reading=reading, tried=None)
             else:
@@ -181,15 +201,7 @@ class Upload(param.Parameterized):
                 self._jobs.error = reading.problem
 
         self.tried = inputs
-        self._start(inputs, done, lambda: setattr(self, "tried", None))
-
-    def _start(
-        self,
-        inputs: Inputs,
-        done: Callable[[Reading], object],
-        stopped: Callable[[], object],
-    ) -> None:
-        self._jobs.start(self, lambda job: _reading(inputs, job), done, "Reading the file", stopped)
+        self._jobs.start(self, work, done, _READING, lambda: setattr(self, "tried", None))
 
 
 def _reading(inputs: Inputs, job: Job) -> Reading:

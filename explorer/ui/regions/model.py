@@ -4,6 +4,7 @@ from dataclasses import replace
 from enum import Enum
 from typing import Any
 
+import numpy as np
 import param
 
 from explorer.data.dataset import Dataset
@@ -233,9 +234,12 @@ class Regions(RegionCutting):
         is_last, old = index == self.timeline.last, self.hierarchy and self.hierarchy.dataset
 
         choice, annotations = self.choice, self._annotations_of(self._asked)
+        earlier = self._asked and self.belongings.fit_of(self._asked, self.settings)
 
         def work(_: Job) -> Scene:
             hierarchy = known if is_last and known else stage.hierarchy()
+            if is_last and earlier and _are_the_same_fit(earlier, hierarchy):
+                hierarchy = earlier  # its checks and the fits of its periods still hold
             # Figures, and their zoom, stay for as long as the basemap does.
             stays = hierarchy.dataset is old and (hierarchy.dataset.places or not is_last or known)
             order = Order(hierarchy, choice, annotations, None, None)
@@ -262,6 +266,12 @@ class Regions(RegionCutting):
             self._present(scene, settings=hierarchy.settings, readiness=Readiness.READY)
             self._update()  # the visitor may have chosen anew meanwhile
         self.timeline.arrive(index)
+
+
+def _are_the_same_fit(one: Hierarchy, other: Hierarchy) -> bool:
+    """A fit that another release saved can differ from today's, whatever its settings."""
+    is_same_tree = np.array_equal(one.merges.parts, other.merges.parts)
+    return is_same_tree and one.objective_value == other.objective_value
 
 
 def _has_heavy_stages(hierarchy: Hierarchy) -> bool:

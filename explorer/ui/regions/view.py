@@ -49,7 +49,7 @@ class RegionsView(pn.viewable.Viewer):
         super().__init__(**params)
         self._regions = regions
         self._form = Form(lambda: regions.settings, lambda new: regions.fit(settings=new), jobs)
-        transport = Transport(regions.timeline, "Search step", regions.fit)
+        transport = Transport(regions.timeline, "Search step", regions.fit, "Search again")
         self._steps = transport.slider
         self._details = toolbar(*self._form.shown("folded"), *transport.buttons[3:])
         transport.scrubber.styles = {"flex": "1 1 230px", "align-self": "center"}

@@ -31,6 +31,10 @@ class RunChoice(param.Parameterized):
         own = self._belongings.cut_of(result) if isinstance(result, Hierarchy) else None
         return own or USUAL_CUT
 
+    def number_of(self, result: Result) -> int:
+        """A run that is listed at its start has the number that it will get if it goes on."""
+        return self._belongings.number_of(result) or self._belongings.next_number
+
     def label_of(self, result: Result) -> str:
         return self._belongings.label_of(result.dataset)
 

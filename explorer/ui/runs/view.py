@@ -24,7 +24,7 @@ from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
-from explorer.ui.common.belongings import Result
+from explorer.ui.common.belongings import MAX_FITS, MAX_RUNS, Result
 from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.export_menu import Downloads
 from explorer.ui.common.jobs import Jobs
@@ -72,15 +72,15 @@ class RunList(pn.viewable.Viewer):
     def _show(self, *_: Any) -> None:
         chosen = self._model.chosen
         self._picture = self._curves(chosen) if isinstance(chosen, Run) else None
-        rows = "".join(self._row(at, result) for at, result in enumerate(self._model.results))
+        rows = [self._row(at, result) for at, result in enumerate(self._model.results)]
         self._list.object = (
             heading(
                 "The runs of this visit",
                 "",
-                "Click one to compare it with the others. They stay with this browser for "
-                "a few hours; save those that you want for longer.",
+                f"Click one to compare it with the others. The latest {MAX_RUNS} of trees and "
+                f"{MAX_FITS} of regions stay for a few hours; save those that you want for longer.",
             )
-            + f'<table class="list">{rows}</table>'
+            + f'<table class="list">{"".join(reversed(rows))}</table>'
         )
         picture = self._picture
         self._title.object = heading(picture.title, "", picture.panels[0][0]) if picture else ""
@@ -88,7 +88,7 @@ class RunList(pn.viewable.Viewer):
         self._legend.object = legend(picture.keys) if picture else ""
         self._code.object = ""
         if chosen is not None:
-            number = self._model.results.index(chosen) + 1
+            number = self._model.number_of(chosen)
             self._code.object = _code(chosen, self._model.cut_of(chosen), number)
         if isinstance(chosen, Hierarchy) and chosen.dataset.periods:
             self._code.object += "<p>These fit and cut the sum of all periods.</p>"
@@ -120,7 +120,7 @@ class RunList(pn.viewable.Viewer):
                 outcome += f"{index:.2f}"
         is_chosen = result is self._model.chosen
         kind = "Trees" if isinstance(result, Run) else "Regions"
-        title = f"{at + 1}. {kind}: {self._model.label_of(result)}"
+        title = f"{self._model.number_of(result)}. {kind}: {self._model.label_of(result)}"
         name = link("pick", at, title, "current" if is_chosen else "")
         buttons = link("open", at, "Open", "chip") + link("save", at, "Save", "chip")
         return (
@@ -131,8 +131,8 @@ class RunList(pn.viewable.Viewer):
     def _curves(self, chosen: Run) -> Picture:
         criterion = chosen.settings.criterion
         alike = {
-            f"{at + 1}. {run.settings.label}, seed {run.settings.seed}": run
-            for at, run in enumerate(self._model.results)
+            f"{self._model.number_of(run)}. {run.settings.label}, seed {run.settings.seed}": run
+            for run in self._model.results
             if isinstance(run, Run)
             and run.dataset.checksum == chosen.dataset.checksum
             and run.settings.criterion == criterion

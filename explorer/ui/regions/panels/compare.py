@@ -113,6 +113,8 @@ class ComparePanel:
             "Red lines are the groups’ borders, and red dots the places that differ.",
         )
         markup = scores_markup(scores) + "".join(f"<p>{escape(note)}</p>" for note in other.notes)
+        if not (partition.parent or other.numbers.all()):
+            markup += "<p>The groups’ scores are of the flow of their own places.</p>"
         if self._page is None:
             markup += link("page", 0, "Show the groups’ own table") + moves_markup(
                 (f"<b>In {escape(region)}, but of {escape(group)}:</b>", names.tolist())
