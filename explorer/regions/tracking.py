@@ -145,11 +145,11 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
     for (period, own), numbers in zip(cuts.items(), numberings[1:], strict=True):
         annotations = replace(own.annotations, title=title and f"{title}, {period}")
         own = replace(own, numbers=numbers, family=family, annotations=annotations)
-        true = {
+        current = {
             region: still_true(identities[region], own.dataset, members)
             for region, members in own.members.items()
         }
-        periods[period] = replace(own, identities=true)
+        periods[period] = replace(own, identities=current)
     return RegionHistory(periods)
 
 

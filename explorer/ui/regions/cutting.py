@@ -164,9 +164,8 @@ class RegionCutting(Model):
         hierarchy = self.hierarchy
         if hierarchy is None or not hierarchy.dataset.periods:
             return
-        if self.belongings.analysis_of(hierarchy, _PERIODS) or self._jobs.is_running(
-            self._tracking
-        ):
+        is_done = self.belongings.analysis_of(hierarchy, _PERIODS) is not None
+        if is_done or self._jobs.is_running(self._tracking):
             return
 
         def keep(fits: Mapping[str, Hierarchy]) -> None:

@@ -112,9 +112,8 @@ class RegionMap(pn.viewable.Viewer):
         if other := regions.partition.compared:
             sentence += f" Red: {escape(shorten(other.label, _LONGEST_TITLE))}."
         if regions.focus is not None:
-            title = (
-                f"{shorten(regions.partition.label, _LONGEST_TITLE)} in {counted(count, 'part')}"
-            )
+            parent = shorten(regions.partition.label, _LONGEST_TITLE)
+            title = f"{parent} in {counted(count, 'part')}"
             sentence += " " + link("back", 0, "Back to all regions")
         else:
             title = counted(count, "region")
