@@ -1,6 +1,7 @@
 """After a cancel, a refusal or a reload, a page shows what its controls and its address say."""
 
 import io
+import json
 import time
 from dataclasses import replace
 
@@ -292,7 +293,8 @@ def test_replaced_flows_can_be_switched_back_to_after_places_are_added():
     assert upload.inputs == inputs
 
 
-def test_new_flows_keep_the_places_only_if_those_fit():
+@pytest.mark.parametrize("asks_first", [False, True])
+def test_new_flows_keep_the_places_only_if_those_fit(asks_first):
     workspace, upload = uploaded()
     for role, data in (
         ("places", b"id,lat,lon\na,1,1\nb,2,2\nc,3,1\n"),
@@ -302,8 +304,13 @@ def test_new_flows_keep_the_places_only_if_those_fit():
         workspace.jobs.wait()
     inputs = upload.inputs
     assert upload.dataset.places and workspace.jobs.notice == ""
-    upload.take("links", "elsewhere.csv", b"x,y\ny,z\nz,x\n")
+    rows = [f"{a},{b},{year},5" for a, b in ("xy", "yz", "zx") for year in (2001, 2002)]
+    text = "\n".join(["from,to,year,flow", *rows[:: 1 if asks_first else 2]])
+    upload.take("links", "elsewhere.csv", text.encode())
     workspace.jobs.wait()
+    if asks_first:
+        upload.set_options(upload.reading.answers[0].options)
+        workspace.jobs.wait()
     assert set(upload.dataset.names) == set("xyz") and upload.dataset.places is None
     assert "on their own" in workspace.jobs.notice and workspace.jobs.error == ""
     upload.switch()
@@ -537,6 +544,20 @@ def test_a_second_reading_has_its_own_address_and_keeps_the_names():
     go_to(workspace, address)
     workspace.jobs.wait()
     assert workspace.flows.dataset is first
+
+
+def test_the_summary_is_the_whole_runs_while_a_period_is_on_show():
+    workspace, upload = uploaded()
+    upload.unset("where")
+    upload.set_options([("period", "year")])
+    workspace.jobs.wait()
+    workspace.use(upload.dataset, "regions")
+    workspace.jobs.wait()
+    regions = workspace.pages["regions"].model
+    regions.step_to("2")
+    workspace.jobs.wait()
+    assert regions.shown is not regions.hierarchy
+    assert json.loads(exported(workspace, "summary.json"))["data"] == upload.dataset.title
 
 
 def test_data_without_years_closes_the_panel_for_them():

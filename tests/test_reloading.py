@@ -295,3 +295,12 @@ def test_a_run_keeps_its_number_as_others_come_and_go(monkeypatch):
         belongings.add_runs(run := ex.evolve(data, method="paper", generations=1, seed=seed))
     assert belongings.results == [fit, run]
     assert [belongings.number_of(own) for own in (fit, run)] == [1, 3]
+
+
+def test_the_address_keeps_a_guide_whose_tree_is_on_its_way():
+    workspace, guides = Workspace(), set()
+    workspace.param.watch(lambda event: workspace.pages[event.new].enter(), "page")
+    workspace.on_change(lambda *_: guides.add(workspace.pages["navigate"].address().get("guide")))
+    go_to(workspace, {"page": "navigate", "data": "karate", "guide": "paper"})
+    workspace.jobs.wait()
+    assert guides - {None} == {"paper"}

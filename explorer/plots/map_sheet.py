@@ -9,6 +9,7 @@ from explorer.data.arrays import Array
 from explorer.plots import palette
 from explorer.plots.basemap import Basemap
 from explorer.plots.legend import Key, MapSheet, RegionLabel
+from explorer.regions.held_out import no_hierarchy_note
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partition import Partition
 
@@ -50,14 +51,14 @@ def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
     other = partition.compared
     if other is None:
         return []
-    differs = Key("circle", palette.SELECTED, "the two differ on this place")
-    if not basemap.outlines:
-        return [differs._replace(text=f"differs from {_shortened(other.label)}")]
-    return [
-        Key("line", palette.INK, "borders of the regions", 1.8),
-        Key("line", palette.SELECTED, f"borders by {_shortened(other.label)}", 1.8),
-        differs,
-    ]
+    keys, differs = [], f"differs from {_shortened(other.label)}"
+    if basemap.outlines:
+        differs = "the two differ on this place"
+        keys.append(Key("line", palette.INK, "borders of the regions", 1.8))
+        keys.append(Key("line", palette.SELECTED, f"borders by {_shortened(other.label)}", 1.8))
+    if len(partition.differences()):
+        keys.append(Key("circle", palette.SELECTED, differs))
+    return keys
 
 
 def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
@@ -76,6 +77,10 @@ def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
             labels.append(RegionLabel(region, name, spots, float(width), points))
     has_cells = basemap.sites is not None
     notes = ["Each area holds the ground nearest to one point."] if has_cells else []
+    if (fit := partition.hierarchy) and fit.settings.spatial:
+        notes.append("The effect of distance is taken out.")
+    if fit and no_hierarchy_note(fit.settings) in fit.notes:
+        notes.append("The regions may be chance.")
     keeps_names = not basemap.is_crowded
     return MapSheet(labels, partition.count, source_line, notes, basemap.scale_note, keeps_names)
 

@@ -242,13 +242,18 @@ class TreeFigure:
         path = path_between(tree.shape.parent, selected[0], centre) if len(selected) == 1 else []
 
         central = np.argsort(-getattr(structure, self._measure), kind="stable")[:_NAMED]
+        root = tree.network.constraints.root  # a menu's
         hubs = [structure.main_hub, structure.degree_hubs[0], *central]
+        if root is not None:
+            hubs.insert(0, root)
         if self._pinned:
             candidates, most = self._pinned, 2 * _NAMED
         else:
             candidates, most = [*selected[:3], *hubs], _NAMED if self._pixels > 400 else 3
         named = list(dict.fromkeys(candidates))[:most]
         names = [tree.network.names[node] for node in named]
+        if root is not None and root in named:
+            names[named.index(root)] = f"root: {tree.network.names[root]}"
         return {
             self._marks: of_marks,
             self._path: {"x": points[path, 0], "y": points[path, 1]},

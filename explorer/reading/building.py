@@ -41,7 +41,8 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
 
     if is_loop.any():
         given = None if links.weights is None else weights
-        of_flows = "" if given is None else " Self-containment counts them, as do fits with loops."
+        is_of_flows = given is not None or kept.sum() > matrix.nnz  # as are records of trips
+        of_flows = " Self-containment counts them, as do fits with loops." if is_of_flows else ""
         notes.append(f"Loops left out: {amount(is_loop, given)}.{of_flows}")
     for count, note in (
         (is_zero.sum(), "Links of weight zero dropped"),

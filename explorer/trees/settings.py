@@ -194,8 +194,10 @@ class Settings:
 
     @property
     def caption(self) -> str:
-        """The label, the seed and any constraints, which the run's baseline obeys too."""
-        return ", ".join(filter(None, [self.label, f"seed {self.seed}", self.constraints_text]))
+        """The label, the seed, any criterion other than stretch, and any constraints."""
+        criterion = "" if self.criterion.name == "stretch" else self.criterion.name
+        parts = [self.label, f"seed {self.seed}", criterion, self.constraints_text]
+        return ", ".join(filter(None, parts))
 
     def changes(self) -> dict[str, Any]:
         """The method, the seed, and every other setting that is not at its default."""

@@ -140,9 +140,7 @@ def _described(choice: Choice | None) -> str:
 
 
 def _run_label(number: int | None, run: Run) -> str:
-    settings = run.settings
-    criterion = "" if settings.criterion.name == "stretch" else f", {settings.criterion.name}"
-    return f"{f'{number}. ' if number else ''}{settings.caption}{criterion}"
+    return f"{number}. {run.settings.caption}" if number else run.settings.caption
 
 
 class CompareView(pn.viewable.Viewer):

@@ -45,11 +45,15 @@ class Reading(NamedTuple):
 
 
 class Inputs(NamedTuple):
-    """Files by their role, and how to read them. `outlines` names bundled ones, or is "none"."""
+    """Files by their role, and how to read them. `outlines` names bundled ones, or is "none".
+
+    `is_inherited` holds while the places and distances of earlier links await their trial on these.
+    """
 
     files: dict[str, File]
     options: tuple[Option, ...] = ()
     outlines: str | None = None
+    is_inherited: bool = False
 
     def without(self, names: Collection[str]) -> "Inputs":
         return self._replace(options=tuple(one for one in self.options if one[0] not in names))
@@ -58,12 +62,18 @@ class Inputs(NamedTuple):
         return self.without({name, *_NAME_COLUMNS} if name in _GIVE_OTHER_COLUMNS else {name})
 
     def with_file(self, role: str, file: File) -> "Inputs":
-        inputs = self._replace(files=self.files | {role: file})
+        inputs = self._replace(files=self.files | {role: file}, is_inherited=False)
         if role == "links":
-            return inputs._replace(options=())
+            return inputs._replace(options=(), is_inherited="links" in self.files)
         if role == "places":
             return inputs.without(_ABOUT_PLACES)._replace(outlines=None)
         return inputs
+
+
+class _Outcome(NamedTuple):
+    inputs: Inputs
+    reading: Reading
+    misfit: str = ""
 
 
 class Upload(param.Parameterized):
@@ -111,7 +121,7 @@ class Upload(param.Parameterized):
             if not isinstance(found, File):
                 self._on_run(found)
             elif self.dataset or self.tried or (role == "links" and self._has_work):
-                self._try((self.tried or self.inputs).with_file(role, found), role == "links")
+                self._try((self.tried or self.inputs).with_file(role, found))
             else:
                 inputs = self.inputs.with_file(role, found)
                 if role != "links":
@@ -144,7 +154,7 @@ class Upload(param.Parameterized):
             self.read(other)
 
     def draw_on(self, outlines: str | None) -> None:
-        self.read(self.inputs._replace(outlines=outlines))
+        self.read(self.inputs._replace(outlines=outlines, is_inherited=False))
 
     def set_options(self, options: Iterable[Option]) -> None:
         """A repeatable option gains a value, and any other gets a new one."""
@@ -175,24 +185,16 @@ class Upload(param.Parameterized):
         def stopped() -> None:
             self.reading = Reading(before.preview, problem=_STOPPED, answers=(_READ_AGAIN,))
 
-        done = partial(setattr, self, "reading")
-        self._jobs.start(self, partial(_reading, inputs), done, _READING, stopped)
+        def done(outcome: _Outcome) -> None:
+            if outcome.misfit:
+                self._jobs.notice = outcome.misfit
+            self.param.update(inputs=outcome.inputs, reading=outcome.reading)
 
-    def _try(self, inputs: Inputs, has_new_links: bool) -> None:
-        """New links that the last ones' places or distances do not fit are read without those."""
-        alone = Inputs({"links": inputs.files["links"]})
+        self._jobs.start(self, partial(_outcome, inputs), done, _READING, stopped)
 
-        def work(job: Job) -> tuple[Inputs, Reading, str]:
-            reading = _reading(inputs, job)
-            if has_new_links and reading.is_refusal and inputs != alone:
-                without = _reading(alone, job)
-                if not without.is_refusal:
-                    return alone, without, reading.problem
-            return inputs, reading, ""
-
-        def done(result: tuple[Inputs, Reading, str]) -> None:
-            inputs, reading, misfit = result
-            self._jobs.notice = misfit and f"The new flows are read on their own. {misfit}"
+    def _try(self, inputs: Inputs) -> None:
+        def done(outcome: _Outcome) -> None:
+            inputs, reading, self._jobs.notice = outcome
             if not reading.is_refusal:
                 others = self._replacing(inputs)
                 self.param.update(others=others, inputs=inputs, reading=reading, tried=None)
@@ -201,7 +203,23 @@ class Upload(param.Parameterized):
                 self._jobs.error = reading.problem
 
         self.tried = inputs
-        self._jobs.start(self, work, done, _READING, lambda: setattr(self, "tried", None))
+        stopped = partial(setattr, self, "tried", None)
+        self._jobs.start(self, partial(_outcome, inputs), done, _READING, stopped)
+
+
+def _outcome(inputs: Inputs, job: Job) -> _Outcome:
+    """Links that the last ones' places or distances do not fit are read without those."""
+    reading = _reading(inputs, job)
+    if reading.dataset:
+        return _Outcome(inputs._replace(is_inherited=False), reading)
+    has_more = len(inputs.files) > 1 or inputs.outlines
+    if reading.is_refusal and inputs.is_inherited and has_more:
+        alone = Inputs({"links": inputs.files["links"]}, inputs.without(_ABOUT_PLACES).options)
+        without = _reading(alone, job)
+        if not without.is_refusal:
+            misfit = f"The new flows are read on their own. {reading.problem}"
+            return _Outcome(alone, without, misfit)
+    return _Outcome(inputs, reading)
 
 
 def _reading(inputs: Inputs, job: Job) -> Reading:

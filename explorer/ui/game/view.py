@@ -21,14 +21,14 @@ from explorer.ui.common.updates import batched
 from explorer.ui.game.model import BOARDS, Game
 
 _KEYS = edge_keys(
-    tree="your tree",
+    tree="the tree",
     link="other links",
     new="to come in",
     cycle="to go out",
     path="swap it with one of these",
 )
 _CURVE_KEYS = (
-    Key("line", palette.BEST, "you"),
+    Key("line", palette.BEST, "your own swaps"),
     Key("line", palette.RIVAL, "the paper’s algorithm, by generation", 3, (7, 3, 2, 3)),
     BASELINE_KEY,
     Key("line", palette.OPTIMUM, "optimum", dashes=(2, 3)),

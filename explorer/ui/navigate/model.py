@@ -91,6 +91,12 @@ class Navigation(Model):
         return self.drawings[self.guide]
 
     @property
+    def coming_guide(self) -> str:
+        """The guide once the trees that are being made are there."""
+        is_on_its_way = self._wished_guide in _METHODS and not self.is_halted
+        return self._wished_guide if is_on_its_way else self.guide
+
+    @property
     def last_step(self) -> int:
         return max(map(len, self.routes.values())) - 1
 

@@ -45,7 +45,7 @@ class NavigatePage(Page):
         model = self.model
         if model.dataset and model.dataset is self.choice.dataset and model.is_ready:
             values["from"], values["to"] = (model.dataset.network.ids[end] for end in model.ends)
-            values["guide"] = next(key for key, name in GUIDES.items() if name == model.guide)
+            values["guide"] = next(key for key, own in GUIDES.items() if own == model.coming_guide)
             values["search"] = next(key for key, own in STRATEGIES if own == model.epsilon)
             values["panel"] = model.panel.name.lower()
             if model.step is not None:
@@ -55,7 +55,8 @@ class NavigatePage(Page):
         return values
 
     def watched(self) -> Watched:
-        return [(self.model, ["routes", "walk", "step", "guide", "epsilon", "panel", "readiness"])]
+        names = ["routes", "walk", "step", "guide", "epsilon", "panel", "readiness", "is_halted"]
+        return [(self.model, names)]
 
     def opener(self, values: Mapping[str, str]) -> Opener:
         panels = {panel.name.lower(): panel for panel in Panel}

@@ -12,6 +12,7 @@ from explorer.exports.exporters import (
     picture_exporters,
     table_exporters,
 )
+from explorer.exports.folders import SUMMARY_NAME
 from explorer.exports.partition_files import history_tables
 from explorer.exports.pictures import dendrogram_picture, fit_picture
 from explorer.exports.saved import SAVED_NAME
@@ -103,7 +104,8 @@ class RegionsView(pn.viewable.Viewer):
         exporters |= table_exporters(**history_tables(scene.history)) if scene.history else {}
         exporters |= partition_exporters(scene.partition)
         # The run has all periods, whichever is on show.
-        return exporters | {SAVED_NAME: partition_exporters(scene.whole)[SAVED_NAME]}
+        whole = partition_exporters(scene.whole)
+        return exporters | {name: whole[name] for name in (SUMMARY_NAME, SAVED_NAME)}
 
     def _show(self, *_: Any) -> None:
         if self._regions.scene is None:

@@ -103,7 +103,7 @@ class RunList(pn.viewable.Viewer):
             criterion = result.settings.criterion
             best, baseline = criterion.reported(result.best), criterion.reported(result.baseline)
             outcome = (
-                f"{criterion.name} {best:.4f} by generation {result.last_generation}"
+                f"best {criterion.name} {best:.4f} by generation {result.last_generation}"
                 f"{'' if result.has_ended else ', unfinished'}; baseline {baseline:.4f}"
             )
         else:

@@ -134,6 +134,8 @@ class StudiesView(pn.viewable.Viewer):
             )
         label = self._choice.label_of(study.dataset)
         counts = f"{label}, {len(study.outcomes):,} of {study.total:,} runs. "
+        if len(study.outcomes) < study.total and not self._studies.is_running:
+            counts += "This was stopped; Run carries on. "
         self._title.object = self._outdated(self._shown) + heading(title, "", counts + sentence)
         self._legend.object = legend(keys)
         if plots != self._shown_plots:

@@ -144,6 +144,8 @@ def _fit_label(belongings: Belongings, fit: Hierarchy) -> str:
     settings = fit.settings
     extras = "".join(f", {name}" for name in ("spatial", "loops") if getattr(settings, name))
     how = f"{settings.method}, {settings.objective}{extras}, seed {settings.seed}"
+    if fit.dataset.periods:
+        how += ", all periods"
     if not fit.is_final:
         how += ", unfinished"
     return f"{belongings.number_of(fit)}. {belongings.label_of(fit.dataset)}: {how}"
