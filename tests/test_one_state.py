@@ -325,6 +325,20 @@ def test_the_preview_strikes_out_the_rows_of_an_excluded_node():
     assert (list(preview.rows), preview.left_out) == ([2, 3, 4], {2})
 
 
+def test_a_region_and_its_main_part_have_names_of_their_own():
+    workspace = entered("page=regions&data=us-state-flights&effort=0.1")
+    regions = workspace.pages["regions"].model
+    place = int(regions.partition.members[1][0])
+    regions.rename(1, "Whole")
+    regions.drill(place)
+    assert "Whole" not in regions.partition.names.tolist()
+    regions.rename(int(regions.partition.numbers[place]), "Core")
+    assert regions.partition.label == "Whole"
+    saved = ex.reopen(File("run.hierarchy", exported(workspace, "run.hierarchy")))
+    assert ex.cut_regions(saved).names[1] == "Whole"
+    assert regions.partition.place_labels.iloc[place] == "Core"
+
+
 def test_a_drilled_map_has_only_true_borders_of_the_groups():
     workspace = entered("page=regions&data=us-state-flights&effort=0.1")
     regions, view = workspace.pages["regions"].model, workspace.pages["regions"].build()

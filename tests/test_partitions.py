@@ -266,6 +266,18 @@ def test_a_region_gets_its_own_number_back_after_a_merger():
     assert sections.loc[[0, 15, 16], "4"].equals(sections.loc[[0, 15, 16], "0"])
 
 
+def test_a_newcomer_of_one_period_keeps_its_name_at_a_finer_cut():
+    """c and d stand apart in one year only, when d is the larger. In the sum, c is."""
+    usual = [("a", "a", 900), ("a", "c", 500), ("c", "a", 500), ("c", "d", 300), ("d", "c", 300)]
+    apart = [("a", "a", 900), ("a", "c", 1), ("c", "d", 90), ("d", "c", 90), ("d", "d", 50)]
+    tables = [links(*rows).assign(year=at) for at, rows in enumerate([usual, apart])]
+    hierarchy = ex.infer_regions(ex.load(pd.concat(tables), period="year"))
+    whole = ex.cut_regions(hierarchy, min_containment=0.9)
+    year = ex.track_regions(whole).periods["1"]
+    assert whole.count == 1 and year.table().at[2, "members"][0] == "d"
+    assert year.renamed({2: "Apart"}).annotations.names == {"c": "Apart"}
+
+
 def test_a_file_that_matches_a_few_ids_by_chance_is_refused(write):
     data = ex.load("karate")
     for last in (3, 400):

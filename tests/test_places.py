@@ -268,3 +268,18 @@ def test_points_as_x_and_y_need_their_coordinate_system_unless_in_degrees(write)
 def test_names_from_a_column_of_the_flows(write):
     path = write("from,to,town,n\n1,2,Two,5\n2,1,One,3\n1,3,Three,1\n")
     assert ex.load(path, name="town").names == ("One", "Two", "Three")
+
+
+def test_a_place_with_a_row_for_each_polygon_is_left_over_once(data_dir):
+    files = data_dir / "belgium-commuting.csv.gz", data_dir / "belgium-communes.gpkg"
+    assert list(ex.load(*files, exclude="13002").summary()["unmatched"]["places"]) == [
+        "Baarle-Hertog"
+    ]
+
+
+def test_places_that_match_a_few_ids_by_chance_are_refused():
+    flows = pd.DataFrame({"from": range(30), "to": range(1, 31)})
+    places = pd.DataFrame({"id": range(28, 90), "lat": np.linspace(1, 9, 62), "lon": 0})
+    with pytest.raises(ex.ExplorerError, match="other places: only 3 of the 31"):
+        ex.load(flows, places)
+    assert ex.load(flows, places, key="id").places

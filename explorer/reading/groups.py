@@ -11,7 +11,7 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.errors import ExplorerError, some
 from explorer.reading.file import File
 from explorer.reading.options import ReadOptions
-from explorer.reading.places.joining import node_finder
+from explorer.reading.places.joining import node_finder, refuse_chance_matches
 from explorer.reading.places.shapes import holds_shapes, read_layers
 from explorer.reading.tables.delimited import read_delimited
 from explorer.reading.tables.header import LONGEST_TITLE
@@ -24,7 +24,7 @@ _Columns = dict[str, list[str]]
 _NO_GROUP = {"", "NA", "N/A", "#N/A", "NULL", "NaN", "nan"}
 _ID_TITLES = ("id", "node")
 _INDEX_TITLE = re.compile(r"column 1|unnamed: \d+|index|row|fid|objectid", re.IGNORECASE)
-_NEARLY_ALL, _FEW = 0.8, 0.2
+_NEARLY_ALL = 0.8
 _MOST_GROUPS_A_PLACE = 0.95
 
 
@@ -69,7 +69,7 @@ def load_groups(
         )
     file = source if isinstance(source, File) else File.at(source)
     columns, key, nodes = _table_with_ids(data, file)
-    _refuse_chance_matches(data, file.name, columns[key], nodes)
+    refuse_chance_matches(file.name, data.flows.ids, columns[key], nodes)
     title = _group_column(file.name, columns, key, nodes, column)
     labels = [""] * len(data.names)
     no_group = _words_for_no_group(columns[title])
@@ -85,18 +85,6 @@ def load_groups(
         raise ExplorerError(f"{file.name}: the column {title!r} is empty for all places.")
     is_untitled = title.startswith("column ") or title.casefold() in ("group", "region")
     return _series(data, PurePosixPath(file.name).stem if is_untitled else title, labels)
-
-
-def _refuse_chance_matches(
-    data: Dataset, name: str, ids: Sequence[str], nodes: Sequence[int]
-) -> None:
-    """A file may cover few of the places, or many more. One that does both is of other places."""
-    found, places, listed = len(set(nodes) - {-1}), len(data.names), len(set(ids))
-    if found < _FEW * min(places, listed):
-        raise ExplorerError(
-            f"{name} seems to be of other places: only {found:,} of the {places:,} ids, such as "
-            f"{some(data.flows.ids[:3])}, are among its {listed:,}."
-        )
 
 
 def _words_for_no_group(labels: Sequence[str]) -> set[str]:

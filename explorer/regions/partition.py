@@ -331,8 +331,8 @@ class Partition:
             A row for each partition: the number of `regions`; `kept_inside`, the share of their
             flow that stays in one; the `lowest_containment` and the `median_containment`; and the
             directed `modularity`, without loops. Where they apply, it also has the numbers of
-            regions `failing_rule` and `in_pieces`, and the `agreement` with the compared
-            partition, as an adjusted Rand index.
+            regions `failing_rule`, by self-containment or size, and `in_pieces`, and the
+            `agreement` with the compared partition, as an adjusted Rand index.
 
         Examples
         --------
@@ -460,9 +460,15 @@ def parts_of(parent: Partition, chosen: Array, k: int) -> Partition:
     label = parent.names[region]
     if chosen.sum() < len(parent.members[region]):
         label = f"Part of {label}"
-    return Partition(
+    parts = Partition(
         parent.dataset, numbers, label, parent.hierarchy, Cut(k), parent.annotations, parent=parent
     )
+    # A name belongs to a main place, so the part that has the region's needs a key of its own.
+    main_place, identities = parent.named_after[region].main_place, dict(parts.named_after)
+    for part, identity in identities.items():
+        if identity.main_place == main_place:
+            identities[part] = identity._replace(main_place=f"part with {main_place}")
+    return replace(parts, identities=identities)
 
 
 def of_series(dataset: Dataset, series: pd.Series) -> Partition:

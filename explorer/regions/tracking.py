@@ -139,7 +139,7 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
     identities, numberings, cuts = dict(whole.named_after), [whole.numbers], {}
     for period, fit in fits.items():
         cuts[period] = of_hierarchy(fit, whole.cut, whole.annotations)
-        numberings.append(_continued(cuts[period], whole.numbers, numberings[-1], identities))
+        numberings.append(_continued(cuts[period], whole, numberings[-1], identities))
     family, title = Family(whole, tuple(numberings)), whole.annotations.title
     periods = {}
     for (period, own), numbers in zip(cuts.items(), numberings[1:], strict=True):
@@ -154,23 +154,26 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
 
 
 def _continued(
-    now: Partition, whole: Array, before: Array, identities: dict[int, Identity]
+    now: Partition, whole: Partition, before: Array, identities: dict[int, Identity]
 ) -> Array:
     """Renumber regions after the sum's and the last period's newcomers. New ones join `identities`.
 
     By the period before alone, a merger and a later split would hand a number to a stranger.
     """
     ids, volume = now.dataset.flows.ids, now.dataset.flows.volume
-    newcomers = np.where(np.isin(before, whole), SET_ASIDE, before)
-    number = _heirs(np.tile(now.numbers, 2), np.append(whole, newcomers), np.tile(volume, 2))
+    newcomers = np.where(np.isin(before, whole.numbers), SET_ASIDE, before)
+    old = np.append(whole.numbers, newcomers)
+    number = _heirs(np.tile(now.numbers, 2), old, np.tile(volume, 2))
     known = {identity.main_place: region for region, identity in identities.items()}
     taken = set(number.values())
     for region, members in now.members.items():
         if region in number:
             continue
-        earlier = known.get(ids[members[0]])
+        # By the flow of all periods, so that a finer cut of the sum has the same main place.
+        ranked = members[np.argsort(-whole.dataset.flows.volume[members], kind="stable")]
+        earlier = known.get(ids[ranked[0]])
         if earlier is None or earlier in taken:  # else a region has come back
-            free = [ids[at] for at in members.tolist() if ids[at] not in known]
+            free = [ids[at] for at in ranked.tolist() if ids[at] not in known]
             earlier, usual = max(identities) + 1, named_after(now.dataset, members)
             identities[earlier] = usual._replace(main_place=free[0]) if free else usual
         number[region] = earlier

@@ -16,6 +16,8 @@ from explorer.reading.places.atlas import atlas_names, loose_key
 from explorer.reading.places.names import group_columns, name_column
 from explorer.reading.places.shapes import Layer, in_degrees
 
+_FEW = 0.2
+
 
 class _Join(NamedTuple):
     """A candidate match of one column to the ids. `nodes` has each row's node number, or -1."""
@@ -40,6 +42,8 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
     layer, key, nodes = _best_join(name, ids, layers, options.key)
     shapes = in_degrees(name, layer._replace(crs=options.crs or layer.crs))
     keys = layer.columns[key]
+    if options.key is None:
+        refuse_chance_matches(name, ids, keys, nodes, " If it is right, set the option key.")
     rows = {node: row for row, node in enumerate(nodes) if node >= 0}
     columns = {title: [own[row] for row in rows.values()] for title, own in layer.columns.items()}
     named_by = _checked_name(name, layer, options.name) or name_column(columns, key)
@@ -64,7 +68,7 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
     if not any(placed):
         raise ExplorerError(f"{name} has no shape for any of {some(ids)}.")
     notes = []
-    places = Places.of(ids, placed, unused)
+    places = Places.of(ids, placed, _one_for_each_code(unused))
     if named_by is None and dataset.names == ids:
         places = atlas_names(ids, places)
     elif named_by and named_by.casefold() != "name":
@@ -78,6 +82,31 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
         if title not in (key, named_by)
     }
     return dataset.with_places(replace(places, groups=group_columns(by_node)), notes)
+
+
+def refuse_chance_matches(
+    name: str, ids: Sequence[str], texts: Sequence[str], nodes: Sequence[int], advice: str = ""
+) -> None:
+    """A file may cover few of the places, or many more. One that does both is of other places."""
+    found, listed = len(set(nodes) - {-1}), len(set(texts))
+    if found < _FEW * min(len(ids), listed):
+        raise ExplorerError(
+            f"{name} seems to be of other places: only {found:,} of the {len(ids):,} ids, such as "
+            f"{some(ids[:3])}, are among its {listed:,}.{advice}"
+        )
+
+
+def _one_for_each_code(places: list[Place]) -> list[Place]:
+    """A place can have a row for each of its polygons."""
+    rows: dict[object, list[Place]] = {}
+    for at, place in enumerate(places):
+        is_polygon = place.code and shapely.get_dimensions(place.shape) == 2
+        rows.setdefault(place.code if is_polygon else at, []).append(place)
+    united = []
+    for first, *more in rows.values():
+        shape = shapely.union_all([own.shape for own in (first, *more)]) if more else first.shape
+        united.append(first._replace(shape=shape))
+    return united
 
 
 def _checked_name(name: str, layer: Layer, option: str | None) -> str | None:

@@ -29,7 +29,8 @@ _SCORES = {
     "regions": ("regions", ",.0f"),
     "kept_inside": ("flow kept inside", ".1%"),
     "lowest_containment": ("lowest self-containment", ".1%"),
-    "failing_rule": ("failing the rule", ",.0f"),
+    "failing_rule": ("below the least share or size", ",.0f"),
+    "in_pieces": ("in several pieces", ",.0f"),
     "modularity": ("modularity", ".3f"),
 }
 
