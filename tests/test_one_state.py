@@ -4,6 +4,7 @@ import io
 import json
 import time
 from dataclasses import replace
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -293,8 +294,8 @@ def test_replaced_flows_can_be_switched_back_to_after_places_are_added():
     assert upload.inputs == inputs
 
 
-@pytest.mark.parametrize("asks_first", [False, True])
-def test_new_flows_keep_the_places_only_if_those_fit(asks_first):
+@pytest.mark.parametrize(("ids", "asks_first"), [("xyz", False), ("xyz", True), ("abz", False)])
+def test_new_flows_keep_the_places_only_if_those_fit(ids, asks_first):
     workspace, upload = uploaded()
     for role, data in (
         ("places", b"id,lat,lon\na,1,1\nb,2,2\nc,3,1\n"),
@@ -304,17 +305,33 @@ def test_new_flows_keep_the_places_only_if_those_fit(asks_first):
         workspace.jobs.wait()
     inputs = upload.inputs
     assert upload.dataset.places and workspace.jobs.notice == ""
-    rows = [f"{a},{b},{year},5" for a, b in ("xy", "yz", "zx") for year in (2001, 2002)]
+    rows = [f"{a},{b},{year},5" for a, b in pairwise(ids + ids[0]) for year in (2001, 2002)]
     text = "\n".join(["from,to,year,flow", *rows[:: 1 if asks_first else 2]])
     upload.take("links", "elsewhere.csv", text.encode())
     workspace.jobs.wait()
     if asks_first:
         upload.set_options(upload.reading.answers[0].options)
         workspace.jobs.wait()
-    assert set(upload.dataset.names) == set("xyz") and upload.dataset.places is None
+    assert set(upload.dataset.names) == set(ids) and upload.dataset.places is None
     assert "on their own" in workspace.jobs.notice and workspace.jobs.error == ""
     upload.switch()
     assert upload.inputs == inputs
+
+
+def test_switching_the_places_leaves_the_rules_for_the_flows():
+    workspace, upload = uploaded()
+    for name in ("first.csv", "second.csv"):
+        upload.take("places", name, b"id,lat,lon\na,1,1\nb,2,2\nc,3,1\n")
+        workspace.jobs.wait()
+    upload.take("places", "wrong.csv", b"no,places\n1,2\n")
+    workspace.jobs.wait()
+    upload.set_options([("exclude", "a")])
+    options = upload.inputs.options
+    for kind, name in (("refused", "wrong.csv"), ("places", "second.csv")):
+        upload.switch(kind)
+        workspace.jobs.wait()
+        assert (upload.inputs.files["places"].name, upload.inputs.options) == (name, options)
+    assert upload.dataset.places
 
 
 def test_the_preview_strikes_out_the_rows_of_an_excluded_node():

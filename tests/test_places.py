@@ -272,9 +272,7 @@ def test_names_from_a_column_of_the_flows(write):
 
 def test_a_place_with_a_row_for_each_polygon_is_left_over_once(data_dir):
     files = data_dir / "belgium-commuting.csv.gz", data_dir / "belgium-communes.gpkg"
-    assert list(ex.load(*files, exclude="13002").summary()["unmatched"]["places"]) == [
-        "Baarle-Hertog"
-    ]
+    assert list(ex.load(*files, exclude="13002").info()["unmatched"]["places"]) == ["Baarle-Hertog"]
 
 
 def test_places_that_match_a_few_ids_by_chance_are_refused():
@@ -283,3 +281,11 @@ def test_places_that_match_a_few_ids_by_chance_are_refused():
     with pytest.raises(ex.ExplorerError, match="other places: only 3 of the 31"):
         ex.load(flows, places)
     assert ex.load(flows, places, key="id").places
+
+
+def test_small_whole_ids_are_not_joined_to_the_row_numbers_of_other_shapes(data_dir):
+    flows = pd.DataFrame({"from": range(600, 700), "to": range(601, 701)})
+    shapes = "belgium-communes.gpkg"
+    with pytest.raises(ex.ExplorerError, match="No column holds ids"):
+        ex.load(flows, data_dir / shapes)
+    assert ex.load(flows, data_dir / shapes, key="row number").places

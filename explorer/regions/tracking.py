@@ -185,10 +185,13 @@ def _heirs(new: Array, old: Array, volume: Array) -> dict[int, int]:
     """Each new region's old number. The largest overlaps pair first, and a mere brush never."""
     table = overlaps(new, old, volume)[1:, 1:].tocoo()
     pairs = pd.DataFrame({"new": table.row + 1, "old": table.col + 1, "flow": table.data})
+    shared = overlaps(new, old)[1:, 1:].tocsr()[table.row, table.col]
+    pairs["has_most_places"] = 2 * shared > np.bincount(old)[table.col + 1]
     pairs = pairs[pairs["flow"] > 0].sort_values("flow", ascending=False, kind="stable")
     is_largest_of_one = ~(pairs["new"].duplicated() & pairs["old"].duplicated())
+    pairs = pairs[is_largest_of_one | pairs["has_most_places"]]
     number, taken = dict[int, int](), set[int]()
-    for region, earlier in pairs.loc[is_largest_of_one, ["new", "old"]].to_numpy().tolist():
+    for region, earlier in pairs[["new", "old"]].to_numpy().tolist():
         if region not in number and earlier not in taken:
             number[region] = earlier
             taken.add(earlier)

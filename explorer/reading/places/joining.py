@@ -16,7 +16,7 @@ from explorer.reading.places.atlas import atlas_names, loose_key
 from explorer.reading.places.names import group_columns, name_column
 from explorer.reading.places.shapes import Layer, in_degrees
 
-_FEW = 0.2
+_FEW, _NEARLY_ALL = 0.2, 0.8
 
 
 class _Join(NamedTuple):
@@ -31,6 +31,16 @@ class _Join(NamedTuple):
         """A sort key: prefer more nodes, then fewer rows, then a real column over a row number."""
         matched = [node for node in self.nodes if node >= 0]
         return len(set(matched)), -len(matched), self.key not in ("row number", "feature id")
+
+    @property
+    def is_of_mere_counting(self) -> bool:
+        """Row numbers hold any small whole numbers. They are ids only if nearly all are used."""
+        texts = self.layer.columns[self.key]
+        if self.key != "row number" or not texts:
+            return False
+        numbers = [int(text) for text in texts]  # a GeoPackage's can be real codes
+        counts_up = min(numbers) <= 1 and max(numbers) <= len(numbers)
+        return counts_up and sum(node >= 0 for node in self.nodes) < _NEARLY_ALL * len(texts)
 
 
 def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadOptions) -> Dataset:
@@ -143,6 +153,7 @@ def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | No
         for column, texts in layer.columns.items()
         if key in (None, column)
     ]
+    joins = [join for join in joins if key or not join.is_of_mere_counting]
     columns = list(dict.fromkeys(column for layer in layers for column in layer.columns))
     most = max((join.rank for join in joins), default=(0, 0, False))
     if not most[0]:

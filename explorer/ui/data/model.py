@@ -24,6 +24,7 @@ _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separato
 _NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over", "period"}
 _STOPPED, _READ_AGAIN = "The reading was stopped.", Answer("Read again", ())
 _ABOUT_PLACES = {"key", "layer", "crs"}
+_LEAST_PLACED = 0.9
 _READING = "Reading the file"
 REFUSED = "refused"
 
@@ -60,6 +61,15 @@ class Inputs(NamedTuple):
 
     def with_room_for(self, name: str) -> "Inputs":
         return self.without({name, *_NAME_COLUMNS} if name in _GIVE_OTHER_COLUMNS else {name})
+
+    def with_side_file_of(self, other: "Inputs", role: str) -> "Inputs":
+        """The other's places or distances, with their options. What concerns the links stays."""
+        inputs = self.with_file(role, other.files[role])
+        if role != "places":
+            return inputs
+        names = {*_ABOUT_PLACES, "name"}
+        theirs = tuple(option for option in other.options if option[0] in names)
+        return inputs._replace(options=inputs.without(names).options + theirs)
 
     def with_file(self, role: str, file: File) -> "Inputs":
         inputs = self._replace(files=self.files | {role: file}, is_inherited=False)
@@ -147,11 +157,21 @@ class Upload(param.Parameterized):
         return others
 
     def switch(self, kind: str = "links") -> None:
-        if other := self.others.get(kind):
-            others = self._replacing(other)
-            self.others = {own: inputs for own, inputs in others.items() if inputs is not other}
-            self._jobs.error = ""
-            self.read(other)
+        other = self.others.get(kind)
+        if other is None:
+            return
+        inputs = self.inputs
+        changed = [role for role, file in other.files.items() if file is not inputs.files.get(role)]
+        roles = changed if kind == REFUSED else [kind]
+        if "links" in roles:
+            inputs = other
+        else:
+            for role in roles:
+                inputs = inputs.with_side_file_of(other, role)
+        others = self._replacing(inputs)
+        self.others = {own: kept for own, kept in others.items() if kept is not inputs}
+        self._jobs.error = ""
+        self.read(inputs)
 
     def draw_on(self, outlines: str | None) -> None:
         self.read(self.inputs._replace(outlines=outlines, is_inherited=False))
@@ -210,16 +230,24 @@ class Upload(param.Parameterized):
 def _outcome(inputs: Inputs, job: Job) -> _Outcome:
     """Links that the last ones' places or distances do not fit are read without those."""
     reading = _reading(inputs, job)
-    if reading.dataset:
-        return _Outcome(inputs._replace(is_inherited=False), reading)
-    has_more = len(inputs.files) > 1 or inputs.outlines
-    if reading.is_refusal and inputs.is_inherited and has_more:
+    if inputs.is_inherited and (problem := _misfit(inputs, reading)):
         alone = Inputs({"links": inputs.files["links"]}, inputs.without(_ABOUT_PLACES).options)
         without = _reading(alone, job)
         if not without.is_refusal:
-            misfit = f"The new flows are read on their own. {reading.problem}"
-            return _Outcome(alone, without, misfit)
-    return _Outcome(inputs, reading)
+            return _Outcome(alone, without, f"The new flows are read on their own. {problem}")
+    return _Outcome(inputs._replace(is_inherited=False) if reading.dataset else inputs, reading)
+
+
+def _misfit(inputs: Inputs, reading: Reading) -> str:
+    """Why the places or distances may not be these links'. Small whole ids match any count."""
+    if reading.is_refusal and (len(inputs.files) > 1 or inputs.outlines):
+        return reading.problem
+    if reading.dataset and "places" in inputs.files:
+        count = len(reading.dataset.names)
+        placed = count - len(reading.dataset.unplaced)
+        if placed < _LEAST_PLACED * count:
+            return f"{inputs.files['places'].name} has only {placed:,} of their {count:,} places."
+    return ""
 
 
 def _reading(inputs: Inputs, job: Job) -> Reading:
