@@ -10,6 +10,7 @@ from explorer.trees.comparison import Choice
 from explorer.trees.criteria import LOCAL_FITNESS
 from explorer.trees.settings import Settings
 from explorer.ui.common.jobs import Jobs
+from explorer.ui.common.pool import Budget, Pool
 from explorer.ui.shell.workspace import Workspace
 
 
@@ -146,6 +147,15 @@ def test_play_takes_up_a_cancelled_search(workspace):
     regions.timeline.play()
     jobs.wait()
     assert regions.is_finished
+
+
+def test_long_jobs_at_the_head_of_a_crowd_do_not_hold_it_up():
+    pool, release, done = Pool(3, Budget(0)), threading.Event(), threading.Semaphore(0)
+    for work in [release.wait] * 2 + [done.release] * 20:
+        pool.submit(work)
+    have_ended = [done.acquire(timeout=30) for _ in range(20)]
+    release.set()
+    assert all(have_ended)
 
 
 def test_closing_ends_the_work():

@@ -1,7 +1,9 @@
 """The threads and the memory that all visitors' jobs share."""
 
+import math
 import os
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,6 +11,7 @@ from explorer.errors import ExplorerError
 from explorer.memory import GIGABYTE, memory_limit
 
 _SHARE_FOR_JOBS = 0.75  # the rest is for the process itself, and what visitors keep
+_CROWD, _HEAD_START = 4, 0.1  # waiting jobs, and seconds
 _NEGLIGIBLE = GIGABYTE // 20  # such jobs never wait for memory
 _CHANGED = threading.Condition()  # guards all pools and budgets
 
@@ -39,12 +42,16 @@ class Task:
 class Pool:
     """At most `size` jobs at once, in the order of their coming, as far as memory allows.
 
+    In a crowd, each job gets a head start: short ones that run side by side spend their time
+    handing Python's lock to one another.
+
     `ThreadPoolExecutor` would keep the process from ending until its jobs have.
     """
 
     def __init__(self, size: int, budget: Budget) -> None:
         self._budget, self._unstarted = budget, size
         self._waiting: list[Task] = []
+        self._begun_at: dict[Task, float] = {}  # of those that are running
 
     def submit(self, work: Callable[[], object], memory: int = 0) -> Task:
         if memory > self._budget.total:
@@ -69,7 +76,8 @@ class Pool:
     def _run_next(self) -> None:
         with _CHANGED:
             while (task := self._next()) is None:
-                _CHANGED.wait()
+                _CHANGED.wait(_HEAD_START if self._is_crowded else None)
+            self._begun_at[task] = time.monotonic()
             work, task.work = task.work, None
             self._budget.taken += task.memory
         try:
@@ -77,13 +85,21 @@ class Pool:
             work()
         finally:
             with _CHANGED:
+                del self._begun_at[task]
                 self._budget.taken -= task.memory
                 if task.memory:
                     _CHANGED.notify_all()
 
+    @property
+    def _is_crowded(self) -> bool:
+        return len(self._waiting) > _CROWD
+
     def _next(self) -> Task | None:
         """Only jobs that need no memory pass one that waits for it, or it might wait for ever."""
         self._waiting = [task for task in self._waiting if task.work]
+        latest = max(self._begun_at.values(), default=-math.inf)
+        if self._is_crowded and time.monotonic() < latest + _HEAD_START:
+            return None
         free = self._budget.total - self._budget.taken
         for task in self._waiting:
             task.lacks_memory = task.memory > free
