@@ -129,7 +129,9 @@ class RegionsView(pn.viewable.Viewer):
         if check := self._context.analyses.check(start=False):
             self._regions.use_check(check)
         chosen = self._panel
-        self._tabs.param.update(options={own.value: own for own in self._offered}, value=chosen)
+        # Setting them again at each step of a search could undo a click that is on its way.
+        if (self._tabs.values, self._tabs.value) != (self._offered, chosen):
+            self._tabs.param.update(options={own.value: own for own in self._offered}, value=chosen)
         if chosen not in self._panels:  # built when first opened
             self._panels[chosen] = PANELS[chosen](self._context)
             self._panels[chosen].show()
