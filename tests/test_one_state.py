@@ -577,13 +577,18 @@ def test_a_second_reading_has_its_own_address_and_keeps_the_names():
     assert workspace.flows.dataset is first
 
 
-def test_the_summary_is_the_whole_runs_while_a_period_is_on_show():
+def fitted_by_year():
     workspace, upload = uploaded()
     upload.unset("where")
     upload.set_options([("period", "year")])
     workspace.jobs.wait()
     workspace.use(upload.dataset, "regions")
     workspace.jobs.wait()
+    return workspace, upload
+
+
+def test_the_summary_is_the_whole_runs_while_a_period_is_on_show():
+    workspace, upload = fitted_by_year()
     regions = workspace.pages["regions"].model
     regions.step_to("2")
     workspace.jobs.wait()
@@ -592,12 +597,7 @@ def test_the_summary_is_the_whole_runs_while_a_period_is_on_show():
 
 
 def test_data_without_years_closes_the_panel_for_them():
-    workspace, upload = uploaded()
-    upload.unset("where")
-    upload.set_options([("period", "year")])
-    workspace.jobs.wait()
-    workspace.use(upload.dataset, "regions")
-    workspace.jobs.wait()
+    workspace, _ = fitted_by_year()
     page = workspace.pages["regions"]
     view = page.build()
     page.model.panel = Panel.OVER_TIME

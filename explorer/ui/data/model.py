@@ -24,6 +24,7 @@ _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separato
 _NAME_COLUMNS = {"source", "target", "weight", "where", "sum_over", "period"}
 _STOPPED, _READ_AGAIN = "The reading was stopped.", Answer("Read again", ())
 _ABOUT_PLACES = {"key", "layer", "crs"}
+_GO_WITH_PLACES = {*_ABOUT_PLACES, "name"}
 _LEAST_PLACED = 0.9
 _READING = "Reading the file"
 REFUSED = "refused"
@@ -67,9 +68,8 @@ class Inputs(NamedTuple):
         inputs = self.with_file(role, other.files[role])
         if role != "places":
             return inputs
-        names = {*_ABOUT_PLACES, "name"}
-        theirs = tuple(option for option in other.options if option[0] in names)
-        return inputs._replace(options=inputs.without(names).options + theirs)
+        theirs = tuple(option for option in other.options if option[0] in _GO_WITH_PLACES)
+        return inputs._replace(options=inputs.without(_GO_WITH_PLACES).options + theirs)
 
     def with_file(self, role: str, file: File) -> "Inputs":
         inputs = self._replace(files=self.files | {role: file}, is_inherited=False)
@@ -143,7 +143,7 @@ class Upload(param.Parameterized):
 
     def remove(self, role: str) -> None:
         files = {own: file for own, file in self.inputs.files.items() if own != role}
-        forgotten = {*_ABOUT_PLACES, "name"} if role == "places" else set()
+        forgotten = _GO_WITH_PLACES if role == "places" else set()
         inputs = self.inputs.without(forgotten)._replace(files=files)
         self.others = self._replacing(inputs)
         self.read(inputs)
