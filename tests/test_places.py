@@ -289,3 +289,8 @@ def test_small_whole_ids_are_not_joined_to_the_row_numbers_of_other_shapes(data_
     with pytest.raises(ex.ExplorerError, match="No column holds ids"):
         ex.load(flows, data_dir / shapes)
     assert ex.load(flows, data_dir / shapes, key="row number").places
+
+
+def test_a_column_of_ones_own_may_be_called_row_number():
+    places = pd.DataFrame({"id": [*"ab"], "row number": ["1a", "2"], "lat": [1, 2], "lon": 0})
+    assert ex.load(pd.DataFrame({"from": ["a"], "to": ["b"]}), places).unplaced == []

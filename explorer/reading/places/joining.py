@@ -36,7 +36,7 @@ class _Join(NamedTuple):
     def is_of_mere_counting(self) -> bool:
         """Row numbers hold any small whole numbers. They are ids only if nearly all are used."""
         texts = self.layer.columns[self.key]
-        if self.key != "row number" or not texts:
+        if self.key != "row number" or not (texts and all(map(str.isdecimal, texts))):
             return False
         numbers = [int(text) for text in texts]  # a GeoPackage's can be real codes
         counts_up = min(numbers) <= 1 and max(numbers) <= len(numbers)
