@@ -22,6 +22,7 @@ from explorer.reading.tables.matrix import (
     shared_labels,
 )
 from explorer.reading.tables.names import find_ends
+from explorer.reading.tables.parquet import frame_of_arrow
 from explorer.reading.tables.table import Table
 
 FRAME = "The DataFrame"
@@ -90,6 +91,8 @@ def as_frame(data: Any) -> pd.DataFrame | None:
         return data
     if hasattr(data, "collect_schema") and hasattr(data, "collect"):
         data = data.collect()
+    if type(data).__module__.startswith(("polars.dataframe", "pyarrow.")):
+        return frame_of_arrow(data)
     return data.to_pandas() if hasattr(data, "to_pandas") else None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
-from explorer.data.menu_columns import is_count_first, is_parent_first
+from explorer.data.menu_headers import is_count_first, is_parent_first
 from explorer.errors import ExplorerError
 
 
@@ -58,8 +58,10 @@ def _pairs(setting: str, columns: str, given: Any) -> list[tuple[str, Any]]:
     wanted = f"{setting} must be pairs of {columns}, a mapping or a table with those two columns"
     if isinstance(given, str | PathLike):
         raise ExplorerError(f"{wanted}. Read a file with pandas.read_csv(path, dtype=str).")
-    if hasattr(given, "itertuples"):
-        given = _in_order(setting, given).itertuples(index=False)
+    if hasattr(given, "iter_rows"):  # of polars
+        given = _in_order(setting, given.columns, given.iter_rows())
+    elif hasattr(given, "itertuples"):
+        given = _in_order(setting, list(given.columns), given.itertuples(index=False))
     elif isinstance(given, Mapping) or hasattr(given, "items"):
         given = given.items()
     try:
@@ -71,10 +73,9 @@ def _pairs(setting: str, columns: str, given: Any) -> list[tuple[str, Any]]:
     raise ExplorerError(f"{wanted}.")
 
 
-def _in_order(setting: str, frame: Any) -> Any:
+def _in_order(setting: str, names: list[Any], rows: Iterable[Any]) -> Iterable[Any]:
     """Columns with names go by those, and others by their position."""
-    names = list(frame.columns)
     if len(names) != 2 or not all(isinstance(name, str) for name in names):
-        return frame
-    is_reversed = is_parent_first(names, setting) if setting == "keep" else is_count_first(names)
-    return frame.iloc[:, ::-1] if is_reversed else frame
+        return rows
+    is_reversed = is_parent_first if setting == "keep" else is_count_first
+    return (row[::-1] for row in rows) if is_reversed(names, setting) else rows

@@ -84,6 +84,9 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
     elif named_by and named_by.casefold() != "name":
         notes.append(f"Places are named by the column {named_by!r} (option: name).")
     notes.append(f"Places joined by the column {key!r} of {name} (option: key).")
+    if layer.planar_axes and not options.crs:
+        x, y = layer.planar_axes
+        notes.append(f"Places have {x!r} as longitude and {y!r} as latitude (option: crs).")
     if len(layers) > 1:
         notes.append(f"Places come from the layer {layer.name!r} (option: layer).")
     by_node = {

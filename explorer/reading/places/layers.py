@@ -12,7 +12,7 @@ from explorer.reading.options import ReadOptions
 from explorer.reading.places.points import holds_places, read_points
 from explorer.reading.places.shapes import Layer, holds_shapes, read_layers
 from explorer.reading.tables.delimited import read_delimited
-from explorer.reading.tables.parquet import arrow_table
+from explorer.reading.tables.parquet import arrow_table, frame_of_arrow
 from explorer.reading.tables.table import Table
 from explorer.reading.tables.workbook import read_sheets
 
@@ -44,7 +44,11 @@ def frame_layer(name: str, frame: pd.DataFrame, crs: str | None = None) -> Layer
     frame = pd.DataFrame(frame)
     if not isinstance(frame.index, pd.RangeIndex) and frame.index.names == [None]:
         frame = frame.rename_axis("index")
-    shaped = [title for title in frame if any(map(shapely.is_geometry, frame[title].iloc[:100]))]
+    shaped = [
+        title
+        for title in frame
+        if any(isinstance(cell, shapely.Geometry) for cell in frame[title].iloc[:100])
+    ]
     if not shaped:
         return read_points("", Table.of_frame(name, frame))
     shapes = np.array(frame[active or shaped[0]], object)
@@ -58,7 +62,7 @@ def frame_layer(name: str, frame: pd.DataFrame, crs: str | None = None) -> Layer
 def _parquet_layer(file: File) -> Layer:
     """Read a Parquet file of places. GeoParquet names its WKB column in its metadata."""
     table = arrow_table(file)
-    frame, crs = table.to_pandas(), None
+    frame, crs = frame_of_arrow(table), None
     if geo := (table.schema.metadata or {}).get(b"geo"):
         try:
             title = json.loads(geo)["primary_column"]

@@ -21,7 +21,14 @@ _DEGREES = (
     LATITUDE_WORDS | {"intptlat", "latitud", "breite", "breitengrad"},
 )
 _NO_CENTRE = {"min", "max", "name"}
-_PLANAR = ({"x", "easting", "xcoord"}, {"y", "northing", "ycoord"})
+_EASTINGS = {"easting", "eastings", "rechtswert"}
+_NORTHINGS = {"northing", "northings", "hochwert"}
+_PLANAR = ({"x", "xcoord"} | _EASTINGS, {"y", "ycoord"} | _NORTHINGS)
+# Plain x and y are often degrees. With one of these words, as in x_km, they are not.
+_GRID_WORDS = _EASTINGS | _NORTHINGS | {
+    "m", "km", "metre", "metres", "meter", "meters", "kilometres", "kilometers", "ft", "feet", "mi",
+    "miles", "px", "pixel", "pixels", "utm", "bng", "lambert", "proj", "projected",
+}  # fmt: skip
 _HEADER_ROWS = 20
 
 
@@ -37,15 +44,18 @@ def read_points(name: str, table: Table) -> Layer:
             f"{table.name} needs the columns id, lat and lon; or x and y; or shapes as WKT."
         )
     header, body, geometry = found
-    crs = None
+    crs, planar = None, list[str]()
     if len(geometry) == 1:
         shapes, crs = _from_wkt(body, geometry[0], header)
     else:
         shapes = _points(body, geometry, header)
+        if _axes(header, _DEGREES) != geometry:
+            planar = [header[at] for at in geometry]
     columns = {
         title: body.column(at).tolist() for at, title in enumerate(header) if at not in geometry
     }
-    return Layer(name, columns, shapes, crs)
+    is_on_a_grid = any(_GRID_WORDS.intersection(words_of(title)) for title in planar)
+    return Layer(name, columns, shapes, crs, tuple(planar), is_on_a_grid)
 
 
 def _find_header(table: Table) -> tuple[list[str], Table, list[int]] | None:

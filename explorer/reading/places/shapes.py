@@ -18,7 +18,7 @@ from shapely.geometry import shape
 
 from explorer.data.antimeridian import within_one_turn
 from explorer.data.arrays import Array
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, some
 from explorer.reading.column import cell_text
 from explorer.reading.file import SHAPEFILE_PARTS, File
 
@@ -28,12 +28,18 @@ _CODE = re.compile(r"(EPSG|ESRI)[:/]+(?:[\d.]*[:/])?(\d+)$", re.IGNORECASE)
 
 
 class Layer(NamedTuple):
-    """Columns of text, and a shape for each row. `name` tells the layers of one file apart."""
+    """Columns of text, and a shape for each row. `name` tells the layers of one file apart.
+
+    `planar_axes` names the two columns of coordinates, unless they are longitude and latitude.
+    `is_on_a_grid` is true if those names rule degrees out, as easting and northing do.
+    """
 
     name: str
     columns: dict[str, list[str]]
     shapes: Array
     crs: str | None = None
+    planar_axes: tuple[str, ...] = ()
+    is_on_a_grid: bool = False
 
 
 def holds_shapes(file: File) -> bool:
@@ -77,6 +83,12 @@ def in_degrees(name: str, layer: Layer) -> Array:
         except ProjError:
             raise ExplorerError(f"{name} names a coordinate system that is not known.") from None
         shapes = shapely.transform(shapes, to_degrees.transform, interleaved=False)
+    elif layer.is_on_a_grid:
+        raise ExplorerError(
+            f"{name} has the columns {some(layer.planar_axes)}, which are not degrees. Set the "
+            "option crs, for example to EPSG:27700 for the British grid, or to EPSG:4087 for a "
+            "local grid in metres."
+        )
     if not (np.abs(shapely.get_coordinates(shapes)) <= (360, 90.001)).all():
         raise ExplorerError(
             f"{name} is not in degrees, and does not name its coordinate system. "
@@ -145,7 +157,7 @@ def _through_gdal(
 ) -> list[Layer]:
     """Read all layers of the first file."""
     from pyogrio import list_layers
-    from pyogrio.raw import read
+    from pyogrio.raw import read, read_arrow
 
     layers = []
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
@@ -161,6 +173,16 @@ def _through_gdal(
                     key: _texts(values.tolist())
                     for key, values in zip(meta["fields"], fields, strict=True)
                 }
+                rounded = [  # one null turns a column of 64-bit ids into floats
+                    key
+                    for key, own, values in zip(meta["fields"], meta["dtypes"], fields, strict=True)
+                    if own == "int64" and values.dtype.kind == "f"
+                ]
+                if rounded:
+                    _, exact = read_arrow(
+                        path, layer=name, columns=rounded, read_geometry=False, encoding=encoding
+                    )
+                    columns |= {key: _texts(exact[key].to_pylist()) for key in rounded}
                 if path.endswith(".gpkg"):  # a column of whole numbers may have become the row id
                     columns["row number"] = _texts(numbers.tolist())
                 layers.append(

@@ -3,6 +3,8 @@
 import io
 from typing import Any
 
+import pandas as pd
+
 from explorer.errors import ExplorerError
 from explorer.reading.file import File
 from explorer.reading.tables.delimited import MOST_CELLS
@@ -10,7 +12,15 @@ from explorer.reading.tables.table import Table
 
 
 def read_parquet(file: File) -> Table:
-    return Table.of_frame(file.name, arrow_table(file).to_pandas())
+    return Table.of_frame(file.name, frame_of_arrow(arrow_table(file)))
+
+
+def frame_of_arrow(table: Any) -> pd.DataFrame:
+    """Convert a table of Arrow or polars. By default, one null would round 64-bit ids to floats."""
+    import pyarrow
+
+    exact = {pyarrow.int64(): pd.Int64Dtype(), pyarrow.uint64(): pd.UInt64Dtype()}
+    return table.to_pandas(types_mapper=exact.get)
 
 
 def arrow_table(file: File) -> Any:
