@@ -6,7 +6,10 @@ import os
 import re
 import secrets
 import shutil
+import stat
+import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from csv import QUOTE_MINIMAL, QUOTE_NONNUMERIC
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +19,7 @@ import pandas as pd
 from explorer.errors import ExplorerError
 from explorer.escaping import COMMENT, escape
 
+TEMPORARY_NAMES = f".{'[0-9a-f]' * 16}.tmp"  # a pattern for glob
 _MOST_SHEET_ROWS = 2**20 - 1
 # As much text as a cell holds, up to a space if there is more.
 _CELL = re.compile(r".{1,32767}\Z|.{1,32766} |.{32767}", re.DOTALL)
@@ -33,23 +37,28 @@ def json_content(value: Any) -> Content:
 
 
 def csv_content(table: pd.DataFrame) -> Content:
-    table, escaped = table.copy(), False
+    """The header is the user's text too, where it names periods or settings."""
+    texts = _escapes(table.columns)
+    table = table.rename(columns=texts)
     for column in table.select_dtypes(exclude=["number", "bool"]):
-        texts = table[column].astype("category")
-        safe = {text: escape(text) for text in texts.cat.categories if isinstance(text, str)}
-        escaped |= list(safe) != list(safe.values())
-        table[column] = texts.cat.rename_categories(safe)
+        cells = table[column].astype("category")
+        safe = _escapes(cells.cat.categories)
+        table[column] = cells.cat.rename_categories(safe)
+        texts |= safe
+    escaped = list(texts) != list(texts.values())
     # Unquoted, an id such as "# 1" would be read back as a comment, and a spreadsheet that parts
     # cells at semicolons or tabs would find a formula in "a;=1".
-    texts = table.select_dtypes("category")
     quote = any(
-        COMMENT.match(f"{cell},") or any(mark in str(cell) for mark in ";\t\r")
-        for column in texts
-        for cell in texts[column].cat.categories
+        COMMENT.match(f"{cell},") or any(mark in cell for mark in ";\t\r")
+        for cell in texts.values()
     )
     quoting = QUOTE_NONNUMERIC if quote else QUOTE_MINIMAL
     data = table.to_csv(index=False, lineterminator="\n", quoting=quoting).encode()
     return Content(data, "Names that look like formulas have a leading '." * escaped)
+
+
+def _escapes(cells: Iterable[Any]) -> dict[str, str]:
+    return {cell: escape(cell) for cell in cells if isinstance(cell, str)}
 
 
 def xlsx_content(name: str, table: pd.DataFrame) -> Content:
@@ -124,10 +133,12 @@ def write_files(
     files: Mapping[str, Content],
     keep: Iterable[Path] = (),
     remove: Iterable[str] = (),
+    permissions: Mapping[str, os.stat_result] | None = None,
 ) -> list[str]:
     """Write `files` and delete those named in `remove`: all of that, or none. Returns notices.
 
-    The files in `keep`, which are the inputs, are never replaced.
+    The files in `keep`, which are the inputs, are never replaced. A file keeps the permissions of
+    the one that it replaces. Where there is none, it gets those in `permissions`, if any.
     """
     _refuse_to_replace([folder / name for name in files], keep)
     # Not a temporary folder: on Windows, files made there stay private to their owner.
@@ -135,11 +146,10 @@ def write_files(
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        for aside, content in zip(written.values(), files.values(), strict=True):
-            with aside.open("xb") as file:
-                file.write(content.data)
-                file.flush()
-                os.fsync(file.fileno())
+        for name, content in files.items():
+            path = folder / name
+            like = path.stat() if path.exists() else (permissions or {}).get(name)
+            _create(written[path], content.data, like)
         _swap_in(written, [folder / name for name in remove])
     finally:
         for aside in written.values():
@@ -161,26 +171,50 @@ def _refuse_to_replace(targets: Iterable[Path], keep: Iterable[Path]) -> None:
             raise ExplorerError(f"Writing {target} would replace your own; choose another place.")
 
 
-def _swap_in(written: Mapping[Path, Path], unwanted: Sequence[Path]) -> None:
-    """Old files step aside first, so that they can come back.
+def _create(path: Path, data: bytes, like: os.stat_result | None) -> None:
+    """Write a new file, which is at no time open to more people than the file `like`."""
+    mode = 0o666 if like is None else 0o600
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        if like is not None:
+            _copy_permissions(like, file.fileno())
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
-    The last file is replaced in one step, which settles it: even a kill never leaves it missing.
+
+def _copy_permissions(like: os.stat_result, descriptor: int) -> None:
+    if sys.platform == "win32":  # there, a file takes its permissions from its folder
+        return
+    for owner, group in ((-1, like.st_gid), (like.st_uid, -1)):
+        with suppress(OSError):  # only root can give a file away
+            os.fchown(descriptor, owner, group)
+    mode = stat.S_IMODE(like.st_mode)
+    if os.fstat(descriptor).st_gid != like.st_gid:  # another group gets no more than everyone
+        mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+    with suppress(OSError):  # memory sticks and some network drives have no modes
+        os.fchmod(descriptor, mode)
+
+
+def _swap_in(written: Mapping[Path, Path], unwanted: Sequence[Path]) -> None:
+    """Replace the first file in one step, which settles the change.
+
+    Before that, the unwanted files step aside in their order, and then the other old files from
+    the last, so that they can come back. After it, the other new files arrive in their order. So
+    even a kill never leaves a file without those before it, or old files beside new ones.
     """
-    *others, last = written
-    old = {path: _hidden_name(path.parent) for path in (*unwanted, *others) if path.exists()}
+    first, *others = written
+    leaving = (*unwanted, *reversed(others))
+    old = {path: _hidden_name(path.parent) for path in leaving if path.exists()}
     try:
         for path, aside in old.items():
             _move(path, aside, path)
         for path, aside in written.items():
             _move(aside, path, path)
     finally:
-        if written[last].exists():
-            for path in others:
-                if not written[path].exists():
-                    path.unlink()
-            for path, aside in old.items():
-                if aside.exists():
-                    aside.replace(path)
+        is_settled = not written[first].exists()
+        for path, aside in written.items() if is_settled else reversed(old.items()):
+            if aside.exists():
+                _move(aside, path, path)
         for aside in old.values():
             aside.unlink(missing_ok=True)
 

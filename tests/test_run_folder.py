@@ -1,14 +1,16 @@
 """What the commands do to their folder: when they finish, are refused, or are stopped."""
 
+import csv
+import itertools
 import json
 import os
 import shlex
 import shutil
 import signal
+import stat
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -18,11 +20,13 @@ import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.exporters import exporters_for
 from explorer.reading.file import File
-from explorer.regions.outputs import RegionOutputs
+from explorer.writing import Content, csv_content, write_files
 
 TREES = "evolve florentine --method paper --generations 3"
 REGIONS = "regions florentine --effort 0.01"
 needs_signals = pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals")
+needs_modes = pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+SAVED = Path(__file__).parent / "saved"
 
 
 @pytest.fixture
@@ -107,17 +111,128 @@ def test_a_run_is_known_by_its_summary_too_and_a_damaged_one_can_be_replaced(run
     assert held() == whole
 
 
-def test_the_files_of_a_version_that_listed_none_are_known(run):
-    run(f"{REGIONS} --k 3 --pairs --check")
+def test_files_that_no_summary_lists_are_the_users(run):
+    Path("out").mkdir()
+    shutil.copy(SAVED / "trees-1.hierarchy", "out/run.hierarchy")
+    for name in ("summary.json", "tree.csv", "history.csv"):
+        run("export out", f"out/{name}")
+    before = held()
+    assert "your own 'tree.csv', 'history.csv'" in run("resume out --overwrite", status=1)
+    assert held() == before
+    run("resume out", "new")
+    assert ex.reopen("new").history.equals(ex.reopen("out").history)
+
+
+@pytest.mark.parametrize("command", [TREES, f"{REGIONS} --pairs"])
+def test_an_exported_summary_leaves_the_folder_whole(run, command):
+    run(command)
     whole = held()
-    ex.save(replace(ex.reopen("out"), outputs=RegionOutputs()), "out/run.hierarchy")
-    summary = json.loads(Path("out/summary.json").read_text())
-    del summary["files"]
-    Path("out/summary.json").write_text(json.dumps(summary))
-    run("resume out", "again")
-    assert held("again") == whole
-    run(f"{TREES} --overwrite")
-    assert set(held()) == {"tree.csv", "history.csv", "summary.json", "run.hierarchy"}
+    for resume in ("resume out", "resume out --overwrite"):
+        run("export out", "out/summary.json")
+        ex.export(ex.reopen("out"), "out/summary.json")
+        run(resume)
+        assert held() == whole
+    for name in set(whole) - {"run.hierarchy"}:  # as a stopped run leaves it
+        Path("out", name).unlink()
+    run("export out", "out/summary.json")
+    run("resume out")
+    assert held() == whole
+
+
+@pytest.mark.parametrize("earlier", [None, REGIONS, f"{REGIONS} --seed 1 --check", TREES])
+def test_a_kill_between_any_two_renames_leaves_a_folder_to_go_on_with(run, monkeypatch, earlier):
+    """A copy of the folder before each rename is what a kill there would leave."""
+    if earlier:
+        run(earlier)
+    wanted, copies, move = f"{REGIONS} --k 3 --pairs", [], Path.replace
+
+    def copying(source, target):
+        if source != target:
+            copies.append(str(shutil.copytree("out", f"killed-{len(copies)}")))
+        return move(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", copying)
+        run(f"{wanted} --overwrite")
+    assert len(copies) >= 4
+    for copy, flag in itertools.product(copies, ("", "--overwrite")):
+        folder = str(shutil.copytree(copy, copy + flag + "-resumed"))
+        if earlier or Path(folder, "run.hierarchy").exists():
+            run(f"resume {folder} {flag}", folder)
+            assert set(held(folder)) == set(json.loads(held(folder)["summary.json"])["files"])
+        run(f"{wanted} --overwrite", folder)
+        assert held(folder) == held()
+
+
+def test_a_second_command_is_refused_until_the_first_is_killed(run):
+    program = f"""if True:
+        import sys
+        from explorer.cli import commands, main
+
+        def breed(*_):
+            print(flush=True)
+            sys.stdin.read()
+
+        commands.breed = breed
+        main.main({[*TREES.split(), "--out", "out"]})
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], **pipes) as first:
+        try:
+            assert first.stdout.readline()
+            for second in (REGIONS, f"{REGIONS} --overwrite", "study budget florentine --runs 1"):
+                assert "Another command is writing to out" in run(second, status=1)
+        finally:
+            first.kill()
+    run(REGIONS)
+    assert set(held()) == {"regions.csv", "summary.json", "run.hierarchy"}
+
+
+def test_a_repeated_command_keeps_the_names_and_captions_given_since(run):
+    run(REGIONS)
+    shutil.copy("out/run.hierarchy", "unnamed.hierarchy")
+    run("resume out --rename 1=Centre --title Florence --source-line Padgett")
+    named = held()
+    for again in (REGIONS, f"{REGIONS} --overwrite", "resume unnamed.hierarchy"):
+        run(again)
+        assert held() == named
+    run(f"{REGIONS} --k 2 --title Families")
+    kept = ex.reopen("out").annotations
+    assert (*kept.names.values(), kept.title, kept.source_line) == ("Centre", "Families", "Padgett")
+    run("resume out --title '' --source-line ''")
+    assert ex.reopen("out").annotations.title == ""
+    run(f"{REGIONS} --seed 1 --overwrite")
+    assert not ex.reopen("out").annotations.names
+
+
+def test_a_name_given_to_a_command_that_is_stopped_is_saved(run, monkeypatch):
+    run(REGIONS)
+    with monkeypatch.context() as patch:
+        patch.setattr("explorer.cli.finishing.check_regions", interrupt)
+        assert "The run is saved" in run("resume out --check --rename 1=Centre", status=130)
+    assert "regions.csv" in held()
+    run("resume out")
+    assert b"Centre" in held()["region-table.csv"] and "stability.csv" in held()
+
+
+def test_resume_takes_a_rule_a_level_and_a_comparison_off(run, write):
+    ids = ex.load("florentine").flows.ids
+    write("id,side\n" + "".join(f"{id_},{'ab'[id_ < 'M']}\n" for id_ in ids), "sides.csv")
+    run(REGIONS, "plain")
+    run(f"{REGIONS} --min-containment 0.5 --level 0.4 --compare sides.csv")
+    run("resume out --no-rule --min-size 3")
+    assert ex.reopen("out").outputs.given() == {"min_size": 3}
+    run("resume out --no-rule --no-level --no-compare")
+    assert held() == held("plain")
+    run(TREES, "trees")
+    assert "--no-rule is for regions" in run("resume trees --no-rule", "trees", status=1)
+
+
+def test_a_study_never_replaces_the_users_own_report(run, write):
+    Path("out").mkdir()
+    write("mine", "out/report.html")
+    assert "your own 'report.html'" in run("study budget florentine --runs 1", status=1)
+    assert held() == {"report.html": b"mine"}
 
 
 def test_results_that_are_no_longer_asked_for_do_not_stay(run):
@@ -207,6 +322,57 @@ def test_files_get_the_permissions_of_any_new_file(run, monkeypatch):
     run(TREES)
     Path("out/mine").touch()
     assert len({path.stat().st_mode for path in Path("out").iterdir()}) == 1
+
+
+def mode_of(path):
+    return stat.S_IMODE(Path(path).stat().st_mode)
+
+
+@needs_modes
+def test_rewritten_results_keep_their_modes_though_a_save_removes_them(run, monkeypatch):
+    run(REGIONS)
+    modes = {"run.hierarchy": 0o600, "regions.csv": 0o640, "summary.json": 0o664}
+    for name, mode in modes.items():
+        Path("out", name).chmod(mode)
+    run(f"{REGIONS} --seed 1 --check --overwrite")
+    assert {name: mode_of(f"out/{name}") for name in held()} == modes | {"stability.csv": 0o600}
+    ex.save(ex.reopen("out"), "out/run.hierarchy")
+    assert mode_of("out/run.hierarchy") == 0o600
+
+
+@needs_modes
+@pytest.mark.parametrize("may_keep_group", [True, False])
+def test_a_file_is_never_more_open_than_the_one_that_it_replaces(
+    write, monkeypatch, may_keep_group
+):
+    path, modes, create = write("old"), [], os.open
+    groups = {1} if os.getuid() == 0 else set(os.getgroups()) - {path.stat().st_gid}
+    if not groups:
+        pytest.skip("the user is in only one group")
+    os.chown(path, -1, group := groups.pop())
+    path.chmod(0o640)
+
+    def creating(*arguments):
+        modes.append(stat.S_IMODE(os.fstat(descriptor := create(*arguments)).st_mode))
+        return descriptor
+
+    monkeypatch.setattr(os, "open", creating)
+    if not may_keep_group:
+        monkeypatch.setattr(os, "fchown", lambda *_: None)
+    write_files(path.parent, {path.name: Content(b"new")})
+    assert modes == [0o600] and (path.stat().st_gid == group) == may_keep_group
+    assert mode_of(path) == (0o640 if may_keep_group else 0o600)
+
+
+@pytest.mark.parametrize("names", [["=1+1", "@to"], ["a;=1", "+b"], ["# from", "'=to"]])
+def test_a_header_is_no_formula_and_reads_back(names):
+    table = pd.DataFrame({names[1]: ["b", "c"]}, pd.Index(["a", "b"], name=names[0]))
+    content = csv_content(table.reset_index())
+    for separator in ",;":
+        header = next(csv.reader(content.data.decode().splitlines(), delimiter=separator))
+        assert not any(cell.startswith(("=", "@", "+")) for cell in header)
+    data = ex.load(File("links.csv", content.data), source=names[0], target=names[1])
+    assert data.flows.ids == ("a", "b", "c") and content.notice
 
 
 @pytest.mark.parametrize("command", [TREES, REGIONS, "study final karate", "resume saved"])

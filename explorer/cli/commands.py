@@ -2,13 +2,21 @@
 
 import json
 from argparse import Namespace
+from contextlib import AbstractContextManager
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from explorer.cli.finishing import finish_regions, finish_run
-from explorer.cli.reporting import annotations_from, refuse_for_trees, regions_to_export, renamed
+from explorer.cli.reporting import (
+    annotations_from,
+    refuse_for_trees,
+    regions_to_export,
+    renamed,
+    with_names_of,
+    without_cuts,
+)
 from explorer.cli.telling import tell
 from explorer.cli.tree_file import read_start, read_tree
 from explorer.data.dataset import Dataset
@@ -16,7 +24,7 @@ from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
 from explorer.exports.folders import run_names
 from explorer.exports.resuming import refuse_generations
-from explorer.exports.run_folder import RunFolder, outputs_of
+from explorer.exports.run_folder import RunFolder, run_folder
 from explorer.exports.saved import SAVED_NAME, regions_to_show, reopen
 from explorer.reading.file import File
 from explorer.reading.loading import load
@@ -69,45 +77,54 @@ def evolve(arguments: Namespace) -> None:
         rows = read_visits(files["visits"], arguments.decimal)
         given["visits"] = Rows.of(rows, files["visits"].name)
     settings = Settings.of(**given)
-    folder = _folder(arguments)
-    dataset = _load(arguments.data, arguments)
-    if "keep" in files:
-        kept = read_kept(files["keep"], node_numbers(dataset))
-        settings = replace(settings, keep=Rows.of(kept, files["keep"].name))
-    network = interruptibly(partial(network_for, dataset, settings))
-    if arguments.start_tree:
-        start = read_start(dataset, network, File.at(arguments.start_tree))
-        settings = replace(settings, start=own_start(start, network))
-    folder.claim(dataset, run_names(network), settings)
-    finish_run(folder, dataset, settings, breed(network, settings, arguments.threads))
+    with _folder(arguments) as folder:
+        dataset = _load(arguments.data, arguments)
+        if "keep" in files:
+            kept = read_kept(files["keep"], node_numbers(dataset))
+            settings = replace(settings, keep=Rows.of(kept, files["keep"].name))
+        network = interruptibly(partial(network_for, dataset, settings))
+        if arguments.start_tree:
+            start = read_start(dataset, network, File.at(arguments.start_tree))
+            settings = replace(settings, start=own_start(start, network))
+        folder.claim(dataset, run_names(network), settings)
+        finish_run(folder, dataset, settings, breed(network, settings, arguments.threads))
 
 
 def regions(arguments: Namespace) -> None:
     settings = RegionSettings(**_given(arguments, RegionSettings))
     outputs = RegionOutputs(**_given(arguments, RegionOutputs))
-    folder = _folder(arguments)
-    dataset = _load(arguments.data, arguments)
-    annotations = annotations_from(arguments, dataset, Annotations())
-    finish_regions(folder, dataset, settings, outputs, annotations)
+    with _folder(arguments) as folder:
+        dataset = _load(arguments.data, arguments)
+        earlier = with_names_of(folder.saved_run(dataset, settings), Annotations())
+        annotations = annotations_from(arguments, dataset, earlier)
+        finish_regions(folder, dataset, settings, outputs, annotations)
 
 
 def resume(arguments: Namespace) -> None:
-    folder, changes = _folder(arguments), _given(arguments, RegionOutputs)
-    saved = reopen(arguments.run)
-    if isinstance(saved, Hierarchy):
-        refuse_generations(arguments.generations)
-        beside = arguments.run if arguments.run.is_dir() else arguments.run.parent
-        outputs = replace(outputs_of(saved, beside), **changes)
-        fitted = saved if saved.is_final else None
-        annotations = annotations_from(arguments, saved.dataset, saved.annotations)
-        if arguments.rename:
-            if fitted is None:
-                raise ExplorerError("--rename needs a finished search. Resume without it first.")
-            regions = of_hierarchy(fitted, outputs.cut, annotations)
-            annotations = renamed(regions, arguments.rename).annotations
-        finish_regions(folder, saved.dataset, saved.settings, outputs, annotations, fitted)
-        return
-    refuse_for_trees(arguments, *changes)
+    with _folder(arguments) as folder:
+        saved = reopen(arguments.run)
+        if isinstance(saved, Hierarchy):
+            _resume_regions(arguments, folder, saved)
+        else:
+            _resume_trees(arguments, folder, saved)
+
+
+def _resume_regions(arguments: Namespace, folder: RunFolder, saved: Hierarchy) -> None:
+    refuse_generations(arguments.generations)
+    outputs = replace(without_cuts(arguments, saved.outputs), **_given(arguments, RegionOutputs))
+    fitted = saved if saved.is_final else None
+    earlier = with_names_of(folder.saved_run(saved.dataset, saved.settings), saved.annotations)
+    annotations = annotations_from(arguments, saved.dataset, earlier)
+    if arguments.rename:
+        if fitted is None:
+            raise ExplorerError("--rename needs a finished search. Resume without it first.")
+        regions = of_hierarchy(fitted, outputs.cut, annotations)
+        annotations = renamed(regions, arguments.rename).annotations
+    finish_regions(folder, saved.dataset, saved.settings, outputs, annotations, fitted)
+
+
+def _resume_trees(arguments: Namespace, folder: RunFolder, saved: Run) -> None:
+    refuse_for_trees(arguments, *_given(arguments, RegionOutputs))
     run = with_limit(saved, arguments.generations)
     folder.claim(run.dataset, run_names(run.network), saved.settings, run.settings)
     finish_run(folder, run.dataset, run.settings, run.bred_from(run.last_generation), run.records)
@@ -154,8 +171,8 @@ def _to_export(arguments: Namespace) -> Run | Hierarchy:
     return reopen(arguments.run)
 
 
-def _folder(arguments: Namespace) -> RunFolder:
-    return RunFolder(arguments.out, _inputs(arguments), arguments.overwrite)
+def _folder(arguments: Namespace) -> AbstractContextManager[RunFolder]:
+    return run_folder(arguments.out, _inputs(arguments), arguments.overwrite)
 
 
 def _given(arguments: Namespace, settings: type) -> dict[str, Any]:

@@ -123,7 +123,12 @@ def _resume(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     _folder(parser)
     add("--generations", type=int, metavar="N", help="for trees: a higher limit")
-    _add_flags(parser.add_argument_group("for regions, in place of the run's own"), RegionOutputs)
+    outputs = parser.add_argument_group("for regions, in place of the run's own")
+    _add_flags(outputs, RegionOutputs)
+    for flag, what in (("rule", "rule"), ("level", "level"), ("compare", "comparison")):
+        outputs.add_argument(
+            f"--no-{flag}", action="store_true", default=None, help=f"take the run's {what} off"
+        )
     _annotations(parser, is_fitted=True)
 
 

@@ -13,19 +13,42 @@ from explorer.regions.cut import Annotations
 from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.naming import one_line
+from explorer.regions.outputs import RegionOutputs
 from explorer.regions.partition import Partition, groups_of
 from explorer.regions.rule import Rule
 from explorer.regions.tracking import RegionHistory, track_regions
+from explorer.trees.run import Run
 
 _CAPTIONS = ("title", "source_line")
 _CUT = ("level", *declared(Rule))
+_OTHERS = ("compare", "compare_column", "rename", "of_period", "no_rule", "no_level", "no_compare")
 
 
 def refuse_for_trees(arguments: Namespace, *more: str) -> None:
-    for name in (*more, *_CUT, *_CAPTIONS, "compare", "compare_column", "rename", "of_period"):
+    for name in (*more, *_CUT, *_CAPTIONS, *_OTHERS):
         if getattr(arguments, name, None) is not None:
             flag = name.replace("_", "-")
             raise ExplorerError(f"--{flag} is for regions, and this is a run of trees.")
+
+
+def without_cuts(arguments: Namespace, saved: RegionOutputs) -> RegionOutputs:
+    """The saved outputs, less the rule and the level if the options take them off."""
+    if arguments.no_rule:
+        saved = replace(saved, **vars(Rule()))
+    return replace(saved, level=None) if arguments.no_level else saved
+
+
+def with_names_of(held: Run | Hierarchy | None, own: Annotations) -> Annotations:
+    """Add the names and captions of the run that is about to be replaced, where `own` has none."""
+    if not isinstance(held, Hierarchy):
+        return own
+    earlier = held.annotations
+    return replace(
+        own,
+        names={**earlier.names, **own.names},
+        title=own.title or earlier.title,
+        source_line=own.source_line or earlier.source_line,
+    )
 
 
 def annotations_from(arguments: Namespace, dataset: Dataset, earlier: Annotations) -> Annotations:
@@ -40,6 +63,8 @@ def annotations_from(arguments: Namespace, dataset: Dataset, earlier: Annotation
         changes["compared"] = groups_of(dataset, groups)
     elif arguments.compare_column is not None:
         raise ExplorerError("--compare-column names a column of the file that --compare gives.")
+    elif getattr(arguments, "no_compare", None):
+        changes["compared"] = None
     return replace(earlier, **changes)
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.exports.exporters import PICTURE_FORMATS, TABLE_FORMATS, Exporters, exporters_for
-from explorer.writing import write_files
+from explorer.exports.folders import SUMMARY_NAME
+from explorer.exports.run_folder import write_summary
+from explorer.writing import is_among, write_files
 
 # The tables and pictures of all kinds of result. A file with such a stem never gets another one.
 _KNOWN_STEMS = frozenset((
@@ -63,7 +65,10 @@ def write_export(
 ) -> list[str]:
     """Write one file, and return any notices about it. Files in `keep` are never replaced."""
     exporters = exporters_for(result, k)
-    make_content = exporters[_choose(exporters, path, what)]()
+    chosen = _choose(exporters, path, what)
+    make_content = exporters[chosen]()
+    if chosen == SUMMARY_NAME and is_among(path, [path.with_name(SUMMARY_NAME)]):
+        return write_summary(path.parent, make_content(), keep)
     return write_files(path.parent, {path.name: make_content()}, keep)
 
 

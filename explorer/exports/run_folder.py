@@ -1,58 +1,64 @@
 """A folder of results. It holds one run at a time, and whatever else its user keeps there."""
 
 import json
+import os
 import threading
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.errors import ExplorerError
-from explorer.exports.folders import RUN_NAMES, SUMMARY_NAME
+from explorer.errors import ExplorerError, some
+from explorer.exports.folders import SUMMARY_NAME
+from explorer.exports.locking import locked
 from explorer.exports.saved import SAVED_NAME, reopen, saved_content
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
-from explorer.writing import Content, check_folder, is_among, write_files
+from explorer.writing import Content, check_folder, is_among, json_content, write_files
 
 AnySettings = Settings | RegionSettings
-_PAIRS_HEADER = b"origin,destination,observed,fitted,h"
 
 
 class RunFolder:
-    """A run's own files are the saved run, and those that its `summary.json` lists.
+    """A run's own files are the saved run, its `summary.json`, and those that the summary lists.
 
-    Call `claim` before the work, `save` during it from any thread, and `write` at its end.
+    Get one from `run_folder`. Call `claim` before the work, `save` during it from any thread, and
+    `write` at its end.
     """
 
     def __init__(self, path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
-        check_folder(path)
         self.path, self._inputs, self._overwrite = path, inputs, overwrite
         self._held: Run | Hierarchy | None = None  # the same run, as far as it is saved here
+        self._permissions: dict[str, os.stat_result] = {}  # also of files that a save has removed
         self._lock = threading.Lock()
 
     @property
     def holds_the_run(self) -> bool:
         return self._held is not None
 
+    def saved_run(self, dataset: Dataset, *settings: AnySettings) -> Run | Hierarchy | None:
+        """The run that is saved here, if it is of this data and of any of these settings."""
+        if self._held is None and SAVED_NAME in self._own_files():
+            with suppress(ExplorerError):  # a damaged run counts as another
+                found = reopen(self.path)
+                if any(_is_run_of(found, dataset, one) for one in settings):
+                    self._held = found
+        return self._held
+
     def claim(self, dataset: Dataset, names: Collection[str], *settings: AnySettings) -> None:
         """Refuse unless these files can be written, for a run with any of these settings."""
         check_folder(self.path, names, self._inputs)
         own = self._own_files()
         check_folder(self.path, own)
-        self._refuse_to_take(names, own)
+        refuse_users_files(self.path, names, own)
         if SAVED_NAME in own:
-            with suppress(ExplorerError):  # a damaged run counts as another
-                held = reopen(self.path)
-                if any(_is_run_of(held, dataset, one) for one in settings):
-                    self._held = held
-            is_same = self.holds_the_run
+            is_same = self.saved_run(dataset, *settings) is not None
         else:
             summary = _summary_in(self.path)
             is_same = not summary or (
@@ -69,10 +75,16 @@ class RunFolder:
         """Keep the run so far, without any results beside it, unless it is here already."""
         if not self._is_news(result):
             return
-        content = saved_content(result)
+        files = {SAVED_NAME: saved_content(result)}
         with self._lock:
-            if self._is_news(result):
-                self._replace(result, {SAVED_NAME: content})
+            if not self._is_news(result):
+                return
+            if isinstance(self._held, Hierarchy) and self._held.is_final:
+                # Only the cut or the names are new, so the fit's results stay until the end.
+                write_files(self.path, files, self._inputs)
+                self._held = result
+            else:
+                self._replace(result, files)
 
     def write(self, result: Run | Hierarchy, files: Mapping[str, Content]) -> list[str]:
         """Put the results in place of the earlier ones. Returns notices."""
@@ -81,9 +93,17 @@ class RunFolder:
 
     def _replace(self, result: Run | Hierarchy, files: Mapping[str, Content]) -> list[str]:
         own = self._own_files()
-        self._refuse_to_take(files, own)
-        stale = [name for name in own if name not in files]
-        notices = write_files(self.path, files, self._inputs, stale)
+        refuse_users_files(self.path, files, own)
+        self._permissions |= {name: (self.path / name).stat() for name in own}
+        if SAVED_NAME in self._permissions:  # new results are as private as the run
+            self._permissions = (
+                dict.fromkeys(files, self._permissions[SAVED_NAME]) | self._permissions
+            )
+        # The summary leaves after the files that it lists, and arrives before them. So after a
+        # kill, each result that is there is known as the run's own.
+        stale = sorted(own - files.keys(), key=lambda name: (name == SUMMARY_NAME, name))
+        first = {name: files[name] for name in (SAVED_NAME, SUMMARY_NAME) if name in files}
+        notices = write_files(self.path, {**first, **files}, self._inputs, stale, self._permissions)
         self._held = result
         return [*notices, *(f"Removed {name}, which was of earlier results." for name in stale)]
 
@@ -92,39 +112,46 @@ class RunFolder:
         if isinstance(held, Run) and isinstance(result, Run):
             return result.last_generation > held.last_generation
         if isinstance(held, Hierarchy) and isinstance(result, Hierarchy) and held.is_final:
-            return result.is_final and result.outputs != held.outputs and not _summary_in(self.path)
+            is_changed = (result.outputs, result.annotations) != (held.outputs, held.annotations)
+            return result.is_final and is_changed
         return True
 
-    def _refuse_to_take(self, names: Collection[str], own: Collection[str]) -> None:
-        for name in names:
-            if name not in own and (self.path / name).exists():
-                raise ExplorerError(
-                    f"Writing {self.path / name} would replace your own file, which no run there "
-                    "has written. Move it, or choose another folder."
-                )
-
-    def _own_files(self) -> list[str]:
-        listed = _result_files(self.path)
+    def _own_files(self) -> set[str]:
+        names = [SAVED_NAME]
+        if summary := _summary_in(self.path):
+            names += [SUMMARY_NAME, *summary.get("files", ())]
         # Going by what the folder holds keeps a listed name from leading outside it.
-        files = sorted(self.path.iterdir()) if self.path.is_dir() else []
-        return [
+        return {
             file.name
-            for file in files
-            if file.name in (SAVED_NAME, *listed)
-            and file.is_file()
-            and not is_among(file, self._inputs)
-        ]
+            for file in self.path.iterdir()
+            if file.name in names and file.is_file() and not is_among(file, self._inputs)
+        }
 
 
-def outputs_of(hierarchy: Hierarchy, folder: Path) -> RegionOutputs:
-    """A saved fit's outputs. For a version that saved none, the files in its folder tell them."""
-    summary = _summary_in(folder)
-    is_its_own = summary.get("objective_value") == hierarchy.objective_value
-    if hierarchy.outputs != RegionOutputs() or not is_its_own:
-        return hierarchy.outputs
-    counts = tuple(int(column.removeprefix("k")) for column in summary.get("regions_given", ()))
-    files = _result_files(folder)
-    return RegionOutputs(k=counts, check="stability.csv" in files, pairs="pairs.csv" in files)
+@contextmanager
+def run_folder(path: Path, inputs: Sequence[Path], overwrite: bool) -> Iterator[RunFolder]:
+    """The folder, which no other command can write to meanwhile."""
+    with locked(path):
+        yield RunFolder(path, inputs, overwrite)
+
+
+def refuse_users_files(folder: Path, names: Collection[str], own: Collection[str]) -> None:
+    """Refuse if any of these files is there, and is not among those that a run wrote."""
+    taken = [name for name in names if name not in own and (folder / name).exists()]
+    if taken:
+        raise ExplorerError(
+            f"Writing to {folder} would replace your own {some(taken, 20)}, which no run there "
+            "lists among its files. Move what is yours, or choose another folder."
+        )
+
+
+def write_summary(folder: Path, exported: Content, keep: Sequence[Path]) -> list[str]:
+    """Write an exported `summary.json`. If it replaces a run's own, it still lists the files."""
+    if "files" not in _summary_in(folder):
+        return write_files(folder, {SUMMARY_NAME: exported}, keep)
+    with locked(folder):
+        summary = json.loads(exported.data) | {"files": _summary_in(folder).get("files", [])}
+        return write_files(folder, {SUMMARY_NAME: json_content(summary)}, keep)
 
 
 def _summary_in(folder: Path) -> dict[str, Any]:
@@ -134,24 +161,6 @@ def _summary_in(folder: Path) -> dict[str, Any]:
         if isinstance(summary, dict) and {"data_checksum", "settings"} <= summary.keys():
             return summary
     return {}
-
-
-def _result_files(folder: Path) -> list[str]:
-    """Those that the summary lists. An earlier version's summary gives them away by its keys."""
-    summary = _summary_in(folder)
-    if not summary or "files" in summary:
-        return list(summary.get("files", ()))
-    if "objective_value" not in summary:
-        return list(RUN_NAMES)
-    names = [SUMMARY_NAME]
-    if "regions_given" in summary:  # an exported summary has no such key, and no files
-        names.append("regions.csv")
-    if "stability" in summary:
-        names.append("stability.csv")
-    with suppress(OSError), (folder / "pairs.csv").open("rb") as pairs:
-        if _PAIRS_HEADER in pairs.readline().replace(b'"', b""):
-            names.append("pairs.csv")
-    return names
 
 
 def _is_run_of(held: Run | Hierarchy, dataset: Dataset, settings: AnySettings) -> bool:

@@ -12,7 +12,10 @@ from tqdm import tqdm
 
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import declared, require_known
+from explorer.exports.locking import locked
+from explorer.exports.run_folder import refuse_users_files
 from explorer.regions.settings import RegionSettings
+from explorer.studies.journal import JOURNAL_NAME
 from explorer.studies.plans import Plan, plan_study, plan_sweep
 from explorer.studies.running import Study, run_plan
 from explorer.trees.criteria import Criterion
@@ -20,6 +23,7 @@ from explorer.trees.settings import Settings
 from explorer.writing import check_folder, csv_content, write_files
 
 _REPORT_NEEDS = ("explorer.exports.report", "scipy.stats")
+_RESULTS = ("runs.csv", "report.html")
 
 
 def study(
@@ -140,9 +144,21 @@ def sweep(
 def finish(
     plan: Plan, data: Dataset, out: str | Path | None, keep: Sequence[Path] = (), **where: Any
 ) -> Study:
-    folder = None if out is None else Path(out).expanduser()
-    if folder:
-        check_folder(folder, ["runs.csv", "report.html"], keep)
+    if out is None:
+        return _run(plan, data, None, where)
+    folder = Path(out).expanduser()
+    with locked(folder):
+        check_folder(folder, _RESULTS, keep)
+        refuse_users_files(folder, _RESULTS, _RESULTS if (folder / JOURNAL_NAME).exists() else ())
+        result = _run(plan, data, folder, where)
+        from explorer.exports.report import report_content  # loads matplotlib
+
+        files = {"runs.csv": csv_content(result.runs), "report.html": report_content(result)}
+        write_files(folder, files, keep)
+    return result
+
+
+def _run(plan: Plan, data: Dataset, folder: Path | None, where: dict[str, Any]) -> Study:
     with closing(run_plan(plan, data, folder, **where)) as stages:
         result = next(stages)
         done = len(result.outcomes)
@@ -154,12 +170,4 @@ def finish(
                 if folder:  # load what the report needs while the workers are busy
                     for module in _REPORT_NEEDS:
                         import_module(module)
-    if folder:
-        from explorer.exports.report import report_content  # loads matplotlib
-
-        write_files(
-            folder,
-            {"runs.csv": csv_content(result.runs), "report.html": report_content(result)},
-            keep,
-        )
     return result

@@ -10,6 +10,7 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.declaring import declared
 from explorer.errors import ExplorerError
+from explorer.studies.fingerprints import own_fingerprint
 from explorer.studies.plans import Plan
 from explorer.studies.trials import Outcome
 from explorer.trees.settings import Settings
@@ -21,6 +22,7 @@ _DIFFERENCES = {
     "data_checksum": "other data",
     "first_seed": "another first seed",
     "settings": "other settings",
+    "own": "another version of your own functions or starting tree",
     "distances": "other places or distances",
     "version": "another version of the program",
 }
@@ -34,6 +36,7 @@ class Journal:
         is_spatial = any(arm.values.get("spatial") for arm in plan.arms)
         head = plan.describe() | {
             "data_checksum": data.checksum,
+            "own": own_fingerprint(plan),
             "distances": float(data.place_distances().sum()) if is_spatial else None,
             "version": version("hierarchy-explorer"),
         }
