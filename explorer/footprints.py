@@ -3,8 +3,7 @@
 The figures are measured ones, rounded up: `python -m tests.benchmarks memory` compares the two.
 """
 
-import os
-
+from explorer.cores import core_count
 from explorer.data.dataset import Dataset
 from explorer.data.network import MAX_EXACT_NODES
 from explorer.regions.checking import has_gravity_rival
@@ -57,7 +56,7 @@ def _for_trees(data: Dataset, settings: Settings) -> int:
         if settings.criterion == TOPICS:
             per_pair += _UNRELATEDNESS_PER_PAIR
         elif settings.local_search and settings.criterion == LOCAL_FITNESS:
-            per_pair += _TREE_DISTANCES_PER_PAIR * min(os.cpu_count() or 1, settings.population)
+            per_pair += _TREE_DISTANCES_PER_PAIR * min(core_count(), settings.population)
         elif settings.local_search and (distances is None or "reciprocals" not in vars(distances)):
             per_pair += _LOCAL_SEARCH_PER_PAIR
     per_node = _PER_NODE + _PER_NODE_OF_A_TREE * settings.population

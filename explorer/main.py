@@ -1,7 +1,7 @@
 """One visit of the app. `panel serve explorer --address 127.0.0.1` runs this file for each."""
 
+import secrets
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import panel as pn
@@ -9,20 +9,25 @@ import panel as pn
 from explorer.data.dataset import Dataset
 from explorer.ui.shell.address import go_to
 from explorer.ui.shell.frame import Frame
-from explorer.ui.shell.store import COOKIE, STORE, secret_from
-from explorer.ui.shell.workspace import Workspace
+from explorer.ui.shell.store import STORE
 
 
 def build_page(datasets: Sequence[Dataset] = ()) -> Any:
-    secret = secret_from(pn.state.cookies.get(COOKIE))
-    workspace = Workspace(datasets, STORE.enter(secret))
+    context = pn.state.curdoc and pn.state.curdoc.session_context
+    token = getattr(context, "token_payload", {})
+    key = token.get("visit") or secrets.token_hex(32)
+    workspace, leave = STORE.enter(key, datasets), STORE.leave
     # Bokeh empties this module when a visit ends, so the callback must not need its globals.
-    pn.state.on_session_destroyed(workspace.closer(partial(STORE.leave, secret)))
+    pn.state.on_session_destroyed(lambda _: leave(key, workspace))
     asked = pn.state.session_args or {}
     go_to(workspace, {name: texts[-1].decode(errors="replace") for name, texts in asked.items()})
     # What is ready by then is in the page as it arrives.
     workspace.jobs.wait(at_most=0.25, until=lambda: workspace.evolution.drawing)
-    return Frame(workspace, f"{COOKIE}={secret}").page
+    if STORE.take_loss(key):
+        workspace.jobs.error = (
+            "While you were away, the app ran short of memory and dropped your uploads and results."
+        )
+    return Frame(workspace, token.get("visit_cookie", "")).page
 
 
 if __name__.startswith("bokeh_app"):

@@ -24,14 +24,22 @@ class Tab:
     """`text` holds all that the server has sent. Frames are acknowledged as if drawn at once."""
 
     @classmethod
-    async def open(cls, url, query=""):
-        tab = cls()
-        page = await AsyncHTTPClient().fetch(f"{url}/?{query}", **_PATIENT)
+    async def open(cls, url, query="", cookie=""):
+        headers = {"Cookie": cookie} if cookie else {}
+        page = await AsyncHTTPClient().fetch(f"{url}/?{query}", headers=headers, **_PATIENT)
         token = re.search(r'"token": ?"([^"]+)"', page.body.decode())[1]
+        return await cls.connect(url, token, cookie)
+
+    @classmethod
+    async def connect(cls, url, token, cookie=""):
+        tab, headers = cls(), {"Cookie": cookie} if cookie else {}
+        tab.token = token
         tab._socket = await websocket_connect(
-            HTTPRequest(f"ws{url[4:]}/ws", **_PATIENT), subprotocols=["bokeh", token]
+            HTTPRequest(f"ws{url[4:]}/ws", headers=headers, **_PATIENT),
+            subprotocols=["bokeh", token],
         )
-        await tab._socket.read_message()  # the greeting
+        if await tab._socket.read_message() is None:  # the greeting
+            raise ConnectionRefusedError
         tab._send("PULL-DOC-REQ", {})
         while not (text := await tab._socket.read_message()).startswith('{"doc"'):
             pass
@@ -88,6 +96,10 @@ class Tab:
         self._event("data_event", model={"id": self._buttons[button]}, data="click")
         await self.sees(answer, since)
         return time.perf_counter() - start
+
+    async def is_closed_within(self, seconds):
+        """Whether the server hangs up."""
+        return bool((await asyncio.wait([self._listener], timeout=seconds))[0])
 
     def close(self):
         self._listener.cancel()

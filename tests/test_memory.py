@@ -1,7 +1,10 @@
 """The app admits jobs by the memory that they need."""
 
+import os
 import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -105,3 +108,27 @@ def test_the_limit_can_be_given(monkeypatch):
     monkeypatch.setenv("EXPLORER_MEMORY_GB", "6GB")
     with pytest.raises(ex.ExplorerError, match="number of gigabytes"):
         memory_limit()
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs an affinity mask")
+def test_threads_are_as_many_as_the_cores_that_the_process_may_use(monkeypatch):
+    sizes, start = [], ThreadPoolExecutor.__init__
+
+    def note_size(pool, size):
+        sizes.append(size)
+        start(pool, size)
+
+    monkeypatch.setattr(ThreadPoolExecutor, "__init__", note_size)
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2})
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "64")
+    data = ex.load(nx.karate_club_graph())
+    ex.evolve(data, generations=1)
+    for method in ("modular", "search"):
+        ex.infer_regions(data, method=method, effort=0.01)
+    assert len(sizes) >= 3 and max(sizes) <= 3
+
+
+def test_no_module_counts_the_cores_for_itself():
+    sources = Path(ex.__file__).parent.rglob("*.py")
+    assert [file.name for file in sources if "cpu_count" in file.read_text("utf-8")] == ["cores.py"]

@@ -1,4 +1,3 @@
-import os
 import tracemalloc
 from dataclasses import replace
 from itertools import combinations
@@ -239,7 +238,7 @@ def test_county_migration_has_five_regions_and_not_a_giant_with_fragments(data_d
 def test_one_seed_gives_one_result_on_any_number_of_cores(monkeypatch):
     data, linkages = ex.load(plant_trips(3_000, 60_000, 0, 4, 3).flows), []
     for cores in (1, 3):
-        monkeypatch.setattr(os, "cpu_count", lambda cores=cores: cores)
+        monkeypatch.setattr("loky.cpu_count", lambda cores=cores: cores)
         linkages.append(ex.infer_regions(data, effort=0.1).linkage)
     assert np.array_equal(*linkages)
 

@@ -28,7 +28,6 @@ from explorer.ui.navigate.routes import outcome, route_markup
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.model import Panel
 from explorer.ui.regions.scene import Choice
-from explorer.ui.shell import store
 from explorer.ui.shell.address import address_of, go_to, go_to_stop
 from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
@@ -480,28 +479,6 @@ def test_names_are_found_whatever_their_accents():
     assert box.matches("smi") == [(3, "Smith (d)"), (4, "Smith (e)")]
     found = [box.matches(typed)[0][0] for typed in ("dor Dali", "lodz", "STRASSE", "Dalí")]
     assert found == [0, 1, 2, 0]
-
-
-def test_the_store_keeps_browsers_apart_and_forgets_the_longest_away(monkeypatch):
-    monkeypatch.setattr(store, "MAX_BYTES", 2_500_000)
-    kept, shared = store.Store(), np.ones(10**6)
-    secrets = [store.secret_from(cookie) for cookie in (None, "", "guess", None)]
-    assert len(set(secrets)) == 4 and store.secret_from(secrets[0]) == secrets[0]
-    for secret in secrets:
-        kept.enter(secret).of_pages["data"] = np.ones(10**6, np.uint8)[::2], shared
-    for secret in secrets[1:]:
-        kept.leave(secret, [shared])
-    assert [bool(kept.enter(secret).of_pages) for secret in secrets] == [True, False, True, True]
-
-
-def test_the_store_keeps_a_visit_for_hours_and_no_longer(monkeypatch):
-    kept, now = store.Store(), store.monotonic()
-    for seconds, is_kept in ((3600, True), (store.KEPT_SECONDS + 9000, False)):
-        kept.enter("a").of_pages["data"] = 1
-        kept.leave("a")
-        monkeypatch.setattr(store, "monotonic", lambda seconds=seconds: now + seconds)
-        assert bool(kept.enter("a").of_pages) == is_kept
-        kept.leave("a")
 
 
 def test_sampled_scores_are_called_estimates_in_runs_and_replays(monkeypatch):

@@ -1,6 +1,5 @@
 """After a reload, every page of the tab is as it would have been without one."""
 
-import threading
 from dataclasses import replace
 from itertools import cycle, permutations
 from urllib.parse import parse_qsl
@@ -200,14 +199,14 @@ def test_a_study_says_when_the_controls_have_moved_on():
 
 
 def test_a_tab_that_goes_while_it_plays_keeps_its_run_and_tells_no_view():
-    workspace, heard, gone = BrowserTab({"data": "karate"}).workspace, [], threading.Event()
+    workspace, heard = BrowserTab({"data": "karate"}).workspace, []
     timeline = workspace.evolution.timeline
     timeline.play()
     workspace.jobs.wait(until=lambda: timeline.shown >= 2)
     for model in (timeline, workspace.evolution, workspace.jobs):
         model.param.watch(heard.append, list(model.param))
-    workspace.closer(lambda _: gone.set())(None)
-    assert gone.wait(10) and not heard
+    workspace.close()
+    assert not heard
     assert workspace.belongings.runs[0].last_generation == timeline.shown
 
 

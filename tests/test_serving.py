@@ -1,5 +1,7 @@
 import asyncio
 import json
+import subprocess
+import sys
 from http.cookiejar import CookieJar
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from weakref import WeakSet
@@ -36,6 +38,13 @@ def test_a_password_keeps_others_out(tmp_path):
         ("user.json", "{}", "no file 'user.json'"),
         ("users.jsno", "{}", "no file"),
         ("class/users", "{}", "no file"),
+        ("class.csv", "{}", "no file 'class.csv'"),
+        ("CLASS.TXT", "{}", "no file"),
+        ("users.yaml", "{}", "no file"),
+        (".htpasswd", "{}", "no file"),
+        ("class", "{}", "no file"),
+        ("/no/such/folder/users", "{}", "no file"),
+        ("./gone/users", "{}", "no file"),
         ("users.json", '{"ada": "otter",}', "cannot be read"),
         ("users.json", '["otter"]', "holds no names"),
         ("users.json", "{}", "holds no names"),
@@ -66,6 +75,46 @@ def test_names_can_be_added_while_serving(write):
     assert passwords.admit("ada", "otter")
     file.write_text('{"ada": "otter", "bo": "seal"}')
     assert passwords.admit("bo", "seal")
+
+
+@pytest.mark.parametrize("content", [None, "", "{}", "[]", '{"bo": "seal",}', '{"ada": "new",}'])
+def test_a_password_is_valid_only_while_the_file_holds_it(write, capsys, content):
+    file = write('{"bo": "seal", "ada": "otter"}', "users.json")
+    passwords = Passwords(str(file))
+    if content is None:
+        file.unlink()
+    else:
+        file.write_text(content)
+    assert not passwords.admit("ada", "otter") and not passwords.admit("", str(file))
+    assert capsys.readouterr().err.count("users.json") == 1
+    file.write_text('{"ada": "otter"}')
+    assert passwords.admit("ada", "otter")
+
+
+_KILLED_IN_A_CALLBACK = """
+import signal, sys, time, weakref
+from tornado.ioloop import IOLoop
+from explorer.cli import commands, main, server
+
+def kill(*_):
+    value = set()
+    reference = weakref.ref(value, lambda _: signal.raise_signal(signal.SIGTERM))
+    del value
+
+main.warm_up = lambda: None
+server.tune = lambda _: IOLoop.current().call_later(0.1, kill)
+commands.info = lambda _: [kill(), *(time.sleep(0.1) for _ in range(100))]
+sys.exit(main.main(sys.argv[1:]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "status"), [("serve --no-browser --port 0", 0), ("info karate", 143)]
+)
+def test_a_kill_that_arrives_in_a_weak_references_callback_is_not_lost(words, status):
+    command = [sys.executable, "-c", _KILLED_IN_A_CALLBACK, *words.split()]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=90)
+    assert ended.returncode == status and "Traceback" not in ended.stderr
 
 
 @pytest.mark.parametrize(

@@ -5,19 +5,26 @@ import secrets
 import socket
 import sys
 import webbrowser
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import panel as pn
+from bokeh.application.handlers import Handler
+from panel.io.application import build_applications
+from tornado.ioloop import PeriodicCallback
 
-from explorer.cli.login import login_options
+from explorer.cli.login import LoginProvider
+from explorer.cli.logins import Logins
 from explorer.cli.origins import allowed_origins
 from explorer.cli.passwords import Passwords
+from explorer.cli.signals import on_interrupt
 from explorer.cli.tuning import tune
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.main import build_page
 from explorer.ui.common.jobs import stop_all_jobs
+from explorer.ui.shell.identity import browser_payload
 
 _USUAL_PORT = 5006
 _GRACE_MILLISECONDS = 60_000  # when a class arrives at once, a tab may take this long to connect
@@ -44,33 +51,56 @@ def run_server(
         port = _free_port(address, 0)
     host = "localhost" if address == "0.0.0.0" else address
     names = [f"{name}:{port}" for name in (host, "localhost", "127.0.0.1") if name] + origins
+    provider = LoginProvider(Logins(passwords), prefix, port) if passwords else None
+    apps = build_applications(
+        {"/": lambda: build_page(datasets)}, title="Hierarchy Explorer", location=False
+    )
+    apps["/"].add(_Identify(provider.payload if provider else partial(browser_payload, port=port)))
     server = pn.serve(
-        {"/": lambda: build_page(datasets)},
-        title="Hierarchy Explorer",
+        apps,
         address=address,
         port=port,
         prefix=prefix,
         websocket_origin=[origin for name in names for origin in allowed_origins(name, port)],
-        cookie_secret=secrets.token_hex(),
+        sign_sessions=True,
+        secret_key=secrets.token_hex().encode(),
         unused_session_lifetime_milliseconds=_GRACE_MILLISECONDS,
         check_unused_sessions_milliseconds=1_000,
-        location=False,
         show=False,
         start=False,
         verbose=False,
-        **(login_options(passwords, prefix) if passwords else {}),
+        **(provider.server_options() if provider else {}),
     )
     tune(server)
     server.start()
+    loop = server.io_loop.asyncio_loop
+    on_interrupt(partial(loop.call_soon_threadsafe, loop.stop))
+    if provider:
+        PeriodicCallback(provider.logins.review, 1_000).start()
     url = f"http://{host}:{port}{prefix}/"
     print(f"Hierarchy Explorer is at {url} (Ctrl-C stops it).", file=sys.stderr, flush=True)
     if passwords:
         print(passwords.notice, file=sys.stderr, flush=True)
     if browser:
         server.io_loop.run_in_executor(None, webbrowser.open, url)
-    with suppress(KeyboardInterrupt):
+    try:
         server.io_loop.start()
-    stop_all_jobs()
+    finally:
+        stop_all_jobs()
+
+
+class _Identify(Handler):
+    """Says in each page's token whose visit it is."""
+
+    def __init__(self, payload: Callable[[Any], dict[str, Any]]) -> None:
+        super().__init__()
+        self._payload = payload
+
+    def modify_document(self, doc: object) -> None:
+        pass
+
+    def process_request(self, request: Any) -> dict[str, Any]:
+        return self._payload(request)
 
 
 def _checked_prefix(given: str) -> str:

@@ -1,7 +1,6 @@
 """Hop distances in a connected network: between all pairs, or to a sample of targets."""
 
 import math
-import os
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,6 +10,7 @@ from numba import boolean, njit
 from numba.extending import intrinsic
 
 from explorer.cached import cached, cached_once
+from explorer.cores import core_count
 from explorer.data.arrays import Array, Floats, Nodes, cell_by_cell, row_blocks
 from explorer.stopping import Flag, StoppableThreads, checkpoint, stop_flag
 
@@ -71,7 +71,7 @@ class Distances:
 
 def hop_distances(indptr: Nodes, indices: Nodes, targets: Nodes) -> Distances:
     """Search breadth-first from each target, 64 searches at a time and on all cores."""
-    with StoppableThreads(os.cpu_count()) as pool:
+    with StoppableThreads(core_count()) as pool:
         for dtype in (np.uint8, np.uint16, np.uint32):
             table = np.zeros((len(indptr) - 1, len(targets)), dtype)
             search = partial(

@@ -1,11 +1,10 @@
 """How unrelated two nodes are, judged by short random walks on the links alone."""
 
-import os
-
 import numpy as np
 from numba import njit
 from scipy import sparse
 
+from explorer.cores import core_count
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.stopping import Flag, StoppableThreads, checkpoint, stop_flag
 
@@ -40,7 +39,7 @@ def unrelatedness(indptr: Nodes, indices: Nodes) -> Array:
             total += lift
         table[ends] = np.rint(UNRELATED / (1 + total.T))
 
-    with StoppableThreads(os.cpu_count()) as pool:
+    with StoppableThreads(core_count()) as pool:
         list(pool.map(fill, range(0, count, _BLOCK)))
     return table
 

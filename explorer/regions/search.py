@@ -1,7 +1,6 @@
 """The method `search`: an agglomerative start, then annealed subtree moves."""
 
 import math
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.cores import core_count
 from explorer.data.arrays import Floats
 from explorer.regions.model import Fit, Problem, Step
 from explorer.regions.unrooted import Unrooted, agglomerate
@@ -112,7 +112,7 @@ def _reheats(
         )
 
     chains = [start] * _CHAINS
-    with StoppableThreads(os.cpu_count()) as pool:
+    with StoppableThreads(core_count()) as pool:
         for done in range(1, _ROUNDS + 1):
             seed = int(rng.integers(2**63))
             chains = sorted(pool.map(partial(cycle, seed), range(_CHAINS), chains), key=_value)

@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from explorer.cores import core_count
 from explorer.data.dataset import Dataset
 from explorer.errors import require_whole
 from explorer.footprints import memory_needed
@@ -50,10 +51,10 @@ def on_executor(data: Dataset, executor: Executor) -> Iterator[Workers]:
 @contextmanager
 def in_processes(data: Dataset, count: int | None) -> Iterator[Workers]:
     """loky needs no `__main__` guard in the caller's script, and can send a criterion of theirs."""
-    from loky import ProcessPoolExecutor, cpu_count
+    from loky import ProcessPoolExecutor
     from loky.backend.reduction import dumps
 
-    count = cpu_count() if count is None else require_whole("workers", count, 1, 1024)
+    count = core_count() if count is None else require_whole("workers", count, 1, 1024)
     with tempfile.TemporaryDirectory() as folder:
         # Through a pipe, the data would hold this thread until each worker had started in turn.
         file = Path(folder, "data")
@@ -73,11 +74,9 @@ def in_processes(data: Dataset, count: int | None) -> Iterator[Workers]:
 
 def workers_within(memory: int, plan: Plan, data: Dataset) -> tuple[int, int]:
     """How many local processes fit into so many bytes, and what those take. It is at least one."""
-    from loky import cpu_count
-
     sent = without_caches(data)
     each = _PROCESS_BYTES + max(_memory_of(arm, sent) for arm in plan.arms)
-    count = max(min(cpu_count(), memory // each), 1)
+    count = max(min(core_count(), memory // each), 1)
     return count, count * each
 
 

@@ -1,6 +1,5 @@
 """The genetic algorithm, one generation at a time."""
 
-import os
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from explorer.cores import core_count
 from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
 from explorer.errors import require_whole
@@ -126,7 +126,7 @@ def breed(
     `threads` nor the caller's pace can change a result. To go on from a generation, give it as
     `since`, with the best score of each generation before it.
     """
-    threads = os.cpu_count() if threads is None else require_whole("threads", threads, 1, 1024)
+    threads = core_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
     criterion(baseline_tree(network))  # builds the distance tables before the threads need them
     uses_threads = is_heavy(network, settings) and criterion.thread_safe and threads != 1

@@ -5,7 +5,6 @@ that coarser graph. The first cycles cool slowly. The last ones are cold, except
 are reheated, and keep whatever comes out better.
 """
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from functools import partial
 
 import numpy as np
 
+from explorer.cores import core_count
 from explorer.data.arrays import Floats
 from explorer.regions.ancestors import by_level, spans
 from explorer.regions.modular.crossover import best_of
@@ -45,7 +45,7 @@ def anneal(
     warm = max(round(effort * np.clip(_WORK / _work(graph), 1, _MAX_CYCLES)), 1)
     heats = np.append(np.geomspace(_HOTTEST, _COOLEST, warm), np.zeros(1 + min(warm // 4, 2)))
     stages = np.array_split(heats, min(len(heats), _MAX_STAGES))
-    with StoppableThreads(os.cpu_count()) as pool:
+    with StoppableThreads(core_count()) as pool:
         search = _Search(rng, pool, _work(graph), effort)
         for done, stage in enumerate(stages, 1):
             for heat in stage:

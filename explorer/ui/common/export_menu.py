@@ -63,10 +63,12 @@ class Downloads(JSComponent):
 
         def make(_: object) -> None:
             write = exporter()
-            jobs.start((self, name), lambda _: write(), deliver, f"Making {name}")
+            jobs.start((self, name), lambda _: write(), deliver, f"Making {name}", is_kept=False)
 
         jobs.param.update(error="", notice="")
-        jobs.start((self, name), lambda _: _load_printing(name), make, f"Making {name}")
+        jobs.start(
+            (self, name), lambda _: _load_printing(name), make, f"Making {name}", is_kept=False
+        )
 
 
 def _load_printing(name: str) -> None:

@@ -66,6 +66,7 @@ class Jobs(param.Parameterized):
         self._running: dict[object, Job] = {}
         self._reported_at = 0.0
         self._tickers: list[Callable[[], bool]] = []
+        self.admit: Callable[[int], object] = lambda memory: None  # a server's may refuse
 
     def start(
         self,
@@ -76,11 +77,13 @@ class Jobs(param.Parameterized):
         stopped: Callable[[], object] | None = None,
         is_brief: bool = False,
         memory: int = 0,
+        is_kept: bool = True,
     ) -> None:
         """Run `work` on the shared pool, in place of the slot's last job.
 
         Jobs without a label are brief, and never wait for long ones. `memory` is the bytes that the
-        work needs: it waits until they are free, and is refused if they never can be.
+        work needs: it waits until they are free, and is refused if they never can be. A visitor
+        who keeps too much is refused long work, unless its result is not kept, as an export's.
 
         `poll` later calls `done` with the result, or `stopped` after a failure or a cancel.
         """
@@ -88,6 +91,8 @@ class Jobs(param.Parameterized):
         job = self._running[slot] = Job(label, done, stopped)
         pool = BRIEF if is_brief or not label else LONG
         try:
+            if pool is LONG and is_kept:
+                self.admit(memory)
             job.task = pool.submit(partial(_run, job, work), memory)
         except ExplorerError as refusal:
             job.error, job.finished = refusal, True

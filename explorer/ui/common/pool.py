@@ -1,16 +1,16 @@
 """The threads and the memory that all visitors' jobs share."""
 
 import math
-import os
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from explorer.cores import core_count
 from explorer.errors import ExplorerError
 from explorer.memory import GIGABYTE, memory_limit
 
-_SHARE_FOR_JOBS = 0.75  # the rest is for the process itself, and what visitors keep
+_SHARE_FOR_VISITORS = 0.75  # the rest is for the process itself, and the catalogue
 _CROWD, _HEAD_START = 4, 0.1  # waiting jobs, and seconds
 _NEGLIGIBLE = GIGABYTE // 20  # such jobs never wait for memory
 _CHANGED = threading.Condition()  # guards all pools and budgets
@@ -18,10 +18,23 @@ _CHANGED = threading.Condition()  # guards all pools and budgets
 
 @dataclass
 class Budget:
-    """Bytes that running jobs may take together."""
+    """Bytes for what visitors keep, and for what their running jobs take."""
 
     total: int
+    kept: int = 0
     taken: int = 0
+
+    @property
+    def unkept(self) -> int:
+        """What is left for jobs, and for more to keep."""
+        return max(self.total - self.kept, 0)
+
+    def keep(self, size: int) -> None:
+        """Say how much all visitors keep now."""
+        with _CHANGED:
+            if size < self.kept:
+                _CHANGED.notify_all()
+            self.kept = size
 
 
 @dataclass(eq=False)
@@ -54,10 +67,10 @@ class Pool:
         self._begun_at: dict[Task, float] = {}  # of those that are running
 
     def submit(self, work: Callable[[], object], memory: int = 0) -> Task:
-        if memory > self._budget.total:
+        if memory > max(self._budget.unkept, _NEGLIGIBLE):
             raise ExplorerError(
                 f"This needs about {memory / GIGABYTE:.1f} GB of memory, and the app has "
-                f"{self._budget.total / GIGABYTE:.1f} GB for all its work. "
+                f"{self._budget.unkept / GIGABYTE:.1f} GB for all its work. "
                 "Take a sample of the data, or use a computer with more memory."
             )
         task = Task(work, memory if memory > _NEGLIGIBLE else 0)
@@ -100,7 +113,9 @@ class Pool:
         latest = max(self._begun_at.values(), default=-math.inf)
         if self._is_crowded and time.monotonic() < latest + _HEAD_START:
             return None
-        free = self._budget.total - self._budget.taken
+        # With nothing running there is nothing to wait for, even if more is kept by now.
+        budget = self._budget
+        free = max(budget.unkept - budget.taken, 0) if budget.taken else budget.total
         for task in self._waiting:
             task.lacks_memory = task.memory > free
             if not task.lacks_memory:
@@ -109,6 +124,6 @@ class Pool:
         return None
 
 
-BUDGET = Budget(int(_SHARE_FOR_JOBS * memory_limit()))
-BRIEF = Pool(max(4, os.cpu_count() or 1), BUDGET)
-LONG = Pool(max(4, os.cpu_count() or 1), BUDGET)
+BUDGET = Budget(int(_SHARE_FOR_VISITORS * memory_limit()))
+BRIEF = Pool(max(4, core_count()), BUDGET)
+LONG = Pool(max(4, core_count()), BUDGET)

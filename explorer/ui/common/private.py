@@ -1,5 +1,6 @@
 """Every use of Panel's and Bokeh's private parts. They may change, hence the upper bounds."""
 
+import secrets
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ import panel.models.file_dropper  # its script must be in the page before a drop
 from bokeh.core.serialization import Serialized
 from bokeh.document import Document
 from bokeh.document.json import PatchJson
+from bokeh.settings import settings
 from panel.custom import JSComponent
 
 
@@ -18,6 +20,12 @@ def answer_at_once(widget: Any) -> None:
 
 def is_extension_loaded() -> bool:
     return bool(pn.extension._loaded)
+
+
+def sign_sessions() -> None:
+    """For a server that has yet to read Bokeh's settings, whose key is cached on import."""
+    settings.sign_sessions = True
+    settings._secret_key_bytes = settings.secret_key_bytes() or secrets.token_hex().encode()
 
 
 class NotebookColumn(pn.Column):

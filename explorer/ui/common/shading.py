@@ -33,4 +33,6 @@ class Shading:
             show(images, viewport)
             self._again()
 
-        self._jobs.start(self, lambda _: draw(viewport), done, self._label, self._stopped)
+        self._jobs.start(
+            self, lambda _: draw(viewport), done, self._label, self._stopped, is_kept=False
+        )

@@ -63,7 +63,7 @@ def go_to(
         workspace.param.trigger("lesson")  # the address is written now that all is in place
 
     jobs.param.update(error="", notice="")
-    jobs.start(workspace, load, show, "Loading the data", instead, is_brief)
+    jobs.start(workspace, load, show, "Loading the data", instead, is_brief, is_kept=False)
     workspace.param.update(**looks)
 
 

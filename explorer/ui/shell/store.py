@@ -1,89 +1,152 @@
-"""The belongings of all browsers, each under a secret that only its own cookie holds."""
+"""The belongings of all visitors, each under a key that only a login or a cookie leads to."""
 
-import gc
-import re
-import secrets
-import sys
+import logging
 import threading
-from collections import Counter
-from collections.abc import Iterable
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from time import monotonic
-from types import FunctionType, ModuleType
-from typing import NamedTuple
 
-import numpy as np
-
+from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
+from explorer.memory import GIGABYTE
 from explorer.ui.common.belongings import Belongings
+from explorer.ui.common.data_choice import shared_datasets
+from explorer.ui.common.pool import BUDGET, Budget
+from explorer.ui.shell.sizes import bytes_held
+from explorer.ui.shell.workspace import Workspace
 
-COOKIE = "hierarchy-explorer-visit"
 KEPT_SECONDS = 4 * 3600
-MAX_BYTES = 2**30  # for all browsers that are away
+SAFE_SECONDS = 10 * 60  # so long, a visitor who is away keeps everything, whatever its size
+_VIEWS_OF_A_TAB = 10 * 2**20
+_REST = 20  # the pause after measuring is so many times as long as it took
 
 
-class _Away(NamedTuple):
-    since: float
-    size: int
+@dataclass(eq=False)
+class _Kept:
+    """What is kept for one visitor."""
 
+    belongings: Belongings = field(default_factory=Belongings)
+    tabs: list[Workspace] = field(default_factory=list)
+    left_at: float = 0.0
+    size: int = 0
+    has_changed: bool = False
+    was_dropped: bool = False
 
-def secret_from(cookie: str | None) -> str:
-    """A browser's secret, or a new one."""
-    return cookie if cookie and re.fullmatch(r"[0-9a-f]{64}", cookie) else secrets.token_hex(32)
+    def note_change(self, _event: object = None) -> None:
+        self.has_changed = True
+
+    def is_away_for(self, seconds: float) -> bool:
+        return not self.tabs and self.left_at + seconds < monotonic()
 
 
 class Store:
-    """A browser is away once its last tab has gone. Those longest away are forgotten first."""
+    """A visitor may begin long work while keeping less than is still free in the budget.
 
-    def __init__(self) -> None:
-        self._belongings: dict[str, Belongings] = {}
-        self._tabs: Counter[str] = Counter()
-        self._away: dict[str, _Away] = {}
+    So one alone gets half of it, and those who keep little are the last to be refused.
+    """
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._kept: dict[str, _Kept] = {}
+        self._given: set[Dataset] = set()
         self._lock = threading.Lock()
+        self._measuring = threading.Thread(target=self._keep_measuring, daemon=True)
 
-    def enter(self, secret: str) -> Belongings:
+    def enter(self, key: str, datasets: Sequence[Dataset] = ()) -> Workspace:
+        """Open a tab. `datasets` are the server's own."""
         with self._lock:
             self._forget_old()
-            self._tabs[secret] += 1
-            self._away.pop(secret, None)
-            return self._belongings.setdefault(secret, Belongings())
+            self._given.update(datasets)
+            kept = self._kept.setdefault(key, _Kept())
+            tab = Workspace(datasets, kept.belongings)
+            kept.tabs.append(tab)
+            kept.note_change()
+            if self._measuring.ident is None:
+                self._measuring.start()
+        tab.jobs.admit = partial(self._admit, key)
+        tab.jobs.param.watch(kept.note_change, "busy")
+        return tab
 
-    def leave(self, secret: str, shared: Iterable[object] = ()) -> None:
-        """`shared` is what the process holds anyway. Measuring the rest may take a second."""
-        size = bytes_held(self._belongings[secret], shared)
+    def leave(self, key: str, tab: Workspace) -> None:
+        tab.close()
         with self._lock:
-            self._tabs[secret] -= 1
-            if not self._tabs[secret]:
-                del self._tabs[secret]
-                self._away[secret] = _Away(monotonic(), size)
+            if kept := self._kept.get(key):
+                kept.tabs = [other for other in kept.tabs if other is not tab]
+                kept.left_at = monotonic()
+                kept.note_change()
+
+    def end(self, key: str) -> None:
+        """Stop a visitor's work, and forget all that was kept."""
+        with self._lock:
+            kept = self._kept.pop(key, None)
+            self._add_up()
+        for tab in kept.tabs if kept else ():
+            tab.jobs.close()
+
+    def take_loss(self, key: str) -> bool:
+        """Whether this visitor's belongings were dropped to make room. It says so once."""
+        with self._lock:
+            kept = self._kept.get(key, _Kept())
+            was_dropped, kept.was_dropped = kept.was_dropped, False
+        return was_dropped
+
+    def measure(self) -> None:
+        """Bring the sizes up to date. Data that all visitors share counts for none."""
+        with self._lock:
             self._forget_old()
+            changed = [kept for kept in self._kept.values() if kept.has_changed]
+            given = [*self._given, *shared_datasets()]
+        shared: dict[int, object] = {id(self): self}
+        if changed:
+            bytes_held(given, shared)
+        for kept in changed:
+            tabs = list(kept.tabs)
+            kept.has_changed = any(tab.jobs.busy for tab in tabs)
+            held = bytes_held([kept.belongings, *tabs], shared.copy())
+            kept.size = held + _VIEWS_OF_A_TAB * len(tabs)
+        with self._lock:
+            self._add_up()
+
+    def _keep_measuring(self) -> None:
+        pause = 1.0
+        while True:
+            time.sleep(pause)
+            begun = time.thread_time()
+            try:
+                self.measure()
+            except Exception:  # the limit must outlive one odd value
+                logging.getLogger(__name__).exception("Measuring what visitors keep failed")
+            pause = max(1.0, _REST * (time.thread_time() - begun))
+
+    def _admit(self, key: str, memory: int) -> None:
+        with self._lock:
+            size = self._kept[key].size if key in self._kept else 0
+            self._make_room(max(size, memory))
+            if size < self._budget.unkept:
+                return
+        raise ExplorerError(
+            f"Your uploads and results take {size / GIGABYTE:.2f} GB, and the app has no memory "
+            "for more of them. Nothing is lost. Export what you need, and then start afresh: "
+            "log out, or close the browser."
+        )
+
+    def _make_room(self, wanted: int) -> None:
+        """Only visitors who are away and over their own limit lose anything, the largest first."""
+        away = [kept for kept in self._kept.values() if kept.is_away_for(SAFE_SECONDS)]
+        for kept in sorted(away, key=lambda kept: kept.size, reverse=True):
+            if self._budget.unkept <= min(wanted, kept.size) and kept.size:
+                kept.belongings, kept.size, kept.was_dropped = Belongings(), 0, True
+                self._add_up()
 
     def _forget_old(self) -> None:
-        total = sum(away.size for away in self._away.values())
-        for secret, away in list(self._away.items()):
-            is_expired = away.since < monotonic() - KEPT_SECONDS
-            # The last to leave stays whatever its size: it may only be reloading.
-            is_crowded = total > MAX_BYTES and len(self._away) > 1
-            if is_expired or is_crowded:
-                total -= away.size
-                del self._away[secret], self._belongings[secret]
+        self._kept = {
+            key: kept for key, kept in self._kept.items() if not kept.is_away_for(KEPT_SECONDS)
+        }
+
+    def _add_up(self) -> None:
+        self._budget.keep(sum(kept.size for kept in self._kept.values()))
 
 
-def bytes_held(value: object, shared: Iterable[object]) -> int:
-    """The memory of all that can be reached from a value, except through `shared` or code."""
-    seen = {id(one): one for one in shared}
-    size, pending = 0, [value]
-    while pending:
-        one = pending.pop()
-        if id(one) not in seen and not isinstance(one, type | ModuleType | FunctionType):
-            seen[id(one)] = one
-            size += sys.getsizeof(one)
-            if isinstance(one, np.ndarray):
-                # An array that numba made, like a view, does not count its own buffer.
-                is_foreign = one.base is not None and not isinstance(one.base, np.ndarray)
-                size += one.nbytes if is_foreign else 0
-                pending.append(None if is_foreign else one.base)
-            else:
-                pending += gc.get_referents(one)
-    return size
-
-
-STORE = Store()
+STORE = Store(BUDGET)

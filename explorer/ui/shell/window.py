@@ -32,7 +32,7 @@ class Window(JSComponent):
     _esm = """
     export function render({ model, view }) {
       const secure = location.protocol == "https:" ? "; Secure" : ""
-      document.cookie = `${model.cookie}; SameSite=Lax${secure}`
+      if (model.cookie) document.cookie = `${model.cookie}; SameSite=Lax${secure}`
       let writing = null, tabbed = false, isArriving = true
       const before = history.state?.queries ?? {}
       if (history.state?.queries) model.send_msg(["reload", before])

@@ -1,13 +1,11 @@
 """Everything that belongs to one visitor: the pages, and what they share."""
 
-import threading
 from collections.abc import Callable, Sequence
 
 import param
 
 from explorer.data.dataset import Dataset
 from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.data_choice import shared_datasets
 from explorer.ui.common.page import Page
 from explorer.ui.common.visit import Visit
 from explorer.ui.compare.page import ComparePage
@@ -40,17 +38,10 @@ class Workspace(Visit):
         for choice in (self.network, self.flows):  # a lesson's remark is about its own data
             choice.param.watch(lambda _: setattr(self, "lesson", None), "dataset")
 
-    def closer(self, leave: Callable[[list[Dataset]], object]) -> Callable[[object], None]:
-        """What to do when the tab has gone. `leave` gets the data that is not the visitor's."""
-
-        def close(_: object) -> None:
-            # No parameter may change here: the views that watch them are already taken apart.
-            self.evolution.store_run()
-            self.jobs.close()
-            shared = [*self._given, *shared_datasets()]
-            threading.Thread(target=leave, args=(shared,), daemon=True).start()
-
-        return close
+    def close(self) -> None:
+        """The tab has gone. No parameter may change: the views that watch them are taken apart."""
+        self.evolution.store_run()
+        self.jobs.close()
 
     def turn_to(self, page: str) -> None:
         if page != self.page:

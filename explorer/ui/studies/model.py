@@ -96,7 +96,7 @@ class Studies(param.Parameterized):
             mailbox[:] = [Shown(request, study, baseline, findings(study))]
 
         def start(plan: Plan) -> None:
-            workers, memory = workers_within(BUDGET.total, plan, dataset)
+            workers, memory = workers_within(BUDGET.unkept, plan, dataset)
             running = partial(work, plan, workers)
             self._jobs.start(self, running, lambda _: self.stop(), label, self.stop, memory=memory)
 
