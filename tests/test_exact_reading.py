@@ -46,6 +46,11 @@ def test_a_null_leaves_long_ids_exact(table):
     assert list(map(int, data.nodes)) == LONG
 
 
+def test_ids_that_pandas_has_rounded_already_are_refused():
+    with pytest.raises(ex.ExplorerError, match="lost their last digits"):
+        ex.load(pd.DataFrame(ENDS))
+
+
 @pytest.mark.parametrize("kind", ["parquet", "polars", "gpkg"])
 def test_a_null_leaves_the_long_ids_of_places_exact(kind, tmp_path):
     columns = {"id": [*LONG, None], "lon": [1.0, 2, 3, 4], "lat": [5.0, 6, 7, 8]}

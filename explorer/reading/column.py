@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.data.arrays import Array
+from explorer.errors import ExplorerError
 
 
 class Column(NamedTuple):
@@ -71,10 +72,19 @@ def on_common_texts(*columns: Column) -> list[Column]:
 def nodes_by_id(ids: Iterable[str], values: Iterable[Any]) -> dict[str, Hashable]:
     """The values that are not text and can be nodes, by id. As in `cell_text`, 7.0 becomes 7."""
     return {
-        id_: int(value) if isinstance(value, float) and value.is_integer() else value
+        id_: _whole(value) if isinstance(value, float) and value.is_integer() else value
         for id_, value in zip(ids, values, strict=True)
         if not isinstance(value, str) and pd.api.types.is_hashable(value)
     }
+
+
+def _whole(id_: float) -> int:
+    if abs(id_) >= 2**53:  # from here on, several whole numbers become one float
+        raise ExplorerError(
+            f"Ids such as {id_:.0f} are floats, which have lost their last digits. pandas does "
+            "that to a column with an empty cell: read the ids with dtype=str or dtype='Int64'."
+        )
+    return int(id_)
 
 
 def cell_text(value: Any) -> str:
