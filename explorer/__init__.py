@@ -20,12 +20,13 @@ if TYPE_CHECKING:
     from explorer.reading.groups import load_groups
     from explorer.reading.loading import load
     from explorer.regions.checking import check_regions
-    from explorer.regions.comparing import modularity_section, who_moved
+    from explorer.regions.comparing import modularity_section
     from explorer.regions.cutting import cut_regions, partition, region_table
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
     from explorer.regions.partition import Partition
     from explorer.regions.tracking import track_regions
+    from explorer.regions.two_partitions import who_moved
     from explorer.stopping import Stop, Stopped
     from explorer.studies.findings import findings
     from explorer.trees.comparison import good_bad_ugly
@@ -118,7 +119,7 @@ _HOMES = {
     "view": "ui.shell.notebook",
     "view_game": "ui.shell.notebook",
     "view_mating": "ui.shell.notebook",
-    "who_moved": "regions.comparing",
+    "who_moved": "regions.two_partitions",
 }
 
 

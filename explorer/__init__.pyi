@@ -23,13 +23,13 @@ from explorer.reading.groups import load_groups
 from explorer.regions.checking import Check
 from explorer.regions.checking import check_regions
 from explorer.regions.comparing import modularity_section
-from explorer.regions.comparing import who_moved
 from explorer.regions.cutting import partition
 from explorer.regions.cutting import region_table
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.hierarchy import Stage
 from explorer.regions.partition import Partition
 from explorer.regions.tracking import track_regions
+from explorer.regions.two_partitions import who_moved
 from explorer.stopping import Stop
 from explorer.stopping import Stopped
 from explorer.studies.findings import findings
@@ -175,6 +175,7 @@ def load(
     where: str | Sequence[str] = ...,
     sum_over: str | Sequence[str] = ...,
     period: str | None = ...,
+    period_order: str | Sequence[str] = ...,
     exclude: str | Sequence[str] = ...,
     include: str | Sequence[str] = ...,
     missing: str | Sequence[str] = ...,

@@ -12,9 +12,10 @@ import explorer as ex
 from explorer.errors import Undecided
 from explorer.plots.basemap import basemap_for
 from explorer.plots.colouring import colours_beside, partition_colours
+from explorer.regions.matching import successors
 from explorer.regions.naming import Identity, still_true
 from explorer.regions.partition import parts_of
-from explorer.regions.tracking import _heirs, fit_periods, history_of
+from explorer.regions.tracking import fit_periods, history_of
 from tests.reference import adjusted_rand_index
 from tests.test_rule import links, squares, totals_by_pandas, town_flows
 
@@ -269,7 +270,7 @@ def test_a_region_gets_its_own_number_back_after_a_merger():
 def test_a_region_that_loses_its_one_large_place_keeps_its_number():
     """Place 0 goes to the third region, and the second one's large place joins the first."""
     old, new = np.array([1, 1, 1, 1, 2, 2, 3]), np.array([3, 1, 1, 1, 1, 2, 3])
-    assert _heirs(new, old, np.array([50, 1, 1, 1, 40, 60, 90])) == {1: 1, 2: 2, 3: 3}
+    assert successors(old, new, np.array([50, 1, 1, 1, 40, 60, 90])) == {1: 1, 2: 2, 3: 3}
 
 
 def test_a_newcomer_of_one_period_keeps_its_name_at_a_finer_cut():

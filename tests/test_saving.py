@@ -177,7 +177,7 @@ def rewritten(change):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda parts: parts["run.json"].update(version=3), "later Hierarchy Explorer"),
+        (lambda parts: parts["run.json"].update(version=4), "later Hierarchy Explorer"),
         (lambda parts: parts["weights_data.npy"].fill(9), "checksum"),
         (lambda parts: parts["weights_indices.npy"].fill(99), "damaged"),
         (lambda parts: parts["parents.npy"][0].put([0, 1], [-1, 500]), "not a spanning tree"),

@@ -9,7 +9,7 @@ import pandas as pd
 
 from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, pair_table
-from explorer.data.flows import Flows
+from explorer.data.flows import Flows, periods_with_flow
 from explorer.data.network import Network
 from explorer.data.originals import Originals, node_index
 from explorer.data.places import Places, kilometres, on_the_globe
@@ -179,12 +179,13 @@ class Dataset:
         ('Acciaiuoli', 'Albizzi')
         """
         places, distances = self.places, self.own_distances
+        periods = {period: own.among(nodes) for period, own in self.periods.items()}
         return replace(
             self,
             flows=self.flows.among(nodes),
             names=tuple(self.names[node] for node in nodes),
             places=places and places.among(nodes),
-            periods={period: own.among(nodes) for period, own in self.periods.items()},
+            periods=periods_with_flow(periods),
             own_distances=None if distances is None else distances[np.ix_(nodes, nodes)],
         )
 

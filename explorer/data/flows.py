@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -20,7 +20,8 @@ class Flows:
 
     An undirected link is held once.
     `ids` is in `id_order`, so that the order of the input's rows cannot change a result.
-    `unknown` marks the pairs whose flow was given as not available.
+    `unknown` marks the pairs whose flow was given as not available, which fits leave out.
+    `understated` marks the loops that were given so, and the pairs of which only some rows were.
     """
 
     ids: tuple[str, ...]
@@ -28,6 +29,7 @@ class Flows:
     unknown: sparse.csr_array
     directed: bool
     loops: Floats
+    understated: sparse.csr_array
     originals: Originals = field(default_factory=Originals)
 
     @cached
@@ -45,9 +47,14 @@ class Flows:
         return sparse.csr_array(self.both_ways() + sparse.diags_array(self.loops, dtype=float))
 
     def among(self, nodes: Array) -> "Flows":
-        weights, unknown = self.weights[nodes][:, nodes], self.unknown[nodes][:, nodes]
-        ids = tuple(self.ids[node] for node in nodes)
-        return Flows(ids, weights, unknown, self.directed, self.loops[nodes], self.originals)
+        return replace(
+            self,
+            ids=tuple(self.ids[node] for node in nodes),
+            weights=self.weights[nodes][:, nodes],
+            unknown=self.unknown[nodes][:, nodes],
+            loops=self.loops[nodes],
+            understated=self.understated[nodes][:, nodes],
+        )
 
     def checksum(self) -> str:
         """SHA-256 of the ids and the flows, whichever end of an undirected link came first."""
@@ -94,9 +101,20 @@ class Flows:
             return self.unknown
         return ((self.unknown + self.unknown.T) > (self.both_ways() > 0)).tocsr()
 
+    @cached
+    def gaps(self) -> sparse.csr_array:
+        """The ordered pairs and the loops whose flow may be any amount above `with_loops`."""
+        understated = self.understated if self.directed else self.understated + self.understated.T
+        return sparse.csr_array(self.unknown_both_ways() + understated)
+
     def known(self) -> Array:
         """The dense mask of the pairs a ≠ b whose flow is known."""
         return ~(self.unknown_both_ways().toarray() | np.eye(len(self.ids), dtype=bool))
+
+
+def periods_with_flow(periods: Mapping[str, Flows]) -> dict[str, Flows]:
+    """A period without flow between places has no regions, and does not count as one."""
+    return {period: own for period, own in periods.items() if own.weights.nnz}
 
 
 def once_each(weights: sparse.csr_array) -> sparse.csr_array:

@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from explorer.data.arrays import Array, Nodes
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.data.flows import Flows, periods_with_flow
 from explorer.data.network import Network
 from explorer.errors import ExplorerError, require_choice, require_whole
 
@@ -58,24 +59,26 @@ def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0)
     chosen = np.sort(chosen)
     kept = pd.Index(flows.ids).get_indexer([network.ids[node] for node in chosen])
     sample = data.among(kept)
-    weights = sample.flows.weights
     if sampler == "walk":
         taken = sparse.csr_array(
             (walked, network.indices, network.indptr), network.adjacency.shape
         )[chosen][:, chosen]
-        weights = sparse.csr_array(weights.multiply(taken + taken.T))
-        weights.eliminate_zeros()
+        taken = taken + taken.T
+        periods = {period: _only(taken, own) for period, own in sample.periods.items()}
+        sample = replace(
+            sample, flows=_only(taken, sample.flows), periods=periods_with_flow(periods)
+        )
     note = f"A sample of {nodes:,} of {network.node_count:,} nodes, by {sampler}, with seed {seed}."
     recipe = data.recipe
     if recipe is not None:
         recipe = recipe._replace(samples=(*recipe.samples, (nodes, sampler, seed)))
-    return replace(
-        sample,
-        title=f"{data.title}, {nodes:,} nodes",
-        flows=replace(sample.flows, weights=weights),
-        notes=(note,),
-        recipe=recipe,
-    )
+    return replace(sample, title=f"{data.title}, {nodes:,} nodes", notes=(note,), recipe=recipe)
+
+
+def _only(links: sparse.csr_array, flows: Flows) -> Flows:
+    weights = sparse.csr_array(flows.weights.multiply(links))
+    weights.eliminate_zeros()
+    return replace(flows, weights=weights)
 
 
 def parse_sample(text: str) -> tuple[int, str, int]:

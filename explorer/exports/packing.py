@@ -27,6 +27,7 @@ from explorer.regions.merges import Merges
 from explorer.regions.naming import one_line
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.settings import RegionSettings
+from explorer.regions.tracking import period_data
 from explorer.trees.constraining import network_for
 from explorer.trees.criteria import CRITERIA, Criterion
 from explorer.trees.evolution import Generation, own_start
@@ -79,23 +80,29 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
 
 
 def _pack_flows(flows: Flows, prefix: str, arrays: Arrays) -> None:
-    for name, matrix in (("weights", flows.weights), ("unknown", flows.unknown)):
+    matrices = {"weights": flows.weights, "unknown": flows.unknown}
+    if flows.understated.nnz:
+        matrices["understated"] = flows.understated
+    for name, matrix in matrices.items():
         arrays |= {f"{prefix}{name}_{part}": getattr(matrix, part) for part in _CSR_PARTS}
     arrays[f"{prefix}loops"] = flows.loops
 
 
 def _unpack_flows(ids: tuple[str, ...], directed: bool, prefix: str, arrays: Arrays) -> Flows:
     count = len(ids)
-    weights, unknown = (
-        sparse.csr_array(
-            tuple(arrays[f"{prefix}{name}_{part}"] for part in _CSR_PARTS), (count, count)
-        )
-        for name in ("weights", "unknown")
-    )
-    for matrix in (weights, unknown):
-        matrix.check_format()
+
+    def matrix(name: str) -> sparse.csr_array:
+        parts = tuple(arrays[f"{prefix}{name}_{part}"] for part in _CSR_PARTS)
+        unpacked = sparse.csr_array(parts, (count, count))
+        unpacked.check_format()
+        return unpacked
+
+    weights, understated = matrix("weights"), sparse.csr_array((count, count), dtype=bool)
+    if f"{prefix}understated_data" in arrays:
+        understated = matrix("understated").astype(bool)
     _require((weights.data > 0).all() and not weights.diagonal().any(), "flows")
-    return Flows(ids, weights, unknown, directed, _numbers(arrays, f"{prefix}loops", count))
+    loops = _numbers(arrays, f"{prefix}loops", count)
+    return Flows(ids, weights, matrix("unknown"), directed, loops, understated)
 
 
 def _labels(values: Any, count: int) -> tuple[str, ...]:
@@ -262,6 +269,12 @@ def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
     values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
     values["outputs"] = vars(hierarchy.outputs)
     values["annotations"] = vars(hierarchy.annotations)
+    values["period_fits"] = fits = {}
+    for number, period in enumerate(hierarchy.dataset.periods):
+        if fit := hierarchy.period_fits.get(period):
+            own: Arrays = {}
+            fits[period] = pack_hierarchy(fit, own)
+            arrays |= {f"period_{number}_{name}": array for name, array in own.items()}
     return values | {name: getattr(hierarchy, name) for name in names}
 
 
@@ -275,6 +288,16 @@ def _unpack_annotations(values: Values | None, count: int) -> Annotations:
         one_line("The source line", values["source_line"]),
         compared and Groups(str(compared[0]), _labels(compared[1], count)),
     )
+
+
+def _unpack_period_fits(values: Values, arrays: Arrays, dataset: Dataset) -> dict[str, Hierarchy]:
+    fits = {}
+    for number, period in enumerate(dataset.periods):
+        if period in values:
+            prefix = f"period_{number}_"
+            own = {n.removeprefix(prefix): a for n, a in arrays.items() if n.startswith(prefix)}
+            fits[period] = unpack_hierarchy(values[period], own, period_data(dataset, period))
+    return fits
 
 
 def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierarchy:
@@ -300,6 +323,7 @@ def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierar
         is_final=bool(values["is_final"]),
         outputs=RegionOutputs(**values.get("outputs", {})),
         annotations=_unpack_annotations(values.get("annotations"), count),
+        period_fits=_unpack_period_fits(values.get("period_fits", {}), arrays, dataset),
     )
     if not settings.spatial:
         return hierarchy

@@ -61,7 +61,7 @@ def geojson_content(partition: Partition) -> Content:
     flows: dict[int, dict[str, Any]] = {region: {} for region in partition.members}
     between = partition.flows()[["origin", "destination", "flow"]]
     for origin, destination, flow in between.itertuples(index=False):
-        flows.get(origin, {})[str(destination)] = flow
+        flows.get(origin, {})[str(destination)] = None if pd.isna(flow) else flow
     for row in json_rows(table):
         shape = dissolved(places, partition.members[row["region"]])
         features.append(

@@ -14,7 +14,7 @@ from shapely.errors import ShapelyError
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
-from explorer.exports import format_1, packing
+from explorer.exports import format_1, format_2, packing
 from explorer.reading.file import File
 from explorer.regions.cutting import hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
@@ -27,7 +27,7 @@ from explorer.trees.run import Run
 from explorer.writing import Content, write_files
 
 SAVED_NAME = "run.hierarchy"
-_FORMAT, _VERSION, _INDEX = "hierarchy-explorer run", 2, "run.json"
+_FORMAT, _VERSION, _INDEX = "hierarchy-explorer run", 3, "run.json"
 _DAMAGE = (
     ValueError, LookupError, TypeError, AttributeError, ArithmeticError, EOFError, RuntimeError,
     MemoryError, ShapelyError, zipfile.BadZipFile, zlib.error,
@@ -47,7 +47,8 @@ def save(
     ----------
     result : Run, Hierarchy or Partition
         What to save. A cut is saved as its hierarchy, with its rule, names, captions and
-        comparison; `cut_regions` of the reopened hierarchy gives it again.
+        comparison; `cut_regions` of the reopened hierarchy gives it again. The fits of periods
+        that `track_regions` has made are saved too.
     path : str or path
         The file, whose usual suffix is `.hierarchy`.
     k : int or sequence of int, optional
@@ -178,6 +179,8 @@ def reopen(
                 if index["version"] == 1:
                     dataset = format_1.migrated(index, dataset)
                     is_same = data is None or format_1.is_same_data(dataset, data)
+                if index["version"] <= 2:
+                    dataset = format_2.migrated(index, dataset)
                 if is_same and "trees" in index:
                     return packing.unpack_run(index["trees"], arrays, data or dataset, code)
                 if is_same:

@@ -1,6 +1,5 @@
 """Build a data set from links: merge repeated ones, and decide whether they are directed."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,22 +7,23 @@ from scipy import sparse
 
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import TAKEN_AS_UNDIRECTED, Dataset
-from explorer.data.flows import Flows, id_order, once_each
+from explorer.data.flows import Flows, id_order, once_each, periods_with_flow
 from explorer.data.look_alikes import look_alikes
 from explorer.data.network import MAX_NODES
 from explorer.errors import ExplorerError, some
 from explorer.reading.column import Column, on_common_texts
-from explorer.reading.links import MOST_PERIODS, Links, amount
+from explorer.reading.links import Links, amount
 from explorer.reading.options import ReadOptions
+from explorer.reading.periods import in_periods
 from explorer.reading.totals import find_totals
 
 LARGEST_WEIGHT = 1e100  # sums of squares must stay finite
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def build_dataset(title: str, links: Links, options: ReadOptions | None = None) -> Dataset:
     """Put ids in order, add up repeats, drop loops, zeros and totals, and say so in the notes."""
     options = options or ReadOptions()
+    links, labels = in_periods(title, links, options)
     notes = [f"Links read: {len(links):,}.", *links.notes]
     weights = np.ones(len(links)) if links.weights is None else links.weights.astype(float)
     _require_usable(title, links, weights)
@@ -31,10 +31,8 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     is_loop, is_unknown, is_zero = source == target, np.isnan(weights), weights == 0
     kept = ~(is_loop | is_unknown | is_zero)
     matrix = _add_up(source[kept], target[kept], weights[kept], len(ids))
-    is_unknown &= ~is_loop
-    gaps = _add_up(source[is_unknown], target[is_unknown], np.ones(is_unknown.sum()), len(ids))
-    if gaps.nnz:
-        gaps = (gaps > 0) > (matrix > 0)
+    unknown, understated = _gaps(source[is_unknown], target[is_unknown], matrix)
+    unknown_loops = understated.diagonal().sum()
     is_zero &= ~is_loop
     is_loop &= weights > 0
     loops = _add_up(source[is_loop], target[is_loop], weights[is_loop], len(ids)).diagonal()
@@ -47,7 +45,9 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     for count, note in (
         (is_zero.sum(), "Links of weight zero dropped"),
         (kept.sum() - matrix.nnz, "Repeated links added up"),
-        (gaps.nnz, "Pairs of unknown weight, left out of region fits"),
+        (unknown.nnz, "Pairs of unknown weight, left out of region fits"),
+        (understated.nnz - unknown_loops, "Pairs with an unknown weight in some of their rows"),
+        (unknown_loops, "Loops of unknown weight"),
     ):
         if count:
             notes.append(f"{note}: {count:,}.")
@@ -65,48 +65,41 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     if not directed:
         matrix = _without_direction(matrix, notes)
     names = tuple(links.names.get(id_, id_) for id_ in ids)
-    flows = Flows(ids, matrix, gaps.astype(bool), directed, loops, links.originals)
-    periods = {} if options.period is None else _by_period(title, links, flows, options.period)
+    flows = Flows(ids, matrix, unknown, directed, loops, understated, links.originals)
+    periods = periods_with_flow(_by_period(title, links, flows, labels))
     if periods:
-        notes.append(f"Periods kept apart for regions over time: {some(list(periods), 12)}.")
+        notes.append(
+            "Periods kept apart for regions over time, in this order (option: period_order): "
+            f"{some(list(periods), 12)}."
+        )
+    if empty := [label for label in labels if label not in periods]:
+        notes.append(f"Periods left out, with no flow between places: {some(empty, 12)}.")
     return Dataset(title, flows, names, tuple(notes), periods=periods)
 
 
-def _by_period(title: str, links: Links, whole: Flows, column: str) -> dict[str, Flows]:
+def _gaps(
+    source: Array, target: Array, known: sparse.csr_array
+) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Sort the links of unknown weight into the `unknown` and the `understated` of `Flows`."""
+    listed = sparse.csr_array((np.ones(len(source), bool), (source, target)), shape=known.shape)
+    if listed.nnz == 0:
+        return listed, listed
+    unknown = listed > (known > 0) + sparse.eye_array(known.shape[0], dtype=bool, format="csr")
+    return unknown, listed > unknown
+
+
+def _by_period(title: str, links: Links, whole: Flows, labels: list[str]) -> dict[str, Flows]:
     """Each period's flows, among all the nodes of the whole."""
     if links.periods is None:
-        raise ExplorerError(f"The option period needs a table of links, and {title} is not one.")
-    labels = links.periods.present()
-    if "" in labels:
-        raise ExplorerError(
-            f"{title} has rows without a {column!r}. To leave them out, set the option where to "
-            f"{column + '!='!r}."
-        )
-    if not 1 < len(labels) <= MOST_PERIODS:
-        raise ExplorerError(
-            f"The option period needs 2 to {MOST_PERIODS} periods, and {column!r} in {title} has "
-            f"{len(labels):,}."
-        )
+        return {}
     ids, periods = set(whole.ids), {}
     is_kept = links.sources.passes(ids.__contains__) & links.targets.passes(ids.__contains__)
     as_the_whole = ReadOptions(direction="directed" if whole.directed else "undirected")
-    for label in sorted(labels, key=_time_order):
+    for label in labels:
         own = links.take(is_kept & links.periods.passes(label.__eq__))
-        own = replace(own, nodes=whole.ids, from_a_table=False)
+        own = replace(own, nodes=whole.ids, from_a_table=False, periods=None)
         periods[label] = build_dataset(title, own, as_the_whole).flows
     return periods
-
-
-def _time_order(label: str) -> tuple[list[int], list[int], str]:
-    """A sort key for periods: by year, then by an English month's name or other numbers.
-
-    >>> sorted(["Q1 2021", "Q4 2020", "Oct 2019", "Feb 2019"], key=_time_order)
-    ['Feb 2019', 'Oct 2019', 'Q4 2020', 'Q1 2021']
-    """
-    digits, words = re.findall(r"\d+", label), re.findall(r"[a-z]+", label.casefold())
-    years = [int(number) for number in digits if len(number) == 4][:1]
-    months = [_MONTHS.index(word[:3]) for word in words if word[:3] in _MONTHS]
-    return years, [*months, *map(int, digits)], label
 
 
 def _require_usable(title: str, links: Links, weights: Floats) -> None:

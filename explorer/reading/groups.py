@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.data.labels import label_texts
 from explorer.errors import ExplorerError, some
 from explorer.reading.file import File
 from explorer.reading.options import ReadOptions
@@ -24,6 +25,7 @@ _Columns = dict[str, list[str]]
 _NO_GROUP = {"", "NA", "N/A", "#N/A", "NULL", "NaN", "nan"}
 _ID_TITLES = ("id", "node")
 _INDEX_TITLE = re.compile(r"column 1|unnamed: \d+|index|row|fid|objectid", re.IGNORECASE)
+_OWN_TITLE = re.compile(r"region|level|rule|k\d+")
 _NEARLY_ALL = 0.8
 _MOST_GROUPS_A_PLACE = 0.95
 
@@ -46,7 +48,8 @@ def load_groups(
     Returns
     -------
     pandas.Series
-        Each place's label as text, indexed by node. Places that the file lacks have none.
+        Each place's label as text, indexed by node. Places that the file lacks have none, nor have
+        those with -1. 0 is a group, except in the files of regions that this package writes.
 
     Examples
     --------
@@ -59,7 +62,7 @@ def load_groups(
     """
     own = data.places.groups if require_dataset(data).places and data.places else {}
     if isinstance(source, str) and source in own:
-        return _series(data, source, own[source])
+        return _series(data, source, _cleaned(data, source, own[source]))
     if not isinstance(source, str | os.PathLike | File):
         raise TypeError(f"source must be a path or a column's name, not a {type(source).__name__}.")
     if not isinstance(source, File) and own and not Path(source).expanduser().is_file():
@@ -73,6 +76,8 @@ def load_groups(
     title = _group_column(file.name, columns, key, nodes, column)
     labels = [""] * len(data.names)
     no_group = _words_for_no_group(columns[title])
+    if _is_own_file(columns, title):
+        no_group = no_group | {"0"}
     for node, label in zip(nodes, columns[title], strict=True):
         if node < 0 or label in no_group:
             continue
@@ -81,6 +86,7 @@ def load_groups(
                 f"{file.name} puts {data.flows.ids[node]!r} in both {labels[node]!r} and {label!r}."
             )
         labels[node] = label
+    labels = _cleaned(data, title, labels)
     if not any(labels):
         raise ExplorerError(f"{file.name}: the column {title!r} is empty for all places.")
     is_untitled = title.startswith("column ") or title.casefold() in ("group", "region")
@@ -92,6 +98,21 @@ def _words_for_no_group(labels: Sequence[str]) -> set[str]:
     others = set(labels) - _NO_GROUP
     are_codes = bool(others) and all(re.fullmatch("[A-Z]{2}", label) for label in others)
     return _NO_GROUP - {"NA"} if are_codes else _NO_GROUP
+
+
+def _is_own_file(columns: _Columns, title: str) -> bool:
+    """Whether the column is of our `regions.csv`: it has 0 just where another has no region."""
+    is_zero = [text == "0" for text in columns[title]]
+    if not _OWN_TITLE.fullmatch(title) or "node" not in columns:
+        return False
+    if "region_name" in columns and is_zero == [not text for text in columns["region_name"]]:
+        return True
+    sections = [own for name, own in columns.items() if name[:1] == "k" and name[1:] in own]
+    return any(is_zero == [text == "0" for text in own] for own in sections)
+
+
+def _cleaned(data: Dataset, title: str, labels: Sequence[str]) -> list[str]:
+    return list(label_texts(_series(data, title, labels), data))
 
 
 def _series(data: Dataset, title: str, labels: Sequence[str]) -> pd.Series:

@@ -43,6 +43,9 @@ class ReadOptions:
     period: str | None = _option(
         "Step through", "the column of years or other periods, whose regions are to be followed"
     )
+    period_order: tuple[str, ...] = _repeatable(
+        "Order of periods", "the periods in their order, as A,B,C; any others follow them"
+    )
     exclude: tuple[str, ...] = _repeatable("Leave out the node", "leave a node out")
     include: tuple[str, ...] = _repeatable("Keep the node", "keep a node that looks like a total")
     missing: tuple[str, ...] = _repeatable("Unknown weight", "a weight that means unknown")

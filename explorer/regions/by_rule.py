@@ -3,6 +3,9 @@
 The smallest clusters that meet the rule are the cores, and the largest clusters without a core are
 the scraps. The piece that is furthest from the rule then joins the one that it is most tied to,
 until all meet it. This is a heuristic: the most regions that are possible may be a few more.
+
+Only known flows decide the cut. To join regions until no unknown pair lies between two would let
+one such pair merge half of a map, so `Containment.meets` denies those regions the rule instead.
 """
 
 import heapq
@@ -17,7 +20,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.flows import Flows
 from explorer.errors import ExplorerError
 from explorer.regions.ancestors import lowest_common_merges, node_sums
-from explorer.regions.containment import Totals, connected_pieces, flows_between
+from explorer.regions.containment import Totals, connected_pieces, sums_between
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.rule import Rule
 from explorer.stopping import checkpoint
@@ -39,13 +42,15 @@ def regions_by_rule(dataset: Dataset, merges: Merges, rule: Rule) -> Array:
     is_counted = merges.cut(1) != SET_ASIDE
     if merges not in _TOTALS:
         _TOTALS[merges] = _cluster_totals(dataset.flows, merges)
-    pieces = _cores_and_scraps(merges, _TOTALS[merges].meets(rule))
+    periods = len(dataset.periods)
+    pieces = _cores_and_scraps(merges, _TOTALS[merges].meets(rule, periods))
     neighbours = np.empty((0, 2), int)
     if rule.contiguous and dataset.places:
         neighbours = dataset.places.neighbours[is_counted[dataset.places.neighbours].all(axis=1)]
         pieces = connected_pieces(pieces, neighbours)
     pieces = np.unique(np.where(is_counted, pieces, -1), return_inverse=True)[1]
-    joining = _Joining(flows_between(dataset.flows, pieces), pieces[neighbours], rule)
+    between = sums_between(dataset.flows.with_loops, pieces)
+    joining = _Joining(between, pieces[neighbours], rule, periods)
     regions = joining.run(np.unique(pieces[is_counted]))[pieces]
     sizes = np.bincount(regions, dataset.flows.with_loops.sum(axis=1))
     return numbered_by_size(regions, is_counted, sizes)
@@ -84,8 +89,10 @@ def _cores_and_scraps(merges: Merges, meets_rule: Array) -> Array:
 class _Joining:
     """Pieces that grow into regions. A region goes by the number of one of its pieces."""
 
-    def __init__(self, between: sparse.csr_array, touching: Array, rule: Rule) -> None:
-        self._rule, self._totals = rule, np.array(Totals.of(between))
+    def __init__(
+        self, between: sparse.csr_array, touching: Array, rule: Rule, periods: int
+    ) -> None:
+        self._rule, self._periods, self._totals = rule, periods, np.array(Totals.of(between))
         self._count = count = between.shape[0]
         self._region = np.arange(count)
         self._members = [[piece] for piece in range(count)]
@@ -96,7 +103,7 @@ class _Joining:
 
     def run(self, pieces: Array) -> Array:
         """Join those of these pieces that fail the rule. Return each piece's region."""
-        met = Totals(*self._totals).attainment(self._rule)
+        met = Totals(*self._totals).attainment(self._rule, self._periods)
         waiting = [(met[piece], piece) for piece in pieces.tolist() if met[piece] < 1]
         heapq.heapify(waiting)
         while waiting:
@@ -120,7 +127,7 @@ class _Joining:
         tie = _squared_share(sent, own[0], theirs[1]) + _squared_share(received, own[1], theirs[0])
         together = theirs + own[:, None]
         together[2] += sent + received
-        attained = Totals(*together).attainment(self._rule)
+        attained = Totals(*together).attainment(self._rule, self._periods)
         is_harmless = (attained == 1) | (met[partners] < 1)
         is_preferred = is_harmless & (tie >= _NEARLY_AS_TIED * tie.max())
         best = int(np.where(is_preferred, tie, -1).argmax() if is_preferred.any() else tie.argmax())

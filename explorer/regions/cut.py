@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import pandas as pd
+
+from explorer.data.dataset import Dataset
+from explorer.data.labels import label_texts
 from explorer.regions.rule import Rule
 
 
@@ -29,6 +33,13 @@ class Groups(NamedTuple):
 
     title: str
     labels: tuple[str, ...]
+
+
+def groups_in_places(dataset: Dataset) -> list[Groups]:
+    """Each column of the places that puts them into groups."""
+    columns = dataset.places.groups if dataset.places else {}
+    series = (pd.Series(labels, dataset.nodes, object, title) for title, labels in columns.items())
+    return [Groups(str(own.name), tuple(label_texts(own, dataset))) for own in series]
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from typing import Any
 import pandas as pd
 
 from explorer.data.dataset import Dataset, require_dataset
+from explorer.data.labels import Labels, as_series
 from explorer.data.originals import positions_in
 from explorer.declaring import takes
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.checking import Check
 from explorer.regions.cut import Cut
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import Partition, of_hierarchy, of_series
+from explorer.regions.partition import Partition, of_hierarchy, of_labels
 from explorer.regions.rule import Rule
 
 
@@ -89,23 +90,23 @@ def hierarchy_to_save(regions: Partition) -> Hierarchy:
     )
 
 
-def partition(data: Dataset, groups: pd.Series) -> Partition:
+def partition(data: Dataset, groups: Labels) -> Partition:
     """Take any groups of places as regions, for the same table, scores and map as a cut has.
 
     Parameters
     ----------
     data : Dataset
         The flows, from `load`.
-    groups : pandas.Series
-        Each place's group, indexed by node, as `load_groups` gives it. Labels become the names, and
-        places without one are in no region. Integers from 0 to the number of places are taken as
-        a section: they stay the regions' numbers, and 0 is no region. Where 0 is a group, pass
-        `groups.astype(str)`.
+    groups : pandas.Series, dict or array
+        Each place's group by node, as `load_groups` gives it, or an array in the order of
+        `data.nodes`. Labels become the names, and 0 is a label like any other. A place with -1 or
+        without a label is in no region, as is one with 0 in a section of this package. Regions that
+        are numbered from 1 keep their numbers.
 
     Returns
     -------
     Partition
-        The groups, numbered from the largest down unless they are a section.
+        The groups, numbered from the largest down unless they had numbers from 1.
 
     Examples
     --------
@@ -117,24 +118,24 @@ def partition(data: Dataset, groups: pd.Series) -> Partition:
     >>> ex.partition(ex.load(graph), clubs).names.tolist()
     ['Mr. Hi', 'Officer']
     """
-    return of_series(require_dataset(data), groups)
+    return of_labels(require_dataset(data), groups)
 
 
-def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
+def region_table(dataset: Dataset, section: Labels) -> pd.DataFrame:
     """Describe each region of a section, as `Partition.table` does.
 
     Parameters
     ----------
     dataset : Dataset
         The flows, from `load`.
-    section : pandas.Series
-        The region of every place, as `Hierarchy.section` gives it, or its label as text.
+    section : pandas.Series, dict or array
+        The region of every place, as `Hierarchy.section` gives it, or as `partition` takes it.
 
     Returns
     -------
     pandas.DataFrame
-        A row for each region, with its name, flows, self-containment and members. Places with the
-        number 0 are in no region, and have no row.
+        A row for each region, with its name, flows, self-containment and members. Places in no
+        region have no row.
 
     Examples
     --------
@@ -145,7 +146,7 @@ def region_table(dataset: Dataset, section: pd.Series) -> pd.DataFrame:
     'Medici'
     """
     regions = partition(dataset, section)
-    positions = positions_in(section.index, dataset.nodes)
+    positions = positions_in(as_series(section, dataset.nodes).index, dataset.nodes)
     if (positions < 0).any():
         absent = dataset.flows.nodes[positions.argmin()]
         raise ExplorerError(f"The section gives no region for the place {absent!r}.")

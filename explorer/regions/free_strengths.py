@@ -9,11 +9,11 @@ import numpy as np
 
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats
+from explorer.data.components import Components
 from explorer.data.dataset import Dataset
 from explorer.data.shape import shape_of
 from explorer.errors import ExplorerError
 from explorer.regions import paper, search
-from explorer.regions.components import Components
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.loops import fit_levels, with_loops
 from explorer.regions.model import Fit, Problem, Step

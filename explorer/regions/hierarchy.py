@@ -12,6 +12,7 @@ import pandas as pd
 from explorer.cached import cached
 from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.dataset import Dataset
+from explorer.data.labels import as_section
 from explorer.display import table_html
 from explorer.errors import ExplorerError, require_whole
 from explorer.regions.cut import Annotations
@@ -61,6 +62,8 @@ class Hierarchy:
         `level` or rule, and whether the command was to write a `check`, `pairs` and a `report`.
     annotations : Annotations
         The names, captions and compared groups that it was saved with. `cut_regions` applies them.
+    period_fits : dict
+        The fit of each period, once `track_regions` has made it. A saved run keeps these.
 
     Examples
     --------
@@ -84,6 +87,8 @@ class Hierarchy:
     is_final: bool = True
     outputs: RegionOutputs = field(default_factory=RegionOutputs)
     annotations: Annotations = field(default_factory=Annotations)
+    # They follow from the data and the settings alone, so copies of a hierarchy share them.
+    period_fits: dict[str, "Hierarchy"] = field(default_factory=dict)
 
     def with_outputs(self, **choices: Any) -> "Hierarchy":
         """Copy the hierarchy with other `outputs`, which a saved run keeps.
@@ -279,7 +284,7 @@ class Hierarchy:
             k = self.capped_k(k)
         else:
             raise ExplorerError("A section takes either k or level.")
-        return pd.Series(self.merges.cut(k), self.nodes, name=f"k{k}")
+        return as_section(self.merges.cut(k), self.nodes, f"k{k}")
 
     def distances(self) -> pd.DataFrame:
         """Tabulate h for all pairs, for up to 12,000 places.

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from explorer.data.components import Components
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import takes
 from explorer.errors import ExplorerError, some
 from explorer.regions import paper, search
-from explorer.regions.components import Components
 from explorer.regions.free_strengths import free_stages
 from explorer.regions.held_out import no_hierarchy_note, shows_hierarchy
 from explorer.regions.hierarchy import Hierarchy, Stage

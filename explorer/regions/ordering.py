@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.components import Components
 from explorer.regions.ancestors import by_level, reordered, spans
-from explorer.regions.components import Components
 from explorer.regions.merges import Merges
 from explorer.regions.ties import split_ties
 

@@ -6,23 +6,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from explorer.cached import cached
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.data.labels import Labels, as_section, as_series, label_texts
 from explorer.data.look_alikes import look_alikes
 from explorer.data.originals import positions_in
 from explorer.display import table_html
 from explorer.errors import ExplorerError, some
 from explorer.regions.by_rule import numbered_by_size, regions_by_rule
 from explorer.regions.comparing import in_minority, mean_best_overlap
-from explorer.regions.containment import Totals, count_pieces, flows_between, share
+from explorer.regions.containment import Containment
 from explorer.regions.cut import Annotations, Cut, Groups
 from explorer.regions.hierarchy import Hierarchy, level_text
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.naming import NO_REGION, Identity, distinct_names, named_after, one_line
 from explorer.regions.scoring import partition_scores
+from explorer.regions.tables import region_flows, region_measures, rule_notes
 
 _MOST_DISPLAYED = 30
 
@@ -85,7 +86,7 @@ class Partition:
     @property
     def section(self) -> pd.Series:
         """Each place's region number, indexed by node. Places in no region have 0."""
-        return pd.Series(self.numbers, self.dataset.nodes, name="region", copy=True)
+        return as_section(self.numbers, self.dataset.nodes, "region")
 
     @cached
     def members(self) -> dict[int, Array]:
@@ -139,7 +140,7 @@ class Partition:
         regions = ("1 region" if self.count == 1 else f"{self.count:,} regions") + unfinished
         k, level, rule = self.cut
         if rule is not None:
-            return f"{regions} by rule: {rule.describe()}"
+            return f"{regions} by rule: {rule.describe(bool(self.dataset.periods))}"
         if level is not None:
             return f"{regions} at h = {level_text(level)}"
         return regions if k is None else f"{regions} at {self.hierarchy.describe_cut(k)}"
@@ -147,18 +148,7 @@ class Partition:
     @property
     def notes(self) -> list[str]:
         """Sentences on what could not meet the rule, and on the places that are in no region."""
-        notes = []
-        if self.cut.rule is not None:
-            failing = self.names[~self._totals.meets(self.cut.rule)[self.names.index]].tolist()
-            if failing:
-                notes.append(
-                    "Regions that cannot meet the rule, since nothing is left that they could "
-                    f"join: {len(failing):,} ({some(failing)})."
-                )
-            if self.cut.rule.min_containment and not self.dataset.flows.loops.any():
-                notes.append(
-                    "The data has no loops, so self-containment counts only flow between places."
-                )
+        notes = rule_notes(self.dataset, self._containment, self.cut.rule, self.names)
         if self.hierarchy is None:
             notes += look_alikes("Groups", self.names.tolist())
             if self.parent:
@@ -242,12 +232,12 @@ class Partition:
             **{name: one_line(name, text) for name, text in given.items() if text is not None}
         )
 
-    def compared_with(self, other: "pd.Series | Partition | None") -> "Partition":
+    def compared_with(self, other: "Labels | Partition | None") -> "Partition":
         """Set another partition beside this one, for `scores`, `differences` and the map.
 
         Parameters
         ----------
-        other : pandas.Series, Partition or None
+        other : pandas.Series, dict, array, Partition or None
             Each place's group, as `partition` takes it. None ends a comparison.
 
         Returns
@@ -277,7 +267,10 @@ class Partition:
             `flow_to` and `flow_within` it; `supply_containment` (within over from) and
             `demand_containment` (within over to), which are NaN where there is no such flow;
             `self_containment`, the lower of the two; and its `members`, from most flow to least.
-            Where they apply, it also has `pieces` on the map, `stability` and `meets_rule`.
+            Where they apply, it also has `pieces` on the map, `stability`, `meets_rule` and
+            `flow_from_per_period`. If flows are unknown, the sums are those of the known ones, a
+            share that depends on the rest is NaN, and there are also `unknown_pairs` and each
+            share's bounds, such as `self_containment_at_least` and `self_containment_at_most`.
 
         Examples
         --------
@@ -300,6 +293,7 @@ class Partition:
         pandas.DataFrame
             The `origin` and `destination` by number and by name, the `flow`, and its `share` of
             all that starts in the origin. The rows from a region to itself have the flow within.
+            If flows are unknown, it also has `unknown_pairs`, and NaN for what depends on them.
 
         Examples
         --------
@@ -308,19 +302,9 @@ class Partition:
         >>> regions.flows().shape
         (4, 6)
         """
-        pairs = self._between.sorted_indices().tocoo()
         elsewhere = "Other regions" if self.parent else NO_REGION
-        names = self.names.reindex(range(pairs.shape[0]), fill_value=elsewhere).to_numpy()
-        return pd.DataFrame(
-            {
-                "origin": pairs.row,
-                "destination": pairs.col,
-                "origin_name": names[pairs.row],
-                "destination_name": names[pairs.col],
-                "flow": _whole_if_possible(pairs.data),
-                "share": pairs.data / self._totals.starting[pairs.row],
-            }
-        )
+        names = self.names.reindex(range(self.numbers.max() + 1), fill_value=elsewhere)
+        return region_flows(self._containment, names.to_numpy())
 
     def scores(self) -> pd.DataFrame:
         """Score the partition as a whole, and any that it is compared with.
@@ -332,7 +316,8 @@ class Partition:
             flow that stays in one; the `lowest_containment` and the `median_containment`; and the
             directed `modularity`, without loops. Where they apply, it also has the numbers of
             regions `failing_rule`, by self-containment or size, and `in_pieces`, and the
-            `agreement` with the compared partition, as an adjusted Rand index.
+            `agreement` with the compared partition, as an adjusted Rand index. A share that
+            depends on unknown flows is NaN, and has its bounds beside it, as in `table`.
 
         Examples
         --------
@@ -385,33 +370,18 @@ class Partition:
         return replace(self, annotations=replace(self.annotations, **changes))
 
     @cached
-    def _between(self) -> sparse.csr_array:
-        return flows_between(self.dataset.flows, self.numbers)
-
-    @cached
-    def _totals(self) -> Totals:
-        return Totals.of(self._between)
+    def _containment(self) -> Containment:
+        return Containment(self.dataset, self.numbers)
 
     @cached
     def _measures(self) -> pd.DataFrame:
         """The numbers of the table, with a row for every number from 0."""
-        totals, places = self._totals, self.dataset.places
-        columns = {
-            "places": np.bincount(self.numbers),
-            "flow_from": _whole_if_possible(totals.starting),
-            "flow_to": _whole_if_possible(totals.ending),
-            "flow_within": _whole_if_possible(totals.within),
-            "supply_containment": share(totals.within, totals.starting),
-            "demand_containment": share(totals.within, totals.ending),
-            "self_containment": totals.containment,
-        }
-        if places:
-            columns["pieces"] = count_pieces(places, self.numbers)
+        table = region_measures(self.dataset, self.numbers, self._containment)
         if self.refits:
-            columns["stability"] = mean_best_overlap(self.numbers, map(self._cut_of, self.refits))
+            table["stability"] = mean_best_overlap(self.numbers, map(self._cut_of, self.refits))
         if self.cut.rule is not None:
-            columns["meets_rule"] = totals.meets(self.cut.rule)
-        return pd.DataFrame(columns)
+            table["meets_rule"] = self._containment.meets(self.cut.rule)
+        return table
 
     def _cut_of(self, refit: Merges) -> Array:
         assert self.hierarchy
@@ -471,15 +441,15 @@ def parts_of(parent: Partition, chosen: Array, k: int) -> Partition:
     return replace(parts, identities=identities)
 
 
-def of_series(dataset: Dataset, series: pd.Series) -> Partition:
-    """A section keeps its numbers. Any other values are labels, which become the names."""
-    groups = _as_groups(dataset, series)
-    is_section = series.dtype.kind in "iu" and series.dropna().between(0, len(series)).all()
-    if not is_section:
+def of_labels(dataset: Dataset, labels: Labels) -> Partition:
+    """Regions that are numbered from 1 keep their numbers. Any other labels become the names."""
+    series = as_series(labels, dataset.nodes)
+    texts = label_texts(series, dataset)
+    groups = _by_place(dataset, series, texts)
+    most = max(len(series), len(dataset.nodes))
+    if series.dtype.kind not in "iu" or not series[texts != ""].between(1, most).all():
         return of_groups(dataset, groups)
     numbers = np.array([int(label or SET_ASIDE) for label in groups.labels])
-    if not numbers.any():
-        raise ExplorerError(f"{groups.title} has only the number 0, which means no region.")
     return Partition(dataset, numbers, groups.title)
 
 
@@ -494,40 +464,23 @@ def of_groups(dataset: Dataset, groups: Groups) -> Partition:
     return replace(plain, identities=identities)
 
 
-def groups_of(dataset: Dataset, other: pd.Series | Partition) -> Groups:
+def groups_of(dataset: Dataset, other: Labels | Partition) -> Groups:
     """Each place's group by name, which is the form that is compared and saved."""
-    named = other if isinstance(other, Partition) else of_series(dataset, other)
-    return _as_groups(dataset, named.place_labels)
+    named = other if isinstance(other, Partition) else of_labels(dataset, other)
+    return _by_place(dataset, named.place_labels, named.place_labels.to_numpy())
 
 
-def _as_groups(dataset: Dataset, series: pd.Series) -> Groups:
-    if not isinstance(series, pd.Series):
-        raise TypeError(
-            f"Expected a Series of groups, not a {type(series).__name__}. "
-            "explorer.load_groups reads one from a file or a column of the places."
-        )
+def _by_place(dataset: Dataset, series: pd.Series, texts: Array) -> Groups:
+    """Put the `texts` of a Series' labels in the order of the data."""
     title = "groups" if series.name is None else str(series.name)
     if series.index.has_duplicates:
         twice = series.index[series.index.duplicated()].tolist()[0]
         raise ExplorerError(f"{title} lists the place {twice!r} more than once.")
-    texts = [*map(_label_text, series.tolist()), ""]  # the last is for a place that is not listed
-    labels = tuple(texts[at] for at in positions_in(series.index, dataset.nodes))
+    positions = positions_in(series.index, dataset.nodes)
+    labels = tuple(np.append(texts, "")[positions])  # the last is for a place that is not listed
     if not any(labels):
         raise ExplorerError(
             f"{title} has no group for any place of {dataset.title}. "
             f"Its index must hold nodes such as {some(dataset.flows.ids[:3])}."
         )
     return Groups(title, labels)
-
-
-def _label_text(value: Any) -> str:
-    if pd.isna(value) is True:
-        return ""
-    # A column of whole numbers turns to floats once a value is missing.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def _whole_if_possible(values: Array) -> Array:
-    """Counts are written as 12, and not as 12.0."""
-    is_whole = (values == np.floor(values)).all() and values.max(initial=0) < 2**53
-    return values.astype(np.int64) if is_whole else values

@@ -2,24 +2,30 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from explorer.data.arrays import Array
+from explorer.cached import cached
+from explorer.data.dataset import Dataset
+from explorer.data.labels import section_mark
 from explorer.display import table_html
 from explorer.errors import ExplorerError
-from explorer.regions.comparing import overlaps
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import region_stages
+from explorer.regions.matching import in_both
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.naming import Identity, named_after, still_true
+from explorer.regions.noise import within_noise
+from explorer.regions.numbering import numbered_through
 from explorer.regions.partition import Family, Partition, of_hierarchy
 from explorer.stopping import interruptibly
 
-_MOVE_COLUMNS = ("from_period", "to_period", "before", "after", "before_name", "after_name")
+_MOVE_COLUMNS = (
+    "name", "from_period", "to_period", "before", "after", "before_name", "after_name",
+    "within_noise",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +52,9 @@ class RegionHistory:
     @property
     def sections(self) -> pd.DataFrame:
         """Each place's region number, indexed by node, with a column for each period."""
-        return pd.DataFrame({period: own.section for period, own in self.periods.items()})
+        table = pd.DataFrame({period: own.section for period, own in self.periods.items()})
+        table.attrs = section_mark(table.index[(table == SET_ASIDE).any(axis=1)])
+        return table
 
     @property
     def table(self) -> pd.DataFrame:
@@ -56,25 +64,44 @@ class RegionHistory:
 
     @property
     def moves(self) -> pd.DataFrame:
-        """A row for each place and step in time at which it went from one region to another."""
+        """A row for each place and step in time at which it went from one region to another.
+
+        `within_noise` is true unless its flows changed that way by more than chance gives.
+        """
+        return self._moves.copy()
+
+    @cached
+    def _moves(self) -> pd.DataFrame:
         dataset = next(iter(self.periods.values())).dataset
         places, rows = [], []
         for (earlier, before), (later, after) in pairwise(self.periods.items()):
             old, new = before.numbers, after.numbers
             old_names, new_names = before.names.to_dict(), after.names.to_dict()
-            for at in np.flatnonzero((old != new) & (old != SET_ASIDE) & (new != SET_ASIDE)):
-                names = old_names[old[at]], new_names[new[at]]
-                rows.append((dataset.names[at], earlier, later, old[at], new[at], *names))
+            is_noise = within_noise(before.dataset.flows, after.dataset.flows, old, new)
+            for at in np.flatnonzero((old != new) & in_both(old, new)):
+                ends = old[at], new[at], old_names[old[at]], new_names[new[at]]
+                rows.append((dataset.names[at], earlier, later, *ends, is_noise[at]))
                 places.append(at)
-        return pd.DataFrame(rows, dataset.nodes[places], ["name", *_MOVE_COLUMNS])
+        table = pd.DataFrame(rows, dataset.nodes[places], list(_MOVE_COLUMNS))
+        return table.astype({"before": int, "after": int, "within_noise": bool})
+
+    @property
+    def overview(self) -> pd.DataFrame:
+        """For each period, its `regions`, the `moves` into it, and how many are `within_noise`."""
+        noise = self._moves.groupby("to_period")["within_noise"]
+        table = pd.DataFrame({"moves": noise.size(), "within_noise": noise.sum()})
+        table = table.reindex(pd.Index(self.periods, name="period"), fill_value=0).astype(int)
+        table.insert(0, "regions", [own.count for own in self.periods.values()])
+        return table
 
     def _repr_html_(self) -> str:
-        moves = self.moves["to_period"].value_counts()
-        rows = [(period, own.count, moves.get(period, 0)) for period, own in self.periods.items()]
-        return table_html(pd.DataFrame(rows, columns=["period", "regions", "places that moved"]))
+        return table_html(self.overview.reset_index())
 
     def __repr__(self) -> str:
-        return f"RegionHistory({len(self.periods)} periods, {len(self.moves):,} moves)"
+        return (
+            f"RegionHistory({len(self.periods)} periods, {len(self._moves):,} moves, "
+            f"{self._moves['within_noise'].sum():,} of them within noise)"
+        )
 
 
 def track_regions(
@@ -82,9 +109,12 @@ def track_regions(
 ) -> RegionHistory:
     """Fit and cut each period of the data in the same way, and follow the regions through time.
 
-    Each region takes the number, name and colour of the one in `regions` with which it shares the
-    most flow. One that has no partner there gets a new number, and keeps it from period to period.
-    Unless you gave it, a name changes while the region lacks a place that it is named after.
+    Each period's regions are matched with those of the period before, as in `who_moved`. A region
+    that merged and comes back gets its number back. Numbers, names and colours are those of the
+    regions in `regions` that share the most flow with them. Unless you gave it, a name changes
+    while the region lacks a place that it is named after.
+
+    The periods are fitted once. The hierarchy keeps their fits, also when it is saved.
 
     Parameters
     ----------
@@ -109,42 +139,49 @@ def track_regions(
     """
     if not isinstance(regions, Partition) or regions.hierarchy is None:
         raise TypeError("Expected a cut of a hierarchy: call explorer.cut_regions first.")
-    return history_of(regions, interruptibly(partial(fit_periods, regions.hierarchy, on_step)))
+    hierarchy = regions.hierarchy
+    return interruptibly(lambda: history_of(regions, fit_periods(hierarchy, on_step)))
+
+
+def period_data(dataset: Dataset, period: str) -> Dataset:
+    return replace(
+        dataset,
+        title=f"{dataset.title}, {period}",
+        flows=replace(dataset.periods[period], originals=dataset.flows.originals),
+        notes=(f"These are the flows of {period} alone.",),
+        periods={},
+        recipe=None,
+    )
 
 
 def fit_periods(whole: Hierarchy, on_step: Callable[[float], object]) -> dict[str, Hierarchy]:
-    """Fit each period with the settings of the whole."""
-    dataset, fits = whole.dataset, dict[str, Hierarchy]()
+    """Fit each period that has no fit yet, with the settings of the whole."""
+    dataset, fits = whole.dataset, whole.period_fits
     if not dataset.periods:
         raise ExplorerError(
             f"{dataset.title} has no periods. Load it with the option period, which names the "
             "column of years."
         )
-    for period, flows in dataset.periods.items():
-        own = replace(
-            dataset,
-            title=f"{dataset.title}, {period}",
-            flows=replace(flows, originals=dataset.flows.originals),
-            notes=(f"These are the flows of {period} alone.",),
-            periods={},
-            recipe=None,
-        )
-        for stage in region_stages(own, **whole.settings.describe()):
-            on_step((len(fits) + stage.done) / len(dataset.periods))
+    for at, (period, flows) in enumerate(dataset.periods.items()):
+        if period in fits:
+            continue
+        settings = replace(whole.settings, loops=whole.settings.loops and bool(flows.loops.any()))
+        for stage in region_stages(period_data(dataset, period), **settings.describe()):
+            on_step((at + stage.done) / len(dataset.periods))
         fits[period] = stage.hierarchy()
-    return fits
+    return {period: fits[period] for period in dataset.periods}
 
 
 def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory:
-    identities, numberings, cuts = dict(whole.named_after), [whole.numbers], {}
-    for period, fit in fits.items():
-        cuts[period] = of_hierarchy(fit, whole.cut, whole.annotations)
-        numberings.append(_continued(cuts[period], whole, numberings[-1], identities))
-    family, title = Family(whole, tuple(numberings)), whole.annotations.title
-    periods = {}
-    for (period, own), numbers in zip(cuts.items(), numberings[1:], strict=True):
+    cuts = {period: of_hierarchy(fit, whole.cut, whole.annotations) for period, fit in fits.items()}
+    volumes = [fit.dataset.flows.volume for fit in fits.values()]
+    numberings = numbered_through([own.numbers for own in cuts.values()], volumes, whole.numbers)
+    family, title = Family(whole, (whole.numbers, *numberings)), whole.annotations.title
+    identities, periods = dict(whole.named_after), {}
+    for (period, own), numbers in zip(cuts.items(), numberings, strict=True):
         annotations = replace(own.annotations, title=title and f"{title}, {period}")
         own = replace(own, numbers=numbers, family=family, annotations=annotations)
+        identities |= _of_newcomers(own, whole.dataset, identities)
         current = {
             region: still_true(identities[region], own.dataset, members)
             for region, members in own.members.items()
@@ -153,46 +190,18 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
     return RegionHistory(periods)
 
 
-def _continued(
-    now: Partition, whole: Partition, before: Array, identities: dict[int, Identity]
-) -> Array:
-    """Renumber regions after the sum's and the last period's newcomers. New ones join `identities`.
-
-    By the period before alone, a merger and a later split would hand a number to a stranger.
-    """
-    ids, volume = now.dataset.flows.ids, now.dataset.flows.volume
-    newcomers = np.where(np.isin(before, whole.numbers), SET_ASIDE, before)
-    old = np.append(whole.numbers, newcomers)
-    number = _heirs(np.tile(now.numbers, 2), old, np.tile(volume, 2))
-    known = {identity.main_place: region for region, identity in identities.items()}
-    taken = set(number.values())
+def _of_newcomers(
+    now: Partition, whole: Dataset, known: Mapping[int, Identity]
+) -> dict[int, Identity]:
+    """Give each region that is new a main place that no other has, to which its name belongs."""
+    ids, taken = whole.flows.ids, {identity.main_place for identity in known.values()}
+    identities = {}
     for region, members in now.members.items():
-        if region in number:
+        if region in known:
             continue
         # By the flow of all periods, so that a finer cut of the sum has the same main place.
-        ranked = members[np.argsort(-whole.dataset.flows.volume[members], kind="stable")]
-        earlier = known.get(ids[ranked[0]])
-        if earlier is None or earlier in taken:  # else a region has come back
-            free = [ids[at] for at in ranked.tolist() if ids[at] not in known]
-            earlier, usual = max(identities) + 1, named_after(now.dataset, members)
-            identities[earlier] = usual._replace(main_place=free[0]) if free else usual
-        number[region] = earlier
-        taken.add(earlier)
-    return np.array([number.get(region, SET_ASIDE) for region in now.numbers.tolist()])
-
-
-def _heirs(new: Array, old: Array, volume: Array) -> dict[int, int]:
-    """Each new region's old number. The largest overlaps pair first, and a mere brush never."""
-    table = overlaps(new, old, volume)[1:, 1:].tocoo()
-    pairs = pd.DataFrame({"new": table.row + 1, "old": table.col + 1, "flow": table.data})
-    shared = overlaps(new, old)[1:, 1:].tocsr()[table.row, table.col]
-    pairs["has_most_places"] = 2 * shared > np.bincount(old)[table.col + 1]
-    pairs = pairs[pairs["flow"] > 0].sort_values("flow", ascending=False, kind="stable")
-    is_largest_of_one = ~(pairs["new"].duplicated() & pairs["old"].duplicated())
-    pairs = pairs[is_largest_of_one | pairs["has_most_places"]]
-    number, taken = dict[int, int](), set[int]()
-    for region, earlier in pairs[["new", "old"]].to_numpy().tolist():
-        if region not in number and earlier not in taken:
-            number[region] = earlier
-            taken.add(earlier)
-    return number
+        ranked = members[np.argsort(-whole.flows.volume[members], kind="stable")]
+        free = (ids[at] for at in ranked.tolist() if ids[at] not in taken)
+        main_place = next(free, f"region {region} with {ids[ranked[0]]}")
+        identities[region] = Identity(main_place, named_after(now.dataset, members).name)
+    return identities

@@ -50,7 +50,11 @@ def read_census(table: Table, options: ReadOptions) -> Links:
         *table.notes,
         "Movers among the 50 states and DC; Puerto Rico and abroad are left out.",
     ]
-    return Links(Column.of(origins), Column.of(destinations), weights, directed=True, notes=notes)
+    # The cell of a state with itself never holds those who moved within it.
+    loops = sorted(states)
+    sources, targets = Column.of([*origins, *loops]), Column.of([*destinations, *loops])
+    weights = np.append(weights, np.full(len(loops), np.nan))
+    return Links(sources, targets, weights, directed=True, notes=notes)
 
 
 def _wide(rows: list[list[str]], columns: dict[str, int]) -> list[Cell]:

@@ -11,7 +11,7 @@ from explorer.reading.links import Links, left_out
 from explorer.reading.options import ReadOptions
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.header import with_header
-from explorer.reading.tables.repeats import ask_about_repeats, parts_of_totals
+from explorer.reading.tables.repeats import ask_about_repeats, parts_of_totals, refined
 from explorer.reading.tables.roles import Roles, choose_roles
 from explorer.reading.tables.rows import KeptRows, kept_rows
 from explorer.reading.tables.table import Table
@@ -95,12 +95,13 @@ def _once_or_summed(
 ) -> tuple[Links, Array]:
     """Ask about repeated pairs. When adding up, use a total row in place of its parts."""
     summed = [columns.find("sum_over", name) for name in options.sum_over]
-    if options.period is not None:
-        summed.append(columns.find("period", options.period))
+    apart = [] if options.period is None else [columns.find("period", options.period)]
     if links.weights is None:
         return links, rows
     pairs = links.sources.codes * len(links.sources.texts) + links.targets.codes
-    ask_about_repeats(columns, roles, rows, pairs, links.weights, summed)
+    ask_about_repeats(columns, roles, rows, pairs, links.weights, [*summed, *apart])
+    # A total row stands for its parts in its own period alone.
+    pairs = refined(pairs, [columns.table.column(at).take(rows) for at in apart])
     for at in summed:
         column, name = columns.table.column(at).take(rows), columns.names[at]
         links = links.noting(f"Added up over {name!r}: {some(column.present())}.")

@@ -136,13 +136,14 @@ def read_matrix(table: Table, options: ReadOptions) -> Links:
         row = rows[beyond.argmax()]
         count = columns[rows == row].max() + 1
         raise body.error(row, f"{count} weights under {len(across)} labels.")
-    # Any mark may stand on the diagonal; only a number there is a loop.
+    # Any mark may stand on the diagonal. Only a number there is a loop of known weight.
     own_column = pd.Index(across).get_indexer(pd.Index(down))
-    kept = np.flatnonzero(
-        (columns < len(across)) & ((own_column[rows] != columns) | cells.passes(is_number))
-    )
+    is_mark = (own_column[rows] == columns) & ~cells.passes(is_number)
+    kept = np.flatnonzero((columns < len(across)) & ~is_mark)
     parsed = parse_weights(cells, 0.0, body.separator, options)
     weights = parsed.checked(kept, lambda at: body.at(rows[kept[at]]))
+    marks = np.flatnonzero(is_mark & cells.passes(bool))
+    weights, kept = np.append(weights, np.full(len(marks), np.nan)), np.append(kept, marks)
     entries = sparse.coo_array((weights, (rows[kept], columns[kept])), (len(down), len(across)))
     links = matrix_links(entries, down, across, options)
     notes = [*body.notes, *parsed.notes, *links.notes]

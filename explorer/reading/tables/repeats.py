@@ -27,7 +27,7 @@ def ask_about_repeats(
     free = [at for at in range(len(columns.names)) if at not in roles.used and at not in summed]
     if roles.weight is None or not (free or roles.is_guessed) or (weights == 1).all():
         return
-    keys = _refined(pairs, [table.column(at).take(rows) for at in summed])
+    keys = refined(pairs, [table.column(at).take(rows) for at in summed])
     repeats = len(keys) - _distinct(keys)
     if repeats == 0:
         return
@@ -54,7 +54,8 @@ def _distinct(keys: Array) -> int:
     return len(pd.unique(keys))
 
 
-def _refined(keys: Array, columns: list[Column]) -> Array:
+def refined(keys: Array, columns: list[Column]) -> Array:
+    """Keys that also differ wherever one of the columns does."""
     for column in columns:
         keys = pd.factorize(keys)[0] * len(column.texts) + column.codes
     return keys
@@ -81,12 +82,12 @@ def _is_categorical(columns: Columns, at: int, rows: Array) -> bool:
 def _distinguishing_columns(keys: Array, classes: dict[int, Column]) -> list[int]:
     """Find a minimal set of columns that distinguishes the repeated rows."""
     chosen = sorted(classes, key=lambda at: len(classes[at].present()))
-    alone, most = _distinct(keys), _distinct(_refined(keys, list(classes.values())))
+    alone, most = _distinct(keys), _distinct(refined(keys, list(classes.values())))
     if 2 * (most - alone) < len(keys) - alone:
         return []
     for at in chosen[::-1]:
         others = [classes[other] for other in chosen if other != at]
-        if _distinct(_refined(keys, others)) == most:
+        if _distinct(refined(keys, others)) == most:
             chosen.remove(at)
     return chosen
 

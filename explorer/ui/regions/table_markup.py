@@ -1,6 +1,6 @@
 """Regions, their scores and the places that change region, as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import islice
 from typing import Any
@@ -20,6 +20,7 @@ _MAX_MOVES, _MAX_MOVERS = 200, 60
 # A heading, what it means, and a format.
 _COLUMNS = {
     "flow_from": ("size", "The flow that starts in it, loops included", ""),
+    "flow_from_per_period": ("a period", "Its size in a mean period, which a rule tests", ""),
     "supply_containment": ("supply", "The share of the flow from it that ends in it", ".1%"),
     "demand_containment": ("demand", "The share of the flow to it that starts in it", ".1%"),
     "pieces": ("pieces", "Connected pieces on the map; 1 is contiguous", "d"),
@@ -39,9 +40,15 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if 1e3 <= value < 1e12 else f"{value:.4g}"
 
 
-def _cell(value: float, format_: str) -> str:
+def _cell(row: Mapping[str, Any], name: str, format_: str) -> str:
+    """A share that depends on unknown flows is shown as its bound, if it has one."""
+    value = row[name]
     if pd.isna(value):
-        return "–"
+        if row.get(f"{name}_at_least", 0) > 0:
+            return f"≥&nbsp;{row[f'{name}_at_least']:{format_}}"
+        if row.get(f"{name}_at_most", 1) < 1:
+            return f"≤&nbsp;{row[f'{name}_at_most']:{format_}}"
+        return "unknown" if row.get(f"{name}_at_most") == 1 else "–"
     return format(value, format_) if format_ else amount(value)
 
 
@@ -63,8 +70,10 @@ def table_markup(
         if colours:
             button = link("open", region, row["name"], "name")
             name = f"{region_badge(region, colours[region])}{button}"
-        cells = "".join(f"<td>{_cell(row[c], _COLUMNS[c][2])}</td>" for c in columns)
+        cells = "".join(f"<td>{_cell(row, c, _COLUMNS[c][2])}</td>" for c in columns)
         more = "" if row.get("meets_rule", True) else "<b>Cannot meet the rule.</b> "
+        if more and row.get("unknown_pairs"):
+            more = "<b>Not known to meet the rule.</b> "
         if region == opened:
             more += _details(partition, region, row)
         elif labels:
@@ -96,7 +105,7 @@ def _first_few(labels: Sequence[str], members: Any) -> str:
 
 
 def _details(partition: Partition, region: int, row: dict[str, Any]) -> str:
-    flows = partition.flows().query("origin != destination")
+    flows = partition.flows().query("origin != destination and flow > 0")
     lines = [
         f"Flow from it <b>{amount(row['flow_from'])}</b>, to it <b>{amount(row['flow_to'])}</b>, "
         f"within it <b>{amount(row['flow_within'])}</b>."
@@ -120,7 +129,7 @@ def scores_markup(scores: pd.DataFrame) -> str:
     heads = "".join(f"<th>{escape(label[:30])}</th>" for label in scores.index)
     rows = (
         f"<tr><td>{words}</td>"
-        + "".join(f"<td><b>{_cell(value, format_)}</b></td>" for value in scores[name])
+        + "".join(f"<td><b>{_cell(row, name, format_)}</b></td>" for _, row in scores.iterrows())
         + "</tr>"
         for name, (words, format_) in _SCORES.items()
         if name in scores

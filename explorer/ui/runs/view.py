@@ -19,9 +19,10 @@ from explorer.exports.reproduce import command_for, python_for, tables_to_export
 from explorer.exports.saved import SAVED_NAME, saved_content
 from explorer.plots.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
-from explorer.regions.comparing import agreement, are_same_places
+from explorer.regions.comparing import are_same_places
 from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.two_partitions import agreement
 from explorer.trees.criteria import STRETCH
 from explorer.trees.run import Run
 from explorer.ui.common.belongings import MAX_FITS, MAX_RUNS, Result

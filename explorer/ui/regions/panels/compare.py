@@ -7,7 +7,7 @@ from explorer.exports.exporters import Exporters
 from explorer.reading.file import File
 from explorer.reading.groups import SeveralGroupings, load_groups
 from explorer.regions.comparing import are_same_places
-from explorer.regions.cut import Groups
+from explorer.regions.cut import Groups, groups_in_places
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partition import groups_of
 from explorer.ui.common.belongings import Belongings
@@ -67,7 +67,7 @@ class ComparePanel:
     def _offered(self) -> dict[str, Groups | Hierarchy | None]:
         regions = self._regions
         dataset, own = regions.on_show.whole.dataset, regions.shown
-        groups = [Groups(*one) for one in dataset.places.groups.items()] if dataset.places else []
+        groups = groups_in_places(dataset)
         groups += regions.belongings.groups.get(dataset, [])
         groups += filter(None, [regions.partition.annotations.compared])
         options: dict[str, Groups | Hierarchy | None] = {_NOTHING: None}

@@ -8,10 +8,11 @@ import pandas as pd
 
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.legend import Key, Picture
-from explorer.regions.comparing import agreement, renumbered_like, who_moved
 from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partition import Partition
 from explorer.regions.rule import Rule
+from explorer.regions.two_partitions import agreement, renumbered_like, who_moved
 from explorer.ui.common.legends import region_badge
 from explorer.ui.common.text import counted, heading
 from explorer.ui.regions.map import SmallMap
@@ -26,21 +27,20 @@ class OtherFit:
         self._regions, self._map, self._jobs = context.regions, context.map, context.jobs
         self._small, self._on_ready = SmallMap(context.map), on_ready
         self.pane = self._small.pane
-        self._by_rule: dict[tuple[Hierarchy, Rule], pd.Series] = {}
+        self._by_rule: dict[tuple[Hierarchy, Rule], Partition] = {}
 
     def show(self, other: Hierarchy) -> tuple[str, str]:
         """Draw the other fit, and return the markup of a heading and of the moves."""
         regions, own = self._regions, self._regions.shown
-        after = regions.section if regions.focus is None else regions.section[regions.focus]
-        section = self._cut_alike(other, after)
-        self.pane.visible = section is not None
-        if section is None:
+        after, alike = regions.partition, self._cut_alike(other)
+        self.pane.visible = alike is not None
+        if alike is None:
             return heading("Who moved?", "", "The other fit is being cut by the same rule."), ""
-        before = renumbered_like(section, after)
-        moved = who_moved(before, after)
+        before = renumbered_like(alike, after)
+        moved = who_moved(alike, after)
         title = heading(
             "Who moved?",
-            f"· {counted(len(moved), 'place')}; adjusted Rand index {agreement(before, after):.2f}",
+            f"· {counted(len(moved), 'place')}; adjusted Rand index {agreement(alike, after):.2f}",
             "From the small map to the large one.",
         )
         colours = regions.colours
@@ -68,29 +68,31 @@ class OtherFit:
 
         return picture_exporters(who_moved=picture)
 
-    def _cut_alike(self, other: Hierarchy, after: pd.Series) -> pd.Series | None:
+    def _cut_alike(self, other: Hierarchy) -> Partition | None:
         regions, rule = self._regions, self._regions.partition.cut.rule
         if regions.focus is not None:
-            return _parts_among(other, after.index, after.max())
+            return _parts_among(other, regions.shown.nodes[regions.focus], regions.partition.count)
         if rule is None:
-            return other.section(regions.k)
+            return cut_regions(other, regions.k)
         key = other, rule
         if key not in self._by_rule:
             possible = replace(rule, contiguous=rule.contiguous and bool(other.dataset.places))
 
-            def keep(section: pd.Series) -> None:
-                self._by_rule = {key: section}
+            def keep(alike: Partition) -> None:
+                self._by_rule = {key: alike}
                 self._on_ready()
 
-            self._jobs.start(self, lambda _: cut_regions(other, **vars(possible)).section, keep)
+            self._jobs.start(self, lambda _: cut_regions(other, **vars(possible)), keep)
         return self._by_rule.get(key)
 
 
-def _parts_among(hierarchy: Hierarchy, places: pd.Index, count: int) -> pd.Series:
+def _parts_among(hierarchy: Hierarchy, places: pd.Index, count: int) -> Partition:
     """The coarsest section of some places that has `count` parts, or else the finest."""
+    is_among = hierarchy.nodes.isin(places)
 
     def section(k: int) -> pd.Series:
-        return hierarchy.section(k).reindex(places).dropna().astype(int)
+        return hierarchy.section(k).where(is_among, 0)
 
     cuts = range(1, hierarchy.most_regions + 1)
-    return section(1 + bisect_left(cuts, count, key=lambda k: section(k).nunique()))
+    k = 1 + bisect_left(cuts, count, key=lambda k: len(set(section(k)) - {0}))
+    return Partition(hierarchy.dataset, section(k).to_numpy())

@@ -7,7 +7,7 @@ from explorer.ui.common.text import Markup, counted, heading, link
 from explorer.ui.regions.panels.context import Context, column
 from explorer.ui.regions.table_markup import moves_markup
 
-_ENDS = ["before", "before_name", "after", "after_name"]
+_ENDS = ["within_noise", "before", "before_name", "after", "after_name"]
 
 
 class OverTimePanel:
@@ -39,11 +39,10 @@ class OverTimePanel:
             self._title.object = heading(
                 "All periods", f"· {counted(len(moves), 'move')}", sentence
             )
-            counts = moves["to_period"].value_counts()
             self._moves.object = "".join(
-                f"<p><b>{escape(period)}</b> {counted(own.count, 'region')}, "
-                f"{counted(counts.get(period, 0), 'place')} moved</p>"
-                for period, own in history.periods.items()
+                f"<p><b>{escape(period)}</b> {counted(count, 'region')}, "
+                f"{counted(moved, 'place')} moved, {noise:,} within noise</p>"
+                for period, count, moved, noise in history.overview.itertuples()
             )
             return
         moves = moves[moves["to_period"] == periods[at]]
@@ -55,8 +54,12 @@ class OverTimePanel:
             str(periods[at]), detail if at > 1 else "· the first period", sentence
         )
         self._moves.object = moves_markup(
-            (f"<b>{before}. {escape(old)} → {after}. {escape(new)}</b>", names.tolist())
-            for (before, old, after, new), names in moves.groupby(_ENDS)["name"]
+            (
+                f"<b>{before}. {escape(old)} → {after}. {escape(new)}</b>"
+                + (" <i>within noise:</i>" if is_noise else ""),
+                names.tolist(),
+            )
+            for (is_noise, before, old, after, new), names in moves.groupby(_ENDS)["name"]
         )
         self._started_for = regions.hierarchy
 

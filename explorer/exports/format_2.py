@@ -1,0 +1,19 @@
+"""Opening the saved runs of format 2."""
+
+from dataclasses import replace
+from typing import Any
+
+from explorer.data.dataset import Dataset
+from explorer.data.flows import periods_with_flow
+
+
+def migrated(index: dict[str, Any], dataset: Dataset) -> Dataset:
+    """Bring `index` up to date in place, and return the data as it is held today."""
+    flows, periods = dataset.flows, periods_with_flow(dataset.periods)
+    outputs = index.get("regions", {}).get("outputs", {})
+    if periods and outputs.get("min_size"):
+        # It was a size in the sum of all periods. The same regions must come back.
+        outputs["min_size"] /= len(periods)
+    if unknown := [own.unknown for own in dataset.periods.values()]:
+        flows = replace(flows, understated=sum(unknown[1:], unknown[0]) > flows.unknown)
+    return replace(dataset, flows=flows, periods=periods)
