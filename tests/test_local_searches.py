@@ -1,6 +1,8 @@
 """The searches for deep trees and for local fitness, against scoring every move in full."""
 
+import io
 import threading
+import zipfile
 from pathlib import Path
 
 import networkx as nx
@@ -18,6 +20,8 @@ from explorer.trees.rehanging import rehang
 from tests.reference import assert_spans, random_network, seeds
 
 small_networks = st.builds(random_network, st.integers(3, 12), st.integers(0, 8), seeds)
+
+SAVED = Path(__file__).parent / "saved"
 
 
 def random_start(graph, seed):
@@ -96,16 +100,36 @@ def test_a_grids_baseline_grows_from_its_middle():
 
 
 @pytest.mark.parametrize("name", ["grid", "ladder", "fitness", "ring"])
-def test_runs_of_the_old_search_breed_on_to_the_same_trees(name, tmp_path):
+def test_runs_of_an_earlier_search_open_whole_and_breed_on(name, tmp_path):
     """Each file is a whole run of two generations, whose search or baseline has changed since."""
-    whole = ex.reopen(Path(__file__).parent / "saved" / f"trees-2-old-{name}.hierarchy")
-    first = ex.Run.collect(whole.dataset, whole.settings, [whole.generation(0)])
-    ex.save(first, tmp_path / "first")
-    again = ex.resume(ex.reopen(tmp_path / "first"))
-    assert again.history.to_numpy() == pytest.approx(whole.history.to_numpy())
-    assert [tree.edges() for tree in again.final.population] == [
-        tree.edges() for tree in whole.final.population
-    ]
+    path = SAVED / f"trees-2-old-{name}.hierarchy"
+    old, criterion = ex.reopen(path), ex.reopen(path).settings.criterion
+    with zipfile.ZipFile(path) as archive:
+        scores = np.load(io.BytesIO(archive.read("scores.npy")))
+    assert [criterion(record.best) for record in old.records] == pytest.approx(scores[:, 0])
+    assert [criterion(tree) for tree in old.final.population] == pytest.approx(scores[-1])
+    assert old.baseline.id_edges() == ex.baseline(old.dataset).id_edges()
+    longer = ex.resume(old, 3)
+    assert longer.history[:3].equals(old.history)
+    assert longer.last_generation == (2 if name == "ring" else 3)  # a ring begins at its optimum
+    ex.save(longer, tmp_path / "longer")
+    assert ex.reopen(tmp_path / "longer").history.equals(longer.history)
+
+
+def test_a_population_that_cannot_be_bred_again_is_refused():
+    with pytest.raises(ex.ExplorerError, match="Generation 0 cannot be bred again"):
+        ex.reopen(SAVED / "trees-2-old-grid.hierarchy").generation(0)
+
+
+def test_a_run_without_its_own_criterion_keeps_the_baseline_that_it_scored(tmp_path, monkeypatch):
+    own = ex.Criterion(lambda tree: tree.stretch, "lower")
+    with monkeypatch.context() as patch:
+        patch.setattr("explorer.trees.starts._CENTRAL_ROOTS", 0)  # as the baseline once was
+        run = ex.evolve(
+            ex.load(nx.grid_2d_graph(9, 9)), criterion=own, method="paper", generations=0
+        )
+        ex.save(run, tmp_path / "own")
+    assert repr(ex.reopen(tmp_path / "own")) == repr(run)
 
 
 ENDLESS = {

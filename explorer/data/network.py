@@ -32,10 +32,6 @@ class Network:
 
     A network with `constraints` has only the trees that obey them. It shares its tables of
     distances with `plain`, which is the same network without them.
-
-    The trees of a run that was saved before the searches for long networks and local
-    fitness span a network that `has_old_search`. So the run keeps its baseline, and breeds on to
-    the same trees.
     """
 
     DIRECTION_NOTE: ClassVar[str] = "Trees ignore the direction of links."
@@ -49,7 +45,6 @@ class Network:
     originals: Originals = field(default_factory=Originals)
     constraints: Constraints = field(default_factory=Constraints)
     plain: "Network | None" = None
-    has_old_search: bool = False
 
     @classmethod
     def from_flows(cls, flows: Flows, names: tuple[str, ...]) -> "Network":

@@ -179,7 +179,6 @@ def pack_run(run: Run, arrays: Arrays) -> Values:
     network, start = run.network, settings.start
     values = {
         "settings": settings.describe(),
-        "has_old_search": network.has_old_search,
         "files": {n: v.file for n, v in settings.constraints.items() if isinstance(v, Rows)},
         "better": settings.criterion.better,
         "is_built_in": settings.criterion in CRITERIA.values(),
@@ -222,12 +221,13 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[s
         given[role] = code[role] or _MissingOperator(role, str(name))
     settings = Settings.of(**given)
     _require(0 < len(records) <= settings.generations + 1, "generations")
-    return Run(dataset, settings, records, final)
+    run = Run(dataset, settings, records, final)
+    if not (values["is_built_in"] or code["criterion"]):  # no other baseline has a known score
+        vars(run)["baseline"] = trees[values["baseline"][0]]
+    return run
 
 
 def _network_of(values: Values, dataset: Dataset) -> Network:
-    if values.get("has_old_search", True):
-        return replace(dataset.network, plain=dataset.network, has_old_search=True)
     given = values["settings"]
     constraints = {name: given[name] for name in CONSTRAINTS if name in given}
     criterion = given["criterion"] if values["is_built_in"] else None

@@ -87,7 +87,8 @@ class StoppingRule:
 
     def __init__(self, network: Network, settings: Settings, bests: Iterable[float]) -> None:
         self._settings, self._least_cost = settings, np.inf
-        self._is_solved = starting_optimum(network, settings) is not None
+        optimum, criterion = starting_optimum(network, settings), settings.criterion
+        self._optimal_cost = -np.inf if optimum is None else criterion.sign * criterion(optimum)
         self._index = self._improved_at = -1
         for best in bests:
             self.add(best)
@@ -102,13 +103,14 @@ class StoppingRule:
     def is_met(self) -> bool:
         patience = self._settings.patience
         has_stalled = patience > 0 and self._index - self._improved_at >= patience
-        return self._is_solved or has_stalled or self._index >= self._settings.generations
+        is_solved = self._least_cost <= self._optimal_cost + _ROUNDING
+        return is_solved or has_stalled or self._index >= self._settings.generations
 
 
 def starting_optimum(network: Network, settings: Settings) -> Tree | None:
     """The best tree there is, if the run starts from it and so has nothing to search for."""
     may_stop = settings.start == "varied" and settings.patience > 0 and not settings.own_operators
-    if not (may_stop and settings.criterion.is_built_in) or network.has_old_search:
+    if not (may_stop and settings.criterion.is_built_in):
         return None
     return evident_optimum(network, settings.criterion)
 

@@ -49,7 +49,7 @@ def improve(tree: Tree, criterion: Criterion, rng: np.random.Generator) -> Tree:
 
 def is_long(network: Network) -> bool:
     """Whether its trees are so deep that `anneal` would take too long."""
-    if network.is_sampled or network.has_old_search:
+    if network.is_sampled:
         return False
     depth, count = baseline_tree(network).shape.depth.mean(), network.node_count
     return bool(depth > _SHALLOW and _sweeps(count) * count**2 * depth > _MOST_ROW_CELLS)
@@ -57,7 +57,7 @@ def is_long(network: Network) -> bool:
 
 def scores_fitness_incrementally(network: Network) -> bool:
     """That needs all distances. On a small network it is as good to score each trial in full."""
-    if network.is_sampled or network.has_old_search:
+    if network.is_sampled:
         return False
     return _affordable_trials(network) < _MAX_TRIALS
 

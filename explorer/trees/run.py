@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from explorer.cached import cached
@@ -13,7 +14,7 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.network import Network
 from explorer.declaring import takes
 from explorer.display import columns_html
-from explorer.errors import require_whole
+from explorer.errors import ExplorerError, require_whole
 from explorer.stopping import interruptible_steps, interruptibly
 from explorer.trees.constraining import network_for
 from explorer.trees.criteria import CRITERIA, TOPICS, Criterion
@@ -185,7 +186,13 @@ class Run:
         require_whole("generation", index, 0, self.last_generation)
         if self.final and index == self.final.index:
             return self.final
-        return next(step for step in watch(self.bred_from(index)) if step.index == index)
+        bred = next(step for step in watch(self.bred_from(index)) if step.index == index)
+        if not np.allclose(bred.scores, self.records[index].scores, rtol=1e-9, atol=0):
+            raise ExplorerError(
+                f"Generation {index} cannot be bred again: the search, or your own code, has "
+                "changed since this run. Its best trees and its last population are kept."
+            )
+        return bred
 
     @property
     def network(self) -> Network:

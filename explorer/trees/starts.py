@@ -44,7 +44,7 @@ def _baseline_parents(network: Network) -> Nodes:
     degrees = network.degrees
     best = breadth_first_tree(network, int(degrees.argmax()))
     has_hubs, is_ring_or_path = degrees.max() >= _HUB_DEGREE * degrees.mean(), degrees.max() <= 2
-    if has_hubs or is_ring_or_path or network.has_old_search:
+    if has_hubs or is_ring_or_path:
         return best.parent
     total_hops = network.distances.table.sum(axis=1, dtype=np.int64)
     for root in np.argsort(total_hops, kind="stable")[:_CENTRAL_ROOTS]:
