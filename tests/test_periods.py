@@ -8,12 +8,17 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
+from scipy.optimize import linear_sum_assignment
 
 import explorer as ex
 from explorer.cli.main import main
 from explorer.regions import tracking
+from explorer.regions.matching import _heaviest_pairs
 from explorer.regions.noise import within_noise
 from explorer.regions.numbering import numbered_through
+from explorer.ui.regions.model import Panel
+from explorer.ui.shell.workspace import Workspace
 from tests.test_partitions import towns_by_year, years
 from tests.test_rule import links
 
@@ -95,6 +100,11 @@ def test_an_empty_period_does_not_refuse_the_rest(label, flow):
     assert list(history.periods) == ["2019", "2021"] and "left out" in " ".join(data.notes)
 
 
+def test_a_link_without_direction_adds_up_whichever_end_a_period_lists_first():
+    table = by_period({1: links(("a", "b", 5)), 2: links(("b", "a", 5))})
+    assert ex.load(table, period="when", direction="undirected").flows.weights.sum() == 10
+
+
 def test_a_sample_is_the_sum_of_its_periods():
     sample = ex.shrink(ex.load(years(), period="year"), 6, "walk")
     assert (sum(own.weights for own in sample.periods.values()) != sample.flows.weights).nnz == 0
@@ -151,6 +161,15 @@ def test_a_guest_does_not_leave_with_the_number_of_its_host():
     periods = np.array([[1, 1, 2, 2, 3, 3], [1, 1, 1, 1, 2, 2], [2, 2, 1, 1, 2, 2]])
     volumes = np.array([[9, 9, 1, 1, 30, 30], [5, 5, 6, 6, 30, 30], [5, 5, 20, 20, 30, 30]], float)
     assert numbered_through(periods, volumes, periods[0])[2].tolist() == [3, 3, 2, 2, 3, 3]
+
+
+def test_a_number_comes_back_only_to_the_region_that_last_had_it():
+    """Number 2 drifts from the third and fourth places to the fifth and sixth, and then ends."""
+    periods = np.array(
+        [[1, 1, 2, 2, 1, 1], [1, 1, 2, 2, 2, 2], [1, 1, 1, 1, 2, 2], [1, 1, 2, 2, 1, 1]]
+    )
+    volumes = np.tile([9.0, 9, 1, 1, 2, 2], (4, 1))
+    assert numbered_through(periods, volumes, periods[1])[3].tolist() == [1, 1, 3, 3, 1, 1]
 
 
 def on_a_grid(seed, swaps=(), side=12, scale=60):
@@ -234,3 +253,30 @@ def test_no_other_region_takes_the_number_of_the_united_states(data_dir):
                 own.section["USA"] == whole.section["USA"]
                 or whole.section["USA"] not in own.members
             )
+
+
+@given(st.lists(st.integers(0, 9), min_size=20, max_size=20).filter(any))
+def test_the_pairs_weigh_as_much_as_those_of_scipys_dense_solver(cells):
+    table = 20.0 * np.reshape(cells, (4, 5)) ** 3
+    rows, columns = _heaviest_pairs(sparse.coo_array(table))
+    assert len(set(rows)) == len(set(columns)) == len(rows)
+    assert table[rows, columns].sum() == table[linear_sum_assignment(table, maximize=True)].sum()
+
+
+def test_the_command_and_the_app_say_which_moves_are_within_noise(tmp_path, capsys):
+    on_a_grid(0, [(0, 143)]).to_csv(tmp_path / "grid.csv", index=False)
+    options = ["--period=when", "--k=7", "--effort=0.1", f"--out={tmp_path / 'out'}"]
+    assert main(["regions", str(tmp_path / "grid.csv"), *options]) == 0
+    moves = pd.read_csv(tmp_path / "out" / "moves.csv")
+    assert f"{moves['within_noise'].sum()} of them within noise" in "".join(capsys.readouterr())
+    workspace = Workspace()
+    saved = (tmp_path / "out" / "run.hierarchy").read_bytes()
+    workspace.pages["data"].model.take("links", "run.hierarchy", saved)
+    workspace.jobs.wait()
+    page = workspace.pages["regions"]
+    view = page.build()
+    page.model.panel = Panel.OVER_TIME
+    page.model.step_to("2")
+    workspace.jobs.wait()
+    listed = view._panels[Panel.OVER_TIME]._moves.object.split("</p>")
+    assert "within noise" not in listed[0] and "within noise" in listed[-2]

@@ -267,3 +267,9 @@ def test_without_direction_no_flow_is_lost(write, back, flow, note):
 def test_an_accent_is_one_id_however_it_was_typed():
     frame = pd.DataFrame({"from": ["\u00e9", "e\u0301"], "to": ["a", "b"]})
     assert ex.load(frame).flows.ids == ("a", "b", "\u00e9")
+
+
+def test_codes_of_which_none_is_a_us_county_are_places(write):
+    """Sardinia's communes are numbered from 90001, where summary rows are among US counties."""
+    rows = "".join(f"{90001 + at},{90001 + (at + 1) % 6},{at + 5}\n" for at in range(6))
+    assert len(ex.load(write(f"origin,dest,flow\n{rows}")).names) == 6

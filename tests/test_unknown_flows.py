@@ -55,6 +55,13 @@ def test_an_unknown_diagonal_gives_a_lower_bound_which_may_pass_a_rule(tmp_path)
     assert ex.shrink(regions.dataset, 3).flows.gaps.diagonal().all()
 
 
+def test_a_fit_with_loops_does_not_take_an_unknown_loop_for_zero():
+    flows = two_towns(5).astype({"flow": float})
+    flows.loc[0, "flow"] = np.nan
+    fitted = ex.infer_regions(ex.load(flows), loops=True).fitted()
+    assert np.diag(fitted) == pytest.approx([10] * 4, rel=0.02)
+
+
 def test_a_flow_that_one_period_lacks_is_unknown_in_the_sum(tmp_path):
     table = pd.concat([two_towns(5).assign(year=1), two_towns(None).assign(year=2)])
     ex.save(ex.infer_regions(ex.load(table, period="year")), tmp_path / "run.hierarchy")

@@ -67,6 +67,11 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     names = tuple(links.names.get(id_, id_) for id_ in ids)
     flows = Flows(ids, matrix, unknown, directed, loops, understated, links.originals)
     periods = periods_with_flow(_by_period(title, links, flows, labels))
+    if periods and not directed:
+        # Equal weights both ways are one link within a period, but two links in two periods.
+        total = sum((own.weights for own in periods.values()), sparse.csr_array(matrix.shape))
+        if not np.isclose(total.sum(), matrix.sum(), rtol=1e-9, atol=0):
+            flows = replace(flows, weights=sparse.triu(total + total.T, format="csr"))
     if periods:
         notes.append(
             "Periods kept apart for regions over time, in this order (option: period_order): "

@@ -158,7 +158,7 @@ def _summary_county_codes(ids: Array, nodes: list[int]) -> dict[int, str]:
     """Among US counties, flag codes of states that do not exist. They mark summary rows."""
     codes = [at for at in nodes if _NO_STATE.fullmatch(ids[at])]
     if (
-        not codes
+        not 0 < len(codes) < len(nodes)
         or len(nodes) > 4_000
         or 2 * sum(is_county(ids[at]) for at in nodes) < len(nodes) - len(codes)
     ):

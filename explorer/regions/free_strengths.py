@@ -47,7 +47,9 @@ class _Task:
 
     @property
     def loops(self) -> Array:
-        return self.dataset.flows.loops / self.unit
+        flows = self.dataset.flows
+        is_unknown = flows.gaps.diagonal() & (flows.loops == 0)
+        return np.where(is_unknown, np.nan, flows.loops / self.unit)
 
     def steps(self, number: int) -> Iterator[Step]:
         part = self.problem.among(self.parts[number])

@@ -17,9 +17,9 @@ _ROUNDS = 300
 
 
 def with_loops(problem: Problem, loops: Floats) -> Problem:
-    return replace(
-        problem, observed=problem.observed + np.diag(loops), gain=problem.gain + np.eye(len(loops))
-    )
+    """A loop that is NaN is unknown, and stays out of the fit."""
+    observed = problem.observed + np.diag(np.nan_to_num(loops))
+    return replace(problem, observed=observed, gain=problem.gain + np.diag(~np.isnan(loops)))
 
 
 def fit_levels(problem: Problem, merges: Merges) -> tuple[Merges, float, Floats]:

@@ -35,10 +35,27 @@ def successors(before: Array, after: Array, volume: Floats | None = None) -> dic
     # In a tie the first region wins, so one that splits evenly and joins again keeps its number.
     table.data = may_pair * (shared * (rows + columns + 1) - row - column)
     table.eliminate_zeros()
-    # Each region may also go unmatched, to a spare column that is worth less than any overlap.
-    choices = sparse.hstack([table, sparse.eye_array(rows)], format="csr")
-    pairs = zip(*min_weight_full_bipartite_matching(choices, maximize=True), strict=True)
-    return {int(old_numbers[a]): int(new_numbers[b]) for a, b in pairs if b < columns}
+    pairs = zip(*_heaviest_pairs(table), strict=True)
+    return {int(old_numbers[a]): int(new_numbers[b]) for a, b in pairs}
+
+
+def _heaviest_pairs(table: sparse.coo_array) -> tuple[Array, Array]:
+    """The rows and columns of the matching of most weight. Some may go unmatched."""
+    # The solver's time grows with the square of the regions, so it gets only the contested ones.
+    row, column, weight = table.row, table.col, table.data
+    rivals = table.sum(axis=1)[row] + table.sum(axis=0)[column] - 2 * weight
+    is_sure = weight > rivals
+    is_open = ~np.isin(row, row[is_sure]) & ~np.isin(column, column[is_sure])
+    if not is_open.any():
+        return row[is_sure], column[is_sure]
+    (rows, at), (columns, to) = (
+        np.unique(end[is_open], return_inverse=True) for end in table.coords
+    )
+    # Each row may also take a spare column, which is worth less than any overlap.
+    choices = [sparse.csr_array((weight[is_open], (at, to))), sparse.eye_array(len(rows))]
+    at, to = min_weight_full_bipartite_matching(sparse.hstack(choices, "csr"), maximize=True)
+    at, to = at[to < len(columns)], to[to < len(columns)]
+    return np.append(row[is_sure], rows[at]), np.append(column[is_sure], columns[to])
 
 
 def in_both(before: Array, after: Array) -> Array:

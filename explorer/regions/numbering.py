@@ -36,14 +36,19 @@ def _continued(now: Array, earlier: list[Array], volumes: Sequence[Floats]) -> A
     refused = {old: pairs[old] for old in _left_to_guests(past, before, now, pairs, volume)}
     number = {new: old for old, new in pairs.items() if old not in refused}
     count = len(set(np.unique(now).tolist()) - {SET_ASIDE})
+    seen = set(np.unique(before).tolist())  # a region comes back as it last was
     for period in reversed(range(len(past))):
         if len(number) == count:
             break
         checkpoint()
-        taken = set(number.values())
+        present = set(np.unique(past[period]).tolist())
+        free = (present - seen | set(refused)) - set(number.values())
+        seen |= present
+        if not free:
+            continue
         heirs = successors(past[period], now, volumes[period] + volumes[len(earlier)])
         for old, new in heirs.items():
-            if old not in taken and refused.get(old) != new:
+            if old in free and refused.get(old) != new:
                 number.setdefault(new, old)
     return renumbered(now, number, max(own.max() for own in earlier) + 1)
 
