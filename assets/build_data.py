@@ -18,7 +18,7 @@ import pyogrio.raw
 import shapely
 from shapely.geometry import mapping
 
-from explorer.data.antimeridian import within_one_turn
+from explorer.data.geography.antimeridian import within_one_turn
 from explorer.reading.places.atlas import loose_key
 
 OUT = Path(__file__).parent / "data"

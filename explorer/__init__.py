@@ -11,28 +11,28 @@ if TYPE_CHECKING:
     from explorer.data.dataset import Dataset
     from explorer.data.samplers import shrink
     from explorer.errors import ExplorerError
-    from explorer.exports.exporting import export
-    from explorer.exports.plotting import figure, plot
-    from explorer.exports.resuming import resume
-    from explorer.exports.saved import reopen, save
-    from explorer.exports.study_files import study, sweep
+    from explorer.exports.export_call import export
+    from explorer.exports.plot_calls import figure, plot
+    from explorer.exports.saved.archive import reopen, save
+    from explorer.exports.saved.resuming import resume
+    from explorer.exports.study_calls import study, sweep
     from explorer.reading.catalogue.entries import at_hand
     from explorer.reading.groups import load_groups
     from explorer.reading.loading import load
-    from explorer.regions.checking import check_regions
-    from explorer.regions.comparing import modularity_section
-    from explorer.regions.cutting import cut_regions, partition, region_table
+    from explorer.regions.checking.cross_validation import check_regions
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
-    from explorer.regions.partition import Partition
-    from explorer.regions.tracking import track_regions
-    from explorer.regions.two_partitions import who_moved
+    from explorer.regions.partitions.library_calls import cut_regions, partition, region_table
+    from explorer.regions.partitions.overlaps import modularity_section
+    from explorer.regions.partitions.partition import Partition
+    from explorer.regions.partitions.who_moved import who_moved
+    from explorer.regions.periods.tracking import track_regions
     from explorer.stopping import Stop, Stopped
     from explorer.studies.findings import findings
     from explorer.trees.comparison import good_bad_ugly
-    from explorer.trees.criteria import Criterion
     from explorer.trees.navigation import compare_guides
     from explorer.trees.run import Run, baseline, evolve, generations, optimum
+    from explorer.trees.scoring.criteria import Criterion
     from explorer.trees.tree import Tree
     from explorer.ui.shell.notebook import view, view_game, view_mating
 
@@ -80,46 +80,46 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Criterion": "trees.criteria",
+    "Criterion": "trees.scoring.criteria",
     "Dataset": "data.dataset",
     "ExplorerError": "errors",
     "Hierarchy": "regions.hierarchy",
-    "Partition": "regions.partition",
+    "Partition": "regions.partitions.partition",
     "Run": "trees.run",
     "Stop": "stopping",
     "Stopped": "stopping",
     "Tree": "trees.tree",
     "at_hand": "reading.catalogue.entries",
     "baseline": "trees.run",
-    "check_regions": "regions.checking",
+    "check_regions": "regions.checking.cross_validation",
     "compare_guides": "trees.navigation",
-    "cut_regions": "regions.cutting",
+    "cut_regions": "regions.partitions.library_calls",
     "evolve": "trees.run",
-    "export": "exports.exporting",
-    "figure": "exports.plotting",
+    "export": "exports.export_call",
+    "figure": "exports.plot_calls",
     "findings": "studies.findings",
     "generations": "trees.run",
     "good_bad_ugly": "trees.comparison",
     "infer_regions": "regions.inference",
     "load": "reading.loading",
     "load_groups": "reading.groups",
-    "modularity_section": "regions.comparing",
+    "modularity_section": "regions.partitions.overlaps",
     "optimum": "trees.run",
-    "partition": "regions.cutting",
-    "plot": "exports.plotting",
+    "partition": "regions.partitions.library_calls",
+    "plot": "exports.plot_calls",
     "region_stages": "regions.inference",
-    "region_table": "regions.cutting",
-    "reopen": "exports.saved",
-    "resume": "exports.resuming",
-    "save": "exports.saved",
+    "region_table": "regions.partitions.library_calls",
+    "reopen": "exports.saved.archive",
+    "resume": "exports.saved.resuming",
+    "save": "exports.saved.archive",
     "shrink": "data.samplers",
-    "study": "exports.study_files",
-    "sweep": "exports.study_files",
-    "track_regions": "regions.tracking",
+    "study": "exports.study_calls",
+    "sweep": "exports.study_calls",
+    "track_regions": "regions.periods.tracking",
     "view": "ui.shell.notebook",
     "view_game": "ui.shell.notebook",
     "view_mating": "ui.shell.notebook",
-    "who_moved": "regions.two_partitions",
+    "who_moved": "regions.partitions.who_moved",
 }
 
 

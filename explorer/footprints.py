@@ -6,10 +6,10 @@ The figures are measured ones, rounded up: `python -m tests.benchmarks memory` c
 from explorer.cores import core_count
 from explorer.data.dataset import Dataset
 from explorer.data.network import MAX_EXACT_NODES
-from explorer.regions.checking import has_gravity_rival
+from explorer.regions.checking.cross_validation import has_gravity_rival
 from explorer.regions.inference import max_places
 from explorer.regions.settings import RegionSettings
-from explorer.trees.criteria import LOCAL_FITNESS, TOPICS
+from explorer.trees.scoring.criteria import LOCAL_FITNESS, TOPICS
 from explorer.trees.settings import Settings
 
 # Bytes for each pair of places, by whether the method is `modular` and whether it is spatial.

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import explorer
 from explorer.cached import cached
-from explorer.regions.checking import Check
-from explorer.regions.tracking import RegionHistory
+from explorer.regions.checking.cross_validation import Check
+from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
-from explorer.trees.evolution import Generation
+from explorer.trees.genetic.evolution import Generation
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {name: getattr(explorer, name) for name in explorer.__all__}
@@ -31,7 +31,7 @@ SETTING_TYPES = {
     "Iterable": "collections.abc.Iterable[typing.Any]",
     "Mapping": "collections.abc.Mapping[typing.Any, typing.Any]",
     "Callable": "collections.abc.Callable[..., typing.Any]",
-    "Criterion": "explorer.trees.criteria.Criterion",
+    "Criterion": "explorer.trees.scoring.criteria.Criterion",
     "Sequence[str]": "collections.abc.Sequence[str]",
     "Tree": "explorer.trees.tree.Tree",
 }

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 
 import explorer as ex
-from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS
 from explorer.trees.draws import seeded_generator
 from explorer.trees.operators import crossover, inject_path, mutate, roulette_shares
+from explorer.trees.scoring.criteria import CRITERIA, LOCAL_FITNESS
 from explorer.trees.starts import depth_first_tree
 from tests.reference import assert_spans, networks, random_network, seeds
 

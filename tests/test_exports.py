@@ -19,7 +19,7 @@ import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.exporters import exporters_for
 from explorer.exports.pictures import fit_picture, history_picture
-from explorer.exports.printing import picture_content, to_matplotlib
+from explorer.exports.printing.figures import picture_content, to_matplotlib
 from explorer.plots import palette
 from tests.reference import adjusted_rand_index
 

@@ -7,8 +7,8 @@ import pytest
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.regions.cut import groups_in_places
-from explorer.regions.two_partitions import agreement
+from explorer.regions.partitions.cut import groups_in_places
+from explorer.regions.partitions.who_moved import agreement
 from tests.test_rule import links
 
 GRAPH = nx.karate_club_graph()

@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.trees.climbing_exchange import climb
-from explorer.trees.fitness_search import improve_fitness
-from explorer.trees.local_search import is_long
-from explorer.trees.menu_costs import topics_costs
-from explorer.trees.rehanging import rehang
+from explorer.trees.local_search.climbing_exchange import climb
+from explorer.trees.local_search.fitness_search import improve_fitness
+from explorer.trees.local_search.improving import is_long
+from explorer.trees.menus.costs import topics_costs
+from explorer.trees.menus.rehanging import rehang
 from tests.reference import assert_spans, random_network, seeds
 
 small_networks = st.builds(random_network, st.integers(3, 12), st.integers(0, 8), seeds)

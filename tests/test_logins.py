@@ -14,8 +14,8 @@ from bokeh.util.token import generate_jwt_token, get_session_id, get_token_paylo
 from tornado.httpclient import HTTPClientError
 from tornado.httputil import HTTPHeaders, HTTPServerRequest, RequestStartLine
 
-from explorer.cli import logins
-from explorer.cli.passwords import Passwords
+from explorer.cli.serving import logins
+from explorer.cli.serving.passwords import Passwords
 from explorer.ui.shell.identity import browser_payload
 from explorer.ui.shell.store import STORE
 from tests.servers import SERVE, running

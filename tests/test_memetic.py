@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import explorer as ex
 from explorer.data import network as network_module
-from explorer.trees.criteria import CRITERIA
-from explorer.trees.exchange import anneal
-from explorer.trees.local_search import improve
-from explorer.trees.mean_field import reattach_subtrees
+from explorer.trees.local_search.exchange import anneal
+from explorer.trees.local_search.improving import improve
+from explorer.trees.local_search.mean_field import reattach_subtrees
 from explorer.trees.operators import graft, tournament_shares
+from explorer.trees.scoring.criteria import CRITERIA
 from explorer.trees.settings import STARTS
 from explorer.trees.starts import hub_first_tree, random_tree
 from tests.reference import as_tree, assert_spans, networks, random_network, seeds

@@ -12,7 +12,7 @@ import pytest
 import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.reproduce import command_for, python_for
-from explorer.exports.saved import saved_content
+from explorer.exports.saved.archive import saved_content
 from explorer.reading.file import File
 from explorer.reading.node_rows import read_kept, read_visits
 from explorer.trees.settings import Settings

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import explorer as ex
 from explorer.data import network as network_module
 from explorer.reading.catalogue.entries import load_categories
-from explorer.trees.criteria import CRITERIA
-from explorer.trees.mating import trace_mating
+from explorer.trees.genetic.mating import trace_mating
+from explorer.trees.scoring.criteria import CRITERIA
 from explorer.trees.settings import STARTS
 from tests.reference import networks, pair_scores, seeds, subject_agreement
 

@@ -11,10 +11,10 @@ from scipy.special import xlogy
 
 import explorer as ex
 from explorer.regions.ancestors import lowest_common_merges
-from explorer.regions.baselines import fixed_strengths
-from explorer.regions.gravity import Gravity
-from explorer.regions.held_out import Fold
-from explorer.regions.mask import Mask
+from explorer.regions.checking.held_out import Fold
+from explorer.regions.checking.mask import Mask
+from explorer.regions.models.baselines import fixed_strengths
+from explorer.regions.models.gravity import Gravity
 from explorer.regions.modular.crossover import best_of
 from explorer.regions.modular.levels import levelled, merge_sums
 from explorer.regions.modular.linked import linked, parts_of, replay

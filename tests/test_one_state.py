@@ -13,14 +13,14 @@ import pytest
 
 import explorer as ex
 from explorer.exports.reproduce import command_for, python_for
-from explorer.plots.tree_figure import Drawing
+from explorer.plots.trees.tree_figure import Drawing
 from explorer.reading.file import File
-from explorer.regions.comparing import are_same_places
-from explorer.regions.cut import Cut, Groups
 from explorer.regions.inference import region_stages
-from explorer.regions.rule import Rule
+from explorer.regions.partitions.cut import Cut, Groups
+from explorer.regions.partitions.overlaps import are_same_places
+from explorer.regions.partitions.rule import Rule
 from explorer.stopping import checkpoint
-from explorer.trees.criteria import LOCAL_FITNESS
+from explorer.trees.scoring.criteria import LOCAL_FITNESS
 from explorer.ui.common.evolution import PINNED
 from explorer.ui.common.name_search import NameSearch
 from explorer.ui.common.readiness import Readiness

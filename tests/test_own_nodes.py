@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import explorer as ex
-from explorer.exports.partition_files import geojson_content
-from explorer.exports.region_files import membership_table, pairs_table
-from explorer.exports.tree_files import edge_table
+from explorer.exports.tables.partition_files import geojson_content
+from explorer.exports.tables.region_files import membership_table, pairs_table
+from explorer.exports.tables.tree_files import edge_table
 
 LABELS = {
     "integers": lambda n: 70 - 10 * n,

@@ -8,7 +8,7 @@ import pytest
 
 import explorer as ex
 from explorer.exports.reproduce import command_for, python_for
-from explorer.trees.mating import pair_count, trace_mating
+from explorer.trees.genetic.mating import pair_count, trace_mating
 from explorer.trees.operators import graft, mutate
 
 

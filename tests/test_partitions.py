@@ -10,12 +10,12 @@ import pytest
 
 import explorer as ex
 from explorer.errors import Undecided
-from explorer.plots.basemap import basemap_for
-from explorer.plots.colouring import colours_beside, partition_colours
-from explorer.regions.matching import successors
-from explorer.regions.naming import Identity, still_true
-from explorer.regions.partition import parts_of
-from explorer.regions.tracking import fit_periods, history_of
+from explorer.plots.maps.basemap import basemap_for
+from explorer.plots.maps.colouring import colours_beside, partition_colours
+from explorer.regions.partitions.matching import successors
+from explorer.regions.partitions.naming import Identity, still_true
+from explorer.regions.partitions.partition import parts_of
+from explorer.regions.periods.tracking import fit_periods, history_of
 from tests.reference import adjusted_rand_index
 from tests.test_rule import links, squares, totals_by_pandas, town_flows
 

@@ -13,10 +13,10 @@ from scipy.optimize import linear_sum_assignment
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.regions import tracking
-from explorer.regions.matching import _heaviest_pairs
-from explorer.regions.noise import within_noise
-from explorer.regions.numbering import numbered_through
+from explorer.regions.partitions.matching import _heaviest_pairs
+from explorer.regions.periods import tracking
+from explorer.regions.periods.noise import within_noise
+from explorer.regions.periods.numbering import numbered_through
 from explorer.ui.regions.model import Panel
 from explorer.ui.shell.workspace import Workspace
 from tests.test_partitions import towns_by_year, years

@@ -11,8 +11,8 @@ import shapely
 from pyproj import Geod, Transformer
 
 import explorer as ex
-from explorer.data.antimeridian import within_one_turn
-from explorer.plots.basemap import basemap_for
+from explorer.data.geography.antimeridian import within_one_turn
+from explorer.plots.maps.basemap import basemap_for
 from explorer.reading.places.atlas import outlines
 from tests.servers import file_server
 

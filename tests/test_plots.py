@@ -15,9 +15,9 @@ import explorer as ex
 from explorer.exports.pictures import pictures_of
 from explorer.plots import palette
 from explorer.plots.backdrop import Viewport, shade_edges
-from explorer.plots.layout import tree_layout
-from explorer.plots.projection import project
-from explorer.plots.repulsion import repulsion
+from explorer.plots.maps.projection import project
+from explorer.plots.trees.layout import tree_layout
+from explorer.plots.trees.repulsion import repulsion
 from explorer.reading.places.atlas import us_states
 
 

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.data.cells import cells_around
-from explorer.data.neighbours import neighbouring_points
-from explorer.data.places import Place, Places
-from explorer.plots.basemap import basemap_for, map_of
-from explorer.plots.colouring import region_colours, section_colours
-from explorer.plots.level_scale import LevelScale
+from explorer.data.geography.cells import cells_around
+from explorer.data.geography.neighbours import neighbouring_points
+from explorer.data.geography.places import Place, Places
+from explorer.plots.charts.level_scale import LevelScale
+from explorer.plots.maps.basemap import basemap_for, map_of
+from explorer.plots.maps.colouring import region_colours, section_colours
 from tests.reference import seeds
 from tests.test_regions import merges_of_fit, random_fit
 

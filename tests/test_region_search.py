@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 import explorer as ex
-from explorer.data.places import Place, Places
-from explorer.regions import comparing, search
+from explorer.data.geography.places import Place, Places
+from explorer.regions.fitted import search
+from explorer.regions.fitted.model import Problem
+from explorer.regions.fitted.unrooted import agglomerate
 from explorer.regions.isotonic import isotonic_ratios
-from explorer.regions.model import Problem
-from explorer.regions.objectives import OBJECTIVES
-from explorer.regions.unrooted import agglomerate
+from explorer.regions.models.objectives import OBJECTIVES
+from explorer.regions.partitions import overlaps as comparing
 from tests.planted import plant
 from tests.reference import adjusted_rand_index, objective_value, seeds
 from tests.test_regions import MODELS, merges_of_fit, random_fit, random_flows

@@ -14,11 +14,11 @@ from scipy.spatial.distance import squareform
 import explorer as ex
 from explorer.declaring import declared
 from explorer.regions.ancestors import by_level
-from explorer.regions.free_strengths import binary_merges
+from explorer.regions.fitted.free_strengths import binary_merges
+from explorer.regions.fitted.model import Fit
+from explorer.regions.fitted.rooting import apply_root_rule
 from explorer.regions.merges import Merges
-from explorer.regions.model import Fit
-from explorer.regions.objectives import OBJECTIVES
-from explorer.regions.rooting import apply_root_rule
+from explorer.regions.models.objectives import OBJECTIVES
 from explorer.regions.settings import RegionSettings
 from tests.reference import adjusted_rand_index, objective_value, seeds
 

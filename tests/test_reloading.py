@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 import explorer as ex
-from explorer.exports.saved import saved_content
+from explorer.exports.saved.archive import saved_content
 from explorer.ui.evolve.pins import Pins
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.shell.address import address_of, go_to

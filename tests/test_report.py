@@ -13,9 +13,9 @@ from shapely.geometry import shape
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.data.places import Place, Places, kilometres
-from explorer.exports.dissolving import dissolved
-from explorer.plots.basemap import map_of
+from explorer.data.geography.places import Place, Places, kilometres
+from explorer.exports.tables.dissolving import dissolved
+from explorer.plots.maps.basemap import map_of
 from tests.reference import adjusted_rand_index
 from tests.test_exports import words_in
 from tests.test_partitions import years

@@ -7,7 +7,7 @@ import pytest
 import shapely
 
 import explorer as ex
-from explorer.data.neighbours import nearby_points, touching_outlines
+from explorer.data.geography.neighbours import nearby_points, touching_outlines
 
 SIDE = 7
 

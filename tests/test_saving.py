@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.reproduce import command_for, python_for
-from explorer.exports.saved import saved_content
+from explorer.exports.saved.archive import saved_content
 from explorer.reading.file import File
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings

@@ -11,9 +11,9 @@ import pytest
 from bokeh.server.util import check_allowlist, create_hosts_allowlist
 from tornado.ioloop import IOLoop
 
-from explorer.cli.origins import allowed_origins
-from explorer.cli.passwords import Passwords
-from explorer.cli.tuning import let_closed_tabs_go
+from explorer.cli.serving.origins import allowed_origins
+from explorer.cli.serving.passwords import Passwords
+from explorer.cli.serving.tuning import let_closed_tabs_go
 from explorer.errors import ExplorerError
 from explorer.main import build_page
 from tests.servers import SERVE, running
@@ -94,7 +94,8 @@ def test_a_password_is_valid_only_while_the_file_holds_it(write, capsys, content
 _KILLED_IN_A_CALLBACK = """
 import signal, sys, time, weakref
 from tornado.ioloop import IOLoop
-from explorer.cli import commands, main, server
+from explorer.cli import commands, main
+from explorer.cli.serving import server
 
 def kill(*_):
     value = set()

@@ -7,7 +7,7 @@ import pytest
 import explorer as ex
 from explorer.regions.settings import RegionSettings
 from explorer.trees.comparison import Choice
-from explorer.trees.criteria import LOCAL_FITNESS
+from explorer.trees.scoring.criteria import LOCAL_FITNESS
 from explorer.trees.settings import Settings
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.pool import Budget, Pool

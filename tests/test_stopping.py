@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.regions.quantiles import quantiles
+from explorer.regions.models.quantiles import quantiles
 from explorer.stopping import checkpoint, interruptibly
-from explorer.trees.exchange import anneal
+from explorer.trees.local_search.exchange import anneal
 from explorer.trees.settings import Settings
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.progress import Progress

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.regions.cutting import region_table
-from explorer.trees.mating import pair_count, trace_mating
+from explorer.regions.partitions.library_calls import region_table
+from explorer.trees.genetic.mating import pair_count, trace_mating
 from explorer.trees.settings import Settings
 from explorer.ui.game.model import BOARDS
 from explorer.ui.shell.address import address_of, go_to

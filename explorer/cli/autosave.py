@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from explorer.cli.telling import as_typed
 from explorer.errors import ExplorerError
-from explorer.exports.run_folder import RunFolder
+from explorer.exports.saved.run_folder import RunFolder
 from explorer.regions.hierarchy import Hierarchy
 from explorer.stopping import Stop, Stopped, interruptibly
 from explorer.trees.run import Run

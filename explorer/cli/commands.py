@@ -22,22 +22,22 @@ from explorer.cli.tree_file import read_start, read_tree
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
-from explorer.exports.folders import run_names
-from explorer.exports.resuming import refuse_generations
-from explorer.exports.run_folder import RunFolder, run_folder
-from explorer.exports.saved import SAVED_NAME, regions_to_show, reopen
+from explorer.exports.saved.archive import SAVED_NAME, regions_to_show, reopen
+from explorer.exports.saved.result_files import run_names
+from explorer.exports.saved.resuming import refuse_generations
+from explorer.exports.saved.run_folder import RunFolder, run_folder
 from explorer.reading.file import File
 from explorer.reading.loading import load
 from explorer.reading.node_rows import read_kept, read_visits
 from explorer.reading.options import ReadOptions
-from explorer.regions.cut import Annotations
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
-from explorer.regions.partition import Partition, of_hierarchy
+from explorer.regions.partitions.cut import Annotations
+from explorer.regions.partitions.partition import Partition, of_hierarchy
 from explorer.regions.settings import RegionSettings
 from explorer.stopping import interruptibly
-from explorer.trees.constraining import network_for, node_numbers
-from explorer.trees.evolution import breed, own_start
+from explorer.trees.genetic.evolution import breed, own_start
+from explorer.trees.menus.constraining import network_for, node_numbers
 from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run, with_limit
 from explorer.trees.settings import Settings
@@ -45,7 +45,7 @@ from explorer.writing import check_folder, write_files
 
 
 def serve(arguments: Namespace) -> None:
-    from explorer.cli.server import run_server  # loads Panel
+    from explorer.cli.serving.server import run_server  # loads Panel
 
     datasets = [_load(data, arguments) for data in arguments.data]
     run_server(
@@ -131,7 +131,7 @@ def _resume_trees(arguments: Namespace, folder: RunFolder, saved: Run) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    from explorer.exports.exporting import write_export  # loads Bokeh
+    from explorer.exports.export_call import write_export  # loads Bokeh
 
     result: Any = _to_export(arguments)
     if isinstance(result, Hierarchy):
@@ -143,7 +143,7 @@ def export(arguments: Namespace) -> None:
 
 
 def replay(arguments: Namespace) -> None:
-    from explorer.exports.replay import replay_content
+    from explorer.exports.pages.replay import replay_content
 
     out, result = arguments.out, _to_export(arguments)
     content = replay_content(result, regions_to_show(result, arguments.k))
@@ -151,7 +151,7 @@ def replay(arguments: Namespace) -> None:
 
 
 def study(arguments: Namespace) -> None:
-    from explorer.exports.study_files import finish
+    from explorer.exports.study_calls import finish
     from explorer.studies.plans import plan_study
 
     check_folder(arguments.out)

@@ -13,26 +13,26 @@ from explorer.cli.autosave import Autosave
 from explorer.cli.telling import as_typed, tell
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.exports.folders import (
+from explorer.exports.saved.archive import SAVED_NAME
+from explorer.exports.saved.result_files import (
     hierarchy_files,
     hierarchy_names,
     run_files,
     run_notices,
     wants_report,
 )
-from explorer.exports.run_folder import RunFolder
-from explorer.exports.saved import SAVED_NAME
-from explorer.regions.by_rule import require_rule_fits
-from explorer.regions.checking import check_regions, checkable_masks
-from explorer.regions.cut import Annotations
-from explorer.regions.cutting import cut_regions
+from explorer.exports.saved.run_folder import RunFolder
+from explorer.regions.checking.cross_validation import check_regions, checkable_masks
 from explorer.regions.hierarchy import MAX_PAIRS_PLACES, Hierarchy, Stage, require_table_fits
 from explorer.regions.inference import region_stages
 from explorer.regions.outputs import RegionOutputs
+from explorer.regions.partitions.by_rule import require_rule_fits
+from explorer.regions.partitions.cut import Annotations
+from explorer.regions.partitions.library_calls import cut_regions
+from explorer.regions.periods.tracking import track_regions
 from explorer.regions.settings import RegionSettings
-from explorer.regions.tracking import track_regions
 from explorer.stopping import interruptibly
-from explorer.trees.evolution import Generation
+from explorer.trees.genetic.evolution import Generation
 from explorer.trees.run import Record, Run, add_record
 from explorer.trees.settings import Settings
 from explorer.writing import Content, FileInUse, write_files

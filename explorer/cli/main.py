@@ -4,9 +4,9 @@ import sys
 from collections.abc import Sequence
 
 from explorer.cli.parser import build_parser
+from explorer.cli.serving.warming import warm_up
 from explorer.cli.signals import Interruptions
 from explorer.cli.telling import as_typed
-from explorer.cli.warming import warm_up
 from explorer.errors import ExplorerError, Undecided
 from explorer.reading.options import as_arguments
 

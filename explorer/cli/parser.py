@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from explorer.declaring import declared
 from explorer.reading.options import ReadOptions
 from explorer.regions.outputs import RegionOutputs
-from explorer.regions.rule import Rule
+from explorer.regions.partitions.rule import Rule
 from explorer.regions.settings import RegionSettings
 from explorer.trees.settings import Settings
 

@@ -7,16 +7,16 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.declaring import declared
 from explorer.errors import ExplorerError, some
-from explorer.exports.partition_files import HISTORY_STEMS
+from explorer.exports.tables.partition_files import HISTORY_STEMS
 from explorer.reading.groups import load_groups
-from explorer.regions.cut import Annotations
-from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.naming import one_line
 from explorer.regions.outputs import RegionOutputs
-from explorer.regions.partition import Partition, groups_of
-from explorer.regions.rule import Rule
-from explorer.regions.tracking import RegionHistory, track_regions
+from explorer.regions.partitions.cut import Annotations
+from explorer.regions.partitions.library_calls import cut_regions
+from explorer.regions.partitions.naming import one_line
+from explorer.regions.partitions.partition import Partition, groups_of
+from explorer.regions.partitions.rule import Rule
+from explorer.regions.periods.tracking import RegionHistory, track_regions
 from explorer.trees.run import Run
 
 _CAPTIONS = ("title", "source_line")

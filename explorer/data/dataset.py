@@ -10,9 +10,9 @@ import pandas as pd
 from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.flows import Flows, periods_with_flow
+from explorer.data.geography.places import Places, kilometres, on_the_globe
 from explorer.data.network import Network
 from explorer.data.originals import Originals, node_index
-from explorer.data.places import Places, kilometres, on_the_globe
 from explorer.display import table_html
 from explorer.errors import ExplorerError, some
 

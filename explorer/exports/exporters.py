@@ -7,18 +7,22 @@ from typing import Any
 import pandas as pd
 
 from explorer.data.arrays import Array
-from explorer.exports import menu_files, region_files, tree_files
-from explorer.exports.partition_files import geojson_content, history_tables, partition_tables
+from explorer.exports.pages.replay import replay_content
 from explorer.exports.pictures import history_picture, pictures_of
-from explorer.exports.replay import replay_content
-from explorer.exports.saved import SAVED_NAME, saved_content
+from explorer.exports.saved.archive import SAVED_NAME, saved_content
+from explorer.exports.tables import menu_files, region_files, tree_files
+from explorer.exports.tables.partition_files import (
+    geojson_content,
+    history_tables,
+    partition_tables,
+)
 from explorer.plots.legend import Picture
-from explorer.plots.tree_figure import Drawing
-from explorer.regions.checking import Check
-from explorer.regions.cutting import as_partition, hierarchy_to_save
+from explorer.plots.trees.tree_figure import Drawing
+from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import Partition
-from explorer.regions.tracking import RegionHistory
+from explorer.regions.partitions.library_calls import as_partition, hierarchy_to_save
+from explorer.regions.partitions.partition import Partition
+from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree
@@ -68,7 +72,7 @@ def in_background(make: Callable[[], Content]) -> Exporter:
 
 
 def _copy_picture(make: Callable[[], Picture], format_: str) -> Callable[[], Content]:
-    from explorer.exports.printing import copied, picture_content  # loads matplotlib
+    from explorer.exports.printing.figures import copied, picture_content  # loads matplotlib
 
     figure = copied(make())
     return lambda: picture_content(figure(), format_)
@@ -149,7 +153,7 @@ def partition_exporters(partition: Partition) -> Exporters:
 
 def _study_documents(study: Study) -> Exporters:
     def report() -> Content:
-        from explorer.exports.report import report_content  # loads matplotlib
+        from explorer.exports.pages.report import report_content  # loads matplotlib
 
         return report_content(study)
 

@@ -8,9 +8,9 @@ import pandas as pd
 from bokeh.models import IndexFilter
 
 from explorer.plots import palette
-from explorer.plots.basemap import Basemap, basemap_for, map_of
-from explorer.plots.colouring import partition_colours
-from explorer.plots.dendrogram_figure import DendrogramFigure
+from explorer.plots.charts.dendrogram_figure import DendrogramFigure
+from explorer.plots.charts.study_pictures import study_pictures
+from explorer.plots.charts.trajectory import Trajectory
 from explorer.plots.legend import (
     HUB_KEYS,
     STRATEGY_KEYS,
@@ -19,24 +19,24 @@ from explorer.plots.legend import (
     trajectory_keys,
     tree_keys,
 )
-from explorer.plots.map_sheet import MOST_LISTED, comparison_keys, map_sheet, region_keys
+from explorer.plots.maps.basemap import Basemap, basemap_for, map_of
+from explorer.plots.maps.colouring import partition_colours
+from explorer.plots.maps.map_sheet import MOST_LISTED, comparison_keys, map_sheet, region_keys
+from explorer.plots.maps.region_figure import RegionFigure
 from explorer.plots.node_colours import node_colours
-from explorer.plots.region_figure import RegionFigure
-from explorer.plots.study_pictures import study_pictures
-from explorer.plots.trajectory import Trajectory
-from explorer.plots.tree_figure import MEASURES, Drawing, TreeFigure
+from explorer.plots.trees.tree_figure import MEASURES, Drawing, TreeFigure
 from explorer.reading.catalogue.entries import label_of
-from explorer.regions.checking import Check
-from explorer.regions.cutting import as_partition
+from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
-from explorer.regions.partition import Partition
-from explorer.regions.tracking import RegionHistory
+from explorer.regions.partitions.library_calls import as_partition
+from explorer.regions.partitions.partition import Partition
+from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
 from explorer.trees.comparison import good_bad_ugly
-from explorer.trees.criteria import STRETCH
 from explorer.trees.optimum import known_optimum
 from explorer.trees.run import Run
+from explorer.trees.scoring.criteria import STRETCH
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
@@ -115,7 +115,7 @@ def trees_picture(title: str, trees: dict[str, Tree], colour: pd.Series | None =
 
 
 def structure_picture(title: str, trees: dict[str, Tree]) -> Picture:
-    from explorer.plots.distributions import degree_chart, depth_chart
+    from explorer.plots.charts.distributions import degree_chart, depth_chart
 
     peers = [tree.structure for tree in trees.values()]
     panels = [
@@ -205,7 +205,12 @@ def dendrogram_picture(partition: Partition, basemap: Basemap | None = None) -> 
 
 
 def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:
-    from explorer.plots.fit_charts import decay_chart, models_chart, observed_chart, sample_note
+    from explorer.plots.charts.fit_charts import (
+        decay_chart,
+        models_chart,
+        observed_chart,
+        sample_note,
+    )
 
     panels = [(sample_note(hierarchy), observed_chart(hierarchy))]
     if hierarchy.settings.spatial:
@@ -220,7 +225,7 @@ def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:
 
 
 def how_many_picture(check: Check) -> Picture:
-    from explorer.plots.fit_charts import by_k_charts
+    from explorer.plots.charts.fit_charts import by_k_charts
 
     k = check.suggested_k
     words = f"suggested: {k:,} regions" if k > 1 else "no section clearly beats the baseline"
@@ -229,7 +234,7 @@ def how_many_picture(check: Check) -> Picture:
 
 
 def guides_picture(table: pd.DataFrame) -> Picture:
-    from explorer.plots.guide_chart import guide_charts
+    from explorer.plots.charts.guide_chart import guide_charts
 
     panels = [("", chart) for chart in guide_charts(table)]
     return Picture("Guides compared, on the same random pairs", panels, STRATEGY_KEYS, 2)

@@ -5,11 +5,11 @@ from typing import Any
 from explorer.data.dataset import Recipe
 from explorer.exports.quoting import Shell, shell_line
 from explorer.reading.options import as_arguments
-from explorer.regions.cut import USUAL_CUT, Cut
 from explorer.regions.hierarchy import Hierarchy
-from explorer.trees.criteria import CRITERIA
+from explorer.regions.partitions.cut import USUAL_CUT, Cut
 from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run
+from explorer.trees.scoring.criteria import CRITERIA
 
 _MOST_ROWS_IN_CODE = 30
 

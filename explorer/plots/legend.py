@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from explorer.data.arrays import Array
 from explorer.data.network import Network
 from explorer.plots import palette
-from explorer.plots.tree_figure import colour_range
+from explorer.plots.trees.tree_figure import colour_range
 
 SCALE_MARKS = ("scale", "linear scale")
 STRATEGY_STYLES = (

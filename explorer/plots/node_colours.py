@@ -14,8 +14,8 @@ from explorer.data.arrays import Array
 from explorer.data.originals import node_index, positions_in
 from explorer.errors import ExplorerError, some
 from explorer.plots import palette
-from explorer.plots.colouring import distinct_colours
 from explorer.plots.legend import Key
+from explorer.plots.maps.colouring import distinct_colours
 
 _MOST_KEYS = 20
 _LONGEST_KEY = 40

@@ -15,11 +15,11 @@ from explorer.data.dataset import Dataset
 from explorer.data.labels import as_section
 from explorer.display import table_html
 from explorer.errors import ExplorerError, require_whole
-from explorer.regions.cut import Annotations
-from explorer.regions.decay import DistanceModel
-from explorer.regions.expectation import Expectation
 from explorer.regions.merges import SET_ASIDE, Merges
+from explorer.regions.models.decay import DistanceModel
+from explorer.regions.models.expectation import Expectation
 from explorer.regions.outputs import RegionOutputs
+from explorer.regions.partitions.cut import Annotations
 from explorer.regions.settings import RegionSettings
 
 MAX_TABLE_PLACES = 12_000  # for `distances` and `fitted`

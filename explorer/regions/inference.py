@@ -10,9 +10,9 @@ from explorer.data.components import Components
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import takes
 from explorer.errors import ExplorerError, some
-from explorer.regions import paper, search
-from explorer.regions.free_strengths import free_stages
-from explorer.regions.held_out import no_hierarchy_note, shows_hierarchy
+from explorer.regions.checking.held_out import no_hierarchy_note, shows_hierarchy
+from explorer.regions.fitted import paper, search
+from explorer.regions.fitted.free_strengths import free_stages
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.modular import fit
 from explorer.regions.settings import RegionSettings

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from explorer.declaring import setting
-from explorer.regions.cut import Cut
-from explorer.regions.rule import Rule
+from explorer.regions.partitions.cut import Cut
+from explorer.regions.partitions.rule import Rule
 
 USUAL_COUNTS = (5, 12)
 

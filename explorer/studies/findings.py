@@ -8,7 +8,7 @@ import pandas as pd
 
 from explorer.studies import published
 from explorer.studies.running import Study
-from explorer.trees.criteria import LOCAL_FITNESS, STRETCH
+from explorer.trees.scoring.criteria import LOCAL_FITNESS, STRETCH
 
 HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "within noise"
 RULE = (

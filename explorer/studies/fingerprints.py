@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.studies.plans import Plan
-from explorer.trees.criteria import Criterion
+from explorer.trees.scoring.criteria import Criterion
 from explorer.trees.tree import Tree
 
 

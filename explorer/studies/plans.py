@@ -10,8 +10,14 @@ from explorer.declaring import Setting, declared
 from explorer.errors import ExplorerError, require_choice, require_whole
 from explorer.regions.settings import RegionSettings
 from explorer.studies.solved import solved_names
-from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, STRETCH, TREE_STEP_FITNESS, Criterion
-from explorer.trees.own_operators import operator_name
+from explorer.trees.genetic.own_operators import operator_name
+from explorer.trees.scoring.criteria import (
+    CRITERIA,
+    LOCAL_FITNESS,
+    STRETCH,
+    TREE_STEP_FITNESS,
+    Criterion,
+)
 from explorer.trees.settings import METHODS, Settings
 
 MAX_RUNS = 100_000

@@ -3,8 +3,8 @@
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.reading.loading import load
-from explorer.trees.criteria import Criterion
 from explorer.trees.optimum import MAX_OPTIMUM_NODES, known_optimum
+from explorer.trees.scoring.criteria import Criterion
 
 _OWN, _SAMPLE = "the data", "a sample of it"
 _FAMILIES = {

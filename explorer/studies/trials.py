@@ -12,11 +12,11 @@ from explorer.data.samplers import shrink
 from explorer.regions.inference import infer_regions
 from explorer.studies.plans import Trial, score_column
 from explorer.studies.solved import solved_network
-from explorer.trees.constraining import network_for
-from explorer.trees.evolution import breed
+from explorer.trees.genetic.evolution import breed
+from explorer.trees.menus.constraining import network_for
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.run import Run, evolve
-from explorer.trees.scores import SCORE_NAMES
+from explorer.trees.scoring.scores import SCORE_NAMES
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree

@@ -7,10 +7,10 @@ from scipy.sparse.csgraph import breadth_first_order
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import reroot
 from explorer.stopping import Flag, checkpoint, stop_flag
-from explorer.trees.criteria import Criterion
 from explorer.trees.draws import kernel_seed, random_index
-from explorer.trees.menu_operators import grafted, mutated_parents
-from explorer.trees.moves import Kind, Move, log_move, new_log, read_log
+from explorer.trees.genetic.moves import Kind, Move, log_move, new_log, read_log
+from explorer.trees.menus.operators import grafted, mutated_parents
+from explorer.trees.scoring.criteria import Criterion
 from explorer.trees.spanning import kruskal_tree
 from explorer.trees.tree import Tree
 
@@ -23,7 +23,7 @@ def roulette_shares(scores: Floats, criterion: Criterion) -> Floats:
     Proportions mean nothing once a score is zero or negative, as a user's criterion may be.
     Shares then go by rank.
 
-    >>> from explorer.trees.criteria import STRETCH
+    >>> from explorer.trees.scoring.criteria import STRETCH
     >>> roulette_shares(np.array([1.0, 4.0]), STRETCH).tolist()
     [0.8, 0.2]
     """

@@ -5,10 +5,10 @@ from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.network import Network
-from explorer.trees.criteria import STRETCH, TREE_STEP_FITNESS, Criterion
+from explorer.trees.scoring.criteria import STRETCH, TREE_STEP_FITNESS, Criterion
+from explorer.trees.scoring.tree_step import best_tree_step_tree
 from explorer.trees.starts import baseline_tree, breadth_first_tree
 from explorer.trees.tree import Tree
-from explorer.trees.tree_step import best_tree_step_tree
 
 MAX_OPTIMUM_NODES = 16
 

@@ -16,10 +16,10 @@ from explorer.declaring import takes
 from explorer.display import columns_html
 from explorer.errors import ExplorerError, require_whole
 from explorer.stopping import interruptible_steps, interruptibly
-from explorer.trees.constraining import network_for
-from explorer.trees.criteria import CRITERIA, TOPICS, Criterion
-from explorer.trees.evolution import Generation, StoppingRule, breed, is_heavy
+from explorer.trees.genetic.evolution import Generation, StoppingRule, breed, is_heavy
+from explorer.trees.menus.constraining import network_for
 from explorer.trees.optimum import gap, known_optimum
+from explorer.trees.scoring.criteria import CRITERIA, TOPICS, Criterion
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree

@@ -8,8 +8,8 @@ from explorer.errors import ExplorerError, require_choice, require_whole
 from explorer.trees.node_tables import Rows, kept_edges, visit_counts
 
 if TYPE_CHECKING:
-    from explorer.trees.criteria import Criterion
-    from explorer.trees.own_operators import Crossover, Mutation, Selection
+    from explorer.trees.genetic.own_operators import Crossover, Mutation, Selection
+    from explorer.trees.scoring.criteria import Criterion
     from explorer.trees.tree import Tree
 
 METHODS = ("memetic", "paper")  # the defaults of `paper` are those of its section 5.2
@@ -106,8 +106,13 @@ class Settings:
     )  # fmt: skip
 
     def __post_init__(self) -> None:
-        from explorer.trees.criteria import CRITERIA, LOCAL_FITNESS, TREE_STEP_FITNESS, Criterion
-        from explorer.trees.own_operators import require_operator
+        from explorer.trees.genetic.own_operators import require_operator
+        from explorer.trees.scoring.criteria import (
+            CRITERIA,
+            LOCAL_FITNESS,
+            TREE_STEP_FITNESS,
+            Criterion,
+        )
         from explorer.trees.tree import Tree
 
         settle(self, require_choice("method", self.method or METHODS[0], METHODS))
@@ -170,7 +175,7 @@ class Settings:
     @property
     def own_operators(self) -> dict[str, str]:
         """The name of each operator that is the user's own function, by its role."""
-        from explorer.trees.own_operators import operator_name
+        from explorer.trees.genetic.own_operators import operator_name
 
         given = {role: getattr(self, role) for role in OPERATORS}
         return {role: operator_name(value) for role, value in given.items() if callable(value)}

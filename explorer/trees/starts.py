@@ -8,8 +8,8 @@ from explorer.data.arrays import Nodes
 from explorer.data.network import Network
 from explorer.errors import ExplorerError
 from explorer.stopping import checkpoint
-from explorer.trees.criteria import STRETCH
-from explorer.trees.menu_starts import capped_breadth_first
+from explorer.trees.menus.starts import capped_breadth_first
+from explorer.trees.scoring.criteria import STRETCH
 from explorer.trees.tree import Tree
 
 _ROOTS_PER_RANKING = 10

@@ -15,8 +15,8 @@ from explorer.data.network import Network
 from explorer.data.shape import Shape, centred_shape, edges_of, rooted_shape
 from explorer.display import columns_html
 from explorer.errors import require_choice
-from explorer.trees.scores import SCORE_NAMES, Score, score_shape
-from explorer.trees.structure import Structure, measure_structure
+from explorer.trees.scoring.scores import SCORE_NAMES, Score, score_shape
+from explorer.trees.scoring.structure import Structure, measure_structure
 from explorer.trees.validity import InvalidTree, checked_parents, obeying_parents
 
 if TYPE_CHECKING:

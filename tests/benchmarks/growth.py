@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.sparse.csgraph import breadth_first_order
 
 import explorer as ex
-from explorer.plots.layout import tree_layout
+from explorer.plots.trees.layout import tree_layout
 from tests.benchmarks.measure import megabytes, report, timed
 from tests.planted import plant, plant_trips
 

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 import explorer as ex
-from explorer.plots.layout import tree_layout
+from explorer.plots.trees.layout import tree_layout
 from tests.benchmarks.measure import report, timed
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import Delaunay
 
 import explorer as ex
-from explorer.trees.exchange import anneal
+from explorer.trees.local_search.exchange import anneal
 from tests.benchmarks.measure import command, report
 
 SEEDS = range(3)

@@ -7,7 +7,7 @@ import pandas as pd
 import shapely
 
 from explorer.data.dataset import Dataset
-from explorer.data.places import Place, Places
+from explorer.data.geography.places import Place, Places
 from explorer.reading.building import build_dataset
 from explorer.reading.graphs.edges import graph_links, of_networkx
 from explorer.reading.links import Links

@@ -16,7 +16,7 @@ import shapely
 from shapely.geometry import shape
 
 from explorer.data.dataset import Dataset
-from explorer.data.places import Place, Places
+from explorer.data.geography.places import Place, Places
 from explorer.errors import ExplorerError, some
 
 _PACKAGE = Path(__file__).resolve().parents[2]

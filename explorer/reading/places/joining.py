@@ -8,7 +8,7 @@ from typing import NamedTuple
 import shapely
 
 from explorer.data.dataset import Dataset
-from explorer.data.places import Place, Places
+from explorer.data.geography.places import Place, Places
 from explorer.errors import ExplorerError, Undecided, one_of, some
 from explorer.reading.file import choose_part
 from explorer.reading.options import ReadOptions

@@ -16,8 +16,8 @@ import numpy as np
 import shapely
 from shapely.geometry import shape
 
-from explorer.data.antimeridian import within_one_turn
 from explorer.data.arrays import Array
+from explorer.data.geography.antimeridian import within_one_turn
 from explorer.errors import ExplorerError, some
 from explorer.reading.column import cell_text
 from explorer.reading.file import SHAPEFILE_PARTS, File

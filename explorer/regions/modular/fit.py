@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.regions.baselines import fixed_strengths
-from explorer.regions.gravity import Gravity
+from explorer.regions.checking.mask import Mask
 from explorer.regions.hierarchy import Hierarchy, Stage
-from explorer.regions.mask import Mask
 from explorer.regions.merges import Merges
+from explorer.regions.models.baselines import fixed_strengths
+from explorer.regions.models.gravity import Gravity
 from explorer.regions.modular.annealing import anneal
 from explorer.regions.modular.fragments import without_fragments
 from explorer.regions.modular.levels import Levelled

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.cached import cached
-from explorer.regions.expectation import Expectation
-from explorer.regions.gravity import Gravity
-from explorer.regions.mask import Mask
-from explorer.regions.model import Fit
+from explorer.regions.checking.mask import Mask
+from explorer.regions.fitted.model import Fit
+from explorer.regions.fitted.rooting import apply_root_rule
+from explorer.regions.models.expectation import Expectation
+from explorer.regions.models.gravity import Gravity
+from explorer.regions.models.objectives import power
 from explorer.regions.modular.annealing import anneal
 from explorer.regions.modular.graph import Graph
 from explorer.regions.modular.levels import MIN_F, Levelled, levelled
-from explorer.regions.objectives import power
-from explorer.regions.rooting import apply_root_rule
 
 QUICK_EFFORT = 0.04
 _MAX_REFITS = 5

@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 from explorer.data.dataset import Dataset
 from explorer.reading.catalogue.entries import CATALOGUE, label_of
-from explorer.regions.cut import Annotations, Cut, Groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
-from explorer.regions.partition import Partition
+from explorer.regions.partitions.cut import Annotations, Cut, Groups
+from explorer.regions.partitions.partition import Partition
 from explorer.regions.settings import RegionSettings
 from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run

@@ -5,7 +5,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.plots.tree_figure import MEASURES
+from explorer.plots.trees.tree_figure import MEASURES
 from explorer.ui.common.button import Button
 from explorer.ui.common.control_style import FIELD_STYLE, SEGMENTS_STYLE, TICK_STYLE
 from explorer.ui.common.data_choice import DataChoice

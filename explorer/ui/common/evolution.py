@@ -11,11 +11,11 @@ from explorer.data.dataset import Dataset
 from explorer.declaring import settings_text
 from explorer.errors import require_choice
 from explorer.footprints import memory_needed
-from explorer.plots.tree_figure import Drawing
-from explorer.trees.constraining import network_for
-from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TOPICS, Criterion
+from explorer.plots.trees.tree_figure import Drawing
+from explorer.trees.menus.constraining import network_for
 from explorer.trees.run import Run
-from explorer.trees.scores import Score
+from explorer.trees.scoring.criteria import LOCAL_FITNESS, STRETCH, TOPICS, Criterion
+from explorer.trees.scoring.scores import Score
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.tree import Tree
 from explorer.ui.common.address import switch, under_prefix, whole_number, with_prefix

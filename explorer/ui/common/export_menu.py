@@ -74,7 +74,7 @@ class Downloads(JSComponent):
 def _load_printing(name: str) -> None:
     """matplotlib takes a second to load, which the thread that draws must not spend."""
     if name.endswith((".svg", ".png", ".pdf")):
-        import explorer.exports.printing  # noqa: F401
+        import explorer.exports.printing.figures  # noqa: F401
 
 
 def export_menu(exporters: Callable[[], Exporters], downloads: Downloads, style: str) -> Any:

@@ -10,7 +10,7 @@ import param
 from panel.custom import JSComponent
 
 from explorer.plots import palette
-from explorer.plots.tree_figure import TreeFigure
+from explorer.plots.trees.tree_figure import TreeFigure
 from explorer.ui.common.control_style import FIELD_STYLE
 from explorer.ui.common.theme import themed
 from explorer.ui.common.updates import batched

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from explorer.data.dataset import Dataset
 from explorer.data.network import Network
-from explorer.plots.tree_figure import Drawing
-from explorer.trees.constraining import network_for
-from explorer.trees.criteria import Criterion
-from explorer.trees.evolution import Generation, breed
+from explorer.plots.trees.tree_figure import Drawing
+from explorer.trees.genetic.evolution import Generation, breed
+from explorer.trees.menus.constraining import network_for
 from explorer.trees.optimum import known_optimum
 from explorer.trees.run import Record, Run, add_record
-from explorer.trees.scores import Score
+from explorer.trees.scoring.criteria import Criterion
+from explorer.trees.scoring.scores import Score
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree

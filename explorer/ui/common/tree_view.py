@@ -21,7 +21,7 @@ from explorer.plots.backdrop import (
     shade_edges,
 )
 from explorer.plots.legend import Key, Picture, tree_keys
-from explorer.plots.tree_figure import Drawing, TreeFigure
+from explorer.plots.trees.tree_figure import Drawing, TreeFigure
 from explorer.ui.common.controls import (
     after_the_picture,
     colour_choice,

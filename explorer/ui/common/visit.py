@@ -6,10 +6,10 @@ from typing import Any
 import param
 
 from explorer.data.dataset import Dataset
-from explorer.exports.saved import reopen
+from explorer.exports.saved.archive import reopen
 from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS
 from explorer.reading.file import File
-from explorer.regions.partition import Partition
+from explorer.regions.partitions.partition import Partition
 from explorer.trees.run import Run
 from explorer.ui.common.belongings import Belongings, Result
 from explorer.ui.common.data_choice import DataChoice, Source, shared_entry

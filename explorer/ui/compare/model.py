@@ -8,10 +8,10 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.footprints import memory_needed
-from explorer.plots.tree_figure import Drawing
+from explorer.plots.trees.tree_figure import Drawing
 from explorer.trees.comparison import Choice, good_bad_ugly, is_comparable
-from explorer.trees.constraining import network_for
-from explorer.trees.evolution import breed
+from explorer.trees.genetic.evolution import breed
+from explorer.trees.menus.constraining import network_for
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree

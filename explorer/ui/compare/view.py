@@ -8,9 +8,9 @@ import panel as pn
 
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.exports.pictures import structure_picture, tree_caption
-from explorer.plots.distributions import degree_chart, depth_chart
+from explorer.plots.charts.distributions import degree_chart, depth_chart
 from explorer.plots.legend import Picture, tree_keys
-from explorer.plots.tree_figure import TreeFigure
+from explorer.plots.trees.tree_figure import TreeFigure
 from explorer.trees.comparison import Choice
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree

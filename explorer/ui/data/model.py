@@ -9,7 +9,7 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.errors import Answer, ExplorerError, Undecided
-from explorer.exports.saved import is_saved_run
+from explorer.exports.saved.archive import is_saved_run
 from explorer.reading.file import File
 from explorer.reading.loading import load_opened
 from explorer.reading.opening import open_file

@@ -7,7 +7,7 @@ from explorer.declaring import declared
 from explorer.errors import ExplorerError
 from explorer.reading.file import File
 from explorer.reading.node_rows import read_kept, read_visits
-from explorer.trees.constraining import node_numbers
+from explorer.trees.menus.constraining import node_numbers
 from explorer.trees.node_tables import Rows
 from explorer.trees.settings import Settings
 from explorer.ui.common.controls import bind, number, on_input, segmented, select, toolbar

@@ -2,9 +2,15 @@
 
 import panel as pn
 
-from explorer.plots.trajectory import Trajectory
-from explorer.trees.criteria import LOCAL_FITNESS, STRETCH, TOPICS, TREE_STEP_FITNESS, Criterion
+from explorer.plots.charts.trajectory import Trajectory
 from explorer.trees.optimum import gap
+from explorer.trees.scoring.criteria import (
+    LOCAL_FITNESS,
+    STRETCH,
+    TOPICS,
+    TREE_STEP_FITNESS,
+    Criterion,
+)
 from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.evolution import Evolution
 from explorer.ui.common.text import Markup, heading

@@ -8,7 +8,7 @@ from typing import Any
 import panel as pn
 
 from explorer.errors import ExplorerError
-from explorer.plots.tree_figure import TreeFigure
+from explorer.plots.trees.tree_figure import TreeFigure
 from explorer.trees.tree import Tree
 from explorer.ui.common.controls import on_input, select
 from explorer.ui.common.evolution import Evolution

@@ -6,7 +6,7 @@ import numpy as np
 import param
 
 from explorer.data.shape import path_between
-from explorer.trees.constraining import node_numbers, possible_parents
+from explorer.trees.menus.constraining import node_numbers, possible_parents
 from explorer.trees.settings import Settings
 from explorer.ui.common.evolution import Evolution
 

@@ -12,11 +12,11 @@ from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.data.shape import path_between
 from explorer.errors import ExplorerError
-from explorer.plots.network_layout import board_layout
+from explorer.plots.trees.network_layout import board_layout
 from explorer.studies.solved import solved_network
-from explorer.trees.criteria import STRETCH
 from explorer.trees.optimum import MAX_OPTIMUM_NODES, known_optimum
 from explorer.trees.run import Run, evolve
+from explorer.trees.scoring.criteria import STRETCH
 from explorer.trees.spanning import kruskal_tree
 from explorer.trees.starts import random_tree
 from explorer.trees.tree import Tree

@@ -6,11 +6,11 @@ from typing import Any
 import panel as pn
 
 from explorer.exports.exporters import Exporters, picture_exporters, table_exporters
-from explorer.exports.tree_files import edge_table
+from explorer.exports.tables.tree_files import edge_table
 from explorer.plots import palette
-from explorer.plots.edge_figure import EdgeFigure, edge_keys
+from explorer.plots.charts.trajectory import Trajectory
 from explorer.plots.legend import BASELINE_KEY, Key, Picture
-from explorer.plots.trajectory import Trajectory
+from explorer.plots.trees.edge_figure import EdgeFigure, edge_keys
 from explorer.trees.optimum import gap
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import figure_pane, on_input, select, toolbar

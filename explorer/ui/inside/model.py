@@ -12,12 +12,12 @@ from explorer.data.network import MAX_EXACT_NODES, Network
 from explorer.data.shape import edges_of
 from explorer.errors import ExplorerError
 from explorer.footprints import memory_needed
-from explorer.plots.edge_figure import MOST_LAID_OUT
-from explorer.plots.network_layout import network_layout
-from explorer.plots.tree_figure import Drawing
-from explorer.trees.constraining import network_for
-from explorer.trees.evolution import breed
-from explorer.trees.mating import Mating, pair_count, trace_mating
+from explorer.plots.trees.edge_figure import MOST_LAID_OUT
+from explorer.plots.trees.network_layout import network_layout
+from explorer.plots.trees.tree_figure import Drawing
+from explorer.trees.genetic.evolution import breed
+from explorer.trees.genetic.mating import Mating, pair_count, trace_mating
+from explorer.trees.menus.constraining import network_for
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
 from explorer.ui.common.jobs import Job, Jobs

@@ -9,10 +9,10 @@ import panel as pn
 from explorer.data.shape import edges_of
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots import palette
-from explorer.plots.edge_figure import EdgeFigure, edge_keys
+from explorer.plots.charts.population import POPULATION_KEYS, Population
 from explorer.plots.legend import Key, Picture
-from explorer.plots.population import POPULATION_KEYS, Population
-from explorer.trees.mating import pair_count
+from explorer.plots.trees.edge_figure import EdgeFigure, edge_keys
+from explorer.trees.genetic.mating import pair_count
 from explorer.ui.common.controls import figure_pane, number, on_input, toolbar
 from explorer.ui.common.curtain import curtained
 from explorer.ui.common.legends import legend

@@ -10,11 +10,11 @@ import param
 from explorer.data.dataset import Dataset
 from explorer.data.shape import path_between
 from explorer.footprints import memory_needed
-from explorer.plots.tree_figure import Drawing
+from explorer.plots.trees.tree_figure import Drawing
 from explorer.reading.catalogue.entries import load_categories
 from explorer.regions.inference import region_stages
 from explorer.regions.modular.fit import MAX_PLACES
-from explorer.trees.evolution import breed
+from explorer.trees.genetic.evolution import breed
 from explorer.trees.navigation import (
     AnyGuide,
     category_guide,

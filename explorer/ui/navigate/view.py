@@ -6,9 +6,9 @@ from typing import Any
 import panel as pn
 
 from explorer.exports.exporters import Exporters, exporters_for
-from explorer.plots.guide_chart import guide_charts
+from explorer.plots.charts.guide_chart import guide_charts
 from explorer.plots.legend import STRATEGY_KEYS, Key
-from explorer.plots.route_layer import ROUTE_STYLES, RouteLayer
+from explorer.plots.trees.route_layer import ROUTE_STYLES, RouteLayer
 from explorer.trees.navigation import STRATEGIES, hop_limit
 from explorer.ui.common.button import Button
 from explorer.ui.common.controls import (

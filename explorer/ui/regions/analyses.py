@@ -8,11 +8,11 @@ import pandas as pd
 import param
 
 from explorer.footprints import memory_needed
-from explorer.regions.checking import Check, check_regions
-from explorer.regions.comparing import modularity_section
-from explorer.regions.held_out import no_hierarchy_note
+from explorer.regions.checking.cross_validation import Check, check_regions
+from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places, region_stages
+from explorer.regions.partitions.overlaps import modularity_section
 from explorer.ui.common.jobs import Job, Jobs
 from explorer.ui.common.text import link
 from explorer.ui.regions.model import Regions

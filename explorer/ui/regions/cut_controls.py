@@ -4,7 +4,7 @@ from typing import Any
 
 import panel as pn
 
-from explorer.plots.level_scale import LevelScale
+from explorer.plots.charts.level_scale import LevelScale
 from explorer.ui.common.controls import number, on_input, segmented, toolbar
 from explorer.ui.common.slider import Slider
 from explorer.ui.regions.model import Regions

@@ -11,13 +11,13 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.footprints import memory_needed
-from explorer.plots.basemap import Basemap
-from explorer.regions.checking import Check
-from explorer.regions.cut import Annotations, Cut
+from explorer.plots.maps.basemap import Basemap
+from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import Partition
-from explorer.regions.rule import Rule
-from explorer.regions.tracking import fit_periods
+from explorer.regions.partitions.cut import Annotations, Cut
+from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.rule import Rule
+from explorer.regions.periods.tracking import fit_periods
 from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.readiness import Model

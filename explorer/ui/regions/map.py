@@ -12,15 +12,15 @@ from explorer.data.arrays import Array
 from explorer.exports.pictures import picture_of_map
 from explorer.plots import palette
 from explorer.plots.backdrop import no_image, on_zoom, shade_edges
-from explorer.plots.colouring import colours_beside, region_colours
-from explorer.plots.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
 from explorer.plots.legend import MISFIT_KEYS, Key, Picture
-from explorer.plots.map_sheet import region_keys
-from explorer.plots.region_figure import RegionFigure
+from explorer.plots.maps.colouring import colours_beside, region_colours
+from explorer.plots.maps.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
+from explorer.plots.maps.map_sheet import region_keys
+from explorer.plots.maps.region_figure import RegionFigure
 from explorer.reading.catalogue.entries import label_of
-from explorer.regions.cut import Cut
 from explorer.regions.hierarchy import level_text
-from explorer.regions.partition import of_hierarchy
+from explorer.regions.partitions.cut import Cut
+from explorer.regions.partitions.partition import of_hierarchy
 from explorer.ui.common.controls import figure_pane, number, on_value, tick_box
 from explorer.ui.common.jobs import Jobs
 from explorer.ui.common.shading import Shading

@@ -9,10 +9,10 @@ import param
 
 from explorer.data.dataset import Dataset
 from explorer.footprints import memory_needed
-from explorer.plots.basemap import basemap_for
-from explorer.regions.cut import Annotations, Cut
+from explorer.plots.maps.basemap import basemap_for
 from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.inference import region_stages
+from explorer.regions.partitions.cut import Annotations, Cut
 from explorer.regions.settings import RegionSettings
 from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.jobs import Job, Jobs

@@ -6,10 +6,10 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.declaring import Setting, parsed_settings
 from explorer.reading.catalogue.entries import CATALOGUE
-from explorer.regions.cut import Cut
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import Partition
-from explorer.regions.rule import Rule
+from explorer.regions.partitions.cut import Cut
+from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.rule import Rule
 from explorer.regions.settings import RegionSettings
 from explorer.ui.common.address import chosen, whole_number
 from explorer.ui.common.button import Button

@@ -7,7 +7,7 @@ from typing import Any
 import panel as pn
 
 from explorer.declaring import declared
-from explorer.regions.rule import Rule
+from explorer.regions.partitions.rule import Rule
 from explorer.ui.common.controls import number, on_input, tick_box
 from explorer.ui.common.slider import Slider
 from explorer.ui.regions.model import Regions

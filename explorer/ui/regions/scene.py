@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.arrays import Array
-from explorer.plots.basemap import Basemap
-from explorer.plots.colouring import partition_colours
-from explorer.regions.checking import Check
-from explorer.regions.cut import USUAL_CUT, Annotations, Cut
+from explorer.plots.maps.basemap import Basemap
+from explorer.plots.maps.colouring import partition_colours
+from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.merges import SET_ASIDE, Merges
-from explorer.regions.partition import Partition, of_hierarchy, parts_of
-from explorer.regions.tracking import RegionHistory, history_of
+from explorer.regions.partitions.cut import USUAL_CUT, Annotations, Cut
+from explorer.regions.partitions.partition import Partition, of_hierarchy, parts_of
+from explorer.regions.periods.tracking import RegionHistory, history_of
 
 
 class Drill(NamedTuple):

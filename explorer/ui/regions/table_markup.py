@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.regions.partition import Partition
+from explorer.regions.partitions.partition import Partition
 from explorer.ui.common.legends import region_badge
 from explorer.ui.common.text import counted, link
 

@@ -12,10 +12,10 @@ from explorer.exports.exporters import (
     picture_exporters,
     table_exporters,
 )
-from explorer.exports.folders import SUMMARY_NAME
-from explorer.exports.partition_files import history_tables
 from explorer.exports.pictures import dendrogram_picture, fit_picture
-from explorer.exports.saved import SAVED_NAME
+from explorer.exports.saved.archive import SAVED_NAME
+from explorer.exports.saved.result_files import SUMMARY_NAME
+from explorer.exports.tables.partition_files import history_tables
 from explorer.ui.common.controls import (
     on_input,
     segmented,

@@ -5,9 +5,9 @@ from typing import Any
 
 import param
 
-from explorer.regions.cut import USUAL_CUT, Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import Partition, of_hierarchy
+from explorer.regions.partitions.cut import USUAL_CUT, Annotations, Cut
+from explorer.regions.partitions.partition import Partition, of_hierarchy
 from explorer.ui.common.belongings import Belongings, Result
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from explorer.reading.file import File
-from explorer.regions.partition import Partition
+from explorer.regions.partitions.partition import Partition
 from explorer.trees.run import Run
 from explorer.ui.common.dropper import drop_area
 from explorer.ui.common.page import Page, PageView

@@ -16,15 +16,15 @@ from explorer.exports.exporters import (
     run_exporters,
 )
 from explorer.exports.reproduce import command_for, python_for, tables_to_export
-from explorer.exports.saved import SAVED_NAME, saved_content
-from explorer.plots.curves import MOST_CURVES, curves_chart
+from explorer.exports.saved.archive import SAVED_NAME, saved_content
+from explorer.plots.charts.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
-from explorer.regions.comparing import are_same_places
-from explorer.regions.cut import Annotations, Cut
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.two_partitions import agreement
-from explorer.trees.criteria import STRETCH
+from explorer.regions.partitions.cut import Annotations, Cut
+from explorer.regions.partitions.overlaps import are_same_places
+from explorer.regions.partitions.who_moved import agreement
 from explorer.trees.run import Run
+from explorer.trees.scoring.criteria import STRETCH
 from explorer.ui.common.belongings import MAX_FITS, MAX_RUNS, Result
 from explorer.ui.common.controls import figure_pane
 from explorer.ui.common.export_menu import Downloads

@@ -9,10 +9,10 @@ import panel as pn
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import takes
 from explorer.errors import ExplorerError, require_whole
-from explorer.plots.tree_figure import Drawing
-from explorer.regions.cutting import hierarchy_to_save
+from explorer.plots.trees.tree_figure import Drawing
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import Partition
+from explorer.regions.partitions.library_calls import hierarchy_to_save
+from explorer.regions.partitions.partition import Partition
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree

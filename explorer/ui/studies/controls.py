@@ -1,7 +1,7 @@
 """The controls that decide a study."""
 
 from explorer.studies.plans import STUDIES, sweepable
-from explorer.trees.criteria import CRITERIA
+from explorer.trees.scoring.criteria import CRITERIA
 from explorer.ui.common.controls import number, on_value, select, text_box
 from explorer.ui.studies.model import MAX_RUNS, REGION_SWEEP, TREE_SWEEP, Request
 

@@ -10,7 +10,7 @@ import pandas as pd
 import param
 
 from explorer.data.dataset import Dataset
-from explorer.plots.study_pictures import baseline_of
+from explorer.plots.charts.study_pictures import baseline_of
 from explorer.studies.findings import findings
 from explorer.studies.plans import STUDIES, Plan, plan_study, plan_sweep, sweepable
 from explorer.studies.running import Study, run_plan

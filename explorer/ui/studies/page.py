@@ -6,7 +6,7 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.errors import require_choice
 from explorer.studies.plans import STUDIES, sweepable
-from explorer.trees.criteria import CRITERIA
+from explorer.trees.scoring.criteria import CRITERIA
 from explorer.ui.common.address import whole_number
 from explorer.ui.common.page import Opener, Page, PageView, Watched
 from explorer.ui.common.visit import Visit

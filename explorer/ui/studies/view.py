@@ -8,8 +8,8 @@ import panel as pn
 
 from explorer.display import table_html
 from explorer.exports.exporters import Exporters, exporters_for
-from explorer.plots.boxes import Boxes, box_keys
-from explorer.plots.study_pictures import boxes_caption, boxes_for, study_pictures
+from explorer.plots.charts.boxes import Boxes, box_keys
+from explorer.plots.charts.study_pictures import boxes_caption, boxes_for, study_pictures
 from explorer.studies.plans import (
     STUDIES,
     Plan,

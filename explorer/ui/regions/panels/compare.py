@@ -6,10 +6,10 @@ from explorer.data.dataset import Dataset
 from explorer.exports.exporters import Exporters
 from explorer.reading.file import File
 from explorer.reading.groups import SeveralGroupings, load_groups
-from explorer.regions.comparing import are_same_places
-from explorer.regions.cut import Groups, groups_in_places
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import groups_of
+from explorer.regions.partitions.cut import Groups, groups_in_places
+from explorer.regions.partitions.overlaps import are_same_places
+from explorer.regions.partitions.partition import groups_of
 from explorer.ui.common.belongings import Belongings
 from explorer.ui.common.controls import on_input, select
 from explorer.ui.common.text import Markup, counted, heading, link

@@ -3,9 +3,9 @@
 import panel as pn
 
 from explorer.exports.exporters import Exporters, picture_exporters
-from explorer.plots.colouring import USUAL_COLOURS
 from explorer.plots.legend import Key, Picture
-from explorer.regions.two_partitions import renumbered_like
+from explorer.plots.maps.colouring import USUAL_COLOURS
+from explorer.regions.partitions.who_moved import renumbered_like
 from explorer.ui.common.text import Markup, heading
 from explorer.ui.regions.map import SmallMap
 from explorer.ui.regions.panels.context import Context, column

@@ -1,8 +1,8 @@
 """Held-out fit and stability against the number of regions."""
 
-from explorer.plots.fit_charts import by_k_charts
+from explorer.plots.charts.fit_charts import by_k_charts
 from explorer.plots.legend import BASELINE_KEY
-from explorer.regions.cut import Cut
+from explorer.regions.partitions.cut import Cut
 from explorer.ui.common.legends import mark
 from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.regions.panels.context import Context, chart, column

@@ -8,11 +8,11 @@ import pandas as pd
 
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.legend import Key, Picture
-from explorer.regions.cutting import cut_regions
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partition import Partition
-from explorer.regions.rule import Rule
-from explorer.regions.two_partitions import agreement, renumbered_like, who_moved
+from explorer.regions.partitions.library_calls import cut_regions
+from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.rule import Rule
+from explorer.regions.partitions.who_moved import agreement, renumbered_like, who_moved
 from explorer.ui.common.legends import region_badge
 from explorer.ui.common.text import counted, heading
 from explorer.ui.regions.map import SmallMap

@@ -3,8 +3,8 @@
 from functools import partial
 from html import escape
 
-from explorer.regions.held_out import no_hierarchy_note
-from explorer.regions.naming import LONGEST_TEXT
+from explorer.regions.checking.held_out import no_hierarchy_note
+from explorer.regions.partitions.naming import LONGEST_TEXT
 from explorer.ui.common.controls import on_input, text_box
 from explorer.ui.common.text import Markup, link
 from explorer.ui.regions.panels.context import Context, column

@@ -1,0 +1,1 @@
+"""Where nodes are, and which lie side by side."""

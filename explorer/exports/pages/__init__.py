@@ -1,0 +1,1 @@
+"""Web pages that open offline: replays, reports and menus."""

@@ -1,0 +1,1 @@
+"""Pictures as files for print, and as HoloViews overlays."""

@@ -1,0 +1,138 @@
+"""The files that the commands write into their output folder."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from explorer.data.dataset import Dataset
+from explorer.data.network import Network
+from explorer.exports.saved.archive import SAVED_NAME, saved_content
+from explorer.exports.tables.menu_files import (
+    menu_json,
+    menu_page,
+    menu_table,
+    unreached_table,
+    why_no_menu,
+)
+from explorer.exports.tables.partition_files import HISTORY_STEMS, history_tables, json_rows
+from explorer.exports.tables.region_files import pairs_table
+from explorer.exports.tables.tree_files import edge_table
+from explorer.regions.checking.cross_validation import Check
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.outputs import RegionOutputs
+from explorer.regions.partitions.cut import Annotations
+from explorer.regions.partitions.partition import Partition, scores_beside
+from explorer.regions.periods.tracking import RegionHistory
+from explorer.trees.run import Run
+from explorer.writing import Content, csv_content, json_content
+
+SUMMARY_NAME = "summary.json"
+RUN_NAMES = ("tree.csv", "history.csv", SUMMARY_NAME, SAVED_NAME)  # of every run
+
+
+def run_names(network: Network) -> list[str]:
+    """The files that `run_files` may make."""
+    menu = [] if network.root is None else ["menu.csv", "menu.json", "menu.html"]
+    unreached = ["unreached.csv"] if network.constraints.unreached else []
+    return [*RUN_NAMES, *menu, *unreached]
+
+
+def run_files(run: Run) -> dict[str, Content]:
+    tables = {"tree.csv": edge_table(run.best), "history.csv": run.history.reset_index()}
+    documents = {}
+    if run.network.root is not None and not why_no_menu(run.best):
+        tables["menu.csv"] = menu_table(run.best)
+        documents = {"menu.json": menu_json(run.best), "menu.html": menu_page(run.best)}
+    if run.unreached:
+        tables["unreached.csv"] = unreached_table(run.best)
+    return _files(run, tables, run.summary(), documents)
+
+
+def run_notices(run: Run) -> list[str]:
+    reason = "" if run.network.root is None else why_no_menu(run.best)
+    return [f"The menu's files are not written. {reason}"] if reason else []
+
+
+def wants_report(outputs: RegionOutputs, annotations: Annotations) -> bool:
+    return outputs.report or outputs.cut.k is None or annotations != Annotations()
+
+
+def hierarchy_names(
+    dataset: Dataset, outputs: RegionOutputs, annotations: Annotations
+) -> list[str]:
+    """The files that `hierarchy_files` will make."""
+    optional = {"pairs.csv": outputs.pairs, "stability.csv": outputs.check}
+    names = ["regions.csv", *(name for name, is_wanted in optional.items() if is_wanted)]
+    names += [f"{stem}.csv" for stem in HISTORY_STEMS if dataset.periods]
+    if wants_report(outputs, annotations):
+        names += _report_names(dataset, annotations)
+    return [*names, SUMMARY_NAME, SAVED_NAME]
+
+
+def _report_names(dataset: Dataset, annotations: Annotations) -> list[str]:
+    names = ["region-table.csv", "region-flows.csv", "scores.csv"]
+    if annotations.compared:
+        names += ["compared-table.csv", "differences.csv"]
+    if dataset.places:
+        names += ["regions.geojson", "map.pdf", "map.png"]
+    return names
+
+
+def hierarchy_files(
+    regions: Partition, check: Check | None, history: RegionHistory | None
+) -> dict[str, Content]:
+    """What the `outputs` of the regions' hierarchy ask for."""
+    hierarchy = regions.hierarchy
+    assert hierarchy
+    outputs, counts = hierarchy.outputs, hierarchy.outputs.counts
+    sections = {f"k{k}": hierarchy.section(k).to_numpy() for k in counts}
+    if outputs.level is not None:
+        sections["level"] = hierarchy.section(level=outputs.level).to_numpy()
+    if regions.cut.rule:
+        sections["rule"] = regions.numbers
+    tables = {"regions.csv": pd.DataFrame(sections, hierarchy.ids).reset_index()}
+    given = {f"k{k}": hierarchy.capped_k(k) for k in counts}
+    summary: dict[str, Any] = hierarchy.summary() | {"regions_given": given}
+    if hierarchy.outputs.pairs:
+        tables["pairs.csv"] = pairs_table(hierarchy)
+    if check:
+        stability = pd.DataFrame({f"k{k}": check.place_stability(k) for k in counts})
+        tables["stability.csv"] = stability.set_axis(hierarchy.ids).reset_index()
+        summary |= {
+            "verdict": check.verdict,
+            "suggested_k": check.suggested_k,
+            "stability": {f"k{k}": check.stability(k) for k in counts},
+            "held_out_deviance": check.models.to_dict(),
+            "by_k": check.by_k.reset_index().to_dict("records"),
+        }
+    if history:
+        tables |= {f"{stem}.csv": make() for stem, make in history_tables(history).items()}
+    if not wants_report(outputs, regions.annotations):
+        return _files(hierarchy, tables, summary)
+    tables["scores.csv"] = scores_beside(regions, sections).reset_index()
+    summary["scores"] = json_rows(tables["scores.csv"])
+    if regions.cut.rule:
+        summary["rule"] = regions.cut.rule.given()
+    summary["notes"] += regions.notes
+    return _files(hierarchy, tables, summary, _report_files(regions))
+
+
+def _report_files(regions: Partition) -> dict[str, Content]:
+    """All but the scores, which here are those of every section."""
+    from explorer.exports.exporters import exporters_for  # loads Bokeh
+
+    exporters, names = exporters_for(regions), _report_names(regions.dataset, regions.annotations)
+    return {name: exporters[name]()() for name in names if name != "scores.csv"}
+
+
+def _files(
+    result: Run | Hierarchy,
+    tables: dict[str, pd.DataFrame],
+    summary: dict[str, Any],
+    others: Mapping[str, Content] | None = None,
+) -> dict[str, Content]:
+    """The summary lists them all, which tells a run's own files from its user's."""
+    files = {name: csv_content(table) for name, table in tables.items()} | dict(others or {})
+    files[SUMMARY_NAME] = json_content(summary | {"files": [*files, SUMMARY_NAME, SAVED_NAME]})
+    return files | {SAVED_NAME: saved_content(result)}

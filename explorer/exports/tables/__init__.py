@@ -1,0 +1,1 @@
+"""Results as tables, graph files and shapes."""

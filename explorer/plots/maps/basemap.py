@@ -1,0 +1,175 @@
+"""The base map that regions are drawn on: outlines, points, or a network without places."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+
+from explorer.data.arrays import Array
+from explorer.data.geography.cells import cells_around
+from explorer.data.geography.neighbours import neighbouring_points
+from explorer.data.geography.places import Places
+from explorer.data.shape import centred_shape
+from explorer.plots.maps.land import cropped, land_around
+from explorer.plots.maps.projection import project, scale_note
+from explorer.plots.trees.layout import tree_layout
+from explorer.regions.hierarchy import Hierarchy
+
+# x and y of each line, with NaN between its parts. Bokeh would send each array in a message of
+# its own, so they are lists.
+Lines = tuple[list[list[float]], list[list[float]]]
+_DETAIL = 1 / 1500  # of the map's width
+_GAP = 1 / 10_000
+MOST_LABELLED = 300
+_MOST_DOTS = 400  # on land outlines; more are clearer as areas
+_POINTS_AS_AREAS = range(8, 20_001)  # fewer give no shape, and more are a pixel each
+_LANDSCAPE = 1.75  # the shape of the pane that a map must fit
+_LINKS_A_NODE = 3
+_MOST_LINKS = 3_000
+
+
+@dataclass(frozen=True, eq=False)
+class Basemap:
+    """`points` has a row for each node; `outlines` has a line for each, or is None.
+
+    `neighbours` has a row for each pair of nodes that lie side by side, and `borders` has rows x, y
+    and pair, for the lines between their outlines. `clearance` is the distance from a node's
+    label to its outline, as a share of the map's width, and `radii` has it in metres. The outlines
+    are cells around `sites` if the places are only points. `scale_note` is that of its projection.
+    """
+
+    points: Array
+    labels: tuple[str, ...]
+    clearance: Array
+    neighbours: Array
+    outlines: Lines | None = None
+    borders: Array = field(default_factory=lambda: np.empty((3, 0)))
+    backdrop: Lines = ([], [])
+    backdrop_names: tuple[str, ...] = ()
+    links: Array = field(default_factory=lambda: np.empty((0, 2), int))
+    radii: Array = field(default_factory=lambda: np.empty(0))
+    sites: Array | None = None
+    scale_note: str | None = None
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether its areas are too many, or their names too long, to label each."""
+        return bool(self.outlines) and (len(self.points) > MOST_LABELLED or self.sites is not None)
+
+
+def basemap_for(hierarchy: Hierarchy) -> Basemap:
+    places = hierarchy.dataset.places
+    return map_of(places) if places else _network(hierarchy)
+
+
+def map_of(places: Places) -> Basemap:
+    count, beneath = len(places.nodes), places.outlines_beneath
+    land = () if places.has_outlines or beneath else land_around(places.shapes[places.is_placed])
+    beneath = beneath or land
+    in_degrees = [place.shape for place in (*places.nodes, *beneath)]
+    flat = project(in_degrees)
+    if places.has_outlines:
+        flat = _without_far_parts(flat, count)
+    elif land:
+        flat[count:] = cropped(flat[count:], flat[:count])
+    left, bottom, right, top = shapely.total_bounds(flat)
+    width = max(right - left, top - bottom, 1.0)
+    shapes = flat[:count]
+    common: dict[str, Any] = {
+        "labels": tuple(place.code for place in places.nodes),
+        "backdrop": _lines(shapely.boundary(flat[count:]), width),
+        "backdrop_names": tuple(place.name for place in beneath),
+        "scale_note": scale_note(in_degrees),
+    }
+    if not places.has_outlines:
+        points, placed = _xy(shapely.centroid(shapes)), places.is_placed.sum()
+        if placed not in _POINTS_AS_AREAS or (beneath and placed < _MOST_DOTS):
+            near, none = neighbouring_points(points), np.zeros(count)
+            return Basemap(points, clearance=none, radii=none, neighbours=near, **common)
+        shapes = cells_around(points, shapely.union_all(shapely.make_valid(flat[count:])))
+        common["sites"] = points
+
+    shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
+    # Bokeh leaves a hole unfilled only if its ring runs opposite to the outer ring.
+    shapes = shapely.orient_polygons(np.where(shapely.is_empty(shapes), shapely.Polygon(), shapes))
+    drawn = np.where(shapely.is_empty(shapes), None, shapes)
+    circles = shapely.maximum_inscribed_circle(drawn, width * _DETAIL)
+    points, centres = _xy(shapely.get_point(circles, 0)), shapely.centroid(shapes)
+    edges = shapely.boundary(shapes)
+    clearance = shapely.length(circles)
+    centre_is_clear = shapely.contains(shapes, centres) & (
+        shapely.distance(centres, edges) > 0.75 * clearance
+    )
+    points[centre_is_clear] = _xy(centres[centre_is_clear])
+    # Published outlines seldom meet exactly, so a border is whatever lies near the other shape.
+    pairs = shapely.STRtree(shapes).query(shapes, "dwithin", width * _GAP).T
+    pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    widened = shapely.buffer(shapes, width * _GAP, quad_segs=1)
+    shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], widened[pairs[:, 1]]))
+    return Basemap(
+        points,
+        clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
+        radii=clearance,
+        outlines=_lines(edges, width),
+        neighbours=pairs,
+        borders=_joined(_lines(shared, width)),
+        **common,
+    )
+
+
+def _without_far_parts(shapes: Array, count: int) -> Array:
+    """Leave out what lies far from the nodes' main parts, as Réunion does on a map of Europe."""
+    parts, owner = shapely.get_parts(shapes, return_index=True)
+    by_size = np.argsort(-shapely.area(parts))
+    owners, largest = np.unique(owner[by_size], return_index=True)
+    frame = shapely.box(*shapely.total_bounds(parts[by_size[largest[owners < count]]]))
+    is_far = shapely.distance(parts, frame) > frame.length / 16
+    near = shapes.copy()
+    for place in np.unique(owner[is_far]):
+        near[place] = shapely.MultiPolygon(parts[(owner == place) & ~is_far].tolist())
+    return near
+
+
+def _xy(points: Array) -> Array:
+    """Coordinates, which are NaN for a node without a place."""
+    return np.asarray(shapely.bounds(points))[:, :2].copy()
+
+
+def _lines(geometries: Array, width: float) -> Lines:
+    parts, owner = shapely.get_parts(
+        shapely.simplify(geometries, width * _DETAIL), return_index=True
+    )
+    corners, part = shapely.get_coordinates(parts, return_index=True)
+    # NaN separates the parts of a geometry, and a geometry without parts becomes one NaN.
+    owners, starts = owner[part], np.flatnonzero(np.diff(part, prepend=-1))
+    further = starts[np.diff(owners[starts], prepend=-1) == 0]
+    x, y = np.insert(corners.round(1), further, np.nan, axis=0).T.tolist()
+    owners = np.insert(owners, further, owners[further])
+    bounds = list(pairwise(np.searchsorted(owners, np.arange(len(geometries) + 1)).tolist()))
+    xs, ys = ([axis[start:stop] or [np.nan] for start, stop in bounds] for axis in (x, y))
+    return xs, ys
+
+
+def _joined(lines: Lines) -> Array:
+    points = [
+        (x, y, at)
+        for at, (xs, ys) in enumerate(zip(*lines, strict=True))
+        for x, y in zip([*xs, np.nan], [*ys, np.nan], strict=True)
+    ]
+    return np.array(points).reshape(-1, 3).T
+
+
+def _network(hierarchy: Hierarchy) -> Basemap:
+    """Nodes sit where a spring layout of the hierarchy puts them, so every region lies together."""
+    dataset, merges = hierarchy.dataset, hierarchy.merges
+    count = len(dataset.names)
+    parent = np.full(2 * count - 1, -1, np.int32)
+    parent[merges.parts] = count + np.arange(count - 1)[:, None]
+    points = tree_layout(centred_shape(parent), stiffness=12)[:count]
+
+    pairs, sums = dataset.flows.pair_sums
+    strongest = np.argsort(-sums, kind="stable")[: min(_LINKS_A_NODE * count, _MOST_LINKS)]
+    near, none = neighbouring_points(points), np.zeros(count)
+    return Basemap(points, dataset.names, none, near, links=pairs[strongest], radii=none)

@@ -1,0 +1,284 @@
+"""A section of a hierarchy on its map, recoloured in place."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFilter, TapTool
+
+from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset
+from explorer.plots import palette
+from explorer.plots.labels import add_labels, place_labels
+from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
+from explorer.plots.node_colours import NodeColours
+from explorer.plots.style import FONT, canvas, ring_hovered
+from explorer.regions.partitions.partition import Partition
+
+_NAMED = 12
+_MOST_OUTLINED = 4_000
+_MOST_NUMBERED = 60
+_MOST_THICK_BORDERS = 150
+_MOST_SITES = 1_500
+_NUMBER_ROOM = 0.04  # of the map's height
+_LEAST_ROOM = 0.01
+_TOO_SMALL_TO_SEE = 0.002
+
+
+class RegionFigure:
+    """A figure keeps its base map. Figures that share `hovered` outline the same place."""
+
+    def __init__(self, basemap: Basemap, dataset: Dataset, small: bool, hovered: Any) -> None:
+        self.basemap, self.dataset = basemap, dataset
+        names, flow = dataset.names, dataset.flows.traffic
+        self.plot = plot = canvas(0.02 if basemap.outlines or basemap.backdrop_names else 0.15)
+        self.hovered = hovered
+        count = len(names)
+        self.places = ColumnDataSource(
+            {
+                "x": basemap.points[:, 0],
+                "y": basemap.points[:, 1],
+                "name": list(names),
+                "region": ["none"] * count,
+                "region_name": [""] * count,
+                "colour": [palette.NO_DATA] * count,
+                "alpha": np.ones(count),
+            }
+        )
+        xs, ys = basemap.backdrop
+        backdrop = ColumnDataSource({"xs": xs, "ys": ys, "name": list(basemap.backdrop_names)})
+        beneath = plot.patches(
+            "xs", "ys", source=backdrop, color=palette.NO_DATA, line_color="white"
+        )
+        self._borders = ColumnDataSource({"x": [], "y": []})
+        self._border_line: Any = None
+        self._is_small = small
+        if basemap.outlines:
+            shown = self._draw_outlines(small)
+            plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
+        else:
+            shown = self._draw_points(flow, small)
+        self._other_borders: ColumnDataSource | None = None
+        self._differing = ColumnDataSource({"x": [], "y": []})
+        self._numbers = add_labels(plot) if basemap.is_crowded and not small else None
+        ring = ring_hovered(self.hovered)
+        tips = [("", "@name"), ("region", "@region @region_name")]
+        plot.add_tools(
+            HoverTool(renderers=[shown], tooltips=tips, limit=3, callback=ring, visible=False)
+        )
+        self.place_glyphs = shown
+        shown.name = "Places"
+        self._focus: Array | None = None
+        self._is_faded = False
+        self._extent = plot.scatter([], [], size=0, color=None)
+        self._whole = [shown, beneath]
+        plot.x_range.renderers = plot.y_range.renderers = self._whole
+        # After a pan or a zoom, ranges follow their renderers again only once they are reset.
+        plot.x_range.js_on_change(
+            "renderers", CustomJS(args={"plot": plot}, code="setTimeout(() => plot.reset.emit())")
+        )
+        shown.selection_glyph = shown.nonselection_glyph = None
+        if small:
+            plot.toolbar.update(active_scroll=None, active_drag=None)
+            plot.toolbar_location = None
+
+    def show(self, regions: Array, colours: Sequence[str], focus: Array | None = None) -> None:
+        """Give places their region's colour, and draw the borders. `focus` zooms to its places."""
+        if focus is not self._focus:
+            self._focus = focus
+            self._zoom_to(focus)
+        columns = {
+            "region": ["none", *map(str, range(1, len(colours)))],
+            "colour": colours,
+            "ink": [palette.text_colour_on(colour) for colour in colours],
+        }
+        self.places.data.update(
+            {
+                name: np.array(column, object)[regions].tolist()
+                for name, column in columns.items()
+                if name in self.places.data
+            }
+        )
+        if self._numbers:
+            self._numbers.data = _region_numbers(self.basemap.points, regions)
+        self._borders.data = self._borders_of(regions)
+        if self._border_line and not self._is_small:
+            self._border_line.glyph.line_width = _border_width(self.basemap, regions)
+
+    def show_partition(
+        self, partition: Partition, colours: Sequence[str], focus: Array | None = None
+    ) -> None:
+        """`show`, with the regions' names and any partition that is compared."""
+        self.show(partition.numbers, colours, focus)
+        self.places.data["region_name"] = partition.place_labels.tolist()
+        other = partition.compared
+        if other is not None and self._other_borders is None:
+            self._other_borders = self._draw_comparison(_border_width(self.basemap, other.numbers))
+        if self._other_borders is not None:
+            # The groups go on past the edge of a region that is drilled into.
+            whole = (partition.parent or partition).compared
+            groups = whole.numbers if whole else np.zeros_like(partition.numbers)
+            inside = partition.numbers > 0 if partition.parent else None
+            self._other_borders.data = self._borders_of(groups, inside)
+            x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
+            self._differing.data = {"x": x, "y": y}
+
+    def _borders_of(self, regions: Array, touching: Array | None = None) -> dict[str, Any]:
+        """The borders between regions: all, or those of the places that a mask marks."""
+        first, second = self.basemap.neighbours.T
+        x, y, pair = self.basemap.borders
+        are_apart = regions[first] != regions[second]
+        if touching is not None:
+            are_apart &= touching[first] | touching[second]
+        between = are_apart[pair.astype(int)]
+        return {"x": x[between], "y": y[between]}
+
+    def _draw_comparison(self, width: float) -> ColumnDataSource:
+        """Add the layers of another partition, and return the source of its borders."""
+        borders = ColumnDataSource({"x": [], "y": []})
+        # The white edge shows the line on any colour.
+        for colour, own_width in (("white", 2.2 * width), (palette.SELECTED, 1.1 * width)):
+            self.plot.line(
+                "x", "y", source=borders, color=colour, line_width=own_width, name="Compared",
+                line_join="round", line_cap="round",
+            )  # fmt: skip
+        self.plot.scatter(
+            "x", "y", source=self._differing, name="Differing", fill_color=palette.SELECTED,
+            size=float(np.clip(130 / np.sqrt(len(self.basemap.points)), 2.5, 8)),
+            line_color="white", line_width=0.6,
+        )  # fmt: skip
+        return borders
+
+    def recolour(self, colours: NodeColours) -> None:
+        """Colour the places by the caller's values. The borders of the regions stay."""
+        colours.apply(self.plot, self.place_glyphs)
+        if "ink" in self.places.data:
+            self.places.data["ink"] = [palette.text_colour_on(colour) for colour in colours.colours]
+
+    def fade(self, strength: Array | None) -> None:
+        """Fade places whose strength is near 0. None restores them."""
+        if strength is not None or self._is_faded:
+            self._is_faded = strength is not None
+            if strength is None:
+                strength = np.ones(len(self.basemap.points))
+            self.places.data["alpha"] = 0.25 + 0.75 * strength**2
+
+    def on_tap(self, action: Callable[[int], object]) -> None:
+        def tapped(attr: str, old: list[int], new: list[int]) -> None:
+            if new:
+                self.places.selected.indices = []
+                action(new[0])
+
+        self.plot.add_tools(TapTool(renderers=[self.place_glyphs], visible=False))
+        self.places.selected.on_change("indices", tapped)
+
+    def _zoom_to(self, focus: Array | None) -> None:
+        if focus is not None:
+            lines = self.basemap.outlines or self.basemap.points.T[:, :, None]
+            x, y = (
+                np.concatenate([axis[place] for place in np.flatnonzero(focus)]) for axis in lines
+            )
+            room = 0.04 * max(np.nanmax(x) - np.nanmin(x), np.nanmax(y) - np.nanmin(y))
+            self._extent.data_source.data = {
+                name: [np.nanmin(axis) - room, np.nanmax(axis) + room]
+                for name, axis in (("x", x), ("y", y))
+            }
+        self.plot.x_range.renderers = self.plot.y_range.renderers = (
+            self._whole if focus is None else [self._extent]
+        )
+
+    def _draw_outlines(self, small: bool) -> Any:
+        plot, basemap = self.plot, self.basemap
+        assert basemap.outlines
+        self.places.data.update(xs=basemap.outlines[0], ys=basemap.outlines[1])
+        # White lines around places of a few pixels would wash the colours out.
+        is_fine = len(basemap.points) > (MOST_LABELLED if small else _MOST_OUTLINED)
+        shown = plot.patches(
+            "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
+            line_color="colour" if is_fine else "white", line_alpha="alpha",
+            line_width=0.3 if small or len(basemap.points) > MOST_LABELLED else 0.9,
+        )  # fmt: skip
+        if basemap.sites is not None and len(basemap.sites) <= _MOST_SITES and not small:
+            sites = basemap.sites[np.isfinite(basemap.sites[:, 0])]
+            plot.scatter(*sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
+        self._border_line = plot.line(
+            "x", "y", source=self._borders, color=palette.INK, name="Borders",
+            line_width=0.6 if small else 1.8, line_join="round", line_cap="round",
+        )  # fmt: skip
+        plot.patches(
+            "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
+            line_color="black", line_width=3,
+        )  # fmt: skip
+        if not basemap.is_crowded:
+            tiny = CDSView(
+                filter=IndexFilter(
+                    indices=np.flatnonzero(basemap.clearance < _TOO_SMALL_TO_SEE).tolist()
+                )
+            )
+            plot.scatter(
+                "x", "y", source=self.places, view=tiny, size=5 if small else 9,
+                fill_color="colour", line_color=palette.INK,
+            )  # fmt: skip
+        if not small and not basemap.is_crowded:
+            width = np.array([max(len(label), 2) / 2 for label in basemap.labels])
+            self.places.data["ink"] = [palette.INK] * len(width)
+            self.places.data["label"] = np.where(
+                basemap.clearance > _LEAST_ROOM * width, basemap.labels, ""
+            ).tolist()
+            plot.text(
+                "x", "y", "label", source=self.places, anchor="center", text_color="ink",
+                text_font={"value": FONT}, text_font_size="12px", name="Names",
+            )  # fmt: skip
+        return shown
+
+    def _draw_points(self, flow: Array, small: bool) -> Any:
+        plot, basemap = self.plot, self.basemap
+        (x0, y0), (x1, y1) = basemap.points[basemap.links].transpose(1, 2, 0)
+        plot.segment(x0, y0, x1, y1, color=palette.EDGE, alpha=0.45, line_width=0.5 if small else 1)
+        least = np.clip(90 / np.sqrt(len(flow)), 3, 12)
+        self.places.data["size"] = (least + 16 * np.sqrt(flow / flow.max())) * (
+            0.45 if small else 1
+        )
+        shown = plot.scatter(
+            "x", "y", size="size", source=self.places, fill_color="colour", fill_alpha="alpha",
+            line_color=palette.INK,
+            line_width=0.3 if small else 0.6,
+        )  # fmt: skip
+        plot.scatter(
+            "x", "y", size=14 if small else 28, source=self.places,
+            view=CDSView(filter=self.hovered),
+            fill_color=None, line_color="black", line_width=2,
+        )  # fmt: skip
+        if not small:
+            is_placed = np.isfinite(basemap.points[:, 0])
+            busiest = np.argsort(-flow, kind="stable")
+            named = busiest[is_placed[busiest]][:_NAMED]
+            width, height = np.ptp(basemap.points[is_placed], axis=0)
+            labels = [basemap.labels[place] for place in named]
+            scale = 450 / max(height, 0.6 * width, 1e-9)
+            add_labels(plot).data = place_labels(basemap.points[named], labels, scale)
+        return shown
+
+
+def _border_width(basemap: Basemap, regions: Array) -> float:
+    """Thinner among many places, and among many regions."""
+    if regions.max() > _MOST_THICK_BORDERS:
+        return 0.6
+    return 1.2 if len(basemap.points) > MOST_LABELLED else 1.8
+
+
+def _region_numbers(points: Array, regions: Array) -> dict[str, list[Any]]:
+    """Columns for `add_labels`: each region's number at its most central place, if it fits."""
+    is_drawn = np.isfinite(points[:, 0]) & (regions > 0)
+    points, regions = points[is_drawn], regions[is_drawn]
+    columns: dict[str, list[Any]] = {key: [] for key in ("x", "y", "text", "dx", "dy")}
+    if not 0 < regions.max(initial=0) <= _MOST_NUMBERED:
+        return columns
+    room = _NUMBER_ROOM * max(np.ptp(points, axis=0) / (1.75, 1))
+    for region in np.unique(regions).tolist():
+        own = points[regions == region]
+        x, y = own[np.hypot(*(own - np.median(own, axis=0)).T).argmin()].tolist()
+        if (np.hypot(np.subtract(columns["x"], x), np.subtract(columns["y"], y)) > room).all():
+            for key, value in zip(columns, (x, y, str(region), 0, 0), strict=True):
+                columns[key].append(value)
+    return columns

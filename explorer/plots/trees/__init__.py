@@ -1,0 +1,1 @@
+"""Pictures of trees and networks, and their layouts."""

@@ -1,0 +1,1 @@
+"""Whether a hierarchy can be believed."""

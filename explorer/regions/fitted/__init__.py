@@ -1,0 +1,1 @@
+"""The methods `search` and `paper`, which fit the places' strengths too."""

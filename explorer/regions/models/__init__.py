@@ -1,0 +1,1 @@
+"""What flows are expected without a hierarchy, and how misfit is measured."""

@@ -1,0 +1,1 @@
+"""Named regions: cuts, rules, tables and comparisons."""

@@ -1,0 +1,1 @@
+"""Regions from one period to the next."""

@@ -1,0 +1,1 @@
+"""Improving one tree by exchanging edges."""

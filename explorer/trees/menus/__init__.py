@@ -1,0 +1,1 @@
+"""Trees that obey the limits of a site's menu."""

@@ -1,0 +1,62 @@
+"""Crossover and mutation that keep a tree within the limits of a menu."""
+
+import numpy as np
+from numba import njit
+
+from explorer.data.arrays import Array, Nodes
+from explorer.data.constraints import Limits
+from explorer.stopping import Flag, checkpoint, stop_flag
+from explorer.trees.draws import kernel_seed
+from explorer.trees.genetic.moves import Kind, log_move
+from explorer.trees.menus.growing import count_children, depth_outside, move_child
+from explorer.trees.tree import Tree
+
+_PASSES = 3  # a move that found its parent full may fit after later ones
+
+
+def grafted(host: Tree, donor: Tree, inside: Array) -> Tree:
+    """Give the nodes inside a neighbourhood the donor's parents there, as far as they fit."""
+    order = donor.shape.preorder[1:]
+    order = order[inside[order] & inside[donor.shape.parent[order]]]
+    parent, cap = host.shape.parent.copy(), host.network.limits.max_children
+    _adopt(parent, donor.shape.parent, order, cap, stop_flag())
+    checkpoint()
+    return Tree.unchecked(host.network, parent)
+
+
+def mutated_parents(tree: Tree, rate: float, rng: np.random.Generator, log: Array | None) -> Nodes:
+    """Give each node, with probability `rate`, another parent that has room, if there is one."""
+    parent = tree.shape.parent.copy()
+    genes = rng.permutation(np.flatnonzero(rng.random(len(parent)) < rate))
+    _mutate(tree.network.limits, parent, genes, kernel_seed(rng), log, stop_flag())
+    return parent
+
+
+@njit(cache=True, nogil=True)
+def _adopt(parent: Nodes, wanted: Nodes, order: Nodes, cap: int, stopping: Flag) -> None:
+    children = count_children(parent)
+    for _ in range(_PASSES):
+        for node in order:
+            place = wanted[node]
+            if place == parent[node] or children[place] >= cap or stopping[0]:
+                continue
+            if depth_outside(parent, place, node) >= 0:
+                move_child(parent, children, node, place)
+
+
+@njit(cache=True, nogil=True)
+def _mutate(
+    limits: Limits, parent: Nodes, genes: Array, seed: int, log: Array | None, stopping: Flag
+) -> None:
+    np.random.seed(seed)
+    children = count_children(parent)
+    for node in genes:
+        if stopping[0]:
+            return
+        offered = limits.parents[limits.indptr[node] : limits.indptr[node + 1]]
+        for place in np.random.permutation(offered):
+            has_room = place != parent[node] and children[place] < limits.max_children
+            if has_room and depth_outside(parent, place, node) >= 0:
+                log_move(log, Kind.MUTATION.value, node, place)
+                move_child(parent, children, node, place)
+                break

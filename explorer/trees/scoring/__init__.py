@@ -1,0 +1,1 @@
+"""The criteria and the structure measures of a tree."""
