@@ -20,7 +20,7 @@ from explorer.cli.main import main
 from explorer.exports.exporters import exporters_for
 from explorer.ui.shell.workspace import Workspace
 from tests import reference
-from tests.test_exports import marks_in
+from tests.exports.test_exports import marks_in
 
 SHAPES = {
     "two nodes": nx.path_graph(2),

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import explorer as ex
+from tests.exports.test_exports import words_in
 from tests.servers import SERVE, running
-from tests.test_exports import words_in
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import explorer as ex
-from tests.test_exports import NAMES, words_in
+from tests.exports.test_exports import NAMES, words_in
 
 
 def test_new_york_is_uploaded_fitted_mapped_exported_saved_and_reopened(

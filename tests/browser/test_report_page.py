@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 import explorer as ex
 from tests.browser.legibility import faults
-from tests.test_exports import words_in
-from tests.test_partitions import write_provinces, years
+from tests.exports.test_exports import words_in
+from tests.regions.test_partitions import write_provinces, years
 
 _ROWS = """rows => rows.filter(row => row.querySelector(".name")).map(row => [
     row.querySelector(".name").textContent, ...[...row.cells].slice(1).map(cell => cell.textContent)

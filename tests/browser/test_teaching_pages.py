@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import explorer as ex
-from tests.test_exports import NAMES, words_in
+from tests.exports.test_exports import NAMES, words_in
 
 PAPER = "(name) => [...Bokeh.documents.at(-1).all_models].find(m => m.type == 'Text')[name].value"
 

@@ -26,7 +26,7 @@ TREES = "evolve florentine --method paper --generations 3"
 REGIONS = "regions florentine --effort 0.01"
 needs_signals = pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals")
 needs_modes = pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
-SAVED = Path(__file__).parent / "saved"
+SAVED = Path(__file__).parents[1] / "saved"
 
 
 @pytest.fixture

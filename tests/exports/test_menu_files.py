@@ -16,7 +16,7 @@ from explorer.exports.saved.archive import saved_content
 from explorer.reading.file import File
 from explorer.reading.node_rows import read_kept, read_visits
 from explorer.trees.settings import Settings
-from tests.test_menus import obeys, site
+from tests.trees.test_menus import obeys, site
 
 SCRIPT = "</script><img src=x onerror=alert(1)>"
 LIMITS = ["--root", "0", "--max-children", "3", "--follow-links", "--generations", "2"]

@@ -133,7 +133,7 @@ def test_a_browser_has_another_visit_on_each_server():
     assert payload("localhost:5006", f"{name}=guess")["visit"] != "guess"
 
 
-PANEL = ("panel", "serve", Path(__file__).parents[1] / "explorer", "--address", "127.0.0.1")
+PANEL = ("panel", "serve", Path(__file__).parents[2] / "explorer", "--address", "127.0.0.1")
 
 
 @pytest.mark.parametrize(("arguments", "path"), [(SERVE, ""), (PANEL, "/explorer")])

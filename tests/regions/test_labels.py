@@ -9,7 +9,7 @@ import explorer as ex
 from explorer.cli.main import main
 from explorer.regions.partitions.cut import groups_in_places
 from explorer.regions.partitions.who_moved import agreement
-from tests.test_rule import links
+from tests.regions.test_rule import links
 
 GRAPH = nx.karate_club_graph()
 CLUBS = np.array([club == "Officer" for _, club in GRAPH.nodes(data="club")], int)

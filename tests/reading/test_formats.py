@@ -16,7 +16,7 @@ from explorer.reading.file import File
 from explorer.reading.opening import open_file
 from explorer.reading.options import ReadOptions
 from explorer.reading.preview import preview
-from tests.test_reading import TRIPS, links
+from tests.reading.test_reading import TRIPS, links
 
 GRAPH = nx.DiGraph([(*pair, {"weight": float(weight)}) for pair, weight in TRIPS.items()])
 CSV = b"origin,dest,count\na,b,2\nb,c,3\n"

@@ -21,7 +21,7 @@ from tests.reference import assert_spans, random_network, seeds
 
 small_networks = st.builds(random_network, st.integers(3, 12), st.integers(0, 8), seeds)
 
-SAVED = Path(__file__).parent / "saved"
+SAVED = Path(__file__).parents[1] / "saved"
 
 
 def random_start(graph, seed):

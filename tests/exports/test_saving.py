@@ -19,7 +19,7 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.ui.shell.workspace import Workspace
 
-FIXTURES = Path(__file__).parent / "saved"
+FIXTURES = Path(__file__).parents[1] / "saved"
 
 
 def stopped(data, at, **settings):

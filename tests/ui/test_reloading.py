@@ -15,7 +15,7 @@ from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.left_pages import LeftPages
 from explorer.ui.shell.workspace import Workspace
 from explorer.ui.studies.model import Request
-from tests.test_menu_state import MENU, opened
+from tests.ui.test_menu_state import MENU, opened
 
 RUN = "data=karate&method=paper&seed=3&generation=2&reached=4"
 LEFT_AT = {

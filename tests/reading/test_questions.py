@@ -16,10 +16,10 @@ from explorer.cli.main import main
 from explorer.errors import Undecided
 from explorer.exports.reproduce import command_for, python_for
 from explorer.reading.file import File
+from tests.reading.test_formats import workbook, written
+from tests.reading.test_published import answered
+from tests.reading.test_reading import links
 from tests.reference import seeds
-from tests.test_formats import workbook, written
-from tests.test_published import answered
-from tests.test_reading import links
 
 TOWNS = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Oak", "Pine", "Rowan", "Yew"]
 

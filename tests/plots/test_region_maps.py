@@ -16,7 +16,7 @@ from explorer.plots.charts.level_scale import LevelScale
 from explorer.plots.maps.basemap import basemap_for, map_of
 from explorer.plots.maps.colouring import region_colours, section_colours
 from tests.reference import seeds
-from tests.test_regions import merges_of_fit, random_fit
+from tests.regions.test_regions import merges_of_fit, random_fit
 
 
 @given(st.integers(2, 70), seeds, st.sampled_from([0.05, 1]))

@@ -16,10 +16,10 @@ from explorer.cli.main import main
 from explorer.data.geography.places import Place, Places, kilometres
 from explorer.exports.tables.dissolving import dissolved
 from explorer.plots.maps.basemap import map_of
+from tests.exports.test_exports import words_in
 from tests.reference import adjusted_rand_index
-from tests.test_exports import words_in
-from tests.test_partitions import years
-from tests.test_rule import links, squares, town_flows
+from tests.regions.test_partitions import years
+from tests.regions.test_rule import links, squares, town_flows
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import explorer as ex
 from explorer.ui.regions.table_markup import scores_markup, table_markup
-from tests.test_rule import links, totals_by_pandas
+from tests.regions.test_rule import links, totals_by_pandas
 
 SHARES = ["supply_containment", "demand_containment", "self_containment"]
 SIDES = pd.Series([1, 1, 2, 2], [*"abcd"])

@@ -19,7 +19,7 @@ from explorer.regions.models.objectives import OBJECTIVES
 from explorer.regions.partitions import overlaps as comparing
 from tests.planted import plant
 from tests.reference import adjusted_rand_index, objective_value, seeds
-from tests.test_regions import MODELS, merges_of_fit, random_fit, random_flows
+from tests.regions.test_regions import MODELS, merges_of_fit, random_fit, random_flows
 
 best_methods = pytest.mark.parametrize("method", ["modular", "search"])
 

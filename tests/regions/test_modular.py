@@ -23,8 +23,8 @@ from explorer.regions.modular.start import agglomerate
 from explorer.stopping import stop_flag
 from tests.planted import plant, plant_trips
 from tests.reference import adjusted_rand_index, objective_value, seeds
-from tests.test_region_search import on_a_map
-from tests.test_regions import modularity, random_flows
+from tests.regions.test_region_search import on_a_map
+from tests.regions.test_regions import modularity, random_flows
 
 sizes = st.integers(3, 25)
 

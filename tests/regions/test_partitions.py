@@ -17,7 +17,7 @@ from explorer.regions.partitions.naming import Identity, still_true
 from explorer.regions.partitions.partition import parts_of
 from explorer.regions.periods.tracking import fit_periods, history_of
 from tests.reference import adjusted_rand_index
-from tests.test_rule import links, squares, totals_by_pandas, town_flows
+from tests.regions.test_rule import links, squares, totals_by_pandas, town_flows
 
 TOWNS = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]
 RING = links(*((f"0{at}", f"0{at % 6 + 1}", at) for at in range(1, 7)))

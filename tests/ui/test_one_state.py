@@ -32,7 +32,7 @@ from explorer.ui.shell.address import address_of, go_to, go_to_stop
 from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
 from explorer.ui.studies.model import TREE_SWEEP, Request
-from tests.test_teaching import opened
+from tests.ui.test_teaching import opened
 
 FLOWS = b"from,to,year,trips\na,b,1,5\nb,c,1,2\nc,d,1,7\nd,a,1,1\na,b,2,9\nb,c,2,3\nc,d,2,4\n"
 SHAPES = b'{"type": "Feature", "geometry": {"type": "Point", "coordinates": [1, 2]}}'

@@ -19,10 +19,10 @@ from explorer.regions.periods.noise import within_noise
 from explorer.regions.periods.numbering import numbered_through
 from explorer.ui.regions.model import Panel
 from explorer.ui.shell.workspace import Workspace
-from tests.test_partitions import towns_by_year, years
-from tests.test_rule import links
+from tests.regions.test_partitions import towns_by_year, years
+from tests.regions.test_rule import links
 
-FIXTURES = Path(__file__).parent / "saved"
+FIXTURES = Path(__file__).parents[1] / "saved"
 TRIANGLE = (("a", "b", 1), ("b", "c", 2), ("c", "a", 3), ("b", "a", 4))
 
 

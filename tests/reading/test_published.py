@@ -12,7 +12,7 @@ from explorer.cli.main import main
 from explorer.errors import Undecided
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import us_states
-from tests.test_reading import links
+from tests.reading.test_reading import links
 
 COUNTS = {"nodes", "links", "total_weight", "labels", "directed", "unmatched"}
 
