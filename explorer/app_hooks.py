@@ -6,7 +6,7 @@ import panel as pn
 from tornado.httputil import HTTPServerRequest
 from tornado.web import decode_signed_value
 
-from explorer.ui.common.private import sign_sessions
+from explorer.ui.private import sign_sessions
 from explorer.ui.shell.identity import browser_payload
 
 

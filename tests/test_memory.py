@@ -16,8 +16,8 @@ from explorer.regions.settings import RegionSettings
 from explorer.studies.plans import plan_sweep
 from explorer.studies.workers import workers_within
 from explorer.trees.settings import Settings
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.pool import BUDGET
+from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.jobs.pool import BUDGET
 from explorer.ui.regions.model import Regions
 from explorer.ui.shell.workspace import Workspace
 

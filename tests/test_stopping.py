@@ -17,8 +17,8 @@ from explorer.regions.models.quantiles import quantiles
 from explorer.stopping import checkpoint, interruptibly
 from explorer.trees.local_search.exchange import anneal
 from explorer.trees.settings import Settings
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.progress import Progress
+from explorer.ui.jobs.jobs import Job, Jobs
+from explorer.ui.trees.breeding import Progress
 
 PATIENCE = 20
 

@@ -167,7 +167,7 @@ def test_wikipedia_plays_to_its_end(data_dir, visit, app):
 
 def test_a_crowded_server_sends_generations_for_the_browser_to_pace(visit, tmp_path):
     (tmp_path / "crowded.py").write_text(
-        "import runpy, explorer.ui.common.status as status\n"
+        "import runpy, explorer.ui.controls.status as status\n"
         "status._POLL_MILLISECONDS = 800\n"
         "if __name__ == '__main__':\n"
         "    runpy.run_module('explorer', run_name='__main__')\n"

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import pytest
 
 import explorer as ex
-from explorer.ui.common.preset_select import preset_select
 from explorer.ui.evolve.pins import Pins
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.trees.preset_select import preset_select
 
 MENU = {"data": "us-airports", "method": "memetic", "generations": "1", "generation": "1"}
 MENU |= {"root": "ORD", "max_children": "40", "follow_links": "on"}

@@ -21,9 +21,7 @@ from explorer.regions.partitions.overlaps import are_same_places
 from explorer.regions.partitions.rule import Rule
 from explorer.stopping import checkpoint
 from explorer.trees.scoring.criteria import LOCAL_FITNESS
-from explorer.ui.common.evolution import PINNED
-from explorer.ui.common.name_search import NameSearch
-from explorer.ui.common.readiness import Readiness
+from explorer.ui.controls.name_search import NameSearch
 from explorer.ui.navigate.routes import outcome, route_markup
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.model import Panel
@@ -31,7 +29,9 @@ from explorer.ui.regions.scene import Choice
 from explorer.ui.shell.address import address_of, go_to, go_to_stop
 from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.state.readiness import Readiness
 from explorer.ui.studies.model import TREE_SWEEP, Request
+from explorer.ui.trees.watching import PINNED
 from tests.ui.test_teaching import opened
 
 FLOWS = b"from,to,year,trips\na,b,1,5\nb,c,1,2\nc,d,1,7\nd,a,1,1\na,b,2,9\nb,c,2,3\nc,d,2,4\n"

@@ -287,7 +287,7 @@ def test_playing_a_reopened_search_keeps_the_fit_and_so_its_checks():
 
 
 def test_a_run_keeps_its_number_as_others_come_and_go(monkeypatch):
-    monkeypatch.setattr("explorer.ui.common.belongings.MAX_RUNS", 1)
+    monkeypatch.setattr("explorer.ui.state.belongings.MAX_RUNS", 1)
     data, belongings = ex.load("florentine"), Workspace().belongings
     belongings.add_fit(fit := ex.infer_regions(data, effort=0.01))
     for seed in range(2):

@@ -9,8 +9,8 @@ from explorer.regions.settings import RegionSettings
 from explorer.trees.comparison import Choice
 from explorer.trees.scoring.criteria import LOCAL_FITNESS
 from explorer.trees.settings import Settings
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.pool import Budget, Pool
+from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.jobs.pool import Budget, Pool
 from explorer.ui.shell.workspace import Workspace
 
 

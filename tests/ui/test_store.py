@@ -9,8 +9,8 @@ import pytest
 import shapely
 
 import explorer as ex
-from explorer.ui.common.export_menu import Downloads
-from explorer.ui.common.pool import Budget, Pool
+from explorer.ui.controls.export_menu import Downloads
+from explorer.ui.jobs.pool import Budget, Pool
 from explorer.ui.shell import store as module
 from explorer.ui.shell.sizes import bytes_held
 from explorer.ui.shell.store import KEPT_SECONDS, SAFE_SECONDS, Store

@@ -23,7 +23,7 @@ from explorer.cli.signals import on_interrupt
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.main import build_page
-from explorer.ui.common.jobs import stop_all_jobs
+from explorer.ui.jobs.jobs import stop_all_jobs
 from explorer.ui.shell.identity import browser_payload
 
 _USUAL_PORT = 5006

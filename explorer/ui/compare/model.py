@@ -16,11 +16,11 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
-from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.progress import reported
-from explorer.ui.common.readiness import Model, Readiness
-from explorer.ui.common.text import counted
+from explorer.ui.jobs.jobs import Job, Jobs
+from explorer.ui.state.belongings import Belongings
+from explorer.ui.state.readiness import Model, Readiness
+from explorer.ui.style.text import counted
+from explorer.ui.trees.breeding import reported
 
 MOST_RUNS = 50
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from explorer.data.dataset import Dataset
-from explorer.ui.common.address import under_prefix, whole_number, with_prefix
-from explorer.ui.common.controls import data_select
-from explorer.ui.common.page import Opener, Page, PageView, Watched
-from explorer.ui.common.settings_address import address_values, settings_in
-from explorer.ui.common.visit import Visit
 from explorer.ui.compare.model import MOST_RUNS, Comparison, Wish
+from explorer.ui.controls.layout import data_select
+from explorer.ui.state.address import under_prefix, whole_number, with_prefix
+from explorer.ui.state.page import Opener, Page, PageView, Watched
+from explorer.ui.state.tab import Visit
+from explorer.ui.trees.settings_address import address_values, settings_in
 
 _LETTERS = "abc"
 

@@ -14,8 +14,10 @@ from explorer.plots.trees.tree_figure import TreeFigure
 from explorer.trees.comparison import Choice
 from explorer.trees.run import Run
 from explorer.trees.tree import Tree
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import (
+from explorer.ui.compare.model import MOST_RUNS, Comparison, Slot
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.curtain import curtained
+from explorer.ui.controls.layout import (
     colour_choice,
     figure_pane,
     number,
@@ -24,11 +26,9 @@ from explorer.ui.common.controls import (
     select,
     toolbar,
 )
-from explorer.ui.common.curtain import curtained
-from explorer.ui.common.legends import legend
-from explorer.ui.common.name_search import node_search
-from explorer.ui.common.text import Markup, heading
-from explorer.ui.compare.model import MOST_RUNS, Comparison, Slot
+from explorer.ui.controls.name_search import node_search
+from explorer.ui.style.legends import legend
+from explorer.ui.style.text import Markup, heading
 
 _ROLES = (
     ("The good", "the best of the runs’ best"),

@@ -16,8 +16,8 @@ from explorer.reading.opening import open_file
 from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.places.layers import place_layers
 from explorer.reading.preview import Preview, preview
-from explorer.ui.common.belongings import Result
-from explorer.ui.common.jobs import Job, Jobs
+from explorer.ui.jobs.jobs import Job, Jobs
+from explorer.ui.state.belongings import Result
 
 Option = tuple[str, str]
 _GIVE_OTHER_COLUMNS = {"member", "sheet", "graph", "layout", "header", "separator"}

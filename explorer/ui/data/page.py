@@ -3,9 +3,9 @@
 from typing import Any
 
 from explorer.data.dataset import Dataset
-from explorer.ui.common.page import Page, PageView
-from explorer.ui.common.visit import Visit
 from explorer.ui.data.model import Upload
+from explorer.ui.state.page import Page, PageView
+from explorer.ui.state.tab import Visit
 
 _KEPT = ["inputs", "others", "reading"]
 

@@ -8,8 +8,8 @@ import panel as pn
 from explorer.declaring import declared
 from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.tables.names import reference
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import on_value, select, text_box, toolbar
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.layout import on_value, select, text_box, toolbar
 from explorer.ui.data.model import Upload
 
 _RULES = (*REPEATABLE, "period")

@@ -7,14 +7,14 @@ import panel as pn
 
 from explorer.data.samplers import SAMPLERS, shrink
 from explorer.reading.file import MAX_BYTES
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import number, select, toolbar
-from explorer.ui.common.data_choice import Source, shared_entry
-from explorer.ui.common.dropper import drop_area
-from explorer.ui.common.text import Markup, heading, link
-from explorer.ui.common.visit import Visit
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.dropper import drop_area
+from explorer.ui.controls.layout import number, select, toolbar
 from explorer.ui.data.model import REFUSED, Upload
 from explorer.ui.data.rules import shortened
+from explorer.ui.state.data import Source, shared_entry
+from explorer.ui.state.tab import Visit
+from explorer.ui.style.text import Markup, heading, link
 
 _ROLES = {
     "links": (

@@ -15,12 +15,12 @@ from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import ATLASES
 from explorer.reading.preview import Preview
 from explorer.reading.tables.names import reference
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import on_input, select, text_box, toolbar, unfold
-from explorer.ui.common.text import Markup, counted, heading
-from explorer.ui.common.updates import batched
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.layout import on_input, select, text_box, toolbar, unfold
 from explorer.ui.data.model import Reading, Upload
 from explorer.ui.data.rules import Rules, shortened
+from explorer.ui.style.text import Markup, counted, heading
+from explorer.ui.updates import batched
 
 _AUTOMATIC, _NO_MORE = "automatic", "no further column"
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")

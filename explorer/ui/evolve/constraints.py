@@ -10,12 +10,12 @@ from explorer.reading.node_rows import read_kept, read_visits
 from explorer.trees.menus.constraining import node_numbers
 from explorer.trees.node_tables import Rows
 from explorer.trees.settings import Settings
-from explorer.ui.common.controls import bind, number, on_input, segmented, select, toolbar
-from explorer.ui.common.evolution import UNLIMITED, Evolution
-from explorer.ui.common.file_button import MAX_BYTES, FileButton
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.name_search import NameSearch
-from explorer.ui.common.text import Markup, counted, link
+from explorer.ui.controls.file_button import MAX_BYTES, FileButton
+from explorer.ui.controls.layout import bind, number, on_input, segmented, select, toolbar
+from explorer.ui.controls.name_search import NameSearch
+from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.style.text import Markup, counted, link
+from explorer.ui.trees.watching import UNLIMITED, Evolution
 
 _DECLARED = declared(Settings)
 

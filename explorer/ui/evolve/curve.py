@@ -11,9 +11,9 @@ from explorer.trees.scoring.criteria import (
     TREE_STEP_FITNESS,
     Criterion,
 )
-from explorer.ui.common.controls import figure_pane
-from explorer.ui.common.evolution import Evolution
-from explorer.ui.common.text import Markup, heading
+from explorer.ui.controls.layout import figure_pane
+from explorer.ui.style.text import Markup, heading
+from explorer.ui.trees.watching import Evolution
 
 _LEAST_HEIGHT = 170
 _MEANING = {

@@ -10,12 +10,12 @@ import panel as pn
 from explorer.errors import ExplorerError
 from explorer.plots.trees.tree_figure import TreeFigure
 from explorer.trees.tree import Tree
-from explorer.ui.common.controls import on_input, select
-from explorer.ui.common.evolution import Evolution
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.outline import Outline
-from explorer.ui.common.text import Markup, counted, link
+from explorer.ui.controls.layout import on_input, select
 from explorer.ui.evolve.pins import Pins
+from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.style.text import Markup, counted, link
+from explorer.ui.trees.outline import Outline
+from explorer.ui.trees.watching import Evolution
 
 _NOWHERE = {"choose a page that links to it": -1}
 

@@ -1,8 +1,8 @@
 """The page Evolve, within the app."""
 
-from explorer.ui.common.controls import data_select
-from explorer.ui.common.page import Page, PageView, Watched
-from explorer.ui.common.visit import Visit
+from explorer.ui.controls.layout import data_select
+from explorer.ui.state.page import Page, PageView, Watched
+from explorer.ui.state.tab import Visit
 
 
 class EvolvePage(Page):

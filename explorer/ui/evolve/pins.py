@@ -8,7 +8,7 @@ import param
 from explorer.data.shape import path_between
 from explorer.trees.menus.constraining import node_numbers, possible_parents
 from explorer.trees.settings import Settings
-from explorer.ui.common.evolution import Evolution
+from explorer.ui.trees.watching import Evolution
 
 
 class Pins(param.Parameterized):

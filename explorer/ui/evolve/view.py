@@ -10,7 +10,9 @@ from explorer.exports.exporters import Exporters, run_exporters
 from explorer.exports.pictures import run_title
 from explorer.plots.legend import Key, trajectory_keys
 from explorer.trees.tree import Tree
-from explorer.ui.common.controls import (
+from explorer.ui.controls.curtain import curtained
+from explorer.ui.controls.form import Form
+from explorer.ui.controls.layout import (
     after_the_picture,
     bind,
     select,
@@ -18,21 +20,19 @@ from explorer.ui.common.controls import (
     toolbar,
     unfold,
 )
-from explorer.ui.common.curtain import curtained
-from explorer.ui.common.evolution import PINNED, UNLIMITED, Evolution
-from explorer.ui.common.form import Form
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.legends import legend
-from explorer.ui.common.preset_select import preset_select
-from explorer.ui.common.presets import PRESETS
-from explorer.ui.common.text import Markup, counted, heading, provenance
-from explorer.ui.common.transport import Transport
-from explorer.ui.common.tree_view import TreeView
-from explorer.ui.common.updates import batched
+from explorer.ui.controls.transport import Transport
 from explorer.ui.evolve.constraints import ConstraintControls
 from explorer.ui.evolve.curve import Curve
 from explorer.ui.evolve.film import Columns, Film, Values
 from explorer.ui.evolve.menu_editor import MenuEditor
+from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.style.legends import legend
+from explorer.ui.style.text import Markup, counted, heading, provenance
+from explorer.ui.trees.preset_select import preset_select
+from explorer.ui.trees.presets import PRESETS
+from explorer.ui.trees.tree_view import TreeView
+from explorer.ui.trees.watching import PINNED, UNLIMITED, Evolution
+from explorer.ui.updates import batched
 
 _RIVALS = {
     "Nothing": "",

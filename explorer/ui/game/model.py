@@ -20,9 +20,9 @@ from explorer.trees.scoring.criteria import STRETCH
 from explorer.trees.spanning import kruskal_tree
 from explorer.trees.starts import random_tree
 from explorer.trees.tree import Tree
-from explorer.ui.common.data_choice import Source, shared_entry
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.readiness import Model, Readiness
+from explorer.ui.jobs.jobs import Job, Jobs
+from explorer.ui.state.data import Source, shared_entry
+from explorer.ui.state.readiness import Model, Readiness
 
 Edge = tuple[int, int]
 _OPTIMUM = "optimum"

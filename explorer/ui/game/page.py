@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from explorer.errors import require_choice
-from explorer.ui.common.address import whole_number
-from explorer.ui.common.page import Opener, Page, PageView, Watched
-from explorer.ui.common.visit import Visit
 from explorer.ui.game.model import BOARDS, Game
+from explorer.ui.state.address import whole_number
+from explorer.ui.state.page import Opener, Page, PageView, Watched
+from explorer.ui.state.tab import Visit
 
 _MAX_SWAPS = 500
 

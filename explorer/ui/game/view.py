@@ -12,13 +12,13 @@ from explorer.plots.charts.trajectory import Trajectory
 from explorer.plots.legend import BASELINE_KEY, Key, Picture
 from explorer.plots.trees.edge_figure import EdgeFigure, edge_keys
 from explorer.trees.optimum import gap
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import figure_pane, on_input, select, toolbar
-from explorer.ui.common.curtain import curtained
-from explorer.ui.common.legends import legend
-from explorer.ui.common.text import Markup, counted, heading
-from explorer.ui.common.updates import batched
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.curtain import curtained
+from explorer.ui.controls.layout import figure_pane, on_input, select, toolbar
 from explorer.ui.game.model import BOARDS, Game
+from explorer.ui.style.legends import legend
+from explorer.ui.style.text import Markup, counted, heading
+from explorer.ui.updates import batched
 
 _KEYS = edge_keys(
     tree="the tree",

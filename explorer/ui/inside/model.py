@@ -20,10 +20,10 @@ from explorer.trees.genetic.mating import Mating, pair_count, trace_mating
 from explorer.trees.menus.constraining import network_for
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.progress import reported
-from explorer.ui.common.readiness import Model, Readiness
-from explorer.ui.common.timeline import Timeline
+from explorer.ui.jobs.jobs import Job, Jobs
+from explorer.ui.state.player import Timeline
+from explorer.ui.state.readiness import Model, Readiness
+from explorer.ui.trees.breeding import reported
 
 _MOST_NEW_EDGES = 20
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from explorer.data.dataset import Dataset
 from explorer.trees.settings import MAX_GENERATIONS, Settings
-from explorer.ui.common.address import whole_number
-from explorer.ui.common.controls import data_select
-from explorer.ui.common.page import Opener, Page, PageView, Watched
-from explorer.ui.common.preset_select import preset_select
-from explorer.ui.common.readiness import Readiness
-from explorer.ui.common.visit import Visit
+from explorer.ui.controls.layout import data_select
 from explorer.ui.inside.model import Inside
+from explorer.ui.state.address import whole_number
+from explorer.ui.state.page import Opener, Page, PageView, Watched
+from explorer.ui.state.readiness import Readiness
+from explorer.ui.state.tab import Visit
+from explorer.ui.trees.preset_select import preset_select
 
 _OWN_VALUES = ("children", "pair", "move")
 

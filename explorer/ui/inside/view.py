@@ -13,13 +13,13 @@ from explorer.plots.charts.population import POPULATION_KEYS, Population
 from explorer.plots.legend import Key, Picture
 from explorer.plots.trees.edge_figure import EdgeFigure, edge_keys
 from explorer.trees.genetic.mating import pair_count
-from explorer.ui.common.controls import figure_pane, number, on_input, toolbar
-from explorer.ui.common.curtain import curtained
-from explorer.ui.common.legends import legend
-from explorer.ui.common.readiness import Readiness
-from explorer.ui.common.text import Markup, heading
-from explorer.ui.common.transport import Transport
+from explorer.ui.controls.curtain import curtained
+from explorer.ui.controls.layout import figure_pane, number, on_input, toolbar
+from explorer.ui.controls.transport import Transport
 from explorer.ui.inside.model import Inside
+from explorer.ui.state.readiness import Readiness
+from explorer.ui.style.legends import legend
+from explorer.ui.style.text import Markup, heading
 
 _KEYS = (
     *edge_keys(

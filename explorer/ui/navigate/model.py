@@ -27,9 +27,9 @@ from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.progress import reported
-from explorer.ui.common.readiness import Model, Readiness
+from explorer.ui.jobs.jobs import Job, Jobs
+from explorer.ui.state.readiness import Model, Readiness
+from explorer.ui.trees.breeding import reported
 
 EVOLVED, PAPER, BASELINE, OWN = "Evolved tree", "Paper’s tree", "Baseline", "Your run’s best"
 GUIDES = {"evolved": EVOLVED, "paper": PAPER, "baseline": BASELINE, "own": OWN}

@@ -8,10 +8,10 @@ import numpy as np
 import panel as pn
 
 from explorer.trees.navigation import tree_guide
-from explorer.ui.common.controls import on_value, tick_box
-from explorer.ui.common.text import Markup, link
+from explorer.ui.controls.layout import on_value, tick_box
 from explorer.ui.navigate.model import Navigation
 from explorer.ui.navigate.routes import AGAINST, against_links, arrows, outcome
+from explorer.ui.style.text import Markup, link
 
 _MOST_CHOICES = 2_500
 

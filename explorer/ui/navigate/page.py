@@ -7,10 +7,10 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.trees.comparison import is_comparable
 from explorer.trees.navigation import STRATEGIES
-from explorer.ui.common.address import chosen, whole_number
-from explorer.ui.common.page import Opener, Page, PageView, Watched
-from explorer.ui.common.visit import Visit
 from explorer.ui.navigate.model import GUIDES, Navigation, Panel, Wish
+from explorer.ui.state.address import chosen, whole_number
+from explorer.ui.state.page import Opener, Page, PageView, Watched
+from explorer.ui.state.tab import Visit
 
 _LEFT_OUT = (
     "Your run from Evolve is not among these trees, since it has visits or spans only some of the "

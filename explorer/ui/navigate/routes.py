@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from explorer.data.dataset import Dataset
-from explorer.ui.common.text import counted
+from explorer.ui.style.text import counted
 
 AGAINST = "<b>←</b> marks a hop against the direction of its link."
 _FIRST_NAMES, _LAST_NAMES = 20, 40

@@ -10,8 +10,9 @@ from explorer.plots.charts.guide_chart import guide_charts
 from explorer.plots.legend import STRATEGY_KEYS, Key
 from explorer.plots.trees.route_layer import ROUTE_STYLES, RouteLayer
 from explorer.trees.navigation import STRATEGIES, hop_limit
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import (
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.curtain import curtained
+from explorer.ui.controls.layout import (
     bind,
     data_select,
     on_input,
@@ -20,18 +21,17 @@ from explorer.ui.common.controls import (
     side_column,
     toolbar,
 )
-from explorer.ui.common.curtain import curtained
-from explorer.ui.common.data_choice import DataChoice
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.legends import legend, mark
-from explorer.ui.common.name_search import NameSearch
-from explorer.ui.common.outline import Outline
-from explorer.ui.common.slider import Slider
-from explorer.ui.common.text import Markup, heading, link
-from explorer.ui.common.tree_view import TreeView
+from explorer.ui.controls.name_search import NameSearch
+from explorer.ui.controls.slider import Slider
+from explorer.ui.jobs.jobs import Jobs
 from explorer.ui.navigate.model import BASELINE, Navigation, Panel
 from explorer.ui.navigate.own_search import OwnSearch
 from explorer.ui.navigate.routes import AGAINST, outcome, route_markup
+from explorer.ui.state.data import DataChoice
+from explorer.ui.style.legends import legend, mark
+from explorer.ui.style.text import Markup, heading, link
+from explorer.ui.trees.outline import Outline
+from explorer.ui.trees.tree_view import TreeView
 
 _ROUTES = {
     "shortest": ("Shortest path", "It needs a map of the whole network."),

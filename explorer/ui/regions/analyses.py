@@ -13,9 +13,9 @@ from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places, region_stages
 from explorer.regions.partitions.overlaps import modularity_section
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.text import link
+from explorer.ui.jobs.jobs import Job, Jobs
 from explorer.ui.regions.model import Regions
+from explorer.ui.style.text import link
 
 
 class RegionAnalyses(param.Parameterized):

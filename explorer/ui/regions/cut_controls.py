@@ -5,8 +5,8 @@ from typing import Any
 import panel as pn
 
 from explorer.plots.charts.level_scale import LevelScale
-from explorer.ui.common.controls import number, on_input, segmented, toolbar
-from explorer.ui.common.slider import Slider
+from explorer.ui.controls.layout import number, on_input, segmented, toolbar
+from explorer.ui.controls.slider import Slider
 from explorer.ui.regions.model import Regions
 from explorer.ui.regions.rule_controls import RuleControls
 

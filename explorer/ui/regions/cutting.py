@@ -18,10 +18,10 @@ from explorer.regions.partitions.cut import Annotations, Cut
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.periods.tracking import fit_periods
-from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.readiness import Model
+from explorer.ui.jobs.jobs import Jobs
 from explorer.ui.regions.scene import Choice, Drill, Order, Scene, make_scene, prepared_scene
+from explorer.ui.state.belongings import Belongings
+from explorer.ui.state.readiness import Model
 
 _PERIODS = "Fitting each period"
 _PARTS_AT_FIRST = 3  # of a region that is drilled into

@@ -21,12 +21,12 @@ from explorer.reading.catalogue.entries import label_of
 from explorer.regions.hierarchy import level_text
 from explorer.regions.partitions.cut import Cut
 from explorer.regions.partitions.partition import of_hierarchy
-from explorer.ui.common.controls import figure_pane, number, on_value, tick_box
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.shading import Shading
-from explorer.ui.common.text import Markup, counted, heading, link
+from explorer.ui.controls.layout import figure_pane, number, on_value, tick_box
+from explorer.ui.controls.shading import Shading
+from explorer.ui.jobs.jobs import Jobs
 from explorer.ui.regions.cut_controls import CutControls
 from explorer.ui.regions.model import Regions
+from explorer.ui.style.text import Markup, counted, heading, link
 
 _LONGEST_TITLE = 50
 _SIDE_BY_SIDE = (2, 5, 12)

@@ -14,12 +14,12 @@ from explorer.regions.hierarchy import Hierarchy, Stage
 from explorer.regions.inference import region_stages
 from explorer.regions.partitions.cut import Annotations, Cut
 from explorer.regions.settings import RegionSettings
-from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.readiness import Readiness
-from explorer.ui.common.timeline import Timeline
+from explorer.ui.jobs.jobs import Job, Jobs
 from explorer.ui.regions.cutting import RegionCutting
 from explorer.ui.regions.scene import Choice, Order, Scene, prepared_scene
+from explorer.ui.state.belongings import Belongings
+from explorer.ui.state.player import Timeline
+from explorer.ui.state.readiness import Readiness
 
 _MOST_PLACES_WITH_TABLES = 1_500
 

@@ -11,13 +11,13 @@ from explorer.regions.partitions.cut import Cut
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.settings import RegionSettings
-from explorer.ui.common.address import chosen, whole_number
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import data_select
-from explorer.ui.common.page import Opener, Page, PageView, Watched
-from explorer.ui.common.visit import MIGRATION, Visit
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.layout import data_select
 from explorer.ui.regions.model import Panel, Regions
 from explorer.ui.regions.scene import Choice, Drill
+from explorer.ui.state.address import chosen, whole_number
+from explorer.ui.state.page import Opener, Page, PageView, Watched
+from explorer.ui.state.tab import MIGRATION, Visit
 
 _LEVEL = Setting(float, "h", "the level of the cut", high=1)
 _MAX_COUNT = 10**6
@@ -36,7 +36,7 @@ class RegionsPage(Page):
         visit.param.watch(self._open, "opened")
 
     def build(self) -> PageView:
-        from explorer.ui.common.dropper import drop_area
+        from explorer.ui.controls.dropper import drop_area
         from explorer.ui.regions.view import RegionsView
 
         flows, migration = self.choice, CATALOGUE[MIGRATION]

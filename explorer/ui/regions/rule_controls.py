@@ -8,8 +8,8 @@ import panel as pn
 
 from explorer.declaring import declared
 from explorer.regions.partitions.rule import Rule
-from explorer.ui.common.controls import number, on_input, tick_box
-from explorer.ui.common.slider import Slider
+from explorer.ui.controls.layout import number, on_input, tick_box
+from explorer.ui.controls.slider import Slider
 from explorer.ui.regions.model import Regions
 
 _STEPS_IN_A_DECADE = (10, 15, 20, 25, 35, 50, 75)

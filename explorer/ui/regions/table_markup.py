@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from explorer.regions.partitions.partition import Partition
-from explorer.ui.common.legends import region_badge
-from explorer.ui.common.text import counted, link
+from explorer.ui.style.legends import region_badge
+from explorer.ui.style.text import counted, link
 
 PAGE = 60  # regions
 _MAX_LETTERS = 100  # in the short list of a region's members

@@ -16,24 +16,24 @@ from explorer.exports.pictures import dendrogram_picture, fit_picture
 from explorer.exports.saved.archive import SAVED_NAME
 from explorer.exports.saved.result_files import SUMMARY_NAME
 from explorer.exports.tables.partition_files import history_tables
-from explorer.ui.common.controls import (
+from explorer.ui.controls.curtain import curtained
+from explorer.ui.controls.form import Form
+from explorer.ui.controls.layout import (
     on_input,
     segmented,
     side_column,
     toolbar,
     unfold,
 )
-from explorer.ui.common.curtain import curtained
-from explorer.ui.common.form import Form
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.text import Markup, counted, provenance
-from explorer.ui.common.transport import Transport
-from explorer.ui.common.updates import batched
+from explorer.ui.controls.transport import Transport
+from explorer.ui.jobs.jobs import Jobs
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
 from explorer.ui.regions.model import Panel, Regions, panels_for
 from explorer.ui.regions.panels import PANELS
 from explorer.ui.regions.panels.context import Context, DropArea
+from explorer.ui.style.text import Markup, counted, provenance
+from explorer.ui.updates import batched
 
 
 class RegionsView(pn.viewable.Viewer):

@@ -8,7 +8,7 @@ import param
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import USUAL_CUT, Annotations, Cut
 from explorer.regions.partitions.partition import Partition, of_hierarchy
-from explorer.ui.common.belongings import Belongings, Result
+from explorer.ui.state.belongings import Belongings, Result
 
 
 class RunChoice(param.Parameterized):

@@ -6,10 +6,10 @@ from typing import Any
 from explorer.reading.file import File
 from explorer.regions.partitions.partition import Partition
 from explorer.trees.run import Run
-from explorer.ui.common.dropper import drop_area
-from explorer.ui.common.page import Page, PageView
-from explorer.ui.common.visit import Visit
+from explorer.ui.controls.dropper import drop_area
 from explorer.ui.runs.model import RunChoice
+from explorer.ui.state.page import Page, PageView
+from explorer.ui.state.tab import Visit
 
 
 class RunsPage(Page):

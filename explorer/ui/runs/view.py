@@ -25,13 +25,13 @@ from explorer.regions.partitions.overlaps import are_same_places
 from explorer.regions.partitions.who_moved import agreement
 from explorer.trees.run import Run
 from explorer.trees.scoring.criteria import STRETCH
-from explorer.ui.common.belongings import MAX_FITS, MAX_RUNS, Result
-from explorer.ui.common.controls import figure_pane
-from explorer.ui.common.export_menu import Downloads
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.legends import legend
-from explorer.ui.common.text import Markup, heading, link
+from explorer.ui.controls.export_menu import Downloads
+from explorer.ui.controls.layout import figure_pane
+from explorer.ui.jobs.jobs import Jobs
 from explorer.ui.runs.model import RunChoice
+from explorer.ui.state.belongings import MAX_FITS, MAX_RUNS, Result
+from explorer.ui.style.legends import legend
+from explorer.ui.style.text import Markup, heading, link
 
 
 class RunList(pn.viewable.Viewer):

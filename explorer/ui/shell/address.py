@@ -6,11 +6,11 @@ from urllib.parse import parse_qsl
 
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_choice
-from explorer.ui.common.address import switch, under_prefix, whole_number, with_prefix
-from explorer.ui.common.looks import PREFIX
-from explorer.ui.common.page import Page
+from explorer.ui.controls.looks import PREFIX
 from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.state.address import switch, under_prefix, whole_number, with_prefix
+from explorer.ui.state.page import Page
 
 _LOOKS = ("dark", "projector")
 

@@ -6,18 +6,18 @@ from urllib.parse import parse_qsl, urlencode
 import panel as pn
 
 from explorer.exports.exporters import Exporters
-from explorer.ui.common.export_menu import Downloads, export_menu
-from explorer.ui.common.page import PageView
-from explorer.ui.common.private import ControlGuard
-from explorer.ui.common.status import Status
-from explorer.ui.common.theme import Theme
-from explorer.ui.common.updates import batched
+from explorer.ui.controls.export_menu import Downloads, export_menu
+from explorer.ui.controls.status import Status
+from explorer.ui.private import ControlGuard
 from explorer.ui.shell.address import address_of, go_to
 from explorer.ui.shell.header import header
 from explorer.ui.shell.left_pages import LeftPages
 from explorer.ui.shell.lesson_view import lesson_menu, lesson_strip
 from explorer.ui.shell.window import Window
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.state.page import PageView
+from explorer.ui.style.theme import Theme
+from explorer.ui.updates import batched
 
 
 class Frame:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from explorer.plots import palette
-from explorer.ui.common.controls import toolbar
-from explorer.ui.common.icons import icon
-from explorer.ui.common.text import Markup
+from explorer.ui.controls.layout import toolbar
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.style.icons import icon
+from explorer.ui.style.text import Markup
 
 _SWITCHES = {"projector": "Large type, for a projector", "dark": "Dark theme"}
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from explorer.ui.common.looks import PREFIX
+from explorer.ui.controls.looks import PREFIX
 from explorer.ui.shell.address import go_to, page_address
 from explorer.ui.shell.workspace import Workspace
 

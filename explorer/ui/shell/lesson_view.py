@@ -3,11 +3,11 @@
 from html import escape
 from typing import Any
 
-from explorer.ui.common.menu import Menu
-from explorer.ui.common.text import Markup, link
+from explorer.ui.controls.menu import Menu
 from explorer.ui.shell.address import go_to_stop
 from explorer.ui.shell.lessons import LESSONS
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.style.text import Markup, link
 
 
 def lesson_menu(workspace: Workspace) -> Any:

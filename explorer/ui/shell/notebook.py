@@ -16,23 +16,23 @@ from explorer.regions.partitions.partition import Partition
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
-from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.evolution import Evolution
-from explorer.ui.common.export_menu import Downloads, export_menu
-from explorer.ui.common.jobs import Jobs
-from explorer.ui.common.private import ControlGuard, NoEcho, NotebookColumn, is_extension_loaded
-from explorer.ui.common.status import Status
-from explorer.ui.common.tree_view import TreeView
-from explorer.ui.common.updates import embed
 from explorer.ui.compare.model import MOST_RUNS, Comparison
 from explorer.ui.compare.view import CompareView, facts
+from explorer.ui.controls.export_menu import Downloads, export_menu
+from explorer.ui.controls.status import Status
 from explorer.ui.evolve.view import EvolveView
 from explorer.ui.game.model import Game
 from explorer.ui.game.view import GameView
 from explorer.ui.inside.model import Inside
 from explorer.ui.inside.view import InsideView
+from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.private import ControlGuard, NoEcho, NotebookColumn, is_extension_loaded
 from explorer.ui.regions.model import Regions
 from explorer.ui.regions.view import RegionsView
+from explorer.ui.state.belongings import Belongings
+from explorer.ui.trees.tree_view import TreeView
+from explorer.ui.trees.watching import Evolution
+from explorer.ui.updates import embed
 
 
 class View(pn.viewable.Viewer):

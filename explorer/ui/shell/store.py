@@ -11,11 +11,11 @@ from time import monotonic
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.memory import GIGABYTE
-from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.data_choice import shared_datasets
-from explorer.ui.common.pool import BUDGET, Budget
+from explorer.ui.jobs.pool import BUDGET, Budget
 from explorer.ui.shell.sizes import bytes_held
 from explorer.ui.shell.workspace import Workspace
+from explorer.ui.state.belongings import Belongings
+from explorer.ui.state.data import shared_datasets
 
 KEPT_SECONDS = 4 * 3600
 SAFE_SECONDS = 10 * 60  # so long, a visitor who is away keeps everything, whatever its size

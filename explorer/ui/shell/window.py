@@ -8,7 +8,7 @@ from panel.custom import JSComponent
 
 from explorer.plots import palette
 from explorer.plots.style import FONT
-from explorer.ui.common.updates import batched
+from explorer.ui.updates import batched
 
 
 class Window(JSComponent):

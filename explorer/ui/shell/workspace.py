@@ -5,9 +5,6 @@ from collections.abc import Callable, Sequence
 import param
 
 from explorer.data.dataset import Dataset
-from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.page import Page
-from explorer.ui.common.visit import Visit
 from explorer.ui.compare.page import ComparePage
 from explorer.ui.data.page import DataPage
 from explorer.ui.evolve.page import EvolvePage
@@ -16,6 +13,9 @@ from explorer.ui.inside.page import InsidePage
 from explorer.ui.navigate.page import NavigatePage
 from explorer.ui.regions.page import RegionsPage
 from explorer.ui.runs.page import RunsPage
+from explorer.ui.state.belongings import Belongings
+from explorer.ui.state.page import Page
+from explorer.ui.state.tab import Visit
 from explorer.ui.studies.page import StudiesPage
 
 # In the order of their tabs.

@@ -2,7 +2,7 @@
 
 from explorer.studies.plans import STUDIES, sweepable
 from explorer.trees.scoring.criteria import CRITERIA
-from explorer.ui.common.controls import number, on_value, select, text_box
+from explorer.ui.controls.layout import number, on_value, select, text_box
 from explorer.ui.studies.model import MAX_RUNS, REGION_SWEEP, TREE_SWEEP, Request
 
 _FIRST_SWEEPS = {TREE_SWEEP: ("paper", "population"), REGION_SWEEP: ("modular", "effort")}

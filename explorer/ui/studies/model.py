@@ -15,9 +15,9 @@ from explorer.studies.findings import findings
 from explorer.studies.plans import STUDIES, Plan, plan_study, plan_sweep, sweepable
 from explorer.studies.running import Study, run_plan
 from explorer.studies.workers import workers_within
-from explorer.ui.common.jobs import Job, Jobs
-from explorer.ui.common.pool import BUDGET
-from explorer.ui.common.text import counted
+from explorer.ui.jobs.jobs import Job, Jobs
+from explorer.ui.jobs.pool import BUDGET
+from explorer.ui.style.text import counted
 
 MAX_RUNS = 1_000
 TREE_SWEEP, REGION_SWEEP = "sweep: trees", "sweep: regions"

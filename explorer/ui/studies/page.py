@@ -7,9 +7,9 @@ from explorer.data.dataset import Dataset
 from explorer.errors import require_choice
 from explorer.studies.plans import STUDIES, sweepable
 from explorer.trees.scoring.criteria import CRITERIA
-from explorer.ui.common.address import whole_number
-from explorer.ui.common.page import Opener, Page, PageView, Watched
-from explorer.ui.common.visit import Visit
+from explorer.ui.state.address import whole_number
+from explorer.ui.state.page import Opener, Page, PageView, Watched
+from explorer.ui.state.tab import Visit
 from explorer.ui.studies.model import MAX_RUNS, REGION_SWEEP, TREE_SWEEP, Request, Studies
 
 

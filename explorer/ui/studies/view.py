@@ -14,8 +14,8 @@ from explorer.studies.plans import (
     STUDIES,
     Plan,
 )
-from explorer.ui.common.button import Button
-from explorer.ui.common.controls import (
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.layout import (
     data_select,
     figure_pane,
     on_value,
@@ -23,12 +23,12 @@ from explorer.ui.common.controls import (
     side_column,
     toolbar,
 )
-from explorer.ui.common.data_choice import DataChoice
-from explorer.ui.common.icons import icon
-from explorer.ui.common.legends import legend
-from explorer.ui.common.text import Markup, heading
+from explorer.ui.state.data import DataChoice
 from explorer.ui.studies.controls import StudyControls
 from explorer.ui.studies.model import Shown, Studies
+from explorer.ui.style.icons import icon
+from explorer.ui.style.legends import legend
+from explorer.ui.style.text import Markup, heading
 
 
 class StudiesView(pn.viewable.Viewer):

@@ -10,12 +10,12 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import Groups, groups_in_places
 from explorer.regions.partitions.overlaps import are_same_places
 from explorer.regions.partitions.partition import groups_of
-from explorer.ui.common.belongings import Belongings
-from explorer.ui.common.controls import on_input, select
-from explorer.ui.common.text import Markup, counted, heading, link
+from explorer.ui.controls.layout import on_input, select
 from explorer.ui.regions.panels.context import Context, column
 from explorer.ui.regions.panels.other_fit import OtherFit
 from explorer.ui.regions.table_markup import moves_markup, scores_markup, table_markup
+from explorer.ui.state.belongings import Belongings
+from explorer.ui.style.text import Markup, counted, heading, link
 
 _NOTHING, _PICKED = "nothing", "fit compared with"
 

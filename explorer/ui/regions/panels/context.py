@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import panel as pn
 
-from explorer.ui.common.jobs import Jobs
+from explorer.ui.jobs.jobs import Jobs
 from explorer.ui.regions.analyses import RegionAnalyses
 from explorer.ui.regions.map import RegionMap
 from explorer.ui.regions.model import Regions

@@ -1,9 +1,9 @@
 """The dendrogram with its cut, above the flows in its order."""
 
 from explorer.plots.charts.dendrogram_figure import DendrogramFigure
-from explorer.ui.common.controls import figure_pane
-from explorer.ui.common.text import Markup, heading
+from explorer.ui.controls.layout import figure_pane
 from explorer.ui.regions.panels.context import Context, column
+from explorer.ui.style.text import Markup, heading
 
 
 class DendrogramPanel:

@@ -6,9 +6,9 @@ from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.legend import Key, Picture
 from explorer.plots.maps.colouring import USUAL_COLOURS
 from explorer.regions.partitions.who_moved import renumbered_like
-from explorer.ui.common.text import Markup, heading
 from explorer.ui.regions.map import SmallMap
 from explorer.ui.regions.panels.context import Context, column
+from explorer.ui.style.text import Markup, heading
 
 _SAME_COLOUR = (Key("", "", "Places of one colour are one region. Grey: no data."),)
 

@@ -7,9 +7,9 @@ import panel as pn
 from explorer.plots.charts.fit_charts import decay_chart, models_chart, observed_chart, sample_note
 from explorer.plots.legend import MISFIT_KEYS
 from explorer.plots.maps.flow_lines import misfit_lines
-from explorer.ui.common.legends import legend
-from explorer.ui.common.text import Markup, heading
 from explorer.ui.regions.panels.context import Context, chart, column
+from explorer.ui.style.legends import legend
+from explorer.ui.style.text import Markup, heading
 
 
 class FitPanel:

@@ -3,9 +3,9 @@
 from explorer.plots.charts.fit_charts import by_k_charts
 from explorer.plots.legend import BASELINE_KEY
 from explorer.regions.partitions.cut import Cut
-from explorer.ui.common.legends import mark
-from explorer.ui.common.text import Markup, heading, link
 from explorer.ui.regions.panels.context import Context, chart, column
+from explorer.ui.style.legends import mark
+from explorer.ui.style.text import Markup, heading, link
 
 
 class HowManyPanel:

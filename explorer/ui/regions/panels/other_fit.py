@@ -13,11 +13,11 @@ from explorer.regions.partitions.library_calls import cut_regions
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.partitions.who_moved import agreement, renumbered_like, who_moved
-from explorer.ui.common.legends import region_badge
-from explorer.ui.common.text import counted, heading
 from explorer.ui.regions.map import SmallMap
 from explorer.ui.regions.panels.context import Context
 from explorer.ui.regions.table_markup import moves_markup
+from explorer.ui.style.legends import region_badge
+from explorer.ui.style.text import counted, heading
 
 
 class OtherFit:

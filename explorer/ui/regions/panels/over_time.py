@@ -2,10 +2,10 @@
 
 from html import escape
 
-from explorer.ui.common.slider import Slider
-from explorer.ui.common.text import Markup, counted, heading, link
+from explorer.ui.controls.slider import Slider
 from explorer.ui.regions.panels.context import Context, column
 from explorer.ui.regions.table_markup import moves_markup
+from explorer.ui.style.text import Markup, counted, heading, link
 
 _ENDS = ["within_noise", "before", "before_name", "after", "after_name"]
 

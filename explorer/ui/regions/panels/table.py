@@ -5,10 +5,10 @@ from html import escape
 
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.partitions.naming import LONGEST_TEXT
-from explorer.ui.common.controls import on_input, text_box
-from explorer.ui.common.text import Markup, link
+from explorer.ui.controls.layout import on_input, text_box
 from explorer.ui.regions.panels.context import Context, column
 from explorer.ui.regions.table_markup import amount, table_markup
+from explorer.ui.style.text import Markup, link
 
 _HINT = "<div>Self-containment has a supply and a demand side. Click a name for more.</div>"
 _CAPTIONS = {"title": "Title", "source_line": "Source line"}

@@ -1,1 +1,0 @@
-"""What several pages share: controls, forms, jobs and the timeline."""

@@ -1,0 +1,1 @@
+"""Controls and layouts that several pages share. They send actions, and keep no state."""

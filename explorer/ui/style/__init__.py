@@ -1,0 +1,1 @@
+"""Text, legends, icons and the two themes."""

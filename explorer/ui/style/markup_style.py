@@ -1,0 +1,110 @@
+"""The look of `Markup`."""
+
+from explorer.plots import palette
+from explorer.plots.style import FONT
+from explorer.ui.style.theme import gradient, sized, themed
+
+_INK, _GRID, _BEST, _PAPER = map(themed, (palette.INK, palette.GRID, palette.BEST, "white"))
+
+STYLE = f"""
+:host > div {{ font-family: {FONT}; font-size: {sized(13.5)}; line-height: 1.35;
+  color: {themed(palette.MUTED)}; }}
+h2 {{ margin: 0; font-size: {sized(18)}; font-weight: 700; color: {_INK};
+  overflow-wrap: anywhere; }}
+h2 span {{ display: inline-block; font-size: {sized(15)}; font-weight: 400; }}
+b {{ color: {_INK}; }}
+.line {{ white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }}
+.keys {{ display: flex; flex-wrap: wrap; gap: 2px 16px; }}
+.keys > span {{ display: inline-flex; align-items: center; gap: 5px; }}
+.keys svg, .keys .scale {{ flex: none; }}
+.facts {{ display: grid; grid-template-columns: repeat(6, auto); gap: 0 8px;
+  container-type: inline-size; }}
+.facts span {{ font-size: min({sized(12)}, 3.1cqw); }}
+.facts b {{ display: block; font-size: min({sized(17)}, 4.5cqw); }}
+.crumbs {{ position: sticky; top: 0; background: {_PAPER}; padding: 6px 0; margin-bottom: 6px;
+  border-bottom: 1px solid {_GRID}; }}
+.route {{ margin: 2px 0 16px; font-size: {sized(15)}; color: {_INK}; }}
+button {{ font: inherit; font-size: {sized(14.5)}; color: {_BEST}; background: none; border: 0;
+  padding: 1px 0; cursor: pointer; }}
+button:hover, .current {{ text-decoration: underline; }}
+.current {{ font-weight: 700; }}
+mark {{ padding: 0 6px; border-radius: 8px; color: {_INK}; background: #56b4e933; }}
+.fold {{ display: inline-block; width: 18px; }}
+.chip {{ border: 1px solid {_GRID}; border-radius: 12px; padding: 2px 9px; margin: 2px; }}
+.card {{ display: flex; align-items: center; gap: 14px; padding: 6px 14px; border-radius: 8px;
+  background: {_PAPER}; accent-color: {_BEST}; }}
+.card > :first-child {{ flex: 1; }}
+.error {{ position: relative; z-index: 20; top: 110px; max-width: 760px; margin: auto;
+  padding: 14px; font-size: {sized(15)}; color: {palette.INK}; background: #fdeded;
+  box-shadow: 0 2px 12px #0005; overflow-wrap: anywhere; }}
+table {{ width: 100%; border-spacing: 0 2px; }}
+th {{ font-size: {sized(12)}; font-weight: 400; white-space: nowrap; padding-left: 8px;
+  text-align: right; }}
+td + td {{ text-align: right; vertical-align: top; }}
+.region {{ display: flex; gap: 8px; margin-bottom: 5px; overflow-wrap: anywhere;
+  font-size: {sized(15)}; }}
+.region i {{ flex: 0 0 24px; height: 20px; border-radius: 4px; font-style: normal;
+  font-weight: 700; text-align: center; line-height: 20px; }}
+.move {{ display: inline-flex; margin: 0; }}
+.move i {{ min-width: 24px; }}
+.regions .region {{ margin: 0; }}
+.regions .region i {{ flex: 0 0 auto; min-width: 24px; }}
+.regions td + td {{ padding-left: 8px; white-space: nowrap; color: {_INK}; }}
+.name {{ padding: 0; font-weight: 700; text-align: left; overflow-wrap: anywhere; }}
+.members {{ padding: 0 0 5px 32px; overflow-wrap: anywhere; }}
+.error button, .notice button {{ color: {palette.BEST}; }}
+.stopped {{ padding-top: 15vh; text-align: center; }}
+.notice {{ background: #e5f3fb; }}
+.floating {{ position: fixed; z-index: 20; right: 0; bottom: 0; padding-block: 0;
+  border: 1px solid {_BEST}; border-radius: 8px 0 0; }}
+.lesson {{ margin: 4px 0; font-size: {sized(15)}; color: {_INK}; background: #56b4e933; }}
+.scale {{ width: 90px; height: 10px;
+  background: var(--explorer-scale, {gradient(palette.CENTRALITY)}); }}
+.tabs {{ display: flex; flex-wrap: wrap; align-items: center; color: white; }}
+h1 {{ margin: 0 14px 0 20px; font-size: 21px; }}
+.tabs button {{ height: 48px; padding: 2px 10px 0; font-size: 16px; color: #ffffffd8;
+  border-bottom: 3px solid transparent; text-decoration: none; }}
+@media (max-width: 1250px) {{ h1 {{ display: none; }} .tabs button {{ padding-inline: 9px; }} }}
+@media (max-width: 1250px) {{ h2 + div, .keys {{ font-size: min({sized(13.5)}, 15px); }} }}
+.tabs :is(:hover, [aria-selected=true]) {{ color: white; }}
+.tabs [aria-selected=true] {{ border-color: white; }}
+.tool {{ margin-right: 2px; padding: 6px 7px; font-size: 15.5px; color: white; border-radius: 6px;
+  white-space: nowrap; }}
+.tool[aria-pressed=true] {{ background: #fff4; }}
+.tool svg {{ display: block; width: 20px; stroke: white; stroke-width: 2; pointer-events: none; }}
+.veil {{ position: fixed; inset: 0; z-index: 40; }}
+.popup {{ position: absolute; z-index: 41; right: 0; padding: 10px 16px; white-space: nowrap;
+  line-height: 1.7; color: {_INK}; background: {_PAPER}; border: 1px solid {_GRID};
+  border-radius: 8px; box-shadow: 0 4px 18px #0006;
+  max-height: calc(100vh - 80px); overflow-y: auto; }}
+.popup td + td {{ padding-left: 12px; text-align: left; }}
+.popup .chip {{ margin: 0 2px; padding: 0 9px; }}
+.provenance {{ position: relative; font-size: 12px; overflow-wrap: anywhere; }}
+.provenance .popup {{ left: 0; bottom: 100%; max-height: 50vh; overflow-y: auto; font-size: 14px;
+  white-space: normal; }}
+summary {{ cursor: pointer; }}
+.results {{ container-type: inline-size; }}
+.results table {{ font-size: min({sized(13.5)}, 3.5cqw); }}
+.chip-popup {{ bottom: 100%; }}
+progress {{ height: 8px; border: 0; background: {_GRID}; }}
+progress::-webkit-progress-bar {{ background: {_GRID}; }}
+progress::-webkit-progress-value {{ background: {_BEST}; }}
+progress::-moz-progress-bar {{ background: {_BEST}; }}
+hr {{ border: 0; border-top: 1px solid {_GRID}; }}
+pre {{ margin: 6px 0 12px; padding: 8px 12px; white-space: pre-wrap; overflow-wrap: anywhere;
+  color: {_INK}; background: #8882; border-radius: 6px; user-select: all; }}
+.problem {{ padding: 12px; font-size: {sized(15)}; color: {palette.INK}; background: #fdeded;
+  border-radius: 8px; overflow-wrap: anywhere; }}
+p, ul {{ margin: 6px 0; overflow-wrap: anywhere; }}
+.sheet {{ margin: 4px 0 8px; overflow-x: auto; white-space: nowrap; }}
+.sheet table {{ width: auto; }}
+.sheet i {{ padding: 0 6px; font-style: normal; color: white; background: {palette.BEST};
+  border-radius: 8px; }}
+:is(.sheet, .results) :is(th, td) {{ padding: 1px 14px 1px 0; font-size: inherit; text-align: left;
+  color: {_INK}; border-bottom: 1px solid {_GRID}; }}
+:is(.sheet, .results) th {{ font-weight: 700; white-space: normal; }}
+.results :is(th, td) {{ padding-right: 8px; }}
+.list td {{ padding: 5px 8px; border-bottom: 1px solid {_GRID}; overflow-wrap: anywhere; }}
+.list b {{ font-weight: 400; }}
+.chosen {{ background: #56b4e922; }}
+"""

@@ -1,0 +1,121 @@
+"""Text on the page. Anything that may come from a user passes through `escape` on its way in."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any, ClassVar
+
+import param
+from panel.custom import JSComponent
+
+from explorer.data.dataset import Dataset
+from explorer.ui.style.markup_style import STYLE
+from explorer.ui.updates import batched
+
+_MOST_LETTERS = 330  # two lines on a small screen
+
+
+class Markup(JSComponent):
+    """Markup that the package wrote itself.
+
+    Panel's HTML pane lays the whole page out again at each change, which costs more than a frame.
+    """
+
+    object = param.String("")
+
+    _stylesheets: ClassVar = [STYLE]
+    _esm = """
+    export function render({ model, view }) {
+      const box = document.createElement("div")
+      const show = () => {
+        const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
+        box.innerHTML = model.object
+        const focused = action && `[data-action="${action}"][data-node="${node}"]`
+        if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
+      }
+      model.on("object", show)
+      // From Panel 1.12, figures can miss that text or a toolbar has taken some of their room.
+      const watched = [box, view.parent?.el ?? box]
+      let before = ""
+      const observer = new ResizeObserver(() => {
+        const heights = watched.map(element => element.offsetHeight).join()
+        if (heights == before || view.model.height == 0) return
+        before = heights
+        clearTimeout(view.root.layingOut)
+        view.root.layingOut = setTimeout(() => box.isConnected && view.root.compute_layout(), 80)
+      })
+      watched.forEach(element => observer.observe(element))
+      model.on("remove", () => observer.disconnect())
+      // Markup may be replaced between press and release, so a mouse acts on the press.
+      const act = ({ target }) => {
+        const { action, node } = target.dataset
+        // A tab shows at once that it was heard; its page may take a moment.
+        if (target.role == "tab")
+          for (const tab of box.querySelectorAll("[role=tab]")) tab.ariaSelected = tab == target
+        if (!action) return
+        // What was typed belongs to the page as it was before this press.
+        let focused = document.activeElement
+        while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement
+        if (focused?.matches("input")) focused.blur()
+        model.send_msg([action, +node])
+      }
+      box.onmousedown = (event) => event.button == 0 && act(event)
+      box.onclick = (event) => event.detail == 0 && act(event)
+      box.onkeydown = ({ key }) => key == "Escape" && box.querySelector(".veil")?.click()
+      show()
+      return box
+    }
+    """
+
+    def __init__(
+        self,
+        markup: str = "",
+        on_click: Callable[[str, int], Any] | None = None,
+        scrolls: bool = False,
+        **layout: Any,
+    ) -> None:
+        usual: dict[str, Any] = {"sizing_mode": "stretch_width", "margin": (0, 10), "min_width": 0}
+        if scrolls:
+            usual |= {
+                "sizing_mode": "stretch_both",
+                "min_height": 0,
+                "styles": {"overflow-y": "auto"},
+            }
+        super().__init__(object=markup, **usual | layout)
+        self._on_click = on_click
+
+    @batched()
+    def _handle_msg(self, message: list[Any]) -> None:
+        if self._on_click:
+            self._on_click(str(message[0]), abs(int(message[1])))
+
+
+def link(action: str, node: int, text: str, style: str = "", label: str = "") -> str:
+    """A button that passes an action and a node to its `Markup`'s `on_click`."""
+    named = f' aria-label="{escape(label)}"' if label else ""
+    return (
+        f'<button data-action="{action}" data-node="{node}" '
+        f'class="{style}"{named}>{escape(text)}</button>'
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def heading(title: str, detail: str = "", sentence: str = "") -> str:
+    """A picture's title, with one plain sentence on how to read it."""
+    markup = f"<h2>{escape(title)} <span>{escape(detail)}</span></h2>"
+    return markup + (f"<div>{escape(sentence)}</div>" if sentence else "")
+
+
+def provenance(label: str, dataset: Dataset, counts: str, notes: Iterable[str]) -> str:
+    """A line on the data. Where its notes would make it long, they unfold on a click."""
+    line, more = f"{label}: {counts}.", " ".join(notes)
+    if dataset.credit:
+        line += f" Data: {dataset.credit}."
+    if len(line) + len(more) < _MOST_LETTERS:
+        return f'<div class="provenance">{escape(line)} {escape(more)}</div>'
+    return (
+        f'<details class="provenance"><summary>{escape(line)} <u>Notes</u></summary>'
+        f'<div class="popup">{escape(more)}</div></details>'
+    )

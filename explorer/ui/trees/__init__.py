@@ -1,0 +1,1 @@
+"""What the pages on trees share: the run on show, its settings, and pictures of a tree."""
