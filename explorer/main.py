@@ -7,7 +7,7 @@ from typing import Any
 import panel as pn
 
 from explorer.data.dataset import Dataset
-from explorer.ui.shell.address import go_to
+from explorer.ui.shell.address import open_address
 from explorer.ui.shell.frame import Frame
 from explorer.ui.shell.store import STORE
 
@@ -16,18 +16,18 @@ def build_page(datasets: Sequence[Dataset] = ()) -> Any:
     context = pn.state.curdoc and pn.state.curdoc.session_context
     token = getattr(context, "token_payload", {})
     key = token.get("visit") or secrets.token_hex(32)
-    workspace, leave = STORE.enter(key, datasets), STORE.leave
+    tab, leave = STORE.enter(key, datasets), STORE.leave
     # Bokeh empties this module when a visit ends, so the callback must not need its globals.
-    pn.state.on_session_destroyed(lambda _: leave(key, workspace))
+    pn.state.on_session_destroyed(lambda _: leave(key, tab))
     asked = pn.state.session_args or {}
-    go_to(workspace, {name: texts[-1].decode(errors="replace") for name, texts in asked.items()})
+    open_address(tab, {name: texts[-1].decode(errors="replace") for name, texts in asked.items()})
     # What is ready by then is in the page as it arrives.
-    workspace.jobs.wait(at_most=0.25, until=lambda: workspace.evolution.drawing)
+    tab.jobs.wait(at_most=0.25, until=lambda: tab.scene)
     if STORE.take_loss(key):
-        workspace.jobs.error = (
+        tab.jobs.error = (
             "While you were away, the app ran short of memory and dropped your uploads and results."
         )
-    return Frame(workspace, token.get("visit_cookie", "")).page
+    return Frame(tab, token.get("visit_cookie", "")).page
 
 
 if __name__.startswith("bokeh_app"):

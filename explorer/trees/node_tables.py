@@ -14,6 +14,9 @@ class Rows(tuple[tuple[str, Any], ...]):
 
     file: str = ""
 
+    def __hash__(self) -> int:
+        return len(self)  # settings are hashed at each frame of the app, and a table can be long
+
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, Any]], file: str = "") -> "Rows":
         rows = cls(pairs)

@@ -13,11 +13,6 @@ from bokeh.settings import settings
 from panel.custom import JSComponent
 
 
-def answer_at_once(widget: Any) -> None:
-    """Panel would wait 50 ms for a further change."""
-    widget._debounce = 1
-
-
 def is_extension_loaded() -> bool:
     return bool(pn.extension._loaded)
 
@@ -61,26 +56,6 @@ class NoEcho(JSComponent):
         if (!root.type.endsWith(".CommManager")) continue
         const send = root._document_changed.bind(root)
         root._document_changed = (event) => { if (event.sync) send(event) }
-      }
-      return document.createElement("span")
-    }
-    """
-
-
-class ControlGuard(JSComponent):
-    """Keeps Bokeh's controls from following a change before they are drawn, which reads it anyway.
-
-    They would throw, and the browser would drop all other changes of that message.
-    """
-
-    _esm = """
-    export function render() {
-      const control = Bokeh.require("models/widgets/control").ControlView.prototype
-      if (!Object.hasOwn(control, "connect")) {
-        const { connect } = control
-        control.connect = function (signal, slot) {
-          return connect.call(this, signal, (...args) => this._was_built && slot.apply(this, args))
-        }
       }
       return document.createElement("span")
     }

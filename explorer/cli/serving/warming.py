@@ -15,8 +15,9 @@ def warm_up() -> None:
     said.close()
     for module in ("explorer.cli.commands", "explorer.main", "networkx"):
         import_module(module)
-    for page in import_module("explorer.ui.shell.workspace").PAGES:
-        import_module(f"explorer.ui.{page.name}.view")  # later, it would stall everyone
+    pages = import_module("explorer.ui.shell.pages")
+    for page in pages.PAGES:
+        pages.view_of(page.name)  # later, it would stall everyone
     wait([heard])  # also ends if the helper has failed: the next line then names the cause
     _open_a_small_run()
 

@@ -149,7 +149,7 @@ class DendrogramFigure:
         branches = min(wanted, _MOST_BRANCHES, hierarchy.most_regions)
         if hierarchy is not self._hierarchy:
             self._draw_matrix(hierarchy)
-        if hierarchy is not self._hierarchy or branches > self._branch_count:
+        if hierarchy is not self._hierarchy or branches != self._branch_count:
             self._hierarchy, self._branch_count = hierarchy, branches
             self._draw_tree(hierarchy, labels, branches)
         merges, ordered = hierarchy.merges, regions[hierarchy.merges.order]

@@ -63,6 +63,9 @@ class Trajectory:
             line_width=3,
             line_dash="dashdot",
         )
+        # A rival that ends at its start has no line.
+        self._rival_end = ColumnDataSource({"x": [], "y": []})
+        plot.scatter("x", "y", source=self._rival_end, size=9, color=palette.RIVAL, marker="square")
         tips = [("generation", "@generation"), ("best tree", "@best{0.0000}")]
         plot.add_tools(HoverTool(renderers=[best], tooltips=tips, mode="vline"))
         drop_unused_glyphs(plot)
@@ -88,6 +91,7 @@ class Trajectory:
             line.update(location=height, visible=height is not None)
         if list(rival) != self._rival.data["rival"]:
             self._rival.data = {"generation": list(range(len(rival))), "rival": list(rival)}
+            self._rival_end.data = {"x": [len(rival) - 1] if rival else [], "y": list(rival[-1:])}
         self.plot.x_range.update(start=-0.015 * span, end=1.015 * span)
         values = np.append(table, [*rival, *(v for v in (baseline, optimum) if v is not None)])
         if not values.size:

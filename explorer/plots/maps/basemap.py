@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 import shapely
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
 from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset
 from explorer.data.geography.cells import cells_around
 from explorer.data.geography.neighbours import neighbouring_points
 from explorer.data.geography.places import Places
@@ -62,6 +65,13 @@ class Basemap:
 def basemap_for(hierarchy: Hierarchy) -> Basemap:
     places = hierarchy.dataset.places
     return map_of(places) if places else _network(hierarchy)
+
+
+def basemap_of_data(dataset: Dataset) -> Basemap:
+    """For as long as there is no hierarchy."""
+    return (
+        map_of(dataset.places) if dataset.places else _laid_out(dataset, _strongest_tree(dataset))
+    )
 
 
 def map_of(places: Places) -> Basemap:
@@ -163,10 +173,27 @@ def _joined(lines: Lines) -> Array:
 
 def _network(hierarchy: Hierarchy) -> Basemap:
     """Nodes sit where a spring layout of the hierarchy puts them, so every region lies together."""
-    dataset, merges = hierarchy.dataset, hierarchy.merges
-    count = len(dataset.names)
+    count = len(hierarchy.dataset.names)
     parent = np.full(2 * count - 1, -1, np.int32)
-    parent[merges.parts] = count + np.arange(count - 1)[:, None]
+    parent[hierarchy.merges.parts] = count + np.arange(count - 1)[:, None]
+    return _laid_out(hierarchy.dataset, parent)
+
+
+def _strongest_tree(dataset: Dataset) -> Array:
+    """The parents in a tree of the largest flows. One more node, the last, joins its parts."""
+    count, (pairs, sums) = len(dataset.names), dataset.flows.pair_sums
+    ranks = np.argsort(np.argsort(-sums, kind="stable")) + 1.0
+    starts = np.append(pairs[:, 0], np.arange(count))
+    ends = np.append(pairs[:, 1], np.full(count, count))
+    costs = np.append(ranks, np.full(count, len(ranks) + 1))
+    tree = minimum_spanning_tree(sparse.csr_array((costs, (starts, ends)), shape=(count + 1,) * 2))
+    parent = breadth_first_order(tree, count, directed=False)[1]
+    return np.asarray(np.maximum(parent, -1), np.int32)
+
+
+def _laid_out(dataset: Dataset, parent: Array) -> Basemap:
+    """The first nodes of a tree are those of the data."""
+    count = len(dataset.names)
     points = tree_layout(centred_shape(parent), stiffness=12)[:count]
 
     pairs, sums = dataset.flows.pair_sums

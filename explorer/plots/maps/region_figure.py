@@ -84,7 +84,7 @@ class RegionFigure:
 
     def show(self, regions: Array, colours: Sequence[str], focus: Array | None = None) -> None:
         """Give places their region's colour, and draw the borders. `focus` zooms to its places."""
-        if focus is not self._focus:
+        if not np.array_equal(np.asarray(focus), np.asarray(self._focus)):
             self._focus = focus
             self._zoom_to(focus)
         columns = {

@@ -1,12 +1,17 @@
 """A place to drop a file."""
 
 from collections.abc import Callable
+from functools import partial
 
 import panel as pn
 
+from explorer.errors import ExplorerError
 from explorer.plots import palette
-from explorer.reading.file import MAX_BYTES
+from explorer.reading.file import MAX_BYTES, File
 from explorer.ui.private import ChunkDropper
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
+from explorer.ui.state.tab import Tab
 from explorer.ui.style.theme import themed
 from explorer.ui.updates import batched
 
@@ -19,12 +24,15 @@ _STYLE = f"""
 """
 
 
-def drop_area(on_file: Callable[[str, bytes], object]) -> pn.Column:
+def drop_area(tab: Tab, errand: Callable[[File, State, Results], State | None]) -> pn.Column:
     """It is empty again after each file, so that it never names one that was refused."""
 
     def take(name: str, data: bytes) -> None:
         area.objects = [_Dropper(take)]
-        on_file(name, data)
+        try:
+            tab.attempt(partial(errand, File(name, data)))
+        except ExplorerError as too_large:
+            tab.results.tell(error=str(too_large))
 
     area = pn.Column(_Dropper(take), sizing_mode="stretch_width", margin=0)
     return area

@@ -14,7 +14,7 @@ class EntryBox(JSComponent):
     """The browser says why it refuses an entry. Panel's boxes drop one without a word.
 
     An entry is sent as a message, as clicks are, so the click that ends it cannot overtake it.
-    `on_enter` is called after an entry that was ended by the Enter key.
+    `on_entry` gets each new value, and `on_enter` is called after the Enter key.
     """
 
     caption = param.String("")
@@ -60,13 +60,29 @@ class EntryBox(JSComponent):
     }
     """
 
-    def __init__(self, **params: Any) -> None:
-        super().__init__(**params)
-        self.on_enter: Callable[[], object] = bool
+    def __init__(
+        self,
+        caption: str,
+        on_entry: Callable[[Any], object] = bool,
+        on_enter: Callable[[], object] = bool,
+        **params: Any,
+    ) -> None:
+        super().__init__(caption=caption, **{"margin": (6, 5)} | params)
+        self._on_entry, self._on_enter = on_entry, on_enter
 
     @batched()
     def _handle_msg(self, message: list[Any]) -> None:
         value, by_enter = message
-        self.value = str(value)[: self.max_length] if self.kind == "text" else value
+        value = str(value)[: self.max_length] if self.kind == "text" else value
+        if value != self.value:
+            self.value = value
+            self._on_entry(value)
         if by_enter:
-            self.on_enter()
+            self._on_enter()
+
+
+def count_box(
+    caption: str, width: int, on_entry: Callable[[int], object] = bool, **params: Any
+) -> EntryBox:
+    params.setdefault("start", 0)
+    return EntryBox(caption, on_entry, kind="whole", width=width, **params)

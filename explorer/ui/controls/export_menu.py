@@ -16,6 +16,7 @@ from explorer.writing import Content
 _TITLES = {
     "nodes": "Nodes, with measures and positions",
     "history": "Scores by generation",
+    "next-pins": "Pins with your waiting changes",
     "regions": "Regions of the places, and shapes",
     "region-table": "Table of regions",
     "region-flows": "Flows between regions",

@@ -2,67 +2,40 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any
 
 from explorer.declaring import Setting, declared
-from explorer.errors import ExplorerError
-from explorer.ui.controls.layout import number, on_value, pixels_for, select
-from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.controls.choices import Select
+from explorer.ui.controls.entry_box import EntryBox
+from explorer.ui.controls.layout import pixels_for
+from explorer.ui.updates import update
 
 
-class Changeable(Protocol):
-    def changed(self, name: str, value: Any) -> Self: ...
+class Form:
+    """A control for each setting of a dataclass. `on_change` gets a name and its new value."""
 
-
-AnySettings = TypeVar("AnySettings", bound=Changeable)
-
-
-class Form(Generic[AnySettings]):
-    """A control for each setting. `current` gives the model's settings, and `apply` sets them."""
-
-    def __init__(
-        self, current: Callable[[], AnySettings], apply: Callable[[AnySettings], object], jobs: Jobs
-    ) -> None:
-        self._current, self._apply, self._jobs = current, apply, jobs
+    def __init__(self, kind: type, on_change: Callable[[str, Any], object]) -> None:
         self._declared = {
-            name: own
-            for name, own in declared(current()).items()
-            if own.shown in ("always", "folded")
+            name: own for name, own in declared(kind).items() if own.shown in ("always", "folded")
         }
-        self.controls = {name: _control(own) for name, own in self._declared.items()}
-        self.show()
-        for name, control in self.controls.items():
-            on_value(control, partial(self._take, name))
+        self._options = {name: _options(own) for name, own in self._declared.items()}
+        self.controls = {
+            name: _control(own, partial(on_change, name)) for name, own in self._declared.items()
+        }
 
     def shown(self, how: str) -> list[Any]:
         """The controls that are "always" in view, or those that are "folded" away."""
         return [self.controls[name] for name, own in self._declared.items() if own.shown == how]
 
-    def show(self, *_: Any) -> None:
+    def show(self, settings: Any) -> None:
         for name, control in self.controls.items():
-            value, own = _value_of(self._current(), name), self._declared[name]
-            if own.kind is str and value not in own.choices:
-                control.param.update(
-                    options=_options(own) | {_own_label(value): value}, value=value
-                )
-            elif own.kind is str:
-                control.param.update(options=_options(own), value=value)
+            value, options = _value_of(settings, name), self._options[name]
+            if isinstance(control, EntryBox):
+                update(control, value=None if callable(value) else value, disabled=callable(value))
+            elif value in options.values():
+                control.display(value, options)
             else:
-                control.disabled = callable(value)
-                control.value = control.value if callable(value) else value
-
-    def _take(self, name: str) -> None:
-        value = self.controls[name].value
-        if value == _value_of(self._current(), name):
-            return
-        try:
-            settings = self._current().changed(name, value)
-        except ExplorerError as error:
-            self._jobs.error = str(error)
-        else:
-            self._jobs.error = ""
-            self._apply(settings)
-        self.show()
+                control.display(value, options | {_own_label(value): value})
 
 
 def _value_of(settings: Any, name: str) -> Any:
@@ -83,10 +56,10 @@ def _options(own: Setting) -> dict[str, Any]:
     return dict(zip(own.captions or own.choices, own.choices, strict=True))
 
 
-def _control(own: Setting) -> Any:
+def _control(own: Setting, on_change: Callable[[Any], object]) -> Any:
+    width = pixels_for(own.label) + 20
     if own.kind in (int, float):
-        return number(own.label, own.kind(own.low), max(70, pixels_for(own.label) + 20))
+        kind = "whole" if own.kind is int else "decimal"
+        return EntryBox(own.label, on_change, kind=kind, width=max(70, width))
     options = _options(own)
-    return select(
-        own.label, options, max(pixels_for(own.label) + 20, max(map(pixels_for, options)) + 55)
-    )
+    return Select(own.label, options, max(width, max(map(pixels_for, options)) + 55), on_change)

@@ -41,7 +41,7 @@ class NameSearch(JSComponent):
         """,
     ]
     _esm = """
-    export function render({ model }) {
+    export function render({ model, view }) {
       const box = document.createElement("div")
       box.innerHTML = `<label for=name></label><input id=name type=search autocomplete=off
         placeholder="type a name"><ul role=listbox></ul>`
@@ -54,7 +54,9 @@ class NameSearch(JSComponent):
       input.onfocus = () => input.select()
       input.onblur = () => {
         list.replaceChildren()
-        input.value = model.shown  // what was typed and not picked must not stay
+        // A whole name counts as picked. Anything else that was typed must not stay.
+        if (input.value != model.shown) model.send_msg([input.value])
+        input.value = model.shown
       }
       input.onkeydown = ({ key }) => {
         if (key == "Enter") list.children[active]?.onmousedown?.()
@@ -67,6 +69,7 @@ class NameSearch(JSComponent):
         list.replaceChildren(...matches.map(([node, name]) => Object.assign(
           document.createElement("li"),
           { role: "option", textContent: name, onmousedown: () => {
+            view.model.data.setv({ shown: name }, { sync: false })
             input.value = name
             list.replaceChildren()
             model.send_msg(node)
@@ -102,15 +105,24 @@ class NameSearch(JSComponent):
             self._names, self.shown = names, "" if current is None else names[current]
 
     @batched()
-    def _handle_msg(self, message: str | int) -> None:
-        if isinstance(message, int):
-            if 0 <= message < len(self._names):
-                self.shown = self._names[message]
-                self._on_pick(message)
-            return
-        self._send_msg({"typed": message, "matches": self.matches(message)})
-        if not message.strip():
-            self._on_pick(None)
+    def _handle_msg(self, message: str | int | list[str]) -> None:
+        """What is being typed, a node that was picked, or in a list what was left in the box."""
+        if isinstance(message, str):
+            self._send_msg({"typed": message, "matches": self.matches(message)})
+            if not message.strip():
+                self._on_pick(None)
+        elif isinstance(message, int):
+            self._pick(message)
+        else:
+            left = _plain(message[0]).strip()
+            same = [at for at, _ in self.matches(left) if self._plain_names[at] == left]
+            if len(same) == 1:
+                self._pick(same[0])
+
+    def _pick(self, node: int) -> None:
+        if 0 <= node < len(self._names):
+            self.shown = self._names[node]
+            self._on_pick(node)
 
     def matches(self, typed: str) -> list[tuple[int, str]]:
         """The shortest names that hold the text, whatever their case and accents."""

@@ -9,7 +9,8 @@ import panel as pn
 from bokeh.server.contexts import BokehSessionContext
 from panel.io.callbacks import PeriodicCallback
 
-from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.controls.wording import in_screen_words
+from explorer.ui.state.tab import Tab
 from explorer.ui.style.text import Markup, link
 from explorer.ui.updates import batched
 
@@ -19,27 +20,23 @@ _POLLING: WeakSet[Any] = WeakSet()
 
 
 class Status:
-    """`progress` needs a place of its own. `errors` takes no room, and floats over what follows."""
+    """Progress that `floats` takes no room. `errors` does, so that it covers no control."""
 
-    def __init__(self, jobs: Jobs) -> None:
-        self._jobs, self._is_loaded = jobs, False
-        self._style, self._rest_until = "card", 0.0
+    def __init__(self, tab: Tab, floats: bool) -> None:
+        self._jobs = jobs = tab.jobs
+        self._is_loaded, self._rest_until = False, 0.0
+        self._style = "card floating" if floats else "card"
         self.progress = Markup(
-            on_click=lambda *_: jobs.cancel(), width=480, sizing_mode=None, align="center"
-        )
-        self.errors = Markup(on_click=lambda *_: jobs.param.update(error="", notice=""), height=0)
+            on_click=lambda *_: tab.cancel(), width=480, sizing_mode=None, align="center",
+            height=0 if floats else None,
+        )  # fmt: skip
+        self.errors = Markup(on_click=lambda *_: tab.results.tell())
         self._poller = PeriodicCallback(
             callback=self._poll, period=_POLL_MILLISECONDS, background=True, log=False
         )
         jobs.param.watch(self._show, ["activity", "fraction", "error", "notice"])
         jobs.param.watch(self._follow, "busy")
         pn.state.onload(self._begin)
-
-    def floating_progress(self) -> Markup:
-        """`progress`, taking no room."""
-        self._style = "card floating"
-        self.progress.height = 0
-        return self.progress
 
     def _begin(self) -> None:
         """Changes that reach a browser while it builds the page can be lost, so wait for it."""
@@ -76,7 +73,8 @@ class Status:
             f"<progress {value}></progress>{link('cancel', 0, 'Cancel')}</div>"
         )
         kind = 'error" role="alert' if jobs.error else 'error notice" role="status'
-        self.errors.object = (jobs.error or jobs.notice) and (
-            f'<div class="card {kind}"><span>{escape(jobs.error or jobs.notice)}</span>'
+        message = in_screen_words(jobs.error or jobs.notice)
+        self.errors.object = message and (
+            f'<div class="card {kind}"><span>{escape(message)}</span>'
             f"{link('dismiss', 0, 'Dismiss')}</div>"
         )

@@ -1,6 +1,7 @@
 """Play, pause, step and scrub."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -8,16 +9,18 @@ import param
 from panel.custom import JSComponent
 
 from explorer.ui.controls.button import Button
-from explorer.ui.controls.layout import on_value, select
+from explorer.ui.controls.choices import Select
 from explorer.ui.controls.slider import Slider
-from explorer.ui.state.player import Timeline
+from explorer.ui.state.player import END, Player
+from explorer.ui.state.tab import Tab
 from explorer.ui.style.icons import icon
+from explorer.ui.updates import update, when_changed
 
 _SPEEDS = {"1 a second": 1, "2 a second": 2, "5 a second": 5, "10 a second": 10, "Fastest": 60}
 
 
 class Pacer(JSComponent):
-    """Tells a timeline how far the browser lags, so that frames never queue up before a Pause."""
+    """Tells the player how far the browser lags, so that frames never queue up before a Pause."""
 
     sent = param.Integer(0)
 
@@ -31,52 +34,48 @@ class Pacer(JSComponent):
     }
     """
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, player: Player) -> None:
         super().__init__(margin=0, width=0)
-        self._timeline = timeline
-        timeline.param.watch(self._send, "shown")
+        self._player = player
 
-    def _send(self, *_: Any) -> None:
+    @when_changed
+    def note(self, _frame: int) -> None:
         self.sent += 1
-        self._timeline.unpainted += 1
+        self._player.unpainted += 1
 
     def _handle_msg(self, painted: int) -> None:
-        self._timeline.unpainted = self.sent - painted
+        self._player.unpainted = self.sent - painted
 
 
 class Transport:
-    """`buttons` and `scrubber` drive a timeline; the page decides where they stand."""
+    """`buttons` and `scrubber` drive the tab's player; the page decides where they stand."""
 
     def __init__(
-        self,
-        timeline: Timeline,
-        unit: str,
-        reset: Callable[[], object],
-        reset_label: str = "Reset",
+        self, tab: Tab, unit: str, reset: Callable[[], object], reset_label: str = "Reset"
     ) -> None:
-        self._timeline = timeline
-        self._play = Button("Play", "play", timeline.toggle, variant="contained", width=104)
-        self._step = Button("Step", "step", timeline.step)
-        self._finish = Button("End", "end", lambda: timeline.seek(timeline.horizon))
-        speed = select("Speed", _SPEEDS, 140, value=max(timeline.speed, 1))
-        on_value(speed, lambda: setattr(timeline, "speed", speed.value))
-        self.buttons = [
-            self._play,
-            self._step,
-            self._finish,
-            Button(reset_label, "again", reset),
-            speed,
-        ]
-        self.slider = Slider(unit, timeline.seek)
-        self.scrubber = pn.Row(self.slider, Pacer(timeline), sizing_mode="stretch_width")
-        timeline.param.watch(self._follow, ["playing", "shown", "horizon", "last"])
-        self._follow()
+        self._tab = tab
+        self._play = Button("Play", "play", tab.play_or_pause, variant="contained", width=104)
+        self._step = Button("Step", "step", tab.step)
+        self._finish = Button("End", "end", partial(tab.seek, END))
+        self._speed = Select("Speed", _SPEEDS, 140, self._set_speed)
+        again = Button(reset_label, "again", reset)
+        self.buttons: list[Any] = [self._play, self._step, self._finish, again, self._speed]
+        self.slider, self._pacer = Slider(unit, tab.seek), Pacer(tab.player)
+        self.scrubber = pn.Row(self.slider, self._pacer, sizing_mode="stretch_width")
 
-    def _follow(self, *_: Any) -> None:
-        timeline = self._timeline
-        label = "Pause" if timeline.playing else "Play"
-        self._play.param.update(label=label, icon=icon(label.lower()))
-        self._step.disabled = self._finish.disabled = timeline.at_end
-        end = timeline.horizon if timeline.last is None else timeline.last
-        self.slider.param.update(end=max(end, 1), value=max(timeline.shown, 0))
-        self.slider.visible = timeline.last != 0  # a result without steps has nothing to scrub
+    def _set_speed(self, speed: float) -> None:
+        self._tab.player.speeds[self._tab.state.page] = speed
+
+    def show(self) -> None:
+        tab = self._tab
+        label = "Pause" if tab.is_playing else "Play"
+        update(self._play, label=label, icon=icon(label.lower()))
+        self._speed.display(tab.speed)
+        timeline = tab.scene and tab.scene.timeline
+        for button in (self._step, self._finish):
+            update(button, disabled=bool(timeline and timeline.at_end))
+        if timeline:
+            end = timeline.horizon if timeline.last is None else timeline.last
+            # A result without steps has nothing to scrub.
+            update(self.slider, end=max(end, 1), value=timeline.shown, visible=timeline.last != 0)
+            self._pacer.note(timeline.shown)

@@ -1,20 +1,26 @@
 """The places to drop files, and the form that shrinks a network."""
 
 from functools import partial
-from typing import Any
 
 import panel as pn
 
-from explorer.data.samplers import SAMPLERS, shrink
+from explorer.data.dataset import Dataset
+from explorer.data.samplers import SAMPLERS
 from explorer.reading.file import MAX_BYTES
 from explorer.ui.controls.button import Button
+from explorer.ui.controls.choices import Select
 from explorer.ui.controls.dropper import drop_area
-from explorer.ui.controls.layout import number, select, toolbar
-from explorer.ui.data.model import REFUSED, Upload
+from explorer.ui.controls.entry_box import count_box
+from explorer.ui.controls.layout import toolbar
+from explorer.ui.controls.view import View
+from explorer.ui.data.inputs import Inputs
+from explorer.ui.data.page import DataScene, upload_in, with_dropped_file, with_inputs, with_sample
 from explorer.ui.data.rules import shortened
-from explorer.ui.state.data import Source, shared_entry
-from explorer.ui.state.tab import Visit
+from explorer.ui.state.data import NETWORKS, Data, data_on_offer
+from explorer.ui.state.state import State
 from explorer.ui.style.text import Markup, heading, link
+from explorer.ui.trees.watched import Watched
+from explorer.ui.updates import update, when_changed
 
 _ROLES = {
     "links": (
@@ -31,80 +37,59 @@ _ROLES = {
 }
 
 
-def sources(visit: Visit, upload: Upload) -> Any:
-    droppers: list[Any] = []
-    for role, words in _ROLES.items():
-        droppers.append(Markup(heading(*words)))
-        droppers += [_file_in_hand(upload, role), drop_area(partial(upload.take, role))]
-    sampler = select("Sampler", list(SAMPLERS), 150)
-    nodes, seed = number("Nodes", 30, 100, start=2), number("Seed", 0, 80, start=0)
-    network = _network_select(visit, upload)
-    button = Button(
-        "Shrink",
-        "play",
-        lambda: _shrink(visit, network.value, nodes.value, sampler.value, seed.value),
-    )
-    return pn.Column(
-        *droppers,
-        Markup(heading("Shrink a network", "", "Go on with a connected sample of it.")),
-        toolbar(network, sampler, nodes, seed, button),
-        width=410,
-    )
+class Sources:
+    def __init__(self, view: View[DataScene]) -> None:
+        self._tab, parts = view.tab, []
+        self._files = {role: Markup(on_click=view.does(_clicked, role)) for role in _ROLES}
+        for role, words in _ROLES.items():
+            dropper = drop_area(view.tab, partial(with_dropped_file, role))
+            parts += [Markup(heading(*words)), self._files[role], dropper]
+        self._network, self._sampler = Select("Network", (), 380), Select("Sampler", SAMPLERS, 150)
+        self._nodes = count_box("Nodes", 100, value=30, start=2)
+        self._seed = count_box("Seed", 80, value=0)
+        shrink = Button("Shrink", "play", self._shrink)
+        self.layout = pn.Column(
+            *parts,
+            Markup(heading("Shrink a network", "", "Go on with a connected sample of it.")),
+            toolbar(self._network, self._sampler, self._nodes, self._seed, shrink),
+            width=410,
+            styles={"overflow": "hidden auto", "max-height": "100%"},
+        )
+
+    def show(self, state: State, scene: DataScene | None) -> None:
+        """Each role's file with a way to remove it, and the files that could take its place."""
+        upload = upload_in(state)
+        for role, markup in self._files.items():
+            chips = [
+                link("switch", at, f"Switch to {shortened(file.name)}", "chip")
+                for at, other in enumerate(upload.others(role))
+                if (file := other.file(role))
+            ]
+            if file := upload.inputs.file(role):
+                text = f"{shortened(file.name)} ✕"
+                chips.insert(0, link("remove", 0, text, "chip", f"Remove {file.name}"))
+            update(markup, object="".join(chips))
+        dataset = scene.reading.dataset if scene and scene.reading else None
+        self._offer(dataset, state.of(Watched).data, tuple(self._tab.belongings.datasets))
+
+    @when_changed
+    def _offer(self, upload: Dataset | None, network: Data, _own: object) -> None:
+        """The list turns to each new upload. A pick in it leaves the other pages alone."""
+        options = data_on_offer(NETWORKS, network, self._tab.results)
+        if upload and Data(upload) not in options.values():
+            options = {f"{upload.title} (as read here)": Data(upload)} | options
+        self._network.display(Data(upload) if upload else network, options)
+
+    def _shrink(self) -> None:
+        data, sample = (
+            self._network.value,
+            (self._nodes.value, self._sampler.value, self._seed.value),
+        )
+        self._tab.attempt(partial(with_sample, Data(data.source, (*data.samples, sample))))
 
 
-def _file_in_hand(upload: Upload, role: str) -> Markup:
-    """A role's file with a way to remove it, and any other file that could take its place."""
-
-    def act(action: str, _: int) -> None:
-        if action == "remove":
-            upload.remove(role)
-        else:
-            upload.switch(action)
-
-    def show(*_: Any) -> None:
-        file = upload.inputs.files.get(role)
-        parts = []
-        if file:
-            parts.append(
-                link("remove", 0, f"{shortened(file.name)} ✕", "chip", f"Remove {file.name}")
-            )
-        offered = [file]
-        for kind in (role, REFUSED):
-            other = upload.others[kind].files.get(role) if kind in upload.others else None
-            if other and not any(other is one for one in offered):
-                offered.append(other)
-                parts.append(link(kind, 0, f"Switch to {shortened(other.name)}", "chip"))
-        markup.object = "".join(parts)
-
-    markup = Markup(on_click=act)
-    show()
-    upload.param.watch(show, ["inputs", "others"], onlychanged=False)
-    return markup
-
-
-def _network_select(visit: Visit, upload: Upload) -> Any:
-    """It turns to each new upload. A pick here leaves the network of the other pages alone."""
-    widget = select("Network", {}, 380)
-
-    def offer(chosen: Source) -> None:
-        options = visit.network.options()
-        if upload.dataset and upload.dataset not in options.values():
-            options = {f"{upload.dataset.title} (as read here)": upload.dataset} | options
-        is_offered = chosen in options.values()
-        widget.param.update(options=options, value=chosen if is_offered else visit.network.source)
-
-    offer(upload.dataset or visit.network.source)
-    visit.network.param.watch(lambda _: offer(visit.network.source), "dataset")
-    visit.network.param.watch(lambda _: offer(widget.value), "offered")
-    upload.param.watch(lambda *_: offer(upload.dataset or widget.value), ["reading", "tried"])
-    return widget
-
-
-def _shrink(visit: Visit, source: Source, nodes: int, sampler: str, seed: int) -> None:
-    visit.jobs.error = ""
-    visit.jobs.start(
-        visit,
-        lambda job: shrink(shared_entry(source, job), nodes, sampler, seed),
-        lambda sample: visit.use(sample, "evolve"),
-        "Sampling",
-    )
+def _clicked(state: State, role: str, action: str, at: int) -> State:
+    if action == "remove":
+        return with_inputs(state, Inputs.with_file, role, None)
+    others = upload_in(state).others(role)
+    return with_inputs(state, Inputs.with_file_of, others[at], role) if at < len(others) else state

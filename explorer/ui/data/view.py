@@ -1,6 +1,7 @@
 """A preview of an uploaded file, the choices that reading it leaves, and its receipt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
@@ -8,19 +9,23 @@ from typing import Any
 import numpy as np
 import panel as pn
 
-from explorer.data.dataset import Dataset
 from explorer.declaring import declared
-from explorer.exports.exporters import Exporters
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import ATLASES
 from explorer.reading.preview import Preview
-from explorer.reading.tables.names import reference
 from explorer.ui.controls.button import Button
-from explorer.ui.controls.layout import on_input, select, text_box, toolbar, unfold
-from explorer.ui.data.model import Reading, Upload
-from explorer.ui.data.rules import Rules, shortened
+from explorer.ui.controls.choices import Select
+from explorer.ui.controls.entry_box import EntryBox
+from explorer.ui.controls.layout import column, toolbar, unfold
+from explorer.ui.controls.view import View
+from explorer.ui.data.inputs import Inputs, Reading
+from explorer.ui.data.page import DataScene, going_on, upload_in, with_inputs
+from explorer.ui.data.rules import Rules, columns_of, shortened
+from explorer.ui.data.sources import Sources
+from explorer.ui.state.state import State
+from explorer.ui.state.tab import Tab
 from explorer.ui.style.text import Markup, counted, heading
-from explorer.ui.updates import batched
+from explorer.ui.updates import update, when_changed
 
 _AUTOMATIC, _NO_MORE = "automatic", "no further column"
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
@@ -42,92 +47,63 @@ _WELCOME = heading("Nothing is uploaded yet") + (
 )
 
 
-class UploadView(pn.viewable.Viewer):
-    """`use` is called with the data set and the page to go on with."""
-
-    def __init__(
-        self, upload: Upload, use: Callable[[Dataset, str], object], beside: Any, **params: Any
-    ) -> None:
-        super().__init__(**params)
-        self._upload, self._beside = upload, beside
-        self._shown: dict[str, str] = {}  # the value that each picker was last given
+class DataView(View[DataScene]):
+    def __init__(self, tab: Tab, in_app: bool = True) -> None:
+        super().__init__(tab, in_app)
+        self._sources, self._rules = Sources(self), Rules(self)
         self._pickers = {
-            name: select(_LABELS[name], [_AUTOMATIC], 150, visible=False)
+            name: Select(_LABELS[name], [_AUTOMATIC], 150, self.does(self._picked, name))
             for name in (*_PICKERS, *_FURTHER_PICKERS)
         }
-        for name, picker in self._pickers.items():
-            on_input(picker, partial(self._shown.get, name), partial(self._pick, name))
-        self._crs = text_box(_LABELS["crs"], 150)
-        on_input(
-            self._crs,
-            lambda: dict(upload.inputs.options).get("crs", ""),
-            lambda crs: self._set("crs", crs.strip()),
-        )
-        self._further = toolbar(*(self._pickers[name] for name in _FURTHER_PICKERS), self._crs)
-        self._unfold = unfold("Format", self._further)
-        self._rules, self._answers = Rules(upload), toolbar()
-        self._preview, self._question = Markup(_WELCOME), Markup()
-        self._receipt = Markup(scrolls=True)
+        self._crs = EntryBox(_LABELS["crs"], self.does(with_inputs, _with_value, "crs"), width=150)
+        further = toolbar(*(self._pickers[name] for name in _FURTHER_PICKERS), self._crs)
+        self._unfold, self._answers = unfold("Format", further), toolbar()
+        self._preview, self._question, self._receipt = Markup(), Markup(), Markup(scrolls=True)
         self._buttons = [
             Button(
-                label,
-                "play",
-                partial(self._go_on, use, page),
-                variant="contained",
+                label, "play", partial(tab.attempt, partial(going_on, trees)), variant="contained"
             )
-            for label, page in (("Evolve trees", "evolve"), ("Find regions", "regions"))
+            for label, trees in (("Evolve trees", True), ("Find regions", False))
         ]
-        upload.param.watch(self._show, ["reading", "tried"], onlychanged=False)
-        self._show()
+        pickers = toolbar(*(self._pickers[name] for name in _PICKERS), self._unfold)
+        main = column(
+            self._preview, pickers, further, self._rules.layout, self._question, self._answers,
+            self._receipt, toolbar(*self._buttons), styles={"overflow-y": "auto"},
+        )  # fmt: skip
+        self.layout = pn.Row(
+            self._sources.layout, self.page_of([], main),
+            sizing_mode="stretch_both", min_height=0, margin=(10, 0),
+        )  # fmt: skip
 
-    def _go_on(self, use: Callable[[Dataset, str], object], page: str) -> None:
-        if self._upload.dataset:
-            use(self._upload.dataset, page)
+    def show_controls(self, state: State) -> None:
+        scene = self.tab.scene
+        self._sources.show(state, scene)
+        has_data = bool(scene and scene.reading and scene.reading.dataset)
+        for button in self._buttons:
+            update(button, visible=upload_in(state).inputs.links is not None, disabled=not has_data)
 
-    def exporters(self) -> Exporters:
-        return {}
+    def show_scene(self, state: State, scene: DataScene) -> None:
+        self._show_pickers(scene)
+        self._rules.show(scene)
+        self._show_reading(scene.reading, scene.inputs.links.name if scene.inputs.links else "")
 
-    def _pick(self, name: str, value: str) -> None:
-        self._shown[name] = value
-        name = name.removesuffix("+")
-        pickers = [self._pickers[own] for own in (name, f"{name}+") if own in self._pickers]
-        values = [picker.value for picker in pickers if picker.value not in (_AUTOMATIC, _NO_MORE)]
-        if name == "outlines":
-            self._upload.draw_on(values[0] if values else None)
-        else:
-            self._set(name, "+".join(values))
+    @when_changed
+    def _show_reading(self, reading: Reading | None, name: str) -> None:
+        self._answers.objects = [
+            Button(shortened(label), "play", self.does(with_inputs, Inputs.with_options, options))
+            for label, options in (reading.answers[:_MOST_ANSWERS] if reading else ())
+        ]
+        self._question.object = _problem(reading) if reading else ""
+        self._receipt.object = _receipt(reading) if reading else ""
+        self._preview.object = _WELCOME
+        if reading:
+            title = heading(name, "· its first rows" if reading.preview.rows else "")
+            self._preview.object = title + _table(reading.preview)
 
-    def _set(self, name: str, value: str) -> None:
-        if value:
-            self._upload.set_options([(name, value)])
-        else:
-            self._upload.unset(name)
-
-    def _show(self, *_: Any) -> None:
-        upload, reading = self._upload, self._upload.reading
-        with batched():
-            self._show_pickers(reading)
-            self._rules.display()
-            self._answers.objects = [
-                Button(shortened(answer.label), "play", partial(upload.set_options, answer.options))
-                for answer in (reading.answers[:_MOST_ANSWERS] if reading else ())
-            ]
-            for one in self._buttons:
-                one.param.update(visible=reading is not None, disabled=upload.dataset is None)
-            self._question.object = _problem(reading) if reading else ""
-            self._receipt.object = _receipt(reading) if reading else ""
-            self._preview.object = _WELCOME
-            if reading:
-                title = heading(
-                    upload.inputs.files["links"].name,
-                    "· its first rows" if reading.preview.rows else "",
-                )
-                self._preview.object = title + _table(reading.preview)
-
-    def _show_pickers(self, reading: Reading | None) -> None:
+    def _show_pickers(self, scene: DataScene) -> None:
+        reading = scene.reading
         choices = _choices(reading) if reading else {}
-        chosen = dict(self._upload.inputs.options)
-        chosen["outlines"] = self._upload.inputs.outlines or ""
+        chosen = dict(scene.inputs.options) | {"outlines": scene.inputs.outlines or ""}
         for end in ("source", "target"):
             if end in choices and end in chosen:
                 chosen[end], _, chosen[f"{end}+"] = chosen[end].partition("+")
@@ -135,24 +111,23 @@ class UploadView(pn.viewable.Viewer):
                 rest = chosen[f"{end}+"]
                 choices[f"{end}+"] = choices[end] | ({rest: rest} if "+" in rest else {})
         for name, picker in self._pickers.items():
-            nothing = _NO_MORE if name.endswith("+") else _AUTOMATIC
-            options = {nothing: nothing} | choices.get(name, {})
-            value = chosen[name] if chosen.get(name) in options.values() else nothing
-            self._shown[name] = value
-            picker.param.update(options=options, value=value, visible=name in choices)
-        self._crs.param.update(
-            value=chosen.get("crs", ""), visible=bool(reading and reading.layers)
-        )
-        self._unfold.visible = reading is not None
+            options = {_NO_MORE if name.endswith("+") else _AUTOMATIC: ""} | choices.get(name, {})
+            picker.display(chosen.get(name, ""), options, visible=name in choices)
+        update(self._crs, value=chosen.get("crs", ""), visible=bool(reading and reading.layers))
+        update(self._unfold, visible=reading is not None)
 
-    def __panel__(self) -> Any:
-        pickers = toolbar(*(self._pickers[name] for name in _PICKERS), self._unfold)
-        main = pn.Column(
-            self._preview, pickers, self._further, self._rules, self._question, self._answers,
-            self._receipt, toolbar(*self._buttons),
-            sizing_mode="stretch_both", min_width=0, min_height=0, styles={"overflow-y": "auto"},
-        )  # fmt: skip
-        return pn.Row(self._beside, main, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
+    def _picked(self, state: State, name: str, _value: str) -> State:
+        """An end of a link may be two columns together."""
+        name = name.removesuffix("+")
+        values = (self._pickers[own].value for own in (name, f"{name}+") if own in self._pickers)
+        return with_inputs(state, _with_value, name, "+".join(filter(None, values)))
+
+
+def _with_value(inputs: Inputs, name: str, value: str) -> Inputs:
+    if name == "outlines":
+        return replace(inputs, outlines=value or None)
+    value = value.strip() if name == "crs" else value
+    return inputs.with_options([(name, value)]) if value else inputs.without_option(name)
 
 
 def _choices(reading: Reading) -> dict[str, dict[str, str]]:
@@ -176,8 +151,7 @@ def _choices(reading: Reading) -> dict[str, dict[str, str]]:
     if len(preview.names) > 3 or reading.place_columns:
         plain["name"] = [*reading.place_columns, *preview.names]
     choices = {name: {value: value for value in values} for name, values in plain.items()}
-    if names := preview.names:
-        columns = {f"{at + 1}. {name}": reference(names, at) for at, name in enumerate(names)}
+    if columns := columns_of(preview):
         choices |= {"source": columns, "target": columns, "weight": columns | {"none": "none"}}
     return choices | {
         "outlines": {words: name for name, words in ATLASES.items()} | {"no map": "none"}
@@ -218,7 +192,7 @@ def _listed(notes: Sequence[str]) -> str:
 def _receipt(reading: Reading) -> str:
     dataset = reading.dataset
     if dataset is None:
-        return _listed(reading.preview.effects) if reading.problem else "Reading…"
+        return _listed(reading.preview.effects)
     weights, names = dataset.flows.weights, dataset.names
     counts = f"· {counted(len(names), 'node')}, {counted(weights.nnz, 'link')}"
     counts += f", total weight {weights.sum():,.10g}"

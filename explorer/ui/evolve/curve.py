@@ -12,8 +12,9 @@ from explorer.trees.scoring.criteria import (
     Criterion,
 )
 from explorer.ui.controls.layout import figure_pane
+from explorer.ui.evolve.scene import EvolveScene
 from explorer.ui.style.text import Markup, heading
-from explorer.ui.trees.watching import Evolution
+from explorer.ui.updates import update
 
 _LEAST_HEIGHT = 170
 _MEANING = {
@@ -36,32 +37,30 @@ class Curve:
         )
         self.parts = self.title, chart
 
-    def show(self, evolution: Evolution) -> None:
-        criterion, timeline = self.criterion, evolution.timeline
-        is_optimised = criterion == evolution.settings.criterion
-        rival = evolution.rival_curve() if is_optimised else []
-        baseline = evolution.baseline(criterion)
-        optimum = evolution.optimum if is_optimised else None
-        span = min(evolution.settings.generations, 100 * (timeline.furthest // 100 + 1))
+    def show(self, scene: EvolveScene) -> None:
+        criterion, optimum = self.criterion, self._optimum(scene)
+        is_optimised = criterion == scene.settings.criterion
+        rival = scene.rival.curve if scene.rival and is_optimised else []
+        baseline = scene.scores.of_baseline.get(criterion)
+        span = min(scene.settings.generations, 100 * (scene.reached // 100 + 1))
         self._trajectory.show(
-            evolution.curve(criterion),
-            timeline.shown,
+            scene.curve(criterion),
+            scene.generation,
             max(span, len(rival) - 1, 1),
             baseline and baseline.value,
             optimum,
             rival,
         )
-        self.title.object = self.heading(evolution, timeline.shown)
+        update(self.title, object=self.heading(scene, scene.generation))
 
-    def heading(self, evolution: Evolution, generation: int) -> str:
-        criterion = self.criterion
-        now, baseline = evolution.score(criterion, generation), evolution.baseline(criterion)
-        optimum = evolution.optimum if criterion == evolution.settings.criterion else None
+    def heading(self, scene: EvolveScene, generation: int) -> str:
+        criterion, optimum = self.criterion, self._optimum(scene)
+        now, baseline = scene.score(criterion, generation), scene.scores.of_baseline.get(criterion)
         sentence = _MEANING.get(criterion, "")
         if now and optimum is not None:
             sentence = f"The optimum is {optimum:,.4f}, a gap of {gap(now.value, optimum):.2%}."
         value = f"{now.value:,.4f}" if now else "…"
-        if evolution.is_sampled and criterion in _MEANING:
+        if scene.run.network.is_sampled and criterion in _MEANING:
             value += f" ± {now.error:.4f}" if now else ""
             sentence = "All are estimates from sampled nodes."
         return heading(
@@ -69,3 +68,6 @@ class Curve:
             f"· baseline {baseline.value:,.4f}" if baseline else "",
             f"{sentence} {criterion.better.capitalize()} is better.",
         )
+
+    def _optimum(self, scene: EvolveScene) -> float | None:
+        return scene.scores.optimum if self.criterion == scene.settings.criterion else None

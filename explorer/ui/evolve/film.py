@@ -13,6 +13,8 @@ import param
 from bokeh.models import ColumnDataSource
 from panel.custom import JSComponent
 
+from explorer.ui.updates import update
+
 Columns = Mapping[ColumnDataSource, Mapping[str, Any]]
 Values = Mapping[tuple[param.Parameterized, str], Any]  # by component and parameter
 
@@ -85,7 +87,7 @@ class Film(JSComponent):
         self.script = json.dumps(script, default=_rounded, separators=(",", ":"))
 
     def stop(self) -> None:
-        self.script = ""
+        update(self, script="")
 
 
 def _rounded(values: Any) -> Any:

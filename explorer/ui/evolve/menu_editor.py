@@ -1,128 +1,106 @@
 """The tree on show as a menu, in which pages can be pinned and moved."""
 
 from collections import Counter
-from collections.abc import Callable
+from functools import partial
 from html import escape
-from typing import Any
 
-import panel as pn
-
-from explorer.errors import ExplorerError
 from explorer.plots.trees.tree_figure import TreeFigure
 from explorer.trees.tree import Tree
-from explorer.ui.controls.layout import on_input, select
-from explorer.ui.evolve.pins import Pins
-from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.controls.choices import Select
+from explorer.ui.controls.layout import column
+from explorer.ui.controls.view import View
+from explorer.ui.evolve import pins
+from explorer.ui.evolve.scene import EvolveScene
+from explorer.ui.state.state import State
 from explorer.ui.style.text import Markup, counted, link
 from explorer.ui.trees.outline import Outline
-from explorer.ui.trees.watching import Evolution
+from explorer.ui.trees.watched import Watched
+from explorer.ui.updates import update
 
 _NOWHERE = {"choose a page that links to it": -1}
+_ON_A_PAGE = {"pin": pins.pinned, "unpin": pins.unpinned, "entries": pins.with_entries_pinned}
+_ON_ALL = {"discard": pins.discarded, "search": pins.searched_again}
 
 
-class MenuEditor(pn.viewable.Viewer):
-    """The current page is the one that is selected in the figure. The owner calls `refresh`."""
+class MenuEditor:
+    """The current page is the one that was last selected in the figure."""
 
-    def __init__(self, evolution: Evolution, jobs: Jobs, figure: TreeFigure) -> None:
-        super().__init__()
-        self._evolution, self._jobs, self._pins = evolution, jobs, Pins(evolution)
-        self._tree: Tree | None = None
+    def __init__(self, view: View[EvolveScene], figure: TreeFigure) -> None:
+        self._view = view
         self._page: str | None = None  # by id, so that it outlasts a new search
-        self._wanted: dict[str, str] = {}
-        self._outline = Outline(lambda node: figure.select([node]), self._note)
-        self._actions = Markup(on_click=self._clicked)
-        self._place = select("Move under", _NOWHERE, 300)
-        on_input(self._place, lambda: -1, self._move)
+        self._outline = Outline(lambda node: figure.select([node]))
+        self._actions = Markup(on_click=view.does_in_scene(self._clicked))
+        self._place = Select("Move under", _NOWHERE, 300, view.does_in_scene(self._moved))
+        self.layout = column(self._outline.layout, self._actions, self._place)
         figure.on_select(self._selected)
-        self._pins.param.watch(lambda _: self.refresh(), "waiting")
-        self._panel = pn.Column(
-            self._outline, self._actions, self._place, sizing_mode="stretch_both", min_height=0
+
+    def show(self, state: State, scene: EvolveScene) -> None:
+        tree, node = scene.tree, self._node_in(scene.tree)
+        waiting = pins.waiting_pins(state, scene.run.dataset)
+        wanted = pins.wanted_pins(state, scene.run)
+        self._outline.display(tree, node, partial(_note, tree, waiting, wanted))
+        options = _by_name(tree, pins.places_for(scene, node))
+        self._place.display(-1, _NOWHERE | options, disabled=not options)
+        update(
+            self._actions, object=f"<hr>{_page_line(tree, node, wanted)}{_waiting_line(waiting)}"
         )
 
-    @property
-    def _node(self) -> int:
-        assert self._tree
-        ids = self._tree.network.ids
-        return ids.index(self._page) if self._page in ids else int(self._tree.shape.preorder[0])
-
-    def refresh(self) -> None:
-        evolution = self._evolution
-        self._panel.visible = evolution.shows_outline
-        if not (evolution.shows_outline and evolution.is_ready and evolution.drawing):
-            return
-        self._tree, pins = evolution.tree, self._pins
-        node, network = self._node, evolution.tree.network
-        self._wanted = pins.wanted
-        self._outline.display(self._tree, node)
-        places = sorted(pins.places_for(node), key=lambda place: network.names[place].casefold())
-        uses, options = Counter(network.names[place] for place in places), {}
-        for place in places:
-            name = network.names[place]
-            options[name if uses[name] == 1 else f"{name} ({network.ids[place]})"] = place
-        self._place.param.update(options=_NOWHERE | options, value=-1, disabled=not places)
-        self._actions.object = f"<hr>{self._page_line(node)}{self._waiting_line()}"
-
-    def _page_line(self, node: int) -> str:
-        assert self._tree
-        network, shape, chips = self._tree.network, self._tree.shape, []
-        if network.ids[node] in self._wanted:
-            chips.append(link("unpin", node, "Unpin", "chip"))
-        elif shape.parent[node] >= 0:
-            chips.append(link("pin", node, "Pin here", "chip"))
-        if shape.size[node] > 1:
-            chips.append(link("entries", node, "Pin its entries", "chip"))
-        chips.append(link("close", 0, "Close", "chip", "Close the outline"))
-        return f"<div><b>{escape(network.names[node])}</b> {''.join(chips)}</div>"
-
-    def _waiting_line(self) -> str:
-        if not self._pins.waiting:
-            return ""
-        changes = counted(len(self._pins.waiting), "change")
-        buttons = link("search", 0, "Search again", "chip") + link("discard", 0, "Discard", "chip")
-        return f'<div role="status">{changes} to the pins {buttons}</div>'
-
-    def _note(self, node: int) -> str:
-        assert self._tree
-        network, above = self._tree.network, self._tree.shape.parent[node]
-        id_ = network.ids[node]
-        if id_ not in self._pins.waiting:
-            return "pinned" if id_ in self._wanted else ""
-        if id_ not in self._wanted:
-            return "to be unpinned"
-        if self._wanted[id_] == network.ids[above]:
-            return "to be pinned"
-        return f"to move under {network.names[network.ids.index(self._wanted[id_])]}"
+    def _node_in(self, tree: Tree) -> int:
+        ids = tree.network.ids
+        return ids.index(self._page) if self._page in ids else int(tree.shape.preorder[0])
 
     def _selected(self, nodes: list[int]) -> None:
-        if len(nodes) == 1 and self._evolution.is_ready:
-            self._page = self._evolution.tree.network.ids[nodes[0]]
-            self.refresh()
+        scene = self._view.tab.scene
+        if len(nodes) == 1 and scene:
+            self._page = scene.tree.network.ids[nodes[0]]
+            self._view.draw()
 
-    def _move(self, place: int) -> None:
-        if self._is_current:
-            self._pins.move(self._node, place)
-        self._place.value = -1
+    def _moved(self, state: State, scene: EvolveScene, place: int) -> State:
+        return state if place < 0 else pins.moved(state, scene, self._node_in(scene.tree), place)
 
-    @property
-    def _is_current(self) -> bool:
-        return self._evolution.is_ready and self._tree is self._evolution.tree
+    def _clicked(self, state: State, scene: EvolveScene, action: str, _: int) -> State:
+        if action in _ON_A_PAGE:
+            return _ON_A_PAGE[action](state, scene, self._node_in(scene.tree))
+        if action in _ON_ALL:
+            return _ON_ALL[action](state, scene)
+        return state.changed(Watched, outline=False)
 
-    def _clicked(self, action: str, _: int) -> None:
-        pins = self._pins
-        actions: dict[str, Callable[[], None]] = {
-            "pin": lambda: pins.pin(self._node),
-            "unpin": lambda: pins.unpin(self._node),
-            "entries": lambda: pins.pin_entries(self._node),
-            "close": lambda: setattr(self._evolution, "shows_outline", False),
-            "discard": pins.discard,
-            "search": pins.search_again,
-        }
-        if action in actions and self._is_current:
-            self._jobs.error = ""
-            try:
-                actions[action]()
-            except ExplorerError as error:
-                self._jobs.error = str(error)
 
-    def __panel__(self) -> Any:
-        return self._panel
+def _by_name(tree: Tree, nodes: list[int]) -> dict[str, int]:
+    names, ids = tree.network.names, tree.network.ids
+    uses, options = Counter(names[node] for node in nodes), {}
+    for node in sorted(nodes, key=lambda node: names[node].casefold()):
+        name = names[node]
+        options[name if uses[name] == 1 else f"{name} ({ids[node]})"] = node
+    return options
+
+
+def _page_line(tree: Tree, node: int, wanted: dict[str, str]) -> str:
+    network, shape, chips = tree.network, tree.shape, []
+    if network.ids[node] in wanted:
+        chips.append(link("unpin", node, "Unpin", "chip"))
+    elif shape.parent[node] >= 0:
+        chips.append(link("pin", node, "Pin here", "chip"))
+    if shape.size[node] > 1:
+        chips.append(link("entries", node, "Pin its entries", "chip"))
+    chips.append(link("close", 0, "Close", "chip", "Close the outline"))
+    return f"<div><b>{escape(network.names[node])}</b> {''.join(chips)}</div>"
+
+
+def _waiting_line(waiting: pins.Changes) -> str:
+    if not waiting:
+        return ""
+    buttons = link("search", 0, "Search again", "chip") + link("discard", 0, "Discard", "chip")
+    return f'<div role="status">{counted(len(waiting), "change")} to the pins {buttons}</div>'
+
+
+def _note(tree: Tree, waiting: pins.Changes, wanted: dict[str, str], node: int) -> str:
+    ids, above = tree.network.ids, tree.shape.parent[node]
+    place = wanted.get(ids[node])
+    if ids[node] not in waiting:
+        return "pinned" if place else ""
+    if place is None:
+        return "to be unpinned"
+    if above >= 0 and place == ids[above]:
+        return "to be pinned"
+    return f"to move under {tree.network.names[ids.index(place)] if place in ids else place}"

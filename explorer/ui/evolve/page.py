@@ -1,30 +1,58 @@
-"""The page Evolve, within the app."""
+"""The page Evolve, as functions of the state."""
 
-from explorer.ui.controls.layout import data_select
-from explorer.ui.state.page import Page, PageView, Watched
-from explorer.ui.state.tab import Visit
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from explorer.ui.evolve.scene import EvolveScene, evolve_scene
+from explorer.ui.state.address import read, written
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
+from explorer.ui.trees.breeding import Breed
+from explorer.ui.trees.watched import TreeLooks, TreePage, Watched
 
 
-class EvolvePage(Page):
+@dataclass(frozen=True)
+class EvolveLooks(TreeLooks):
+    pass
+
+
+class EvolvePage(TreePage[EvolveScene]):
     name, title = "evolve", "Evolve"
 
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
-        self.timeline = visit.evolution.timeline
+    def scene(self, state: State, results: Results) -> EvolveScene | None:
+        return evolve_scene(state.of(Watched), results)
 
-    def build(self) -> PageView:
-        from explorer.ui.evolve.view import EvolveView
+    def address(self, state: State, results: Results) -> dict[str, Any]:
+        return super().address(state, results) | written(state.of(EvolveLooks))
 
-        visit = self.visit
-        return EvolveView(visit.evolution, visit.jobs, [data_select("Network", self.choice)])
+    def opened(self, state: State, values: Mapping[str, str], results: Results) -> State:
+        looks = EvolveLooks(**read(EvolveLooks, values))
+        return super().opened(state, values, results).having(looks)
 
-    def watched(self) -> Watched:
-        return [(self.visit.evolution, ["shows_outline"])]
+    def subject(self, state: State) -> Hashable:
+        return state.of(Watched).data, state.of(Watched).settings
 
-    def enter(self) -> None:
-        self.visit.on_show = lambda: self.visit.evolution.run
-        self.choice.load()
+    def settled(self, state: State, scene: EvolveScene) -> State:
+        watched = state.of(Watched)
+        generation, reached = watched.generation, watched.reached
+        if scene.generation in (generation, scene.last):
+            generation, reached = scene.generation, max(reached, scene.generation)
+        if scene.last is not None:
+            reached = min(reached, scene.last)
+        return state.changed(Watched, generation=generation, reached=reached)
 
-    def leave(self) -> None:
-        self.visit.evolution.set_aside()
-        self.visit.note_on_show()
+    def cancelled(self, state: State, results: Results) -> State:
+        watched = state.of(Watched)
+        dataset = watched.data.loaded(results)
+        bred = results.peek(Breed(dataset, watched.settings)) if dataset else None
+        if not bred:
+            return state
+        generation, reached = (min(at, bred.newest) for at in (watched.generation, watched.reached))
+        return state.changed(Watched, generation=generation, reached=reached)
+
+    def frame(self, state: State) -> int:
+        return state.of(Watched).generation
+
+    def at_frame(self, state: State, frame: int) -> State:
+        return state.changed(Watched, generation=min(frame, state.of(Watched).settings.generations))

@@ -1,120 +1,139 @@
-"""Pinning and moving the pages of the tree on show."""
+"""Pinning and moving the pages of the tree on show, and the other actions on a menu."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-import param
 
+from explorer.data.dataset import Dataset
 from explorer.data.shape import path_between
+from explorer.reading.file import File
+from explorer.reading.node_rows import read_kept, read_visits
 from explorer.trees.menus.constraining import node_numbers, possible_parents
-from explorer.trees.settings import Settings
-from explorer.ui.trees.watching import Evolution
+from explorer.trees.node_tables import Rows
+from explorer.trees.run import Run
+from explorer.ui.evolve.scene import EvolveScene
+from explorer.ui.jobs.jobs import Job
+from explorer.ui.jobs.request import Request
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
+from explorer.ui.trees.watched import UNLIMITED, Watched, restarted, with_setting
+
+Changes = dict[str, str | None]
 
 
-class Pins(param.Parameterized):
-    """Changes to the edges to keep wait here until `search_again`, so that several can be made.
+@dataclass(frozen=True)
+class WaitingPins:
+    """Changes to the pins wait, so that one search can take several. Their owner is the data.
 
-    Until then they change nothing else: the picture, the address and the exports stay the run's.
+    Each has a child's id and its new parent's, or None to take its pin out.
     """
 
-    waiting: param.Parameter[dict[str, str | None]] = param.Parameter(
-        {}, doc="Each child's new parent, by id. None takes its pin out."
+    changes: tuple[tuple[str, str | None], ...] = ()
+
+
+def waiting_pins(state: State, dataset: Dataset) -> Changes:
+    return dict(state.of(WaitingPins, dataset).changes)
+
+
+def wanted_pins(state: State, run: Run) -> dict[str, str]:
+    """The pins that the next search will have."""
+    both = _held(run) | waiting_pins(state, run.dataset)
+    return {child: above for child, above in both.items() if above is not None}
+
+
+def places_for(scene: EvolveScene, node: int) -> list[int]:
+    """The other nodes that link to a node, and do not hang below it."""
+    shape = scene.tree.shape
+    linking = possible_parents(scene.run.dataset, scene.settings, scene.tree.network, node)
+    offset = shape.position[linking] - shape.position[node]
+    is_below = (offset >= 0) & (offset < shape.size[node])
+    return list(linking[~is_below & (linking != shape.parent[node])].tolist())
+
+
+def pinned(state: State, scene: EvolveScene, node: int) -> State:
+    """Keep a node where it is, with the way to it from the root."""
+    return _waiting(state, scene, _way_to(scene, node) | _moves(state, scene))
+
+
+def with_entries_pinned(state: State, scene: EvolveScene, node: int) -> State:
+    ids, children = scene.tree.network.ids, np.flatnonzero(scene.tree.shape.parent == node)
+    entries: Changes = {ids[child]: ids[node] for child in children}
+    return _waiting(state, scene, _way_to(scene, node) | entries | _moves(state, scene))
+
+
+def unpinned(state: State, scene: EvolveScene, node: int) -> State:
+    return _waiting(state, scene, {scene.tree.network.ids[node]: None})
+
+
+def moved(state: State, scene: EvolveScene, node: int, place: int) -> State:
+    """Put a node under another, which stays where it is."""
+    ids = scene.tree.network.ids
+    changes = _way_to(scene, place) | _moves(state, scene) | {ids[node]: ids[place]}
+    return _waiting(state, scene, changes)
+
+
+def discarded(state: State, scene: EvolveScene) -> State:
+    return state.having(WaitingPins(), scene.run.dataset)
+
+
+def searched_again(state: State, scene: EvolveScene) -> State:
+    """Run the search to its end with the pins, from the same root."""
+    tree, settings = scene.tree, scene.settings.changed("keep", wanted_pins(state, scene.run))
+    settings = settings.changed("root", tree.network.ids[tree.shape.preorder[0]])
+    return discarded(state, scene).changed(
+        Watched, settings=settings, generation=settings.generations, reached=0
     )
 
-    def __init__(self, evolution: Evolution) -> None:
-        super().__init__()
-        self._evolution, self._kept = evolution, evolution.belongings.waiting_pins
-        self._held: dict[str, str] | None = None
-        self._made_for = self._basis()
-        self._searched_for: tuple[object, ...] | None = None
-        self.waiting = self._kept.get(self._made_for, {})
-        self.param.watch(self._keep, "waiting")
-        evolution.param.watch(self._follow, ["settings", "dataset"])
 
-    @property
-    def held(self) -> dict[str, str]:
-        """The run's own pins, by id, although its settings may give names."""
-        dataset, keep = self._evolution.dataset, self._evolution.settings.keep
-        if self._held is None:
-            ids, numbers = (
-                (dataset.flows.ids, node_numbers(dataset)) if dataset and keep else ((), {})
-            )
-            self._held = {ids[numbers[child]]: ids[numbers[above]] for child, above in keep or ()}
-        return self._held
+def unconstrained(state: State) -> State:
+    watched = state.of(Watched)
+    rival = "" if watched.rival == UNLIMITED else watched.rival  # it would be this very run
+    return restarted(state, settings=watched.settings.unconstrained(), rival=rival)
 
-    @property
-    def wanted(self) -> dict[str, str]:
-        """The pins that the next search will have."""
-        both = self.held | self.waiting
-        return {child: above for child, above in both.items() if above is not None}
 
-    def places_for(self, node: int) -> list[int]:
-        """The other nodes that link to a node, and do not hang below it."""
-        evolution, shape = self._evolution, self._evolution.tree.shape
-        assert evolution.dataset
-        linking = possible_parents(
-            evolution.dataset, evolution.settings, evolution.tree.network, node
-        )
-        offset = shape.position[linking] - shape.position[node]
-        is_below = (offset >= 0) & (offset < shape.size[node])
-        return linking[~is_below & (linking != shape.parent[node])].tolist()
+@dataclass(frozen=True)
+class ReadTable(Request[Rows]):
+    """A file for the setting "keep" or "visits"."""
 
-    def pin(self, node: int) -> None:
-        """Keep a node where it is, with the way to it from the root."""
-        self._want(self._way_to(node))
+    setting: str
+    file: File
+    dataset: Dataset
 
-    def pin_entries(self, node: int) -> None:
-        """Keep a node where it is, and its children under it."""
-        tree = self._evolution.tree
-        ids, children = tree.network.ids, np.flatnonzero(tree.shape.parent == node)
-        entries = {ids[child]: ids[node] for child in children}
-        self._want(self._way_to(node) | entries | self._moves())
+    label = "Reading the file"
 
-    def unpin(self, node: int) -> None:
-        self._want({self._evolution.tree.network.ids[node]: None})
+    def work(self, job: Job) -> Rows:
+        if self.setting == "keep":
+            return Rows.of(read_kept(self.file, node_numbers(self.dataset)), self.file.name)
+        return Rows.of(read_visits(self.file), self.file.name)
 
-    def move(self, node: int, place: int) -> None:
-        """Put a node under another, which stays where it is."""
-        ids = self._evolution.tree.network.ids
-        self._want(self._way_to(place) | {ids[node]: ids[place]})
 
-    def discard(self) -> None:
-        self.waiting = {}
+def with_table(setting: str, file: File, state: State, results: Results) -> State | None:
+    dataset = state.of(Watched).data.loaded(results)
+    rows = results.get(ReadTable(setting, file, dataset)) if dataset else None
+    return None if rows is None else with_setting(state, setting, rows)
 
-    def search_again(self) -> None:
-        """Run the search to its end with the pins, from the same root."""
-        evolution, tree = self._evolution, self._evolution.tree
-        settings = evolution.settings.changed("keep", self.wanted)
-        settings = settings.changed("root", tree.network.ids[tree.shape.preorder[0]])
-        self._searched_for = self._basis(settings)
-        evolution.restart_if_feasible(settings, to_end=True)
 
-    def _way_to(self, node: int) -> dict[str, str | None]:
-        """The edges from the root to a node, but for those of nodes that wait to be moved."""
-        tree = self._evolution.tree
-        ids, parent = tree.network.ids, tree.shape.parent
-        way = path_between(parent, int(tree.shape.preorder[0]), node)[1:]
-        return {ids[step]: ids[parent[step]] for step in way} | self._moves()
+def _held(run: Run) -> Changes:
+    """The run's own pins, by id, although its settings may give names."""
+    if not run.settings.keep:
+        return {}
+    ids, numbers = run.dataset.flows.ids, node_numbers(run.dataset)
+    return {ids[numbers[child]]: ids[numbers[above]] for child, above in run.settings.keep}
 
-    def _moves(self) -> dict[str, str | None]:
-        return {child: above for child, above in self.waiting.items() if above is not None}
 
-    def _want(self, changes: dict[str, Any]) -> None:
-        both = self.waiting | changes
-        self.waiting = {child: to for child, to in both.items() if to != self.held.get(child)}
+def _way_to(scene: EvolveScene, node: int) -> Changes:
+    ids, shape = scene.tree.network.ids, scene.tree.shape
+    way = path_between(shape.parent, int(shape.preorder[0]), node)[1:]
+    return {ids[step]: ids[shape.parent[step]] for step in way}
 
-    def _keep(self, _: Any) -> None:
-        self._evolution.belongings.hold_pins(self._made_for, self.waiting)
 
-    def _follow(self, *_: Any) -> None:
-        """Waiting changes belong to the data, root and pins that they were made for."""
-        if self._basis() == self._made_for:
-            return
-        if self._basis() == self._searched_for:
-            self._kept.pop(self._made_for, None)
-        self._made_for, self._held, self._searched_for = self._basis(), None, None
-        self.waiting = self._kept.get(self._made_for, {})
+def _moves(state: State, scene: EvolveScene) -> Changes:
+    """A node that waits to be moved is not pinned where it is."""
+    waiting = waiting_pins(state, scene.run.dataset)
+    return {child: above for child, above in waiting.items() if above is not None}
 
-    def _basis(self, settings: Settings | None = None) -> tuple[object, ...]:
-        settings = settings or self._evolution.settings
-        return self._evolution.dataset, settings.root, settings.follow_links, settings.keep
+
+def _waiting(state: State, scene: EvolveScene, changes: Changes) -> State:
+    held, both = _held(scene.run), waiting_pins(state, scene.run.dataset) | changes
+    kept = tuple((child, above) for child, above in both.items() if above != held.get(child))
+    return state.having(WaitingPins(kept), scene.run.dataset)

@@ -1,38 +1,47 @@
 """Watch the genetic algorithm at work."""
 
-from collections.abc import Sequence
-from typing import Any
+from functools import partial
 
-import numpy as np
+import pandas as pd
 import panel as pn
 
-from explorer.exports.exporters import Exporters, run_exporters
+from explorer.data.dataset import Dataset
+from explorer.data.network import Network
+from explorer.exports.exporters import Exporters, run_exporters, table_exporters
 from explorer.exports.pictures import run_title
-from explorer.plots.legend import Key, trajectory_keys
+from explorer.plots.legend import trajectory_keys
+from explorer.trees.scoring.criteria import Criterion
+from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
-from explorer.ui.controls.curtain import curtained
+from explorer.ui.controls.choices import Select
 from explorer.ui.controls.form import Form
-from explorer.ui.controls.layout import (
-    after_the_picture,
-    bind,
-    select,
-    side_column,
-    toolbar,
-    unfold,
-)
+from explorer.ui.controls.layout import after_the_picture, side_column, toolbar, unfold
 from explorer.ui.controls.transport import Transport
+from explorer.ui.controls.view import View
 from explorer.ui.evolve.constraints import ConstraintControls
 from explorer.ui.evolve.curve import Curve
 from explorer.ui.evolve.film import Columns, Film, Values
 from explorer.ui.evolve.menu_editor import MenuEditor
-from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.evolve.page import EvolveLooks
+from explorer.ui.evolve.pins import waiting_pins, wanted_pins
+from explorer.ui.evolve.scene import EvolveScene
+from explorer.ui.evolve.work import criteria_of
+from explorer.ui.state.state import State
+from explorer.ui.state.tab import Tab
 from explorer.ui.style.legends import legend
 from explorer.ui.style.text import Markup, counted, heading, provenance
-from explorer.ui.trees.preset_select import preset_select
 from explorer.ui.trees.presets import PRESETS
+from explorer.ui.trees.run_controls import PresetSelect, network_select
 from explorer.ui.trees.tree_view import TreeView
-from explorer.ui.trees.watching import PINNED, UNLIMITED, Evolution
-from explorer.ui.updates import batched
+from explorer.ui.trees.watched import (
+    PINNED,
+    UNLIMITED,
+    Watched,
+    restarted,
+    with_rival,
+    with_setting,
+)
+from explorer.ui.updates import batched, update, when_changed
 
 _RIVALS = {
     "Nothing": "",
@@ -47,160 +56,152 @@ _STARTS = {
 }
 
 
-class EvolveView(pn.viewable.Viewer):
-    """The best tree and the curves of a run. `leading` controls stand first in the toolbar."""
+class EvolveView(View[EvolveScene]):
+    """The best tree and the curves of a run."""
 
-    def __init__(
-        self, evolution: Evolution, jobs: Jobs, leading: Sequence[Any] = (), **params: Any
-    ) -> None:
-        super().__init__(**params)
-        self._evolution = evolution
-        form = Form(lambda: evolution.settings, lambda new: evolution.restart(settings=new), jobs)
-        evolution.param.watch(form.show, "settings")
-        race = select("Race against", _RIVALS, 165)
-        bind(race, evolution, "rival", evolution.race)
-        self._details = toolbar(*form.shown("folded"), race)
-        self._transport = Transport(evolution.timeline, "Generation", evolution.restart)
-        self._tree, self._film = TreeView(jobs), Film()
-        self.looks = self._tree.looks
+    def __init__(self, tab: Tab, in_app: bool = True) -> None:
+        super().__init__(tab, in_app)
+        self._data, self._preset = network_select(self), PresetSelect(self)
+        self._form = Form(Settings, self.does(with_setting))
+        self._race = Select("Race against", _RIVALS, 165, self.does(with_rival))
+        self._transport = Transport(tab, "Generation", self._reset)
+        self._tree, self._film = TreeView(self, EvolveLooks), Film()
         self._transport.scrubber.append(self._film)
+        self._constraints = ConstraintControls(self)
+        self._editor = MenuEditor(self, self._tree.figure)
         self._curves: list[Curve] = []
+        self._before: EvolveScene | None = None
+        self._has_curves = False
         # Panel would replace a `min_height` of 0 with the sum of the curves' heights.
         self._curve_column = pn.Column(
             sizing_mode="stretch_both", styles={"overflow": "hidden auto", "min-height": "0"}
         )
         self._provenance, self._legend = Markup(), Markup()
-        self._constraints = ConstraintControls(evolution, jobs).bar
-        self._editor = MenuEditor(evolution, jobs, self._tree.figure)
-        evolution.param.watch(self._turn, "shows_outline")
-        self._toolbar = toolbar(
-            *leading,
-            preset_select(evolution, jobs),
-            *form.shown("always"),
+        details = toolbar(*self._form.shown("folded"), self._race)
+        bar = toolbar(
+            self._data,
+            self._preset,
+            *self._form.shown("always"),
             *self._transport.buttons,
-            unfold("Parameters", self._details),
-            unfold("Menu", self._constraints),
+            unfold("Parameters", details),
+            unfold("Menu", self._constraints.bar),
         )
-        evolution.timeline.param.watch(self._show_frame, "shown")
-        evolution.timeline.param.watch(self._show_title, "last")
-        evolution.timeline.param.watch(lambda _: self._film.stop(), "playing")
-        evolution.param.watch(self._show_curves, "scored")
-        self._has_curves = False
-        self._show_frame()
-        self._turn()
+        side = side_column(self._curve_column, self._legend, self._editor.layout)
+        self.layout = self.page_of(
+            [after_the_picture(bar), details, self._constraints.bar],
+            pn.Row(self._tree.layout, side, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
+            self._transport.scrubber,
+            self._provenance,
+        )
         pn.state.onload(self._add_curves)  # so that the tree is drawn sooner
 
-    def _turn(self, *_: Any) -> None:
-        self._curve_column.visible = self._legend.visible = not self._evolution.shows_outline
-        self._editor.refresh()
+    def _reset(self) -> None:
+        self.tab.player.is_playing = False
+        self.tab.act(restarted)
 
     def _add_curves(self) -> None:
         self._has_curves = True
-        with batched(freeze=True):
-            self._show_curves()
+        if isinstance(self.tab.scene, EvolveScene):
+            with batched(freeze=True):
+                self._show_curves(self.tab.scene)
 
-    def exporters(self) -> Exporters:
-        evolution, run = self._evolution, self._evolution.run
-        if run is None:
-            return {}
-        of_tree = self._tree.exporters(f"{run_title(run)}, generation {evolution.timeline.shown}")
-        return of_tree | run_exporters(run, evolution.rival_curve(), evolution.rival_label)
+    def show_controls(self, state: State) -> None:
+        watched = state.of(Watched)
+        self._data.show_data(watched.data)
+        self._preset.show_run(watched)
+        self._form.show(watched.settings)
+        self._race.display(watched.rival)
+        self._constraints.show(state, self.tab.scene)
+        self._transport.show()
+        update(self._editor.layout, visible=watched.outline)
+        for part in (self._curve_column, self._legend):
+            update(part, visible=not watched.outline)
 
-    def _keys(self) -> list[Key]:
-        evolution, rival = self._evolution, ""
-        if scores := evolution.rival_curve():
-            best = scores[evolution.settings.criterion.ranking(np.array(scores))[0]]
-            about = "about " if evolution.is_sampled else ""
-            rival = f"{evolution.rival_label}, best {about}{best:,.4f}"
-        return trajectory_keys(evolution.optimum is not None, rival)
+    def show_scene(self, state: State, scene: EvolveScene) -> None:
+        self._tree.show(scene.drawing, state.of(EvolveLooks))
+        update(self._tree.title, object=_heading(scene, scene.generation))
+        self._show_provenance(scene.run.dataset, scene.run.network, scene.settings)
+        if scene.watched.outline:
+            self._editor.show(state, scene)
+        if self._has_curves:
+            self._show_curves(scene)
+        self._show_film(self._before, scene)
+        self._before = scene
 
-    def _show_frame(self, *_: Any) -> None:
-        evolution, timeline = self._evolution, self._evolution.timeline
-        drawing, dataset = evolution.drawing, evolution.dataset
-        if timeline.shown < 0 or drawing is None or dataset is None:
+    def exporters_of(self, state: State, scene: EvolveScene) -> Exporters:
+        run, rival = scene.run, scene.rival
+        exporters = self._tree.exporters(f"{run_title(run)}, generation {scene.generation}")
+        exporters |= run_exporters(run, rival.curve, rival.label) if rival else run_exporters(run)
+        if waiting_pins(state, run.dataset):
+            rows = list(wanted_pins(state, run).items())
+            table = partial(pd.DataFrame, rows, columns=["child", "parent"])
+            exporters |= table_exporters(next_pins=table)
+        return exporters
+
+    @when_changed
+    def _show_provenance(self, dataset: Dataset, network: Network, settings: Settings) -> None:
+        counts = f"{network.node_count:,} nodes, {counted(network.edge_count, 'edge')}"
+        if unreached := network.constraints.unreached:
+            counts += f"; {len(unreached):,} more not reached from the root"
+        if limits := settings.constraints_text:
+            counts += f"; {limits}"
+        label, notes = self.tab.belongings.label_of(dataset), [*network.notes, *dataset.notes]
+        self._provenance.object = provenance(label, dataset, counts, notes)
+
+    def _show_curves(self, scene: EvolveScene) -> None:
+        self._make_curves(criteria_of(scene.settings))
+        self._show_legend(
+            scene.scores.optimum is not None, scene.rival.caption if scene.rival else ""
+        )
+        for curve in self._curves:
+            curve.show(scene)
+
+    @when_changed
+    def _make_curves(self, criteria: tuple[Criterion, ...]) -> None:
+        self._curves[:] = map(Curve, criteria)
+        self._curve_column.objects = [part for curve in self._curves for part in curve.parts]
+
+    @when_changed
+    def _show_legend(self, has_optimum: bool, rival: str) -> None:
+        self._legend.object = legend(trajectory_keys(has_optimum, rival))
+
+    def _show_film(self, before: EvolveScene | None, scene: EvolveScene) -> None:
+        """The generations that play has passed over since the last picture."""
+        is_playing = self.tab.player.is_playing
+        if is_playing and before and before.generation == scene.generation:
             return
-        if drawing is not self._tree.figure.drawing:
-            self._tree.display(drawing)
-            network = drawing.tree.network
-            counts = f"{network.node_count:,} nodes, {counted(network.edge_count, 'edge')}"
-            if unreached := network.constraints.unreached:
-                counts += f"; {len(unreached):,} more not reached from the root"
-            if limits := evolution.settings.constraints_text:
-                counts += f"; {limits}"
-            notes = [*network.notes, *dataset.notes]
-            label = self._evolution.belongings.label_of(dataset)
-            self._provenance.object = provenance(label, dataset, counts, notes)
-        self._show_title()
-        self._editor.refresh()
-        self._show_curves()
-        self._show_film()
-
-    def _show_title(self, *_: Any) -> None:
-        if self._evolution.timeline.shown >= 0:
-            self._tree.title.object = self._heading(self._evolution.timeline.shown)
-
-    def _show_film(self) -> None:
-        evolution, timeline = self._evolution, self._evolution.timeline
-        if not (evolution.passed and timeline.playing):
+        passed = {}
+        if is_playing and before and before.run.network is scene.run.network:
+            passed = {at: own for at, own in before.ahead.items() if at < scene.generation}
+        if not passed:
             self._film.stop()
             return
-        columns: dict[Tree, Columns] = {}
+        columns: dict[Tree, Columns] = {scene.tree: {}}
         frames = []
-        for at, drawing in evolution.passed.items():
+        for at, drawing in passed.items():
             if drawing.tree not in columns:
-                is_on_show = drawing is evolution.drawing
-                columns[drawing.tree] = {} if is_on_show else self._tree.figure.columns_for(drawing)
+                columns[drawing.tree] = self._tree.figure.columns_for(drawing)
             values: Values = {
-                (self._tree.title, "object"): self._heading(at),
+                (self._tree.title, "object"): _heading(scene, at),
                 (self._transport.slider, "value"): at,
-                **{(one.title, "object"): one.heading(evolution, at) for one in self._curves},
+                **{(one.title, "object"): one.heading(scene, at) for one in self._curves},
             }
             frames.append((columns[drawing.tree], values))
-        self._film.play(frames, 1 / timeline.speed)
+        self._film.play(frames, 1 / self.tab.speed)
 
-    def _heading(self, generation: int) -> str:
-        ending = self._ending() if generation == self._evolution.timeline.last else ""
-        return heading(f"Best tree of generation {generation}", ending, self._reading())
 
-    def _ending(self) -> str:
-        timeline, settings = self._evolution.timeline, self._evolution.settings
-        if timeline.last == settings.generations:
-            return "· the last"
-        if timeline.last == 0:
-            return "· the last, since no tree is better"
-        return f"· the last, after {settings.patience} without gain"
-
-    def _reading(self) -> str:
-        if self._evolution.timeline.last == 0:
-            return "There is nothing to search for."
-        if self._evolution.timeline.shown == 0:
-            start = self._evolution.settings.start
-            looks = _STARTS.get(start, _ANY_START) if isinstance(start, str) else _ANY_START
-            return f"{looks} Press Play, and watch it improve."
-        return "Look for short branches around a few hubs: they make a tree quick to navigate."
-
-    def _show_curves(self, *_: Any) -> None:
-        evolution, criteria = self._evolution, self._evolution.criteria
-        if evolution.timeline.shown < 0 or not self._has_curves:
-            return
-        self._legend.object = legend(self._keys())
-        if tuple(curve.criterion for curve in self._curves) != criteria:
-            self._curves = [Curve(criterion) for criterion in criteria]
-            self._curve_column.objects = [part for curve in self._curves for part in curve.parts]
-        for curve in self._curves:
-            curve.show(self._evolution)
-
-    def __panel__(self) -> Any:
-        curves = side_column(self._curve_column, self._legend, self._editor)
-        return pn.Column(
-            after_the_picture(self._toolbar),
-            self._details,
-            self._constraints,
-            *curtained(
-                self._evolution,
-                pn.Row(self._tree, curves, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
-                self._transport.scrubber,
-                self._provenance,
-            ),
-            sizing_mode="stretch_both",
-        )
+def _heading(scene: EvolveScene, generation: int) -> str:
+    settings, detail = scene.settings, "" if scene.is_final else "· on the way"
+    sentence = "Look for short branches around a few hubs: they make a tree quick to navigate."
+    if generation == 0:
+        start = _STARTS.get(settings.start) if isinstance(settings.start, str) else None
+        sentence = f"{start or _ANY_START} Press Play, and watch it improve."
+    if generation == scene.last == settings.generations:
+        detail = "· the last"
+    elif generation == scene.last == 0:
+        detail = "· the last, since no tree is better"
+    elif generation == scene.last:
+        detail = f"· the last, after {settings.patience} without gain"
+    if scene.last == 0:
+        sentence = "There is nothing to search for."
+    return heading(f"Best tree of generation {generation}", detail, sentence)

@@ -1,82 +1,94 @@
-"""The page Inside, within the app. It follows the run of Evolve."""
+"""The page Inside, as functions of the state. It follows the run of Evolve."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from explorer.data.dataset import Dataset
-from explorer.trees.settings import MAX_GENERATIONS, Settings
-from explorer.ui.controls.layout import data_select
-from explorer.ui.inside.model import Inside
-from explorer.ui.state.address import whole_number
-from explorer.ui.state.page import Opener, Page, PageView, Watched
-from explorer.ui.state.readiness import Readiness
-from explorer.ui.state.tab import Visit
-from explorer.ui.trees.preset_select import preset_select
-
-_OWN_VALUES = ("children", "pair", "move")
+from explorer.trees.settings import MAX_GENERATIONS, MAX_POPULATION
+from explorer.ui.inside.work import Parents, Trace, Traced
+from explorer.ui.state.address import in_address, read, written
+from explorer.ui.state.page import Scene
+from explorer.ui.state.player import END, Timeline
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
+from explorer.ui.trees.watched import TreePage, Watched
 
 
-class InsidePage(Page):
-    name, title = "inside", "Inside"
+@dataclass(frozen=True)
+class Followed:
+    """A mating, by the generation that its children join, while Evolve stays `beside` it."""
 
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
-        self.model = Inside(visit.jobs)
-        self.timeline = self.model.timeline
-        self._followed: object = None  # where Evolve stood; if it still does, this page stays too
-        visit.evolution.param.watch(self._follow, ["dataset", "settings"])
+    beside: Hashable = None
+    children: int = in_address("children", 0, low=1, high=MAX_GENERATIONS)
+    pair: int = in_address("pair", 0, low=1, high=MAX_POPULATION)
+    move: int = in_address("move", 0, high=END)
 
-    def build(self) -> PageView:
-        from explorer.ui.inside.view import InsideView
 
-        leading = (
-            data_select("Network", self.choice),
-            preset_select(self.visit.evolution, self.visit.jobs),
-        )
-        return InsideView(self.model, leading)
-
-    def enter(self) -> None:
-        self.choice.load()
-        self._follow()
-
-    def leave(self) -> None:
-        self.model.timeline.pause()
-
-    def address(self) -> dict[str, Any]:
-        values = super().address()
-        if self.model.traced and self.model.is_ready and self._followed == self._place:
-            values["children"] = self.model.generation
-            values["pair"] = self.model.pair + 1
-            values["move"] = max(self.model.timeline.shown, 0)
-        return values
-
-    def watched(self) -> Watched:
-        return [(self.model.timeline, ["shown"])]
-
-    def opener(self, values: Mapping[str, str]) -> Opener:
-        of_evolve = max(whole_number(values, "generation", 1, 0, MAX_GENERATIONS), 1)
-        generation = whole_number(values, "children", of_evolve, 1, MAX_GENERATIONS)
-        pair = whole_number(values, "pair", 1, 1, 1_000) - 1 if "pair" in values else None
-        move = whole_number(values, "move", 0, 0, 10_000)
-
-        def show(dataset: Dataset) -> None:
-            self._followed = self._place
-            self.model.turn_to(dataset, self.visit.evolution.settings, generation, pair, move)
-
-        return show
-
-    def what_holds(self, own: dict[str, str], run: dict[str, str]) -> dict[str, str]:
-        of_run = {name: own[name] for name in own if name not in _OWN_VALUES}
-        return own if of_run == run else {}
+@dataclass(frozen=True, eq=False)
+class InsideScene(Scene):
+    traced: Traced
+    move: int
 
     @property
-    def _place(self) -> tuple[Dataset | None, Settings, int]:
-        evolution = self.visit.evolution
-        return evolution.dataset, evolution.settings, max(evolution.wanted, 1)
+    def generation(self) -> int:
+        """The generation that the children join."""
+        return self.traced.mating.parents.index + 1
 
-    def _follow(self, *_: Any) -> None:
-        dataset, settings, generation = place = self._place
-        is_due = place != self._followed or self.model.readiness is Readiness.STOPPED
-        if self.is_shown and dataset and is_due:
-            self._followed = place
-            self.model.turn_to(dataset, settings, generation)
+    @property
+    def pair(self) -> int:
+        return self.traced.mating.pair + 1
+
+    @property
+    def timeline(self) -> Timeline:
+        last = len(self.traced.mating.scenes) - 1
+        return Timeline(self.move, last, last, min(last - self.move, 1))
+
+
+def followed(state: State) -> Followed:
+    watched, own = state.of(Watched), state.of(Followed)
+    beside = watched.data, watched.settings, watched.generation
+    return own if own.beside == beside else Followed(beside, max(watched.generation, 1))
+
+
+def with_children(state: State, generation: int) -> State:
+    return state.having(replace(followed(state), children=generation, pair=0, move=0))
+
+
+def with_pair(state: State, pair: int) -> State:
+    return state.having(replace(followed(state), pair=pair, move=0))
+
+
+class InsidePage(TreePage[InsideScene]):
+    name, title, speed = "inside", "Inside", 0.5
+
+    def scene(self, state: State, results: Results) -> InsideScene | None:
+        watched, own = state.of(Watched), followed(state)
+        dataset = watched.data.loaded(results)
+        if dataset is None:
+            return None
+        run = results.belongings.result_of(dataset, watched.settings)
+        parents = results.get(Parents(dataset, watched.settings, own.children, run))
+        if parents is None:
+            return None
+        results.put(Parents(dataset, watched.settings, parents.index + 1), parents)
+        traced = results.get(Trace(parents, watched.settings, own.pair))
+        return traced and InsideScene(traced, min(own.move, len(traced.mating.scenes) - 1))
+
+    def address(self, state: State, results: Results) -> dict[str, Any]:
+        return super().address(state, results) | written(followed(state))
+
+    def opened(self, state: State, values: Mapping[str, str], results: Results) -> State:
+        state = super().opened(state, values, results).having(Followed())
+        return state.having(replace(followed(state), **read(Followed, values)))
+
+    def subject(self, state: State) -> Hashable:
+        return state.of(Watched).data, state.of(Watched).settings
+
+    def settled(self, state: State, scene: InsideScene) -> State:
+        return state.having(replace(followed(state), children=scene.generation, move=scene.move))
+
+    def frame(self, state: State) -> int:
+        return followed(state).move
+
+    def at_frame(self, state: State, frame: int) -> State:
+        return state.having(replace(followed(state), move=frame))

@@ -1,8 +1,7 @@
 """Inside a generation: the population, and one mating move by move."""
 
-from collections.abc import Sequence
+from functools import partial
 from html import escape
-from typing import Any
 
 import panel as pn
 
@@ -13,13 +12,20 @@ from explorer.plots.charts.population import POPULATION_KEYS, Population
 from explorer.plots.legend import Key, Picture
 from explorer.plots.trees.edge_figure import EdgeFigure, edge_keys
 from explorer.trees.genetic.mating import pair_count
-from explorer.ui.controls.curtain import curtained
-from explorer.ui.controls.layout import figure_pane, number, on_input, toolbar
+from explorer.trees.settings import Settings
+from explorer.ui.controls.entry_box import count_box
+from explorer.ui.controls.layout import figure_pane, toolbar
 from explorer.ui.controls.transport import Transport
-from explorer.ui.inside.model import Inside
-from explorer.ui.state.readiness import Readiness
+from explorer.ui.controls.view import View
+from explorer.ui.inside.page import InsideScene, followed, with_children, with_pair
+from explorer.ui.inside.work import Traced
+from explorer.ui.state.state import State
+from explorer.ui.state.tab import Tab
 from explorer.ui.style.legends import legend
 from explorer.ui.style.text import Markup, heading
+from explorer.ui.trees.run_controls import PresetSelect, network_select
+from explorer.ui.trees.watched import Watched
+from explorer.ui.updates import update, when_changed
 
 _KEYS = (
     *edge_keys(
@@ -34,89 +40,22 @@ _KEYS = (
 )
 
 
-class InsideView(pn.viewable.Viewer):
-    """`leading` controls stand first in the toolbar."""
-
-    def __init__(self, inside: Inside, leading: Sequence[Any] = (), **params: Any) -> None:
-        super().__init__(**params)
-        self._inside = inside
-        self._population, self._figures = (
-            Population(),
-            [EdgeFigure(340, arrows=True) for _ in range(2)],
-        )
+class InsideView(View[InsideScene]):
+    def __init__(self, tab: Tab, in_app: bool = True) -> None:
+        super().__init__(tab, in_app)
+        self._data, self._preset = network_select(self), PresetSelect(self)
+        self._preset.visible = in_app
+        self._generation = count_box("Generation", 100, self.does(with_children), start=1)
+        self._pair = count_box("Pair", 75, self.does(with_pair), start=1)
+        self._transport = Transport(tab, "Move", partial(tab.seek, 0))
+        self._population = Population()
+        self._figures = [EdgeFigure(340, arrows=True) for _ in range(2)]
         self._title, self._story = Markup(), Markup(min_height=74)
         self._captions = [Markup(), Markup()]
         self._mates = [
             pn.Column(caption, figure_pane(figure.plot), sizing_mode="stretch_both", min_width=0)
             for caption, figure in zip(self._captions, self._figures, strict=True)
         ]
-        self._generation, self._pair = (
-            number("Generation", 1, 100, start=1),
-            number("Pair", 1, 75, start=1),
-        )
-        self._transport = Transport(inside.timeline, "Move", lambda: inside.timeline.seek(0))
-        self._toolbar = toolbar(
-            *leading, self._generation, self._pair, *self._transport.buttons[:4]
-        )
-        on_input(self._generation, lambda: inside.generation, lambda _: self._turn(None))
-        on_input(self._pair, lambda: inside.pair + 1, lambda pair: self._turn(pair - 1))
-        inside.timeline.param.watch(self._show, "shown")
-        inside.param.watch(self._show_boxes, "readiness")
-        self._show()
-
-    def exporters(self) -> Exporters:
-        inside = self._inside
-        if not inside.is_ready or inside.traced is None or inside.timeline.shown < 0:
-            return {}
-        scene = inside.traced.mating.scenes[inside.timeline.shown]
-        mates = [
-            (letter, f.plot) for letter, f, _ in zip("AB", self._figures, scene.sides, strict=False)
-        ]
-        return picture_exporters(
-            mating=lambda: Picture(f"{scene.title}. {scene.sentence}", mates, _KEYS, 2),
-            population=lambda: Picture(
-                "Who gets to mate", [("", self._population.plot)], POPULATION_KEYS
-            ),
-        )
-
-    def _turn(self, pair: int | None) -> None:
-        traced = self._inside.traced
-        if traced and self._inside.is_ready:
-            self._inside.turn_to(traced.dataset, traced.settings, int(self._generation.value), pair)
-
-    def _show_boxes(self, *_: Any) -> None:
-        is_stopped = self._inside.readiness is Readiness.STOPPED
-        self._generation.visible = self._pair.visible = not is_stopped
-
-    def _show(self, *_: Any) -> None:
-        if self._inside.traced is None or self._inside.timeline.shown < 0:
-            return
-        settings, mating, points = self._inside.traced[1:]
-        scene, parents = mating.scenes[self._inside.timeline.shown], mating.parents
-        self._generation.param.update(end=settings.generations, value=parents.index + 1)
-        self._pair.param.update(end=pair_count(settings), value=mating.pair + 1)
-        self._population.show(mating, settings.elite)
-        self._title.object = heading(
-            f"Parents: generation\N{NO-BREAK SPACE}{parents.index}",
-            "",
-            "The better a tree, the likelier it is to mate.",
-        )
-        self._story.object = f'{heading(scene.title)}<p class="route">{escape(scene.sentence)}</p>'
-        self._mates[1].visible = len(scene.sides) == 2
-        tense = "was " if self._inside.timeline.shown else ""
-        for at, (side, rank) in enumerate(zip(scene.sides, mating.ranks, strict=True)):
-            score = f"{escape(settings.criterion.name)} {parents.scores[rank]:.4f}"
-            self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: {tense}rank {rank + 1}, {score}"
-            edges = {"tree": edges_of(side.parent)} | side.marked
-            self._figures[at].show(
-                parents.best.network,
-                points[self._inside.timeline.shown][at],
-                edges,
-                side.ringed,
-                int(side.parent.argmin()),
-            )
-
-    def __panel__(self) -> Any:
         population = pn.Column(
             self._title, figure_pane(self._population.plot), Markup(legend(POPULATION_KEYS)),
             sizing_mode="stretch_both", styles={"flex": "0 0 24%"}, min_width=0,
@@ -128,12 +67,53 @@ class InsideView(pn.viewable.Viewer):
             sizing_mode="stretch_both",
             min_width=0,
         )
-        return pn.Column(
-            self._toolbar,
-            *curtained(
-                self._inside,
-                pn.Row(population, mating, sizing_mode="stretch_both"),
-                self._transport.scrubber,
-            ),
-            sizing_mode="stretch_both",
+        boxes = self._data, self._preset, self._generation, self._pair
+        self.layout = self.page_of(
+            [toolbar(*boxes, *self._transport.buttons[:4])],
+            pn.Row(population, mating, sizing_mode="stretch_both"),
+            self._transport.scrubber,
         )
+
+    def show_controls(self, state: State) -> None:
+        watched, own, scene = state.of(Watched), followed(state), self.tab.scene
+        self._data.show_data(watched.data)
+        self._preset.show_run(watched)
+        update(self._generation, end=max(watched.settings.generations, 1), value=own.children)
+        pair = scene.pair if scene else own.pair or None
+        update(self._pair, end=pair_count(watched.settings), value=pair)
+        self._transport.show()
+
+    def show_scene(self, state: State, scene: InsideScene) -> None:
+        self._draw(scene.traced, state.of(Watched).settings, scene.move)
+
+    def exporters_of(self, state: State, scene: InsideScene) -> Exporters:
+        move = scene.traced.mating.scenes[scene.move]
+        mates = [(letter, own.plot) for letter, own in zip("AB", self._figures, strict=True)]
+        title, panels = f"{move.title}. {move.sentence}", mates[: len(move.sides)]
+        return picture_exporters(
+            mating=lambda: Picture(title, panels, _KEYS, 2),
+            population=lambda: Picture(
+                "Who gets to mate", [("", self._population.plot)], POPULATION_KEYS
+            ),
+        )
+
+    @when_changed
+    def _draw(self, traced: Traced, settings: Settings, number: int) -> None:
+        mating, points = traced
+        move, parents = mating.scenes[number], mating.parents
+        self._population.show(mating, settings.elite)
+        self._title.object = heading(
+            f"Parents: generation\N{NO-BREAK SPACE}{parents.index}",
+            "",
+            "The better a tree, the likelier it is to mate.",
+        )
+        self._story.object = f'{heading(move.title)}<p class="route">{escape(move.sentence)}</p>'
+        self._mates[1].visible = len(move.sides) == 2
+        tense = "was " if number else ""
+        for at, (side, rank) in enumerate(zip(move.sides, mating.ranks, strict=True)):
+            score = f"{escape(settings.criterion.name)} {parents.scores[rank]:.4f}"
+            self._captions[at].object = f"<b>Mate {'AB'[at]}</b>: {tense}rank {rank + 1}, {score}"
+            edges, root = {"tree": edges_of(side.parent)} | side.marked, int(side.parent.argmin())
+            self._figures[at].show(
+                parents.best.network, points[number][at], edges, side.ringed, root
+            )

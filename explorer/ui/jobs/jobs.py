@@ -19,12 +19,19 @@ _STOPS = WeakSet[Stop]()
 
 
 class Job:
-    """What a piece of work sees of itself. A job with a label is shown, and can be cancelled."""
+    """What a piece of work sees of itself. A job with a label is shown, and can be cancelled.
+
+    `request` is the latest form of the request that it answers, if any: the goal may have moved.
+    """
 
     def __init__(
-        self, label: str, done: Callable[[Any], object], stopped: Callable[[], object] | None
+        self,
+        label: str = "",
+        done: Callable[[Any], object] = bool,
+        stopped: Callable[[], object] | None = None,
+        request: Any = None,
     ) -> None:
-        self.label = label
+        self.label, self.request = label, request
         self.fraction: float | None = None
         self.done, self.stopped = done, stopped
         self.started = time.monotonic()
@@ -78,6 +85,7 @@ class Jobs(param.Parameterized):
         is_brief: bool = False,
         memory: int = 0,
         is_kept: bool = True,
+        request: Any = None,
     ) -> None:
         """Run `work` on the shared pool, in place of the slot's last job.
 
@@ -88,7 +96,7 @@ class Jobs(param.Parameterized):
         `poll` later calls `done` with the result, or `stopped` after a failure or a cancel.
         """
         self.drop(slot)
-        job = self._running[slot] = Job(label, done, stopped)
+        job = self._running[slot] = Job(label, done, stopped, request)
         pool = BRIEF if is_brief or not label else LONG
         try:
             if pool is LONG and is_kept:
@@ -97,6 +105,11 @@ class Jobs(param.Parameterized):
         except ExplorerError as refusal:
             job.error, job.finished = refusal, True
         self.busy = True
+
+    def ask_for(self, slot: object, request: Any) -> None:
+        """Tell a slot's job how far it is to go now."""
+        if job := self._running.get(slot):
+            job.request = request
 
     def is_running(self, slot: object) -> bool:
         return slot in self._running

@@ -1,122 +1,160 @@
-"""Further work on a finished hierarchy, done when a panel first asks for it."""
+"""Further work on a finished hierarchy, which a panel asks for while it is open."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import pandas as pd
-import param
 
+from explorer.data.dataset import Dataset
 from explorer.footprints import memory_needed
 from explorer.regions.checking.cross_validation import Check, check_regions
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places, region_stages
+from explorer.regions.partitions.library_calls import cut_regions
 from explorer.regions.partitions.overlaps import modularity_section
-from explorer.ui.jobs.jobs import Job, Jobs
-from explorer.ui.regions.model import Regions
-from explorer.ui.style.text import link
+from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.rule import Rule
+from explorer.regions.periods.tracking import fit_periods
+from explorer.regions.settings import RegionSettings
+from explorer.ui.jobs.jobs import Job
+from explorer.ui.jobs.request import Request
+from explorer.ui.regions.slicing import Sliced
+from explorer.ui.state.results import Results
+
+Figures = tuple[tuple[str, pd.Series | None], ...]  # sections by title; None is on its way
+_FIGURES = "Fitting the paper’s figures"
 
 
-class RegionAnalyses(param.Parameterized):
-    """Each method returns None until its result is there, and `arrived` then fires."""
+@dataclass(frozen=True)
+class CheckFit(Request[Check]):
+    hierarchy: Hierarchy
 
-    arrived = param.Event()
+    label = "Refitting with pairs held out"
+    outlasts_tab: ClassVar[bool] = True
+    most_kept: ClassVar[int] = 20
 
-    def __init__(self, regions: Regions, jobs: Jobs, **params: Any) -> None:
-        super().__init__(**params)
-        self._regions, self._jobs = regions, jobs
-        self._under_way: tuple[Hierarchy, str] | None = None
-        self._stopped: set[tuple[Hierarchy, str]] = set()
-        # A new search makes the work on the last fit moot.
-        regions.timeline.param.watch(lambda _: jobs.drop(self), "last")
+    @property
+    def memory(self) -> int:
+        return memory_needed(self.hierarchy.dataset, self.hierarchy.settings, check=True)
 
-    def check(self, start: bool = True) -> Check | None:
-        return self._result(
-            "Refitting with pairs held out",
-            lambda h, job: check_regions(h, on_step=job.report),
-            lambda h: memory_needed(h.dataset, h.settings, check=True),
-            start,
-        )
-
-    def figures(self) -> dict[str, pd.Series] | None:
-        """The sections of the paper's four figures, by title."""
-        return self._result("Fitting the paper’s figures", _paper_figures, _figures_memory, True)
-
-    def waiting(self) -> str:
-        """Why a result is not there, as markup. A click on its link should `carry_on`."""
-        if not self._regions.is_finished:
-            return "This needs the search to be at its end."
-        if self._stopped and not self._jobs.is_running(self):
-            return f"This was stopped. {link('on', 0, 'Carry on')}"
-        return "This is being worked out."
-
-    def carry_on(self, *_: Any) -> None:
-        self._stopped.clear()
-        self.param.trigger("arrived")
-
-    def _result(
-        self,
-        label: str,
-        work: Callable[[Hierarchy, Job], Any],
-        memory: Callable[[Hierarchy], int],
-        start: bool,
-    ) -> Any:
-        hierarchy = self._regions.shown
-        key, belongings = (hierarchy, label), self._regions.belongings
-        known = belongings.analysis_of(hierarchy, label)
-        is_under_way = key == self._under_way and self._jobs.is_running(self)
-        is_due = not (is_under_way or known is not None or key in self._stopped)
-        if start and is_due and self._regions.is_finished:
-
-            def stopped() -> None:
-                self._stopped = {other for other in self._stopped if other[0] is hierarchy} | {key}
-                self.param.trigger("arrived")
-
-            def keep(result: Any) -> None:
-                belongings.add_analysis(hierarchy, label, result)
-                self.param.trigger("arrived")
-
-            self._under_way = key
-            self._jobs.start(
-                self,
-                lambda job: work(hierarchy, job),
-                keep,
-                label,
-                stopped,
-                memory=memory(hierarchy),
-            )
-        return known
+    def work(self, job: Job) -> Check:
+        return check_regions(self.hierarchy, on_step=job.report)
 
 
-def _figures_memory(hierarchy: Hierarchy) -> int:
-    """The figures need one more fit: with distance if this one is without, and the reverse."""
-    data, settings = hierarchy.dataset, hierarchy.settings
-    if not data.has_distances:
-        return 0
-    return memory_needed(data, replace(settings, spatial=not settings.spatial))
+@dataclass(frozen=True)
+class FitPeriods(Request[Mapping[str, Hierarchy]]):
+    """The hierarchy keeps the fits."""
+
+    hierarchy: Hierarchy
+
+    label = "Fitting each period"
+
+    @property
+    def is_instant(self) -> bool:
+        return len(self.hierarchy.period_fits) == len(self.hierarchy.dataset.periods)
+
+    @property
+    def memory(self) -> int:
+        return memory_needed(self.hierarchy.dataset, self.hierarchy.settings)
+
+    def work(self, job: Job) -> Mapping[str, Hierarchy]:
+        return fit_periods(self.hierarchy, job.report)
 
 
-def _paper_figures(hierarchy: Hierarchy, job: Job) -> dict[str, pd.Series]:
-    data, settings = hierarchy.dataset, hierarchy.settings
+@dataclass(frozen=True)
+class FitFigure(Request[Hierarchy]):
+    dataset: Dataset
+    settings: RegionSettings
 
-    def fitted(spatial: bool) -> Hierarchy:
-        if spatial == settings.spatial:
-            return hierarchy
-        as_in_the_paper = {"spatial": spatial, "decay": "bins"}
-        for stage in region_stages(data, **settings.describe() | as_in_the_paper):
+    label = _FIGURES
+    outlasts_tab: ClassVar[bool] = True
+
+    @property
+    def memory(self) -> int:
+        return memory_needed(self.dataset, self.settings)
+
+    def work(self, job: Job) -> Hierarchy:
+        for stage in region_stages(self.dataset, **self.settings.describe()):
             job.report(stage.done)
         return stage.hierarchy()
 
-    plain = fitted(False)
-    figures = {
-        "Modularity": modularity_section(data),
-        "Hierarchy": plain.section(5),
-        "Finer": plain.section(12),
-    }
-    if data.has_distances and len(data.names) <= max_places(replace(settings, spatial=True)):
-        spatial = fitted(True)
-        is_doubtful = no_hierarchy_note(spatial.settings) in spatial.notes
+
+@dataclass(frozen=True)
+class Modularity(Request[pd.Series]):
+    dataset: Dataset
+
+    label = _FIGURES
+    outlasts_tab: ClassVar[bool] = True
+
+    def work(self, job: Job) -> pd.Series:
+        return modularity_section(self.dataset)
+
+
+def paper_figures(hierarchy: Hierarchy, results: Results) -> Figures:
+    """They have their own form of g(d), and so do not depend on the settings of distance."""
+    data, usual = hierarchy.dataset, RegionSettings()
+    plain = replace(hierarchy.settings, spatial=False, decay=usual.decay, hold_decay=False)
+    spatial = replace(plain, spatial=True, decay="bins")
+
+    def fitted(settings: RegionSettings) -> Hierarchy | None:
+        return (
+            hierarchy if settings == hierarchy.settings else results.get(FitFigure(data, settings))
+        )
+
+    fit = fitted(plain)
+    figures = [
+        ("Modularity", results.get(Modularity(data))),
+        ("Hierarchy", fit.section(5) if fit else None),
+        ("Finer", fit.section(12) if fit else None),
+    ]
+    if data.has_distances and len(data.names) <= max_places(spatial):
+        fit = fitted(spatial)
+        is_doubtful = fit and no_hierarchy_note(spatial) in fit.notes
         title = "Space-independent, maybe chance" if is_doubtful else "Space-independent"
-        figures[title] = spatial.section(5)
-    return figures
+        figures.append((title, fit.section(5) if fit else None))
+    return tuple(figures)
+
+
+@dataclass(frozen=True)
+class CutAlike(Request[Partition]):
+    """Another fit, cut by the same rule, into as many regions, or into as many `parts`."""
+
+    other: Hierarchy
+    rule: Rule | None
+    k: int
+    parts: Partition | None
+
+    @classmethod
+    def like(cls, other: Hierarchy, sliced: Sliced) -> "CutAlike":
+        parts = sliced.partition if sliced.drill else None
+        return cls(other, sliced.partition.cut.rule, sliced.k, parts)
+
+    @property
+    def is_instant(self) -> bool:
+        return self.rule is None
+
+    def work(self, job: Job) -> Partition:
+        if self.parts:
+            places = self.parts.dataset.nodes[self.parts.numbers > 0]
+            return _parts_among(self.other, places, self.parts.count)
+        if self.rule is None:
+            return cut_regions(self.other, self.k)
+        contiguous = self.rule.contiguous and bool(self.other.dataset.places)
+        least = self.rule.min_containment or 0
+        possible = replace(self.rule, contiguous=contiguous, min_containment=least)
+        return cut_regions(self.other, **vars(possible))
+
+
+def _parts_among(hierarchy: Hierarchy, places: pd.Index, count: int) -> Partition:
+    """The coarsest section of some places that has `count` parts, or else the finest."""
+    is_among = hierarchy.nodes.isin(places)
+
+    def section(k: int) -> pd.Series:
+        return hierarchy.section(k).where(is_among, 0)
+
+    cuts = range(1, hierarchy.most_regions + 1)
+    k = 1 + bisect_left(cuts, count, key=lambda k: len(set(section(k)) - {0}))
+    return Partition(hierarchy.dataset, section(k).to_numpy())

@@ -1,84 +1,128 @@
 """Sliders and boxes that cut a hierarchy, by number of regions, by level or by rule."""
 
+from bisect import bisect_right
 from typing import Any
 
 import panel as pn
 
+from explorer.data.dataset import Dataset
+from explorer.declaring import declared
 from explorer.plots.charts.level_scale import LevelScale
-from explorer.ui.controls.layout import number, on_input, segmented, toolbar
+from explorer.regions.partitions.rule import Rule
+from explorer.ui.controls.choices import Segments, TickBox
+from explorer.ui.controls.entry_box import EntryBox, count_box
+from explorer.ui.controls.layout import toolbar
 from explorer.ui.controls.slider import Slider
-from explorer.ui.regions.model import Regions
-from explorer.ui.regions.rule_controls import RuleControls
+from explorer.ui.controls.view import View
+from explorer.ui.regions.actions import cut_at, cut_by, cut_into, with_rule
+from explorer.ui.regions.scene import RegionsScene
+from explorer.ui.regions.slicing import Sliced
+from explorer.ui.state.state import State
+from explorer.ui.updates import update
 
 _MOST_ON_SLIDER = 60
 _LEVEL_STEPS = 500
+_STEPS_IN_A_DECADE = (10, 15, 20, 25, 35, 50, 75)
+_DECADES = 5  # that the slider of sizes spans, below the whole flow
+_RULE = declared(Rule)
 
 
 class CutControls:
     """A slider reaches the usual cuts, and the box beside it takes any."""
 
-    def __init__(self, regions: Regions, *beside: Any) -> None:
-        self._regions, self._scale = regions, LevelScale(0, 1)
-        self._by = segmented({f"By {way}": way for way in ("number", "level", "rule")})
-        self._count = Slider("Regions", regions.cut_into, start=1)
-        self._count_box = number("k", 1, 80, start=1, align="center")
-        self._level = Slider("Level h", self._slide_to_level, end=_LEVEL_STEPS, shows_value=False)
-        self._level_box = number("h", 0.5, 130, start=0, end=1, align="center")
-        self.rule = RuleControls(regions)
+    def __init__(self, view: View[RegionsScene], *beside: Any) -> None:
+        ways = {f"By {way}": way for way in ("number", "level", "rule")}
+        self._by = Segments(ways, view.does_in_scene(cut_by))
+        self._count = Slider("Regions", view.does(cut_into, gesture="count"), start=1)
+        self._count_box = count_box("k", 80, view.does(cut_into), start=1, align="center")
+        self._level = _scale("Level h", view, _slid_to_level, end=_LEVEL_STEPS)
+        self._level_box = _decimal_box("h", view.does_in_scene(cut_at), 1)
+        self._share = _scale(_RULE["min_containment"].label, view, _slid_to_share, end=100)
+        self._share_box = _decimal_box("Least share", view.does(with_rule, "min_containment"), 1)
+        self._size = _scale(_RULE["min_size"].label, view, _slid_to_size)
+        most = _RULE["min_size"].high
+        self._size_box = _decimal_box("Least flow", view.does(with_rule, "min_size"), most)
+        self._contiguous = TickBox(_RULE["contiguous"].label, view.does(with_rule, "contiguous"))
         self._by_way = {
             "number": _side_by_side(self._count, self._count_box),
             "level": _side_by_side(self._level, self._level_box),
-            "rule": self.rule.contiguous,
+            "rule": self._contiguous,
         }
         self.layout = toolbar(self._by, *beside, *self._by_way.values())
-        on_input(self._count_box, lambda: self._count.value, regions.cut_into)
-        on_input(self._level_box, lambda: regions.level, lambda level: regions.cut(level=level))
-        on_input(self._by, lambda: self._way, self._switch)
-        self._show_way("number" if regions.choice.cut.level is None else "level")
+        self.of_rule = pn.Column(
+            pn.Row(self._share, self._share_box, sizing_mode="stretch_width"),
+            pn.Row(self._size, self._size_box, sizing_mode="stretch_width"),
+            sizing_mode="stretch_width",
+            margin=(0, 5, 4, 5),
+        )
 
-    @property
-    def is_by_rule(self) -> bool:
-        """The parts of a region are cut by number or level, also under a rule."""
-        choice = self._regions.choice
-        return choice.cut.rule is not None and choice.drill is None
-
-    def show(self, count: int) -> None:
-        """`count` is the number of regions on the map."""
-        regions = self._regions
-        if regions.choice.cut.rule:  # also while drilled in, to go back to
-            self.rule.show()
-        if self.is_by_rule:
-            self._show_way("rule")
-            return
-        self._show_way("number" if self._way == "rule" else self._way)
-        self._scale = low, high = LevelScale.around(regions.shown.levels.to_numpy())
-        end = max(min(len(regions.cuts), _MOST_ON_SLIDER), count, 2)
-        self._count.param.update(end=end, value=count)
-        share = (float(self._scale.position(regions.level)) - low) / (high - low)
-        self._level.value = round(_LEVEL_STEPS * share)
-        self._count_box.param.update(end=len(regions.cuts), value=count)
-        self._level_box.value = regions.level
-
-    def _slide_to_level(self, step: int) -> None:
-        (low, high), share = self._scale, step / _LEVEL_STEPS
-        self._regions.cut(level=self._scale.level(low * (1 - share) + high * share))
-
-    def _switch(self, way: str) -> None:
-        regions, was_by_rule = self._regions, self.is_by_rule
-        if regions.scene is None:
-            return
-        self._show_way(way)
-        if way == "rule":
-            self.rule.apply()
-            self.rule.show()
-        elif was_by_rule:
-            regions.cut(k=regions.partition.count)
-
-    def _show_way(self, way: str) -> None:
-        self._way = self._by.value = way
+    def show(self, scene: RegionsScene) -> None:
+        way = scene.regions.way
+        self._by.display(way)
         for own, controls in self._by_way.items():
-            controls.visible = own == way
-        self.rule.layout.visible = way == "rule"
+            update(controls, visible=own == way)
+        update(self.of_rule, visible=way == "rule")
+        if way == "rule":
+            self._show_rule(scene.regions.rule, scene.dataset)
+        elif scene.sliced:
+            self._show_section(scene.sliced)
+        else:
+            count = scene.regions.cut.k or 1
+            update(self._count, end=max(count, _MOST_ON_SLIDER), value=count)
+            update(self._count_box, end=None, value=count)
+
+    def _show_section(self, sliced: Sliced) -> None:
+        count, most, scale = sliced.partition.count, len(sliced.cuts), _level_scale(sliced)
+        update(self._count, end=max(min(most, _MOST_ON_SLIDER), count, 2), value=count)
+        update(self._count_box, end=most, value=count)
+        share = (float(scale.position(sliced.level)) - scale.low) / (scale.high - scale.low)
+        update(self._level, value=round(_LEVEL_STEPS * share))
+        update(self._level_box, value=sliced.level)
+
+    def _show_rule(self, rule: Rule, dataset: Dataset) -> None:
+        share, size, sizes = rule.min_containment or 0, rule.min_size or 0, _round_sizes(dataset)
+        update(self._share, value=round(100 * share))
+        update(self._share_box, value=share)
+        update(self._size, end=len(sizes) - 1, value=bisect_right(sizes, size) - 1)
+        update(self._size_box, value=size)
+        self._contiguous.display(rule.contiguous, disabled=dataset.places is None)
+
+
+def _slid_to_level(state: State, scene: RegionsScene, step: int) -> State:
+    if scene.sliced is None:
+        return state
+    scale, share = _level_scale(scene.sliced), step / _LEVEL_STEPS
+    return cut_at(state, scene, scale.level(scale.low * (1 - share) + scale.high * share))
+
+
+def _slid_to_share(state: State, scene: RegionsScene, step: int) -> State:
+    return with_rule(state, "min_containment", step / 100)
+
+
+def _slid_to_size(state: State, scene: RegionsScene, step: int) -> State:
+    return with_rule(state, "min_size", _round_sizes(scene.dataset)[: step + 1][-1])
+
+
+def _level_scale(sliced: Sliced) -> LevelScale:
+    return LevelScale.around(sliced.shown.levels.to_numpy())
+
+
+def _round_sizes(dataset: Dataset) -> list[float]:
+    """0, and then round numbers up to the whole flow."""
+    whole = float(dataset.flows.volume.sum()) / 2
+    top = int(f"{whole:e}".partition("e")[2])
+    powers = range(top - _DECADES, top)
+    sizes = (float(f"{step}e{power}") for power in powers for step in _STEPS_IN_A_DECADE)
+    return [0.0, *(size for size in sizes if size <= whole)]
+
+
+def _scale(caption: str, view: View[RegionsScene], action: Any, **params: Any) -> Slider:
+    """A slider whose steps stand for other values."""
+    return Slider(caption, view.does_in_scene(action, gesture=caption), shows_value=False, **params)
+
+
+def _decimal_box(caption: str, on_entry: Any, end: float | None) -> EntryBox:
+    return EntryBox(caption, on_entry, kind="decimal", width=130, start=0, end=end, align="center")
 
 
 def _side_by_side(slider: Slider, box: Any) -> Any:

@@ -1,216 +1,87 @@
 """The large map with its cut, and three small ones."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from textwrap import shorten
-from typing import Any
 
+import numpy as np
 import panel as pn
 from bokeh.models import IndexFilter
 
 from explorer.data.arrays import Array
+from explorer.data.dataset import Dataset
 from explorer.exports.pictures import picture_of_map
 from explorer.plots import palette
 from explorer.plots.backdrop import no_image, on_zoom, shade_edges
 from explorer.plots.legend import MISFIT_KEYS, Key, Picture
+from explorer.plots.maps.basemap import Basemap
 from explorer.plots.maps.colouring import colours_beside, region_colours
-from explorer.plots.maps.flow_lines import MOST_LINES, Lines, add_lines, flow_lines, no_lines
+from explorer.plots.maps.flow_lines import MOST_LINES, add_lines, flow_lines, misfit_lines, no_lines
 from explorer.plots.maps.map_sheet import region_keys
 from explorer.plots.maps.region_figure import RegionFigure
 from explorer.reading.catalogue.entries import label_of
-from explorer.regions.hierarchy import level_text
+from explorer.regions.checking.cross_validation import Check
+from explorer.regions.hierarchy import Hierarchy, level_text
 from explorer.regions.partitions.cut import Cut
-from explorer.regions.partitions.partition import of_hierarchy
-from explorer.ui.controls.layout import figure_pane, number, on_value, tick_box
+from explorer.regions.partitions.partition import Partition, of_hierarchy
+from explorer.ui.controls.choices import TickBox
+from explorer.ui.controls.entry_box import count_box
+from explorer.ui.controls.layout import figure_pane
 from explorer.ui.controls.shading import Shading
-from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.controls.view import View
+from explorer.ui.regions.actions import drilled
 from explorer.ui.regions.cut_controls import CutControls
-from explorer.ui.regions.model import Regions
+from explorer.ui.regions.scene import RegionsScene
+from explorer.ui.regions.slicing import Sliced
+from explorer.ui.regions.state import Regions
 from explorer.ui.style.text import Markup, counted, heading, link
+from explorer.ui.updates import update, when_changed
 
 _LONGEST_TITLE = 50
-_SIDE_BY_SIDE = (2, 5, 12)
 
 
 class SmallMap:
-    """A still map that follows the basemap of the large one."""
+    """A still map that rings the place under the mouse on the large one."""
 
-    def __init__(self, main: "RegionMap") -> None:
-        self._main = main
-        self._figure: RegionFigure | None = None
-        self.pane = figure_pane()
+    def __init__(self, hovered: IndexFilter) -> None:
+        self._hovered, self.pane = hovered, figure_pane()
 
-    def show(self, regions: Array, preferred: Sequence[str]) -> list[str]:
+    def show(self, scene: RegionsScene, regions: Array, preferred: Sequence[str] = ()) -> list[str]:
         """Draw regions in their `preferred` colours where neighbours allow; return those used."""
-        large = self._main.figure
-        assert large
-        if self._figure is None or self._figure.basemap is not large.basemap:
-            self._figure = RegionFigure(large.basemap, large.dataset, True, self._main.hovered)
-            self.pane.object = self._figure.plot
-        colours = region_colours(regions, large.basemap.neighbours, preferred=preferred)
+        self._make_figure(scene.basemap, scene.dataset)
+        colours = [palette.NO_DATA]
+        if regions.any():
+            colours = region_colours(regions, scene.basemap.neighbours, preferred=preferred)
         self._figure.show(regions, colours)
         return colours
 
+    @when_changed
+    def _make_figure(self, basemap: Basemap, dataset: Dataset) -> None:
+        self._figure = RegionFigure(basemap, dataset, True, self._hovered)
+        self.pane.object = self._figure.plot
 
-class RegionMap(pn.viewable.Viewer):
-    """A click drills into a region. Panels may lay lines over the map, or fade places."""
 
-    def __init__(self, regions: Regions, jobs: Jobs, **params: Any) -> None:
-        super().__init__(**params)
-        self._regions = regions
-        self.figure: RegionFigure | None = None
-        self.hovered = IndexFilter(indices=[], syncable=False)
-        self._pane = figure_pane()
-        self._title = Markup(on_click=lambda *_: regions.drill(None))
-        self._with_flows = tick_box("Flows", align="center")
-        self._cut = CutControls(regions, self._with_flows)
+class RegionMap:
+    """A click drills into a region. Two of the panels draw on the map too."""
+
+    def __init__(self, view: View[RegionsScene]) -> None:
+        self._view, self.hovered = view, IndexFilter(indices=[], syncable=False)
+        self._pane, undrill = figure_pane(), view.sets(Regions, "drill")
+        self._title = Markup(on_click=lambda *_: undrill(None))
+        self._with_flows = TickBox("Flows", view.sets(Regions, "flows"))
+        self._cut = CutControls(view, self._with_flows)
         self._sides = [
-            (number("Regions", k, 75, start=1), Markup(margin=(0, 5)), SmallMap(self))
-            for k in _SIDE_BY_SIDE
+            (
+                count_box("Regions", 75, view.sets(Regions, f"small_{at}"), start=1),
+                Markup(margin=(0, 5)),
+                SmallMap(self.hovered),
+            )
+            for at in (1, 2, 3)
         ]
-        self.looks = {"flows": self._with_flows} | {
-            f"small-{at + 1}": count for at, (count, _, _) in enumerate(self._sides)
-        }
-        self._overlay: Lines | None = None
-        self._shading = Shading(
-            jobs,
-            "Drawing the flows",
-            self._shade,
-            lambda: setattr(self._with_flows, "value", []),
-        )
-
-        for count, _, _ in self._sides:
-            on_value(count, self._show_sides)
-        on_value(self._with_flows, self._show_lines)
-
-    def display(self, is_new: bool) -> None:
-        """Follow the state. `is_new` says that the hierarchy is another one."""
-        regions, hierarchy = self._regions, self._regions.shown
-        if self.figure is None or self.figure.basemap is not regions.basemap:
-            self.figure = RegionFigure(regions.basemap, hierarchy.dataset, False, self.hovered)
-            self.figure.on_tap(regions.drill)
-            self._lines, self._image = add_lines(self.figure.plot)
-            on_zoom(self.figure.plot, self._shade)
-            self._pane.object, self._overlay = self.figure.plot, None
-            self._shading.forget()
-            self._show_lines()
-        if is_new or regions.on_show.choice.period:  # a period's colours depend on the cut
-            self._show_sides()
-        self.figure.show_partition(regions.partition, regions.colours, regions.focus)
-        self._title.object = self._heading(regions.partition.count)
-        self._cut.show(regions.partition.count)
-
-    def _heading(self, count: int) -> str:
-        regions, hierarchy = self._regions, self._regions.shown
-        sentence = "Places of one region exchange more than their sizes"
-        sentence += (
-            " and distances would suggest." if hierarchy.settings.spatial else " would suggest."
-        )
-        rule = regions.partition.cut.rule
-        if rule is not None:
-            sentence = f"{rule.describe().capitalize()}."
-        if other := regions.partition.compared:
-            sentence += f" Red: {escape(shorten(other.label, _LONGEST_TITLE))}."
-        if regions.focus is not None:
-            parent = shorten(regions.partition.label, _LONGEST_TITLE)
-            title = f"{parent} in {counted(count, 'part')}"
-            sentence += " " + link("back", 0, "Back to all regions")
-        else:
-            title = counted(count, "region")
-            if hierarchy.merges.aside:
-                sentence += " Grey: in no region."
-            elif regions.basemap.outlines and regions.basemap.backdrop_names:
-                sentence += " Grey: no data."
-            sentence += " Click one to drill in."
-        cut = f"· level h = {level_text(regions.level)}"
-        if rule is not None:
-            cut = "· by rule"
-        elif hierarchy.count_at(regions.level) != hierarchy.capped_k(regions.k):
-            cut += ", within a tie"
-        if not hierarchy.is_final:
-            cut += " · unfinished search"
-        own = regions.annotations.title, regions.on_show.choice.period
-        if prefix := ", ".join(shorten(text, _LONGEST_TITLE) for text in own if text):
-            title = f"{prefix}: {title}"
-        return f"{heading(title, cut)}<div>{sentence}</div>"
-
-    def picture(self) -> Picture:
-        regions = self._regions
-        assert self.figure
-        return picture_of_map(self.figure, regions.partition, regions.colours, self._line_keys())
-
-    def keys(self) -> list[Key]:
-        """A short legend, for a picture in which the map is one panel."""
-        return [*region_keys(self._regions.partition, self._regions.colours), *self._line_keys()]
-
-    def _line_keys(self) -> Sequence[Key]:
-        if self._overlay is not None:
-            return MISFIT_KEYS
-        return (
-            [Key("line", palette.MUTED, "flows: heavier is more")] if self._with_flows.value else []
-        )
-
-    def sides_picture(self) -> Picture:
-        hierarchy = self._regions.shown
-        counts = [hierarchy.capped_k(count.value) for count, _, _ in self._sides]
-        panels = [
-            (f"{k} regions", side[2].pane.object)
-            for k, side in zip(counts, self._sides, strict=True)
-        ]
-        finest = of_hierarchy(hierarchy, Cut(max(counts)), self._regions.annotations)
-        keys = [Key("", "", f"The {max(counts)} regions:")]
-        keys += region_keys(finest, self._colours_at(max(counts)))
-        return Picture(label_of(hierarchy.dataset), panels, keys, len(panels))
-
-    def lay_over(self, lines: Lines | None) -> None:
-        if lines is not self._overlay:
-            self._overlay = lines
-            self._show_lines()
-
-    def _colours_at(self, k: int) -> list[str]:
-        return colours_beside(self._regions.partition, k, self._regions.basemap.neighbours)
-
-    def _show_sides(self, *_: Any) -> None:
-        if self.figure is None:
-            return
-        hierarchy = self._regions.shown
-        for count, note, small in self._sides:
-            given = hierarchy.capped_k(count.value)
-            small.show(hierarchy.merges.cut(given), self._colours_at(given))
-            shown = f"<b>{given} shown</b><br>" if given != count.value else ""
-            note.object = shown + hierarchy.describe_cut(given)
-
-    @property
-    def _has_many_flows(self) -> bool:
-        return len(self._regions.shown.dataset.flows.pair_sums[1]) > MOST_LINES
-
-    def _show_lines(self, *_: Any) -> None:
-        if self.figure is None:
-            return
-        regions, lines = self._regions, self._overlay
-        if lines is None and self._with_flows.value and not self._has_many_flows:
-            lines = flow_lines(regions.shown, regions.basemap.points)
-        self._lines.data = lines or no_lines()
-        self._shade()
-
-    def _shade(self) -> None:
-        """Many flows are drawn by datashader, again after each zoom."""
-        assert self.figure
-        image, points = self._image, self._regions.basemap.points
-        if not (self._with_flows.value and self._has_many_flows):
-            self._shading.forget()
-            if image.data["image"]:
-                image.data = no_image()
-            return
-        pairs, sums = self._regions.shown.dataset.flows.pair_sums
-        self._shading.update(
-            self.figure.plot,
-            lambda viewport: shade_edges(points, pairs, viewport, palette.MUTED, (0, 200), sums),
-            lambda made, _: setattr(image, "data", made),
-        )
-
-    def __panel__(self) -> Any:
-        sides = [
+        untick = partial(view.sets(Regions, "flows"), False)
+        self._shading = Shading(view.tab.jobs, "Drawing the flows", self._shade, untick)
+        sides = (
             pn.Row(
                 pn.Column(count, note, width=85, align="center"),
                 small.pane,
@@ -218,18 +89,160 @@ class RegionMap(pn.viewable.Viewer):
                 min_width=0,
             )
             for count, note, small in self._sides
-        ]
-        # The small maps are sections by number, so a rule's sliders take their room.
-        small_maps = pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5))
-        rule = self._cut.rule.layout
-        small_maps.visible = not rule.visible
-        rule.param.watch(lambda event: setattr(small_maps, "visible", not event.new), "visible")
-        return pn.Column(
-            self._title,
-            self._pane,
-            self._cut.layout,
-            rule,
-            small_maps,
-            sizing_mode="stretch_both",
-            min_width=0,
         )
+        self._small = pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5))
+        self.layout = pn.Column(
+            self._title, self._pane, self._cut.layout, self._cut.of_rule, self._small,
+            sizing_mode="stretch_both", min_width=0,
+        )  # fmt: skip
+
+    def show(self, scene: RegionsScene) -> None:
+        regions, sliced = scene.regions, scene.sliced
+        self._make_figure(scene.basemap, scene.dataset)
+        self._with_flows.display(regions.flows)
+        self._cut.show(scene)
+        self._colour(sliced, self.figure)
+        update(self._title, object=_heading(scene))
+        is_faded = sliced and regions.panel == "how-many" and not sliced.partition.cut.rule
+        self._fade(scene.check if is_faded else None, sliced.k if sliced else 0, self.figure)
+        self._show_lines(
+            sliced.shown if sliced else None, regions.flows, self._has_misfits(scene), self.figure
+        )
+        # The small maps are sections by number, so a rule's sliders take their room.
+        update(self._small, visible=regions.way != "rule")
+        for (box, _, _), count in zip(self._sides, regions.small_counts, strict=True):
+            update(box, value=count)
+        if regions.way != "rule":
+            # A period's colours depend on the cut.
+            basis = sliced if sliced is None or sliced.period else sliced.shown
+            self._show_sides(basis, regions.small_counts, self.figure)
+
+    def picture(self, scene: RegionsScene, sliced: Sliced) -> Picture:
+        return picture_of_map(self.figure, sliced.partition, sliced.colours, self._line_keys(scene))
+
+    def keys(self, scene: RegionsScene, sliced: Sliced) -> list[Key]:
+        """A short legend, for a picture in which the map is one panel."""
+        return [*region_keys(sliced.partition, sliced.colours), *self._line_keys(scene)]
+
+    def sides_picture(self, scene: RegionsScene, sliced: Sliced) -> Picture:
+        counts = [sliced.shown.capped_k(count) for count in scene.regions.small_counts]
+        panels = [
+            (f"{k} regions", small.pane.object)
+            for k, (_, _, small) in zip(counts, self._sides, strict=True)
+        ]
+        finest = of_hierarchy(sliced.shown, Cut(max(counts)), sliced.asked.annotations)
+        keys = [Key("", "", f"The {max(counts)} regions:")]
+        keys += region_keys(finest, _colours_at(sliced, max(counts)))
+        return Picture(label_of(sliced.shown.dataset), panels, keys, len(panels))
+
+    def _has_misfits(self, scene: RegionsScene) -> bool:
+        return scene.regions.panel == "fit" and not self._view.tab.is_playing
+
+    def _line_keys(self, scene: RegionsScene) -> Sequence[Key]:
+        if self._has_misfits(scene):
+            return MISFIT_KEYS
+        return [Key("line", palette.MUTED, "flows: heavier is more")] if scene.regions.flows else []
+
+    @when_changed
+    def _make_figure(self, basemap: Basemap, dataset: Dataset) -> None:
+        self.figure = RegionFigure(basemap, dataset, False, self.hovered)
+        self.figure.on_tap(self._view.does_in_scene(drilled))
+        self._lines, self._image = add_lines(self.figure.plot)
+        on_zoom(self.figure.plot, self._shade)
+        self._pane.object = self.figure.plot
+
+    @when_changed
+    def _colour(self, sliced: Sliced | None, figure: RegionFigure) -> None:
+        if sliced:
+            figure.show_partition(sliced.partition, sliced.colours, sliced.focus)
+        else:
+            nowhere = np.zeros(len(figure.dataset.names), int)
+            figure.show_partition(Partition(figure.dataset, nowhere), [palette.NO_DATA])
+
+    @when_changed
+    def _fade(self, check: Check | None, k: int, figure: RegionFigure) -> None:
+        figure.fade(check.place_stability(k).to_numpy() if check else None)
+
+    @when_changed
+    def _show_sides(self, _basis: object, counts: tuple[int, ...], _figure: RegionFigure) -> None:
+        scene = self._view.tab.scene
+        for (_, note, small), count in zip(self._sides, counts, strict=True):
+            if scene.sliced is None:
+                small.show(scene, np.zeros(len(scene.dataset.names), int))
+                note.object = ""
+                continue
+            hierarchy = scene.sliced.shown
+            given = hierarchy.capped_k(count)
+            small.show(scene, hierarchy.merges.cut(given), _colours_at(scene.sliced, given))
+            shown = f"<b>{given} shown</b><br>" if given != count else ""
+            note.object = shown + hierarchy.describe_cut(given)
+
+    @when_changed
+    def _show_lines(
+        self, hierarchy: Hierarchy | None, flows: bool, misfits: bool, figure: RegionFigure
+    ) -> None:
+        lines = no_lines()
+        if hierarchy and misfits:
+            lines = misfit_lines(hierarchy, figure.basemap.points)
+        elif hierarchy and flows and not _has_many_flows(hierarchy):
+            lines = flow_lines(hierarchy, figure.basemap.points)
+        self._lines.data = lines
+        self._shading.forget()
+        self._shade()
+
+    def _shade(self) -> None:
+        """Many flows are drawn by datashader, again after each zoom."""
+        scene, image = self._view.tab.scene, self._image
+        sliced = scene.sliced if isinstance(scene, RegionsScene) else None
+        if not (sliced and scene.regions.flows and _has_many_flows(sliced.shown)):
+            if image.data["image"]:
+                image.data = no_image()
+            return
+        (pairs, sums), points = sliced.shown.dataset.flows.pair_sums, scene.basemap.points
+        self._shading.update(
+            self.figure.plot,
+            lambda viewport: shade_edges(points, pairs, viewport, palette.MUTED, (0, 200), sums),
+            lambda made, _: setattr(image, "data", made),
+        )
+
+
+def _has_many_flows(hierarchy: Hierarchy) -> bool:
+    return len(hierarchy.dataset.flows.pair_sums[1]) > MOST_LINES
+
+
+def _colours_at(sliced: Sliced, k: int) -> list[str]:
+    return colours_beside(sliced.partition, k, sliced.basemap.neighbours)
+
+
+def _heading(scene: RegionsScene) -> str:
+    sliced = scene.sliced
+    if sliced is None:
+        places = counted(len(scene.dataset.names), "place")
+        return heading(places, "· no regions yet", "They appear with the search’s first step.")
+    partition, hierarchy = sliced.partition, sliced.shown
+    title, detail = counted(partition.count, "region"), f"· level h = {level_text(sliced.level)}"
+    besides = " and distances" if hierarchy.settings.spatial else ""
+    sentence = f"Places of one region exchange more than their sizes{besides} would suggest."
+    if rule := partition.cut.rule:
+        detail, sentence = "· by rule", f"{rule.describe().capitalize()}."
+    elif hierarchy.count_at(sliced.level) != hierarchy.capped_k(sliced.k):
+        detail += ", within a tie"
+    if not hierarchy.is_final:
+        detail += " · unfinished search"
+    elif not scene.is_final:
+        detail += " · the next map is on its way"
+    if other := partition.compared:
+        sentence += f" Red: {escape(shorten(other.label, _LONGEST_TITLE))}."
+    if sliced.drill:
+        title = f"{shorten(partition.label, _LONGEST_TITLE)} in {counted(partition.count, 'part')}"
+        sentence += " " + link("back", 0, "Back to all regions")
+    else:
+        if hierarchy.merges.aside:
+            sentence += " Grey: in no region."
+        elif scene.basemap.outlines and scene.basemap.backdrop_names:
+            sentence += " Grey: no data."
+        sentence += " Click one to drill in."
+    own = sliced.asked.annotations.title, sliced.period
+    if prefix := ", ".join(shorten(text, _LONGEST_TITLE) for text in own if text):
+        title = f"{prefix}: {title}"
+    return f"{heading(title, detail)}<div>{sentence}</div>"

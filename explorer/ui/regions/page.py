@@ -1,132 +1,116 @@
-"""The page Regions, within the app."""
+"""The page Regions, as functions of the state."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from explorer.data.dataset import Dataset
 from explorer.declaring import Setting, parsed_settings
 from explorer.reading.catalogue.entries import CATALOGUE
-from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import Cut
-from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.settings import RegionSettings
-from explorer.ui.controls.button import Button
-from explorer.ui.controls.layout import data_select
-from explorer.ui.regions.model import Panel, Regions
-from explorer.ui.regions.scene import Choice, Drill
-from explorer.ui.state.address import chosen, whole_number
-from explorer.ui.state.page import Opener, Page, PageView, Watched
-from explorer.ui.state.tab import MIGRATION, Visit
+from explorer.ui.regions.scene import RegionsScene, regions_scene
+from explorer.ui.regions.searching import Search
+from explorer.ui.regions.state import MAX_COUNT, SAVED, Drill, Regions
+from explorer.ui.state.address import read, value_in, whole_number, written
+from explorer.ui.state.data import MIGRATION, Data, data_in
+from explorer.ui.state.page import Page
+from explorer.ui.state.player import END
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
 
 _LEVEL = Setting(float, "h", "the level of the cut", high=1)
-_MAX_COUNT = 10**6
-_SAVED = "saved"  # in place of a step, for a search that was saved before its end
 
 
-class RegionsPage(Page):
-    name, title = "regions", "Regions"
-    shares_the_run = False
+class RegionsPage(Page[RegionsScene]):
+    name, title, speed = "regions", "Map of regions", 5
 
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
-        self.model = Regions(visit.jobs, visit.belongings)
-        self.choice, self.timeline = visit.flows, self.model.timeline
-        self.choice.param.watch(lambda event: self.model.turn_to(event.new), "dataset")
-        visit.param.watch(self._open, "opened")
+    def scene(self, state: State, results: Results) -> RegionsScene | None:
+        return regions_scene(state, results)
 
-    def build(self) -> PageView:
-        from explorer.ui.controls.dropper import drop_area
-        from explorer.ui.regions.view import RegionsView
+    def address(self, state: State, results: Results) -> dict[str, Any]:
+        regions = state.of(Regions)
+        values = regions.data.address(results) | regions.settings.changes()
+        if not regions.method:
+            del values["method"]
+        values |= {
+            "h" if name == "level" else name: v for name, v in regions.cut.keywords().items()
+        }
+        if drill := regions.drill:
+            values |= {"drill": drill.place, "at": drill.at, "parts": drill.parts}
+            values |= {"parts-by": "level"} if drill.by_level else {}
+        if regions.step is not None:
+            values["step"] = "saved" if regions.step == SAVED else regions.step
+        return values | written(regions)
 
-        flows, migration = self.choice, CATALOGUE[MIGRATION]
-        fetch = Button(
-            "Fetch US migration",
-            "download",
-            lambda: setattr(flows, "source", MIGRATION),
-            visible=not migration.at_hand,
+    def opened(self, state: State, values: Mapping[str, str], results: Results) -> State:
+        before, given = state.of(Regions), parsed_settings(RegionSettings, values)
+        settings, cut = RegionSettings(**given), _cut_in(values)
+        regions = Regions(
+            data=data_in(values, results, before.data),
+            settings=settings,
+            method="" if settings.method == RegionSettings().method else given.get("method", ""),
+            step=_step_in(values),
+            cut=cut,
+            rule=cut.rule or before.rule,
+            drill=_drill_in(values),
+            **read(Regions, values),
         )
-        flows.param.watch(lambda *_: setattr(fetch, "visible", not migration.at_hand), "dataset")
-        leading = [data_select("Flows", flows), fetch]
-        return RegionsView(self.model, self.visit.jobs, leading, drop_area)
+        return state.having(regions)
 
-    def enter(self) -> None:
-        self.visit.on_show = self._on_show
-        self.choice.load()
+    def subject(self, state: State) -> Hashable:
+        return state.of(Regions).data, state.of(Regions).settings
 
-    def leave(self) -> None:
-        self.visit.note_on_show()
+    def started(self, state: State, given: Sequence[Dataset]) -> State:
+        if given:
+            return state.changed(Regions, data=Data(given[0]))
+        return (
+            state.changed(Regions, data=Data(MIGRATION)) if CATALOGUE[MIGRATION].at_hand else state
+        )
 
-    def _on_show(self) -> Partition | None:
-        return self.model.on_show.whole if self.model.scene and self.model.is_ready else None
+    def settled(self, state: State, scene: RegionsScene) -> State:
+        regions, sliced = scene.regions, scene.sliced
+        if sliced and scene.is_final and sliced.asked.step is None:
+            regions = replace(regions, step=None, drill=sliced.drill)
+        return state.having(regions)
 
-    def address(self) -> dict[str, Any]:
-        model = self.model
-        values = self.choice.address() | model.settings.changes()
-        if model.panel is not Panel.TABLE:
-            values["panel"] = _key(model.panel)
-        if model.hierarchy is None or not model.is_ready:
-            return values | _address_of(model.choice)
-        values |= _address_of(model.choice if model.is_busy else model.on_show.choice)
-        if model.step is not None:
-            values["step"] = model.step
-        elif not model.hierarchy.is_final and not model.timeline.playing:
-            values["step"] = _SAVED
-        return values
+    def cancelled(self, state: State, results: Results) -> State:
+        regions = state.of(Regions)
+        dataset = regions.data.loaded(results)
+        if dataset is None or regions.step == SAVED:
+            return state
+        request = Search(dataset, regions.settings, regions.step)
+        searched = results.peek(request)
+        if searched is None or not searched.stages or request.is_answered_by(searched):
+            return state
+        return state.changed(Regions, step=len(searched.stages) - 1)
 
-    def watched(self) -> Watched:
-        cut = ["scene", "settings", "readiness", "panel"]
-        return [(self.model, cut), (self.model.timeline, ["shown", "playing"])]
+    def frame(self, state: State) -> int | None:
+        step = state.of(Regions).step
+        return None if step == SAVED else step
 
-    def opener(self, values: Mapping[str, str]) -> Opener:
-        settings = RegionSettings(**parsed_settings(RegionSettings, values))
-        choice, is_saved, step = _choice_in(values), values.get("step") == _SAVED, None
-        if "step" in values and not is_saved:
-            step = whole_number(values, "step", 0, 0, _MAX_COUNT)
-        panel = chosen(values, "panel", {_key(own): own for own in Panel})
-
-        def show(dataset: Dataset) -> None:
-            self.model.wish_for(choice, step)
-            self.model.panel = panel
-            unfinished = self.visit.belongings.fit_of(dataset, settings, is_final=False)
-            if is_saved and unfinished:
-                self.model.open(unfinished)
-            elif step is None:
-                self.model.show_fit(dataset, settings)
-            else:
-                self.model.show_step(dataset, settings, step)
-
-        return show
-
-    def _open(self, event: Any) -> None:
-        if isinstance(event.new, Hierarchy):
-            self.model.reopen(event.new)
+    def at_frame(self, state: State, frame: int) -> State:
+        return state.changed(Regions, step=None if frame >= END else min(frame, MAX_COUNT))
 
 
-def _key(panel: Panel) -> str:
-    return panel.name.lower().replace("_", "-")
+def _step_in(values: Mapping[str, str]) -> int | None:
+    if "step" not in values:
+        return None
+    return SAVED if values["step"] == "saved" else whole_number(values, "step", 0, 0, MAX_COUNT)
 
 
-def _address_of(choice: Choice) -> dict[str, Any]:
-    values = {"h" if name == "level" else name: own for name, own in choice.cut.keywords().items()}
-    if choice.period is not None:
-        values["period"] = choice.period
-    if drill := choice.drill:
-        values |= {"drill": drill.place, "at": drill.at, "parts": drill.parts}
-    return values
-
-
-def _choice_in(values: Mapping[str, str]) -> Choice:
-    cut, rule = (
-        Cut(whole_number(values, "k", 5, 1, _MAX_COUNT)),
-        Rule(**parsed_settings(Rule, values)),
-    )
+def _cut_in(values: Mapping[str, str]) -> Cut:
+    rule = Rule(**parsed_settings(Rule, values))
     if rule.given():
-        cut = Cut(rule=rule)
-    elif "h" in values:
-        cut = Cut(level=_LEVEL.checked("h", _LEVEL.parsed("h", values["h"])))
-    drill = None
-    if "drill" in values:
-        at, parts = (whole_number(values, name, 1, 1, _MAX_COUNT) for name in ("at", "parts"))
-        drill = Drill(values["drill"], at, parts)
-    return Choice(cut, values.get("period"), drill)
+        return Cut(rule=rule)
+    if "h" in values:
+        return Cut(level=value_in(values, _LEVEL))
+    return Cut(whole_number(values, "k", 5, 1, MAX_COUNT))
+
+
+def _drill_in(values: Mapping[str, str]) -> Drill | None:
+    if "drill" not in values:
+        return None
+    at, parts = (whole_number(values, name, 1, 1, MAX_COUNT) for name in ("at", "parts"))
+    return Drill(values["drill"], at, parts, values.get("parts-by") == "level")

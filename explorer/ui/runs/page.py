@@ -1,59 +1,58 @@
-"""The page Runs, within the app."""
+"""The page Runs, as functions of the state."""
 
-from functools import partial
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from explorer.reading.file import File
-from explorer.regions.partitions.partition import Partition
-from explorer.trees.run import Run
-from explorer.ui.controls.dropper import drop_area
-from explorer.ui.runs.model import RunChoice
-from explorer.ui.state.page import Page, PageView
-from explorer.ui.state.tab import Visit
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partitions.cut import Annotations
+from explorer.ui.state.address import LARGEST, in_address, read, written
+from explorer.ui.state.belongings import Listed, Result
+from explorer.ui.state.page import Page, Scene
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
 
 
-class RunsPage(Page):
+@dataclass(frozen=True)
+class ChosenRun:
+    """By its number. Without one, it is the run that was last on show."""
+
+    number: int = in_address("run", 0, high=LARGEST)
+
+
+@dataclass(frozen=True, eq=False)
+class RunsScene(Scene):
+    listed: tuple[Listed, ...]
+    chosen: Listed | None
+
+
+def as_saved(state: State, listed: Listed) -> Result:
+    """A fit with its cut and the visitor's names."""
+    fit = listed.result
+    if not isinstance(fit, Hierarchy):
+        return fit
+    annotations = state.of(Annotations, fit.dataset)
+    return replace(fit, outputs=fit.outputs.showing(listed.cut), annotations=annotations)
+
+
+class RunsPage(Page[RunsScene]):
     name, title = "runs", "Runs"
-    shares_the_run = False
 
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
-        self.model = RunChoice(visit.belongings)
-        self.model.param.watch(self._keep, ["chosen", "regions"])
+    def scene(self, state: State, results: Results) -> RunsScene:
+        belongings = results.belongings
+        listed, latest = list(belongings.listed.values()), belongings.latest
+        if latest and not latest.number:  # a run at its start has the number that it will get
+            latest = latest._replace(number=belongings.next_number)
+            listed.append(latest)
+        number = state.of(ChosenRun).number or (latest.number if latest else 0)
+        chosen = [own for own in listed if own.number == number] or listed[-1:]
+        return RunsScene(tuple(listed), chosen[0] if chosen else None)
 
-    def _keep(self, *_: Any) -> None:
-        chosen, regions = self.model.chosen, self.model.regions
-        is_cut = regions is not None and regions.hierarchy is chosen
-        self.visit.belongings.last_shown = regions if is_cut else chosen
+    def address(self, state: State, results: Results) -> dict[str, Any]:
+        return written(state.of(ChosenRun))
 
-    def address(self) -> dict[str, Any]:
-        return {}
+    def opened(self, state: State, values: Mapping[str, str], results: Results) -> State:
+        return state.having(ChosenRun(**read(ChosenRun, values)))
 
-    def build(self) -> PageView:
-        from explorer.ui.runs.view import RunList
-
-        return RunList(self.model, self.visit.jobs, self.visit.open, drop_area(self.reopen))
-
-    def enter(self) -> None:
-        belongings = self.visit.belongings
-        shown = self.visit.on_show() or belongings.last_shown
-        regions = shown if isinstance(shown, Partition) else None
-        current = shown.hierarchy if isinstance(shown, Partition) else shown
-        if isinstance(current, Run):
-            if current.last_generation > 0 or current.has_ended:
-                belongings.add_runs(current)
-            current = belongings.run_of(current.dataset, current.settings) or current
-        elif current is not None and not current.is_final:
-            belongings.add_fit(current)
-        # A run's start is listed only while it is on show.
-        under_way = [] if current is None else [current]
-        listed = list(dict.fromkeys([*belongings.results, *under_way]))
-        chosen = current or (listed[-1] if listed else None)
-        self.model.param.update(results=listed, chosen=chosen, regions=regions)
-
-    def reopen(self, name: str, data: bytes) -> None:
-        jobs = self.visit.jobs
-        jobs.error = ""
-        jobs.start(
-            self, partial(self.visit.reopened, File(name, data)), self.visit.open, "Opening the run"
-        )
+    def entered(self, state: State) -> State:
+        return state.having(ChosenRun())

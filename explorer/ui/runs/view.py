@@ -1,9 +1,7 @@
 """The runs of a visit, and the code that makes one again."""
 
-from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import Any
 
 import panel as pn
 
@@ -20,120 +18,114 @@ from explorer.exports.saved.archive import SAVED_NAME, saved_content
 from explorer.plots.charts.curves import MOST_CURVES, curves_chart
 from explorer.plots.legend import Picture
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.outputs import USUAL_COUNTS
 from explorer.regions.partitions.cut import Annotations, Cut
 from explorer.regions.partitions.overlaps import are_same_places
+from explorer.regions.partitions.partition import of_hierarchy
 from explorer.regions.partitions.who_moved import agreement
 from explorer.trees.run import Run
 from explorer.trees.scoring.criteria import STRETCH
+from explorer.ui.controls.dropper import drop_area
 from explorer.ui.controls.export_menu import Downloads
-from explorer.ui.controls.layout import figure_pane
-from explorer.ui.jobs.jobs import Jobs
-from explorer.ui.runs.model import RunChoice
-from explorer.ui.state.belongings import MAX_FITS, MAX_RUNS, Result
+from explorer.ui.controls.layout import column, figure_pane
+from explorer.ui.controls.view import View
+from explorer.ui.runs.opening import showing, with_saved_run
+from explorer.ui.runs.page import ChosenRun, RunsScene, as_saved
+from explorer.ui.state.belongings import MAX_FITS, MAX_RUNS, Listed, Result
+from explorer.ui.state.state import State
+from explorer.ui.state.tab import Tab
 from explorer.ui.style.legends import legend
 from explorer.ui.style.text import Markup, heading, link
+from explorer.ui.updates import update, when_changed
+
+_WITHOUT_NAMES = "<p>Your names, captions and groups are not in these. Save keeps them.</p>"
+_HOW_TO = (
+    f"Click one to compare it with the others. The latest {MAX_RUNS} of trees and {MAX_FITS} of "
+    "regions stay for a few hours; save those that you want for longer."
+)
 
 
-class RunList(pn.viewable.Viewer):
-    """`on_open` goes back to a run. `dropper` takes a saved one."""
-
-    def __init__(
-        self, model: RunChoice, jobs: Jobs, on_open: Callable[[Result], object], dropper: Any
-    ) -> None:
-        super().__init__()
-        self._model, self._downloads, self._dropper = model, Downloads(jobs), dropper
-        self._actions: dict[str, Callable[[Result], object]] = {
-            "open": on_open,
-            "save": lambda run: self._downloads.send(
-                SAVED_NAME, in_background(partial(saved_content, model.as_saved(run)))
-            ),
-            "pick": lambda run: setattr(model, "chosen", run),
-        }
-        self._picture: Picture | None = None
-        self._list = Markup(on_click=self._clicked, scrolls=True)
+class RunsView(View[RunsScene]):
+    def __init__(self, tab: Tab, in_app: bool = True) -> None:
+        super().__init__(tab, in_app)
+        self._downloads, self._list = (
+            Downloads(tab.jobs),
+            Markup(on_click=self._clicked, scrolls=True),
+        )
         self._code, self._title, self._legend = Markup(), Markup(), Markup()
         self._chart = figure_pane()
-        model.param.watch(self._show, ["results", "chosen", "regions"], onlychanged=False)
-
-    def exporters(self) -> Exporters:
-        chosen, picture = self._model.chosen, self._picture
-        if chosen is None:
-            return {}
-        own = (
-            run_exporters(chosen)
-            if isinstance(chosen, Run)
-            else partition_exporters(self._model.regions_of(chosen))
+        dropper = Markup(heading("Reopen a saved run")), drop_area(tab, with_saved_run)
+        chart = pn.Column(self._chart, sizing_mode="stretch_both", min_height=200)
+        left = column(self._list, *dropper, self._downloads)
+        right = column(
+            self._code, self._title, chart, self._legend, styles={"overflow": "hidden auto"}
         )
-        return (picture_exporters(runs=lambda: picture) if picture else {}) | own
+        self.layout = pn.Row(left, right, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
+
+    def show_scene(self, state: State, scene: RunsScene) -> None:
+        chosen, code = scene.chosen, ""
+        self._draw(scene.listed, chosen)
+        if chosen:
+            code = _code(chosen.result, chosen.cut, chosen.number)
+        if chosen and isinstance(chosen.result, Hierarchy):
+            if chosen.result.dataset.periods:
+                code += "<p>These fit and cut the sum of all periods.</p>"
+            if state.of(Annotations, chosen.result.dataset) != Annotations():
+                code += _WITHOUT_NAMES
+        update(self._code, object=code)
+
+    def exporters_of(self, state: State, scene: RunsScene) -> Exporters:
+        if scene.chosen is None:
+            return {}
+        _, result, cut = scene.chosen
+        if isinstance(result, Run):
+            picture = partial(self._curves, scene.listed, result)
+            return picture_exporters(runs=picture) | run_exporters(result)
+        return partition_exporters(of_hierarchy(result, cut, state.of(Annotations, result.dataset)))
 
     def _clicked(self, action: str, number: int) -> None:
-        if action in self._actions and number < len(self._model.results):
-            self._actions[action](self._model.results[number])
+        tab = self.tab
+        listed = next((own for own in tab.scene.listed if own.number == number), None)
+        if listed is None:
+            return
+        if action == "open":
+            tab.act(lambda state: showing(state, listed, tab.results))
+        elif action == "save":
+            write = partial(saved_content, as_saved(tab.state, listed))
+            self._downloads.send(SAVED_NAME, in_background(write))
+        else:
+            tab.act(lambda state: state.having(ChosenRun(number)))
 
-    def _show(self, *_: Any) -> None:
-        chosen = self._model.chosen
-        self._picture = self._curves(chosen) if isinstance(chosen, Run) else None
-        rows = [self._row(at, result) for at, result in enumerate(self._model.results)]
-        self._list.object = (
-            heading(
-                "The runs of this visit",
-                "",
-                f"Click one to compare it with the others. The latest {MAX_RUNS} of trees and "
-                f"{MAX_FITS} of regions stay for a few hours; save those that you want for longer.",
-            )
-            + f'<table class="list">{"".join(reversed(rows))}</table>'
-        )
-        picture = self._picture
+    @when_changed
+    def _draw(self, listed: tuple[Listed, ...], chosen: Listed | None) -> None:
+        rows = "".join(self._row(own, chosen) for own in reversed(listed) if chosen)
+        table = f'<table class="list">{rows}</table>'
+        self._list.object = heading("The runs of this visit", "", _HOW_TO) + table
+        picture = None
+        if chosen and isinstance(chosen.result, Run):
+            picture = self._curves(listed, chosen.result)
         self._title.object = heading(picture.title, "", picture.panels[0][0]) if picture else ""
         self._chart.object = picture and picture.panels[0][1]
         self._legend.object = legend(picture.keys) if picture else ""
-        self._code.object = ""
-        if chosen is not None:
-            number = self._model.number_of(chosen)
-            self._code.object = _code(chosen, self._model.cut_of(chosen), number)
-        if isinstance(chosen, Hierarchy) and chosen.dataset.periods:
-            self._code.object += "<p>These fit and cut the sum of all periods.</p>"
-        if isinstance(chosen, Hierarchy) and self._model.annotations_of(chosen) != Annotations():
-            self._code.object += (
-                "<p>Your names, captions and compared groups are not in these. Save keeps them.</p>"
-            )
 
-    def _row(self, at: int, result: Result) -> str:
+    def _row(self, listed: Listed, chosen: Listed) -> str:
+        number, result, _ = listed
         how = settings_text(result.settings.changes()).removeprefix("method ")
-        if isinstance(result, Run):
-            criterion = result.settings.criterion
-            best, baseline = criterion.reported(result.best), criterion.reported(result.baseline)
-            outcome = (
-                f"best {criterion.name} {best:.4f} by generation {result.last_generation}"
-                f"{'' if result.has_ended else ', unfinished'}; baseline {baseline:.4f}"
-            )
-        else:
-            outcome = result.verdict
-            other = self._model.chosen
-            if (
-                isinstance(other, Hierarchy)
-                and other is not result
-                and are_same_places(other.ids, result.ids)
-            ):
-                k = self._model.k
-                index = agreement(result.section(k), other.section(k))
-                outcome += f"; adjusted Rand index with the chosen, by number at {k} regions: "
-                outcome += f"{index:.2f}"
-        is_chosen = result is self._model.chosen
-        kind = "Trees" if isinstance(result, Run) else "Regions"
-        title = f"{self._model.number_of(result)}. {kind}: {self._model.label_of(result)}"
-        name = link("pick", at, title, "current" if is_chosen else "")
-        buttons = link("open", at, "Open", "chip") + link("save", at, "Save", "chip")
+        kind, is_chosen = "Trees" if isinstance(result, Run) else "Regions", number == chosen.number
+        title = f"{number}. {kind}: {self.tab.belongings.label_of(result.dataset)}"
+        name = link("pick", number, title, "current" if is_chosen else "")
+        buttons = link("open", number, "Open", "chip") + link("save", number, "Save", "chip")
         return (
             f'<tr class="{"chosen" if is_chosen else ""}"><td>{name}<br>'
-            f"<b>{escape(outcome)}</b><br>{escape(how)}</td><td nowrap>{buttons}</td></tr>"
+            f"<b>{escape(_outcome(result, chosen))}</b><br>{escape(how)}</td>"
+            f"<td nowrap>{buttons}</td></tr>"
         )
 
-    def _curves(self, chosen: Run) -> Picture:
+    def _curves(self, listed: tuple[Listed, ...], chosen: Run) -> Picture:
         criterion = chosen.settings.criterion
         alike = {
-            f"{self._model.number_of(run)}. {run.settings.label}, seed {run.settings.seed}": run
-            for run in self._model.results
+            f"{number}. {run.settings.label}, seed {run.settings.seed}": run
+            for number, run, _ in listed
             if isinstance(run, Run)
             and run.dataset.checksum == chosen.dataset.checksum
             and run.settings.criterion == criterion
@@ -158,29 +150,29 @@ class RunList(pn.viewable.Viewer):
             sentence += f" All, and the baseline, have {limits}."
         if chosen.is_estimated:
             sentence += " All are estimates from sampled nodes."
-        return Picture(f"Runs on {self._model.label_of(chosen)}", [(sentence, plot)], keys)
+        return Picture(
+            f"Runs on {self.tab.belongings.label_of(chosen.dataset)}", [(sentence, plot)], keys
+        )
 
-    def __panel__(self) -> Any:
-        left = pn.Column(
-            self._list,
-            Markup(heading("Reopen a saved run")),
-            self._dropper,
-            self._downloads,
-            sizing_mode="stretch_both",
-            min_width=0,
-            min_height=0,
+
+def _outcome(result: Result, chosen: Listed) -> str:
+    if isinstance(result, Run):
+        criterion = result.settings.criterion
+        best, baseline = criterion.reported(result.best), criterion.reported(result.baseline)
+        return (
+            f"best {criterion.name} {best:.4f} by generation {result.last_generation}"
+            f"{'' if result.has_ended else ', unfinished'}; baseline {baseline:.4f}"
         )
-        right = pn.Column(
-            self._code,
-            self._title,
-            pn.Column(self._chart, sizing_mode="stretch_both", min_height=200),
-            self._legend,
-            sizing_mode="stretch_both",
-            min_width=0,
-            min_height=0,
-            styles={"overflow": "hidden auto"},
-        )
-        return pn.Row(left, right, sizing_mode="stretch_both", min_height=0, margin=(10, 0))
+    other = chosen.result
+    if (
+        not isinstance(other, Hierarchy)
+        or other is result
+        or not are_same_places(other.ids, result.ids)
+    ):
+        return result.verdict
+    k = chosen.cut.k or USUAL_COUNTS[0]
+    index = agreement(result.section(k), other.section(k))
+    return f"{result.verdict}; adjusted Rand index with the chosen, at {k} regions: {index:.2f}"
 
 
 def _code(result: Result, cut: Cut, number: int) -> str:

@@ -1,80 +1,70 @@
 """What a visitor sees, as the values of an address, and back."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
-from explorer.data.dataset import Dataset
+from explorer.declaring import Setting
 from explorer.errors import ExplorerError, require_choice
-from explorer.ui.controls.looks import PREFIX
 from explorer.ui.shell.lessons import LESSONS
-from explorer.ui.shell.workspace import Workspace
-from explorer.ui.state.address import switch, under_prefix, whole_number, with_prefix
-from explorer.ui.state.page import Page
+from explorer.ui.state.address import value_in, whole_number
+from explorer.ui.state.state import State
+from explorer.ui.state.tab import Tab
 
-_LOOKS = ("dark", "projector")
+SWITCHES = {"projector": "Large type, for a projector", "dark": "Dark theme"}
 
 
-def address_of(workspace: Workspace) -> dict[str, str]:
-    page = workspace.pages[workspace.page]
-    values = {"page": page.name} | page_address(page)
-    values |= {name: "on" for name in _LOOKS if getattr(workspace, name)}
-    if workspace.lesson:
-        values |= {"lesson": workspace.lesson[0], "stop": workspace.lesson[1] + 1}
+@dataclass(frozen=True)
+class Lesson:
+    """A stop's remark holds for as long as the tab has the `subject` that the stop opened."""
+
+    name: str = ""
+    stop: int = 0
+    subject: Hashable = None
+
+
+def lesson_of(tab: Tab) -> Lesson | None:
+    lesson = tab.state.of(Lesson)
+    return lesson if lesson.subject == tab.subject else None
+
+
+def address_of(tab: Tab) -> dict[str, str]:
+    values = {"page": tab.state.page} | tab.page.address(tab.state, tab.results)
+    values |= {name: "on" for name in SWITCHES if name in tab.theme}
+    if lesson := lesson_of(tab):
+        values |= {"lesson": lesson.name, "stop": lesson.stop + 1}
     return {name: str(value) for name, value in values.items()}
 
 
-def page_address(page: Page) -> dict[str, Any]:
-    of_run = page.visit.evolution.address() if page.shares_the_run else {}
-    return page.address() | of_run | with_prefix(PREFIX, page.looks.texts)
+def open_address(tab: Tab, values: Mapping[str, str]) -> None:
+    """For a new tab, which takes its theme from the address too."""
+    tab.begin(lambda state: _opened(tab, state, values, is_new=True))
 
 
-def go_to(
-    workspace: Workspace,
-    values: Mapping[str, str],
-    own: Mapping[str, str] | None = None,
-    instead: Callable[[], object] | None = None,
-) -> None:
-    """Show what an address describes. If anything in it is wrong, say so and change nothing.
-
-    `own` is another address, from which the page takes all but the data and the run of trees.
-    `instead` is called if nothing can be shown.
-    """
-    jobs, pages, instead = workspace.jobs, workspace.pages, instead or workspace.start
-    try:
-        page = pages[require_choice("page", values.get("page", "evolve"), pages)]
-        looks = {name: switch(values, name) for name in _LOOKS if name in values}
-        lesson = _lesson_in(values)
-        load, is_brief = page.choice.loader(values)
-        open_run = workspace.evolution.opener(values) if page.shares_the_run else None
-        open_page = page.opener(own or values)
-    except ExplorerError as error:
-        jobs.error = f"This address cannot be opened. {error}"
-        instead()
-        return
-
-    def show(dataset: Dataset) -> None:
-        if open_run:
-            open_run(dataset)
-        open_page(dataset)
-        page.choice.choose(dataset)
-        page.looks.texts = under_prefix(PREFIX, values)
-        workspace.param.update(page=page.name, lesson=lesson)
-        workspace.param.trigger("lesson")  # the address is written now that all is in place
-
-    jobs.param.update(error="", notice="")
-    jobs.start(workspace, load, show, "Loading the data", instead, is_brief, is_kept=False)
-    workspace.param.update(**looks)
+def go_to(tab: Tab, values: Mapping[str, str]) -> None:
+    """If anything in the address is wrong, say so and change nothing."""
+    tab.results.stopped.clear()
+    tab.player.is_playing = False
+    tab.act(lambda state: _opened(tab, state, values))
 
 
-def go_to_stop(workspace: Workspace, lesson: str, at: int) -> None:
+def go_to_stop(tab: Tab, lesson: str, at: int) -> None:
     if 0 <= at < len(LESSONS[lesson]):
         values = dict(parse_qsl(LESSONS[lesson][at].address))
-        go_to(workspace, values | {"lesson": lesson, "stop": str(at + 1)})
+        go_to(tab, values | {"lesson": lesson, "stop": str(at + 1)})
 
 
-def _lesson_in(values: Mapping[str, str]) -> tuple[str, int] | None:
-    if "lesson" not in values:
-        return None
-    name = require_choice("lesson", values["lesson"], LESSONS)
-    return name, whole_number(values, "stop", 1, 1, len(LESSONS[name])) - 1
+def _opened(tab: Tab, state: State, values: Mapping[str, str], is_new: bool = False) -> State:
+    try:
+        if is_new:
+            given = (name for name in SWITCHES if name in values)
+            tab.theme = frozenset(n for n in given if value_in(values, Setting(bool, n, "")))
+        page = tab.pages[require_choice("page", values.get("page", "evolve"), tab.pages)]
+        state = page.opened(state.on(page.name), values, tab.results)
+        if "lesson" not in values:
+            return state.having(Lesson())
+        name = require_choice("lesson", values["lesson"], LESSONS)
+        stop = whole_number(values, "stop", 1, 1, len(LESSONS[name])) - 1
+    except ExplorerError as error:
+        raise ExplorerError(f"This address cannot be opened. {error}") from None
+    return state.having(Lesson(name, stop, (page.name, page.subject(state))))

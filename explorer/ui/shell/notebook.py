@@ -1,6 +1,8 @@
 """The app's widgets, in a notebook."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -9,60 +11,68 @@ import panel as pn
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import takes
 from explorer.errors import ExplorerError, require_whole
-from explorer.plots.trees.tree_figure import Drawing
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.library_calls import hierarchy_to_save
 from explorer.regions.partitions.partition import Partition
+from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
 from explorer.trees.tree import Tree
-from explorer.ui.compare.model import MOST_RUNS, Comparison
-from explorer.ui.compare.view import CompareView, facts
+from explorer.ui.compare.page import ComparePage
+from explorer.ui.compare.scene import MOST_RUNS, Comparison
 from explorer.ui.controls.export_menu import Downloads, export_menu
 from explorer.ui.controls.status import Status
-from explorer.ui.evolve.view import EvolveView
-from explorer.ui.game.model import Game
-from explorer.ui.game.view import GameView
-from explorer.ui.inside.model import Inside
-from explorer.ui.inside.view import InsideView
-from explorer.ui.jobs.jobs import Jobs
-from explorer.ui.private import ControlGuard, NoEcho, NotebookColumn, is_extension_loaded
-from explorer.ui.regions.model import Regions
-from explorer.ui.regions.view import RegionsView
-from explorer.ui.state.belongings import Belongings
-from explorer.ui.trees.tree_view import TreeView
-from explorer.ui.trees.watching import Evolution
+from explorer.ui.controls.view import View as PageView
+from explorer.ui.game.page import Game, GamePage
+from explorer.ui.inside.page import InsidePage, with_children, with_pair
+from explorer.ui.private import NoEcho, NotebookColumn, is_extension_loaded
+from explorer.ui.runs.opening import showing_new
+from explorer.ui.shell.header import UndoButtons
+from explorer.ui.shell.one_tree import OneTreePage, OneTreeView
+from explorer.ui.shell.pages import PAGES, view_of
+from explorer.ui.state.data import Data
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
+from explorer.ui.state.tab import Tab
+from explorer.ui.trees.watched import Watched
 from explorer.ui.updates import embed
 
 
 class View(pn.viewable.Viewer):
-    """A live widget. `state` is its model, and its properties read what is on show."""
+    """A live widget. `state` is all that is on show, and the other properties read from it."""
 
-    def __init__(self, widget: Any, state: Any, jobs: Jobs, height: int, **params: Any) -> None:
+    def __init__(self, page: PageView[Any], height: int, **params: Any) -> None:
         super().__init__(**params)
-        self.state, self.jobs = state, jobs
-        status, downloads = Status(jobs), Downloads(jobs)
-        tools = (
-            status.progress,
-            pn.HSpacer(),
-            NoEcho(margin=0, width=0),
-            ControlGuard(margin=0, width=0),
-            downloads,
-            export_menu(widget.exporters, downloads, "chip"),
+        self.tab = tab = page.tab
+        status, downloads, undo = (
+            Status(tab, floats=False),
+            Downloads(tab.jobs),
+            UndoButtons(tab, "plain"),
         )
+        exports = export_menu(page.exporters, downloads, "chip")
+        tools = status.progress, pn.HSpacer(), NoEcho(margin=0, width=0), downloads, undo, exports
         self._panel = NotebookColumn(
             status.errors,
-            widget,
+            page.layout,
             pn.Row(*tools, height=38, sizing_mode="stretch_width"),
             sizing_mode="stretch_width",
             height=height,
             styles={"background": "white"},
         )
         embed(self._panel)
+        for draw in (page.draw, undo.draw):
+            tab.on_change(draw)
+            draw()
+
+    @property
+    def state(self) -> Any:
+        if self.tab.scene is None:  # the answer to a click is on its way
+            self.tab.jobs.wait(until=lambda: self.tab.scene)
+        return self.tab.scene
 
     @property
     def tree(self) -> Tree:
-        return self.state.tree if isinstance(self.state, Game) else self.state.drawing.tree
+        return self.state.tree
 
     @property
     def run(self) -> Run:
@@ -113,36 +123,28 @@ def view(
     """
     if settings and not isinstance(subject, Dataset):
         raise TypeError("Settings go with a data set; a result has its own.")
-    _start_notebook()
-    jobs = Jobs()
-    state: Any
-    widget: Any
-    if isinstance(subject, Dataset | Run):
-        first = subject.settings if isinstance(subject, Run) else Settings.of(**settings)
-        state = Evolution(jobs, first, Belongings())
-        if isinstance(subject, Run):
-            state.open(subject)
-        else:
-            state.restart(subject)
-        widget = EvolveView(state, jobs)
-    elif isinstance(subject, Hierarchy | Partition):
-        state = Regions(jobs, Belongings())
-        state.reopen(hierarchy_to_save(subject) if isinstance(subject, Partition) else subject)
-        widget = RegionsView(state, jobs)
-    elif isinstance(subject, Tree):
-        widget = TreeView(jobs)
-        widget.display(Drawing.of(subject))
-        widget.title.object = facts(subject)
-        state = widget.figure
-    elif isinstance(subject, Sequence) and all(isinstance(run, Run) for run in subject):
-        state = Comparison(jobs, Belongings(), run_count=min(max(len(subject), 1), MOST_RUNS))
-        state.open(list(subject))
-        widget = CompareView(state)
-    else:
-        raise TypeError(
-            f"Cannot view a {type(subject).__name__}; for data, call explorer.load first."
-        )
-    return _live(widget, state, jobs, height)
+    if isinstance(subject, Dataset):
+        watched = Watched(Data(subject), Settings.of(**settings))
+        return _live(lambda state, _: state.having(watched), height)
+    if isinstance(subject, Run | Hierarchy | Partition):
+        result = hierarchy_to_save(subject) if isinstance(subject, Partition) else subject
+        return _live(lambda state, results: showing_new(state, result, results), height)
+    if isinstance(subject, Tree):
+        _start_notebook()
+        tab = Tab([OneTreePage(subject)])
+        tab.refresh()
+        return View(OneTreeView(tab), height)
+    if isinstance(subject, Sequence) and all(isinstance(run, Run) for run in subject):
+        return _live(partial(_comparing, list(subject)), height)
+    raise TypeError(f"Cannot view a {type(subject).__name__}; for data, call explorer.load first.")
+
+
+def _comparing(runs: list[Run], state: State, _: Results) -> State:
+    good_bad_ugly(runs)  # refuses runs that cannot be compared
+    dataset = runs[0].dataset
+    given = tuple(run if run.dataset is dataset else replace(run, dataset=dataset) for run in runs)
+    state = state.changed(Watched, data=Data(dataset)).on(ComparePage.name)
+    return state.having(Comparison(runs=min(len(runs), MOST_RUNS), given=given))
 
 
 def view_mating(
@@ -174,12 +176,13 @@ def view_mating(
     2
     """
     require_whole("generation", generation, 1, run.last_generation)
-    _start_notebook()
-    jobs = Jobs()
-    state = Inside(jobs)
-    index = None if pair is None else require_whole("pair", pair, 1) - 1
-    state.turn_to(run.dataset, run.settings, generation, index)
-    return _live(InsideView(state), state, jobs, height)
+    number = 0 if pair is None else require_whole("pair", pair, 1)
+
+    def first(state: State, _: Results) -> State:
+        state = state.having(Watched(Data(run.dataset), run.settings)).on(InsidePage.name)
+        return with_pair(with_children(state, generation), number)
+
+    return _live(first, height)
 
 
 def view_game(data: Dataset, seed: int = 0, *, height: int = 560) -> View:
@@ -205,18 +208,18 @@ def view_game(data: Dataset, seed: int = 0, *, height: int = 560) -> View:
     >>> ex.view_game(ex.load("florentine")).tree.stretch > 1
     True
     """
+    game = Game(require_dataset(data), require_whole("seed", seed, 0))
+    return _live(lambda state, _: state.having(game).on(GamePage.name), height)
+
+
+def _live(first: Callable[[State, Results], State], height: int) -> View:
     _start_notebook()
-    jobs = Jobs()
-    state = Game(jobs, source=require_dataset(data))
-    state.begin(seed=seed)
-    return _live(GameView(state), state, jobs, height)
-
-
-def _live(widget: Any, state: Any, jobs: Jobs, height: int) -> View:
-    jobs.wait()  # so that the cell's first output is already a picture
-    if jobs.error:
-        raise ExplorerError(jobs.error)
-    return View(widget, state, jobs, height)
+    tab = Tab(PAGES)
+    tab.begin(lambda state: first(state, tab.results), has_fallback=False)
+    tab.jobs.wait()  # so that the cell's first output is already a picture
+    if tab.jobs.error:
+        raise ExplorerError(tab.jobs.error)
+    return View(view_of(tab.state.page)(tab, in_app=False), height)
 
 
 def _start_notebook() -> None:

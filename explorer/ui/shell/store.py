@@ -12,10 +12,11 @@ from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.memory import GIGABYTE
 from explorer.ui.jobs.pool import BUDGET, Budget
+from explorer.ui.shell.pages import PAGES
 from explorer.ui.shell.sizes import bytes_held
-from explorer.ui.shell.workspace import Workspace
 from explorer.ui.state.belongings import Belongings
 from explorer.ui.state.data import shared_datasets
+from explorer.ui.state.tab import Tab
 
 KEPT_SECONDS = 4 * 3600
 SAFE_SECONDS = 10 * 60  # so long, a visitor who is away keeps everything, whatever its size
@@ -28,7 +29,7 @@ class _Kept:
     """What is kept for one visitor."""
 
     belongings: Belongings = field(default_factory=Belongings)
-    tabs: list[Workspace] = field(default_factory=list)
+    tabs: list[Tab] = field(default_factory=list)
     left_at: float = 0.0
     size: int = 0
     has_changed: bool = False
@@ -54,13 +55,13 @@ class Store:
         self._lock = threading.Lock()
         self._measuring = threading.Thread(target=self._keep_measuring, daemon=True)
 
-    def enter(self, key: str, datasets: Sequence[Dataset] = ()) -> Workspace:
+    def enter(self, key: str, datasets: Sequence[Dataset] = ()) -> Tab:
         """Open a tab. `datasets` are the server's own."""
         with self._lock:
             self._forget_old()
             self._given.update(datasets)
             kept = self._kept.setdefault(key, _Kept())
-            tab = Workspace(datasets, kept.belongings)
+            tab = Tab(PAGES, kept.belongings, datasets)
             kept.tabs.append(tab)
             kept.note_change()
             if self._measuring.ident is None:
@@ -69,7 +70,7 @@ class Store:
         tab.jobs.param.watch(kept.note_change, "busy")
         return tab
 
-    def leave(self, key: str, tab: Workspace) -> None:
+    def leave(self, key: str, tab: Tab) -> None:
         tab.close()
         with self._lock:
             if kept := self._kept.get(key):

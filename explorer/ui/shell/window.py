@@ -14,13 +14,15 @@ from explorer.ui.updates import batched
 class Window(JSComponent):
     """Keeps the address and the cookie, and reloads the page once a lost server answers again.
 
-    `on_key` hears "play", "forward" and "back"; a presenter's clicker sends the page keys.
+    `on_key` hears "play", "forward", "back", "undo" and "redo". A clicker sends the page keys.
     `on_address` hears the query that the browser's Back or Forward has led to.
-    `on_reload` hears the `queries` that this tab had before.
+    `on_reload` hears the `key` that this tab had before.
     """
 
     query = param.String("")
-    queries = param.Dict({}, doc="Each page's query, as it was when the page was last turned.")
+    step = param.Integer(0, doc="It changes when the query is one more stop for Back.")
+    returns = param.Integer(0, doc="It changes when Back has been heard.")
+    key = param.String("")
     cookie = param.String("")
 
     _stylesheets: ClassVar = [
@@ -33,34 +35,40 @@ class Window(JSComponent):
     export function render({ model, view }) {
       const secure = location.protocol == "https:" ? "; Secure" : ""
       if (model.cookie) document.cookie = `${model.cookie}; SameSite=Lax${secure}`
-      let writing = null, tabbed = false, isArriving = true
-      const before = history.state?.queries ?? {}
-      if (history.state?.queries) model.send_msg(["reload", before])
-      // Another page, data set or stop of a lesson is a step that Back can undo.
-      const place = (query) => ["page", "data", "shrink", "version", "board", "stop"]
-        .map(name => new URLSearchParams(query).get(name)).join()
+      let writing = null, tabbed = false, isTyping = false, step = model.step
+      if (history.state?.key) model.send_msg(["reload", history.state.key])
       const write = () => {
         writing = null
-        if (!model.query) return
-        const isStep = !isArriving && place(model.query) != place(location.search)
-        const state = { queries: { ...before, ...model.queries } }
-        history[isStep ? "pushState" : "replaceState"](state, "", `?${model.query}`)
-        isArriving = false
+        const method = model.step == step ? "replaceState" : "pushState"
+        history[method]({ key: model.key }, "", `?${model.query}`)
+        step = model.step
       }
       addEventListener("popstate", () => {
         clearTimeout(writing)
         writing = null
-        isArriving = true
+        step = model.step
         model.send_msg(["address", location.search.slice(1)])
       })
       // Browsers refuse to change the address at every frame.
-      model.on("query", () => { writing ??= setTimeout(write, 350) })
+      model.on(["query", "step", "returns"], () => { writing ??= setTimeout(write, 350) })
       write()
       addEventListener("pointerdown", () => { tabbed = false }, true)
       const actions = {
         " ": "play", ArrowRight: "forward", PageDown: "forward", ArrowLeft: "back", PageUp: "back",
       }
       const fields = "input:not([type=range], [type=checkbox])"
+      // While text is being typed, Undo is the box's own.
+      addEventListener("input", (event) => { isTyping = event.composedPath()[0].matches(fields) })
+      for (const type of ["pointerdown", "keydown"]) addEventListener(type, ({ key }) => {
+        if (key === undefined || key == "Enter" || key == "Tab") isTyping = false
+      }, true)
+      addEventListener("keydown", (event) => {
+        const letter = event.key?.toLowerCase()
+        const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey
+        if (!isCommand || isTyping || letter != "z" && letter != "y") return
+        event.preventDefault()
+        model.send_msg(["key", letter == "y" || event.shiftKey ? "redo" : "undo"])
+      })
       const hear = (event) => {
         const [target] = event.composedPath(), action = actions[event.key]
         tabbed ||= event.key == "Tab"
@@ -96,7 +104,7 @@ class Window(JSComponent):
         self,
         on_key: Callable[[str], object],
         on_address: Callable[[str], object],
-        on_reload: Callable[[dict[str, str]], object],
+        on_reload: Callable[[str], object],
         **params: Any,
     ) -> None:
         super().__init__(margin=0, width=0, **params)
@@ -109,4 +117,4 @@ class Window(JSComponent):
     @batched()
     def _handle_msg(self, message: list[Any]) -> None:
         kind, content = message
-        self._listeners[kind](content)
+        self._listeners[kind](str(content))

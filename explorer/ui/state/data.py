@@ -1,29 +1,86 @@
-"""Which data set a page shows."""
+"""How the state names a data set, and how it is loaded."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
-
-import param
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
-from explorer.reading.catalogue.entries import CATALOGUE, load_entry
-from explorer.ui.jobs.jobs import Job, Jobs
-from explorer.ui.state.belongings import Belongings
+from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS, load_entry
+from explorer.ui.jobs.jobs import Job
+from explorer.ui.jobs.request import Request
+from explorer.ui.state.results import Results
 
-Source = str | Dataset  # a name in the catalogue, or data that the owner of the process loaded
-
-
+MIGRATION = "us-migration"
+NETWORKS = (
+    "les-miserables", "florentine", "karate", "us-airports", "grid", "wikipedia-sample",
+    "wikipedia", "facebook", "scale-free",
+)  # fmt: skip
+FLOWS = (
+    "us-state-flights", MIGRATION, "us-county-commuting", "us-airports", "karate", "les-miserables",
+)  # fmt: skip
+OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
 _MAX_SAMPLES = 5
 _VERSION_DIGITS = 8
-NAMING_DATA = ("data", "shrink", "version", "reading")
-_ANY_READING = {"reading": ""}
 # Data sets never change, so all visitors share those of the catalogue, with their distances.
 _SHARED: dict[str, Dataset] = {}
 
 
-def shared_entry(source: Source, job: Job) -> Dataset:
+@dataclass(frozen=True)
+class Data(Request[Dataset]):
+    """A name in the catalogue or a loaded data set, and the arguments of any calls of `shrink`."""
+
+    source: str | Dataset
+    samples: tuple[tuple[int, str, int], ...] = ()
+
+    outlasts_tab: ClassVar[bool] = True
+    most_kept: ClassVar[int] = 16
+
+    @property
+    def label(self) -> str:
+        if isinstance(self.source, str) and not self.samples:
+            return f"Loading {CATALOGUE[self.source].label}"
+        return "Sampling"
+
+    @property
+    def is_brief(self) -> bool:
+        return isinstance(self.source, Dataset) or CATALOGUE[self.source].at_hand
+
+    def work(self, job: Job) -> Dataset:
+        dataset = shared_entry(self.source, job)
+        for sample in self.samples:
+            dataset = shrink(dataset, *sample)
+        return dataset
+
+    def loaded(self, results: Results) -> Dataset | None:
+        """Ask for the data set. One of the visitor's own joins the belongings."""
+        if isinstance(self.source, str):
+            whole = _SHARED.get(self.source)
+        else:
+            whole = self.source
+            if whole not in results.given:
+                results.belongings.add_dataset(whole)
+        return whole if whole and not self.samples else results.get(self)
+
+    def address(self, results: Results) -> dict[str, str]:
+        source = self.source
+        values = {"data": source} if isinstance(source, str) else _address_of(source, results)
+        if self.samples:
+            values["shrink"] = ";".join(",".join(map(str, sample)) for sample in self.samples)
+        return values
+
+    def title(self, results: Results) -> str:
+        """For a list. It says so where choosing means a download."""
+        if isinstance(self.source, Dataset):
+            title = results.belongings.label_of(self.source)
+        else:
+            entry = CATALOGUE[self.source]
+            title = entry.label if entry.at_hand else f"{entry.label} (download)"
+        return title + "".join(f", {nodes:,} nodes" for nodes, _, _ in self.samples)
+
+
+def shared_entry(source: str | Dataset, job: Job) -> Dataset:
     if isinstance(source, Dataset):
         return source
     if source not in _SHARED:
@@ -39,135 +96,59 @@ def shared_datasets() -> list[Dataset]:
     return list(_SHARED.values())
 
 
-class DataChoice(param.Parameterized):
-    """Setting `source` loads it in the background. If that fails, the last data set stays."""
+def data_naming(dataset: Dataset, results: Results) -> Data:
+    if _SHARED.get(dataset.title) is dataset:
+        return Data(dataset.title)
+    return next((data for data, own in results.latest(Data) if own is dataset), Data(dataset))
 
-    source: param.Parameter[Source] = param.Parameter("")
-    dataset = param.ClassSelector(class_=Dataset)
-    offered = param.Event()
 
-    def __init__(
-        self, jobs: Jobs, sources: Sequence[Source], belongings: Belongings, **params: Any
-    ) -> None:
-        super().__init__(**{"source": sources[0]} | params)
-        self._jobs, self._sources, self._belongings = jobs, list(sources), belongings
-        self._shown: Source = self.source
-        self.param.watch(self._chosen, "source")
+def data_on_offer(names: Sequence[str], chosen: Data, results: Results) -> dict[str, Data]:
+    """The visitor's own data, the server's and that of the catalogue, by title."""
+    own = [Data(dataset) for dataset in reversed(results.belongings.datasets)]
+    samples = [data for data, _ in results.latest(Data) if data.samples]
+    shared: list[str | Dataset] = [*results.given, *names]
+    options: dict[str, Data] = {}
+    for data in dict.fromkeys([*own, *samples, *map(Data, shared), chosen]):
+        title = data.title(results)
+        while title in options:
+            title += "\N{NO-BREAK SPACE}"
+        options[title] = data
+    return options
 
-    def label_of(self, dataset: Dataset) -> str:
-        """As the list has it, which tells files of one name apart."""
-        return self._belongings.label_of(dataset)
 
-    def options(self) -> dict[str, Source]:
-        """A label for each source. It says so where choosing means a download."""
-        options: dict[str, Source] = {}
-        own = reversed(self._belongings.datasets)
-        for source in dict.fromkeys([*own, *self._sources, self.source]):
-            if isinstance(source, Dataset):
-                label = self._belongings.label_of(source)
-            else:
-                entry = CATALOGUE[source]
-                label = entry.label if entry.at_hand else f"{entry.label} (download)"
-            while label in options:
-                label += " "
-            options[label] = source
-        return options
+def data_in(values: Mapping[str, str], results: Results, otherwise: Data) -> Data:
+    """The data that an address names. A name is never taken as a path."""
+    if "data" not in values and "shrink" not in values:
+        return otherwise
+    texts = values.get("shrink", "").split(";")[:_MAX_SAMPLES]
+    samples = tuple(parse_sample(text) for text in texts if text)
+    return Data(_source_in(values, results) if "data" in values else otherwise.source, samples)
 
-    def _chosen(self, _: Any) -> None:
-        if self.source is not self._shown:  # going back after a failure must keep its message
-            self._jobs.error = ""
-        self.load()
 
-    def load(self) -> None:
-        """Show `source`, at once if it was loaded before."""
-        source = self.source
-        self._jobs.drop(self)
-        self.param.trigger("offered")  # another page or tab may have added data
-        if isinstance(source, Dataset):
-            self._show(source, source)
-            return
-        if source in _SHARED:
-            self._show(source, _SHARED[source])
-            return
-        self._jobs.start(
-            self,
-            lambda job: shared_entry(source, job),
-            lambda dataset: self._show(source, dataset),
-            f"Loading {CATALOGUE[source].label}",
-            stopped=self._go_back,
-            is_brief=CATALOGUE[source].at_hand,
-        )
-
-    def choose(self, dataset: Dataset) -> None:
-        """Show a data set. A new one joins the visitor's belongings."""
-        if _SHARED.get(dataset.title) is dataset:
-            self.source = dataset.title
-        else:
-            if dataset not in self._sources:
-                self._belongings.add_dataset(dataset)
-            self.source = dataset
-        self.load()
-
-    def address(self) -> dict[str, str]:
-        """The data on show, as values of the address."""
-        return {} if self.dataset is None else self._address_of(self.dataset)
-
-    def _address_of(self, dataset: Dataset) -> dict[str, str]:
-        recipe = dataset.recipe
-        if recipe and recipe.samples and recipe.data in CATALOGUE:
-            samples = (",".join(map(str, sample)) for sample in recipe.samples)
-            return {"data": recipe.data, "shrink": ";".join(samples)}
-        if dataset in self._sources or _SHARED.get(dataset.title) is dataset:
-            return {"data": dataset.title}
-        # Files of one name can differ, as can two readings of one file.
-        values = {"data": dataset.title, "version": dataset.checksum[-_VERSION_DIGITS:]}
-        number = self._belongings.numbers.get(dataset, 1)
-        return values if number == 1 else values | {"reading": str(number)}
-
-    def loader(self, values: Mapping[str, str]) -> tuple[Callable[[Job], Dataset], bool]:
-        """The work that gives an address's data, and whether it is brief."""
-        asked = {name: values[name] for name in NAMING_DATA if name in values}
-        held = {one: self._address_of(one) for one in self._belongings.datasets}
-        own = [one for one, address in held.items() if address == asked]
+def _source_in(values: Mapping[str, str], results: Results) -> str | Dataset:
+    name, version, belongings = values["data"], values.get("version", ""), results.belongings
+    if version:
+        own = [one for one in belongings.datasets if one.title == name]
+        own = [one for one in own if one.checksum.endswith(version)]
         # A file that is uploaded again, after it had gone, may have another number.
-        own = own or [
-            one for one, address in held.items() if address | _ANY_READING == asked | _ANY_READING
-        ]
+        same = [one for one in own if str(belongings.numbers[one]) == values.get("reading", "1")]
         if own:
-            return lambda _: own[-1], True
-        source = self._named(values["data"]) if "data" in values else self.source
-        texts = values.get("shrink", "").split(";")[:_MAX_SAMPLES]
-        samples = [parse_sample(text) for text in texts if text]
-
-        def load(job: Job) -> Dataset:
-            dataset = shared_entry(source, job)
-            for sample in samples:
-                dataset = shrink(dataset, *sample)
-            if "version" in values and not dataset.checksum.endswith(values["version"]):
-                raise _missing(dataset.title)
+            return (same or own)[-1]
+    for dataset in results.given:
+        if dataset.title == name and dataset.checksum.endswith(version):
             return dataset
-
-        return load, isinstance(source, Dataset) or CATALOGUE[source].at_hand
-
-    def _named(self, name: str) -> Source:
-        """A name in an address is never taken as a path."""
-        for source in (*self._sources, *CATALOGUE):
-            if name == (source.title if isinstance(source, Dataset) else source):
-                return source
-        raise _missing(name)
-
-    def _show(self, source: Source, dataset: Dataset) -> None:
-        self._shown = source
-        if dataset is not self.dataset:
-            self.dataset = dataset
-
-    def _go_back(self) -> None:
-        if self.dataset is not None:
-            self.source = self._shown
-
-
-def _missing(name: str) -> ExplorerError:
-    return ExplorerError(
+    if name in CATALOGUE and not version:
+        return name
+    raise ExplorerError(
         f"There is no data set {name[:60]!r} here. If it is a file, upload it again: "
         "uploads stay with the browser that made them."
     )
+
+
+def _address_of(dataset: Dataset, results: Results) -> dict[str, str]:
+    if dataset in results.given:
+        return {"data": dataset.title}
+    # Files of one name can differ, as can two readings of one file.
+    values = {"data": dataset.title, "version": dataset.checksum[-_VERSION_DIGITS:]}
+    number = results.belongings.numbers.get(dataset, 1)
+    return values if number == 1 else values | {"reading": str(number)}

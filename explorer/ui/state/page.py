@@ -1,85 +1,75 @@
-"""What the frame needs of a page."""
+"""A page is a few pure functions of the state. It has no state of its own."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Protocol
-
-import param
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
 
 from explorer.data.dataset import Dataset
-from explorer.exports.exporters import Exporters
-from explorer.ui.controls.looks import Looks
-from explorer.ui.state.data import NAMING_DATA, DataChoice
+from explorer.ui.state.belongings import Belongings
 from explorer.ui.state.player import Timeline
-from explorer.ui.state.tab import Visit
-
-Opener = Callable[[Dataset], object]
-Watched = list[tuple[param.Parameterized, list[str]]]
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
 
 
-class PageView(Protocol):
-    """A view may also have `looks`: by name, the controls that change only how it is drawn."""
+class Scene:
+    """All that a view draws, besides the state itself. A subclass is a frozen dataclass."""
 
-    def exporters(self) -> Exporters: ...
+    @property
+    def is_final(self) -> bool:
+        """False while it stands in for what the state asks for."""
+        return True
 
-    def __panel__(self) -> Any: ...
+    @property
+    def timeline(self) -> Timeline | None:
+        return None
+
+    def keep_in(self, belongings: Belongings) -> None:
+        """Add any runs or fits to the visitor's."""
 
 
-class Page:
-    """One page of one visit. Its model is there from the start, and its view is built on demand.
+S = TypeVar("S", bound=Scene)
 
-    Attributes
-    ----------
-    name, title : str
-        The page's name in the address, and on its tab.
-    shares_the_run : bool
-        Whether the page draws on the run of trees, so that its address holds that too.
-    outlast_the_data : tuple of str
-        The values of its address that the page keeps when it turns to other data.
-    choice : DataChoice
-        The data that the page shows, and that its address names.
-    timeline : Timeline or None
-        What the keyboard drives.
-    """
+
+class Page(Generic[S]):
+    """`name` is the page's name in the address, and `speed` its usual frames a second."""
 
     name: ClassVar[str]
     title: ClassVar[str]
-    shares_the_run: ClassVar[bool] = True
-    outlast_the_data: ClassVar[tuple[str, ...]] = ()
+    speed: ClassVar[float] = 10
 
-    def __init__(self, visit: Visit) -> None:
-        self.visit = visit
-        self.choice: DataChoice = visit.network
-        self.timeline: Timeline | None = None
-        self.looks = Looks()
-
-    @property
-    def is_shown(self) -> bool:
-        return self.visit.page == self.name
-
-    def build(self) -> PageView:
-        """Make the view. It is imported here, since some take a second to import."""
+    def scene(self, state: State, results: Results) -> S | None:
+        """Ask for all that the state needs. None says that there is nothing to show yet."""
         raise NotImplementedError
 
-    def enter(self) -> None:
-        """The visitor comes to the page."""
+    def address(self, state: State, results: Results) -> dict[str, Any]:
+        return {}
 
-    def leave(self) -> None:
-        """The visitor goes to another page."""
+    def opened(self, state: State, values: Mapping[str, str], results: Results) -> State:
+        """The state that an address describes. A wrong value is refused."""
+        return state
 
-    def address(self) -> dict[str, Any]:
-        """What the page shows beyond the run of trees, as values of the address."""
-        return self.choice.address()
+    def subject(self, state: State) -> Hashable:
+        """What the page is about, such as data and settings. Back goes from one to another."""
+        return None
 
-    def watched(self) -> Watched:
-        """The parameters whose changes change the address, beyond those of the run of trees."""
-        return []
+    def started(self, state: State, given: Sequence[Dataset]) -> State:
+        """The state of a new tab."""
+        return state
 
-    def opener(self, values: Mapping[str, str]) -> Opener:
-        """Check the page's own values, and return what shows them once the data is loaded."""
-        return lambda _: None
+    def entered(self, state: State) -> State:
+        """The state when the visitor comes from another page."""
+        return state
 
-    def what_holds(self, own: dict[str, str], run: dict[str, str]) -> dict[str, str]:
-        """As much of an address that the page had as goes with a later one of the run of trees."""
-        if all(own.get(name) == run.get(name) for name in NAMING_DATA):
-            return own
-        return {name: own[name] for name in self.outlast_the_data if name in own}
+    def settled(self, state: State, scene: S) -> State:
+        """The state once results have shown what it can mean, such as where a run ends."""
+        return state
+
+    def cancelled(self, state: State, results: Results) -> State:
+        """A state that asks for no more than was made, if there is such a one."""
+        return state
+
+    def frame(self, state: State) -> int | None:
+        """The frame that the state asks for, if it names one."""
+        return None
+
+    def at_frame(self, state: State, frame: int) -> State:
+        return state

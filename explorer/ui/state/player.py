@@ -1,79 +1,69 @@
-"""A cursor that plays through frames as they arrive."""
+"""Playing any series of frames: generations, steps of a search, or the moves of a mating."""
 
 import time
-from typing import Any
+from typing import NamedTuple
 
-import param
-
+END = 10**9  # a frame beyond all others
 _PATIENCE_SECONDS = 1.0  # a hidden tab never says that it has drawn
+_MOST_AT_ONCE = 20
 
 
-class Timeline(param.Parameterized):
-    """`wanted` is the frame asked for; `shown` follows it once that frame is ready.
+class Timeline(NamedTuple):
+    """The frames of a scene.
 
-    The owner makes frames, calls `arrive`, and sets `last` when it learns where they end.
+    Attributes
+    ----------
+    shown, horizon : int
+        The frame on show, and the highest that there can be.
+    last : int or None
+        The last frame, once that is known.
+    at_hand : int
+        How many further frames could be shown at once.
+    is_live : bool
+        Whether the scene follows work that is under way, which Pause should end.
     """
 
-    playing = param.Boolean(False)
-    speed = param.Number(10, bounds=(0.1, 60), doc="Frames a second.")
-    wanted = param.Integer(0)
-    shown = param.Integer(-1)
-    furthest = param.Integer(0)
-    horizon = param.Integer(1, doc="The highest that `last` can be.")
-    last = param.Integer(None, allow_None=True)
-
-    def __init__(self, **params: Any) -> None:
-        super().__init__(**params)
-        self._due = self._sent_at = 0.0
-        self.unpainted = 0  # frames sent to a browser that it has not drawn yet
+    shown: int
+    horizon: int
+    last: int | None
+    at_hand: int
+    is_live: bool = False
 
     @property
     def at_end(self) -> bool:
         return self.shown == self.last
 
-    def rewind(self, horizon: int) -> None:
-        """Forget all frames."""
-        self.param.update(playing=False, wanted=0, shown=-1, furthest=0, last=None, horizon=horizon)
 
-    def play(self) -> None:
-        """Play on, or from the start if at the end."""
-        self._due = time.monotonic() + (1 / self.speed if self.at_end else 0)
-        self.param.update(playing=True, wanted=0 if self.at_end else self.wanted)
+class Player:
+    """The clock. Which frame is wanted is part of the state.
 
-    def pause(self) -> None:
-        self.param.update(playing=False, wanted=max(self.shown, 0))
+    Attributes
+    ----------
+    speeds : dict
+        Frames a second, by page.
+    unpainted : int
+        Frames sent to the browser that it has not drawn yet.
+    stride : int
+        The frames that fell due between the last two ticks: several only on a crowded server.
+    """
 
-    def seek(self, frame: int) -> None:
-        self.param.update(
-            playing=False, wanted=frame if self.last is None else min(frame, self.last)
-        )
+    def __init__(self, speeds: dict[str, float]) -> None:
+        self.speeds = speeds
+        self.is_playing = False
+        self.unpainted, self.stride = 0, 1
+        self._due = self._moved_at = self._ticked_at = 0.0
 
-    def step(self) -> None:
-        self.seek(self.wanted + 1)
+    def play(self, after: float) -> None:
+        self._ticked_at = time.monotonic()
+        self.is_playing, self._due = True, self._ticked_at + after
 
-    def back(self) -> None:
-        self.seek(max(min(self.shown, self.wanted) - 1, 0))
-
-    def toggle(self) -> None:
-        if self.playing:
-            self.pause()
-        else:
-            self.play()
-
-    def tick(self, frames: int = 1) -> None:
-        """Move on by so many frames if the next is due, and the browser keeps up."""
-        now = time.monotonic()
-        if self.last is not None and self.wanted > self.last:
-            self.wanted = self.last
-        if not self.playing or self.shown != self.wanted:
-            return
-        if self.at_end:
-            self.playing = False
-        elif now >= self._due and (self.unpainted < 2 or now > self._sent_at + _PATIENCE_SECONDS):
-            self._due = max(self._due + 1 / self.speed, now)
-            self.wanted += frames
-
-    def arrive(self, frame: int) -> None:
-        """Note that a frame is on show."""
-        self._sent_at = time.monotonic()
-        self.param.update(shown=frame, furthest=max(self.furthest, frame))
+    def frames_due(self, speed: float, at_hand: int) -> int:
+        """How far to move on now, if the browser keeps up."""
+        now, before = time.monotonic(), self._ticked_at
+        self._ticked_at = now
+        self.stride = min(max(round((now - before) * speed), 1), _MOST_AT_ONCE)
+        keeps_up = self.unpainted < 2 or now > self._moved_at + _PATIENCE_SECONDS
+        if now < self._due or not keeps_up or not at_hand:
+            return 0
+        self._due, self._moved_at = max(self._due + 1 / speed, now), now
+        return min(self.stride, at_hand)

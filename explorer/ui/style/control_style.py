@@ -11,29 +11,27 @@ FIELD_STYLE = f"""
 div {{ position: relative; font: 16px {FONT}; color: {_INK}; }}
 label {{ position: absolute; z-index: 1; top: -8px; left: 9px; padding: 0 5px; font-size: 12px;
   background: {_PAPER}; color: {_MUTED}; white-space: nowrap; }}
-input, .bk-input:not(.none) {{ box-sizing: border-box; width: 100%; height: 36px;
+input, select {{ box-sizing: border-box; width: 100%; height: 36px;
   padding: 0 4px 0 13px; font: inherit; color: inherit; background-color: {_PAPER};
   border: 1px solid {_LINE}; border-radius: 6px; outline-color: {_BEST}; }}
-select.bk-input:not(.none) {{ height: 36px; padding: 0 0 0 9px; cursor: pointer;
-  text-overflow: ellipsis;  appearance: auto; background-image: none; }}
+select {{ padding: 0 0 0 9px; cursor: pointer; text-overflow: ellipsis; }}
 select:disabled, input:disabled {{ opacity: 0.45; }}
 """
 
 SEGMENTS_STYLE = f"""
 :host {{ max-width: 100%; }}
-.bk-btn-group {{ flex-wrap: wrap; }}
-.bk-btn:not(:focus-visible) {{ outline: none !important; }}
-@media (max-width: 1250px) {{ .bk-btn {{ padding-inline: 5px !important; }} }}
-:host(:not(.none)) .bk-btn-group .bk-btn.bk-btn-default {{ height: 36px; padding: 0 9px;
-  font: 14px {FONT}; color: {_MUTED}; background: none; border: 1px solid {_LINE};
-  box-shadow: none; outline-color: {_BEST}; }}
-:host(:not(.none)) .bk-btn-group .bk-btn.bk-btn-default.bk-active {{ color: {_BEST};
-  background: #56b4e933; box-shadow: none; }}
+div {{ display: flex; flex-wrap: wrap; }}
+button {{ height: 36px; padding: 0 9px; margin-right: -1px; font: 14px {FONT}; color: {_MUTED};
+  white-space: nowrap; cursor: pointer; background: none; border: 1px solid {_LINE};
+  outline-color: {_BEST}; }}
+button:first-child {{ border-radius: 6px 0 0 6px; }}
+button:last-child {{ border-radius: 0 6px 6px 0; }}
+button[aria-pressed=true] {{ color: {_BEST}; background: #56b4e933; }}
+@media (max-width: 1250px) {{ button {{ padding-inline: 5px; }} }}
 """
 
 TICK_STYLE = f"""
-.bk-input-group label > span {{ position: static; }}
 label {{ display: flex; align-items: center; gap: 5px; font: 16px {FONT}; color: {_INK};
   white-space: nowrap; cursor: pointer; }}
-input[type=checkbox] {{ width: 17px; height: 17px; margin: 0; accent-color: {_BEST}; }}
+input {{ width: 17px; height: 17px; margin: 0; accent-color: {_BEST}; }}
 """

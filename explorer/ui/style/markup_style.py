@@ -34,9 +34,9 @@ mark {{ padding: 0 6px; border-radius: 8px; color: {_INK}; background: #56b4e933
 .card {{ display: flex; align-items: center; gap: 14px; padding: 6px 14px; border-radius: 8px;
   background: {_PAPER}; accent-color: {_BEST}; }}
 .card > :first-child {{ flex: 1; }}
-.error {{ position: relative; z-index: 20; top: 110px; max-width: 760px; margin: auto;
-  padding: 14px; font-size: {sized(15)}; color: {palette.INK}; background: #fdeded;
-  box-shadow: 0 2px 12px #0005; overflow-wrap: anywhere; }}
+.error {{ margin: 4px 0 6px; font-size: {sized(15)}; color: {palette.INK}; background: #fdeded;
+  overflow-wrap: anywhere; }}
+.error span {{ max-height: 20vh; overflow-y: auto; }}
 table {{ width: 100%; border-spacing: 0 2px; }}
 th {{ font-size: {sized(12)}; font-weight: 400; white-space: nowrap; padding-left: 8px;
   text-align: right; }}
@@ -61,17 +61,26 @@ td + td {{ text-align: right; vertical-align: top; }}
 .scale {{ width: 90px; height: 10px;
   background: var(--explorer-scale, {gradient(palette.CENTRALITY)}); }}
 .tabs {{ display: flex; flex-wrap: wrap; align-items: center; color: white; }}
-h1 {{ margin: 0 14px 0 20px; font-size: 21px; }}
-.tabs button {{ height: 48px; padding: 2px 10px 0; font-size: 16px; color: #ffffffd8;
+h1 {{ margin: 0 12px 0 18px; font-size: 16px; line-height: 1.1; width: min-content; }}
+.group {{ padding: 4px 4px 0; border-left: 1px solid #fff5; white-space: nowrap; }}
+.group div {{ padding: 0 8px; font-size: 12.5px; line-height: 16px; color: #ffffffe0; }}
+.group b {{ font-size: 14px; color: white; }}
+.tabs button {{ height: 30px; padding: 1px 8px 0; font-size: 16px; color: #ffffffe0;
   border-bottom: 3px solid transparent; text-decoration: none; }}
-@media (max-width: 1250px) {{ h1 {{ display: none; }} .tabs button {{ padding-inline: 9px; }} }}
+@media (max-width: 1330px) {{ h1 {{ display: none; }} }}
+@media (max-width: 1250px) {{ .tabs button, .group div {{ padding-inline: 4px; }}
+  .tabs button {{ font-size: 14.5px; }} .group div {{ font-size: 11.5px; }} }}
 @media (max-width: 1250px) {{ h2 + div, .keys {{ font-size: min({sized(13.5)}, 15px); }} }}
-.tabs :is(:hover, [aria-selected=true]) {{ color: white; }}
+.tabs button:is(:hover, [aria-selected=true]) {{ color: white; }}
 .tabs [aria-selected=true] {{ border-color: white; }}
+button:disabled {{ opacity: 0.4; pointer-events: none; }}
 .tool {{ margin-right: 2px; padding: 6px 7px; font-size: 15.5px; color: white; border-radius: 6px;
   white-space: nowrap; }}
 .tool[aria-pressed=true] {{ background: #fff4; }}
 .tool svg {{ display: block; width: 20px; stroke: white; stroke-width: 2; pointer-events: none; }}
+.plain {{ padding: 4px 8px; }}
+.plain svg {{ display: block; width: 20px; stroke: {_BEST}; stroke-width: 2;
+  pointer-events: none; }}
 .veil {{ position: fixed; inset: 0; z-index: 40; }}
 .popup {{ position: absolute; z-index: 41; right: 0; padding: 10px 16px; white-space: nowrap;
   line-height: 1.7; color: {_INK}; background: {_PAPER}; border: 1px solid {_GRID};

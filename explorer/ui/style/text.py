@@ -28,7 +28,9 @@ class Markup(JSComponent):
       const box = document.createElement("div")
       const show = () => {
         const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
+        const place = () => box.querySelector("[data-place]")?.dataset.place, before = place()
         box.innerHTML = model.object
+        if (place() != before) view.el.scrollTop = 0  // a list for another place starts at its top
         const focused = action && `[data-action="${action}"][data-node="${node}"]`
         if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
       }

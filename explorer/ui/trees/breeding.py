@@ -1,89 +1,118 @@
-"""What is known of one run while it is being watched."""
+"""A run of trees, bred as far as a page needs it."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar
 
+from explorer.cached import cached
 from explorer.data.dataset import Dataset
-from explorer.data.network import Network
-from explorer.plots.trees.tree_figure import Drawing
-from explorer.trees.genetic.evolution import Generation, breed
+from explorer.footprints import memory_needed
+from explorer.trees.genetic.evolution import Generation, StoppingRule, breed
 from explorer.trees.menus.constraining import network_for
-from explorer.trees.optimum import known_optimum
 from explorer.trees.run import Record, Run, add_record
-from explorer.trees.scoring.criteria import Criterion
-from explorer.trees.scoring.scores import Score
-from explorer.trees.settings import Settings
-from explorer.trees.starts import baseline_tree
-from explorer.trees.tree import Tree
+from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.ui.jobs.jobs import Job
+from explorer.ui.jobs.request import Request
+from explorer.ui.state.results import Results
 
-_RECENT = 5  # breeding runs a little ahead of what is on show, and that is what gets saved
+SMALL_NETWORK = 600  # nodes
+_RECENT = 6  # breeding runs a little ahead of what is on show, and that is what gets saved
+_FEW_GENERATIONS = 60
 
 
-@dataclass(eq=False)
-class Progress:
-    """Only one breeding job at a time touches `source`, `records` and `recent`."""
+@dataclass(frozen=True, eq=False)
+class Bred:
+    """A run up to generation `newest`. Later results share `records`, which only grows."""
 
     dataset: Dataset
     settings: Settings
-    records: list[Record] = field(default_factory=list)
-    source: Iterator[Generation] | None = None
-    recent: deque[Generation] = field(default_factory=lambda: deque(maxlen=_RECENT))
-    baseline: Tree | None = None
-    optimum: float | None = None
-    goal: int = 0
-    has_ended: bool = False
-    drawings: dict[Tree, Drawing] = field(default_factory=dict)
-    scores: dict[tuple[Tree, Criterion], Score] = field(default_factory=dict)
+    records: list[Record]
+    newest: int
+    recent: tuple[Generation, ...]
+    has_ended: bool
 
-    @property
-    def network(self) -> Network:
-        """Before the first generation it may take a while, or be refused."""
-        return (
-            self.records[0].best.network
-            if self.records
-            else network_for(self.dataset, self.settings)
-        )
+    @classmethod
+    def of(cls, run: Run) -> "Bred":
+        recent = (run.final,) if run.final else ()
+        records = list(run.records)
+        return cls(run.dataset, run.settings, records, run.last_generation, recent, run.has_ended)
 
-    def run_up_to(self, index: int) -> Run:
-        final = next((one for one in self.recent.copy() if one.index == index), None)
+    @cached
+    def run(self) -> Run:
+        return self.up_to(self.newest)
+
+    def up_to(self, index: int) -> Run:
+        index = min(index, self.newest)
+        final = next((one for one in self.recent if one.index == index), None)
         return Run(self.dataset, self.settings, tuple(self.records[: index + 1]), final)
 
-    def detached(self) -> "Progress":
-        """A copy that a cancelled job, which may still hold the generator, cannot touch."""
-        return replace(self, records=list(self.records), recent=self.recent.copy(), source=None)
 
-    def breed(self, job: Job) -> None:
-        """Breed up to the goal, or to the run's end."""
-        if self.source is None and self.records:
-            last = len(self.records) - 1
-            self.source = self.run_up_to(last).bred_from(last)
-        # A generator that was stopped cannot go on, so it is only kept after a whole step.
-        source, self.source = self.source or breed(self.network, self.settings), None
-        for generation in source:
-            if generation.index == len(self.records):
-                for tree in self.recent[-1].population[1:] if self.recent else ():
-                    tree.clear_cache()
-                self.recent.append(generation)
-                add_record(self.records, generation)
-            job.report(generation.index / max(self.settings.generations, 1))
-            if generation.index >= self.goal:
-                self.source = source
+@dataclass(frozen=True)
+class Breed(Request[Bred]):
+    """The run up to the generation `goal`, or to its end."""
+
+    dataset: Dataset
+    settings: Settings
+    goal: int = field(default=MAX_GENERATIONS, compare=False)
+    purpose: str = field(default="Breeding trees", compare=False)
+    is_rival: bool = field(default=False, compare=False)
+    since: int = field(default=0, compare=False)  # about how far it is known already
+
+    most_kept: ClassVar[int] = 6
+
+    @property
+    def label(self) -> str:
+        return self.purpose
+
+    @property
+    def lane(self) -> Hashable:
+        return Breed, self.is_rival
+
+    @property
+    def is_brief(self) -> bool:
+        is_small = len(self.dataset.names) <= SMALL_NETWORK
+        return is_small and self.goal - self.since <= _FEW_GENERATIONS
+
+    @property
+    def memory(self) -> int:
+        return memory_needed(self.dataset, self.settings)
+
+    def is_answered_by(self, result: Bred) -> bool:
+        return result.has_ended or result.newest >= self.goal
+
+    def stream(self, job: Job, earlier: Bred | None) -> Iterator[Bred]:
+        settings = self.settings
+        if earlier:
+            network, generations = earlier.run.network, earlier.run.bred_from(earlier.newest)
+            records, recent = list(earlier.run.records), earlier.recent
+        else:
+            network = network_for(self.dataset, settings)
+            generations, records, recent = breed(network, settings), [], ()
+        stopping = StoppingRule(network, settings, (record.scores[0] for record in records))
+        for generation in generations:
+            job.report(generation.index / max(settings.generations, 1))
+            if generation.index < len(records):
+                continue
+            for tree in recent[-1].population[1:] if recent else ():
+                tree.clear_cache()
+            recent = (*recent, generation)[-_RECENT:]
+            add_record(records, generation)
+            stopping.add(generation.scores[0])
+            yield Bred(self.dataset, settings, records, generation.index, recent, stopping.is_met)
+            if generation.index >= job.request.goal:
                 return
-        self.has_ended = True
 
-    def find_references(self) -> None:
-        network, criterion = self.network, self.settings.criterion
-        optimum = known_optimum(network, criterion)
-        self.optimum = criterion(optimum) if optimum else None
-        self.baseline = baseline_tree(network)
+    def bred(self, results: Results) -> Bred | None:
+        """Ask for the run. It goes on from the visitor's own, which may have been saved."""
+        known, cached_ = (
+            results.belongings.result_of(self.dataset, self.settings),
+            results.peek(self),
+        )
+        if known and not (cached_ and _continues(cached_, known)):
+            results.put(self, Bred.of(known))
+        return results.get(self)
 
 
-def reported(
-    bred: Iterable[Generation], job: Job, settings: Settings, done: int = 0, total: int = 1
-) -> Iterator[Generation]:
-    """Pass generations on, and tell the job how far run `done` + 1 of `total` has come."""
-    for generation in bred:
-        job.report((done + generation.index / max(settings.generations, 1)) / total)
-        yield generation
+def _continues(bred: Bred, run: Run) -> bool:
+    last = run.last_generation
+    return bred.newest >= last and bred.records[last] is run.records[last]

@@ -2,37 +2,32 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import Any
 
 import numpy as np
-import panel as pn
 
 from explorer.data.shape import path_between
 from explorer.trees.tree import Tree
 from explorer.ui.style.text import Markup, link
 
+Note = Callable[[int], str]
 _PAGE = 25
 _DEEPEST = 6  # levels shown at once; the breadcrumbs lead to those above
 
 
-class Outline(pn.viewable.Viewer):
-    """Clicking a name makes it the current node, and tells `on_pick`.
+class Outline:
+    """Clicking a name makes it the current node, and tells `on_pick`."""
 
-    `note` gives any words to stand beside a node.
-    """
-
-    def __init__(
-        self, on_pick: Callable[[int], object], note: Callable[[int], str] | None = None
-    ) -> None:
-        super().__init__()
-        self._on_pick, self._note = on_pick, note
+    def __init__(self, on_pick: Callable[[int], object]) -> None:
+        self._on_pick = on_pick
+        self._note: Note | None = None
         self._tree: Tree | None = None
         self._open: dict[int, int] = {}  # how many children each open node shows
         self._trail: list[int] = []
-        self._markup = Markup(on_click=self._clicked, scrolls=True)
+        self.layout = Markup(on_click=self._clicked, scrolls=True)
 
-    def display(self, tree: Tree, node: int | None = None) -> None:
-        """Open the outline down to a node."""
+    def display(self, tree: Tree, node: int | None = None, note: Note | None = None) -> None:
+        """Open the outline down to a node. `note` gives any words to stand beside a node."""
+        self._note = note
         root = int(tree.shape.preorder[0])
         if tree is not self._tree:
             self._tree, self._open = tree, {}
@@ -44,7 +39,7 @@ class Outline(pn.viewable.Viewer):
         if self._tree is None or node >= len(self._tree.parent):
             return
         if action == "pick":
-            self.display(self._tree, node)
+            self.display(self._tree, node, self._note)
             self._on_pick(node)
         elif action == "fold" and node in self._open:
             del self._open[node]
@@ -70,7 +65,7 @@ class Outline(pn.viewable.Viewer):
                 if shown != children:
                     pending.append((node, level + 1, len(children) - len(shown)))
                 pending += [(child, level + 1, 0) for child in reversed(shown)]
-        self._markup.object = f'<nav class="crumbs">{crumbs}</nav>{"".join(rows)}'
+        self.layout.object = f'<nav class="crumbs">{crumbs}</nav>{"".join(rows)}'
 
     def _row(self, node: int) -> str:
         assert self._tree
@@ -87,6 +82,3 @@ class Outline(pn.viewable.Viewer):
             return f'<span class="fold"></span>{name}'
         arrow = link("fold", node, "▾" if node in self._open else "▸", "fold")
         return f"{arrow}{name} <small>{below:,} below</small>"
-
-    def __panel__(self) -> Any:
-        return self._markup

@@ -39,7 +39,9 @@ def settings_in(values: Mapping[str, str], belongings: Belongings) -> Settings:
     if "settings" in values:
         settings = belongings.held.get(values["settings"])
         if not isinstance(settings, Settings):
-            raise ExplorerError("Its settings are those of a saved run. Drop that on Runs.")
+            raise ExplorerError(
+                "Its settings are those of a saved run. Upload that run on the Runs page."
+            )
         return settings
     held = {name: values[name] for name in ("keep", "visits") if _is_held(values.get(name, ""))}
     given = parsed_settings(Settings, {n: text for n, text in values.items() if n not in held})

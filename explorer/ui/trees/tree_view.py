@@ -1,6 +1,7 @@
 """One tree, with its colouring, search, and the network beneath it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -22,84 +23,71 @@ from explorer.plots.backdrop import (
 )
 from explorer.plots.legend import Key, Picture, tree_keys
 from explorer.plots.trees.tree_figure import Drawing, TreeFigure
-from explorer.ui.controls.layout import (
-    after_the_picture,
-    colour_choice,
-    figure_pane,
-    on_value,
-    tick_box,
-    toolbar,
-)
+from explorer.trees.tree import Tree
+from explorer.ui.controls.choices import TickBox
+from explorer.ui.controls.layout import after_the_picture, figure_pane, toolbar
 from explorer.ui.controls.name_search import node_search
 from explorer.ui.controls.shading import Shading
-from explorer.ui.jobs.jobs import Jobs
+from explorer.ui.controls.view import View
 from explorer.ui.style.legends import legend
 from explorer.ui.style.text import Markup
+from explorer.ui.trees.run_controls import colour_select
+from explorer.ui.trees.watched import TreeLooks
+from explorer.ui.updates import update, when_changed
 
 
-class TreeView(pn.viewable.Viewer):
-    """The owner writes `title` and calls `show`."""
+class TreeView:
+    """The owner writes `title` and calls `show`. `kind` is the part of the state with its looks."""
 
-    def __init__(self, jobs: Jobs, with_search: bool = True, **params: Any) -> None:
-        super().__init__(**params)
+    def __init__(self, view: View[Any], kind: type[TreeLooks], with_search: bool = True) -> None:
         self.figure = figure = TreeFigure()
-        self.title = Markup()
-        self._legend = Markup()
-        self._colour = colour_choice()
-        self._search = node_search(figure, upwards=True)
-        self._controls = [self._colour, self._search] if with_search else [self._colour]
-        self._with_network = tick_box("Show network")
-        self.looks = {"colour": self._colour, "network": self._with_network}
+        self.title, self._legend = Markup(), Markup()
+        self._colour = colour_select(view.sets(kind, "colour"))
+        self._search = node_search(figure, upwards=True, visible=with_search)
+        self._with_network = TickBox("Show network", view.sets(kind, "network"))
         self._backdrop = add_backdrop(figure.plot)
-        self._shading = Shading(
-            jobs,
-            "Drawing the links",
-            self._shade,
-            lambda: setattr(self._with_network, "value", []),
+        untick = partial(view.sets(kind, "network"), False)
+        self._shading = Shading(view.tab.jobs, "Drawing the links", self._shade, untick)
+        on_zoom(figure.plot, self._shade)
+        self.layout = pn.Column(
+            self.title,
+            pn.Row(figure_pane(figure.plot), sizing_mode="stretch_both"),
+            self._legend,
+            after_the_picture(toolbar(self._colour, self._search, self._with_network)),
+            sizing_mode="stretch_both",
+            min_width=0,
         )
 
-        for widget in (self._colour, self._with_network):
-            on_value(widget, self._redraw)
-        on_zoom(figure.plot, self._shade)
+    def show(self, drawing: Drawing, looks: TreeLooks) -> None:
+        self._colour.display(looks.colour)
+        self._with_network.display(looks.network)
+        self._draw(drawing, looks.colour, looks.network)
 
-    @property
-    def _has_network(self) -> bool:
-        return bool(self._with_network.value)
-
-    def display(self, drawing: Drawing) -> None:
-        network, measure = drawing.tree.network, self._colour.value
+    @when_changed
+    def _draw(self, drawing: Drawing, measure: str, with_network: bool) -> None:
+        network = drawing.tree.network
         self.figure.show(drawing, measure)
         self._shading.forget()
         self._search.offer(network.names, network.ids)
-        self._legend.object = legend(tree_keys(network, measure, self._has_network))
+        update(self._legend, object=legend(tree_keys(network, measure, with_network)))
         self._shade()
 
     def exporters(
         self, title: str = "A spanning tree", further_keys: Sequence[Key] = ()
     ) -> Exporters:
         drawing = self.figure.drawing
-        if drawing is None:
-            return {}
-        keys = [
-            *tree_keys(drawing.tree.network, self._colour.value, self._has_network),
-            *further_keys,
-        ]
-        return (
-            picture_exporters(
-                tree=lambda: Picture(title, [(tree_caption(drawing.tree), self.figure.plot)], keys),
-                structure=lambda: structure_picture(title, {"": drawing.tree}),
-            )
-            | drawing_exporters(lambda: drawing)
-            | menu_exporters(drawing.tree)
+        assert drawing
+        keys = tree_keys(drawing.tree.network, self._colour.value, self._with_network.value)
+        panels = [(tree_caption(drawing.tree), self.figure.plot)]
+        pictures = picture_exporters(
+            tree=lambda: Picture(title, panels, [*keys, *further_keys]),
+            structure=lambda: structure_picture(title, {"": drawing.tree}),
         )
-
-    def _redraw(self, *_: Any) -> None:
-        if self.figure.drawing:
-            self.display(self.figure.drawing)
+        return pictures | drawing_exporters(lambda: drawing) | menu_exporters(drawing.tree)
 
     def _shade(self) -> None:
         """Bring the images up to date with the zoom."""
-        drawing, with_network = self.figure.drawing, self._has_network
+        drawing, with_network = self.figure.drawing, self._with_network.value
         if not with_network and self._backdrop.data["image"]:
             self._backdrop.data = no_image()
         if not drawing or not (with_network or drawing.image):
@@ -117,22 +105,27 @@ class TreeView(pn.viewable.Viewer):
             return network, drawing.shade(viewport) if drawing.image else None
 
         def show(images: tuple[Image | None, Image | None], viewport: Viewport) -> None:
-            if images[0]:
+            if images[0] and self._with_network.value:
                 self._backdrop.data = images[0]
             if images[1] and drawing is self.figure.drawing:
                 self.figure.show_detail(images[1], viewport)
 
         self._shading.update(self.figure.plot, draw, show)
 
-    def __panel__(self) -> Any:
-        return pn.Column(
-            self.title,
-            pn.Row(
-                figure_pane(self.figure.plot),
-                sizing_mode="stretch_both",
-            ),
-            self._legend,
-            after_the_picture(toolbar(*self._controls, self._with_network)),
-            sizing_mode="stretch_both",
-            min_width=0,
-        )
+
+def facts(tree: Tree) -> str:
+    """A tree's measures, as markup."""
+    structure = tree.structure
+    cells = {
+        "stretch": f"{tree.stretch:,.2f}" if tree.stretch >= 2 else f"{tree.stretch:.4f}",
+        "local fitness": f"{tree.local_fitness:.3f}",
+        "diameter": f"{structure.diameter:,}",
+        "leaves": f"{structure.leaf_share:.0%}",
+        "nav. hubs": f"{len(structure.navigation_hubs):,}",
+        "degree hubs": f"{len(structure.degree_hubs):,}",
+    }
+    if tree.network.is_sampled:
+        scores = {f"estimated {name}": cells.pop(name) for name in ("stretch", "local fitness")}
+        cells = scores | cells
+    shown = "".join(f"<span><b>{value}</b>{name}</span>" for name, value in cells.items())
+    return f'<div class="facts">{shown}</div>'

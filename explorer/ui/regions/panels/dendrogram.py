@@ -1,31 +1,30 @@
 """The dendrogram with its cut, above the flows in its order."""
 
 from explorer.plots.charts.dendrogram_figure import DendrogramFigure
-from explorer.ui.controls.layout import figure_pane
-from explorer.ui.regions.panels.context import Context, column
+from explorer.ui.controls.layout import column, figure_pane
+from explorer.ui.controls.view import View
+from explorer.ui.regions.actions import cut_at
+from explorer.ui.regions.map import RegionMap
+from explorer.ui.regions.panels.panel import SidePanel
+from explorer.ui.regions.scene import RegionsScene
+from explorer.ui.regions.slicing import Sliced
 from explorer.ui.style.text import Markup, heading
 
 
-class DendrogramPanel:
-    def __init__(self, context: Context) -> None:
-        self._regions = context.regions
-        self._figures = DendrogramFigure(
-            lambda level: context.regions.cut(level=level), context.map.hovered
-        )
+class DendrogramPanel(SidePanel):
+    def __init__(self, view: View[RegionsScene], main: RegionMap) -> None:
+        super().__init__(view, main)
+        self._figures = DendrogramFigure(view.does_in_scene(cut_at, gesture="drag"), main.hovered)
         title = heading(
             "Dendrogram and flows",
             "",
             "Drag the red line to cut; a rule has none. Regions are blocks of strong flows.",
         )
         plots = (self._figures.dendrogram, self._figures.matrix)
-        self.layout = column(Markup(title), *(figure_pane(p) for p in plots))
+        self.layout = column(Markup(title), *map(figure_pane, plots))
 
-    def show(self) -> None:
-        regions = self._regions
+    def show(self, scene: RegionsScene, sliced: Sliced) -> None:
+        partition = sliced.partition
         self._figures.show(
-            regions.shown,
-            regions.basemap.labels,
-            regions.section.to_numpy(),
-            regions.colours,
-            regions.partition.level,
+            sliced.shown, scene.basemap.labels, partition.numbers, sliced.colours, partition.level
         )

@@ -1,50 +1,68 @@
 """The four maps of the paper."""
 
+import numpy as np
 import panel as pn
 
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.legend import Key, Picture
 from explorer.plots.maps.colouring import USUAL_COLOURS
 from explorer.regions.partitions.who_moved import renumbered_like
-from explorer.ui.regions.map import SmallMap
-from explorer.ui.regions.panels.context import Context, column
+from explorer.ui.controls.layout import column
+from explorer.ui.controls.view import View
+from explorer.ui.regions.map import RegionMap, SmallMap
+from explorer.ui.regions.panels.panel import SidePanel
+from explorer.ui.regions.scene import RegionsScene
+from explorer.ui.regions.slicing import Sliced
 from explorer.ui.style.text import Markup, heading
+from explorer.ui.updates import update, when_changed
 
+_TITLE = "The paper’s four figures"
 _SAME_COLOUR = (Key("", "", "Places of one colour are one region. Grey: no data."),)
 
 
-class FiguresPanel:
-    def __init__(self, context: Context) -> None:
-        self._analyses, self._title = context.analyses, Markup(on_click=context.analyses.carry_on)
-        self._cells = [(Markup(), SmallMap(context.map)) for _ in range(4)]
+class FiguresPanel(SidePanel):
+    def __init__(self, view: View[RegionsScene], main: RegionMap) -> None:
+        super().__init__(view, main)
+        self._title = Markup(on_click=self.carry_on)
+        self._cells = [(Markup(), SmallMap(main.hovered)) for _ in range(4)]
         self._columns = [column(title, small.pane) for title, small in self._cells]
         rows = (pn.Row(*self._columns[at : at + 2], sizing_mode="stretch_both") for at in (0, 2))
         self.layout = column(self._title, *rows)
-        self._shown: object = self
 
-    def show(self) -> None:
-        figures = self._analyses.figures()
+    def show(self, scene: RegionsScene, sliced: Sliced) -> None:
         sentence = "A hierarchy gives any resolution. Without distance, far places can join."
-        self._title.object = heading("The paper’s four figures") + (
-            sentence if figures else self._analyses.waiting()
+        update(
+            self._title,
+            object=heading(_TITLE) + (sentence if _has_all(scene) else self.waiting(sliced)),
         )
-        if figures is self._shown:
-            return
-        self._shown = figures
-        for at, cell in enumerate(self._columns):
-            cell.visible = at < len(figures or ())
-        for (name, section), (title, small) in zip(
-            (figures or {}).items(), self._cells, strict=False
-        ):
-            assert figures
-            title.object = f"<b>{name}</b>: {section.max()} regions"
-            small.show(renumbered_like(section, figures["Hierarchy"]).to_numpy(), USUAL_COLOURS)
+        made = tuple(section is not None for _, section in scene.figures)
+        self._draw(sliced.shown, scene.basemap, made)
 
-    def exporters(self) -> Exporters:
-        figures = self._analyses.figures() or {}
+    @when_changed
+    def _draw(self, *_: object) -> None:
+        scene = self.view.tab.scene
+        for at, cell in enumerate(self._columns):
+            cell.visible = at < len(scene.figures)
+        coarse = dict(scene.figures).get("Hierarchy")
+        for (name, section), (title, small) in zip(scene.figures, self._cells, strict=False):
+            if section is None:
+                title.object = f"<b>{name}</b>: to come"
+                small.show(scene, np.zeros(len(scene.dataset.names), int))
+            else:
+                title.object = f"<b>{name}</b>: {section.max()} regions"
+                alike = section if coarse is None else renumbered_like(section, coarse)
+                small.show(scene, alike.to_numpy(), USUAL_COLOURS)
+
+    def exporters(self, scene: RegionsScene, sliced: Sliced) -> Exporters:
+        if not _has_all(scene):
+            return {}
         panels = [
             (f"{name}: {section.max()} regions", small.pane.object)
-            for (name, section), (_, small) in zip(figures.items(), self._cells, strict=False)
+            for (name, section), (_, small) in zip(scene.figures, self._cells, strict=False)
+            if section is not None
         ]
-        picture = Picture("The paper’s four figures", panels, _SAME_COLOUR, 2)
-        return picture_exporters(four_figures=lambda: picture) if panels else {}
+        return picture_exporters(four_figures=lambda: Picture(_TITLE, panels, _SAME_COLOUR, 2))
+
+
+def _has_all(scene: RegionsScene) -> bool:
+    return bool(scene.figures) and all(section is not None for _, section in scene.figures)

@@ -1,30 +1,32 @@
 """Observed against fitted flows, and rival models."""
 
-from typing import Any
-
 import panel as pn
 
 from explorer.plots.charts.fit_charts import decay_chart, models_chart, observed_chart, sample_note
 from explorer.plots.legend import MISFIT_KEYS
-from explorer.plots.maps.flow_lines import misfit_lines
-from explorer.ui.regions.panels.context import Context, chart, column
+from explorer.regions.checking.cross_validation import Check
+from explorer.regions.hierarchy import Hierarchy
+from explorer.ui.controls.layout import chart_pane, column
+from explorer.ui.controls.view import View
+from explorer.ui.regions.map import RegionMap
+from explorer.ui.regions.panels.panel import SidePanel
+from explorer.ui.regions.scene import RegionsScene
+from explorer.ui.regions.slicing import Sliced
 from explorer.ui.style.legends import legend
 from explorer.ui.style.text import Markup, heading
+from explorer.ui.updates import update, when_changed
 
 
-class FitPanel:
-    def __init__(self, context: Context) -> None:
-        self._context, (self._observed, self._decay, self._models) = (
-            context,
-            (chart(), chart(), chart()),
-        )
+class FitPanel(SidePanel):
+    def __init__(self, view: View[RegionsScene], main: RegionMap) -> None:
+        super().__init__(view, main)
+        self._observed, self._decay, self._models = chart_pane(), chart_pane(), chart_pane()
         title = heading(
             "Should you believe it?",
             "",
             "Points near the line are well fitted. The map shows the worst misses:",
         )
-        self._verdict = Markup(on_click=context.analyses.carry_on)
-        self._sample = Markup()
+        self._verdict, self._sample = Markup(on_click=self.carry_on), Markup()
         self._decay_column = column(self._decay)
         self._charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
         self.layout = column(
@@ -34,30 +36,28 @@ class FitPanel:
             self._verdict,
             self._models,
         )
-        self._shown: tuple[object, object] = None, None
-        self._lines: Any = None
 
-    def show(self) -> None:
-        regions, analyses, main = self._context[:3]
+    def show(self, scene: RegionsScene, sliced: Sliced) -> None:
+        is_playing, check = self.view.tab.is_playing, scene.check
         for part in (self._charts, self._sample, self._models):
-            part.visible = not regions.timeline.playing
-        if regions.timeline.playing:  # charts take too long to draw anew at each step
-            self._verdict.object = "The charts appear when the search ends or is paused."
-            main.lay_over(None)
+            update(part, visible=not is_playing)
+        if is_playing:  # charts take too long to draw anew at each step
+            update(self._verdict, object="The charts appear when the search ends or is paused.")
             return
-        hierarchy, check = regions.shown, analyses.check()
-        if hierarchy is not self._shown[0]:
-            self._lines = misfit_lines(hierarchy, regions.basemap.points)
-            self._observed.object = observed_chart(hierarchy)
-            self._sample.object = sample_note(hierarchy)
-            self._decay_column.visible = hierarchy.settings.spatial
-            self._decay.object = decay_chart(hierarchy) if hierarchy.settings.spatial else None
-        if (hierarchy, check) != self._shown:
-            self._models.object = check and models_chart(check)
-        self._verdict.object = heading("Pairs that the fits never saw") + (
-            f"{check.models.idxmin().capitalize()} predicts them best."
-            if check
-            else analyses.waiting()
-        )
-        self._shown = hierarchy, check
-        main.lay_over(self._lines)
+        self._show_fit(sliced.shown)
+        self._show_models(check)
+        verdict = self.waiting(sliced)
+        if check:
+            verdict = f"{check.models.idxmin().capitalize()} predicts them best."
+        update(self._verdict, object=heading("Pairs that the fits never saw") + verdict)
+
+    @when_changed
+    def _show_fit(self, hierarchy: Hierarchy) -> None:
+        self._observed.object = observed_chart(hierarchy)
+        self._sample.object = sample_note(hierarchy)
+        self._decay_column.visible = hierarchy.settings.spatial
+        self._decay.object = decay_chart(hierarchy) if hierarchy.settings.spatial else None
+
+    @when_changed
+    def _show_models(self, check: Check | None) -> None:
+        self._models.object = check and models_chart(check)

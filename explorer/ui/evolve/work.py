@@ -1,0 +1,94 @@
+"""The drawings and the further scores of a run's best trees."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from explorer.data.dataset import Dataset
+from explorer.data.network import Network
+from explorer.plots.trees.tree_figure import Drawing
+from explorer.trees.optimum import known_optimum
+from explorer.trees.scoring.criteria import LOCAL_FITNESS, STRETCH, TOPICS, Criterion
+from explorer.trees.scoring.scores import Score
+from explorer.trees.settings import Settings
+from explorer.trees.starts import baseline_tree
+from explorer.trees.tree import Tree
+from explorer.ui.jobs.jobs import Job
+from explorer.ui.jobs.request import Request
+
+Drawings = Mapping[Tree, Drawing]
+_MOST_DRAWINGS, _MOST_DRAWN_NODES = 300, 1_000_000
+_PAIRS_IN_A_JOB = 4_000_000
+
+
+def criteria_of(settings: Settings) -> tuple[Criterion, ...]:
+    """The criterion being optimised, then the others that are shown."""
+    if settings.criterion == TOPICS:
+        return TOPICS, STRETCH
+    return tuple(dict.fromkeys([settings.criterion, STRETCH, LOCAL_FITNESS]))
+
+
+@dataclass(frozen=True)
+class Draw(Request[Drawings]):
+    """Drawings of a run's trees, among them `trees`."""
+
+    dataset: Dataset
+    settings: Settings
+    trees: tuple[Tree, ...] = field(compare=False)
+
+    most_kept: ClassVar[int] = 2
+
+    def is_answered_by(self, result: Drawings) -> bool:
+        return all(tree in result for tree in self.trees)
+
+    def stream(self, job: Job, earlier: Drawings | None) -> Iterator[Drawings]:
+        drawings = dict(earlier or {})
+        for tree in self.trees:
+            drawings[tree] = drawings.pop(tree) if tree in drawings else Drawing.of(tree)
+        most = min(_MOST_DRAWINGS, _MOST_DRAWN_NODES // len(self.trees[0].parent))
+        for old in list(drawings)[: -max(most, len(self.trees), 3)]:
+            drawings.pop(old).tree.clear_cache()
+        yield drawings
+
+
+class Scores(NamedTuple):
+    """`optimum` is the best possible value of the run's criterion, where that is known."""
+
+    optimum: float | None
+    of_baseline: Mapping[Criterion, Score]
+    of_trees: Mapping[tuple[Tree, Criterion], Score]
+
+
+@dataclass(frozen=True)
+class ScoreTrees(Request[Scores]):
+    """The baseline's scores first, and then those that are `due`, a few in each job."""
+
+    dataset: Dataset
+    settings: Settings
+    network: Network = field(compare=False)
+    due: tuple[tuple[Tree, Criterion], ...] = field(compare=False)
+    drawn: Drawings = field(compare=False)
+
+    trails: ClassVar[bool] = True
+    most_kept: ClassVar[int] = 4
+
+    def is_answered_by(self, result: Scores) -> bool:
+        return all(task in result.of_trees for task in self.due)
+
+    def stream(self, job: Job, earlier: Scores | None) -> Iterator[Scores]:
+        if earlier is None:
+            earlier = self._references()
+            yield earlier
+        missing = [task for task in self.due if task not in earlier.of_trees]
+        scores = dict(earlier.of_trees)
+        for tree, criterion in missing[: max(1, _PAIRS_IN_A_JOB // self.network.node_count**2)]:
+            scores[tree, criterion] = criterion.reported(tree)
+            if tree not in self.drawn:
+                tree.clear_cache()
+        yield earlier._replace(of_trees=scores)
+
+    def _references(self) -> Scores:
+        criterion, baseline = self.settings.criterion, baseline_tree(self.network)
+        optimum = known_optimum(self.network, criterion)
+        of_baseline = {own: own.reported(baseline) for own in criteria_of(self.settings)}
+        return Scores(criterion(optimum) if optimum else None, of_baseline, {})

@@ -1,0 +1,169 @@
+"""What the controls of the page Regions do to the state."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from explorer.data.dataset import Dataset
+from explorer.reading.file import File
+from explorer.reading.groups import SeveralGroupings, load_groups
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partitions.cut import Annotations, Cut, Groups
+from explorer.regions.partitions.partition import groups_of
+from explorer.regions.partitions.rule import Rule
+from explorer.regions.settings import RegionSettings
+from explorer.ui.jobs.jobs import Job
+from explorer.ui.jobs.request import Request
+from explorer.ui.regions.scene import RegionsScene
+from explorer.ui.regions.state import NO_FIT, SAVED, Drill, GivenGroups, Regions, settings_with
+from explorer.ui.state.data import Data
+from explorer.ui.state.results import Results
+from explorer.ui.state.state import State
+
+_PARTS_AT_FIRST = 3  # of a region that is drilled into
+_MAX_GROUPS = 20
+
+
+def with_flows(state: State, data: Data) -> State:
+    if data == state.of(Regions).data:
+        return state
+    return state.changed(Regions, data=data, step=None, drill=None, period=None)
+
+
+def with_setting(state: State, name: str, value: Any) -> State:
+    """Unless a method was picked, it follows the other settings, there and back."""
+    regions = state.of(Regions)
+    if name == "method":
+        settings = regions.settings.changed(name, value)
+        method = "" if value == RegionSettings().method else value
+    else:
+        method = regions.method
+        settings = settings_with(regions.settings, method, **{name: value})
+    if settings == regions.settings:
+        return state
+    return state.changed(Regions, settings=settings, method=method, step=None)
+
+
+def showing_fit(state: State, data: Data, fit: Hierarchy, cut: Cut) -> State:
+    """A fit that was saved brings its names, unless the visitor has given some since."""
+    if state.of(Annotations, fit.dataset) == Annotations():
+        state = state.having(fit.annotations, fit.dataset)
+    follows = settings_with(fit.settings, "") == fit.settings
+    return state.changed(
+        Regions,
+        data=data,
+        settings=fit.settings,
+        method="" if follows else fit.settings.method,
+        step=None if fit.is_final else SAVED,
+        cut=cut,
+        drill=None,
+        period=None,
+    )
+
+
+def cut_into(state: State, count: int) -> State:
+    """So many regions, or parts of the region drilled into."""
+    if drill := state.of(Regions).drill:
+        return state.changed(Regions, drill=drill._replace(parts=count))
+    return state.changed(Regions, cut=Cut(count))
+
+
+def cut_at(state: State, scene: RegionsScene, level: float) -> State:
+    """The cut keeps its kind: under By number, a level gives a number."""
+    regions, sliced = state.of(Regions), scene.sliced
+    if sliced is None:
+        return state
+    k = sliced.shown.count_at(level)
+    if regions.drill:
+        return cut_into(state, int((sliced.cuts <= k).sum()))
+    return state.changed(Regions, cut=Cut(k) if regions.way == "number" else Cut(level=level))
+
+
+def cut_by(state: State, scene: RegionsScene, way: str) -> State:
+    """The map stays as it is, unless a rule comes in or a tie cannot be told by a level."""
+    regions, sliced = state.of(Regions), scene.sliced
+    if way == regions.way or sliced is None:
+        return state
+    if way == "rule":
+        return state.changed(Regions, cut=Cut(rule=regions.rule), drill=None)
+    if regions.drill:
+        return state.changed(Regions, drill=regions.drill._replace(by_level=way == "level"))
+    cut = Cut(sliced.partition.count) if way == "number" else Cut(level=sliced.level)
+    return state.changed(Regions, cut=cut)
+
+
+def with_rule(state: State, name: str, value: Any) -> State:
+    rule = replace(state.of(Regions).rule, **{name: value})
+    # A self-containment of 0 still makes it a rule, where a size of 0 only adds words.
+    rule = Rule(rule.min_containment or 0, rule.min_size or None, rule.contiguous)
+    return state.changed(Regions, cut=Cut(rule=rule), rule=rule, drill=None)
+
+
+def drilled(state: State, scene: RegionsScene, place: int) -> State:
+    """Look at the parts of a place's region alone."""
+    sliced = scene.sliced
+    if sliced is None or len(sliced.partition.members.get(sliced.partition.numbers[place], ())) < 2:
+        return state
+    # A region by rule is no cluster, so no section narrows it down at first.
+    at = 1 if sliced.partition.cut.rule else sliced.k
+    by_level = state.of(Regions).way == "level"
+    return state.changed(
+        Regions, drill=Drill(sliced.shown.ids[place], at, _PARTS_AT_FIRST, by_level)
+    )
+
+
+def annotated(state: State, dataset: Dataset, **changes: Any) -> State:
+    return state.having(replace(state.of(Annotations, dataset), **changes), dataset)
+
+
+def captioned(state: State, scene: RegionsScene, name: str, text: str) -> State:
+    return annotated(state, scene.dataset, **{name: " ".join(text.split())})
+
+
+def renamed(state: State, scene: RegionsScene, region: int, name: str) -> State:
+    current = replace(scene.partition, annotations=state.of(Annotations, scene.dataset))
+    return annotated(state, scene.dataset, names=current.renamed({region: name}).annotations.names)
+
+
+def compared_with(state: State, scene: RegionsScene, other: Groups | int) -> State:
+    """Groups, or the number of another fit."""
+    if isinstance(other, Groups):
+        return _with_groups(state, scene.dataset, other, []).changed(Regions, other=NO_FIT)
+    return _with_groups(state, scene.dataset, None, []).changed(Regions, other=other)
+
+
+@dataclass(frozen=True)
+class ReadGroups(Request[list[Groups]]):
+    """One for each column that could hold the groups."""
+
+    dataset: Dataset
+    file: File
+
+    label = "Reading the groups"
+
+    def work(self, job: Job) -> list[Groups]:
+        dataset, file = self.dataset, self.file
+        try:
+            found = [load_groups(dataset, file)]
+        except SeveralGroupings as several:
+            found = [load_groups(dataset, file, column=column) for column in several.columns]
+        return [groups_of(dataset, series) for series in found]
+
+
+def with_file_of_groups(file: File, state: State, results: Results) -> State | None:
+    dataset = state.of(Regions).data.loaded(results)
+    groups = results.get(ReadGroups(dataset, file)) if dataset else None
+    if dataset is None or groups is None:
+        return None
+    if len(groups) > 1:
+        results.tell(f"{file.name} has several columns of groups. Pick one in the list.")
+    return _with_groups(state, dataset, groups[0], groups)
+
+
+def _with_groups(
+    state: State, dataset: Dataset, compared: Groups | None, new: list[Groups]
+) -> State:
+    """The groups that were on show stay in the list: those of a saved run are nowhere else."""
+    before = state.of(Annotations, dataset).compared
+    listed = dict.fromkeys([*state.of(GivenGroups, dataset).groups, *filter(None, [before]), *new])
+    state = state.having(GivenGroups(tuple(listed)[-_MAX_GROUPS:]), dataset)
+    return annotated(state, dataset, compared=compared)
