@@ -1,0 +1,435 @@
+"""Generated use of the app, and what must hold after each step of it."""
+
+import copy
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import panel as pn
+from bokeh.models import Span
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+
+import explorer as ex
+from explorer.reading.file import File
+from explorer.regions.partitions.cut import Annotations
+from explorer.trees.run import Run
+from explorer.ui.controls.button import Button
+from explorer.ui.controls.choices import Segments, Select, TickBox
+from explorer.ui.controls.entry_box import EntryBox
+from explorer.ui.controls.file_button import FileButton
+from explorer.ui.controls.name_search import NameSearch
+from explorer.ui.controls.slider import Slider
+from explorer.ui.data.page import upload_in
+from explorer.ui.evolve.pins import WaitingPins
+from explorer.ui.private import ChunkDropper
+from explorer.ui.shell.address import go_to_stop
+from explorer.ui.studies.work import RunStudy
+from explorer.ui.style.text import Markup
+from tests.ui import files
+from tests.ui.visitor import Visitor, links_in, parts_in_view
+from tests.ui.workers import ALL, manual_workers
+
+_RUN = "data=florentine&method=paper&population=6&generations=8"
+_MENU = "data=karate&method=memetic&generations=2&root=0&max_children=8&outline=on"
+_FIT = "page=regions&effort=0.02"
+STARTS = {
+    "evolve": [f"{_RUN}&rival=Paper", _MENU],
+    "inside": [f"page=inside&{_RUN}"],
+    "game": ["page=game"],
+    "compare": [f"page=compare&{_RUN}&runs=2"],
+    "navigate": [f"page=navigate&{_RUN}&generation=2"],
+    "regions": [f"{_FIT}&data=florentine", f"{_FIT}&data=us-state-flights&min_containment=0.3"],
+    "data": ["page=data"],
+    "studies": ["page=studies&data=florentine&study=sweep: trees&runs=1&method=paper"
+                "&parameter=generations&values=1, 2"],
+}  # fmt: skip
+# Choices whose work would take long are left out.
+_DATA = re.compile(r"Florentine|Karate club|Flights between US states$|\.csv")
+_OFFERED = {
+    **dict.fromkeys(("Network", "Flows", "Data"), _DATA),
+    "Study": re.compile("sweep: trees"),
+    "Parameter": re.compile("generations|patience"),
+    "Speed": re.compile("^$"),
+}
+_ENTRIES = {
+    "Population": (1, 4, 6), "Elite": (0, 1, 99), "Generations": (0, 3, 8), "Patience": (0, 2),
+    "Seed": (0, 1, 2), "Effort": (0.01, 0.02, 0), "Runs": (1, 2), "Values": ("1, 3", "many"),
+    "Most children (0: any)": (0, 1, 6), "Nodes": (5, 999), "Value": ("2020", "Ayr", "nothing"),
+    "h": (0.2, 0.5, 0.7), "Least share": (0.2, 0.6), "Least flow": (0, 9),
+}  # fmt: skip
+_FILES = (
+    ("years.csv", files.BY_YEAR), ("flows.csv", files.FLOWS), ("other.csv", files.ELSEWHERE),
+    ("places.csv", files.PLACES), ("groups.csv", files.GROUPS), ("a.png", files.PICTURE),
+    ("a.docx", files.WORD), ("a.json", files.SHAPES), ("pins.csv", b"child,parent\n1,0\n"),
+    ("trees.hierarchy", files.saved_trees), ("regions.hierarchy", files.saved_regions),
+)  # fmt: skip
+# These keep what a visitor has unfolded or begun to fill in, which is no part of the state.
+_DRAFTS = {
+    "Rule",
+    "Column",
+    "Test",
+    "Value",
+    "Sampler",
+    "Nodes",
+    "Move under",
+    "Title",
+    "Source line",
+}
+_UNFOLDING = {"open", "page", "differences", "captions", "fold", "more", "save"}
+_EDITS_OF_PINS = {"pin", "unpin", "entries", "discard", "search"}
+
+number = st.integers(0, 999)
+_interruption = st.one_of(
+    st.tuples(st.just("work"), number, st.sampled_from([0, 1, 3, ALL, ALL])),
+    st.tuples(st.just("work"), number, st.just(ALL)),
+    st.tuples(st.just("use"), number, number),
+    st.tuples(st.sampled_from(["cancel", "cancel", "reload", "back", "undo"])),
+)
+meanwhile = st.lists(_interruption, max_size=6)
+
+
+def picture_of(visitor):
+    """All that the page shows: its words, its controls and the data of its figures."""
+    shown = []
+    for part in parts_in_view(visitor.view.layout):
+        caption = getattr(part, "caption", "")
+        is_shrinking = visitor.tab.state.page == "data" and caption in ("Network", "Seed")
+        if caption in _DRAFTS or is_shrinking:
+            continue
+        if isinstance(part, Markup):
+            is_outline = part.object.startswith(('<nav class="crumbs">', "<hr>"))
+            shown += [] if is_outline else [part.object]
+        elif isinstance(part, Select | Segments | TickBox):
+            shown.append((caption, part.chosen, sorted(part.labels), part.disabled))
+        elif isinstance(part, EntryBox | Slider):
+            shown.append((caption, part.value))
+        elif isinstance(part, Button):
+            shown.append((part.label, part.disabled))
+        elif isinstance(part, NameSearch):
+            shown.append((caption, part.shown))
+        elif isinstance(part, pn.pane.Bokeh) and part.object:
+            shown += _drawn(part.object)
+        elif isinstance(part, pn.pane.HoloViews) and part.object is not None:
+            elements = part.object.traverse(lambda one: one, lambda one: hasattr(one, "dframe"))
+            shown += [repr(one.data) for one in elements if not hasattr(one, "items")]
+    return shown
+
+
+def _drawn(plot):
+    drawn = [
+        (span.location, span.visible)
+        for span in plot.center
+        if isinstance(span, Span) and span.visible
+    ]
+    for glyphs in plot.renderers:
+        columns = {name: list(values) for name, values in glyphs.data_source.data.items()}
+        if any(columns.values()) and getattr(glyphs.glyph, "size", None) != 0:
+            drawn.append(
+                {
+                    name: _plain(values)
+                    for name, values in columns.items()
+                    if name != "xs" and name != "ys"
+                }
+            )
+    return drawn
+
+
+def _plain(values):
+    is_numeric = values and isinstance(values[0], float | np.floating)
+    return repr(np.round(values, 4).tolist() if is_numeric else values)
+
+
+def tables_of(visitor):
+    names = [name for name in visitor.view.exporters() if name.endswith(".csv")]
+    return {name: visitor.export(name) for name in names if name not in ("pairs.csv", "runs.csv")}
+
+
+def _copy_of(belongings):
+    """Another tab of the browser can then be opened without a trace."""
+    other = copy.copy(belongings)
+    for name in ("listed", "work", "held", "tabs"):
+        setattr(other, name, dict(getattr(belongings, name)))
+    other.cache = copy.copy(belongings.cache)
+    other.cache._by_kind = {kind: dict(own) for kind, own in belongings.cache._by_kind.items()}
+    return other
+
+
+class AppMachine(RuleBasedStateMachine):
+    """A step is one thing that a visitor does, and whatever happens while its work is under way."""
+
+    page = "evolve"
+
+    def __init__(self):
+        super().__init__()
+        self._context = manual_workers()
+        self.workers = self._context.__enter__()
+        self.visitor = None
+        self._made, self._finished = {}, {}
+
+    def teardown(self):
+        if self.visitor:
+            self.visitor.tab.close()
+        self._context.__exit__(None, None, None)
+
+    @initialize(at=number)
+    def open_the_app(self, at):
+        self.visitor = Visitor(self.workers, STARTS[self.page][at % len(STARTS[self.page])])
+        if self.page == "data" and at % 3:
+            self.visitor.drop("years.csv", files.BY_YEAR)
+            self.visitor.send(self.visitor.all(Button, self.visitor.view._answers)[at % 2], "click")
+        self.visitor.is_patient = False
+
+    @rule(at=number, choice=number, then=meanwhile)
+    def use_a_control(self, at, choice, then):
+        self._step([("use", at, choice), *then])
+
+    @rule(uses=st.lists(st.tuples(st.just("use"), number, number), min_size=2, max_size=4))
+    def use_several_controls(self, uses):
+        self._step([one for use in uses for one in (use, ("wait",))])
+
+    @rule(at=number, choice=number, then=meanwhile)
+    def drop_a_file(self, at, choice, then):
+        self._step([("drop", at, choice), *then])
+
+    @rule(
+        move=st.sampled_from(["back", "forward", "reload", "undo", "redo", "runs", "lesson"]),
+        then=meanwhile,
+    )
+    def go_elsewhere(self, move, then):
+        self._step([(move,), *then])
+
+    @rule(at=number, choice=number)
+    def use_a_control_and_undo_it(self, at, choice):
+        visitor = self.visitor
+        history, before = visitor.tab.history, picture_of(visitor)
+        self._step([("use", at, choice)])
+        if len(visitor.tab.history.past) == len(history.past) + 1:
+            is_same_page = visitor.tab.state.page == history.present.page
+            self._step([("undo",)])
+            assert visitor.tab.state.page == history.present.page
+            assert visitor.tab.history.past == history.past
+            if is_same_page and visitor.tab.state.page not in ("compare", "regions", "runs"):
+                assert _without_lists(picture_of(visitor)) == _without_lists(
+                    before
+                )  # those list runs
+
+    def _step(self, events):
+        visitor = self.visitor
+        had_picture = visitor.scene is not None, visitor.tab.state.page
+        for name, *arguments in events:
+            work, changes = self._owned(), getattr(self, f"_{name}")(*arguments)
+            self._check_that_nothing_is_gone(work, changes or ())
+        work = self._owned()
+        visitor.wait()
+        self._check_that_nothing_is_gone(work, ())
+        if all(event[0] in ("use", "work", "wait", "cancel", "drop") for event in events):
+            if had_picture == (True, visitor.tab.state.page):
+                assert visitor.scene is not None, "The page has gone blank."
+        if visitor.tab.results.stopped:
+            visitor.tab.carry_on()
+            visitor.wait()
+        if visitor.scene is None:
+            assert visitor.error or "Nothing to show yet" in visitor.text
+            return
+        self._check_against_a_fresh_page()
+        self._check_the_exports()
+
+    # Events. Each returns the kinds of the visitor's work that it is meant to change.
+
+    def _use(self, at, choice):
+        uses = self._uses()
+        if not uses:
+            return ()
+        control, messages = uses[at % len(uses)]
+        message = messages[choice % len(messages)]
+        if callable(control):
+            return control(message)
+        self.visitor.send(control, message)
+        if isinstance(control, Markup):
+            return ("pins",) if message[0] in _EDITS_OF_PINS else ()
+        return "options", *(["pins"] if getattr(control, "caption", "") == "Move under" else [])
+
+    def _uses(self):
+        visitor, uses = self.visitor, []
+        for part in parts_in_view(visitor.view.layout):
+            if not getattr(part, "disabled", False) and (messages := _messages_for(part)):
+                uses.append((part, messages))
+        page = visitor.tab.state.page
+        if page == "regions" and visitor.scene and visitor.scene.sliced:
+            uses.append(
+                (lambda row: visitor.tap("region", row), range(len(visitor.scene.dataset.names)))
+            )
+            if visitor.scene.regions.panel == "table":
+                uses += [(self._rename, ["North", "South", ""])] * 2
+        if page == "game" and visitor.scene:
+            count = visitor.scene.board.dataset.network.edge_count
+            uses += [(lambda row: visitor.tap_link(row), range(count))] * 6
+        return uses
+
+    def _rename(self, name):
+        if self.visitor.scene.is_final and self.visitor.scene.sliced.asked.cut.rule is None:
+            self.visitor.rename(min(self.visitor.scene.partition.members), name)
+        return ("names",)
+
+    def _drop(self, at, choice):
+        visitor = self.visitor
+        name, data = _FILES[choice % len(_FILES)]
+        data = data() if callable(data) else data
+        if droppers := visitor.all(ChunkDropper):
+            visitor.drop(name, data, 0 if at % 2 else at % len(droppers))
+        elif buttons := visitor.all(FileButton):
+            visitor.give(buttons[at % len(buttons)].label, name, data)
+
+    def _work(self, at, steps):
+        self.visitor.work(at, steps)
+
+    def _owned(self):
+        state = self.visitor.tab.state
+        upload, owned = upload_in(state), [key for key in state.parts if key[1] is not None]
+        return {
+            "names": {key: dict(state.of(*key).names) for key in owned if key[0] is Annotations},
+            "pins": {key: state.of(*key) for key in owned if key[0] is WaitingPins},
+            "options": upload.inputs,
+        }
+
+    def _wait(self):
+        self.visitor.wait()
+
+    def _cancel(self):
+        self.visitor.cancel()
+
+    def _reload(self):
+        self.visitor.reload()
+
+    def _back(self):
+        self.visitor.back()
+
+    def _forward(self):
+        self.visitor.forward()
+
+    def _undo(self):
+        self.visitor.press("undo")
+        return "names", "pins", "options"
+
+    def _redo(self):
+        self.visitor.press("redo")
+        return "names", "pins", "options"
+
+    def _runs(self):
+        self.visitor.open(self.page if self.visitor.tab.state.page == "runs" else "runs")
+
+    def _lesson(self):
+        go_to_stop(self.visitor.tab, "Take the tour", 1)
+        self.visitor.go_on()
+
+    # What must hold
+
+    def _check_that_nothing_is_gone(self, before, meant):
+        visitor, now = self.visitor, self._owned()
+        went_back = bool(visitor.tab.history.future)  # refused work is one Redo away
+        for kind in ("names", "pins"):
+            if kind not in meant and not went_back:
+                assert before[kind].items() <= now[kind].items(), f"The {kind} have changed."
+        inputs, upload = before["options"], upload_in(visitor.tab.state)
+        if inputs.links and not went_back and "names" not in meant:
+            kept = [own for own in (upload.inputs, *upload.set_aside) if own.links is inputs.links]
+            assert kept, "An upload is gone."
+            answers = {
+                one for one in inputs.options if one[0] not in ("key", "layer", "crs", "name")
+            }
+            assert "options" in meant or any(answers <= set(own.options) for own in kept)
+        for key, (_, result, _) in visitor.belongings.listed.items():
+            progress = len(result.records) if isinstance(result, Run) else result.is_final
+            assert progress >= self._made.get(key, 0), "A run has become shorter."
+            self._made[key] = progress
+        assert self._made.keys() == visitor.belongings.listed.keys()
+        studies = visitor.belongings.cache.of_kind(RunStudy)
+        assert all(studies.get(key) is study for key, study in self._finished.items()), (
+            "A study is gone."
+        )
+        self._finished = {key: own for key, own in studies.items() if own.findings is not None}
+
+    def _check_against_a_fresh_page(self):
+        visitor = self.visitor
+        fresh = Visitor(self.workers, visitor.query, _copy_of(visitor.belongings))
+        try:
+            assert fresh.error == ""
+            assert fresh.query == visitor.query
+            for theirs, ours in zip(picture_of(fresh), picture_of(visitor), strict=True):
+                assert theirs == ours
+            assert tables_of(fresh) == tables_of(visitor)
+        finally:
+            fresh.tab.close()
+
+    def _check_the_exports(self):
+        visitor, page = self.visitor, self.visitor.tab.state.page
+        if page in ("evolve", "navigate"):
+            drawn = visitor.sources("to_x")[0].data
+            at = {
+                (x, y): name
+                for name, x, y in zip(drawn["name"], drawn["x"], drawn["y"], strict=True)
+            }
+            above = [at[point] for point in zip(drawn["to_x"], drawn["to_y"], strict=True)]
+            nodes = _table(visitor, "nodes.csv")
+            names = nodes.set_index("node")["name"]
+            assert nodes["parent"].map(names).fillna(nodes["name"]).tolist() == above
+        if page == "evolve":
+            run, address = _saved(visitor), visitor.address
+            assert run.last_generation == int(address.get("reached", address["generation"]))
+            tree = run.tree(int(address["generation"]))
+            assert set(tree.id_edges()) == set(
+                _table(visitor, "tree.csv").itertuples(index=False, name=None)
+            )
+        if page == "regions":
+            drawn, table = visitor.sources("region")[0].data, _table(visitor, "regions.csv")
+            shown = dict(zip(drawn["name"], drawn["region_name"], strict=True))
+            exported = dict(zip(table["name"], table["region_name"].fillna(""), strict=True))
+            assert {name: own for name, own in shown.items() if own}.items() <= exported.items()
+            if not {"drill", "period"} & visitor.address.keys():
+                assert ex.cut_regions(_saved(visitor)).place_labels.tolist() == drawn["region_name"]
+
+
+def _table(visitor, name):
+    return pd.read_csv(io.BytesIO(visitor.export(name)), dtype=str)
+
+
+def _saved(visitor):
+    return ex.reopen(File("run.hierarchy", visitor.export("run.hierarchy")))
+
+
+def _without_lists(picture):
+    """The list of data sets grows, and Undo takes nothing off it."""
+    return [part[:2] if isinstance(part, tuple) else part for part in picture]
+
+
+def _messages_for(part):
+    caption = getattr(part, "caption", "")
+    if isinstance(part, Select | Segments | TickBox):
+        offered = _OFFERED.get(caption) if isinstance(part, Select) else None
+        return [label for label in part.labels if not offered or offered.search(label)]
+    if isinstance(part, EntryBox):
+        values = _ENTRIES.get(
+            caption, {"whole": (1, 2, 3, 7), "decimal": (0.1, 0.5), "text": ()}[part.kind]
+        )
+        low, high = part.start or 0, part.end or np.inf
+        return [[value, True] for value in values if part.kind == "text" or low <= value <= high]
+    if isinstance(part, Slider):
+        return [part.start, part.end, part.end // 2, part.end // 5 + 1]
+    if isinstance(part, Button):
+        return [] if part.variant == "toggle" or part.label.startswith("Fetch") else ["click"]
+    if isinstance(part, NameSearch):
+        return [] if caption == "Find by name" else [0, 3, 5, ""]
+    if isinstance(part, Markup):
+        is_outline = part.object.startswith('<nav class="crumbs">')
+        links = [[action, at] for action, at, _ in links_in(part)]
+        is_listed = any(action == "save" for action, _ in links)
+        return (
+            []
+            if is_outline
+            else [
+                one for one in links if one[0] not in _UNFOLDING or is_listed and one[0] == "open"
+            ]
+        )
+    return []
