@@ -44,7 +44,8 @@ class Rules:
         if reading and not columns:
             columns = {name: name for name in reading.preview.parts.get("weight", [])[:-1]}
         self._column.display(self._column.value, columns)
-        kinds = {label: kind for label, kind in _KINDS.items() if columns or kind not in _BY_COLUMN}
+        barred = _BY_COLUMN if reading and not columns else ()
+        kinds = {label: kind for label, kind in _KINDS.items() if kind not in barred}
         self._kind.display(self._kind.value, kinds)
         self._show_fields()
         self._show_rules(tuple(one for one in scene.inputs.options if reading and one[0] in _RULES))
