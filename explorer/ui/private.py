@@ -8,6 +8,7 @@ import panel as pn
 import panel.models.file_dropper  # its script must be in the page before a dropper is
 from bokeh.core.serialization import Serialized
 from bokeh.document import Document
+from bokeh.document.events import MessageSentEvent
 from bokeh.document.json import PatchJson
 from bokeh.settings import settings
 from panel.custom import JSComponent
@@ -44,22 +45,40 @@ class NotebookColumn(pn.Column):
             pn.io.push_notebook(self)
 
 
-class NoEcho(JSComponent):
-    """Keeps a notebook's browser from sending back what Python has set, as Panel 1.9's does.
+class NotebookLink(JSComponent):
+    """Keeps a notebook's browser in step with Python.
 
-    Such echoes come late, and would pass for the user's own entries.
+    Panel 1.9's sends back what Python has set, so late that it would pass for the user's entries.
+    And after a reload it shows the cell's output as it first was.
     """
 
     _esm = """
-    export function render({ view }) {
+    export function render({ model, view }) {
       for (const root of view.model.document.roots()) {
         if (!root.type.endsWith(".CommManager")) continue
         const send = root._document_changed.bind(root)
         root._document_changed = (event) => { if (event.sync) send(event) }
+        const greet = (tries) => {
+          if (root._client_comm?.connected !== false) model.send_msg(root.plot_id)
+          else if (tries) setTimeout(greet, 200, tries - 1)
+        }
+        greet(50)
       }
       return document.createElement("span")
     }
     """
+
+    def __init__(self) -> None:
+        super().__init__(margin=0, width=0)
+        self._drawn: set[str] = set()
+
+    def _handle_msg(self, output: str) -> None:
+        if output in self._drawn:  # send all models as if new; the browser updates those it knows
+            _, root, doc, _ = pn.state._views[output]
+            doc.models._new_models.update(doc.models)
+            doc.callbacks.trigger_on_change(MessageSentEvent(doc, "models", root))
+            pn.io.push_notebook(self)
+        self._drawn.add(output)
 
 
 class ChunkDropper(pn.widgets.FileDropper):

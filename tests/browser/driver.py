@@ -12,8 +12,9 @@ expect.set_options(timeout=60_000)  # the first picture may have to wait for com
 
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1:)")
-_SOURCES = """(column) => [...Bokeh.documents
-    .findLast(page => [...page.all_models].some(model => model.type == "Figure")).all_models]
+# A document's `all_models` holds on to replaced ones for a while.
+_SOURCES = """(column) => Bokeh.index.roots
+    .filter(view => view.el?.isConnected).flatMap(view => [...view.model.references()])
     .filter(model => model.type == "ColumnDataSource" && column in model.data)"""
 _PLOTS = """() => [...Bokeh.index.all_views()]
     .filter(view => view.model.type == "Figure" && view.el.offsetParent)
@@ -48,9 +49,13 @@ class Visitor:
         self.page = page = browser.new_page()
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
-        page.on("dialog", lambda dialog: (self.errors.append("a dialog opened"), dialog.dismiss()))
+        page.on("dialog", self.answer)
         page.on("request", lambda ask: _OUTSIDE.match(ask.url) and self.outside.append(ask.url))
         page.goto(url)
+
+    def answer(self, dialog):
+        self.errors.append("a dialog opened")
+        dialog.dismiss()
 
     def text(self, words):
         return self.page.get_by_text(words).locator("visible=true").first

@@ -1,4 +1,4 @@
-"""A real JupyterLab, with one cell to show a view in and a side door to its kernel."""
+"""A real JupyterLab, with a cell to show a view in and a side door to its kernel."""
 
 import json
 import re
@@ -21,11 +21,8 @@ _COMMAND = (
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 )
+_CELL = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
 _NOTEBOOK = {
-    "cells": [
-        {"cell_type": "code", "id": "c", "metadata": {}, "source": "", "outputs": []}
-        | {"execution_count": None}
-    ],
     "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     "nbformat": 4,
     "nbformat_minor": 5,
@@ -39,7 +36,7 @@ _UNUSED = """controls => controls.filter(control => !control.isUsed).map(control
 _FIGURES_FIT = """() => [...Bokeh.index.all_views()]
     .filter(view => view.model?.type == "Figure" && view.el.offsetParent)
     .every(view => Math.abs(view.layout.bbox.height - view.el.offsetHeight) < 2)"""
-_CONTROLS = ":is(select, input, button):not([data-action], .bk-active):visible"
+_CONTROLS = ":is(select, input, button):not([data-action], [aria-pressed=true]):visible"
 
 
 class Lab(Visitor):
@@ -52,6 +49,13 @@ class Lab(Visitor):
         self.kernel.load_connection_file()
         self.kernel.start_channels()
 
+    def answer(self, dialog):
+        """JupyterLab asks before a reload."""
+        if dialog.type == "beforeunload":
+            dialog.accept()
+        else:
+            super().answer(dialog)
+
     def show(self, call, words):
         """Run the cell, whose view is then `view`, and wait for some words of it."""
         editor = self.page.locator(".jp-Cell .cm-content")
@@ -60,6 +64,16 @@ class Lab(Visitor):
         self.sees(words)
         self.page.wait_for_timeout(1000)
         self.page.wait_for_function(_FIGURES_FIT)
+
+    def menu(self, name, entry):
+        self.page.get_by_role("menuitem", name=name, exact=True).click()
+        self.page.locator(".lm-Menu").get_by_text(entry, exact=True).click()
+
+    def save(self):
+        with self.page.expect_response(
+            lambda answer: answer.request.method == "PUT" and "/contents/" in answer.url
+        ):
+            self.menu("File", "Save Notebook")
 
     def python(self, expression):
         asked = {"value": f"__import__('json').dumps({expression}, default=list)"}
@@ -81,8 +95,9 @@ class Lab(Visitor):
 
 
 @contextmanager
-def jupyterlab(browser, folder):
-    (folder / "try.ipynb").write_text(json.dumps(_NOTEBOOK))
+def jupyterlab(browser, folder, sources=("",)):
+    cells = [_CELL | {"id": f"c{at}", "source": source} for at, source in enumerate(sources)]
+    (folder / "try.ipynb").write_text(json.dumps(_NOTEBOOK | {"cells": cells}))
     private = dict.fromkeys(
         ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"),
         folder / "home",

@@ -1,5 +1,6 @@
 """The app's widgets, in a notebook."""
 
+import builtins
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,7 +26,7 @@ from explorer.ui.controls.status import Status
 from explorer.ui.controls.view import View as PageView
 from explorer.ui.game.page import Game, GamePage
 from explorer.ui.inside.page import InsidePage, with_children, with_pair
-from explorer.ui.private import NoEcho, NotebookColumn, is_extension_loaded
+from explorer.ui.private import NotebookColumn, NotebookLink, is_extension_loaded
 from explorer.ui.runs.opening import showing_new
 from explorer.ui.shell.header import UndoButtons
 from explorer.ui.shell.one_tree import OneTreePage, OneTreeView
@@ -36,6 +37,8 @@ from explorer.ui.state.state import State
 from explorer.ui.state.tab import Tab
 from explorer.ui.trees.watched import Watched
 from explorer.ui.updates import embed
+
+_SENT: dict[str | None, str | None] = {}  # by page and by cell, the run that last sent the scripts
 
 
 class View(pn.viewable.Viewer):
@@ -50,7 +53,7 @@ class View(pn.viewable.Viewer):
             UndoButtons(tab, "plain"),
         )
         exports = export_menu(page.exporters, downloads, "chip")
-        tools = status.progress, pn.HSpacer(), NoEcho(margin=0, width=0), downloads, undo, exports
+        tools = status.progress, pn.HSpacer(), NotebookLink(), downloads, undo, exports
         self._panel = NotebookColumn(
             status.errors,
             page.layout,
@@ -223,6 +226,16 @@ def _live(first: Callable[[State, Results], State], height: int) -> View:
 
 
 def _start_notebook() -> None:
-    """Send Panel's scripts to the notebook inline, so that nothing is fetched from the internet."""
-    if not is_extension_loaded():
+    """Put Panel's scripts into the cell's output, so that nothing is fetched from the internet.
+
+    They are large, so they go only where they may be missing: to a page that has been loaded anew,
+    and to a cell that had them, since running it again has wiped its output.
+    """
+    shell = getattr(builtins, "get_ipython", lambda: None)()
+    request = getattr(shell, "parent_header", None) or {}
+    page, cell = request.get("header", {}).get("session"), request.get("metadata", {}).get("cellId")
+    run = request.get("msg_id")
+    were_lost = _SENT and cell and (page not in _SENT or _SENT.get(cell, run) != run)
+    if were_lost or not is_extension_loaded():
         pn.extension(inline=True)
+        _SENT[page] = _SENT[cell] = run
