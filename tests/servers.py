@@ -52,7 +52,7 @@ def running(arguments, log, cwd=None, python=sys.executable, **environment):
             env={name: str(value) for name, value in variables.items() if value is not None},
         )
         try:
-            _wait_for(port, process, log)
+            wait_for_port(port, process, log)
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()
@@ -76,14 +76,14 @@ def nginx(program, folder, port, location):
     log = folder / "nginx.log"
     process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", log])
     try:
-        _wait_for(port, process, log)
+        wait_for_port(port, process, log)
         yield
     finally:
         process.terminate()
         process.wait(30)
 
 
-def _wait_for(port, process, log):
+def wait_for_port(port, process, log):
     for _ in range(1200):
         assert process.poll() is None, log.read_text()
         with socket.socket() as probe:
