@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import signal
 import subprocess
 import sys
@@ -18,7 +17,6 @@ from scipy.cluster.hierarchy import is_valid_linkage
 import explorer as ex
 from explorer.cli.main import main
 from explorer.exports.exporters import exporters_for
-from explorer.ui.shell.workspace import Workspace
 from tests import reference
 from tests.exports.test_exports import marks_in
 
@@ -111,29 +109,6 @@ def test_huge_and_tiny_weights(weights, objective, method):
 def test_weights_beyond_arithmetic_are_refused(weights):
     with pytest.raises(ex.ExplorerError, match=r"too small to square|weights run from"):
         ex.infer_regions(ex.load(flows(*weights)), objective="squared")
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_fast_clicking(seed):
-    rng, workspace = random.Random(seed), Workspace()
-    evolution, jobs, timeline = workspace.evolution, workspace.jobs, workspace.evolution.timeline
-    workspace.network.load()
-    clicks = [
-        *(timeline.toggle, timeline.step, timeline.step, timeline.back, evolution.restart),
-        *(jobs.cancel, jobs.poll, jobs.poll, lambda: jobs.wait(at_most=0.02)),
-        lambda: timeline.seek(rng.randrange(12)),
-        lambda: evolution.race(rng.choice(["", "Paper"])),
-        lambda: setattr(workspace.network, "source", rng.choice(["karate", "florentine"])),
-    ]
-    for _ in range(150):
-        rng.choice(clicks)()
-    timeline.pause()
-    jobs.wait()
-    timeline.seek(13)
-    jobs.wait()
-    run = ex.evolve(evolution.dataset, **evolution.settings.changes() | {"generations": 13})
-    assert jobs.error == ""
-    assert evolution.drawing.tree.edges() == run.tree(13).edges()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")

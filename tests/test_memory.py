@@ -18,8 +18,6 @@ from explorer.studies.workers import workers_within
 from explorer.trees.settings import Settings
 from explorer.ui.jobs.jobs import Jobs
 from explorer.ui.jobs.pool import BUDGET
-from explorer.ui.regions.model import Regions
-from explorer.ui.shell.workspace import Workspace
 
 
 @pytest.fixture
@@ -55,16 +53,6 @@ def test_a_cancelled_job_gives_up_its_place(visitors):
     second.cancel()
     third.wait(60, until=lambda: third.activity == "Busy")
     assert third.activity == "Busy"
-
-
-def test_a_fit_that_can_never_fit_is_refused(monkeypatch):
-    monkeypatch.setattr(BUDGET, "total", GIGABYTE)
-    workspace = Workspace()
-    regions = workspace.pages["regions"].model
-    assert isinstance(regions, Regions)
-    regions.fit(ex.load(nx.cycle_graph(5_000)), RegionSettings("search"))
-    workspace.jobs.wait(60)
-    assert "needs about 2.5 GB of memory, and the app has 1.0 GB" in workspace.jobs.error
 
 
 @pytest.mark.parametrize("settings", [RegionSettings("search", effort=0.001), Settings.of()])

@@ -16,9 +16,7 @@ import explorer as ex
 from explorer.regions.models.quantiles import quantiles
 from explorer.stopping import checkpoint, interruptibly
 from explorer.trees.local_search.exchange import anneal
-from explorer.trees.settings import Settings
-from explorer.ui.jobs.jobs import Job, Jobs
-from explorer.ui.trees.breeding import Progress
+from explorer.ui.jobs.jobs import Jobs
 
 PATIENCE = 20
 
@@ -113,24 +111,6 @@ def test_ones_own_code_runs_on_ones_own_thread():
     noting = ex.Criterion(lambda _: threads.add(threading.current_thread()) or 1.0, "lower")
     ex.evolve(ex.load("karate"), criterion=noting, method="paper", generations=1)
     assert threads == {threading.current_thread()}
-
-
-def test_a_run_that_was_stopped_within_a_generation_goes_on_to_the_same_end():
-    data, stopped = ex.load("karate"), Job("", print, None)
-    progress = Progress(data, Settings.of("paper", generations=6), goal=2)
-    progress.breed(Job("", print, None))
-
-    def stop_and_breed():
-        stopped.stop.request()
-        progress.breed(stopped)
-
-    progress.goal = 7
-    with pytest.raises(ex.Stopped):
-        stopped.stop.run(stop_and_breed)
-    assert len(progress.records) == 3
-    progress.breed(Job("", print, None))
-    whole = ex.evolve(data, method="paper", generations=6)
-    assert progress.run_up_to(6).history.equals(whole.history)
 
 
 @given(st.lists(st.lists(st.floats(1e-9, 1e9) | st.just(1.0), min_size=1), min_size=1))

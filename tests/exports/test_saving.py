@@ -17,7 +17,6 @@ from explorer.exports.saved.archive import saved_content
 from explorer.reading.file import File
 from explorer.trees.run import Run
 from explorer.trees.settings import Settings
-from explorer.ui.shell.workspace import Workspace
 
 FIXTURES = Path(__file__).parents[1] / "saved"
 
@@ -57,25 +56,6 @@ def test_a_finished_run_goes_on_with_more_generations(tmp_path):
     )
     for file in (tmp_path / "long").iterdir():
         assert file.read_bytes() == (tmp_path / "short" / file.name).read_bytes()
-
-
-def test_the_app_saves_what_is_on_show_and_plays_it_on():
-    workspace, data = Workspace(), ex.load("karate")
-    workspace.evolution.restart(data, Settings.of("paper", generations=12))
-    workspace.evolution.timeline.seek(4)
-    workspace.jobs.wait()
-    assert workspace.evolution.run.final.index == 4
-    other = Workspace()
-    other.pages["data"].model.take(
-        "links", "renamed.zip", saved_content(workspace.evolution.run).data
-    )
-    other.jobs.wait()
-    assert (other.page, other.evolution.timeline.shown) == ("evolve", 4)
-    other.evolution.timeline.seek(12)
-    other.jobs.wait()
-    assert other.evolution.run.history.equals(
-        ex.evolve(data, method="paper", generations=12).history
-    )
 
 
 def test_a_stopped_search_ends_as_it_would_have(tmp_path):

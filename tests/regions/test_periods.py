@@ -17,10 +17,10 @@ from explorer.regions.partitions.matching import _heaviest_pairs
 from explorer.regions.periods import tracking
 from explorer.regions.periods.noise import within_noise
 from explorer.regions.periods.numbering import numbered_through
-from explorer.ui.regions.model import Panel
-from explorer.ui.shell.workspace import Workspace
 from tests.regions.test_partitions import towns_by_year, years
 from tests.regions.test_rule import links
+from tests.ui.visitor import Visitor
+from tests.ui.workers import manual_workers
 
 FIXTURES = Path(__file__).parents[1] / "saved"
 TRIANGLE = (("a", "b", 1), ("b", "c", 2), ("c", "a", 3), ("b", "a", 4))
@@ -269,14 +269,10 @@ def test_the_command_and_the_app_say_which_moves_are_within_noise(tmp_path, caps
     assert main(["regions", str(tmp_path / "grid.csv"), *options]) == 0
     moves = pd.read_csv(tmp_path / "out" / "moves.csv")
     assert f"{moves['within_noise'].sum()} of them within noise" in "".join(capsys.readouterr())
-    workspace = Workspace()
-    saved = (tmp_path / "out" / "run.hierarchy").read_bytes()
-    workspace.pages["data"].model.take("links", "run.hierarchy", saved)
-    workspace.jobs.wait()
-    page = workspace.pages["regions"]
-    view = page.build()
-    page.model.panel = Panel.OVER_TIME
-    page.model.step_to("2")
-    workspace.jobs.wait()
-    listed = view._panels[Panel.OVER_TIME]._moves.object.split("</p>")
+    with manual_workers() as workers:
+        visitor = Visitor(workers, "page=runs")
+        visitor.drop("run.hierarchy", (tmp_path / "out" / "run.hierarchy").read_bytes())
+        visitor.click("Over time")
+        visitor.slide("Period", 2)
+    listed = visitor.view._panels["over-time"]._moves.object.split("</p>")
     assert "within noise" not in listed[0] and "within noise" in listed[-2]

@@ -3,11 +3,13 @@
 import copy
 import io
 import re
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
 import panel as pn
 from bokeh.models import Span
+from hypothesis import note
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
@@ -80,14 +82,22 @@ _DRAFTS = {
 _UNFOLDING = {"open", "page", "differences", "captions", "fold", "more", "save"}
 _EDITS_OF_PINS = {"pin", "unpin", "entries", "discard", "search"}
 
-number = st.integers(0, 999)
-_interruption = st.one_of(
-    st.tuples(st.just("work"), number, st.sampled_from([0, 1, 3, ALL, ALL])),
-    st.tuples(st.just("work"), number, st.just(ALL)),
-    st.tuples(st.just("use"), number, number),
-    st.tuples(st.sampled_from(["cancel", "cancel", "reload", "back", "undo"])),
-)
-meanwhile = st.lists(_interruption, max_size=6)
+# Hypothesis's own numbers would mostly be 0 in the few visits that there is time for.
+randoms = st.randoms(use_true_random=True)
+
+
+def _numbers(random):
+    return random.randrange(1000), random.randrange(1000)
+
+
+def _meanwhile(random):
+    """Jobs advance in any order and by any amount, and the visitor does not wait for them."""
+    events = []
+    for _ in range(random.randrange(7)):
+        work = "work", random.randrange(9), random.choice([0, 1, 3, ALL, ALL])
+        other = random.choice(["cancel", "cancel", "reload", "back", "undo"])
+        events += random.choices([work, ("use", *_numbers(random)), (other,)], [6, 2, 2])
+    return events
 
 
 def picture_of(visitor):
@@ -173,36 +183,34 @@ class AppMachine(RuleBasedStateMachine):
             self.visitor.tab.close()
         self._context.__exit__(None, None, None)
 
-    @initialize(at=number)
-    def open_the_app(self, at):
-        self.visitor = Visitor(self.workers, STARTS[self.page][at % len(STARTS[self.page])])
-        if self.page == "data" and at % 3:
-            self.visitor.drop("years.csv", files.BY_YEAR)
-            self.visitor.send(self.visitor.all(Button, self.visitor.view._answers)[at % 2], "click")
-        self.visitor.is_patient = False
+    @initialize(random=randoms)
+    def open_the_app(self, random):
+        self.visitor = visitor = Visitor(self.workers, random.choice(STARTS[self.page]))
+        if self.page == "data":
+            visitor.drop("years.csv", files.BY_YEAR)
+            visitor.send(random.choice(visitor.all(Button, visitor.view._answers)), "click")
+        visitor.is_patient = False
 
-    @rule(at=number, choice=number, then=meanwhile)
-    def use_a_control(self, at, choice, then):
-        self._step([("use", at, choice), *then])
+    @rule(random=randoms)
+    def use_the_page(self, random):
+        first = random.choices(["use", "drop"], [4, 4 if self.page == "data" else 1])[0]
+        events = [(first, *_numbers(random)), *_meanwhile(random)]
+        for _ in range(random.randrange(3)):
+            events[:0] = [("use", *_numbers(random)), ("wait",)]
+        self._step(events)
 
-    @rule(uses=st.lists(st.tuples(st.just("use"), number, number), min_size=2, max_size=4))
-    def use_several_controls(self, uses):
-        self._step([one for use in uses for one in (use, ("wait",))])
+    @rule(random=randoms)
+    def use_the_page_and_the_browser(self, random):
+        move = random.choice(
+            ["back", "back", "forward", "reload", "undo", "redo", "runs", "lesson"]
+        )
+        self._step([("use", *_numbers(random)), ("wait",), (move,), *_meanwhile(random)])
+        if self.visitor.tab.state.page != self.page and random.random() < 0.6:
+            self._step([("home",)])
 
-    @rule(at=number, choice=number, then=meanwhile)
-    def drop_a_file(self, at, choice, then):
-        self._step([("drop", at, choice), *then])
-
-    @rule(
-        move=st.sampled_from(["back", "forward", "reload", "undo", "redo", "runs", "lesson"]),
-        then=meanwhile,
-    )
-    def go_elsewhere(self, move, then):
-        self._step([(move,), *then])
-
-    @rule(at=number, choice=number)
-    def use_a_control_and_undo_it(self, at, choice):
-        visitor = self.visitor
+    @rule(random=randoms)
+    def use_a_control_and_undo_it(self, random):
+        visitor, (at, choice) = self.visitor, _numbers(random)
         history, before = visitor.tab.history, picture_of(visitor)
         self._step([("use", at, choice)])
         if len(visitor.tab.history.past) == len(history.past) + 1:
@@ -219,6 +227,7 @@ class AppMachine(RuleBasedStateMachine):
         visitor = self.visitor
         had_picture = visitor.scene is not None, visitor.tab.state.page
         for name, *arguments in events:
+            note(f"{name} {arguments} at {visitor.query}")
             work, changes = self._owned(), getattr(self, f"_{name}")(*arguments)
             self._check_that_nothing_is_gone(work, changes or ())
         work = self._owned()
@@ -244,6 +253,7 @@ class AppMachine(RuleBasedStateMachine):
             return ()
         control, messages = uses[at % len(uses)]
         message = messages[choice % len(messages)]
+        note(f"  {getattr(control, 'caption', getattr(control, 'label', ''))} {message}")
         if callable(control):
             return control(message)
         self.visitor.send(control, message)
@@ -318,7 +328,10 @@ class AppMachine(RuleBasedStateMachine):
         return "names", "pins", "options"
 
     def _runs(self):
-        self.visitor.open(self.page if self.visitor.tab.state.page == "runs" else "runs")
+        self.visitor.open("runs")
+
+    def _home(self):
+        self.visitor.open(self.page)
 
     def _lesson(self):
         go_to_stop(self.visitor.tab, "Take the tour", 1)
@@ -355,10 +368,9 @@ class AppMachine(RuleBasedStateMachine):
         visitor = self.visitor
         fresh = Visitor(self.workers, visitor.query, _copy_of(visitor.belongings))
         try:
-            assert fresh.error == ""
-            assert fresh.query == visitor.query
-            for theirs, ours in zip(picture_of(fresh), picture_of(visitor), strict=True):
-                assert theirs == ours
+            assert (fresh.error, fresh.query) == ("", visitor.query), (fresh.error, fresh.query)
+            for theirs, ours in zip_longest(picture_of(fresh), picture_of(visitor)):
+                assert theirs == ours, f"A fresh page has\n{theirs}\nin place of\n{ours}"
             assert tables_of(fresh) == tables_of(visitor)
         finally:
             fresh.tab.close()
@@ -429,7 +441,7 @@ def _messages_for(part):
             []
             if is_outline
             else [
-                one for one in links if one[0] not in _UNFOLDING or is_listed and one[0] == "open"
+                one for one in links if one[0] not in _UNFOLDING or (is_listed and one[0] == "open")
             ]
         )
     return []

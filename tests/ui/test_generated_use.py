@@ -16,7 +16,8 @@ def use(page, visits=VISITS):
     run_state_machine_as_test(
         type(f"{page.title()}Machine", (AppMachine,), {"page": page}),
         settings=settings(
-            max_examples=visits or 6,
+            max_examples=visits or 3,
+            deadline=None,
             derandomize=not visits,
             stateful_step_count=10,
             phases=[Phase.generate],

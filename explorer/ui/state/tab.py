@@ -264,11 +264,11 @@ class Tab:
             self._work_out_scene()
         timeline = self.scene and self.scene.is_final and self.scene.timeline
         if player.is_playing and timeline:
-            if timeline.at_end:
-                player.is_playing, has_changed = False, True
-            elif frames := player.frames_due(self.speed, timeline.at_hand):
+            player.is_playing = not timeline.at_end
+            if frames := player.frames_due(self.speed, timeline.at_hand):
                 state = self.page.at_frame(self.state, timeline.shown + frames)
                 self._move_to(self.history.after(state, _SEEKING))
+            if frames or timeline.at_end:
                 self._work_out_scene()
                 has_changed = True
         if has_changed or self.is_waiting != self._has_waited:

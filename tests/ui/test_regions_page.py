@@ -1,0 +1,269 @@
+"""The page Regions shows the library's fits and cuts."""
+
+import io
+import json
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.exports.reproduce import command_for, python_for
+from explorer.memory import GIGABYTE
+from explorer.plots import palette
+from explorer.reading.file import File
+from explorer.ui.jobs.pool import BUDGET, LONG
+from explorer.ui.regions.actions import with_flows
+from explorer.ui.regions.state import PANELS
+from explorer.ui.state.data import Data
+from tests.ui import files
+
+KARATE = "page=regions&data=karate&effort=0.1"
+FLIGHTS = "page=regions&data=us-state-flights&effort=0.1"
+
+
+def saved(visitor):
+    return ex.reopen(File("run.hierarchy", visitor.export("run.hierarchy")))
+
+
+def by_year(visit):
+    visitor = visit("page=data")
+    visitor.drop("years.csv", files.BY_YEAR)
+    visitor.pick("Rule", "Step through")
+    visitor.pick("Column", "3. year")
+    visitor.click("Add rule")
+    visitor.pick("Weight", "4. trips")
+    visitor.click("Find regions")
+    return visitor
+
+
+@pytest.mark.parametrize("query", [KARATE, FLIGHTS])
+def test_the_data_is_on_show_at_once_and_steps_are_marked_until_the_last(visit, query):
+    visitor = visit(query, is_patient=False)
+    visitor.wait(until=lambda: visitor.scene)  # the newest job first, so the search never begins
+    assert "no regions yet" in visitor.text and visitor.view.exporters() == {}
+    assert set(visitor.sources("region")[0].data["colour"]) == {palette.NO_DATA}
+    visitor.work_a_little(until=lambda: visitor.scene.sliced)
+    assert "unfinished search" in visitor.text and visitor.tab.is_playing
+    visitor.wait()
+    expected = ex.infer_regions(visitor.scene.dataset, effort=0.1)
+    assert visitor.scene.section.equals(expected.section(5)) and "unfinished" not in visitor.text
+
+
+def test_a_search_is_scrubbed_and_drilled_into(visit):
+    visitor = visit(FLIGHTS)
+    final, data = visitor.scene.partition.hierarchy, visitor.scene.dataset
+    visitor.slide("Search step", 0)
+    stage = visitor.scene.partition.hierarchy
+    assert stage.objective_value > final.objective_value and "unfinished" in stage.verdict
+    assert command_for(stage) is None and "stopped early" in python_for(stage)
+    visitor.click("End")
+    assert (
+        visitor.belongings.results(ex.Hierarchy) == [visitor.scene.partition.hierarchy] == [final]
+    )
+    inside = visitor.scene.section == visitor.scene.section["CA"]
+    visitor.tap("region", data.flows.ids.index("CA"))
+    assert (visitor.scene.section > 0).equals(inside)
+    for count, k in enumerate(visitor.scene.sliced.cuts, 1):
+        assert final.section(k)[inside].nunique() == count
+    visitor.click("Back to all regions")
+    assert visitor.scene.section.equals(final.section(5))
+
+
+@pytest.mark.parametrize("button", ["End", "Play"])
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_cancelled_search_is_listed_and_can_be_finished(visit, is_reopened, button):
+    visitor = visit(KARATE, is_patient=False)
+    visitor.work_a_little(until=lambda: visitor.scene and visitor.scene.sliced)
+    visitor.is_patient = True
+    visitor.cancel()
+    assert [fit.is_final for fit in visitor.belongings.results(ex.Hierarchy)] == [False]
+    if is_reopened:
+        run, visitor = visitor.export("run.hierarchy"), visit("page=runs")
+        visitor.drop("run.hierarchy", run)
+        visitor.reload()
+        assert "unfinished search" in visitor.text and visitor.address["step"] == "saved"
+    visitor.click(button)
+    assert "step" not in visitor.address and visitor.scene.partition.hierarchy.is_final
+
+
+def test_a_saved_fit_plays_every_step_and_stays_the_same_fit(visit):
+    visitor, shown = visit("page=runs"), []
+    visitor.drop("run.hierarchy", files.saved_regions())
+    fit = visitor.scene.partition.hierarchy
+    visitor.tab.on_change(
+        lambda: visitor.scene.is_final and shown.append(visitor.scene.timeline.shown)
+    )
+    visitor.click("Play")
+    assert list(dict.fromkeys(shown)) == list(range(visitor.scene.timeline.last + 1))
+    assert visitor.scene.partition.hierarchy is fit and "Saved name" in visitor.text
+
+
+@pytest.mark.parametrize(("caption", "value"), [("Seed", 4), ("Least share", 0.7)])
+def test_cancelled_work_leads_back_to_the_map_before_it(visit, caption, value):
+    visitor = visit(f"{KARATE}&min_containment=0.3")
+    query, section = visitor.query, visitor.scene.section
+    visitor.is_patient = False
+    visitor.type(caption, value)
+    visitor.is_patient = True
+    visitor.cancel()
+    assert visitor.query == query and visitor.scene.section.equals(section)
+
+
+def test_a_fit_that_can_never_fit_is_refused(visit, monkeypatch):
+    visitor = visit(f"{KARATE}&method=search")
+    monkeypatch.setattr(BUDGET, "total", GIGABYTE)
+    monkeypatch.setattr("explorer.ui.jobs.jobs.LONG", LONG)
+    visitor.view.does(with_flows)(Data(ex.load(nx.cycle_graph(5_000))))
+    visitor.wait()
+    assert "needs about 2.5 GB of memory, and the app has 1.0 GB" in visitor.error
+    assert "34 places" in visitor.text
+
+
+def test_a_cancelled_check_stays_stopped_until_it_is_carried_on_and_outlasts_a_reload(visit):
+    visitor = visit(KARATE)
+    visitor.is_patient = False
+    visitor.click("How many?")
+    visitor.is_patient = True
+    visitor.cancel()
+    visitor.type("k", 3)
+    visitor.click("Carry on")
+    check = visitor.scene.check
+    visitor.reload()
+    assert visitor.scene.check is check and check.suggested_k >= 1
+
+
+def test_heavy_stages_are_let_go_when_the_search_ends(visit, monkeypatch):
+    monkeypatch.setattr("explorer.ui.regions.searching._MOST_PLACES_WITH_TABLES", 10)
+    scene = visit(f"{KARATE}&method=search&k=3").scene
+    assert scene.section.max() == 3 and not scene.searched.stages
+
+
+def test_the_cut_keeps_its_kind_through_other_data_and_settings(visit):
+    visitor = visit(f"{KARATE}&min_containment=0.4")
+    visitor.pick("Flows", "Flights between US states")
+    assert visitor.scene.partition.cut.rule.min_containment == 0.4
+    visitor.click("By number")
+    visitor.click("Dendrogram")
+    figures, levels = visitor.view._panels["dendrogram"]._figures, visitor.scene.sliced.shown.levels
+    figures._cut.location = float(figures._scale.position((levels[11] + levels[12]) / 2))
+    visitor.pick("Distance", "taken out")
+    assert visitor.scene.partition.count == 12
+
+
+def test_the_method_comes_back_when_no_setting_needs_another(visit):
+    visitor = visit(FLIGHTS)
+    for loops, method in (("fitted", "search"), ("left out", "modular")):
+        visitor.pick("Loops", loops)
+        visitor.reload()
+        assert visitor.control("Method").chosen == method
+    visitor.pick("Method", "search")
+    visitor.type("Seed", 1)
+    assert visitor.scene.partition.hierarchy.settings.method == "search"
+
+
+def test_the_four_figures_do_not_follow_the_control_for_distance(visit):
+    plain, spatial = (
+        visit(f"{FLIGHTS}&panel=figures&spatial={is_on}").scene.figures for is_on in ("off", "on")
+    )
+    assert len(plain) == 4
+    assert all(a[1].equals(b[1]) for a, b in zip(plain, spatial, strict=True))
+
+
+@pytest.mark.parametrize("panel", list(PANELS)[:-1])
+def test_looking_at_a_panel_leaves_the_cut_alone(visit, panel):
+    visitor = visit("page=regions&data=florentine&effort=0.1&k=9")
+    visitor.click(panel)
+    assert (
+        visitor.error == "" and visitor.address["k"] == "9" and visitor.scene.partition.count == 9
+    )
+
+
+@pytest.mark.parametrize(("cut", "says_so"), [("k=3", False), ("min_containment=0.5", True)])
+def test_a_replay_says_when_its_regions_are_not_those_on_show(visit, cut, says_so):
+    assert (b"not those of the rule" in visit(f"{KARATE}&{cut}").export("replay.html")) == says_so
+
+
+def test_a_rule_and_its_names_are_the_same_after_a_reload_and_in_every_save(visit):
+    visitor = visit(FLIGHTS)
+    visitor.click("By rule")
+    visitor.is_patient = False
+    for percent in (10, 20, 30):  # as a slider sends them, faster than the cuts are made
+        visitor.slide("Self-containment", percent)
+    visitor.is_patient = True
+    visitor.wait()
+    visitor.rename(2, "Second")
+    fit = visitor.scene.partition.hierarchy
+    expected = ex.cut_regions(fit, min_containment=0.3).renamed({2: "Second"}).table()
+    visitor.reload()
+    assert visitor.scene.partition.table().equals(expected)
+    for page in ("regions", "runs"):
+        visitor.open(page)
+        other = visit("page=data")
+        other.drop("run", visitor.export("run.hierarchy"))
+        assert other.scene.partition.table().equals(expected)
+
+
+@pytest.mark.parametrize("cut", ["k=4", "min_containment=0.3"])
+def test_the_files_of_a_region_drilled_into_are_of_its_parts(visit, cut):
+    visitor = visit(f"{FLIGHTS}&{cut}")
+    whole = visitor.scene.partition
+    visitor.tap("region", int(whole.members[1][0]))
+    table = pd.read_csv(io.BytesIO(visitor.export("region-table.csv")))
+    assert len(table) == 3
+    assert set(table["members"].str.split("; ").sum()) == set(whole.table().at[1, "members"])
+    assert f"{whole.names[1]} in 3 parts" in visitor.export("map.svg").decode()
+    assert ex.cut_regions(saved(visitor)).section.equals(whole.section)
+
+
+def test_a_region_and_its_main_part_have_names_of_their_own(visit):
+    visitor = visit(FLIGHTS)
+    place = int(visitor.scene.partition.members[1][0])
+    visitor.rename(1, "Whole")
+    visitor.tap("region", place)
+    assert "Whole" not in visitor.scene.partition.names.tolist()
+    visitor.rename(int(visitor.scene.partition.numbers[place]), "Core")
+    assert visitor.scene.partition.label == ex.cut_regions(saved(visitor)).names[1] == "Whole"
+    assert visitor.scene.partition.place_labels.iloc[place] == "Core"
+
+
+def test_a_drilled_map_has_only_true_borders_of_the_groups(visit):
+    visitor = visit(f"{FLIGHTS}&panel=compare")
+    ids, whole = visitor.scene.dataset.flows.ids, visitor.scene.partition
+    visitor.tap("region", int(whole.members[1][0]))
+    for groups, has_borders in ((whole.numbers, False), (range(len(ids)), True)):
+        rows = "".join(f"{id_},g{group % 7}\n" for id_, group in zip(ids, groups, strict=True))
+        visitor.drop("groups.csv", f"state,group\n{rows}".encode())
+        assert "only with its places" in visitor.text
+        x = visitor.view._map.figure._other_borders.data["x"]
+        assert (len(x) > len(outline)) if has_borders else len(outline := x) > 0
+
+
+def test_a_rule_is_there_to_go_back_to_after_a_reload_while_drilled(visit):
+    visitor = visit(f"{KARATE}&min_containment=0.6&min_size=9&drill=0")
+    visitor.click("By rule")
+    assert visitor.scene.partition.cut.rule.given() == {"min_containment": 0.6, "min_size": 9}
+
+
+def test_the_groups_of_a_saved_run_stay_when_others_are_compared(visit, tmp_path):
+    regions = ex.cut_regions(ex.infer_regions(ex.load("karate"), effort=0.05))
+    ex.save(regions.compared_with((regions.section % 2).rename("halves")), tmp_path / "run")
+    visitor = visit("page=runs")
+    visitor.drop("run", (tmp_path / "run").read_bytes())
+    visitor.click("Compare")
+    visitor.pick("Compare with", "nothing")
+    visitor.pick("Compare with", "groups: halves")
+    assert "Who differs?" in visitor.text
+
+
+def test_a_period_has_the_whole_runs_summary_and_other_data_closes_its_panel(visit):
+    visitor = by_year(visit)
+    visitor.click("Over time")
+    visitor.slide("Period", 2)
+    query = visitor.query
+    assert visitor.scene.partition.dataset.title == "years.csv, 2021"
+    assert json.loads(visitor.export("summary.json"))["data"] == "years.csv"
+    visitor.pick("Flows", "Karate club")
+    assert visitor.error == "" and "panel" not in visitor.address
+    visitor.back()
+    assert visitor.query == query and "moved since 2020" in visitor.text
