@@ -57,8 +57,9 @@ class Window(JSComponent):
         " ": "play", ArrowRight: "forward", PageDown: "forward", ArrowLeft: "back", PageUp: "back",
       }
       const fields = "input:not([type=range], [type=checkbox])"
-      // While text is being typed, Undo is the box's own.
-      addEventListener("input", (event) => { isTyping = event.composedPath()[0].matches(fields) })
+      // While text is being typed, Undo is the box's own. A number's arrows enter it at once.
+      const edits = /^(insert(?!Replacement)|delete|history)/
+      addEventListener("input", ({ inputType }) => { isTyping = edits.test(inputType) })
       for (const type of ["pointerdown", "keydown"]) addEventListener(type, ({ key }) => {
         if (key === undefined || key == "Enter" || key == "Tab") isTyping = false
       }, true)
