@@ -39,6 +39,7 @@ def test_views_come_back_as_python_has_them(lab, tmp_path):
 
     lab.pick("Criterion", "Tree-step fitness")  # its curves are not in the saved output
     lab.pick("Colour by", "Degree")
+    lab.click("Parameters")
     for generation in (1, 2):
         lab.click("Step")
         lab.sees(f"Best tree of generation {generation}")
@@ -50,6 +51,7 @@ def test_views_come_back_as_python_has_them(lab, tmp_path):
         draws(lab, "value", run.tree(generation).structure.degree)
         draws(lab, "best", run.history["best"][: generation + 1])
         assert lab.field("Colour by").input_value() == "Degree"
+        assert lab.button("Parameters").get_attribute("aria-pressed") == "true"
         assert lab.python("view.state.generation") == generation
         lab.click("Step")
     assert lab.errors == []

@@ -38,6 +38,7 @@ class Button(JSComponent):
     icon = param.String("")
     variant = param.String("outlined", doc="One of outlined, contained and toggle.")
     disabled = param.Boolean(False)
+    pressed = param.Boolean(False)
 
     _stylesheets: ClassVar = [BUTTON_STYLE]
     _esm = """
@@ -46,6 +47,7 @@ class Button(JSComponent):
       const follow = () => {
         Object.assign(button, {
           innerHTML: model.icon, className: model.variant, disabled: model.disabled,
+          ariaPressed: model.pressed || null,
         })
         button.append(model.label)
       }
@@ -53,7 +55,7 @@ class Button(JSComponent):
         if (model.variant == "toggle") button.ariaPressed = button.ariaPressed != "true"
         model.send_msg("click")
       }
-      model.on(["label", "icon", "disabled"], follow)
+      model.on(["label", "icon", "disabled", "pressed"], follow)
       follow()
       return button
     }
@@ -68,4 +70,5 @@ class Button(JSComponent):
     @batched()
     def _handle_msg(self, _: str) -> None:
         if not self.disabled:
+            self.pressed = self.variant == "toggle" and not self.pressed
             self._action()
