@@ -142,7 +142,7 @@ def main(_unit):
 
 def _other_controls(visitor):
     """Each is used for the first time, while Wikipedia plays. The last leaves for Regions."""
-    tab = visitor.page.get_by_role("tab", name="Regions")
+    tab = visitor.page.get_by_role("tab", name="Map of regions")
     for name, control, *shows in (
         (
             "Colour by",
@@ -195,9 +195,10 @@ def _county_map():
         ]
         with running((*SERVE, *data), Path(scratch, "log")) as url:
             visitor = _opened(launch(playwright), url)
-            visitor.open("Regions")
-            visitor.text("3,000 places").wait_for(timeout=120_000)
-            visitor.click("Cancel")
+            visitor.open("Map of regions")
+            visitor.text(re.compile(r"^\d+ regions")).wait_for(timeout=120_000)  # its first step
+            visitor.sees("3,000 places")
+            visitor.button("Cancel").dispatch_event("click")  # it is redrawn with each report
             report(
                 "moving the cut on 3,000 shapes, slowest of 10",
                 f"{_slowest_cut(visitor):.2f} s",
