@@ -59,7 +59,7 @@ def test_parameters_reach_the_run_and_bad_ones_are_named(visit, app):
     )
     visitor.sees(f"Tree-step fitness {start.scores[0]:.4f}")
     visitor.type("Elite", 99)
-    visitor.sees("elite must be a whole number from 0 to 23")
+    visitor.sees("“Elite” must be a whole number from 0 to 23")
     visitor.sees(f"Tree-step fitness {start.scores[0]:.4f}")
 
 

@@ -1,6 +1,7 @@
 """Every page on a small projector, with large type."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.legibility import faults
 
@@ -60,6 +61,7 @@ def test_no_text_is_cut_off_or_covered(app, visit, name):
         if button:
             (visitor.open if button == "Runs" else visitor.click)(button)
             visitor.sees(answer)
+        expect(visitor.button("Cancel")).to_have_count(0)  # progress floats above the last line
         for theme in ("first", "second"):
             found[button, theme] = faults(visitor.page)
             visitor.page.get_by_title("Dark theme").click()

@@ -63,3 +63,27 @@ def test_results_that_come_while_the_page_is_being_built_are_shown(visit, app):
     throttle.send("Emulation.setCPUThrottlingRate", {"rate": 4})
     visitor.open("Navigate")
     visitor.sees(f"Evolved tree · stretch {ex.evolve(ex.load('karate')).best.stretch:.3f}")
+
+
+def test_a_whole_name_counts_when_its_box_is_left_by_tab(visitor):
+    box = visitor.page.get_by_label("From", exact=True)
+    box.fill("gavroche")
+    box.press("Tab")
+    visitor.sees("Gavroche → MmeBurgon → Jondrette")
+    expect(box).to_have_value("Gavroche")
+
+
+def test_the_choices_start_at_their_top_after_a_step(visit, app):
+    query = "page=navigate&data=us-airports&from=ORD&to=ANC&guide=baseline&panel=own_search"
+    visitor = visit(f"{app}/?{query}")
+    visitor.page.set_viewport_size({"width": 1024, "height": 600})
+    task = visitor.text("Click your way to")
+    expect(task).to_be_in_viewport()
+    chips = visitor.page.locator("[data-action=go].chip")
+    chips.last.scroll_into_view_if_needed()
+    expect(task).not_to_be_in_viewport()
+    hub = chips.filter(has_text="Salt Lake").first  # its own list is long enough to scroll too
+    hub.click()
+    expect(visitor.page.locator(".crumbs")).to_contain_text("Salt Lake")
+    expect(task).to_be_in_viewport()
+    expect(chips.last).not_to_be_in_viewport()

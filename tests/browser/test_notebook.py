@@ -45,10 +45,10 @@ def lab(browser, tmp_path_factory):
         yield lab
 
 
-def change_settings(lab, changes):
+def change_settings(lab, changes, settings="view.state.settings"):
     for label, (name, entered, value) in changes.items():
         (lab.pick if isinstance(entered, str) else lab.type)(label, entered)
-        lab.comes_to(f"view.state.settings.describe().get({name!r})", value)
+        lab.comes_to(f"{settings}.describe().get({name!r})", value)
     return {name: value for name, _, value in changes.values()}
 
 
@@ -96,7 +96,7 @@ def make_a_menu(lab, folder):
     lab.sees("Best tree of generation 9")
     assert [page, place] in lab.python("view.tree.id_edges()")
     lab.click("Curves")
-    lab.comes_to("view.state.shows_outline", False)
+    lab.comes_to("view.state.watched.outline", False)
 
 
 def test_evolve(lab, tmp_path):
@@ -110,9 +110,9 @@ def test_evolve(lab, tmp_path):
     lab.click("Parameters")
     run = ex.evolve(KARATE, **change_settings(lab, EVOLVE))
     lab.pick("Race against", "Paper")
-    lab.comes_to("view.state.rival", "Paper")
+    lab.comes_to("view.state.watched.rival", "Paper")
     lab.pick("Speed", "Fastest")
-    lab.comes_to("view.state.timeline.speed", 60)
+    lab.comes_to("view.tab.speed", 60)
     lab.click("Step")
     lab.sees("Best tree of generation 1")
     lab.click("Play")
@@ -184,9 +184,9 @@ def test_a_mating(lab):
     lab.show('ex.view_mating(ex.evolve(ex.load("florentine"), method="paper"))', "Mate A")
     lab.type("Generation", 2)
     lab.sees("Parents: generation 1")
-    pair = 2 if lab.python("view.state.pair") == 0 else 1
+    pair = 2 if lab.python("view.state.pair") == 1 else 1
     lab.type("Pair", pair)
-    lab.comes_to("view.state.pair", pair - 1)
+    lab.comes_to("view.state.pair", pair)
     lab.click("Step")
     shows_move(1)
     lab.click("End")
@@ -198,7 +198,7 @@ def test_a_mating(lab):
     lab.click("Play")
     shows_move(1)
     lab.click("Pause")
-    lab.comes_to("view.state.timeline.playing", False)
+    lab.comes_to("view.tab.is_playing", False)
     assert lab.unused_controls() == set()
 
 
@@ -209,20 +209,20 @@ def test_the_game(lab):
 
     lab.show('ex.view_game(ex.load("florentine"))', "Your tree after 0 swaps")
     lab.click("New start")
-    lab.comes_to("view.state.seed", 1)
+    lab.comes_to("view.tab.page.address(view.tab.state, view.tab.results).get('first')", 1)
     shows_the_tree()
     names = lab.python("view.tree.network.names")
     links = lab.python("view.tree.network.edges.tolist()")
     link = next(link for link in links if link not in lab.python("view.state.edges"))
     lab.click_between(*(names[end] for end in link))
     lab.sees("That closes a cycle")
-    lab.click_between(*(names[end] for end in lab.python("view.state.partners()")[0]))
+    lab.click_between(*(names[end] for end in lab.python("sorted(view.state.partners)")[0]))
     lab.sees("Your tree after 1 swap")
     shows_the_tree()
     lab.click("Show the optimum")
     lab.sees("· the optimum")
     shows_the_tree()
-    lab.click("Undo")
+    lab.click("Take back")
     lab.sees("Your tree after 1 swap")
     shows_the_tree()
     assert lab.unused_controls() == set()
@@ -234,14 +234,16 @@ def test_the_comparison(lab):
         "The ugly",
     )
     lab.type("Runs", 1)
-    lab.type("First seed", 5)
-    lab.click("Evolve")
-    lab.comes_to("[slot.choice.run.settings.seed for slot in view.state.slots]", [5, 5, 5])
+    seeds = "[slot.choice and slot.choice.run.settings.seed for slot in view.state.slots]"
+    lab.type("First seed", 4)
+    lab.comes_to(seeds, [4, 4, 4])
+    lab.click("Next seeds")
+    lab.comes_to(seeds, [5, 5, 5])
     run = ex.evolve(KARATE, method="paper", seed=5)
     for at in range(3):
         lab.pick("Run", "Breadth-first baseline", at)
         lab.comes_to(f"view.state.slots[{at}].choice is None", True)
-        lab.field("Run", at).select_option(index=lab.python("len(view.state.current_runs)") - 1)
+        lab.field("Run", at).select_option(lab.page.get_by_text("seed 5").first.text_content())
         lab.comes_to(f"view.state.slots[{at}].choice is None", False)
         lab.type("Generation", at + 1, at)
         lab.comes_to(f"view.state.slots[{at}].choice.generation", at + 1)
@@ -261,10 +263,12 @@ def test_regions(lab):
     data = ex.load("us-state-flights")
     lab.show('ex.view(ex.infer_regions(ex.load("us-state-flights")))', "5 regions")
     lab.click("Parameters")
-    hierarchy = ex.infer_regions(data, **change_settings(lab, REGIONS))
-    lab.comes_to("view.state.is_finished", True)
+    hierarchy = ex.infer_regions(
+        data, **change_settings(lab, REGIONS, "view.state.regions.settings")
+    )
+    lab.comes_to("view.state.is_final and view.state.timeline.at_end", True)
     shows(hierarchy.section(5))
-    assert lab.python("view.state.choice.cut.k") == 5
+    assert lab.python("view.regions.cut.k") == 5
     lab.type("k", 8)
     shows(hierarchy.section(8))
     lab.slide("ArrowRight", label="Regions")
@@ -281,7 +285,7 @@ def test_regions(lab):
     lab.type("h", hierarchy.level_at(7))
     shows(hierarchy.section(hierarchy.count_at(hierarchy.level_at(7))))
     lab.slide("End", label="Level")
-    lab.comes_to("view.state.k", 1)
+    lab.comes_to("view.regions.count", 1)
     lab.click("By rule")
     lab.type("Least share", 0.3)
     lab.sees("at least 30%")
@@ -324,9 +328,9 @@ def test_regions(lab):
     lab.comes_to("view.state.timeline.shown", 1)
     lab.click("End")
     lab.comes_to("view.state.timeline.shown", last)
-    lab.python("(before := view.state._stages) and None")
+    lab.python("(seen := []) or view.tab.on_change(lambda: seen.append(view.tab.scene.timeline))")
     lab.click("Search again")
-    lab.comes_to("view.state.is_finished and view.state._stages is not before", True)
+    lab.comes_to("sorted({timeline.shown for timeline in seen})", list(range(last + 1)))
     lab.slide("Home", label="Search step")
     lab.comes_to("view.state.timeline.shown", 0)
     lab.click("Play")

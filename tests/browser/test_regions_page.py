@@ -132,7 +132,7 @@ def test_data_without_places_is_a_network_and_names_stay_text(visit, tmp_path):
         visitor.sees("6 nodes")
         visitor.sees("$$file$$.csv")
         assert visitor.hovering_shows(names[0])
-        visitor.open("Regions")
+        visitor.open("Map of regions")
         visitor.sees("6 places")
         expect(visitor.button("End")).to_be_disabled()
         for name in names:

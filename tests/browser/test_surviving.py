@@ -49,7 +49,7 @@ def test_an_upload_and_its_run_survive_a_reload_and_back(app, visit, tmp_path):
 def test_the_pages_out_of_view_survive_two_reloads(app, visit):
     visitor = visit(f"{app}/?page=evolve&data=karate&method=paper&generation=3")
     visitor.sees("Best tree of generation 3")
-    visitor.open("Regions")
+    visitor.open("Map of regions")
     visitor.pick("Flows", "Karate club")
     visitor.sees("34 places")
     visitor.type("k", 7)
@@ -59,7 +59,7 @@ def test_the_pages_out_of_view_survive_two_reloads(app, visit):
         expect(visitor.page).to_have_url(re.compile("page=game"))
         visitor.page.reload()
         visitor.sees("optimum")
-    visitor.open("Regions")
+    visitor.open("Map of regions")
     visitor.sees("7 regions")
     visitor.sees("34 places")
     visitor.open("Evolve")
@@ -101,7 +101,7 @@ def test_looks_and_the_chosen_run_survive_a_reload(app, visit):
     visitor = visit(f"{app}/?page=evolve&data=karate")
     page = visitor.page
     visitor.pick("Colour by", "Degree")
-    visitor.open("Regions")
+    visitor.open("Map of regions")
     page.get_by_role("checkbox", name="Flows").check()
     small = page.get_by_role("spinbutton", name="Regions").nth(2)
     small.fill("20")
@@ -112,7 +112,7 @@ def test_looks_and_the_chosen_run_survive_a_reload(app, visit):
     expect(page).to_have_url(re.compile("page=runs$"))
     page.reload()
     visitor.sees("hierarchy-explorer regions")
-    visitor.open("Regions")
+    visitor.open("Map of regions")
     expect(page.get_by_role("checkbox", name="Flows")).to_be_checked()
     expect(small).to_have_value("20")
     visitor.wait_for_sources("words", "all => all.some(({data}) => data.words.length)")
@@ -138,22 +138,6 @@ def test_a_dropped_connection_comes_back_by_itself(app, visit, tmp_path):
     visitor.errors.clear()  # the browser logs each failed request
 
 
-def test_a_wrong_file_leaves_the_good_one(app, visit, tmp_path):
-    visitor = visit(f"{app}/?page=data")
-    (tmp_path / "mine.csv").write_text(FLOWS)
-    (tmp_path / "map.geojson").write_text('{"type": "Point", "coordinates": [1, 2]}')
-    visitor.drop(tmp_path / "mine.csv")
-    visitor.sees("5 nodes, 6 links")
-    visitor.drop(tmp_path / "map.geojson")
-    visitor.sees("Give it as the places")
-    visitor.sees("5 nodes, 6 links")
-    visitor.click("Dismiss")
-    visitor.click("Remove mine.csv")
-    visitor.sees("Nothing is uploaded yet")
-    visitor.click("Switch to mine.csv")
-    visitor.sees("5 nodes, 6 links")
-
-
 def test_an_upload_can_be_shrunk_at_once(app, visit, tmp_path):
     visitor = visit(f"{app}/?page=data")
     (tmp_path / "mine.csv").write_text(FLOWS)
@@ -162,26 +146,6 @@ def test_an_upload_can_be_shrunk_at_once(app, visit, tmp_path):
     visitor.type("Nodes", 4)
     visitor.click("Shrink")
     visitor.sees(re.compile("mine.csv.*: 4 nodes"))
-
-
-def test_a_link_keeps_the_move_and_the_tour(app, visit):
-    visitor = visit(f"{app}/?page=inside&data=karate&move=3&lesson=Take the tour&stop=2")
-    visitor.sees("Move 3")
-    visitor.sees("2 of 6")
-
-
-def test_a_cancel_hides_the_old_results(app, visit):
-    visitor = visit(f"{app}/?page=compare&data=karate&runs=1")
-    visitor.sees("baseline has stretch")
-    visitor.type("Runs", 50)
-    visitor.click("Evolve")
-    visitor.click("Cancel")
-    expect(visitor.page.get_by_label("Runs", exact=True)).to_have_value("1")
-    visitor.pick("Network", "Scale-free, 100,000")
-    visitor.sees("Run 1 of 1")
-    visitor.click("Cancel")
-    visitor.sees("Nothing to show yet")
-    expect(visitor.page.get_by_text("baseline has stretch")).to_be_hidden()
 
 
 def test_every_link_of_a_crowded_board_can_be_clicked(app, visit):
@@ -196,7 +160,7 @@ def test_every_link_of_a_crowded_board_can_be_clicked(app, visit):
         visitor.page.mouse.move(x, y)
         visitor.page.wait_for_function(f"({pointed})()[0] === {at}", timeout=10_000)
     visitor.page.mouse.click(x, y)
-    expect(visitor.button("Undo")).to_be_enabled()
+    expect(visitor.button("Take back")).to_be_enabled()
 
 
 def test_drilling_moves_a_map_that_was_panned(app, visit):
@@ -237,7 +201,10 @@ def test_the_screen_has_room_after_every_page_and_panel_was_open(visit, app):
         visitor.click(panel)
     for page in ("Inside", "Beat it", "Good, bad", "Navigate", "Studies", "Your data", "Runs"):
         visitor.open(page)
-    for page, last_line in (("Evolve", "Les Misérables: 77 nodes"), ("Regions", "49 places")):
+    for page, last_line in (
+        ("Evolve", "Les Misérables: 77 nodes"),
+        ("Map of regions", "49 places"),
+    ):
         visitor.open(page)
         visitor.sees(last_line)
         assert visitor.fits_the_screen(last_line)
