@@ -174,16 +174,16 @@ def test_nowhere_to_keep_compiled_code_is_one_message(tmp_path):
 def test_the_kernels_keep_within_their_arrays(tmp_path):
     """The property tests of all kernels, compiled anew with numba's bounds checks."""
     names = (
-        "scoring",
-        "evolution",
-        "memetic",
-        "regions",
-        "region_search",
-        "modular",
-        "plots",
-        "studies",
+        "trees/test_scoring",
+        "trees/test_evolution",
+        "trees/test_memetic",
+        "regions/test_regions",
+        "regions/test_region_search",
+        "regions/test_modular",
+        "plots/test_plots",
+        "studies/test_studies",
     )
-    files = [f"tests/test_{name}.py" for name in names]
+    files = [f"tests/{name}.py" for name in names]
     chosen = "hypothesis or repulsion or (estimates and hubs)"
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
     done = subprocess.run(

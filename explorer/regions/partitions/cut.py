@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pandas as pd
-
-from explorer.data.dataset import Dataset
-from explorer.data.labels import label_texts
 from explorer.regions.partitions.rule import Rule
+
+if TYPE_CHECKING:
+    from explorer.data.dataset import Dataset
 
 
 class Cut(NamedTuple):
@@ -35,8 +34,13 @@ class Groups(NamedTuple):
     labels: tuple[str, ...]
 
 
-def groups_in_places(dataset: Dataset) -> list[Groups]:
+def groups_in_places(dataset: "Dataset") -> list[Groups]:
     """Each column of the places that puts them into groups."""
+    # Here, since --help imports this module and must not wait for pandas and numba.
+    import pandas as pd
+
+    from explorer.data.labels import label_texts
+
     columns = dataset.places.groups if dataset.places else {}
     series = (pd.Series(labels, dataset.nodes, object, title) for title, labels in columns.items())
     return [Groups(str(own.name), tuple(label_texts(own, dataset))) for own in series]
