@@ -37,9 +37,10 @@ drive(cuts.length - 1, values.start, 900, (at) => {
   const members = Array.from({ length: count + 1 }, () => [])
   for (const place of busiest) members[regions[place]].push(place)
   for (let region = 1; region <= count; region++) {
-    const [first, ...others] = members[region], row = add(side, "p")
+    const own = values.own_names[at][region], row = add(side, "p")
+    const others = members[region].slice(own ? 0 : 1)
     add(row, "i", { style: `background: ${colours[region][0]}; color: ${colours[region][1]}` }, region)
-    add(row, "b", {}, `${names[first]} `)
+    add(row, "b", {}, `${own ?? names[members[region][0]]} `)
     row.append(others.slice(0, 12).map(place => labels[place]).join(", "))
     if (others.length > 12) row.append(` and ${others.length - 12} more`)
   }

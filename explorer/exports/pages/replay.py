@@ -17,7 +17,9 @@ from explorer.plots.maps.basemap import basemap_for
 from explorer.plots.maps.colouring import section_colours
 from explorer.plots.trees.tree_figure import Drawing
 from explorer.reading.catalogue.entries import label_of
+from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.partitions.library_calls import cut_regions
 from explorer.trees.run import Run
 from explorer.trees.scoring.criteria import STRETCH
 from explorer.writing import Content
@@ -35,9 +37,13 @@ def replay_content(result: Run | Hierarchy, k: int) -> Content:
     else:
         kind, values = "regions", _regions(result, k)
     dataset, parts = result.dataset, files("explorer.exports.pages")
+    title, credit = label_of(dataset), f"Data: {dataset.credit}." if dataset.credit else ""
+    if isinstance(result, Hierarchy):
+        title = result.annotations.title or title
+        credit = result.annotations.source_line or credit
     page = Template((parts / "replay.html").read_text("utf-8")).substitute(
-        title=escape(label_of(dataset)),
-        credit=escape(f"Data: {dataset.credit}. ") if dataset.credit else "",
+        title=escape(title),
+        credit=escape(f"{credit} ") if credit else "",
         # Escaping "<" keeps a name such as "</script>" from ending the script element.
         values=json.dumps(values, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
         script=(parts / f"{kind}.js").read_text("utf-8"),
@@ -105,6 +111,15 @@ def _run(run: Run) -> dict[str, Any]:
     }
 
 
+def _own_names(hierarchy: Hierarchy, k: int) -> dict[int, str]:
+    """The names that the user gave, for those regions of a section that have one."""
+    given = hierarchy.annotations.names
+    if not given:
+        return {}
+    identities = cut_regions(hierarchy, k).named_after.items()
+    return {region: given[own.main_place] for region, own in identities if own.main_place in given}
+
+
 def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     _refuse_above_limit(len(hierarchy.ids))
     basemap = basemap_for(hierarchy)
@@ -130,6 +145,9 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     k, merges = hierarchy.capped_k(k), hierarchy.merges
     counts = sorted({*range(1, hierarchy.capped_k(_MOST_REGIONS) + 1), k})
     colours = section_colours(merges, counts[-1], basemap.neighbours)
+    fit = f"The hierarchy {hierarchy.verdict}."
+    if (warning := no_hierarchy_note(hierarchy.settings)) in hierarchy.notes:
+        fit += f" {warning}"
     return {
         "size": ((high - low) * scale).tolist(),
         "names": hierarchy.dataset.names,
@@ -146,9 +164,10 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
         "regions": merges.cut(counts[-1]).tolist(),
         "split_from": merges.split_from(counts[-1]).tolist(),
         "cuts": [(count, hierarchy.describe_cut(count)) for count in counts],
+        "own_names": [_own_names(hierarchy, count) for count in counts],
         "start": counts.index(k),
         "colours": [(colour, palette.text_colour_on(colour)) for colour in colours],
         "spatial": hierarchy.settings.spatial,
-        "fit": f"The hierarchy {hierarchy.verdict}.",
+        "fit": fit,
         "notice": _NOT_BY_RULE if hierarchy.outputs.cut.rule else "",
     }
