@@ -11,9 +11,13 @@ from explorer.reading.links import MOST_PERIODS, Links, left_out
 from explorer.reading.options import ReadOptions
 from explorer.reading.totals import is_total_word
 
-_NUMBER = re.compile(r"(?!\d\d?\.\d{4}$)[-+]?\d+(\.\d+)?")  # but 12.2019 is a month
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+# 12.2019, 01.20, 122019 and 31122019 look like numbers, but do not sort in time.
+_YEAR_LAST = re.compile(r"\d\d?\.\d{4}|0\d\.\d\d|(?!(19|20)\d\d[01]\d)\d{1,4}(19|20)\d\d")
 _ISO_DATE = re.compile(r"\d{4}(-(Q\d|W\d\d(-\d)?|\d\d(-\d\d([T ]\d\d:\d\d.*)?)?))?")
-_SUMMARY = re.compile(r"all \w+|overall|tot|_t|mean|average", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(all|both) \w+|(full |whole )?year|annual|overall|tot|_t|mean|average", re.IGNORECASE
+)
 
 
 def in_periods(title: str, links: Links, options: ReadOptions) -> tuple[Links, list[str]]:
@@ -67,7 +71,9 @@ def _totals(links: Links, labels: list[str]) -> list[str]:
     sums = np.bincount(links.periods.codes, weights)
     largest = str(links.periods.texts[sums.argmax()])
     others = [label for label in labels if label != largest]
-    stands_out = len(others) > 1 and _sorted(others) and not _sorted(labels)
+    # These sort with the others, yet are of another kind: 2019 among quarters, or 0 among years.
+    is_unlike = largest == "9999" or all(abs(len(largest) - len(own)) > 1 for own in others)
+    stands_out = len(others) > 1 and _sorted(others) and (is_unlike or not _sorted(labels))
     return [largest] if stands_out and np.isclose(2 * sums.max(), sums.sum(), rtol=1e-3) else []
 
 
@@ -78,8 +84,17 @@ def _sorted(labels: list[str]) -> list[str] | None:
     (['9', '10'], ['2019-12', '2020-01'], None)
     """
     if all(map(_NUMBER.fullmatch, labels)):
-        return sorted(labels, key=float)
+        return None if _are_dates_in_digits(labels) else sorted(labels, key=float)
     return sorted(labels) if all(map(_ISO_DATE.fullmatch, labels)) else None
+
+
+def _are_dates_in_digits(numbers: list[str]) -> bool:
+    decades = {number[0] for number in numbers if len(number) == 2}
+    if {"9", "0"} <= decades and "5" not in decades:  # 98, 99, 00, 01
+        return True
+    decimals = [number.partition(".")[2] for number in numbers]
+    has_unpadded_months = "10" in decimals and any(len(own) == 1 for own in decimals)  # 2019.10
+    return has_unpadded_months or any(map(_YEAR_LAST.fullmatch, numbers))
 
 
 def _as_listed(links: Links) -> list[str]:

@@ -40,6 +40,11 @@ def listed(*labels):
         ["Nov-19", "Dec-19", "Jan-20"],
         ["30/11/2019", "15/12/2019", "01/01/2020"],
         ["11.2019", "12.2019", "01.2020"],
+        ["11.19", "12.19", "01.20"],
+        ["112019", "122019", "12020"],
+        ["30112019", "31122019", "31012020"],
+        ["2019.9", "2019.10", "2019.11"],
+        ["98", "99", "00"],
         ["before", "after"],
         ["spring", "summer", "autumn", "winter"],
     ],
@@ -74,7 +79,9 @@ def test_the_user_orders_the_periods(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("total", ["Total", "All years", "2019 to 2020"])
+@pytest.mark.parametrize(
+    "total", ["Total", "All years", "Annual", "2019 to 2020", "2019-20", "9999", "0"]
+)
 @pytest.mark.parametrize("is_weighted", [True, False])
 def test_a_total_is_no_period_and_is_not_added(total, is_weighted):
     table = pd.concat([listed("2019", "2020"), listed(total), listed(total)])
@@ -85,6 +92,13 @@ def test_a_total_is_no_period_and_is_not_added(total, is_weighted):
         "2020": one,
     }
     assert data.flows.weights.sum() == 2 * one
+
+
+@pytest.mark.parametrize(
+    "labels", [["201912", "202001", "202002"], ["20191231", "20200101"], ["01", "09", "10"]]
+)
+def test_numbers_that_run_with_time_are_sorted(labels):
+    assert list(ex.load(listed(*labels[::-1]), period="when").periods) == labels
 
 
 def test_a_total_of_one_period_does_not_replace_the_parts_of_another():
