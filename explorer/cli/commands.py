@@ -65,14 +65,16 @@ def info(arguments: Namespace) -> None:
 
 def score(arguments: Namespace) -> None:
     dataset = _load(arguments.data, arguments)
-    scores = read_tree(dataset.network, File.at(arguments.tree)).scores()
+    scores = read_tree(dataset.network, _side_file(arguments.tree, arguments)).scores()
     tell(dataset.receipt())
     print(json.dumps(scores, indent=2))
 
 
 def evolve(arguments: Namespace) -> None:
     given = _given(arguments, Settings)
-    files = {name: File.at(given.pop(name)) for name in ("keep", "visits") if name in given}
+    files = {
+        name: _side_file(given.pop(name), arguments) for name in ("keep", "visits") if name in given
+    }
     if "visits" in files:
         rows = read_visits(files["visits"], arguments.decimal)
         given["visits"] = Rows.of(rows, files["visits"].name)
@@ -84,7 +86,7 @@ def evolve(arguments: Namespace) -> None:
             settings = replace(settings, keep=Rows.of(kept, files["keep"].name))
         network = interruptibly(partial(network_for, dataset, settings))
         if arguments.start_tree:
-            start = read_start(dataset, network, File.at(arguments.start_tree))
+            start = read_start(dataset, network, _side_file(arguments.start_tree, arguments))
             settings = replace(settings, start=own_start(start, network))
         folder.claim(dataset, run_names(network), settings)
         finish_run(folder, dataset, settings, breed(network, settings, arguments.threads))
@@ -190,6 +192,10 @@ def _load(data: str, arguments: Namespace) -> Dataset:
     for sample in arguments.shrink:
         dataset = shrink(dataset, *parse_sample(sample))
     return dataset
+
+
+def _side_file(path: str, arguments: Namespace) -> File:
+    return File.at(path).beside(arguments.encoding)
 
 
 def _inputs(arguments: Namespace) -> list[Path]:

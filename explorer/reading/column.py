@@ -89,7 +89,7 @@ def _whole(id_: float) -> int:
 
 def cell_text(value: Any) -> str:
     """Convert a typed cell to text as it was entered, so that 7.0 becomes the id 7."""
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()

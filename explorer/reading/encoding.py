@@ -21,6 +21,11 @@ def encoding_of(data: bytes) -> str | None:
     return chardet.detect(_words(data) or data, include_encodings=_USUAL)["encoding"]
 
 
+def is_code_page(encoding: str | None) -> bool:
+    """Whether it is one of those that can be mistaken for each other, as Unicode's cannot."""
+    return encoding is not None and not encoding.lower().startswith(("utf", "ascii"))
+
+
 def _words(data: bytes) -> bytes:
     """The distinct words of the lines with accents.
 

@@ -7,13 +7,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from explorer.cached import cached
 from explorer.errors import ExplorerError, Undecided, one_of, some
-from explorer.reading.encoding import encoding_of
+from explorer.reading.encoding import encoding_of, is_code_page
 
 MAX_BYTES = 250 * 2**20
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
@@ -23,10 +23,14 @@ _ASIDE = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|meta\.)|/$", re.IGNOR
 
 @dataclass(frozen=True, eq=False, repr=False)
 class File:
-    """A file's name and bytes. Readers get only this, so an upload cannot make them open a path."""
+    """A file's name and bytes. Readers get only this, so an upload cannot make them open a path.
+
+    `code_page` is the encoding of its text, unless that is Unicode.
+    """
 
     name: str
     data: bytes
+    code_page: str | None = None
 
     def __post_init__(self) -> None:
         require_size(self.name, len(self.data))
@@ -49,6 +53,10 @@ class File:
                     )
         return cls(found.name, packed.getvalue())
 
+    def beside(self, encoding: str | None) -> "File":
+        """As a side file of flows with that option `encoding`. One in UTF-8 stays readable."""
+        return replace(self, code_page=encoding) if is_code_page(encoding) else self
+
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
@@ -59,7 +67,7 @@ class File:
         with self._unpacking(), gzip.open(io.BytesIO(self.data)) as content:
             data = content.read(MAX_BYTES + 1)
         require_size(f"{self.name}, once unpacked,", len(data))
-        return File(re.sub(r"(?i)\.gz$", "", self.name), data)
+        return File(re.sub(r"(?i)\.gz$", "", self.name), data, self.code_page)
 
     @cached
     def members(self) -> list[str]:
@@ -79,7 +87,7 @@ class File:
             zipfile.ZipFile(io.BytesIO(self.data)) as archive,
             archive.open(name) as content,
         ):
-            return File(PurePosixPath(name).name, content.read(MAX_BYTES + 1))
+            return File(PurePosixPath(name).name, content.read(MAX_BYTES + 1), self.code_page)
 
     @property
     def is_workbook(self) -> bool:
@@ -106,7 +114,8 @@ class File:
 
     @cached
     def _encoding(self) -> str | None:
-        return encoding_of(self.data)
+        found = encoding_of(self.data)
+        return self.code_page if self.code_page and is_code_page(found) else found
 
     @contextmanager
     def _unpacking(self) -> Iterator[None]:

@@ -31,7 +31,11 @@ _MOST_GROUPS_A_PLACE = 0.95
 
 
 def load_groups(
-    data: Dataset, source: str | Path | File, *, column: str | None = None
+    data: Dataset,
+    source: str | Path | File,
+    *,
+    column: str | None = None,
+    encoding: str | None = None,
 ) -> pd.Series:
     """Read each place's group, such as its province, for `partition` and `compared_with`.
 
@@ -44,6 +48,9 @@ def load_groups(
         a workbook or Parquet, or shapes. Its column of ids is found by the ids in it.
     column : str, optional
         The file's column of groups. It is needed where several columns could hold them.
+    encoding : str, optional
+        The file's encoding. By default, a file that is not Unicode has the one that the data's
+        file was loaded with, or else it is detected.
 
     Returns
     -------
@@ -71,7 +78,9 @@ def load_groups(
             f"those are {some(list(own), 20)}."
         )
     file = source if isinstance(source, File) else File.at(source)
-    columns, key, nodes = _table_with_ids(data, file)
+    if data.recipe:
+        file = file.beside(dict(data.recipe.options).get("encoding"))
+    columns, key, nodes = _table_with_ids(data, file, encoding)
     refuse_chance_matches(file.name, data.flows.ids, columns[key], nodes)
     title = _group_column(file.name, columns, key, nodes, column)
     labels = [""] * len(data.names)
@@ -119,18 +128,20 @@ def _series(data: Dataset, title: str, labels: Sequence[str]) -> pd.Series:
     return pd.Series([label or None for label in labels], data.nodes, object, title)
 
 
-def _table_with_ids(data: Dataset, file: File) -> tuple[_Columns, str, Sequence[int]]:
+def _table_with_ids(
+    data: Dataset, file: File, encoding: str | None
+) -> tuple[_Columns, str, Sequence[int]]:
     """The table with the most of the data's ids, its column of them, and each row's node or -1."""
     find = node_finder(data.flows.ids)
     file = file.gunzipped()
     if holds_shapes(file):
-        tables = [layer.columns for layer in read_layers(file, None)]
+        tables = [layer.columns for layer in read_layers(file, encoding)]
     elif file.is_parquet:
         tables = [_columns(read_parquet(file), data)]
     elif file.is_workbook:
         tables = [_columns(sheet, data) for sheet in read_sheets(file).values()]
     else:
-        tables = [_columns(read_delimited(file, ReadOptions()), data)]
+        tables = [_columns(read_delimited(file, ReadOptions(encoding=encoding)), data)]
     joins = [(table, key, find(texts)) for table in tables for key, texts in table.items()]
     counts = [len(set(nodes) - {-1}) for _, _, nodes in joins]
     if not any(counts):

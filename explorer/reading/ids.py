@@ -13,6 +13,7 @@ from explorer.reading.column import Column
 from explorer.reading.tables.names import side_of
 
 _WHOLE = re.compile(r"0*([0-9]+?)(?:\.0+)?")
+_FLOAT = re.compile(r"-?(\d(\.\d+)?[eE]\+\d\d|\d{16,}\.0)")
 _FIPS_WIDTHS = {"state": 2, "county": 3}
 
 
@@ -24,6 +25,18 @@ def number_key(id_: str) -> str:
     """
     whole = _WHOLE.fullmatch(id_)
     return whole[1] if whole else id_
+
+
+def refuse_rounded_ids(title: str, ids: Sequence[str]) -> None:
+    """Refuse long ids that were saved as floats, since several of them may have become one."""
+    for id_ in filter(_FLOAT.fullmatch, [id_ for id_ in ids if "+" in id_ or id_[-2:] == ".0"]):
+        # Excel saves a number of twelve digits or more as it shows it: 1.23457E+11.
+        if abs(float(id_)) >= (1e11 if "E" in id_ else 2**53):
+            raise Undecided(
+                f"{title}: ids such as {id_} are floats, which have lost their last digits. Save "
+                "the ids as text, or set the option ids to 'text' if they are right as they are.",
+                [Answer("The ids are right as they are", (("ids", "text"),))],
+            )
 
 
 def respellings(

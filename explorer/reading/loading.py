@@ -151,8 +151,9 @@ def _finished(
     dataset: Dataset, data: Any, places: Any, distances: Any, options: ReadOptions
 ) -> Dataset:
     if distances is not None:
-        is_file = isinstance(distances, str | os.PathLike)
-        dataset = with_distances(dataset, _file(distances) if is_file else distances)
+        is_file = isinstance(distances, str | os.PathLike | File)
+        given = _file(distances).beside(options.encoding) if is_file else distances
+        dataset = with_distances(dataset, given)
     inputs = {"data": data, "places": places, "distances": distances}
     return replace(dataset, recipe=_recipe(inputs, options))
 

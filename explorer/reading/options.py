@@ -60,7 +60,9 @@ class ReadOptions:
     separator: str | None = _option(
         "Separator", "the character between columns", "tab", ";", ",", "|", "space"
     )
-    encoding: str | None = _option("Encoding", "the text's encoding, such as utf-8 or cp1252")
+    encoding: str | None = _option(
+        "Encoding", "the encoding of the data and of its side files, such as utf-8 or cp1252"
+    )
     key: str | None = _option("Ids of places", "the column of the places that holds the ids")
     name: str | None = _option("Names", "the column of display names, in the places or the flows")
     layer: str | None = _option("Layer", "the layer of the places to use")

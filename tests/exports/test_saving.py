@@ -234,3 +234,11 @@ def test_numpys_numbers_are_settings_like_any_other(tmp_path):
     for result in (hierarchy, ex.resume(ex.evolve(data, generations=one), 2 * one)):
         ex.save(result, tmp_path / "saved")
         assert ex.reopen(tmp_path / "saved").settings == result.settings
+
+
+def test_one_way_flows_that_were_saved_as_undirected_still_match_their_file(write):
+    saved = FIXTURES / "regions-2-one-way.hierarchy"
+    flows = "from,to,trips\na,b,5\nb,c,4\nc,a,3\n"
+    assert not ex.reopen(saved, ex.load(write(flows))).dataset.flows.directed
+    with pytest.raises(ex.ExplorerError, match="other data"):
+        ex.reopen(saved, ex.load(write(flows + "b,a,5\n")))

@@ -51,6 +51,23 @@ def test_ids_that_pandas_has_rounded_already_are_refused():
         ex.load(pd.DataFrame(ENDS))
 
 
+@pytest.mark.parametrize("first", [2**53, 2**60])
+@pytest.mark.parametrize("format_", ["parquet", "csv"])
+def test_so_are_those_in_the_files_that_it_wrote(first, format_, tmp_path):
+    rounded = pd.DataFrame({"from": [first + 1, None, first + 3], "to": [first + 2, first, first]})
+    getattr(rounded, f"to_{format_}")(path := tmp_path / f"flows.{format_}", index=False)
+    with pytest.raises(ex.ExplorerError, match="lost their last digits"):
+        ex.load(path)
+
+
+def test_ids_that_excel_shortened_are_refused_unless_they_are_text(write):
+    path = write("from,to\n3.60610E+11,3.60470E+11\n")
+    with pytest.raises(ex.ExplorerError, match="lost their last digits"):
+        ex.load(path)
+    assert len(ex.load(path, ids="text").nodes) == 2
+    assert len(ex.load(write("from,to\n99999,1e+05\n")).nodes) == 2  # as R writes 100000
+
+
 @pytest.mark.parametrize("kind", ["parquet", "polars", "gpkg"])
 def test_a_null_leaves_the_long_ids_of_places_exact(kind, tmp_path):
     columns = {"id": [*LONG, None], "lon": [1.0, 2, 3, 4], "lat": [5.0, 6, 7, 8]}

@@ -79,7 +79,7 @@ def test_every_format_plain_packed_and_misnamed(write, name):
     ):
         dataset = ex.load(path)
         assert links(dataset) == TRIPS
-        assert dataset.flows.directed != name.endswith((".csv", ".xlsx"))  # only graphs say so
+        assert dataset.flows.directed == (name not in ("t.csv", "matrix.xlsx"))  # these do not say
 
 
 @pytest.mark.parametrize("symmetry", ["general", "symmetric"])

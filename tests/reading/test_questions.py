@@ -233,9 +233,10 @@ def test_an_undirected_network_is_one_data_set_however_it_is_listed(seed):
     turned = once.rename(columns={"origin": "dest", "dest": "origin"})
     is_turned = rng.random(len(once)) < 0.5
     graph = nx.from_pandas_edgelist(once, "origin", "dest", "flow")
+    as_edges = {"origin": "source", "dest": "target"}  # origin and dest would say a direction
     listings = [
-        ex.load(saved(once)),
-        ex.load(pd.concat([once[~is_turned], turned[is_turned]])),
+        ex.load(saved(once.rename(columns=as_edges))),
+        ex.load(pd.concat([once[~is_turned], turned[is_turned]]).rename(columns=as_edges)),
         ex.load(pd.concat([once, turned[is_turned]]), direction="undirected"),
         ex.load(nx.to_pandas_adjacency(graph, weight="flow").where(np.tri(11, dtype=bool), 0)),
         ex.load(graph),

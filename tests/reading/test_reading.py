@@ -184,6 +184,14 @@ def test_a_long_file_is_judged_by_its_head_and_read_to_its_end(write):
         ("% sym posweighted\n1 2 3\n", False),
         ("# Directed graph: roads\n1 2\n", True),
         ("sep=;\na;b;2\nb;a;1\n", True),
+        ("from,to,trips\na,b,5\nb,c,4\nc,a,3\n", True),
+        ("destination,origin,weight\na,b,5\n", True),
+        ("home_county,work_county,workers\na,b,5\n", True),
+        ("from,to,trips,type\na,b,5,undirected\n", False),
+        ("from,to\na,b\n", False),
+        ("from,to,length\na,b,5\n", False),
+        ("from,to,weight\na,b,5\n", False),
+        ("source,target,value\na,b,5\n", False),
     ],
 )
 def test_a_file_may_state_its_direction(write, content, directed):

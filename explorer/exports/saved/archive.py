@@ -179,6 +179,8 @@ def reopen(
                 if index["version"] == 1:
                     dataset = format_1.migrated(index, dataset)
                     is_same = data is None or format_1.is_same_data(dataset, data)
+                if index["version"] == 2:
+                    is_same = data is None or format_2.is_same_data(dataset, data)
                 if index["version"] <= 2:
                     dataset = format_2.migrated(index, dataset)
                 if is_same and "trees" in index:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import TAKEN_AS_UNDIRECTED, Dataset
 from explorer.data.flows import periods_with_flow
 
 
@@ -17,3 +17,11 @@ def migrated(index: dict[str, Any], dataset: Dataset) -> Dataset:
     if unknown := [own.unknown for own in dataset.periods.values()]:
         flows = replace(flows, understated=sum(unknown[1:], unknown[0]) > flows.unknown)
     return replace(dataset, flows=flows, periods=periods)
+
+
+def is_same_data(saved: Dataset, data: Dataset) -> bool:
+    """Flows that each ran one way counted as undirected, whatever their header said."""
+    flows = data.flows
+    if TAKEN_AS_UNDIRECTED in saved.notes and flows.weights.multiply(flows.weights.T).nnz == 0:
+        flows = replace(flows, directed=False)
+    return flows.checksum() == saved.checksum

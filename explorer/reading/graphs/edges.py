@@ -101,8 +101,9 @@ def _weights(graph: Graph, options: ReadOptions, notes: list[str]) -> Floats | N
     if weight is None:
         return None
     given = pd.Series([edge.attributes.get(weight, "") for edge in edges], dtype=object)
+    given = pd.Series(np.where(given.isna(), "NaN", given), dtype=object)  # fillna warns in 2.2
     try:
-        cells = Column.of_values(given.fillna("NaN"), _weight_text)
+        cells = Column.of_values(given, _weight_text)
     except TypeError:
         raise ExplorerError(
             f"{graph.title}: an edge has several values of {weight!r}, as it may over time. "

@@ -77,7 +77,7 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
             raise ExplorerError(f"{name} has more than one place for {id_!r}.")
     if not any(placed):
         raise ExplorerError(f"{name} has no shape for any of {some(ids)}.")
-    notes = []
+    notes = [f"Places in {name}: {note}" for note in layer.notes]
     places = Places.of(ids, placed, _one_for_each_code(unused))
     if named_by is None and dataset.names == ids:
         places = atlas_names(ids, places)

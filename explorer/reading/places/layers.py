@@ -20,7 +20,7 @@ from explorer.reading.tables.workbook import read_sheets
 def place_layers(source: File | Table, options: ReadOptions) -> list[Layer]:
     if isinstance(source, Table):
         return [read_points("", source)]
-    file = source.gunzipped()
+    file = source.gunzipped().beside(options.encoding)
     if holds_shapes(file):
         return read_layers(file, options.encoding)
     if file.is_parquet:

@@ -55,7 +55,7 @@ def read_points(name: str, table: Table) -> Layer:
         title: body.column(at).tolist() for at, title in enumerate(header) if at not in geometry
     }
     is_on_a_grid = any(_GRID_WORDS.intersection(words_of(title)) for title in planar)
-    return Layer(name, columns, shapes, crs, tuple(planar), is_on_a_grid)
+    return Layer(name, columns, shapes, crs, tuple(planar), is_on_a_grid, table.notes)
 
 
 def _find_header(table: Table) -> tuple[list[str], Table, list[int]] | None:

@@ -32,6 +32,7 @@ class Layer(NamedTuple):
 
     `planar_axes` names the two columns of coordinates, unless they are longitude and latitude.
     `is_on_a_grid` is true if those names rule degrees out, as easting and northing do.
+    `notes` say what was assumed in reading the table.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Layer(NamedTuple):
     crs: str | None = None
     planar_axes: tuple[str, ...] = ()
     is_on_a_grid: bool = False
+    notes: tuple[str, ...] = ()
 
 
 def holds_shapes(file: File) -> bool:

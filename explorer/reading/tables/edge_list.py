@@ -6,11 +6,12 @@ from explorer.data.arrays import Array
 from explorer.data.originals import Originals
 from explorer.errors import Answer, ExplorerError, Undecided, some
 from explorer.reading.column import on_common_texts
-from explorer.reading.ids import joined_ids, respellings
+from explorer.reading.ids import joined_ids, refuse_rounded_ids, respellings
 from explorer.reading.links import Links, left_out
 from explorer.reading.options import ReadOptions
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.header import with_header
+from explorer.reading.tables.names import is_flow
 from explorer.reading.tables.repeats import ask_about_repeats, parts_of_totals, refined
 from explorer.reading.tables.roles import Roles, choose_roles
 from explorer.reading.tables.rows import KeptRows, kept_rows
@@ -45,7 +46,8 @@ def read_edge_list(table: Table, options: ReadOptions) -> Links:
         consulted.add(at)
     if unused := [name for at, name in enumerate(columns.names) if at not in consulted]:
         links = links.noting(f"Columns ignored: {some(unused, 20)}.")
-    return _as_stated(columns.table, replace(links, points=points))
+    directed = True if _names_a_flow(columns, roles) else None
+    return _as_stated(columns.table, replace(links, points=points, directed=directed))
 
 
 def remaining_links(
@@ -59,6 +61,10 @@ def remaining_links(
 def _links(columns: Columns, roles: Roles, kept: KeptRows, options: ReadOptions) -> Links:
     table = columns.table
     parts = [[table.column(at).take(kept.rows) for at in end] for end in roles[:2]]
+    originals = _originals(table, roles)
+    if options.ids != "text":
+        for part in (*parts[0], *parts[1]):
+            refuse_rounded_ids(table.name, part.present())
     sources, targets = joined_ids(parts[0], parts[1], [columns.names[at] for at in roles.source])
     notes = [*table.notes, *roles.notes, *kept.notes]
     if _first_comment_word(table) == "bip":
@@ -79,7 +85,6 @@ def _links(columns: Columns, roles: Roles, kept: KeptRows, options: ReadOptions)
         notes.append("No id is both an origin and a destination (options: source, target).")
     weights = None if kept.weights is None else kept.weights.values[kept.rows]
     sources, targets = on_common_texts(sources, targets)
-    originals = _originals(table, roles)
     return Links(sources, targets, weights, notes=notes, from_a_table=True, originals=originals)
 
 
@@ -115,6 +120,12 @@ def _once_or_summed(
 
 def _first_comment_word(table: Table) -> str:
     return next((word for line in table.comments[:1] for word in line.casefold().split()), "")
+
+
+def _names_a_flow(columns: Columns, roles: Roles) -> bool:
+    if roles.weight is None:
+        return False
+    return is_flow(*(columns.names[at] for at in (roles.source[0], roles.target[0], roles.weight)))
 
 
 def _as_stated(table: Table, links: Links) -> Links:

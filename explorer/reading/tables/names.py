@@ -40,6 +40,8 @@ CODE_WORDS = {"id", "code", "fips", "geoid", "number", "key", "iso"}
 _BESIDE_TIME_WORDS = {"at", "of", "start", "end", "stop", "ref", "reference", "birth", "utc"}
 _CLASS_WORDS = {"type", "label", "name", "mode", "class", "category", "sex", "gender", "purpose"}
 _MEASURES = re.compile(r".*(duration|distance)|km|miles|minutes|seconds|speed|age|fare|price|dauer")
+_GRAPH_ENDS = {"source", "src", "target", "dst"}  # an edge's ends, with or without direction
+_LINK_MEASURES = {"length", "dist", "cost", "time", "capacity", "similarity", "correlation"}
 
 
 def plain(name: str) -> str:
@@ -97,6 +99,20 @@ def side_of(name: str) -> int:
         if _DESTINATION_WORDS.fullmatch(word):
             return 1
     return 0
+
+
+def is_flow(first: str, second: str, amount: str) -> bool:
+    """Whether the names of two ends and a weight say that something goes from one to the other.
+
+    >>> is_flow("from", "to", "trips"), is_flow("from", "to", "km"), is_flow("from", "to", "weight")
+    (True, False, False)
+    """
+    ends = {*words_of(first), *words_of(second)}
+    if side_of(first) * side_of(second) != -1 or len(ends & _GRAPH_ENDS) > 1:
+        return False
+    if "from" in ends and plain(amount) == "weight":  # as igraph writes any graph
+        return False
+    return not is_measure(amount) and _LINK_MEASURES.isdisjoint(words_of(amount))
 
 
 def in_order(names: Sequence[str], pair: tuple[int, int]) -> tuple[int, int]:
