@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bokeh.models import ColumnDataSource
+from bokeh.models import CDSView, ColumnDataSource, CustomJS, CustomJSFilter
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
@@ -11,17 +11,55 @@ from explorer.plots.style import FONT
 
 _LONGEST = 26
 _LETTER, _LINE, _GAP = 7.2, 19, 13  # pixels
+_WITH_ROOM = """
+const { x_range: across, y_range: up } = plot, { data } = source, taken = []
+const size = parseFloat(glyph.text_font_size.value ?? glyph.text_font_size)
+const pen = (globalThis.labelPen ??= document.createElement("canvas").getContext("2d"))
+pen.font = `${size}px ${glyph.text_font.value}`
+const isLaidOut = !plot.properties.inner_height.is_unset && !plot.properties.inner_width.is_unset
+  && plot.inner_width > 0 && across.end > across.start
+return [...data[text]].map((words, at) => {
+  if (!isLaidOut || !words) return true
+  const sides = [pen.measureText(words).width, 0.8 * size]
+  const [width, height] = is_upright ? sides.reverse() : sides
+  const left = data[x][at] * plot.inner_width / (across.end - across.start) + (data.dx?.[at] ?? 0)
+  const top = data[y][at] * plot.inner_height / (up.start - up.end) + (data.dy?.[at] ?? 0)
+  const isCovered = taken.some(([a, b, w, h]) =>
+    2 * Math.abs(a - left) < w + width && 2 * Math.abs(b - top) < h + height + spare)
+  return !isCovered && taken.push([left, top, width, height]) > 0
+})
+"""
+
+
+def hide_overlaps(
+    plot: Any, names: Any, columns: tuple[str, str, str], is_upright: bool = False, spare: int = 0
+) -> None:
+    """Let the browser hide each name that would cover an earlier one.
+
+    Only it knows the figure's size, the zoom and the size of type. `columns` hold x, y and text.
+    """
+    given: dict[str, Any] = dict(zip(("x", "y", "text"), columns, strict=True))
+    given |= {"plot": plot, "glyph": names.glyph, "is_upright": is_upright, "spare": spare}
+    with_room = CustomJSFilter(args=given, code=_WITH_ROOM)
+    names.view = CDSView(filter=with_room)
+    again = CustomJS(args={"filter": with_room}, code="filter.change.emit()")
+    for model, name in (
+        (plot, "inner_width"), (plot, "inner_height"), (plot.x_range, "end"),
+        (names.glyph, "text_font_size"),
+    ):  # fmt: skip
+        model.js_on_change(name, again)
 
 
 def add_labels(plot: Any) -> Any:
     """Add an empty layer of labels, and return its source."""
     source = ColumnDataSource({key: [] for key in ("x", "y", "text", "dx", "dy")})
-    plot.text(
+    names = plot.text(
         "x", "y", "text", source=source, x_offset="dx", y_offset="dy", anchor="center",
         text_font={"value": FONT}, text_font_size="13px", text_color=palette.INK,
         background_fill_color="white", background_fill_alpha=0.85, padding=(3, 1), border_radius=3,
         level="annotation", name="Names",
     )  # fmt: skip
+    hide_overlaps(plot, names, ("x", "y", "text"), spare=3)
     return source
 
 

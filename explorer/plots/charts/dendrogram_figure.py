@@ -12,6 +12,7 @@ from bokeh.transform import dodge
 from explorer.data.arrays import Array
 from explorer.plots import palette
 from explorer.plots.charts.level_scale import LevelScale
+from explorer.plots.labels import hide_overlaps
 from explorer.plots.style import FONT, plain_log_ticks, ring_hovered, style_chart
 from explorer.regions.hierarchy import Hierarchy
 
@@ -70,6 +71,7 @@ class DendrogramFigure:
             anchor="center_right",
             y_offset=3, text_font={"value": FONT}, text_font_size="10px", text_color=palette.INK,
         )  # fmt: skip
+        hide_overlaps(tree, self._labels, ("at", "foot", "label"), is_upright=True)
         columns = [
             plot.vstrip("at", "to", source=self._leaves, color=None, line_width=0)
             for plot in (tree, matrix)

@@ -9,7 +9,7 @@ from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFi
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
-from explorer.plots.labels import add_labels, place_labels
+from explorer.plots.labels import add_labels, hide_overlaps, place_labels
 from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
@@ -225,10 +225,11 @@ class RegionFigure:
             self.places.data["label"] = np.where(
                 basemap.clearance > _LEAST_ROOM * width, basemap.labels, ""
             ).tolist()
-            plot.text(
+            names = plot.text(
                 "x", "y", "label", source=self.places, anchor="center", text_color="ink",
                 text_font={"value": FONT}, text_font_size="12px", name="Names",
             )  # fmt: skip
+            hide_overlaps(plot, names, ("x", "y", "label"))
         return shown
 
     def _draw_points(self, flow: Array, small: bool) -> Any:

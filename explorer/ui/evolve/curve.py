@@ -63,11 +63,9 @@ class Curve:
         if scene.run.network.is_sampled and criterion in _MEANING:
             value += f" ± {now.error:.4f}" if now else ""
             sentence = "All are estimates from sampled nodes."
-        return heading(
-            f"{self.label} {value}",
-            f"· baseline {baseline.value:,.4f}" if baseline else "",
-            f"{sentence} {criterion.better.capitalize()} is better.",
-        )
+        detail = f"· baseline {baseline.value:,.4f}" if baseline else ""
+        sentence += f" {criterion.better.capitalize()} is better."
+        return f'<div class="curve">{heading(f"{self.label} {value}", detail, sentence)}</div>'
 
     def _optimum(self, scene: EvolveScene) -> float | None:
         return scene.scores.optimum if self.criterion == scene.settings.criterion else None

@@ -163,7 +163,8 @@ class EvolveView(View[EvolveScene]):
 
     @when_changed
     def _show_legend(self, has_optimum: bool, rival: str) -> None:
-        self._legend.object = legend(trajectory_keys(has_optimum, rival))
+        keys = legend(trajectory_keys(has_optimum, rival))
+        self._legend.object = f'<div class="curve">{keys}</div>'
 
     def _show_film(self, before: EvolveScene | None, scene: EvolveScene) -> None:
         """The generations that play has passed over since the last picture."""

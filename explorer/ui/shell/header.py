@@ -18,7 +18,7 @@ class Header:
         self._tab, self._undo = tab, UndoButtons(tab, "tool")
         layout: dict[str, Any] = {"sizing_mode": None, "margin": 0}
         self._tabs = Markup(on_click=self._clicked, styles={"flex": "1 1 auto"}, **layout)
-        self._switches = Markup(on_click=self._clicked, width=80, **layout)
+        self._switches = Markup(on_click=self._clicked, width=74, **layout)
         self.layout = toolbar(self._tabs, self._undo, *tools, self._switches)
         styles = {"background": palette.BEST, "justify-content": "flex-end"}
         self.layout.param.update(margin=0, styles=self.layout.styles | styles)
@@ -57,7 +57,7 @@ class Header:
 class UndoButtons(Markup):
     def __init__(self, tab: Tab, style: str) -> None:
         super().__init__(
-            on_click=self._clicked, sizing_mode=None, margin=0, width=80, align="center"
+            on_click=self._clicked, sizing_mode=None, margin=0, width=74, align="center"
         )
         self._tab, self._style = tab, style
 

@@ -76,6 +76,9 @@ h1 {{ margin: 0 12px 0 18px; font-size: 16px; line-height: 1.1; width: min-conte
 button:disabled {{ opacity: 0.4; pointer-events: none; }}
 .tool {{ margin-right: 2px; padding: 6px 7px; font-size: 15.5px; color: white; border-radius: 6px;
   white-space: nowrap; }}
+@media (max-width: 1250px) {{ .tool {{ padding-inline: 5px; font-size: 14.5px; }} }}
+@media (max-width: 1250px) {{ .curve h2 + div, .curve .keys {{ font-size: 13.5px; }}
+  .lesson {{ font-size: min({sized(15)}, 17px); }} }}
 .tool[aria-pressed=true] {{ background: #fff4; }}
 .tool svg {{ display: block; width: 20px; stroke: white; stroke-width: 2; pointer-events: none; }}
 .plain {{ padding: 4px 8px; }}
