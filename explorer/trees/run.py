@@ -186,8 +186,10 @@ class Run:
         require_whole("generation", index, 0, self.last_generation)
         if self.final and index == self.final.index:
             return self.final
-        bred = next(step for step in watch(self.bred_from(index)) if step.index == index)
-        if not np.allclose(bred.scores, self.records[index].scores, rtol=1e-9, atol=0):
+        bred = next((step for step in watch(self.bred_from(index)) if step.index == index), None)
+        if bred is None or not np.allclose(
+            bred.scores, self.records[index].scores, rtol=1e-9, atol=0
+        ):
             raise ExplorerError(
                 f"Generation {index} cannot be bred again: the search, or your own code, has "
                 "changed since this run. Its best trees and its last population are kept."
