@@ -102,9 +102,11 @@ class ReadTable(Request[Rows]):
     label = "Reading the file"
 
     def work(self, job: Job) -> Rows:
+        recipe = self.dataset.recipe
+        file = self.file.beside(dict(recipe.options).get("encoding") if recipe else None)
         if self.setting == "keep":
-            return Rows.of(read_kept(self.file, node_numbers(self.dataset)), self.file.name)
-        return Rows.of(read_visits(self.file), self.file.name)
+            return Rows.of(read_kept(file, node_numbers(self.dataset)), file.name)
+        return Rows.of(read_visits(file), file.name)
 
 
 def with_table(setting: str, file: File, state: State, results: Results) -> State | None:
