@@ -7,7 +7,7 @@ import pytest
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.regions.partitions.cut import groups_in_places
+from explorer.regions.partitions.partition import groups_in_places
 from explorer.regions.partitions.who_moved import agreement
 from tests.regions.test_rule import links
 

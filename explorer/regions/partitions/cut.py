@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.regions.partitions.rule import Rule
-
-if TYPE_CHECKING:
-    from explorer.data.dataset import Dataset
 
 
 class Cut(NamedTuple):
@@ -32,18 +29,6 @@ class Groups(NamedTuple):
 
     title: str
     labels: tuple[str, ...]
-
-
-def groups_in_places(dataset: "Dataset") -> list[Groups]:
-    """Each column of the places that puts them into groups."""
-    # Here, since --help imports this module and must not wait for pandas and numba.
-    import pandas as pd
-
-    from explorer.data.labels import label_texts
-
-    columns = dataset.places.groups if dataset.places else {}
-    series = (pd.Series(labels, dataset.nodes, object, title) for title, labels in columns.items())
-    return [Groups(str(own.name), tuple(label_texts(own, dataset))) for own in series]
 
 
 @dataclass(frozen=True)

@@ -490,3 +490,10 @@ def _by_place(dataset: Dataset, series: pd.Series, texts: Array) -> Groups:
             f"Its index must hold nodes such as {some(dataset.flows.ids[:3])}."
         )
     return Groups(title, labels)
+
+
+def groups_in_places(dataset: Dataset) -> list[Groups]:
+    """Each column of the places that puts them into groups."""
+    columns = dataset.places.groups if dataset.places else {}
+    series = (pd.Series(labels, dataset.nodes, object, title) for title, labels in columns.items())
+    return [Groups(str(own.name), tuple(label_texts(own, dataset))) for own in series]

@@ -5,8 +5,8 @@ from html import escape
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.plots.legend import Key, Picture
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions.cut import Groups, groups_in_places
-from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.cut import Groups
+from explorer.regions.partitions.partition import Partition, groups_in_places
 from explorer.regions.partitions.who_moved import agreement, renumbered_like, who_moved
 from explorer.ui.controls.choices import Select
 from explorer.ui.controls.dropper import drop_area
