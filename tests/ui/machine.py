@@ -23,8 +23,9 @@ from explorer.ui.controls.entry_box import EntryBox
 from explorer.ui.controls.file_button import FileButton
 from explorer.ui.controls.name_search import NameSearch
 from explorer.ui.controls.slider import Slider
+from explorer.ui.data.inputs import ROLES
 from explorer.ui.data.page import upload_in
-from explorer.ui.evolve.pins import WaitingPins
+from explorer.ui.evolve.pins import WaitingPins, pinned
 from explorer.ui.private import ChunkDropper
 from explorer.ui.shell.address import go_to_stop
 from explorer.ui.studies.work import RunStudy
@@ -80,6 +81,7 @@ _DRAFTS = {
     "Source line",
 }
 _UNFOLDING = {"open", "page", "differences", "captions", "fold", "more", "save"}
+_MOVES = ("back", "back", "forward", "reload", "undo", "redo", "runs", "lesson", "theme")
 _EDITS_OF_PINS = {"pin", "unpin", "entries", "discard", "search"}
 
 # Hypothesis's own numbers would mostly be 0 in the few visits that there is time for.
@@ -176,7 +178,7 @@ class AppMachine(RuleBasedStateMachine):
         self._context = manual_workers()
         self.workers = self._context.__enter__()
         self.visitor = None
-        self._made, self._finished = {}, {}
+        self._made, self._finished, self._is_dark = {}, {}, False
 
     def teardown(self):
         if self.visitor:
@@ -201,9 +203,7 @@ class AppMachine(RuleBasedStateMachine):
 
     @rule(random=randoms)
     def use_the_page_and_the_browser(self, random):
-        move = random.choice(
-            ["back", "back", "forward", "reload", "undo", "redo", "runs", "lesson"]
-        )
+        move = random.choice(_MOVES)
         self._step([("use", *_numbers(random)), ("wait",), (move,), *_meanwhile(random)])
         if self.visitor.tab.state.page != self.page and random.random() < 0.6:
             self._step([("home",)])
@@ -226,6 +226,7 @@ class AppMachine(RuleBasedStateMachine):
     def _step(self, events):
         visitor = self.visitor
         had_picture = visitor.scene is not None, visitor.tab.state.page
+        self._dropped = []
         for name, *arguments in events:
             note(f"{name} {arguments} at {visitor.query}")
             work, changes = self._owned(), getattr(self, f"_{name}")(*arguments)
@@ -236,6 +237,11 @@ class AppMachine(RuleBasedStateMachine):
         if all(event[0] in ("use", "work", "wait", "cancel", "drop") for event in events):
             if had_picture == (True, visitor.tab.state.page):
                 assert visitor.scene is not None, "The page has gone blank."
+        if not {"cancel", "undo", "redo"} & {event[0] for event in events}:
+            upload = upload_in(visitor.tab.state)
+            kept = [own.file(role) for own in (upload.inputs, *upload.set_aside) for role in ROLES]
+            assert set(self._dropped) <= {file.name for file in kept if file}, "A file is gone."
+        assert (visitor.address.get("dark") == "on") == self._is_dark, "The theme has changed."
         if visitor.tab.results.stopped:
             visitor.tab.carry_on()
             visitor.wait()
@@ -273,10 +279,17 @@ class AppMachine(RuleBasedStateMachine):
             )
             if visitor.scene.regions.panel == "table":
                 uses += [(self._rename, ["North", "South", ""])] * 2
+        if page == "evolve" and visitor.scene and visitor.scene.watched.outline:
+            uses += [(self._pin, range(len(visitor.scene.tree.parent)))] * 5
         if page == "game" and visitor.scene:
             count = visitor.scene.board.dataset.network.edge_count
             uses += [(lambda row: visitor.tap_link(row), range(count))] * 6
         return uses
+
+    def _pin(self, node):
+        self.visitor.view.does_in_scene(pinned)(node)
+        self.visitor.go_on()
+        return ("pins",)
 
     def _rename(self, name):
         if self.visitor.scene.is_final and self.visitor.scene.sliced.asked.cut.rule is None:
@@ -288,6 +301,8 @@ class AppMachine(RuleBasedStateMachine):
         name, data = _FILES[choice % len(_FILES)]
         data = data() if callable(data) else data
         if droppers := visitor.all(ChunkDropper):
+            if visitor.tab.state.page == "data" and not name.endswith(".hierarchy"):
+                self._dropped.append(name)
             visitor.drop(name, data, 0 if at % 2 else at % len(droppers))
         elif buttons := visitor.all(FileButton):
             visitor.give(buttons[at % len(buttons)].label, name, data)
@@ -303,6 +318,10 @@ class AppMachine(RuleBasedStateMachine):
             "pins": {key: state.of(*key) for key in owned if key[0] is WaitingPins},
             "options": upload.inputs,
         }
+
+    def _theme(self):
+        self.visitor.click("Dark theme")
+        self._is_dark = not self._is_dark
 
     def _wait(self):
         self.visitor.wait()
