@@ -234,9 +234,9 @@ class AppMachine(RuleBasedStateMachine):
         work = self._owned()
         visitor.wait()
         self._check_that_nothing_is_gone(work, ())
-        if all(event[0] in ("use", "work", "wait", "cancel", "drop") for event in events):
-            if had_picture == (True, visitor.tab.state.page):
-                assert visitor.scene is not None, "The page has gone blank."
+        has_stayed = all(event[0] in ("use", "work", "wait", "cancel", "drop") for event in events)
+        if has_stayed and had_picture == (True, visitor.tab.state.page):
+            assert visitor.scene is not None, "The page has gone blank."
         if not {"cancel", "undo", "redo"} & {event[0] for event in events}:
             upload = upload_in(visitor.tab.state)
             kept = [own.file(role) for own in (upload.inputs, *upload.set_aside) for role in ROLES]

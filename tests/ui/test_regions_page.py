@@ -229,14 +229,13 @@ def test_a_region_and_its_main_part_have_names_of_their_own(visit):
 
 def test_a_drilled_map_has_only_true_borders_of_the_groups(visit):
     visitor = visit(f"{FLIGHTS}&panel=compare")
-    ids, whole = visitor.scene.dataset.flows.ids, visitor.scene.partition
-    visitor.tap("region", int(whole.members[1][0]))
-    for groups, has_borders in ((whole.numbers, False), (range(len(ids)), True)):
-        rows = "".join(f"{id_},g{group % 7}\n" for id_, group in zip(ids, groups, strict=True))
+    ids = visitor.scene.dataset.flows.ids
+    visitor.tap("region", ids.index("CA"))
+    for odd_one, has_borders in (("ME", False), ("CA", True)):
+        rows = "".join(f"{id_},{'ab'[id_ == odd_one]}\n" for id_ in ids)
         visitor.drop("groups.csv", f"state,group\n{rows}".encode())
         assert "only with its places" in visitor.text
-        x = visitor.view._map.figure._other_borders.data["x"]
-        assert (len(x) > len(outline)) if has_borders else len(outline := x) > 0
+        assert bool(len(visitor.view._map.figure._other_borders.data["x"])) == has_borders
 
 
 def test_a_rule_is_there_to_go_back_to_after_a_reload_while_drilled(visit):
