@@ -16,7 +16,7 @@ from shapely.geometry import mapping
 
 from tests.benchmarks.measure import fastest, report
 from tests.benchmarks.regions import county_sized, write_flows
-from tests.browser.driver import Visitor, launch
+from tests.browser.driving.driver import Visitor, launch
 from tests.servers import SERVE, running
 
 # Times are taken inside the page, at each painted frame, so that polling from outside adds nothing.

@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import Visitor, launch
+from tests.browser.driving.driver import Visitor, launch
 from tests.servers import SERVE, running
 
 ASSETS = Path(__file__).parents[2] / "assets"

@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Visitor, find_browser, launch
+from tests.browser.driving.driver import Visitor, find_browser, launch
 from tests.servers import SERVE, running
 
 

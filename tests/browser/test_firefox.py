@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.browser.firefox import CONTROL, ENTER, firefox
+from tests.browser.driving.firefox import CONTROL, ENTER, firefox
 
 _DRAWS_REGIONS = """[...Bokeh.documents[0].all_models]
     .some(model => new Set(model.data?.region).size == {})"""

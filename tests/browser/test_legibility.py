@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.legibility import faults
+from tests.browser.driving.legibility import faults
 
 # An address, the words that show that it is ready, and buttons to press with their words.
 PAGES = {

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import explorer as ex
-from tests.browser.lab import jupyterlab
+from tests.browser.driving.lab import jupyterlab
 
 KARATE = ex.load("karate")
 EVOLVE = {

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import explorer as ex
-from tests.browser.lab import jupyterlab
+from tests.browser.driving.lab import jupyterlab
 from tests.browser.test_notebook import KARATE, draws
 
 CELLS = (

@@ -7,7 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import explorer as ex
-from tests.browser.legibility import faults
+from tests.browser.driving.legibility import faults
 from tests.exports.test_exports import words_in
 from tests.regions.test_partitions import write_provinces, years
 

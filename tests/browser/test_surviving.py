@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import explorer as ex
-from tests.browser.driver import Visitor
+from tests.browser.driving.driver import Visitor
 
 FLOWS = "from,to,trips\nAnn,Bob,5\nBob,Cy,2\nCy,Di,7\nDi,Ann,1\nAnn,Cy,3\nDi,Ed,4\n"
 NOTE_SOCKETS = """window.sockets = []

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from jupyter_client import BlockingKernelClient
 
-from tests.browser.driver import Visitor
+from tests.browser.driving.driver import Visitor
 from tests.servers import running
 
 _COMMAND = (
