@@ -179,6 +179,7 @@ class AppMachine(RuleBasedStateMachine):
         self.workers = self._context.__enter__()
         self.visitor = None
         self._made, self._finished, self._is_dark = {}, {}, False
+        self._dropped = []
 
     def teardown(self):
         if self.visitor:
@@ -195,11 +196,15 @@ class AppMachine(RuleBasedStateMachine):
 
     @rule(random=randoms)
     def use_the_page(self, random):
-        first = random.choices(["use", "drop"], [4, 4 if self.page == "data" else 1])[0]
-        events = [(first, *_numbers(random)), *_meanwhile(random)]
+        events = [self._first_event(random), *_meanwhile(random)]
         for _ in range(random.randrange(3)):
             events[:0] = [("use", *_numbers(random)), ("wait",)]
         self._step(events)
+
+    @rule(random=randoms)
+    def interrupt_the_work(self, random):
+        move = random.choice(["cancel", "reload", "reload", "back"])
+        self._step([self._first_event(random), (move,)])
 
     @rule(random=randoms)
     def use_the_page_and_the_browser(self, random):
@@ -218,15 +223,17 @@ class AppMachine(RuleBasedStateMachine):
             self._step([("undo",)])
             assert visitor.tab.state.page == history.present.page
             assert visitor.tab.history.past == history.past
-            if is_same_page and visitor.tab.state.page not in ("compare", "regions", "runs"):
-                assert _without_lists(picture_of(visitor)) == _without_lists(
-                    before
-                )  # those list runs
+            lists_runs = visitor.tab.state.page in ("compare", "regions", "runs")
+            if is_same_page and not lists_runs:
+                assert _without_lists(picture_of(visitor)) == _without_lists(before)
+
+    def _first_event(self, random):
+        [name] = random.choices(["use", "drop"], [4, 4 if self.page == "data" else 1])
+        return name, *_numbers(random)
 
     def _step(self, events):
         visitor = self.visitor
         had_picture = visitor.scene is not None, visitor.tab.state.page
-        self._dropped = []
         for name, *arguments in events:
             note(f"{name} {arguments} at {visitor.query}")
             work, changes = self._owned(), getattr(self, f"_{name}")(*arguments)
@@ -237,10 +244,7 @@ class AppMachine(RuleBasedStateMachine):
         has_stayed = all(event[0] in ("use", "work", "wait", "cancel", "drop") for event in events)
         if has_stayed and had_picture == (True, visitor.tab.state.page):
             assert visitor.scene is not None, "The page has gone blank."
-        if not {"cancel", "undo", "redo"} & {event[0] for event in events}:
-            upload = upload_in(visitor.tab.state)
-            kept = [own.file(role) for own in (upload.inputs, *upload.set_aside) for role in ROLES]
-            assert set(self._dropped) <= {file.name for file in kept if file}, "A file is gone."
+        self._check_the_last_files()
         assert (visitor.address.get("dark") == "on") == self._is_dark, "The theme has changed."
         if visitor.tab.results.stopped:
             visitor.tab.carry_on()
@@ -328,6 +332,7 @@ class AppMachine(RuleBasedStateMachine):
 
     def _cancel(self):
         self.visitor.cancel()
+        self._dropped.clear()
 
     def _reload(self):
         self.visitor.reload()
@@ -340,10 +345,12 @@ class AppMachine(RuleBasedStateMachine):
 
     def _undo(self):
         self.visitor.press("undo")
+        self._dropped.clear()
         return "names", "pins", "options"
 
     def _redo(self):
         self.visitor.press("redo")
+        self._dropped.clear()
         return "names", "pins", "options"
 
     def _runs(self):
@@ -382,6 +389,11 @@ class AppMachine(RuleBasedStateMachine):
             "A study is gone."
         )
         self._finished = {key: own for key, own in studies.items() if own.findings is not None}
+
+    def _check_the_last_files(self):
+        upload = upload_in(self.visitor.tab.state)
+        kept = [own.file(role) for own in (upload.inputs, *upload.set_aside) for role in ROLES]
+        assert set(self._dropped[-4:]) <= {file.name for file in kept if file}, "A file is gone."
 
     def _check_against_a_fresh_page(self):
         visitor = self.visitor
