@@ -14,7 +14,7 @@ def test_a_menu_is_made_changed_and_browsed(app, visit, tmp_path):
     visitor.pick("Method", "Price of a menu")
     visitor.click("Menu")
     visitor.type("Most children (0: any)", 3)
-    visitor.sees("“Most children”=3 is too few")
+    visitor.sees("“Most children” is 3, but")
     visitor.type("Most children (0: any)", 8)
     visitor.find("Myriel", "Root")
     visitor.sees("Best tree of generation 0")

@@ -64,7 +64,7 @@ def require_room(ids: Sequence[str], limits: Limits) -> None:
     waiting = np.bincount(limits.parents[np.isin(limits.children, children)], minlength=count)
     parents = parents[np.argsort(-waiting[parents], kind="stable")]
     raise ExplorerError(
-        f"max_children={cap:,} is too few: {len(children):,} nodes ({_named(ids, children)}) can "
+        f"max_children is {cap:,}, but {len(children):,} nodes ({_named(ids, children)}) can "
         f"only hang under {_named(ids, parents)}. Raise it to at least "
         f"{-(-len(children) // len(parents)):,}, or leave some of them out."
     )
@@ -74,7 +74,7 @@ def no_room(ids: Sequence[str], limits: Limits, children: Array) -> ExplorerErro
     """The error for a search that found no tree, where it is not proved that there is none."""
     crowded = np.flatnonzero(children > limits.max_children)
     return ExplorerError(
-        f"No tree was found with max_children={limits.max_children:,}. These nodes keep more "
+        f"No tree was found with max_children at {limits.max_children:,}. These nodes keep more "
         f"children, which found no other place: {_named(ids, crowded)}. Raise max_children."
     )
 
