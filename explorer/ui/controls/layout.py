@@ -1,10 +1,12 @@
 """Rows of controls, and the columns of a page."""
 
+from collections.abc import Callable
 from typing import Any
 
 import panel as pn
 
 from explorer.ui.controls.button import Button
+from explorer.ui.updates import batched
 
 
 def toolbar(*controls: Any) -> Any:
@@ -23,17 +25,27 @@ def toolbar(*controls: Any) -> Any:
     )
 
 
-def after_the_picture(bar: Any) -> Any:
-    """Keep a toolbar's room, and fill it once the browser has drawn the page."""
-    controls = bar.objects
-    bar.param.update(objects=[], styles=bar.styles | {"min-height": "48px"})
-    pn.state.onload(lambda: setattr(bar, "objects", controls))
-    return bar
+def after_the_picture(*bars: Any, then: Callable[[], None] = lambda: None) -> None:
+    """Keep the room of toolbars, and fill them once the browser has drawn the page.
+
+    All goes in one batch, since Bokeh walks through the whole page after each.
+    """
+    controls = [bar.objects for bar in bars]
+    for bar in bars:
+        bar.param.update(objects=[], styles=bar.styles | {"min-height": "48px"})
+
+    def fill() -> None:
+        with batched(freeze=True):
+            for bar, own in zip(bars, controls, strict=True):
+                bar.objects = own
+            then()
+
+    pn.state.onload(fill)
 
 
 def unfold(label: str, bar: Any) -> Any:
     """A button that shows and hides further controls."""
-    after_the_picture(bar).visible = False
+    bar.visible = False
     return Button(label, "more", lambda: setattr(bar, "visible", not bar.visible), variant="toggle")
 
 

@@ -41,7 +41,7 @@ from explorer.ui.trees.watched import (
     with_rival,
     with_setting,
 )
-from explorer.ui.updates import batched, update, when_changed
+from explorer.ui.updates import update, when_changed
 
 _RIVALS = {
     "Nothing": "",
@@ -88,12 +88,13 @@ class EvolveView(View[EvolveScene]):
         )
         side = side_column(self._curve_column, self._legend, self._editor.layout)
         self.layout = self.page_of(
-            [after_the_picture(bar), details, self._constraints.bar],
+            [bar, details, self._constraints.bar],
             pn.Row(self._tree.layout, side, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
             self._transport.scrubber,
             self._provenance,
         )
-        pn.state.onload(self._add_curves)  # so that the tree is drawn sooner
+        tools = bar, details, self._constraints.bar, self._tree.tools
+        after_the_picture(*tools, then=self._add_curves)
 
     def _reset(self) -> None:
         self.tab.player.is_playing = False
@@ -102,8 +103,7 @@ class EvolveView(View[EvolveScene]):
     def _add_curves(self) -> None:
         self._has_curves = True
         if isinstance(self.tab.scene, EvolveScene):
-            with batched(freeze=True):
-                self._show_curves(self.tab.scene)
+            self._show_curves(self.tab.scene)
 
     def show_controls(self, state: State) -> None:
         watched = state.of(Watched)

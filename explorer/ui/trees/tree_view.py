@@ -25,7 +25,7 @@ from explorer.plots.legend import Key, Picture, tree_keys
 from explorer.plots.trees.tree_figure import Drawing, TreeFigure
 from explorer.trees.tree import Tree
 from explorer.ui.controls.choices import TickBox
-from explorer.ui.controls.layout import after_the_picture, figure_pane, toolbar
+from explorer.ui.controls.layout import figure_pane, toolbar
 from explorer.ui.controls.name_search import node_search
 from explorer.ui.controls.shading import Shading
 from explorer.ui.controls.view import View
@@ -49,11 +49,12 @@ class TreeView:
         untick = partial(view.sets(kind, "network"), False)
         self._shading = Shading(view.tab.jobs, "Drawing the links", self._shade, untick)
         on_zoom(figure.plot, self._shade)
+        self.tools = toolbar(self._colour, self._search, self._with_network)
         self.layout = pn.Column(
             self.title,
             pn.Row(figure_pane(figure.plot), sizing_mode="stretch_both"),
             self._legend,
-            after_the_picture(toolbar(self._colour, self._search, self._with_network)),
+            self.tools,
             sizing_mode="stretch_both",
             min_width=0,
         )
