@@ -45,7 +45,7 @@ PAGES = {
         {"Title and source": "Source line", "By level": "Level h"},
     ),
     "studies": ("page=studies&data=karate&study=elite&runs=2", "Findings", {}),
-    "data": ("page=data", "Nothing is uploaded", {}),
+    "data": ("page=data", "Bring your own links", {}),
     "runs": ("page=compare&data=karate&runs=3", "baseline has", {"Runs": "Make it again"}),
 }
 

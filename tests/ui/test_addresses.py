@@ -24,7 +24,7 @@ RELEASED = {
     f"page=compare&runs=1&first=0&{RUN}": "1 run of paper",
     f"page=navigate&from=5&to=26&guide=own&search=greedy&panel=routes&{RUN}": "Your run’s best",
     "page=game&board=florentine&first=0": "Your tree after 0 swaps",
-    f"page=data&{RUN}": "Nothing is uploaded yet",
+    f"page=data&{RUN}": "Bring your own links",
     "page=runs&projector=on": "The runs of this visit",
 }
 
@@ -119,6 +119,16 @@ def test_tabs_share_names_and_undo_leaves_the_others_alone(visit):
     second.press("undo")
     first.reload()
     assert "One" in first.text and "Two" not in first.text
+
+
+def test_a_step_that_another_tab_has_overtaken_is_not_left_to_undo(visit):
+    first = visit("page=regions&data=karate&effort=0.05")
+    second = visit(first.query, belongings=first.belongings)
+    first.type("k", 4)
+    first.rename(1, "One")
+    second.rename(2, "Two")
+    first.press("undo")
+    assert first.address == second.address and "Two" in first.text
 
 
 def test_an_upload_opens_only_in_its_own_browser(visit):

@@ -122,6 +122,22 @@ def test_switching_the_places_leaves_the_rules_for_the_flows(visitor):
     assert visitor.scene.reading.dataset.places
 
 
+def test_names_go_on_to_the_same_file_under_a_rule_and_to_no_other_file(visitor):
+    visitor.click("Find regions")
+    visitor.rename(1, "North")
+    visitor.open("data")
+    add_rule(visitor, "Leave out the node", "Frome")
+    first = visitor.belongings.datasets[-1]
+    visitor.click("Find regions")
+    assert visitor.scene.dataset.checksum != first.checksum
+    assert "North" in visitor.scene.partition.names.tolist()
+    assert "kept from the last reading" in visitor.tab.jobs.notice
+    visitor.open("data")
+    visitor.drop("years.csv", files.FLOWS.replace(b",4", b",5"))
+    visitor.click("Find regions")
+    assert "North" not in visitor.scene.partition.names.tolist()
+
+
 def test_a_second_reading_has_its_own_address_and_keeps_the_names(visitor):
     visitor.click("Find regions")
     visitor.rename(1, "North")

@@ -162,6 +162,8 @@ def reopen(
         if not path.is_file():
             raise ExplorerError(f"There is no saved run {str(path)!r}.")
         name, stream = path.name, io.BytesIO(path.read_bytes())
+    if not zipfile.is_zipfile(stream):
+        raise ExplorerError(f"{name} is damaged, or is not a saved run such as {SAVED_NAME}.")
     try:
         with zipfile.ZipFile(stream) as archive:
             index = json.loads(archive.read(_INDEX))

@@ -104,8 +104,8 @@ def refuse_chance_matches(
     found, listed = len(set(nodes) - {-1}), len(set(texts))
     if found < _FEW * min(len(ids), listed):
         raise ExplorerError(
-            f"{name} seems to be of other places: only {found:,} of the {len(ids):,} ids, such as "
-            f"{some(ids[:3])}, are among its {listed:,}.{advice}"
+            f"{name} seems to be of other places: only {found:,} of the {len(ids):,} ids are among "
+            f"its {listed:,}. The ids begin with {some(ids[:3])}.{advice}"
         )
 
 

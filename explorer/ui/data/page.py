@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, Undecided
 from explorer.exports.saved.archive import is_saved_run
 from explorer.reading.file import File
@@ -57,6 +58,14 @@ class Upload:
         return replace(upload, inputs=inputs, is_inherited=is_inherited)
 
 
+@dataclass(frozen=True)
+class LastReading:
+    """The file of links that the visitor last went on with, and what it was read as."""
+
+    links: File | None = None
+    dataset: Dataset | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class DataScene(Scene):
     """`inputs` are the upload's, less any places and distances for which there is a `misfit`."""
@@ -106,18 +115,33 @@ def with_dropped_file(role: str, file: File, state: State, results: Results) -> 
 
 
 def going_on(is_for_trees: bool, state: State, results: Results) -> State | None:
-    """Names and captions stay with flows that are read again, as when shapes are added."""
     scene = _scene(upload_in(state), results)
     if scene is None:
         return None
     dataset = scene.reading.dataset if scene.reading else None
     if dataset is None:
         return state
+    if state.of(Annotations, dataset) == Annotations():
+        state = state.having(_inherited(state, scene.inputs.links, dataset, results), dataset)
+    state = state.having(LastReading(scene.inputs.links, dataset), _OWNER)
+    return (with_trees_on if is_for_trees else with_regions_of)(state, Data(dataset))
+
+
+def _inherited(state: State, links: File | None, dataset: Dataset, results: Results) -> Annotations:
+    """Names and captions stay with flows that are read again, as with shapes or under a rule."""
     for other in reversed(results.belongings.datasets):
         is_same = other.flows.ids == dataset.flows.ids and other.checksum == dataset.checksum
-        if is_same and state.of(Annotations, dataset) == Annotations():
-            state = state.having(state.of(Annotations, other), dataset)
-    return (with_trees_on if is_for_trees else with_regions_of)(state, Data(dataset))
+        if is_same and state.of(Annotations, other) != Annotations():
+            return state.of(Annotations, other)
+    last = state.of(LastReading, _OWNER)
+    if last.links is not links:
+        return Annotations()
+    earlier, ids = state.of(Annotations, last.dataset), set(dataset.flows.ids)
+    names = {id_: name for id_, name in earlier.names.items() if id_ in ids}
+    inherited = replace(earlier, names=names, compared=None)
+    if inherited != Annotations():
+        results.tell("Your names and captions are kept from the last reading. Check that they fit.")
+    return inherited
 
 
 def with_sample(data: Data, state: State, results: Results) -> State | None:

@@ -21,7 +21,7 @@ _RULES = (*REPEATABLE, "period")
 _KINDS = {declared(ReadOptions)[name].label: name for name in _RULES}
 _BY_COLUMN = ("where", "sum_over", "period")
 _TESTS = {"is": "=", "is not": "!=", "is below": "<", "is above": ">"}
-_LONGEST_LABEL = 60
+_LONGEST_LABEL = 75
 
 
 class Rules:

@@ -40,7 +40,7 @@ _LABELS = {name: own.label for name, own in _DECLARED.items()} | {
 }  # fmt: skip
 _MOST_ANSWERS = 8
 _MOST_LISTED = 2_000
-_WELCOME = heading("Nothing is uploaded yet") + (
+_WELCOME = heading("Bring your own links or flows") + (
     "<p>Drop an edge list, trip records or a matrix as CSV, text, Excel or Parquet, or a graph as "
     "GraphML, GEXF, GML, Pajek, SIF or Matrix Market. Any of them may be zipped or gzipped.</p>"
     "<p>You will see how it was read, and can change that, before anything is done with it.</p>"
@@ -182,7 +182,8 @@ def _table(preview: Preview) -> str:
 def _problem(reading: Reading) -> str:
     if not reading.problem:
         return ""
-    return f'<div class="problem" role="alert">{escape(reading.problem)}</div>'
+    kind = "problem question" if reading.answers else "problem"
+    return f'<div class="{kind}" role="alert">{escape(reading.problem)}</div>'
 
 
 def _listed(notes: Sequence[str]) -> str:

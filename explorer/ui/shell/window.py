@@ -35,10 +35,11 @@ class Window(JSComponent):
     export function render({ model, view }) {
       const secure = location.protocol == "https:" ? "; Secure" : ""
       if (model.cookie) document.cookie = `${model.cookie}; SameSite=Lax${secure}`
-      let writing = null, tabbed = false, isTyping = false, step = model.step
+      let writing = null, writtenAt = 0, tabbed = false, isTyping = false, step = model.step
       if (history.state?.key) model.send_msg(["reload", history.state.key])
       const write = () => {
         writing = null
+        writtenAt = performance.now()
         const method = model.step == step ? "replaceState" : "pushState"
         history[method]({ key: model.key }, "", `?${model.query}`)
         step = model.step
@@ -50,7 +51,9 @@ class Window(JSComponent):
         model.send_msg(["address", location.search.slice(1)])
       })
       // Browsers refuse to change the address at every frame.
-      model.on(["query", "step", "returns"], () => { writing ??= setTimeout(write, 350) })
+      model.on(["query", "step", "returns"], () => {
+        writing ??= setTimeout(write, writtenAt + 350 - performance.now())
+      })
       write()
       addEventListener("pointerdown", () => { tabbed = false }, true)
       const actions = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 P = TypeVar("P")
@@ -82,8 +83,12 @@ class History:
 
     def with_parts(self, parts: Parts) -> "History":
         """Take over another tab's work, such that Undo here leaves it alone."""
-        past, future = (
-            tuple(state.with_parts(parts) for state in states)
-            for states in (self.past, self.future)
-        )
-        return History(self.present.with_parts(parts), past, future, self.gesture)
+        present = self.present.with_parts(parts)
+        past, future = (_steps(present, states, parts) for states in (self.past[::-1], self.future))
+        return History(present, past[::-1], future, self.gesture)
+
+
+def _steps(start: State, states: tuple[State, ...], parts: Parts) -> tuple[State, ...]:
+    """The states with these parts, less those that then differ in nothing from the one before."""
+    changed = [start, *(state.with_parts(parts) for state in states)]
+    return tuple(state for before, state in pairwise(changed) if state.parts != before.parts)

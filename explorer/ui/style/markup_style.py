@@ -107,6 +107,7 @@ pre {{ margin: 6px 0 12px; padding: 8px 12px; white-space: pre-wrap; overflow-wr
   color: {_INK}; background: #8882; border-radius: 6px; user-select: all; }}
 .problem {{ padding: 12px; font-size: {sized(15)}; color: {palette.INK}; background: #fdeded;
   border-radius: 8px; overflow-wrap: anywhere; }}
+.problem.question {{ background: #e5f3fb; }}
 p, ul {{ margin: 6px 0; overflow-wrap: anywhere; }}
 .sheet {{ margin: 4px 0 8px; overflow-x: auto; white-space: nowrap; }}
 .sheet table {{ width: auto; }}
