@@ -199,3 +199,12 @@ def test_a_crowded_server_sends_generations_for_the_browser_to_pace(visit, tmp_p
             assert degrees == run.tree(int(generation)).structure.degree.tolist()
         assert visitor.page.url.endswith(f"generation={max(map(int, painted))}")
         visitor.page.goto("about:blank")
+
+
+def test_the_list_of_networks_widens_for_a_long_name(visit, app):
+    visitor = visit(f"{app}/?data=karate")
+    networks = visitor.field("Network")
+    before = networks.bounding_box()["width"]
+    visitor.pick("Network", "Florentine families")
+    visitor.sees("15 nodes")
+    assert networks.bounding_box()["width"] > before

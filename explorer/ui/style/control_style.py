@@ -8,7 +8,7 @@ _INK, _MUTED, _LINE = map(themed, (palette.INK, palette.MUTED, palette.LINK))
 _BEST, _PAPER = themed(palette.BEST), themed("white")
 
 FIELD_STYLE = f"""
-.select {{ width: 100% !important; }} /* Panel's own box keeps its first width */
+:host > div {{ width: 100% !important; }} /* Panel's own box keeps its first width */
 div {{ position: relative; font: 16px {FONT}; color: {_INK}; }}
 label {{ position: absolute; z-index: 1; top: -8px; left: 9px; padding: 0 5px; font-size: 12px;
   background: {_PAPER}; color: {_MUTED}; white-space: nowrap; }}
