@@ -109,7 +109,7 @@ def test_constraints_are_saved_shown_and_resumed(links, tmp_path):
         (["--method=paper", "--root=0"], "takes no root"),
         (["--method=paper", "--keep=pins.csv"], "takes no keep"),
         (["--root=nowhere"], "root names 'nowhere'"),
-        (["--root=0", "--max-children=1", "--follow-links"], "max_children=1"),
+        (["--root=0", "--max-children=1", "--follow-links"], "max_children is 1"),
         (["--keep=absent.csv"], "no file 'absent.csv'"),
         (["--keep=hits.csv"], "keep"),
     ],

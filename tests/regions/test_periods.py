@@ -287,6 +287,6 @@ def test_the_command_and_the_app_say_which_moves_are_within_noise(tmp_path, caps
         visitor = Visitor(workers, "page=runs")
         visitor.drop("run.hierarchy", (tmp_path / "out" / "run.hierarchy").read_bytes())
         visitor.click("Over time")
-        visitor.slide("Period", 2)
+        visitor.slide("Period", 3)  # the first stop is the sum
     listed = visitor.view._panels["over-time"]._moves.object.split("</p>")
     assert "within noise" not in listed[0] and "within noise" in listed[-2]

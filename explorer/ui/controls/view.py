@@ -105,7 +105,8 @@ class DataSelect(Select):
 
     def show_data(self, data: Data) -> None:
         own = tuple(self._results.belongings.datasets)
-        self._fill(data, own, len(shared_datasets()), len(self._results.latest(Data)), self.chosen)
+        self._fill(data, own, len(shared_datasets()), len(self._results.latest(Data)))
+        self.display(data)
 
     @when_changed
     def _fill(self, data: Data, *_: object) -> None:

@@ -1,6 +1,7 @@
 """A run as far as it has been watched, with its scores and its rival."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from explorer.ui.state.belongings import Belongings, Listed
 from explorer.ui.state.page import Scene
 from explorer.ui.state.player import Timeline
 from explorer.ui.state.results import Results
-from explorer.ui.trees.breeding import SMALL_NETWORK, Bred, Breed
+from explorer.ui.trees.breeding import SMALL_NETWORK, Breed
 from explorer.ui.trees.watched import PINNED, UNLIMITED, Watched
 
 _MOST_CHARTED = 500
@@ -43,7 +44,8 @@ class EvolveScene(Scene):
     generation: int
     last: int | None
     drawing: Drawing
-    ahead: dict[int, Drawing]
+    drawings: Drawings
+    at_hand: int
     scores: Scores
     rival: Rival | None
 
@@ -54,7 +56,7 @@ class EvolveScene(Scene):
 
     @property
     def timeline(self) -> Timeline:
-        return Timeline(self.generation, self.settings.generations, self.last, len(self.ahead))
+        return Timeline(self.generation, self.settings.generations, self.last, self.at_hand)
 
     def keep_in(self, belongings: Belongings) -> None:
         if self.reached > 0 or self.last == 0:
@@ -74,6 +76,11 @@ class EvolveScene(Scene):
     @property
     def tree(self) -> Tree:
         return self.drawing.tree
+
+    def drawn_since(self, generation: int) -> dict[int, Drawing]:
+        """The drawings that there are of the generations between that one and this."""
+        trees = {at: self.run.records[at].best for at in range(generation + 1, self.generation)}
+        return {at: self.drawings[tree] for at, tree in trees.items() if tree in self.drawings}
 
     def score(self, criterion: Criterion, generation: int) -> Score | None:
         """The score of a generation's best tree, once it is known."""
@@ -125,19 +132,11 @@ def evolve_scene(watched: Watched, results: Results) -> EvolveScene | None:
         shown,
         last,
         drawing,
-        _drawn_in_a_row(bred, coming, drawings),
+        drawings,
+        len(list(takewhile(lambda at: bred.records[at].best in drawings, coming))),
         _scores(run, shown, drawings, results),
         _rival(watched, run, run.last_generation == last, results) if watched.rival else None,
     )
-
-
-def _drawn_in_a_row(bred: Bred, generations: range, drawings: Drawings) -> dict[int, Drawing]:
-    drawn = {}
-    for at in generations:
-        if bred.records[at].best not in drawings:
-            break
-        drawn[at] = drawings[bred.records[at].best]
-    return drawn
 
 
 def _charted(reached: int, shown: int) -> list[int]:

@@ -173,7 +173,7 @@ class EvolveView(View[EvolveScene]):
             return
         passed = {}
         if is_playing and before and before.run.network is scene.run.network:
-            passed = {at: own for at, own in before.ahead.items() if at < scene.generation}
+            passed = scene.drawn_since(before.generation)
         if not passed:
             self._film.stop()
             return

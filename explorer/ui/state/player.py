@@ -6,7 +6,6 @@ from typing import NamedTuple
 END = 10**9  # a frame beyond all others
 _PATIENCE_SECONDS = 1.0  # a hidden tab never says that it has drawn
 _MOST_AT_ONCE = 20
-_FADING = 0.9
 
 
 class Timeline(NamedTuple):
@@ -44,14 +43,14 @@ class Player:
         Frames a second, by page.
     unpainted : int
         Frames sent to the browser that it has not drawn yet.
-    reach : float
-        The most frames that have lately fallen due at one tick: several only on a crowded server.
+    stride : int
+        The frames that fell due between the last two ticks: several only on a crowded server.
     """
 
     def __init__(self, speeds: dict[str, float]) -> None:
         self.speeds = speeds
         self.is_playing = False
-        self.unpainted, self.reach = 0, 1.0
+        self.unpainted, self.stride = 0, 1
         self._due = self._moved_at = self._ticked_at = 0.0
 
     def play(self, after: float) -> None:
@@ -62,10 +61,9 @@ class Player:
         """How far to move on now, if the browser keeps up."""
         now, before = time.monotonic(), self._ticked_at
         self._ticked_at = now
-        stride = min(max(round((now - before) * speed), 1), _MOST_AT_ONCE)
-        self.reach = max(stride, _FADING * self.reach)
+        self.stride = min(max(round((now - before) * speed), 1), _MOST_AT_ONCE)
         keeps_up = self.unpainted < 2 or now > self._moved_at + _PATIENCE_SECONDS
         if now < self._due or not keeps_up or not at_hand:
             return 0
         self._due, self._moved_at = max(self._due + 1 / speed, now), now
-        return min(stride, at_hand)
+        return min(self.stride, at_hand)

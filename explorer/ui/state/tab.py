@@ -195,7 +195,7 @@ class Tab:
     def _work_out_scene(self, interrupts: bool = False) -> None:
         results, player = self.results, self.player
         results.forget_needs()
-        results.ahead = int(2.5 * player.reach) if player.is_playing else 0
+        results.ahead = 2 * player.stride + player.stride // 2 if player.is_playing else 0
         self._run_errands()
         if self.scene:
             self._shown_at = time.monotonic()

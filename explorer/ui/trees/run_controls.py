@@ -8,7 +8,6 @@ from explorer.ui.controls.view import DataSelect, Handler, View
 from explorer.ui.state.data import NETWORKS
 from explorer.ui.trees.presets import PRESETS
 from explorer.ui.trees.watched import PRICE, Watched, with_network, with_preset
-from explorer.ui.updates import when_changed
 
 
 def network_select(view: View[Any]) -> DataSelect:
@@ -26,9 +25,5 @@ class PresetSelect(Select):
         super().__init__("Method", (), 165, view.does(with_preset))
 
     def show_run(self, watched: Watched) -> None:
-        self._fill(Watched(settings=watched.settings, rival=watched.rival), self.chosen)
-
-    @when_changed
-    def _fill(self, watched: Watched, _picked: str) -> None:
         name = watched.preset_name
         self.display(name, list(dict.fromkeys([*PRESETS, PRICE, name])))
