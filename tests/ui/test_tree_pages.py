@@ -1,5 +1,7 @@
 """Evolve, Inside, the comparison and Navigate show the library's trees."""
 
+import json
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -192,3 +194,24 @@ def test_a_whole_name_is_taken_and_a_walk_ends_where_it_arrives(visit):
     visitor.click("Salviati")
     visitor.tap("to_x", visitor.scene.dataset.network.ids.index("Medici"))
     assert "You arrived in 1." in visitor.text
+
+
+def test_a_server_that_comes_seldom_sends_every_generation_in_between(visit):
+    visitor, seen = visit(ENDLESS), []
+    visitor.is_patient = False
+    visitor.click("Play")
+    for turn in range(30):
+        visitor.work(turn)
+        if visitor.scene.generation not in seen:
+            script = visitor.view._film.script
+            for _, values in json.loads(script)["frames"] if script else ():
+                seen += [value for _, name, value in values if name == "value"]
+            seen.append(visitor.scene.generation)
+    assert seen == list(range(seen[0], seen[-1] + 1)) and len(seen) > 30
+
+
+def test_a_list_goes_back_each_time_that_its_pick_is_refused(visit):
+    visitor = visit("data=karate&method=memetic&generations=2&root=0&max_children=8")
+    for _ in range(2):
+        visitor.pick("Method", "Paper")
+        assert visitor.error and visitor.control("Method").chosen == "Your own"
