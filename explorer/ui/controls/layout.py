@@ -25,7 +25,7 @@ def toolbar(*controls: Any) -> Any:
     )
 
 
-def after_the_picture(*bars: Any, then: Callable[[], None] = lambda: None) -> None:
+def after_the_picture(*bars: Any, then: Callable[[], None]) -> None:
     """Keep the room of toolbars, and fill them once the browser has drawn the page.
 
     All goes in one batch, since Bokeh walks through the whole page after each.

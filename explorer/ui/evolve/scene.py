@@ -126,6 +126,7 @@ def evolve_scene(watched: Watched, results: Results) -> EvolveScene | None:
         return None
     run, drawing = bred.up_to(max(watched.reached, shown)), drawings[bred.records[shown].best]
     last = bred.newest if bred.has_ended else None
+    drawn_in_a_row = list(takewhile(lambda at: bred.records[at].best in drawings, coming))
     return EvolveScene(
         watched,
         run,
@@ -133,7 +134,7 @@ def evolve_scene(watched: Watched, results: Results) -> EvolveScene | None:
         last,
         drawing,
         drawings,
-        len(list(takewhile(lambda at: bred.records[at].best in drawings, coming))),
+        len(drawn_in_a_row),
         _scores(run, shown, drawings, results),
         _rival(watched, run, run.last_generation == last, results) if watched.rival else None,
     )
