@@ -29,12 +29,31 @@ class Answer(NamedTuple):
     options: tuple[tuple[str, str], ...]
 
 
-class Undecided(ExplorerError):
-    """The input can be read in several ways, among which an option must choose."""
+class Question(NamedTuple):
+    """Something that the input leaves open.
 
-    def __init__(self, message: str, answers: Iterable[Answer] = ()) -> None:
-        super().__init__(message)
-        self.answers = list(answers)
+    `advice` names the options that decide, for those who have no buttons for the `answers`.
+    `has_evidence` is true if the data speaks for the first answer. Only then is it an example.
+    """
+
+    cause: str
+    advice: str
+    answers: Sequence[Answer] = ()
+    has_evidence: bool = False
+
+
+class Undecided(ExplorerError):
+    """The input can be read in several ways. It has all open questions, and a look at the data."""
+
+    def __init__(self, title: str, questions: Sequence[Question], columns: str = "") -> None:
+        texts = [f"{question.cause} {question.advice}".strip() for question in questions]
+        if len(texts) == 1:
+            lines = [f"{title}: {texts[0]}"]
+        else:
+            lines = [f"{title} leaves {len(texts)} questions open."]
+            lines += [f"{number}. {text}" for number, text in enumerate(texts, 1)]
+        super().__init__("\n".join([*lines, columns]).strip())
+        self.title, self.questions, self.columns = title, list(questions), columns
 
 
 def one_of(option: str, values: Iterable[str]) -> list[Answer]:
@@ -45,7 +64,11 @@ def one_of(option: str, values: Iterable[str]) -> list[Answer]:
 def some(items: Sequence[str], most: int = 5) -> str:
     """Quote the first few items for a message, and say how many more there are."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(repr, items[:most])) + more
+    return ", ".join(repr(shortened(item, 60)) for item in items[:most]) + more
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def require_choice(setting: str, value: object, choices: Collection[str]) -> str:

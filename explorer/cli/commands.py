@@ -27,7 +27,7 @@ from explorer.exports.saved.result_files import run_names
 from explorer.exports.saved.resuming import refuse_generations
 from explorer.exports.saved.run_folder import RunFolder, run_folder
 from explorer.reading.file import File
-from explorer.reading.loading import load
+from explorer.reading.loading import load, reading_options
 from explorer.reading.node_rows import read_kept, read_visits
 from explorer.reading.options import ReadOptions
 from explorer.regions.hierarchy import Hierarchy
@@ -75,15 +75,14 @@ def evolve(arguments: Namespace) -> None:
     files = {
         name: _side_file(given.pop(name), arguments) for name in ("keep", "visits") if name in given
     }
-    if "visits" in files:
-        rows = read_visits(files["visits"], arguments.decimal)
-        given["visits"] = Rows.of(rows, files["visits"].name)
-    settings = Settings.of(**given)
+    Settings.of(**given)  # a slip is refused before the data is read
     with _folder(arguments) as folder:
         dataset = _load(arguments.data, arguments)
-        if "keep" in files:
-            kept = read_kept(files["keep"], node_numbers(dataset))
-            settings = replace(settings, keep=Rows.of(kept, files["keep"].name))
+        for name, file in files.items():
+            read = read_kept if name == "keep" else read_visits
+            rows = read(file, node_numbers(dataset), reading_options(dataset))
+            given[name] = Rows.of(rows, file.name)
+        settings = Settings.of(**given)
         network = interruptibly(partial(network_for, dataset, settings))
         if arguments.start_tree:
             start = read_start(dataset, network, _side_file(arguments.start_tree, arguments))

@@ -26,8 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             getattr(commands, arguments.command)(arguments)
     except BrokenPipeError:  # the reader of the output, such as `head`, has had enough
         return 0
-    except Undecided as question:
-        return _refuse(_with_examples(question))
+    except Undecided as undecided:
+        return _refuse(_with_example(undecided))
     except ExplorerError as error:
         return _refuse(str(error))
     except OSError as error:
@@ -43,15 +43,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _with_examples(question: Undecided) -> str:
-    """The first answer of each kind, as it is typed."""
-    kinds = {answer.options[0][0]: answer for answer in reversed(question.answers)}
-    examples = [
-        as_typed(word for option in answer.options for word in as_arguments(*option))
-        for answer in question.answers
-        if answer in kinds.values()
-    ]
-    return f"{question} For example: {' or '.join(examples)}" if examples else str(question)
+def _with_example(undecided: Undecided) -> str:
+    """Add the answers for which there is evidence, as they are typed."""
+    words, left = [], []
+    for number, question in enumerate(undecided.questions, 1):
+        if question.has_evidence:
+            words += [word for one in question.answers[0].options for word in as_arguments(*one)]
+        else:
+            left.append(str(number))
+    if not words:
+        return str(undecided)
+    beside = f", beside your own answer to {' and '.join(left)}" if left else ""
+    return f"{undecided}\nFor example{beside}: {as_typed(words)}"
 
 
 def _refuse(message: str, status: int = 1) -> int:

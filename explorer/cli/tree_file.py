@@ -13,7 +13,9 @@ from explorer.trees.tree import Tree
 
 def read_tree(network: Network, file: File) -> Tree:
     """Read any edge list or graph file as a spanning tree of `network`."""
-    links = read_links(file, ReadOptions(layout="edges", weight="none", ids="text"))
+    links = read_links(
+        file, ReadOptions(layout="edges", weight="none", ids="text", totals="include")
+    )
     edges = list(zip(links.sources.tolist(), links.targets.tolist(), strict=True))
     if edges and set(edges[0]).isdisjoint(network.ids) and len(edges) >= network.node_count:
         del edges[0]  # a header with names of its own

@@ -213,7 +213,7 @@ class Dataset:
             raise ExplorerError(f"{self.title} has no node {absent[0]!r} to exclude.")
         rest = self.among(np.flatnonzero(~np.isin(self.flows.ids, ids)))
         lost = self.flows.weights.sum() - rest.flows.weights.sum()
-        note = f"Left out by exclude: {some(ids)}, with a flow of {lost:,.10g}."
+        note = f"Nodes left out: {some(ids, 12)}, with a flow of {lost:,.10g}."
         return replace(rest, notes=(*self.notes, note))
 
     def receipt(self) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from explorer.data.dataset import Recipe
 from explorer.exports.quoting import Shell, shell_line
-from explorer.reading.options import as_arguments
+from explorer.reading.options import as_arguments, typed
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import USUAL_CUT, Cut
 from explorer.trees.node_tables import Rows
@@ -101,9 +101,9 @@ def _tables(result: Run | Hierarchy) -> dict[str, Rows]:
 
 def _by_name(recipe: Recipe) -> dict[str, Any]:
     """An option that is given several times becomes a list."""
-    values: dict[str, list[str]] = {}
+    values: dict[str, list[Any]] = {}
     for name, value in recipe.options:
-        values.setdefault(name, []).append(value)
+        values.setdefault(name, []).append(typed(name, value))
     return {name: own if len(own) > 1 else own[0] for name, own in values.items()}
 
 

@@ -15,19 +15,18 @@ from explorer.reading.column import Column, on_common_texts
 from explorer.reading.links import Links, amount
 from explorer.reading.options import ReadOptions
 from explorer.reading.periods import in_periods
-from explorer.reading.totals import find_totals
 
 LARGEST_WEIGHT = 1e100  # sums of squares must stay finite
 
 
 def build_dataset(title: str, links: Links, options: ReadOptions | None = None) -> Dataset:
-    """Put ids in order, add up repeats, drop loops, zeros and totals, and say so in the notes."""
+    """Put ids in order, add up repeats, drop loops and zeros, and say so in the notes."""
     options = options or ReadOptions()
     links, labels = in_periods(title, links, options)
     notes = [f"Links read: {len(links):,}.", *links.notes]
     weights = np.ones(len(links)) if links.weights is None else links.weights.astype(float)
     _require_usable(title, links, weights)
-    ids, source, target, weights = _numbered(title, links, weights, options, notes)
+    ids, source, target = _numbered(title, links)
     is_loop, is_unknown, is_zero = source == target, np.isnan(weights), weights == 0
     kept = ~(is_loop | is_unknown | is_zero)
     matrix = _add_up(source[kept], target[kept], weights[kept], len(ids))
@@ -97,12 +96,11 @@ def _by_period(title: str, links: Links, whole: Flows, labels: list[str]) -> dic
     """Each period's flows, among all the nodes of the whole."""
     if links.periods is None:
         return {}
-    ids, periods = set(whole.ids), {}
-    is_kept = links.sources.passes(ids.__contains__) & links.targets.passes(ids.__contains__)
+    periods = {}
     as_the_whole = ReadOptions(direction="directed" if whole.directed else "undirected")
     for label in labels:
-        own = links.take(is_kept & links.periods.passes(label.__eq__))
-        own = replace(own, nodes=whole.ids, from_a_table=False, periods=None)
+        own = links.take(links.periods.passes(label.__eq__))
+        own = replace(own, nodes=whole.ids, periods=None)
         periods[label] = build_dataset(title, own, as_the_whole).flows
     return periods
 
@@ -119,10 +117,8 @@ def _require_usable(title: str, links: Links, weights: Floats) -> None:
         )
 
 
-def _numbered(
-    title: str, links: Links, weights: Floats, options: ReadOptions, notes: list[str]
-) -> tuple[tuple[str, ...], Array, Array, Floats]:
-    """The ids in order and without totals, and the links between them."""
+def _numbered(title: str, links: Links) -> tuple[tuple[str, ...], Array, Array]:
+    """The ids in order, and the ends of the links as numbers."""
     sources, targets, nodes = on_common_texts(links.sources, links.targets, Column.of(links.nodes))
     found, source, target = sources.texts, sources.codes, targets.codes
     is_node = np.zeros(len(found), bool)
@@ -131,23 +127,13 @@ def _numbered(
         raise ExplorerError(
             f"{title} has {is_node.sum():,} nodes, past the limit of {MAX_NODES:,}."
         )
-    if links.from_a_table:
-        given = None if links.weights is None else weights
-        if totals := find_totals(title, found, (source, target), given, options.include):
-            is_node[totals] = False
-            kept = is_node[source] & is_node[target]
-            notes.append(
-                f"Left out as totals (option: include): {some(list(found[totals]), 12)}. "
-                f"Their links: {amount(~kept, given)}."
-            )
-            source, target, weights = source[kept], target[kept], weights[kept]
     present = np.flatnonzero(is_node)
     if len(present) == 0:
         raise ExplorerError(f"{title} has no links.")
     order = present[id_order(list(found[present]))]
     number = np.zeros(len(found), np.int32)
     number[order] = np.arange(len(order))
-    return tuple(found[order]), number[source], number[target], weights
+    return tuple(found[order]), number[source], number[target]
 
 
 def _has_mutual_pair(matrix: sparse.csr_array) -> bool:

@@ -6,6 +6,8 @@ from itertools import filterfalse, islice
 
 import chardet
 
+from explorer.errors import some
+
 # What spreadsheets and databases write. Rarer ones would win on a table's few accents by chance.
 _USUAL = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
@@ -19,6 +21,14 @@ _MOST_LINES = 20_000
 def encoding_of(data: bytes) -> str | None:
     """None for what is not text."""
     return chardet.detect(_words(data) or data, include_encodings=_USUAL)["encoding"]
+
+
+def encoding_note(encoding: str, data: bytes) -> str:
+    """Name the encoding, and show some words with accents, by which a wrong guess is seen."""
+    words = filterfalse(str.isascii, _words(data).decode(encoding, "ignore").split())
+    accented = list(islice(words, 4))
+    shown = f", as in {some(accented)}" if accented else ""
+    return f"Read as {encoding.lower()} text{shown} (option: encoding)."
 
 
 def is_code_page(encoding: str | None) -> bool:

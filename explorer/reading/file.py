@@ -5,20 +5,21 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from explorer.cached import cached
-from explorer.errors import ExplorerError, Undecided, one_of, some
-from explorer.reading.encoding import encoding_of, is_code_page
+from explorer.errors import ExplorerError
+from explorer.reading.encoding import encoding_note, encoding_of, is_code_page
 
 MAX_BYTES = 250 * 2**20
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _ASIDE = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|meta\.)|/$", re.IGNORECASE)
+_DOCUMENTS = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a presentation"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,6 +78,8 @@ class File:
         with self._unpacking(), zipfile.ZipFile(io.BytesIO(self.data)) as archive:
             entries = archive.infolist()
         require_size(f"{self.name}, once unpacked,", sum(entry.file_size for entry in entries))
+        for member in _DOCUMENTS.keys() & {entry.filename for entry in entries}:
+            raise ExplorerError(f"{self.name} is {_DOCUMENTS[member]}, and not a file of data.")
         if names := [entry.filename for entry in entries if not _ASIDE.search(entry.filename)]:
             return names
         raise ExplorerError(f"{self.name} holds no data file.")
@@ -107,7 +110,7 @@ class File:
         except (UnicodeError, LookupError) as error:
             raise ExplorerError(f"{self.name} cannot be read as {encoding}: {error}.") from None
         if encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
-            notes.append(f"Read as {encoding.lower()} text (option: encoding).")
+            notes.append(encoding_note(encoding, self.data))
         # One accent can be typed in two ways, and fixed-width exports pad with NULs.
         text = normalize("NFC", text).removeprefix("\ufeff")
         return text.replace("\0", "") if "\0" in text else text
@@ -137,21 +140,3 @@ class File:
 def require_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise ExplorerError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB.")
-
-
-def choose_part(
-    name: str, option: str, given: str | None, parts: Sequence[str], likely: Sequence[str] = ()
-) -> str:
-    """Choose the part of a file that an option names, or else the only plausible one."""
-    listed = some(parts, 20)
-    if given is not None and given not in parts:
-        raise Undecided(
-            f"{name} has no {option} {given!r}; it has {listed}.", one_of(option, parts)
-        )
-    if given is not None:
-        return given
-    if 1 not in (len(parts), len(likely)):
-        raise Undecided(
-            f"{name} holds {listed}. Set the option {option} to one of them.", one_of(option, parts)
-        )
-    return (likely or parts)[0]

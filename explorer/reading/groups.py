@@ -1,9 +1,9 @@
 """Reading a partition of the places, such as provinces, from a table or a column of the places."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import pandas as pd
 
@@ -11,21 +11,17 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.labels import label_texts
 from explorer.errors import ExplorerError, some
 from explorer.reading.file import File
+from explorer.reading.loading import reading_options
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.joining import node_finder, refuse_chance_matches
 from explorer.reading.places.shapes import holds_shapes, read_layers
-from explorer.reading.tables.delimited import read_delimited
-from explorer.reading.tables.header import LONGEST_TITLE
-from explorer.reading.tables.names import locate
-from explorer.reading.tables.parquet import read_parquet
+from explorer.reading.side_tables import about_side_file, side_columns, side_tables
+from explorer.reading.tables.names import is_row_number, locate, plain
 from explorer.reading.tables.table import Table
-from explorer.reading.tables.workbook import read_sheets
 
 _Columns = dict[str, list[str]]
 _NO_GROUP = {"", "NA", "N/A", "#N/A", "NULL", "NaN", "nan"}
 _ID_TITLES = ("id", "node")
-_INDEX_TITLE = re.compile(r"column 1|unnamed: \d+|index|row|fid|objectid", re.IGNORECASE)
-_OWN_TITLE = re.compile(r"region|level|rule|k\d+")
 _NEARLY_ALL = 0.8
 _MOST_GROUPS_A_PLACE = 0.95
 
@@ -35,7 +31,7 @@ def load_groups(
     source: str | Path | File,
     *,
     column: str | None = None,
-    encoding: str | None = None,
+    **options: Any,
 ) -> pd.Series:
     """Read each place's group, such as its province, for `partition` and `compared_with`.
 
@@ -48,9 +44,10 @@ def load_groups(
         a workbook or Parquet, or shapes. Its column of ids is found by the ids in it.
     column : str, optional
         The file's column of groups. It is needed where several columns could hold them.
-    encoding : str, optional
-        The file's encoding. By default, a file that is not Unicode has the one that the data's
-        file was loaded with, or else it is detected.
+    **options
+        The options of `load` that bear on any table, such as `sheet`, `first_row`, `where` and
+        `encoding`. `key` names the column of ids. By default, a file that is not Unicode has the
+        encoding that the data's file was loaded with, or else it is detected.
 
     Returns
     -------
@@ -78,9 +75,10 @@ def load_groups(
             f"those are {some(list(own), 20)}."
         )
     file = source if isinstance(source, File) else File.at(source)
-    if data.recipe:
-        file = file.beside(dict(data.recipe.options).get("encoding"))
-    columns, key, nodes = _table_with_ids(data, file, encoding)
+    loaded = reading_options(data)
+    given = ReadOptions.of([*loaded.of_side("groups").given(), *ReadOptions(**options).given()])
+    with about_side_file("groups"):
+        columns, key, nodes = _table_with_ids(data, file.beside(loaded.encoding), given)
     refuse_chance_matches(file.name, data.flows.ids, columns[key], nodes)
     title = _group_column(file.name, columns, key, nodes, column)
     labels = [""] * len(data.names)
@@ -105,14 +103,16 @@ def load_groups(
 def _words_for_no_group(labels: Sequence[str]) -> set[str]:
     """Among other codes of two capitals, NA is one too, such as North America's."""
     others = set(labels) - _NO_GROUP
-    are_codes = bool(others) and all(re.fullmatch("[A-Z]{2}", label) for label in others)
+    are_codes = bool(others) and all(
+        len(label) == 2 and label.isalpha() and label.isupper() for label in others
+    )
     return _NO_GROUP - {"NA"} if are_codes else _NO_GROUP
 
 
 def _is_own_file(columns: _Columns, title: str) -> bool:
     """Whether the column is of our `regions.csv`: it has 0 just where another has no region."""
     is_zero = [text == "0" for text in columns[title]]
-    if not _OWN_TITLE.fullmatch(title) or "node" not in columns:
+    if title.rstrip("0123456789") not in ("region", "level", "rule", "k") or "node" not in columns:
         return False
     if "region_name" in columns and is_zero == [not text for text in columns["region_name"]]:
         return True
@@ -129,20 +129,21 @@ def _series(data: Dataset, title: str, labels: Sequence[str]) -> pd.Series:
 
 
 def _table_with_ids(
-    data: Dataset, file: File, encoding: str | None
+    data: Dataset, file: File, options: ReadOptions
 ) -> tuple[_Columns, str, Sequence[int]]:
     """The table with the most of the data's ids, its column of them, and each row's node or -1."""
     find = node_finder(data.flows.ids)
     file = file.gunzipped()
     if holds_shapes(file):
-        tables = [layer.columns for layer in read_layers(file, encoding)]
-    elif file.is_parquet:
-        tables = [_columns(read_parquet(file), data)]
-    elif file.is_workbook:
-        tables = [_columns(sheet, data) for sheet in read_sheets(file).values()]
+        tables = [layer.columns for layer in read_layers(file, options.encoding)]
     else:
-        tables = [_columns(read_delimited(file, ReadOptions(encoding=encoding)), data)]
-    joins = [(table, key, find(texts)) for table in tables for key, texts in table.items()]
+        tables = [_columns(table, data, options) for table in side_tables(file, options).values()]
+    joins = [
+        (table, key, find(texts))
+        for table in tables
+        for key, texts in table.items()
+        if options.key in (None, key)
+    ]
     counts = [len(set(nodes) - {-1}) for _, _, nodes in joins]
     if not any(counts):
         raise ExplorerError(
@@ -165,26 +166,19 @@ def _table_with_ids(
 
 def _numbers_rows(table: _Columns, title: str) -> bool:
     """Whether a column is the count of rows that pandas, R or a GIS put before two others."""
-    if len(table) < 3 or not _INDEX_TITLE.fullmatch(title):
-        return False
-    return all(text.isdigit() for text in table[title])
+    is_named_so = title == "column 1" or (is_row_number(title) and plain(title) != "id")
+    return len(table) > 2 and is_named_so and all(text.isdigit() for text in table[title])
 
 
-def _columns(table: Table, data: Dataset) -> _Columns:
-    """A table's columns by title. The header is the last full row above the first known id."""
-    header = list(table.header or ())
-    if table.header is None:
-        find = node_finder(data.flows.ids)
-        full = [(at, row) for at, row in enumerate(table.head) if sum(map(bool, row)) > 1]
-        first = next((at for at, row in full if max(find(row)) >= 0), len(table))
-        above = [(at, row) for at, row in full if at < min(first, LONGEST_TITLE)]
-        if above:
-            widest = max(sum(map(bool, row)) for _, row in above)
-            at, header = next((at, row) for at, row in above if sum(map(bool, row)) == widest)
-            table = table.take(slice(at + 1, None))
+def _columns(table: Table, data: Dataset, options: ReadOptions) -> _Columns:
+    """A table's columns by title. A row without any of the data's ids can be its header."""
+    find = node_finder(data.flows.ids)
+    found = side_columns(
+        table, options, lambda row: max(find(row)) < 0, lambda x: find([x])[0] >= 0
+    )
     columns: _Columns = {}
-    for at in range(table.width):
-        title, texts = "".join(header[at : at + 1]), table.column(at).tolist()
+    for at in range(found.table.width):
+        title, texts = "".join(found.names[at : at + 1]), found.column(at).tolist()
         if any(texts):
             columns[title if title and title not in columns else f"column {at + 1}"] = texts
     return columns

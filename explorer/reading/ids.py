@@ -1,19 +1,18 @@
-"""Match the ids of origins and destinations where the two sides spell them differently."""
+"""Which ids are one node, as the option `ids` says, and ids that take several columns."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
-from explorer.errors import Answer, Undecided
+from explorer.data.arrays import Array
 from explorer.reading.column import Column
-from explorer.reading.tables.names import side_of
+from explorer.reading.tables.names import plain, side_of
 
 _WHOLE = re.compile(r"0*([0-9]+?)(?:\.0+)?")
-_FLOAT = re.compile(r"-?(\d(\.\d+)?[eE]\+\d\d|\d{16,}\.0)")
 _FIPS_WIDTHS = {"state": 2, "county": 3}
 
 
@@ -27,138 +26,112 @@ def number_key(id_: str) -> str:
     return whole[1] if whole else id_
 
 
-def refuse_rounded_ids(title: str, ids: Sequence[str]) -> None:
-    """Refuse long ids that were saved as floats, since several of them may have become one."""
-    for id_ in filter(_FLOAT.fullmatch, [id_ for id_ in ids if "+" in id_ or id_[-2:] == ".0"]):
-        # Excel saves a number of twelve digits or more as it shows it: 1.23457E+11.
-        if abs(float(id_)) >= (1e11 if "E" in id_ else 2**53):
-            raise Undecided(
-                f"{title}: ids such as {id_} are floats, which have lost their last digits. Save "
-                "the ids as text, or set the option ids to 'text' if they are right as they are.",
-                [Answer("The ids are right as they are", (("ids", "text"),))],
-            )
+def loose_id(id_: str) -> str:
+    """Drop capitals, punctuation, and the X that R puts before a column's number.
+
+    >>> loose_id("New.York") == loose_id("NEW YORK"), loose_id("X0101")
+    (True, '101')
+    """
+    return plain(number_key(id_.removeprefix("X") if id_[1:2].isdecimal() else id_))
 
 
-def respellings(
-    title: str, sources: Sequence[str], targets: Sequence[str], option: str | None
-) -> dict[str, str]:
+def cut_before(column: Column, text: str | None) -> Column:
+    if not text:
+        return column
+    return column.renamed(id_.partition(text)[0].strip() for id_ in column.texts)
+
+
+def respellings(sources: Sequence[str], targets: Sequence[str], how: str | None) -> dict[str, str]:
     """Map ids to a common spelling where they mean one node, given each side's distinct ids."""
-    if option == "text":
+    if how not in ("numbers", "loose"):
         return {}
-    changes = _undo_r_names(sources, targets)
-    if not changes and set(sources).isdisjoint(targets):
-        matched = _without_affixes(sources, targets)
-        if matched:
-            return {old: new for old, new in matched.items() if old != new}
-    return changes | _numbers(title, sources, [changes.get(id_, id_) for id_ in targets], option)
+    changes = loose_matches(sources, targets) if how == "loose" else {}
+    return changes or _padded_alike(sources, targets)
 
 
-def _undo_r_names(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
-    """Undo R's changes to column names, which turn 101 and "New York" into X101 and New.York."""
-    on_the_left, on_the_right = set(sources), set(targets)
-    only_right = on_the_right - on_the_left
-    could_be_r = any(id_[:1] == "X" or "." in id_ for id_ in only_right)
-    by_name = {_r_name(id_): id_ for id_ in on_the_left - on_the_right} if could_be_r else {}
-    return {id_: by_name[id_] for id_ in only_right if id_ in by_name}
-
-
-def _without_affixes(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
-    """Match sides that differ only in capitals, or by words such as "from" and "to"."""
-    left, right = (dict(zip(_stems(side), side, strict=True)) for side in (sources, targets))
-    by_case = {stem.casefold(): stem for stem in left}
-    met = {stem: by_case[stem.casefold()] for stem in right if stem.casefold() in by_case}
-    if len(met) < max(2, min(len(sources), len(targets)) / 2):
+def loose_matches(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+    """Spell destinations as the origins that they loosely equal, without words such as "to"."""
+    shared = set(sources).intersection(targets)
+    left, right = (stems([id_ for id_ in side if id_ not in shared]) for side in (sources, targets))
+    keys = {stem: loose_id(stem) for stem in (*left.values(), *right.values())}
+    times = Counter(keys[stem] for stem in (*left.values(), *right.values()))
+    by_key = {keys[stem]: stem for stem in left.values() if times[keys[stem]] == 2}
+    if by_key.keys().isdisjoint(keys[stem] for stem in right.values()):
         return {}
-    changes = {id_: stem for stem, id_ in left.items()}
-    return changes | {id_: met.get(stem, stem) for stem, id_ in right.items()}
-
-
-def _stems(ids: Sequence[str]) -> list[str]:
-    """Remove a prefix or suffix such as "from" or "to" that all the ids share."""
-    start = re.sub(r"[^\W_]+$", "", _common_start(ids))
-    end = re.sub(r"^[^\W_]+", "", _common_start([id_[::-1] for id_ in ids])[::-1])
-    start, end = (affix if side_of(affix) else "" for affix in (start, end))
-    return [id_.removeprefix(start).removesuffix(end) for id_ in ids]
-
-
-def _common_start(texts: Sequence[str]) -> str:
-    letters = zip(min(texts, default=""), max(texts, default=""), strict=False)
-    return "".join(own for own, _ in takewhile(lambda pair: pair[0] == pair[1], letters))
-
-
-def _r_name(id_: str) -> str:
-    name = re.sub(r"[^\w.]", ".", id_)
-    return name if id_[:1].isalpha() else f"X{name}"
-
-
-def _numbers(
-    title: str, sources: Sequence[str], targets: Sequence[str], option: str | None
-) -> dict[str, str]:
-    """Match numeric ids: 2.0 with 2, and 1001 with the 01001 that a spreadsheet shortened."""
-    odd = [id_ for id_ in {*sources, *targets} if id_[:1] == "0" or id_[-1:] == "0"]
-    spellings = defaultdict(set)
-    for id_ in odd:
-        if (key := number_key(id_)) != id_:
-            spellings[key].add(id_)
-    if not spellings:
-        return {}
-    sides = set(sources), set(targets)
-    changes: dict[str, str] = {}
-    widths = set()
-    for key, own in sorted(spellings.items()):
-        own |= {key} & sides[0] | {key} & sides[1]
-        for side in sides:
-            padded = sorted({id_.partition(".")[0] for id_ in own & side})
-            if len(padded) > 1 and option is None:
-                raise _question(title, *padded[:2])
-        if len(own) > 1:
-            longest = max((id_.partition(".")[0] for id_ in own), key=len)
-            changes |= {id_: longest for id_ in own if id_ != longest}
-            widths.add(len(longest) if longest != key else 0)
-    if len(widths) == 1:  # pad the ids that occur on one side only in the same way
-        width = widths.pop()
-        for id_ in sides[0] | sides[1]:
-            if _WHOLE.fullmatch(id_):
-                changes.setdefault(id_, id_.partition(".")[0].zfill(width))
+    changes = left | {id_: by_key.get(keys[stem], stem) for id_, stem in right.items()}
     return {old: new for old, new in changes.items() if old != new}
 
 
-def _question(title: str, first: str, second: str) -> Undecided:
-    return Undecided(
-        f"{title} has both {first!r} and {second!r} in one column. Set the option ids to "
-        "'numbers' if they are one place, or to 'text' if they are two.",
-        [
-            Answer("They are one place", (("ids", "numbers"),)),
-            Answer("They are two places", (("ids", "text"),)),
-        ],
-    )
+def stems(ids: Sequence[str]) -> dict[str, str]:
+    """Each id without the words, such as "from" or "to", with which all of them begin or end."""
+    start = _common_words(ids)
+    end = _common_words([id_[::-1] for id_ in ids])[::-1]
+    start, end = (affix if side_of(affix) else "" for affix in (start, end))
+    return {id_: id_.removeprefix(start).removesuffix(end) for id_ in ids}
+
+
+def _common_words(texts: Sequence[str]) -> str:
+    pairs = zip(min(texts, default=""), max(texts, default=""), strict=False)
+    letters = [own for own, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    while letters and letters[-1].isalnum():
+        letters.pop()
+    return "".join(letters)
+
+
+def number_spellings(sources: Sequence[str], targets: Sequence[str]) -> list[set[str]]:
+    """The groups of ids that are one whole number, such as 2 and 2.0, or 01001 and 1001."""
+    ids = {*sources, *targets}
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for id_ in [id_ for id_ in ids if id_[:1] == "0" or id_[-2:] in (".0", "00")]:
+        key = number_key(id_)
+        spellings[key] |= {id_, key} & ids
+    return [own for _, own in sorted(spellings.items()) if len(own) > 1]
+
+
+def _padded_alike(sources: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+    changes: dict[str, str] = {}
+    widths = set()
+    for own in number_spellings(sources, targets):
+        longest = max((id_.partition(".")[0] for id_ in own), key=len)
+        changes |= dict.fromkeys(own, longest)
+        widths.add(len(longest) if longest != number_key(longest) else 0)
+    if len(widths) == 1:  # pad the ids that occur on one side only in the same way
+        width = widths.pop()
+        for id_ in filter(_WHOLE.fullmatch, {*sources, *targets}):
+            changes.setdefault(id_, id_.partition(".")[0].zfill(width))
+    return {old: new for old, new in changes.items() if old != new}
 
 
 def joined_ids(
-    sources: Sequence[Column], targets: Sequence[Column], names: Sequence[str]
+    sources: Sequence[Column], targets: Sequence[Column], names: Sequence[str], rows: Array | slice
 ) -> tuple[Column, Column]:
-    """Build each end's ids from several columns. Numbers get the same padding at both ends."""
+    """Build each end's ids from several columns. Numbers get the same padding at both ends.
+
+    The `rows` that are kept decide the padding. An id of which any part is empty is empty.
+    """
     if len(sources) == len(targets) == 1:
         return sources[0], targets[0]
+    ends = [[part.take(rows).present() for part in parts] for parts in (sources, targets)]
     if len(sources) == len(targets):
-        widths = [_width(pair, name) for *pair, name in zip(sources, targets, names, strict=False)]
+        widths = [_width([*a, *b], name) for a, b, name in zip(*ends, names, strict=True)]
         return _joined(sources, widths), _joined(targets, widths)
-    first, second = (
-        _joined(parts, [_width([part], "") for part in parts]) for parts in (sources, targets)
-    )
-    return first, second
+    first, second = ([_width(texts, "") for texts in end] for end in ends)
+    return _joined(sources, first), _joined(targets, second)
 
 
-def _width(columns: Sequence[Column], name: str) -> int:
+def _width(texts: Sequence[str], name: str) -> int:
     """The digits that these codes are padded to, or 0 if they are not whole numbers."""
-    sides = [column.present() for column in columns]
-    if not all(_WHOLE.fullmatch(text) for side in sides for text in side):
+    if not all(map(_WHOLE.fullmatch, texts)):
         return 0
-    needed = max((len(number_key(text)) for side in sides for text in side), default=1)
-    padded = [len(text) for side in sides for text in side if text[0] == "0" and text.isdecimal()]
+    needed = max(map(len, map(number_key, texts)), default=1)
+    padded = [len(text) for text in texts if text[0] == "0" and text.isdecimal()]
     is_fips = "fips" in name.casefold()
     usual = [width for word, width in _FIPS_WIDTHS.items() if is_fips and word in name.casefold()]
     return max(needed, min((width for width in padded if width > 1), default=0), *usual)
+
+
+def _padded(text: str, width: int) -> str:
+    return number_key(text).zfill(width) if width and _WHOLE.fullmatch(text) else text
 
 
 def _joined(parts: Sequence[Column], widths: Sequence[int]) -> Column:
@@ -167,8 +140,9 @@ def _joined(parts: Sequence[Column], widths: Sequence[int]) -> Column:
         codes = pd.factorize(codes * len(part.texts) + part.codes)[0]
     firsts = np.unique(codes, return_index=True)[1]
     texts = [
-        [number_key(text).zfill(width) if width else text for text in part.take(firsts).tolist()]
+        [_padded(text, width) for text in part.take(firsts).tolist()]
         for part, width in zip(parts, widths, strict=True)
     ]
     between = "" if all(widths) else ", "
-    return Column(codes, firsts).renamed(map(between.join, zip(*texts, strict=True)))
+    ids = (between.join(own) if all(own) else "" for own in zip(*texts, strict=True))
+    return Column(codes, firsts).renamed(ids)

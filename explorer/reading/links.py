@@ -22,8 +22,9 @@ class Links:
 
     `nodes` adds ids that may have no link. `directed` is None where the input does not say.
     `names` holds what to display for an id, and `points` any places that the rows gave.
-    Unless the links come `from_a_table`, their nodes are taken as they are, and none as a total.
-    `periods` has each link's period, if the option `period` names a column.
+    Unless the links come `from_a_table`, their nodes are taken as they are.
+    `periods` has each link's period, if the option `period` names a column. `positions` trace
+    the links of a table back to its cells.
     """
 
     sources: Column
@@ -37,6 +38,7 @@ class Links:
     from_a_table: bool = False
     originals: Originals = field(default_factory=Originals)
     periods: Column | None = None
+    positions: Array = field(default_factory=lambda: np.zeros(0, int))
 
     @classmethod
     def between(
@@ -51,31 +53,42 @@ class Links:
         return replace(self, notes=(*self.notes, *notes))
 
     def take(self, rows: Array) -> "Links":
-        weights = None if self.weights is None else self.weights[rows]
-        sources, targets = self.sources.take(rows), self.targets.take(rows)
-        periods = None if self.periods is None else self.periods.take(rows)
-        return replace(self, sources=sources, targets=targets, weights=weights, periods=periods)
+        return replace(
+            self,
+            sources=self.sources.take(rows),
+            targets=self.targets.take(rows),
+            weights=None if self.weights is None else self.weights[rows],
+            periods=self.periods and self.periods.take(rows),
+            positions=self.positions[rows] if len(self.positions) else self.positions,
+        )
+
+    def dropping(self, rows: Array, why: str) -> "Links":
+        return self.take(~rows).noting(f"Rows left out {why}: {amount(rows, self.weights)}.")
 
     def touching(self, ids: Collection[str]) -> Array:
         return self.sources.passes(ids.__contains__) | self.targets.passes(ids.__contains__)
 
-    def excluding(self, title: str, options: ReadOptions) -> tuple["Links", Array | slice]:
-        """Drop the nodes of the option `exclude`. Return the remaining links and their rows."""
+    def without(self, ids: Collection[str], why: str) -> "Links":
+        nodes = [id_ for id_ in self.nodes if id_ not in ids]
+        return replace(self.dropping(self.touching(ids), why), nodes=nodes)
+
+    def excluding(self, title: str, options: ReadOptions) -> "Links":
+        """Drop the nodes that the option `exclude` gives by their ids or their names."""
         if not options.exclude:
-            return self, slice(None)
-        links, rows = self, np.arange(len(self))
-        known = {*self.sources.present(), *self.targets.present(), *self.nodes}
+            return self
+        known, ids = {*self.sources.texts, *self.targets.texts, *self.nodes}, set()
         for given in options.exclude:
-            ids = {given} & known or {id_ for id_ in known if number_key(id_) == number_key(given)}
-            if not ids and not options.where:
+            found = (
+                {given} & known
+                or {id_ for id_ in known if number_key(id_) == number_key(given)}
+                or {id_ for id_, name in self.names.items() if name == given}
+            )
+            if not found and not options.where:
                 raise ExplorerError(
                     f"{title} has no node {given!r} to exclude; it has {some(sorted(known))}."
                 )
-            dropped = links.touching(ids)
-            note = left_out(f"by exclude {given!r}", dropped, links.weights)
-            nodes = [id_ for id_ in links.nodes if id_ not in ids]
-            links, rows = replace(links.take(~dropped), nodes=nodes).noting(note), rows[~dropped]
-        return links, rows
+            ids |= found
+        return self.without(ids, f"by exclude {some(options.exclude, 12)}")
 
 
 def amount(rows: Array, weights: Floats | None) -> str:
@@ -84,7 +97,3 @@ def amount(rows: Array, weights: Floats | None) -> str:
     if weights is None:
         return count
     return f"{count}, with a flow of {np.nansum(weights[rows]):,.10g}"
-
-
-def left_out(why: str, rows: Array, weights: Floats | None) -> str:
-    return f"Rows left out {why}: {amount(rows, weights)}."

@@ -12,17 +12,21 @@ from explorer.reading.building import build_dataset
 from explorer.reading.catalogue.entries import CATALOGUE, load_entry
 from explorer.reading.file import File
 from explorer.reading.links import Links
-from explorer.reading.objects import as_frame, object_links
-from explorer.reading.opening import Opened, open_file
+from explorer.reading.objects import FRAME, as_frame, object_links
+from explorer.reading.opening import open_file
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import ATLASES, on_any_atlas, on_atlas
 from explorer.reading.places.distances import with_distances
 from explorer.reading.places.joining import with_places
 from explorer.reading.places.layers import frame_layer, place_layers
 from explorer.reading.places.shapes import Layer
+from explorer.reading.proposing.proposal import Proposal
 
 _ABOUT_PLACES = ("Drawn on", "Places ", "Nodes without a place", "The outlines are")
-_FOR_THE_CATALOGUE = ("exclude", "key", "name", "layer", "crs", "encoding")
+_FOR_THE_CATALOGUE = (
+    "exclude", "only_placed", "key", "name", "layer", "crs", "coordinates", "encoding",
+    "side_option",
+)  # fmt: skip
 
 
 @takes(ReadOptions)
@@ -62,20 +66,31 @@ def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -
     checked = ReadOptions(**options)
     if isinstance(data, str) and data in CATALOGUE:
         dataset = _placed(_from_the_catalogue(data, checked), places, checked)
-    elif isinstance(data, str | os.PathLike | File):
+        return _finished(dataset, data, places, distances, checked)
+    if isinstance(data, str | os.PathLike | File):
         file = _data_file(data)
-        return load_opened(file, open_file(file, checked), places, distances, checked)
-    else:
-        dataset = _built(*object_links(data, checked), None, places, checked)
-    return _finished(dataset, data, places, distances, checked)
+        return load_file(file, Proposal(file.name, checked), places, distances)
+    proposal = Proposal(FRAME, checked)
+    with proposal.settling():
+        title, links = object_links(data, proposal)
+        dataset = _built(title, proposal.noted(links), None, places, checked)
+        return _finished(dataset, data, places, distances, checked)
 
 
-def load_opened(
-    file: File, opened: Opened, places: Any, distances: Any, options: ReadOptions
-) -> Dataset:
-    """`load` for a file that is open already."""
-    dataset = _built(file.name, opened.links(options), opened.locations, places, options)
-    return _finished(dataset, file, places, distances, options)
+def load_file(file: File, proposal: Proposal, places: Any, distances: Any) -> Dataset:
+    """`load` for a file. The proposal keeps how it was read, also after a refusal."""
+    options = proposal.given
+    with proposal.settling():
+        opened = open_file(file, proposal)
+        links = opened.links(proposal)
+        dataset = _built(file.name, proposal.noted(links), opened.locations, places, options)
+        return _finished(dataset, file, places, distances, options)
+
+
+def reading_options(dataset: Dataset) -> ReadOptions:
+    """The options that a data set was loaded with, which also bear on files that come later."""
+    given = dataset.recipe.options if dataset.recipe else ()
+    return ReadOptions.of(one for one in given if one[0] in ("encoding", "decimal", "side_option"))
 
 
 def _data_file(data: str | os.PathLike[str] | File) -> File:
@@ -116,7 +131,7 @@ def _built(title: str, links: Links, beside: Any, places: Any, options: ReadOpti
         _refuse_name(options)
         dataset = with_places(dataset, "the rows' own coordinates", [links.points], ReadOptions())
     else:
-        dataset = on_any_atlas(_placed(dataset, None, options))
+        dataset = on_any_atlas(_placed(dataset, None, options), bool(options.only_placed))
     return replace(dataset, names=own_names) if is_named else dataset
 
 
@@ -129,7 +144,7 @@ def _placed(dataset: Dataset, places: Any, options: ReadOptions) -> Dataset:
     dataset = replace(dataset, places=None, notes=tuple(notes))
     layers: list[Layer]
     if (frame := as_frame(places)) is not None:
-        name, layers = "The DataFrame", [frame_layer("The DataFrame", frame)]
+        name, layers = "The DataFrame", [frame_layer("The DataFrame", frame, options)]
     elif not isinstance(places, str | os.PathLike | File):
         raise TypeError(f"places must be a path or a DataFrame, not a {type(places).__name__}.")
     elif places == "none":
@@ -150,10 +165,20 @@ def _refuse_name(options: ReadOptions) -> None:
 def _finished(
     dataset: Dataset, data: Any, places: Any, distances: Any, options: ReadOptions
 ) -> Dataset:
+    if options.only_placed:
+        if dataset.places is None:
+            raise ExplorerError(
+                f"{dataset.title} has no places, which the option only_placed needs."
+            )
+        notes = tuple(
+            note for note in dataset.notes if not note.startswith("Nodes without a place")
+        )
+        if unplaced := dataset.unplaced:
+            dataset = replace(dataset, notes=notes).without(unplaced)
     if distances is not None:
         is_file = isinstance(distances, str | os.PathLike | File)
         given = _file(distances).beside(options.encoding) if is_file else distances
-        dataset = with_distances(dataset, given)
+        dataset = with_distances(dataset, given, options.of_side("distances"))
     inputs = {"data": data, "places": places, "distances": distances}
     return replace(dataset, recipe=_recipe(inputs, options))
 

@@ -6,94 +6,121 @@ from itertools import product
 import numpy as np
 
 from explorer.data.menu_headers import is_count_first, is_parent_first
-from explorer.errors import ExplorerError, some
+from explorer.errors import Question, Undecided, one_of
 from explorer.reading.file import File
-from explorer.reading.opening import open_file
 from explorer.reading.options import ReadOptions
-from explorer.reading.tables.header import LONGEST_TITLE
+from explorer.reading.proposing.evidence import Evidence
+from explorer.reading.proposing.proposal import Proposal
+from explorer.reading.side_tables import about_side_file, side_columns, side_tables
+from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.names import plain
-from explorer.reading.tables.numbers import AMBIGUOUS, is_weight, parse_weights
+from explorer.reading.tables.numbers import parse_weights
 from explorer.reading.tables.table import Table
 
 # The names that pick two columns out of a wider table, the likeliest first.
 _EDGE_COLUMNS = (("child", "parent"), ("node", "parent"), ("child", "node"))
-_VISIT_COLUMNS = tuple(
-    product(("node", "page", "id", "url"), ("count", "visits", "views", "pageviews", "hits"))
-)
+_COUNTS = ("count", "visits", "views", "pageviews", "hits")
+_VISIT_COLUMNS = tuple(product(("node", "page", "id", "url"), _COUNTS))
 
 
-def read_kept(file: File, nodes: Collection[str]) -> list[tuple[str, str]]:
-    """Read `child,parent` rows. `nodes` tell a header with other names from a first row."""
+@about_side_file("keep")
+def read_kept(
+    file: File, nodes: Collection[str], options: ReadOptions | None = None
+) -> list[tuple[str, str]]:
+    """Read `child,parent` rows. The options `source` and `target` name those two columns."""
+    options = (options or ReadOptions()).of_side("keep")
 
-    def is_header(cells: Sequence[str]) -> bool:
-        return not any(cell in nodes for cell in cells)
+    def is_header(row: list[str]) -> bool:
+        return not any(cell in nodes for cell in row) or bool(_known(row, _EDGE_COLUMNS))
 
-    table, (child, parent), has_header = _two_columns(
-        file, _EDGE_COLUMNS, is_header, is_parent_first
-    )
-    rows = list(zip(table.column(child).tolist(), table.column(parent).tolist(), strict=True))
+    columns = side_columns(_one_table(file, options), options, is_header, nodes.__contains__)
+    given = (*columns.role("source", options), *columns.role("target", options))
+    pair = given if len(given) == 2 else _two_columns(columns, _EDGE_COLUMNS, is_parent_first)
+    if not pair:
+        cause = "Which columns hold the child and the parent?"
+        advice = "Name them child and parent, or set the options source and target."
+        raise Undecided(file.name, [Question(cause, advice)], columns.described())
+    rows = list(zip(*(columns.column(at).tolist() for at in pair), strict=True))
     for row, (below, above) in enumerate(rows):
-        if not below or not (above or has_header):
-            raise table.error(row, "an edge to keep needs a child and a parent.")
-    edges = [row for row in rows if row[1]]  # an exported table gives the root no parent
+        if not below or not (above or columns.table.header):
+            raise columns.table.error(row, "an edge to keep needs a child and a parent.")
+    edges = [(below, above) for below, above in rows if above]  # an exported root has no parent
     if not edges:
-        raise ExplorerError(f"{file.name} has no row with both a child and a parent.")
+        raise columns.table.error(0, "no row has both a child and a parent.")
     return edges
 
 
-def read_visits(file: File, decimal: str | None = None) -> list[tuple[str, float]]:
-    """Read `node,count` rows. An empty count is 0."""
+@about_side_file("visits")
+def read_visits(
+    file: File, nodes: Collection[str] = (), options: ReadOptions | None = None
+) -> list[tuple[str, float]]:
+    """Read `node,count` rows, whose columns `source` and `weight` name. An empty count is 0.
 
-    def is_header(cells: Sequence[str]) -> bool:
-        return not is_weight(cells[1])
+    Where the nodes are addresses, a path such as /events/ stands for the one that it ends.
+    """
+    options = (options or ReadOptions()).of_side("visits", "decimal")
+    columns = side_columns(_one_table(file, options), options, lambda row: False)
+    node, count = _visit_columns(columns, options)
+    counts = parse_weights(columns.column(count), 0, columns.table.separator, options)
+    if faults := counts.questions(slice(None), lambda row: f"on line {columns.table.lines[row]}"):
+        raise Undecided(file.name, faults)
+    addresses: dict[str, list[str]] = {}
+    for id_ in nodes:
+        if id_.startswith(("http://", "https://")):
+            addresses.setdefault(f"/{id_.partition('//')[2].partition('/')[2]}", []).append(id_)
+    by_path = {
+        path: own[0] for path, own in addresses.items() if len(own) == 1 and path not in nodes
+    }
+    ids = [by_path.get(text, text) for text in columns.column(node).tolist()]
+    return list(zip(ids, np.nan_to_num(counts.values).tolist(), strict=True))
 
-    table, (node, count), _ = _two_columns(file, _VISIT_COLUMNS, is_header, is_count_first)
-    options = ReadOptions(decimal=decimal)
-    counts = parse_weights(table.column(count), 0, table.separator, options)
-    if counts.faults:
-        row = int(counts.cells.passes(counts.faults.__contains__).argmax())
-        cell = counts.cells.text_at(row)
-        fault = counts.faults[cell]
-        if fault == AMBIGUOUS:  # the app has no such option for visits
-            fault += " Or write the counts without either mark."
-        raise table.error(row, f"the count {cell!r} {fault}")
-    return list(
-        zip(table.column(node).tolist(), np.nan_to_num(counts.values).tolist(), strict=True)
-    )
+
+def _visit_columns(columns: Columns, options: ReadOptions) -> Sequence[int]:
+    node, count = columns.role("source", options), columns.role("weight", options)
+    if not (node or count) and (pair := _two_columns(columns, _VISIT_COLUMNS, is_count_first)):
+        return pair
+    evidence, every = Evidence(columns), range(len(columns.names))
+    numeric = [at for at in every if evidence.is_numeric(at)]
+    texts = [at for at in every if at not in numeric and evidence.sample(at)]
+    named = [at for at in numeric if plain(columns.names[at]) in _COUNTS]
+    questions, chosen = [], list[int]()
+    for option, what, found in (
+        ("source", "nodes", node or texts or numeric),
+        ("weight", "visits", count or named or numeric),
+    ):
+        chosen += found[:1]
+        if len(found) != 1:
+            answers = one_of(option, map(columns.reference, found))
+            cause = f"Which column holds the {what}?"
+            questions.append(Question(cause, f"Set the option {option}.", answers))
+    if questions:
+        raise Undecided(columns.table.name, questions, columns.described())
+    return chosen
+
+
+def _one_table(file: File, options: ReadOptions) -> Table:
+    tables, proposal = side_tables(file, options), Proposal(file.name, options)
+    with proposal.settling():
+        return tables[proposal.choose("sheet", list(tables))]
+
+
+def _known(names: Sequence[str], known: Sequence[tuple[str, str]]) -> list[int]:
+    titles = [plain(name) for name in names]
+    pairs = (pair for pair in known if set(pair) <= set(titles))
+    return [titles.index(name) for name in next(pairs, ())]
 
 
 def _two_columns(
-    file: File,
+    columns: Columns,
     known: Sequence[tuple[str, str]],
-    is_header: Callable[[Sequence[str]], bool],
     is_reversed: Callable[[Sequence[str], str], bool],
-) -> tuple[Table, list[int], bool]:
-    """The rows below any titles and header, the two columns, and whether there is a header.
-
-    Without a `known` pair of names, the table must have just two columns. The two functions then
-    judge its first row.
-    """
-    table = open_file(file, ReadOptions(layout="edges")).content
-    wanted = f"{file.name} must be a table with the columns {' and '.join(known[0])}"
-    if not isinstance(table, Table):
-        raise ExplorerError(f"{wanted}.")
-    tops = [list(table.header)] if table.header else table.head[:LONGEST_TITLE]
-    for row, cells in enumerate(tops):
-        names = [plain(cell) for cell in cells]
-        for pair in known:
-            if set(pair) <= set(names):
-                body = table if table.header else table.take(slice(row + 1, None))
-                return body, [names.index(name) for name in pair], True
-    if not table.header:
-        titles = (row for row, cells in enumerate(table.head) if sum(map(bool, cells)) > 1)
-        table = table.take(slice(next(titles, 0), None))
+) -> list[int]:
+    """The columns of `known` names, or else the only two. There are none if that is open."""
+    table = columns.table
+    if named := _known(columns.names, known):
+        return named
     filled = sorted({at for cells in table.head for at, cell in enumerate(cells) if cell})
     if len(filled) != 2:
-        begins = f" It begins with {some(table.head[0])}." if table.head else ""
-        raise ExplorerError(f"{wanted}.{begins}")
-    top = [table.header[at] if table.header else table.column(at).text_at(0) for at in filled]
-    if not table.header:
-        if len(table) == 1 or not is_header(top):
-            return table, filled, False
-        table = table.take(slice(1, None))
-    return table, filled[::-1] if is_reversed(top, file.name) else filled, True
+        return []
+    names = ["".join(columns.names[at : at + 1]) for at in filled]
+    return filled[::-1] if table.header and is_reversed(names, table.name) else filled

@@ -1,5 +1,6 @@
 """Reading graphs, data frames and matrices that are already in Python."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,35 +13,42 @@ from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
 from explorer.reading.column import cell_text, nodes_by_id
 from explorer.reading.graphs.edges import Graph, distinct_ids, graph_links, of_networkx
+from explorer.reading.ids import loose_id
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
-from explorer.reading.tables.layout import layout_of, refuse_row_options, table_links
-from explorer.reading.tables.matrix import (
-    matrix_links,
-    meeting_labels,
-    rows_are_destinations,
-    shared_labels,
-)
+from explorer.reading.proposing.evidence import Evidence
+from explorer.reading.proposing.matrix import rows_are_destinations
+from explorer.reading.proposing.proposal import Proposal
+from explorer.reading.proposing.spelling import propose_ids
+from explorer.reading.proposing.tables import table_links
+from explorer.reading.proposing.totals import without_totals
+from explorer.reading.proposing.weight import propose_weight
+from explorer.reading.tables.listing import with_ids
+from explorer.reading.tables.matrix import matrix_links
 from explorer.reading.tables.names import find_ends
+from explorer.reading.tables.numbers import number_in
 from explorer.reading.tables.parquet import frame_of_arrow
 from explorer.reading.tables.table import Table
 
 FRAME = "The DataFrame"
 
 
-def object_links(data: Any, options: ReadOptions) -> tuple[str, Links]:
-    """A title and the links."""
+def object_links(
+    data: Any, proposal: Proposal, weigh: Callable[[Evidence, Proposal], None] = propose_weight
+) -> tuple[str, Links]:
+    """A title and the links. `weigh` proposes a frame's column of weights."""
+    options = proposal.given
     if hasattr(data, "is_directed") and hasattr(data, "edges"):
-        title = str(data.name or "graph")
+        proposal.title = title = str(data.name or "graph")
         graph = of_networkx(title, data)
-        return title, replace(graph_links(graph, options), originals=_originals(data, graph))
+        return title, replace(graph_links(graph, proposal), originals=_originals(data, graph))
     if isinstance(data, np.ndarray) and options.layout == "edges":
         data = pd.DataFrame(data)
     if isinstance(data, np.ndarray) or sparse.issparse(data):
         if data.ndim != 2 or data.shape[0] != data.shape[1]:
             raise ExplorerError(f"A matrix must be square, not of shape {data.shape}.")
         ids = [str(number) for number in range(data.shape[0])]
-        links = _matrix("The matrix", data, ids, ids, options)
+        links = _matrix("The matrix", data, ids, ids, proposal)
         return "matrix", replace(links, originals=Originals(nodes_by_id(ids, range(len(ids)))))
     frame = as_frame(data)
     if frame is None:
@@ -52,16 +60,18 @@ def object_links(data: Any, options: ReadOptions) -> tuple[str, Links]:
         frame = frame.droplevel(0, axis=1)
     if options.layout == "edges" or not _is_labelled_matrix(frame, options):
         table = replace(Table.of_frame(FRAME, frame), from_python=True)
-        links = table_links(table, options)
-        if layout_of(table, options) == "matrix":
+        links = table_links(table, proposal, weigh)
+        if proposal.recipe.layout == "matrix":
             links = _with_nodes_of_matrix(links, table, frame)
         return "DataFrame", links
     down, across = (distinct_ids(map(cell_text, side)) for side in (frame.index, frame.columns))
-    if options.rows is None and rows_are_destinations(str(frame.index.name or "")):
-        options = replace(options, rows="destinations")
-    links = _matrix(FRAME, frame, *meeting_labels(FRAME, down, across, options), options)
+    proposal.assume(layout="matrix")
+    if rows_are_destinations(str(frame.index.name or "")):
+        proposal.assume(rows="destinations")
+    propose_ids(down, across, proposal)
+    links = without_totals(_matrix(FRAME, frame, down, across, proposal), proposal)
     nodes = nodes_by_id(across, frame.columns) | nodes_by_id(down, frame.index)
-    return "DataFrame", replace(links, from_a_table=True, originals=Originals(nodes))
+    return "DataFrame", replace(links, originals=Originals(nodes))
 
 
 def _originals(given: Any, graph: Graph) -> Originals:
@@ -109,16 +119,25 @@ def _is_labelled_matrix(frame: pd.DataFrame, options: ReadOptions) -> bool:
         return True
     if find_ends(across) or len(frame) > 100 * len(across):
         return False
-    shared = shared_labels([cell_text(label) for label in frame.index], across)
+    shared = len({loose_id(cell_text(label)) for label in frame.index} & set(map(loose_id, across)))
     return shared == len(across) == len(frame) or (are_numbers and 2 * shared >= min(frame.shape))
 
 
 def _matrix(
-    name: str, matrix: Any, down: list[str], across: list[str], options: ReadOptions
+    name: str, matrix: Any, down: list[str], across: list[str], proposal: Proposal
 ) -> Links:
-    refuse_row_options(name, options)
-    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else _numbers(matrix, options))
-    return matrix_links(entries, down, across, options).excluding(name, options)[0]
+    recipe = proposal.recipe
+    if recipe.where or recipe.sum_over:
+        raise ExplorerError(
+            f"{name} is read as a matrix, which has no columns for the options where and sum_over. "
+            "The option exclude leaves a node out."
+        )
+    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else _numbers(matrix, recipe))
+    weights = entries.data.astype(float)
+    weights[np.isin(weights, [number_in(marker) for marker in recipe.missing])] = np.nan
+    links = matrix_links(entries.row, entries.col, down, across, recipe, [*across, *down])
+    links = replace(links, weights=weights, directed=True if recipe.rows else None)
+    return with_ids(links, recipe).excluding(name, recipe)
 
 
 def _numbers(values: Any, options: ReadOptions) -> Floats:

@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 
 from explorer.errors import ExplorerError, some
-from explorer.reading.links import MOST_PERIODS, Links, left_out
+from explorer.reading.links import MOST_PERIODS, Links
 from explorer.reading.options import ReadOptions
-from explorer.reading.totals import is_total_word
+from explorer.reading.tables.names import is_total_word
 
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 # 12.2019, 01.20, 122019 and 31122019 look like numbers, but do not sort in time.
 _YEAR_LAST = re.compile(r"\d\d?\.\d{4}|0\d\.\d\d|(?!(19|20)\d\d[01]\d)\d{1,4}(19|20)\d\d")
 _ISO_DATE = re.compile(r"\d{4}(-(Q\d|W\d\d(-\d)?|\d\d(-\d\d([T ]\d\d:\d\d.*)?)?))?")
-_SUMMARY = re.compile(
-    r"(all|both) \w+|(full |whole )?year|annual|overall|tot|_t|mean|average", re.IGNORECASE
-)
+_SUMMARIES = {
+    "year", "full year", "whole year", "both years", "annual", "overall", "tot", "_t", "mean",
+    "average",
+}  # fmt: skip
 
 
 def in_periods(title: str, links: Links, options: ReadOptions) -> tuple[Links, list[str]]:
@@ -42,7 +43,7 @@ def in_periods(title: str, links: Links, options: ReadOptions) -> tuple[Links, l
     for label, reason in reasons.items():
         assert links.periods is not None
         if (rows := links.periods.passes(label.__eq__)).any():
-            links = links.take(~rows).noting(left_out(reason, rows, links.weights))
+            links = links.dropping(rows, reason)
     periods = _as_listed(links)
     periods = _sorted(periods) or periods
     return links, [*named, *(label for label in periods if label not in named)]
@@ -63,7 +64,7 @@ def _named(title: str, values: Sequence[str], labels: list[str]) -> list[str]:
 
 def _totals(links: Links, labels: list[str]) -> list[str]:
     """The labels that are named as totals, or one such as "2019 to 2021" with the others' flow."""
-    named = [label for label in labels if is_total_word(label) or _SUMMARY.fullmatch(label)]
+    named = [label for label in labels if is_total_word(label) or label.casefold() in _SUMMARIES]
     if named:
         return named if len(named) < len(labels) else []
     assert links.periods is not None

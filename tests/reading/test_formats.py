@@ -1,6 +1,7 @@
 import gzip
 import io
 import zipfile
+from contextlib import suppress
 
 import networkx as nx
 import pandas as pd
@@ -13,9 +14,10 @@ from openpyxl import Workbook
 import explorer as ex
 from explorer.reading import file as source
 from explorer.reading.file import File
-from explorer.reading.opening import open_file
+from explorer.reading.loading import load_file
 from explorer.reading.options import ReadOptions
 from explorer.reading.preview import preview
+from explorer.reading.proposing.proposal import Proposal
 from tests.reading.test_reading import TRIPS, links
 
 GRAPH = nx.DiGraph([(*pair, {"weight": float(weight)}) for pair, weight in TRIPS.items()])
@@ -51,7 +53,10 @@ def workbook(**sheets):
 
 
 def previewed(file):
-    return preview(open_file(file, ReadOptions()), ReadOptions())
+    proposal = Proposal(file.name, ReadOptions())
+    with suppress(ex.ExplorerError):
+        load_file(file, proposal, None, None)
+    return preview(proposal)
 
 
 FILES = {
@@ -138,7 +143,7 @@ def test_error_cells_of_a_workbook_are_read_as_in_its_csv(write):
     rows = [["from", "to", "count"], ["a", 't="e"', 2], ["b", "a", "#N/A"]]
     flows = ex.load(write(workbook(s=rows), "t.xlsx")).flows
     assert (flows.ids, flows.weights.sum(), flows.unknown.nnz) == (("a", "b", 't="e"'), 2, 1)
-    with pytest.raises(ex.ExplorerError, match="line 4: the weight '#DIV/0!' is not a number"):
+    with pytest.raises(ex.ExplorerError, match="weight '#DIV/0!' on line 4 is not a number"):
         ex.load(write(workbook(s=[*rows, ["a", "b", "#DIV/0!"]]), "t.xlsx"))
 
 
@@ -162,7 +167,7 @@ def test_several_sheets_or_members_are_a_question(write):
         path = write(content, "several")
         with pytest.raises(ex.ExplorerError, match=f"'one', 'two'. Set the option {option}") as ask:
             ex.load(path)
-        assert [one.options for one in ask.value.answers] == [
+        assert [one.options for one in ask.value.questions[0].answers] == [
             ((option, "one"),),
             ((option, "two"),),
         ]
@@ -175,7 +180,7 @@ def test_several_sheets_or_members_are_a_question(write):
         ("t.graphml", FILES["t.graphml"][:400], r"as GraphML.*line \d"),
         ("t.gml", b"graph [\nnode [ id 1 ]\n?? ]", r"as GML.*\(3, "),
         ("t.net", b"*Vertices 2\n*Arcs\n1 3\n", "line 3: '3' is not a number from 1 to 2"),
-        ("t.net", b"*Vertices 2\n*Arcs\n1 2 many\n", "line 3: the weight 'many'"),
+        ("t.net", b"*Vertices 2\n*Arcs\n1 2 many\n", "weight 'many' on line 3"),
         ("t.net", b"*Vertices 999999999\n", "line 1"),
         ("t.mtx", b"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 x 1\n", "Line 3"),
         ("t.mtx", b"%%MatrixMarket matrix array real general\n900000 900000\n1\n", "too large"),
@@ -220,4 +225,4 @@ def test_a_damaged_file_is_read_or_refused(name, data):
 
 def test_the_attributes_of_a_graph_are_offered_as_its_weight():
     content = written(nx.write_graphml, nx.Graph([("a", "b", {"km": 3})]))
-    assert previewed(File("g.graphml", content)).parts["weight"] == ["km", "none"]
+    assert previewed(File("g.graphml", content)).names == ["source", "target", "km"]

@@ -62,7 +62,7 @@ def test_shapes_in_another_coordinate_system(write):
     ("option", "name", "content", "message"),
     [
         ("places", "p.csv", "id,lat,lon\nzz,1,1\n", "No column holds ids such as '01'"),
-        ("places", "p.csv", "a,b,lat,lon\n01,x,1,1\nx,01,2,2\n", "any of 'a', 'b' could hold"),
+        ("places", "p.csv", "a,b,lat,lon\n01,x,1,1\nx,01,2,2\n", "Any of 'a', 'b' could hold"),
         ("places", "p.shp", "<OGRVRTDataSource/>", "lat and lon|cannot be read|No column"),
         (
             "places",

@@ -3,14 +3,18 @@
 import json
 import shlex
 from dataclasses import asdict
+from itertools import product
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import explorer as ex
 from explorer.cli.main import main
+from explorer.cli.parser import build_parser
+from explorer.declaring import declared
 from explorer.errors import Undecided
-from explorer.reading.options import ReadOptions
+from explorer.reading.options import ReadOptions, as_arguments
 from explorer.reading.places.atlas import us_states
 from tests.reading.test_reading import links
 
@@ -32,8 +36,8 @@ def answered(path, **options):
     for _ in range(8):
         try:
             return ex.load(path, **asdict(ReadOptions.of(given)))
-        except Undecided as question:
-            given += question.answers[0].options
+        except Undecided as undecided:
+            given += [one for own in undecided.questions for one in own.answers[0].options]
     raise AssertionError(f"The questions do not end: {given}")
 
 
@@ -41,26 +45,45 @@ def counts(dataset):
     return len(dataset.names), dataset.flows.weights.nnz, dataset.flows.weights.sum()
 
 
-def test_every_case_holds_and_each_example_in_a_refusal_leads_there(published, capsys):
+def info_of(words, capsys):
+    status, (out, message) = main(["info", *words]), capsys.readouterr()
+    return None if status else json.loads(out), message
+
+
+def is_as_in(case, info):
+    info = info | {"unmatched": info.get("unmatched", {}).get("nodes")}
+    info["total_weight"] = round(info["total_weight"], 9)
+    return all(info[key] == case[key] for key in case.keys() & COUNTS)
+
+
+def after_one_round(words):
+    """The command with each combination of the answers to its one refusal."""
+    options = vars(build_parser().parse_args(["info", *words]))
+    given = {name: options[name] for name in declared(ReadOptions) if options[name] is not None}
+    with pytest.raises(Undecided) as refusal:
+        ex.load(words[0], **given)
+    for answers in product(*(question.answers for question in refusal.value.questions)):
+        yield words + [x for own in answers for one in own.options for x in as_arguments(*one)]
+
+
+@pytest.mark.parametrize("folder", ["published", "guesses"])
+def test_every_case_holds_after_one_message_at_most(published, folder, capsys, monkeypatch):
+    monkeypatch.chdir(published.parent / folder)
     faults = []
-    for case in json.loads((published / "cases.json").read_text(encoding="utf-8")):
-        if "2024" in case["file"]:
-            continue  # its counts lack the movers from DC; see the test of that table
-        words = ["info", case["file"], *case.get("options", [])]
-        status, (out, message) = main(words), capsys.readouterr()
-        while status and case.get("or_refuse") and "For example: " in message and len(words) < 30:
-            words += shlex.split(message.partition("For example: ")[2].partition(" or --")[0])
-            status, (out, message) = main(words), capsys.readouterr()
-        info = {} if status else json.loads(out)
-        info["unmatched"] = info.get("unmatched", {}).get("nodes")
-        info["total_weight"] = round(info.get("total_weight", 0), 9)
-        said = message + " ".join(info.get("notes", []))
-        wanted = {key: case[key] for key in case.keys() & COUNTS}
-        found = {key: info.get(key) for key in wanted}
-        is_right = bool(status) == case.get("refuse", False) and found == wanted
+    for case in json.loads(Path("cases.json").read_text(encoding="utf-8")):
+        words = [case["file"], *case.get("options", [])]
+        info, message = info_of(words, capsys)
+        said = message + " ".join(info["notes"] if info else [])
+        if info is None and case.get("or_refuse"):
+            tried = (info_of(more, capsys)[0] for more in after_one_round(words))
+            is_right = any(own and is_as_in(case, own) for own in tried)
+            if example := shlex.split(message.partition("For example: ")[2]):
+                is_right = is_as_in(case, info_of(words + example, capsys)[0])
+        else:
+            is_right = info is None if case.get("refuse") else info and is_as_in(case, info)
         if not is_right or not all(word in said for word in case.get("mentions", [])):
-            faults.append((words, found, wanted, message))
-    assert faults == []
+            faults.append((words, info, message))
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_the_census_table_of_2024_has_the_movers_from_dc(data_dir):

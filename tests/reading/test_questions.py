@@ -58,7 +58,7 @@ def test_rows_that_a_column_tells_apart(as_input, column, values):
     frame["moe"] = np.arange(len(frame)) % 17
     with pytest.raises(Undecided, match=f"differ in '{column}' [^&]*where.*sum_over") as asked:
         ex.load(as_input(frame))
-    assert "moe" not in str(asked.value)
+    assert "moe" not in asked.value.questions[0].cause
     assert links(ex.load(as_input(frame), sum_over=column)) == sums(frame)
     assert links(answered(as_input(frame))) == sums(frame[frame[column] == values[-1]])
 
@@ -77,7 +77,7 @@ def test_records_add_up_unasked_but_a_duration_is_no_weight():
     rows["time"] = pd.date_range("2020-01-01", periods=len(rows), freq="7min")
     assert links(ex.load(saved(rows.drop(columns="mode")))) == sums(rows)
     trips = rows.drop(columns="mode").rename(columns={"flow": "duration"})
-    with pytest.raises(Undecided, match="'duration' may not be a weight"):
+    with pytest.raises(Undecided, match="'duration' seem to be times or lengths"):
         ex.load(saved(trips))
     assert set(links(answered(saved(trips))).values()) == {3}
 
@@ -185,7 +185,11 @@ def test_options_come_back_in_the_code_that_reproduces_a_run(write, tmp_path, mo
         ("from,to\n1.0,1.5\n1.5,2.0\n", {}, {("1.0", "1.5"), ("1.5", "2.0")}),
         ("from,to\n01,2\n1,2\n", {"ids": "text"}, {("01", "2"), ("1", "2")}),
         ("from,to\n01,20\n1,30\n", {"ids": "numbers"}, {("01", "20"), ("01", "30")}),
-        ("from,to\nNew York,X7\n7,New.York\n", {}, {("New York", "7"), ("7", "New York")}),
+        (
+            "from,to\nNew York,X7\n7,New.York\n",
+            {"ids": "loose"},
+            {("New York", "7"), ("7", "New York")},
+        ),
         ("a,b,c,d\n1,11,011,001\n", {"source": "a+b", "target": "c+d"}, {("001011", "011001")}),
         ("a,b,c,d\nX,IL,X,MA\n", {"source": "a+b", "target": "3+4"}, {("X, IL", "X, MA")}),
         (
@@ -220,7 +224,7 @@ def test_a_header_of_two_rows_and_ids_in_two_columns(write):
 
 def test_ends_that_share_no_id():
     frame = table().assign(dest_name=table()["dest"], dest=table()["dest"].map(TOWNS.index))
-    with pytest.raises(Undecided, match="share no id"):
+    with pytest.raises(Undecided, match="share few ids or none"):
         ex.load(saved(frame))
     assert links(answered(saved(frame))) == sums(table())
     clubs = saved(nx.to_pandas_edgelist(nx.davis_southern_women_graph()), header=False)

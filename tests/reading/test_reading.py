@@ -106,20 +106,23 @@ def test_what_looks_like_something_else(write, content, expected):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("from,to,n\na,b,1\nb,c,-4\n", "line 3: the weight '-4' is negative"),
-        ("from,to,n\n\na,b,1\nb,c,many\nc,a,2\n", "line 4: the weight 'many' is not a number"),
-        ("a,b,many\nb,c,1\nc,a,2\n", "line 1: the weight 'many'"),
+        ("from,to,n\na,b,1\nb,c,-4\n", "weight '-4' on line 3 is negative"),
+        ("from,to,n\n\na,b,1\nb,c,many\nc,a,2\n", "weight 'many' on line 4 is not a number"),
+        ("a,b,many\nb,c,1\nc,a,2\n", "'many' on line 1 could be a header"),
         ("from,to,n\na,b,inf\nb,c,2\n", "line 2"),
         ("from,to,n\na,b,1e999\n", "weights run from 0"),
         ("from;to;n\na;b;1.234\nb;c;5\n", "line 2.*decimal"),
         ("from;to;n\na;b;1.5\nb;c;2,5\n", "line 3.*decimal mark"),
         ("from,to,n\na,b,1,200\nb,c,5\n", "line 2: 4 cells"),
-        ("from,to,n\na,b,1\n,c,2\n,d,3\nb,a,1\n", "line 3: a link needs two ends, and 2 of 4"),
+        (
+            "from,to,n\na,b,1\n,c,2\n,d,3\nb,a,1\n",
+            "two ends, and 2 of 4 rows lack one, first on line 3",
+        ),
         ('from,to\na,b\n"c,d\ne,f\n', "line 3: unmatched quotes"),
         ("from,to,cars,bikes\na,b,1,2\n", "'cars', 'bikes' could be the weight"),
-        (",a,b\na,0,1\nb,x1,0\n", "line 3: the weight 'x1'"),
-        (",a,b,c\na,0,1,1\nb,1,0,1\na,1,1,0\n", "line 4: a second row is labelled 'a'"),
-        ("b,a,\n1,0,a\n0,2,b\n", "looks like a matrix"),
+        (",a,b\na,0,1\nb,x1,0\n", "weight 'x1' on line 3"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\na,1,1,0\n", "second row is labelled 'a', on line 4"),
+        ("b,a,\n1,0,a\n0,2,b\n", "layout to 'matrix' if it is one"),
         ("lonely\nwords\n", "line 1"),
         ("source,target\n", "no rows"),
         ("", "no rows"),
@@ -173,7 +176,7 @@ def test_a_long_file_is_judged_by_its_head_and_read_to_its_end(write):
     dataset = ex.load(write(f"# flows\n,from,to,count\n{rows}# late\n,Total,,1\n\nBy us\n"))
     assert dataset.flows.weights.sum() + dataset.flows.loops.sum() == 60_000
     assert {"Links read: 30,000.", "Comment lines skipped: 2."} <= set(dataset.notes)
-    with pytest.raises(ex.ExplorerError, match="line 30002: the weight 'x'"):
+    with pytest.raises(ex.ExplorerError, match="weight 'x' on line 30002"):
         ex.load(write(f",from,to,count\n{rows},a,b,x\n"))
 
 
@@ -189,7 +192,7 @@ def test_a_long_file_is_judged_by_its_head_and_read_to_its_end(write):
         ("home_county,work_county,workers\na,b,5\n", True),
         ("from,to,trips,type\na,b,5,undirected\n", False),
         ("from,to\na,b\n", False),
-        ("from,to,length\na,b,5\n", False),
+        ("from,to,cost\na,b,5\n", False),
         ("from,to,weight\na,b,5\n", False),
         ("source,target,value\na,b,5\n", False),
     ],

@@ -17,9 +17,7 @@ def test_the_encoding_reaches_places_that_are_not_unicode(write, own, pack):
     places = write(pack(PLACES.encode(own)), "places.csv")
     data = ex.load(write("1,2\n2,1\n"), places, encoding="cp1252")
     assert data.names == ("Pont à Mousson", "Nancy")
-    assert (f"Places in places.csv: Read as {own} text (option: encoding)." in data.notes) == (
-        own != "utf-8"
-    )
+    assert (f"Places in places.csv: Read as {own} text" in " ".join(data.notes)) == (own != "utf-8")
 
 
 def test_flows_in_unicode_leave_the_code_page_of_places_to_be_detected(write):

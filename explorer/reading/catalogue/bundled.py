@@ -13,6 +13,7 @@ from explorer.reading.graphs.edges import graph_links, of_networkx
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import ASSETS, TERRITORIES, on_atlas, outlines
+from explorer.reading.proposing.proposal import Proposal
 
 
 def karate() -> Dataset:
@@ -72,7 +73,9 @@ def us_state_flights() -> Dataset:
 
 
 def _of_graph(title: str, graph: Any) -> Dataset:
-    return build_dataset(title, graph_links(of_networkx(title, graph), ReadOptions()))
+    return build_dataset(
+        title, graph_links(of_networkx(title, graph), Proposal(title, ReadOptions()))
+    )
 
 
 def _flights() -> tuple[pd.DataFrame, pd.DataFrame]:

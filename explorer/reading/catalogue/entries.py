@@ -24,7 +24,9 @@ _MIGRATION_FILES = {
     2023: "State_to_State_Migration_Table_2023_T13.xlsx",
     2024: "State_to_State_Migration_Table_2024_T13.xlsx",
 }
-_WIKISPEEDIA = ReadOptions(layout="edges", header="no", separator="tab", encoding="utf-8")
+_WIKISPEEDIA = ReadOptions(
+    layout="edges", header="no", separator="tab", encoding="utf-8", ids="text", totals="include"
+)
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,9 @@ def read_migration(path: Path) -> Dataset:
 
 def _read_county_commuting(path: Path) -> Dataset:
     source, target = (f"{end}_state_fips+{end}_county_fips" for end in "hw")
-    links = read_links(File.at(path), ReadOptions(source=source, target=target, weight="flow"))
-    links = links.noting("The rows without an end are those of workplaces abroad.")
+    options = ReadOptions(source=source, target=target, weight="flow", totals="include")
+    links = read_links(File.at(path), options)
+    links = links.noting("The rows without a county of work are those of workplaces abroad.")
     return on_atlas(build_dataset(path.name, links), "us-counties")
 
 

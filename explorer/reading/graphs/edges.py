@@ -8,16 +8,20 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from explorer.data.arrays import Array, Floats
-from explorer.errors import ExplorerError, Undecided, one_of, some
+from explorer.cached import cached
+from explorer.data.arrays import Array
+from explorer.errors import ExplorerError, Question, Undecided, one_of, some
 from explorer.reading.column import Column, cell_text, on_common_texts
-from explorer.reading.links import Links, left_out
+from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
+from explorer.reading.proposing.evidence import Evidence
+from explorer.reading.proposing.proposal import Proposal
+from explorer.reading.proposing.repeats import ask_about_repeats
+from explorer.reading.proposing.weight import USUAL_ATTRIBUTES, propose_attribute
 from explorer.reading.tables.columns import Columns
+from explorer.reading.tables.listing import Listing, apply_recipe
 from explorer.reading.tables.names import WEIGHT_NAMES
-from explorer.reading.tables.numbers import parse_weights
 from explorer.reading.tables.table import Table
-from explorer.reading.tables.where import apply_test
 
 
 class Edge(NamedTuple):
@@ -38,8 +42,9 @@ class Graph:
     nodes: dict[str, str] = field(default_factory=dict)
     edges: list[Edge] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    node_attributes: dict[str, dict[str, Any]] = field(default_factory=dict)
 
-    @property
+    @cached
     def attributes(self) -> list[str]:
         return sorted(
             {str(name) for edge in self.edges for name in edge.attributes} - {"id", "key"}
@@ -54,7 +59,8 @@ def of_networkx(title: str, graph: Any) -> Graph:
     }
     directed = graph.is_directed()
     edges = [Edge(id_of[a], id_of[b], directed, values) for a, b, values in graph.edges(data=True)]
-    return Graph(title, nodes, edges)
+    own = {id_of[node]: values for node, values in graph.nodes(data=True) if values}
+    return Graph(title, nodes, edges, node_attributes=own)
 
 
 def distinct_ids(nodes: Iterable[str]) -> list[str]:
@@ -65,73 +71,76 @@ def distinct_ids(nodes: Iterable[str]) -> list[str]:
     return list(ids)
 
 
-def graph_links(graph: Graph, options: ReadOptions) -> Links:
-    """The edges, weighted by an attribute such as `weight` or `value`."""
-    edges, notes = graph.edges, list(graph.notes)
-    sources, targets = on_common_texts(
-        Column.of(edge.source for edge in edges), Column.of(edge.target for edge in edges)
+def graph_links(graph: Graph, proposal: Proposal, is_file: bool = False) -> Links:
+    """The attributes of edges are read as a table's columns. Only a file's raise questions."""
+    edges, given = graph.edges, proposal.given
+    if given.weight not in (None, "none", *graph.attributes):
+        cause = f"No edge has the attribute {given.weight!r}; they have {some(graph.attributes)}."
+        answers = one_of("weight", [*graph.attributes, "none"])
+        raise Undecided(proposal.title, [Question(cause, "", answers)])
+    known = (name for word in WEIGHT_NAMES for name in graph.attributes if name.casefold() == word)
+    proposal.assume(weight=next(known, "none"))
+    is_all_used = is_file or given.where or given.sum_over or given.period
+    names = [name for name in graph.attributes if is_all_used or name == proposal.recipe.weight]
+    proposal.table = _edge_table(graph, names)
+    proposal.columns = columns = Columns(proposal.table)
+    if is_file and edges and given.weight is None:
+        propose_attribute(Evidence(columns), proposal)
+
+    weight, notes = columns.role("weight", proposal.recipe), list(graph.notes)
+    cells = columns.column(weight[0]) if weight else None
+    # Gephi, Pajek and networkx leave a weight of 1 out. No such rule holds for other attributes.
+    is_usual = str(proposal.recipe.weight).casefold() in USUAL_ATTRIBUTES
+    if cells and is_usual and (blanks := cells.passes("".__eq__).sum()):
+        notes.append(f"Links without a weight, counted as 1: {blanks:,}.")
+    if unused := [name for name in graph.attributes if name != proposal.recipe.weight]:
+        notes.append(f"Attributes of edges ignored: {some(unused)} (option: weight).")
+    ends = Column.of(edge.source for edge in edges), Column.of(edge.target for edge in edges)
+    links = Links(*ends, None, list(graph.nodes), None, notes, graph.nodes)
+    listing = Listing(
+        links, cells, np.arange(len(edges)), (0, 1, *weight), 1 if is_usual else np.nan
     )
-    weights = _weights(graph, options, notes)
-    links = Links(sources, targets, weights, list(graph.nodes), None, notes, graph.nodes)
-    is_kept = np.ones(len(edges), bool)
-    for text in options.where:
-        passed = apply_test(Columns(_as_table(graph)), text).passed
-        links = links.noting(left_out(f"by where {text!r}", is_kept & ~passed, weights))
-        is_kept &= passed
-    kinds = np.array([edge.directed for edge in edges], object)[is_kept]
-    return _with_direction(links.take(is_kept), kinds, options).excluding(graph.title, options)[0]
+    recipe = replace(proposal.recipe, decimal=given.decimal or ".", layout=None)
+    proposal.applied = applied = apply_recipe(columns, listing, recipe)
+    if is_file:
+        ask_about_repeats(Evidence(columns), applied, proposal)
+    proposal.questions += applied.questions(lambda row: _place_of(edges[row]))
+    kinds = np.array([edge.directed for edge in edges], object)[applied.rows]
+    return _with_direction(applied.links, kinds, given)
 
 
-def _as_table(graph: Graph) -> Table:
-    rows = [{"source": e.source, "target": e.target} | e.attributes for e in graph.edges]
+def _edge_table(graph: Graph, names: list[str]) -> Table:
+    edges = graph.edges
+    cells = {"source": [edge.source for edge in edges], "target": [edge.target for edge in edges]}
+    for name in names:
+        values = pd.Series([edge.attributes.get(name, "") for edge in edges], dtype=object)
+        cells[name] = list(np.where(values.isna(), "NaN", values))  # fillna warns in pandas 2.2
+    table = Table.of_frame(graph.title, pd.DataFrame(cells, dtype=object))
+    return replace(table, clean=_attribute_text)
+
+
+def node_table(graph: Graph) -> Table:
+    rows = [
+        own | {"id": id_, "name": graph.nodes[id_]} for id_, own in graph.node_attributes.items()
+    ]
     return Table.of_frame(graph.title, pd.DataFrame(rows, dtype=object))
 
 
-def _weights(graph: Graph, options: ReadOptions, notes: list[str]) -> Floats | None:
-    attributes, edges = graph.attributes, graph.edges
-    known = (name for word in WEIGHT_NAMES for name in attributes if name.casefold() == word)
-    weight = None if options.weight == "none" else options.weight or next(known, None)
-    if weight is not None and weight not in attributes:
-        raise Undecided(
-            f"{graph.title}: no edge has the attribute {weight!r}; they have {some(attributes)}.",
-            one_of("weight", [*attributes, "none"]),
-        )
-    if unused := [name for name in attributes if name != weight]:
-        notes.append(f"Attributes of edges ignored: {some(unused)} (option: weight).")
-    if weight is None:
-        return None
-    given = pd.Series([edge.attributes.get(weight, "") for edge in edges], dtype=object)
-    given = pd.Series(np.where(given.isna(), "NaN", given), dtype=object)  # fillna warns in 2.2
-    try:
-        cells = Column.of_values(given, _weight_text)
-    except TypeError:
-        raise ExplorerError(
-            f"{graph.title}: an edge has several values of {weight!r}, as it may over time. "
-            "Set the option weight to another attribute, or to 'none'."
-        ) from None
-    # Gephi, Pajek and networkx leave a weight of 1 out. No such rule holds for other attributes.
-    is_usual = weight.casefold() in ("weight", "value")
-    if is_usual and (blanks := cells.passes("".__eq__).sum()):
-        notes.append(f"Links without a weight, counted as 1: {blanks:,}.")
-    points = replace(options, decimal=options.decimal or ".")
-    parsed = parse_weights(cells, 1.0 if is_usual else np.nan, ",", points)
-
-    def place_of(at: int) -> str:
-        edge = edges[at]
-        where = f"line {edge.line}" if edge.line else f"edge {edge.source!r} to {edge.target!r}"
-        return f"{graph.title}, {where}"
-
-    return parsed.checked(slice(None), place_of)
-
-
-def _weight_text(value: Any) -> str:
+def _attribute_text(value: Any) -> str:
     return cell_text(int(value) if isinstance(value, bool | np.bool_) else value)
+
+
+def _place_of(edge: Edge) -> str:
+    if edge.line:
+        return f"on line {edge.line}"
+    return f"of the edge from {edge.source!r} to {edge.target!r}"
 
 
 def _with_direction(links: Links, kinds: Array, options: ReadOptions) -> Links:
     """Settle direction: in a mixed graph an undirected edge runs both ways. Repeats add up."""
     said = set(kinds.tolist())
-    sources, targets = links.sources, links.targets
+    sources, targets = on_common_texts(links.sources, links.targets)
+    links = replace(links, sources=sources, targets=targets)
     if True in said and False in said and options.direction != "undirected":
         back = np.flatnonzero(np.equal(kinds, False) & (sources.codes != targets.codes))
         links = links.take(np.append(np.arange(len(links)), back))

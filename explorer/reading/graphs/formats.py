@@ -116,7 +116,7 @@ _FORMATS = {
     "Pajek": _Format(_COMMENTS + r"\*(network|vertices)\s", (".net", ".paj"), read_pajek),
     _ADJACENCY: _Format(r"#[^\n]*\n# GMT ", (".adjlist", ".adj"), read_adjacency),
     "an edge list of networkx": _Format(
-        _COMMENTS + r"[^\n\r{]+[ \t,]\{('[^\n\r]*)?\}\s*(\r|\n|$)", (), read_networkx_edges
+        _COMMENTS + r"[^\n\r{]+[ \t,]\{(['\"][^\n\r]*)?\}\s*(\r|\n|$)", (), read_networkx_edges
     ),
     "SIF": _Format(None, (".sif",), read_sif),
 }

@@ -15,10 +15,10 @@ from explorer.reading.options import ReadOptions
 from explorer.reading.tables.numbers import is_number
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
-# Whether each section's links have a direction. Infomap's *Links do not say.
+# Whether each section's links have a direction. Infomap's two do not say.
 _DIRECTED = {
     "arcs": True, "arcslist": True, "matrix": True, "edges": False, "edgeslist": False,
-    "links": None,
+    "links": None, "bipartite": None,
 }  # fmt: skip
 _NOT_NETWORKS = ("partition", "vector", "permutation", "cluster", "hierarchy")
 

@@ -37,6 +37,7 @@ def read_graphml(file: File, _: ReadOptions) -> dict[str, Graph]:
                 own = values(node)
                 label = own.get("label") or own.get("name") or node.findtext("data//NodeLabel")
                 graph.nodes[_id(node, "id")] = (label or "").strip() or _id(node, "id")
+                graph.node_attributes[_id(node, "id")] = own
             usual = level.get("edgedefault", top.get("edgedefault"))
             for edge in level.iterfind("edge"):
                 own_direction = edge.get("directed", usual)
@@ -63,6 +64,10 @@ def _gexf_graph(title: str, top: Element) -> Graph:
     }
     nodes = {_id(node, "id"): node.get("label") or _id(node, "id") for node in top.iter("node")}
     graph = Graph(title, nodes)
+    of_nodes = top.iterfind("attributes[@class='node']/attribute")
+    node_titles = {one.attrib["id"]: one.get("title", one.attrib["id"]) for one in of_nodes}
+    for node in top.iter("node"):
+        graph.node_attributes[_id(node, "id")] = dict(_attribute_values(node, node_titles))
     for edge in top.iter("edge"):
         own: dict[str, Any] = {n: edge.get(n) for n in ("weight", "label", "kind") if edge.get(n)}
         own |= dict(_attribute_values(edge, titles))
@@ -72,10 +77,10 @@ def _gexf_graph(title: str, top: Element) -> Graph:
     return graph
 
 
-def _attribute_values(edge: Element, titles: dict[str, str]) -> Iterator[tuple[str, Any]]:
+def _attribute_values(element: Element, titles: dict[str, str]) -> Iterator[tuple[str, Any]]:
     """Read an element's attributes. One that changes over time gives a list."""
     found: dict[str, list[str]] = {}
-    for value in edge.iterfind("attvalues/attvalue"):
+    for value in element.iterfind("attvalues/attvalue"):
         key = value.get("for") or value.attrib["id"]
         found.setdefault(titles.get(key, key), []).append(value.get("value", ""))
     for name, values in found.items():

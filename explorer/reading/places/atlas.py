@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 from unicodedata import combining, normalize
@@ -25,7 +25,7 @@ ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.par
 ATLASES = {"us-states": "US states", "us-counties": "US counties", "countries": "countries"}
 TERRITORIES = ("PR", "VI")
 _MAX_PLACES = 4_000
-_MIN_SHARE = 0.8
+_MIN_SHARE, _MIN_SHARE_AMONG_TOTALS = 0.8, 0.5
 _MIN_BARE_NUMBERS = 20
 _MIN_BARE_NAMES = 60
 _COUNTY_YEAR = 2017
@@ -35,10 +35,17 @@ _RENAMED_COUNTIES = {
     "2280": "2275", "12025": "12086", "30113": "30067", "46113": "46102", "51515": "51019",
     "51560": "51005", "51780": "51083",
 }  # fmt: skip
-_PLANNING_REGION = re.compile(r"0?91[1-9]0")  # Connecticut's codes since 2022, across its counties
+# Connecticut's codes since 2022, which lie across its counties.
+_PLANNING_REGIONS = {f"91{number}0" for number in range(1, 10)}
+# UN Comtrade's codes for countries with their territories, and the ISO code of each.
+_TRADE_CODES = {
+    "58": "56", "251": "250", "381": "380", "490": "158", "579": "578", "699": "356", "711": "710",
+    "757": "756", "842": "840",
+}  # fmt: skip
 _FILLER = re.compile(r"\b(the|and|county|parish|borough|census area|municipio|municipality)\b")
 
 
+@lru_cache(maxsize=2 * _MAX_PLACES)
 def loose_key(text: str) -> str:
     """Normalise a name or code: drop case, accents, punctuation and leading zeros.
 
@@ -77,9 +84,8 @@ def us_states() -> tuple[Place, ...]:
 @cache
 def _rows_by_key(atlas: str) -> dict[str, int]:
     rows = {key: row for row, feature in enumerate(_features(atlas)) for key in feature["keys"]}
-    if atlas == "us-counties":
-        rows |= {former: rows[present] for former, present in _RENAMED_COUNTIES.items()}
-    return rows
+    others = {"us-counties": _RENAMED_COUNTIES, "countries": _TRADE_CODES}.get(atlas, {})
+    return rows | {other: rows[code] for other, code in others.items()}
 
 
 def _match(ids: Sequence[str], atlas: str) -> list[int | None]:
@@ -102,26 +108,18 @@ def _is_marked_code(id_: str) -> bool:
     return len(id_) <= 4 and not id_.replace(".", "").isalnum()
 
 
-def is_county(code: str) -> bool:
-    return code.isdecimal() and len(code) > 3 and loose_key(code) in _rows_by_key("us-counties")
-
-
-def is_country(id_: str) -> bool:
-    return not id_.isdecimal() and _match([id_], "countries") != [None]
-
-
-def _match_share(ids: Sequence[str], atlas: str) -> float:
+def _match_share(ids: Sequence[str], atlas: str, least: float) -> float:
     """Return the share of ids in an atlas, or 0 if they may match by chance, as 1, 2, 3 do."""
     rows = [row for row in _match(ids, atlas) if row is not None]
     if atlas == "us-counties":
-        known = len(rows) + sum(bool(_PLANNING_REGION.fullmatch(id_)) for id_ in ids)
-        is_known = bool(rows) and known >= _MIN_SHARE * len(ids)
+        known = len(rows) + sum(map(_is_planning_region, ids))
+        is_known = bool(rows) and known >= least * len(ids)
         return known / len(ids) if is_known and _are_counties(ids, rows) else 0.0
     share = len(set(rows)) / len(ids)
     if all(id_.isdecimal() for id_ in ids):
         are_codes = any(id_[0] == "0" for id_ in ids) or len(ids) >= _MIN_BARE_NUMBERS
-        return share if are_codes and share > 0.95 else 0.0
-    return share if share >= _MIN_SHARE else 0.0
+        return share if are_codes and share > least + 0.15 else 0.0
+    return share if share >= least else 0.0
 
 
 def _are_counties(ids: Sequence[str], rows: list[int]) -> bool:
@@ -134,11 +132,22 @@ def _are_counties(ids: Sequence[str], rows: list[int]) -> bool:
     return 3 * len(set(first[first != second])) >= 2 * len(rows)
 
 
-def _best_atlases(ids: Sequence[str]) -> list[str]:
+def _best_atlases(ids: Sequence[str], least: float = _MIN_SHARE) -> list[str]:
     if not 2 < len(ids) <= _MAX_PLACES:
         return []
-    shares = {atlas: _match_share(ids, atlas) for atlas in ATLASES}
+    shares = {atlas: _match_share(ids, atlas, least) for atlas in ATLASES}
     return [atlas for atlas, share in shares.items() if 0 < share == max(shares.values())]
+
+
+def unplaced_among_placed(ids: Sequence[str]) -> list[int]:
+    """The positions of the ids that an atlas lacks, if it has most of them."""
+    best = _best_atlases(ids, _MIN_SHARE_AMONG_TOTALS)
+    rows = _match(ids, best[0]) if best else []
+    return [at for at, row in enumerate(rows) if row is None and not _is_planning_region(ids[at])]
+
+
+def _is_planning_region(id_: str) -> bool:
+    return id_.lstrip("0") in _PLANNING_REGIONS
 
 
 def atlas_names(ids: Sequence[str], places: Places) -> Places:
@@ -154,9 +163,10 @@ def atlas_names(ids: Sequence[str], places: Places) -> Places:
     return places
 
 
-def on_any_atlas(dataset: Dataset) -> Dataset:
+def on_any_atlas(dataset: Dataset, may_have_totals: bool = False) -> Dataset:
     """Give outlines to a data set whose ids are clearly those of one atlas."""
-    best = _best_atlases(dataset.flows.ids)
+    least = _MIN_SHARE_AMONG_TOTALS if may_have_totals else _MIN_SHARE
+    best = _best_atlases(dataset.flows.ids, least)
     if len(best) > 1:
         note = f"The ids match both {' and '.join(best)}. For a map, set the option places to one."
         return replace(dataset, notes=(*dataset.notes, note))

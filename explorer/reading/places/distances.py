@@ -1,39 +1,36 @@
 """Reading a user's own distances between places."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.errors import ExplorerError, Undecided, some
+from explorer.errors import ExplorerError
 from explorer.reading.column import Column
 from explorer.reading.file import File
+from explorer.reading.graphs.edges import Graph, graph_links
 from explorer.reading.ids import number_key
 from explorer.reading.links import Links
-from explorer.reading.objects import as_frame, object_links
+from explorer.reading.objects import FRAME, object_links
 from explorer.reading.opening import open_file
 from explorer.reading.options import ReadOptions
-from explorer.reading.tables.columns import Columns
-from explorer.reading.tables.header import with_header
-from explorer.reading.tables.layout import layout_of
-from explorer.reading.tables.names import find_ends
-from explorer.reading.tables.roles import choose_roles
-from explorer.reading.tables.table import Table
+from explorer.reading.proposing.proposal import Proposal
+from explorer.reading.proposing.tables import table_links
+from explorer.reading.proposing.weight import propose_distance
+from explorer.reading.side_tables import about_side_file
 
 MOST_PLACES = 12_000
-_DISTANCE = re.compile("dist|km|mile|met(er|re)|time|minute|hour|duration|cost", re.IGNORECASE)
 
 
-def with_distances(dataset: Dataset, given: Any) -> Dataset:
+def with_distances(dataset: Dataset, given: Any, options: ReadOptions) -> Dataset:
     """Join an edge list or a matrix of distances or travel times. One direction serves for both."""
     ids = dataset.flows.ids
     if len(ids) > MOST_PLACES:
         raise ExplorerError(
             f"Distances are for spatial fits, which take up to {MOST_PLACES:,} places."
         )
-    name, links = _read(given)
+    name, links = _read(given, options)
     if links.weights is None:
         raise ExplorerError(f"{name} has pairs of places, but no distances.")
     origin, destination = _nodes(ids, links.sources), _nodes(ids, links.targets)
@@ -50,39 +47,18 @@ def with_distances(dataset: Dataset, given: Any) -> Dataset:
     return replace(dataset, own_distances=table, notes=(*dataset.notes, f"Distances from {name}."))
 
 
-def _read(given: Any) -> tuple[str, Links]:
-    try:
-        if isinstance(given, File):
-            opened = open_file(given, ReadOptions())
-            return given.name, opened.links(_options_for(opened.content))
-        frame = as_frame(given)
-        table = None if frame is None else Table.of_frame("the DataFrame", frame)
-        title, links = object_links(given, _options_for(table))
-    except Undecided as question:  # its options would go to the flows
-        raise ExplorerError(
-            f"{question} Options do not apply to distances, though: give them as a matrix, or in "
-            "the three columns from, to and distance."
-        ) from None
-    return f"the {title}", links
-
-
-def _options_for(table: Any) -> ReadOptions:
-    """Choose the distance column: the only other numeric one, or the one named as a distance."""
-    if not isinstance(table, Table) or layout_of(table, ReadOptions()) != "edges":
-        return ReadOptions()
-    columns = Columns(with_header(table, ReadOptions()))
-    if find_ends(columns.names) is None and all(map(columns.is_numeric, range(table.width))):
-        return ReadOptions()
-    ends = choose_roles(columns, ReadOptions(weight="none")).used
-    free = [
-        at for at in range(len(columns.names)) if at not in ends and not columns.is_row_number(at)
-    ]
-    numeric = [at for at in free if columns.is_numeric(at)]
-    likely = [at for at in numeric if _DISTANCE.search(columns.names[at])] or numeric
-    if len(likely) > 1:
-        names = some([columns.names[at] for at in likely])
-        raise ExplorerError(f"{table.name}: any of {names} could be the distance. Keep only one.")
-    return ReadOptions(weight=str(likely[0] + 1) if likely else None)
+def _read(given: Any, options: ReadOptions) -> tuple[str, Links]:
+    is_file = isinstance(given, File)
+    proposal = Proposal(given.name if is_file else FRAME, options)
+    proposal.state([("totals", "include")])
+    with about_side_file("distances"), proposal.settling():
+        if not is_file:
+            title, links = object_links(given, proposal, propose_distance)
+            return f"the {title}", links
+        content = open_file(given, proposal).content
+        if isinstance(content, Graph):
+            return given.name, graph_links(content, proposal)
+        return given.name, table_links(content, proposal, propose_distance)
 
 
 def _nodes(ids: tuple[str, ...], ends: Column) -> Any:

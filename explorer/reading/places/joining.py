@@ -9,12 +9,12 @@ import shapely
 
 from explorer.data.dataset import Dataset
 from explorer.data.geography.places import Place, Places
-from explorer.errors import ExplorerError, Undecided, one_of, some
-from explorer.reading.file import choose_part
+from explorer.errors import ExplorerError, Question, Undecided, one_of, some
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import atlas_names, loose_key
 from explorer.reading.places.names import group_columns, name_column
 from explorer.reading.places.shapes import Layer, in_degrees
+from explorer.reading.proposing.proposal import Proposal
 
 _FEW, _NEARLY_ALL = 0.2, 0.8
 
@@ -47,7 +47,7 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
     """Join points or shapes by the column that holds the most ids. A node's shapes are united."""
     ids = dataset.flows.ids
     if options.layer is not None:
-        chosen = choose_part(name, "layer", options.layer, [layer.name for layer in layers])
+        chosen = Proposal(name, options).choose("layer", [layer.name for layer in layers])
         layers = [layer for layer in layers if layer.name == chosen]
     layer, key, nodes = _best_join(name, ids, layers, options.key)
     shapes = in_degrees(name, layer._replace(crs=options.crs or layer.crs))
@@ -124,11 +124,10 @@ def _one_for_each_code(places: list[Place]) -> list[Place]:
 
 def _checked_name(name: str, layer: Layer, option: str | None) -> str | None:
     if option is not None and option not in layer.columns:
-        raise Undecided(
-            f"{name} has no column {option!r} for the option name; it has "
-            f"{some(list(layer.columns), 20)}.",
-            one_of("name", layer.columns),
+        cause = (
+            f"The places have no column {option!r} of names, but {some(list(layer.columns), 20)}."
         )
+        raise _question(name, cause, "name", list(layer.columns))
     return option
 
 
@@ -167,16 +166,15 @@ def _best_join(name: str, ids: Sequence[str], layers: list[Layer], key: str | No
     best = [join for join in joins if join.rank == most]
     rival_layers = list(dict.fromkeys(join.layer.name for join in best))
     if len(rival_layers) > 1:
-        raise Undecided(
-            f"{name}: the layers {some(rival_layers)} match the ids equally well. "
-            "Set the option layer to one of them.",
-            one_of("layer", rival_layers),
-        )
+        cause = f"The layers {some(rival_layers)} match the ids equally well."
+        raise _question(name, cause, "layer", rival_layers)
     best = [join for join in best if join.key.casefold() == "id"] or best
     if len({join.nodes for join in best}) > 1:
         rivals = [join.key for join in best]
-        raise Undecided(
-            f"{name}: any of {some(rivals)} could hold the ids. Set the option key.",
-            one_of("key", rivals),
-        )
+        raise _question(name, f"Any of {some(rivals)} could hold the places' ids.", "key", rivals)
     return best[0]
+
+
+def _question(name: str, cause: str, option: str, values: list[str]) -> Undecided:
+    advice = f"Set the option {option} to one of them."
+    return Undecided(name, [Question(cause, advice, one_of(option, values))])

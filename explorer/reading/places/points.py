@@ -1,13 +1,16 @@
 """Reading a table of places: coordinates in two columns, or shapes as WKT."""
 
 import re
+from collections.abc import Sequence, Set
 
 import numpy as np
 import shapely
 
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError
+from explorer.reading.options import ReadOptions
 from explorer.reading.places.shapes import Layer
+from explorer.reading.side_tables import side_columns
 from explorer.reading.tables.names import LATITUDE_WORDS, LONGITUDE_WORDS, plain, words_of
 from explorer.reading.tables.numbers import UNKNOWN_WORDS
 from explorer.reading.tables.table import Table
@@ -33,17 +36,30 @@ _HEADER_ROWS = 20
 
 
 def holds_places(table: Table) -> bool:
-    return _find_header(table) is not None
+    rows = [list(table.header or ()), *table.head[:_HEADER_ROWS]]
+    return any(_named_axes(row) or _shape_columns([row]) for row in rows)
 
 
-def read_points(name: str, table: Table) -> Layer:
+def has_degrees(header: Sequence[str]) -> bool:
+    return bool(_axes(header, _DEGREES))
+
+
+def read_points(name: str, table: Table, options: ReadOptions) -> Layer:
     """Read a table of places. A row without coordinates gets no shape."""
-    found = _find_header(table)
-    if found is None:
+    has_shapes = bool(_shape_columns(table.head))
+
+    def is_header(row: list[str]) -> bool:
+        return not _shape_columns([row]) if has_shapes else bool(_named_axes(row))
+
+    found = side_columns(table, options, is_header)
+    header, body = found.names, found.table
+    geometry = list(found.role("coordinates", options))
+    geometry = geometry or _shape_columns(body.head)[:1] or _named_axes(header)
+    if not 0 < len(geometry) < 3:
         raise ExplorerError(
-            f"{table.name} needs the columns id, lat and lon; or x and y; or shapes as WKT."
+            f"{table.name} needs the columns id, lat and lon; or x and y; or shapes as WKT. The "
+            f"option coordinates names others. {found.described()}"
         )
-    header, body, geometry = found
     crs, planar = None, list[str]()
     if len(geometry) == 1:
         shapes, crs = _from_wkt(body, geometry[0], header)
@@ -58,27 +74,16 @@ def read_points(name: str, table: Table) -> Layer:
     return Layer(name, columns, shapes, crs, tuple(planar), is_on_a_grid, table.notes)
 
 
-def _find_header(table: Table) -> tuple[list[str], Table, list[int]] | None:
-    """The header, the rows below it, and the columns that hold the geometry."""
-    tops = [list(table.header)] if table.header else table.head[:_HEADER_ROWS]
-    for number, header in enumerate(tops):
-        first = 0 if table.header else number + 1
-        sample = table.head[first : first + 50]
-        shapes = [at for at in range(len(header)) if any(_is_wkt(row, at) for row in sample)]
-        is_header = sum(map(bool, header)) > 1 and not any(map(_WKT.fullmatch, header))
-        geometry = (
-            (shapes[:1] if is_header else []) or _axes(header, _DEGREES) or _axes(header, _PLANAR)
-        )
-        if geometry:
-            return header, table.take(slice(first, None)), geometry
-    return None
+def _shape_columns(rows: list[list[str]]) -> list[int]:
+    cells = ((at, cell) for row in rows[:50] for at, cell in enumerate(row) if "(" in cell)
+    return sorted({at for at, cell in cells if _WKT.fullmatch(cell)})
 
 
-def _is_wkt(row: list[str], at: int) -> bool:
-    return at < len(row) and "(" in row[at] and bool(_WKT.fullmatch(row[at]))
+def _named_axes(header: list[str]) -> list[int]:
+    return _axes(header, _DEGREES) or _axes(header, _PLANAR)
 
 
-def _axes(header: list[str], axes: tuple[set[str], set[str]]) -> list[int]:
+def _axes(header: Sequence[str], axes: Sequence[Set[str]]) -> list[int]:
     """Find the coordinate columns. An exact name wins over a longer one such as centroid_lat."""
     found = []
     for words in axes:
@@ -86,7 +91,7 @@ def _axes(header: list[str], axes: tuple[set[str], set[str]]) -> list[int]:
         partly = [
             at
             for at, name in enumerate(header)
-            if words.intersection(words_of(name)) and _NO_CENTRE.isdisjoint(words_of(name))
+            if not words.isdisjoint(words_of(name)) and _NO_CENTRE.isdisjoint(words_of(name))
         ]
         found += (whole or partly)[:1]
     return found if len(set(found)) == 2 else []

@@ -151,6 +151,10 @@ def _shapefile(files: dict[str, bytes], encoding: str | None) -> Layer:
     if "places.cpg" not in files:
         with suppress(UnicodeDecodeError):
             return _through_gdal(files, encoding=encoding or "utf-8")[0]
+        layer = _through_gdal(files)[0]
+        accented = [text for own in layer.columns.values() for text in own if not text.isascii()]
+        note = f"Read as Latin-1 for want of a .cpg, as in {some(accented[:4])} (option: encoding)."
+        return layer._replace(notes=(note,))
     return _through_gdal(files)[0]
 
 

@@ -1,19 +1,17 @@
 """Reading the US Census Bureau's tables of state-to-state migration."""
 
-import re
-
 import numpy as np
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, Undecided
 from explorer.reading.column import Column
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import us_states
+from explorer.reading.tables.names import is_error
 from explorer.reading.tables.numbers import parse_weights
 from explorer.reading.tables.table import Table
 
 _HEADING_ROWS = 12
-_MARGIN = re.compile(r"MOE|Margin of error", re.IGNORECASE)
 _NOT_AVAILABLE = ("N", "X")
 
 Cell = tuple[str, str, int, str]  # origin, destination, the row, and the movers
@@ -22,7 +20,7 @@ Cell = tuple[str, str, int, str]  # origin, destination, the row, and the movers
 def is_census_table(table: Table) -> bool:
     """Whether states head the columns, with margins of error beside them, or the rows in pairs."""
     top = table.head[:_HEADING_ROWS]
-    if any(sum(bool(_MARGIN.match(cell)) for cell in row) > 50 for row in top):
+    if any(sum(map(is_error, row)) > 50 for row in top):
         return bool(_state_columns(table))
     starts = ([_plain(cell).casefold() for cell in row[:2]] for row in top)
     return table.width < 8 and ["current residence", "residence 1 year ago"] in starts
@@ -43,7 +41,9 @@ def read_census(table: Table, options: ReadOptions) -> Links:
         missing=(*options.missing, *_NOT_AVAILABLE), decimal=options.decimal or "."
     )
     parsed = parse_weights(Column.of(movers), np.nan, ",", markers)
-    weights = parsed.checked(slice(None), lambda at: table.at(lines[at]))
+    weights = parsed.values
+    if faults := parsed.questions(slice(None), lambda at: f"on line {table.lines[lines[at]]}"):
+        raise Undecided(table.name, faults)
     if not np.nansum(weights):
         raise ExplorerError(f"{table.name} has the states' names, but no movers.")
     notes = [

@@ -1,37 +1,60 @@
-"""An edge list's columns: finding one by its name, and what kind of values each holds."""
+"""The columns of the part of a table that a recipe names, and finding one by name or number."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.cached import cached
-from explorer.errors import ExplorerError
-from explorer.reading.ids import number_key
-from explorer.reading.tables import names as words
-from explorer.reading.tables.header import width_of
-from explorer.reading.tables.numbers import is_number, is_weight, number_in
+from explorer.errors import ExplorerError, shortened, some
+from explorer.reading.column import Column
+from explorer.reading.ids import loose_id
+from explorer.reading.options import ReadOptions
+from explorer.reading.tables.names import locate
 from explorer.reading.tables.table import Table
 
 End = tuple[int, ...]  # the columns that together hold an id
-_TIME_RANGES = ((1_900, 2_100), (3e8, 4e9), (3e11, 4e12))  # years; Unix seconds and milliseconds
-_CLOCK = re.compile(r"(\d[-\d/. T]*)?\d:\d\d.*")
+_SIGN = re.compile(r"!=|!~|<=|>=|==|[<>=~]")
+_MOST_DESCRIBED, _MOST_NAMED = 12, 40
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """The columns of a table whose titles and header have been taken off."""
+    """A table without its titles and header. `filled` columns repeat a cell in the gaps below."""
 
     table: Table
+    filled: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, table: Table, recipe: ReadOptions) -> "Columns":
+        table = table.between(recipe.first_row, recipe.last_row)
+        if table.header is None and len(table):
+            margin = min(next((at for at, x in enumerate(row) if x), 0) for row in table.head)
+            table = table.take(slice(None), slice(margin, None)) if margin else table
+            if recipe.header == "yes":
+                table = _with_header(table, recipe)
+        if len(table) == 0 or table.width == 0:
+            raise ExplorerError(f"{table.name} has no rows of data.")
+        return cls(table, recipe.fill_down)
 
     @cached
     def names(self) -> list[str]:
         if self.table.header is not None:
             return list(self.table.header)
-        return [f"column {at + 1}" for at in range(width_of(self.table))]
+        return [f"column {at + 1}" for at in range(self.table.width)]
+
+    def column(self, at: int) -> Column:
+        column = self.table.column(at)
+        if at not in [self.find("fill_down", name) for name in self.filled]:
+            return column
+        rows = np.where(column.passes(bool), np.arange(len(self.table)), 0)
+        return column.take(np.maximum.accumulate(rows))
+
+    def locate(self, given: str) -> list[int]:
+        return locate(given, self.names)
 
     def find(self, option: str, given: str) -> int:
-        found = words.locate(given, self.names)
+        found = self.locate(given)
         if len(found) == 1:
             return found[0]
         if found:
@@ -41,76 +64,89 @@ class Columns:
                 f"Give the option {option} a column's number."
             )
         raise ExplorerError(
-            f"{self.table.name} has no column {given!r} for the option {option}; "
-            f"it has: {', '.join(self.names)}."
+            f"{self.table.name} has no column {given!r} for the option {option}. {self.described()}"
         )
 
-    def find_end(self, option: str, given: str) -> End:
-        parts = [given] if given in self.names else given.split("+")
+    def find_end(self, option: str, given: str | None) -> End:
+        """The columns of an option such as "state+county". There are none if it is not set."""
+        if given in (None, "", "none"):
+            return ()
+        parts = [given] if given in self.names else str(given).split("+")
         return tuple(self.find(option, part.strip()) for part in parts)
 
+    def role(self, option: str, recipe: ReadOptions) -> End:
+        return self.find_end(option, getattr(recipe, option))
+
+    def tested(self, test: str) -> tuple[int, str, str]:
+        """Split a value of the option `where` into its column, its sign and what follows."""
+        signs = list(_SIGN.finditer(test))
+        if not signs:
+            raise ExplorerError(
+                "The option where takes COLUMN=A,B, COLUMN!=A,B, COLUMN<N, COLUMN>N, COLUMN~TEXT "
+                f"or COLUMN!~TEXT, not {test!r}."
+            )
+        sign = next((one for one in signs if test[: one.start()].strip() in self.names), signs[0])
+        return self.find("where", test[: sign.start()].strip()), sign[0], test[sign.end() :].strip()
+
+    def roles(self, recipe: ReadOptions) -> dict[int, str]:
+        """The option that uses each column, if one does."""
+        found = {self.tested(test)[0]: "where" for test in recipe.where}
+        found |= {self.find("sum_over", name): "sum_over" for name in recipe.sum_over}
+        for option in ("period", "source", "target", "weight"):
+            found |= dict.fromkeys(self.role(option, recipe), option)
+        return found
+
     def reference(self, *columns: int) -> str:
-        return "+".join(words.reference(self.names, at) for at in columns)
+        """Name columns for an option: by name where that is unambiguous, and else by number."""
+        parts = []
+        for at in columns:
+            name = self.names[at]
+            is_usable = name not in ("", "none", f"column {at + 1}") and "+" not in name
+            number = f"column {at + 1}" if str(at + 1) in self.names else str(at + 1)
+            parts.append(name if is_usable and self.names.count(name) == 1 else number)
+        return "+".join(parts)
 
-    def quoted(self, *columns: int) -> str:
-        return repr(self.reference(*columns))
+    def described(self) -> str:
+        """List the columns for a message, with a few values of each."""
+        lines = ["Its columns are:"]
+        for at, name in enumerate(self.names[:_MOST_DESCRIBED]):
+            values = dict.fromkeys(shortened(row[at], 20) for row in self.table.head if row[at:])
+            shown = some(list(filter(None, values))[:3]) or "empty"
+            title = "" if self.table.header is None else f" {shortened(name, 40)}"
+            lines.append(f"  {at + 1}{title}: {shown}")
+        if rest := self.names[_MOST_DESCRIBED:]:
+            lines.append(f"  and {some(rest, _MOST_NAMED - _MOST_DESCRIBED)}")
+        return "\n".join(lines)
 
-    def sample(self, at: int) -> set[str]:
-        """The distinct texts near the top of a column."""
-        return {row[at] for row in self.table.head if at < len(row) and row[at]}
 
-    def is_numeric(self, at: int) -> bool:
-        texts = self.sample(at) or set(self.table.column(at).present())
-        numbers = sum(map(is_number, texts))
-        return numbers > 0 and numbers >= sum(not is_weight(text) for text in texts)
+def _with_header(table: Table, recipe: ReadOptions) -> Table:
+    count = recipe.header_rows or 1
+    top, body = table.head[:count], table.head[count:]
+    names = _names(top[:1] if recipe.layout == "matrix" else top)
+    # R gives no name to the column of row numbers, nor to that of a matrix's labels.
+    if body and max(map(len, body)) == len(names) + 1 and names and names[0]:
+        firsts = [row[0] for row in body if row]
+        counts_up = firsts == [str(number + 1) for number in range(len(body))]
+        if counts_up or loose_id(names[0]) in map(loose_id, firsts):
+            names.insert(0, "")
+    return replace(table.take(slice(count, None)), header=tuple(names))
 
-    def holds_times(self, at: int) -> bool:
-        values = np.array([number_in(text) for text in self.sample(at) if is_number(text)])
-        if len(values) == 0 or ((values % 1).any() and values.max() < _TIME_RANGES[1][0]):
-            return False
-        return any(low <= values.min() and values.max() <= high for low, high in _TIME_RANGES)
 
-    def holds_clock_times(self, at: int) -> bool:
-        texts = self.sample(at)
-        return 2 * sum(bool(_CLOCK.fullmatch(text)) for text in texts) > len(texts)
+def fullness(row: list[str]) -> tuple[int, int]:
+    """A sort key by which the row of names wins over headings and units."""
+    cells = list(filter(None, row))
+    return len(cells), len(set(cells))
 
-    def is_time(self, at: int) -> bool:
-        """Tell whether a column holds times. A name like "AM peak hour" needs such values too."""
-        name = self.names[at]
-        if words.is_time(name):
-            return True
-        return words.mentions_time(name) and (self.holds_times(at) or not self.is_numeric(at))
 
-    def counts_up(self, at: int) -> bool:
-        cells = ["".join(row[at : at + 1]) for row in self.table.head]
-        return any(cells == [str(n + start) for n in range(len(cells))] for start in (0, 1))
-
-    def is_row_number(self, at: int) -> bool:
-        """Detect row numbers: by the column's name, or as a first column that counts up."""
-        if words.is_row_number(self.names[at]):
-            return True
-        if at > 0 or self.table.header is None or len(self.names) < 3 or len(self.table) < 3:
-            return False
-        named_ends = words.find_ends(self.names)
-        has_text_beside = not self.is_numeric(1) and not self.is_numeric(2)
-        return self.counts_up(at) and (0 not in named_ends if named_ends else has_text_beside)
-
-    def jaccard(self, first: int, second: int) -> float:
-        """Return the Jaccard index of two columns' ids, reduced if there are only a few ids."""
-        own, other = self._ids(first), self._ids(second)
-        return len(own & other) / max(len(own | other), 8)
-
-    def overlap(self, first: int, second: int) -> float:
-        """Return the share of the smaller column's ids that the other column has too."""
-        own, other = self._ids(first), self._ids(second)
-        return len(own & other) / max(min(len(own), len(other)), 2)
-
-    def _ids(self, at: int) -> set[str]:
-        if at not in self._id_sets:
-            texts = self.table.column(at).present()
-            self._id_sets[at] = {number_key(text) for text in texts if text}
-        return self._id_sets[at]
-
-    @cached
-    def _id_sets(self) -> dict[int, set[str]]:
-        return {}
+def _names(rows: list[list[str]]) -> list[str]:
+    """The fullest row's names. An empty or repeated one takes on the words above and below it."""
+    width = max(map(len, rows))
+    rows = [[" ".join(cell.split()) for cell in row] + [""] * (width - len(row)) for row in rows]
+    main, names = max(rows, key=fullness), []
+    for at, name in enumerate(main):
+        if at and main is not rows[0]:  # a heading spans the columns to its right
+            rows[0][at] = rows[0][at] or rows[0][at - 1]
+        is_enough = len(rows) == 1 or (name and main.count(name) == 1)
+        words = dict.fromkeys(row[at] for row in rows if row[at])
+        names.append(name if is_enough else " ".join(words))
+    return names

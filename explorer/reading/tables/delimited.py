@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Any
 
@@ -15,14 +16,16 @@ from explorer.errors import ExplorerError
 from explorer.escaping import COMMENT, unescape
 from explorer.reading.file import File
 from explorer.reading.options import ReadOptions
-from explorer.reading.tables.table import Table, without_empty_rows
+from explorer.reading.tables.names import find_ends
+from explorer.reading.tables.table import Table, trimmed, without_empty_rows
+from explorer.reading.tables.tntp import is_tntp, read_tntp
 
 MOST_CELLS = 200_000_000
 _SAMPLE, _MANY_LINES = 200, 20_000
 _SEPARATORS = {"tab": "\t", ";": ";", ",": ",", "|": "|", "space": " "}
 _MAYBE_COMMENT = re.compile(r"\n[^\S\n]*[#%][^\n]*")
 _SPACED_DECIMAL_COMMA = re.compile(r"[^,\s]+ +[^,\s]+ +\d+(,\d+)?\s*$")
-_EXCEL_HINT = re.compile(r'"?sep=.?"? *(?=\n)')
+_QUOTED_CELL = re.compile(r'(?<![^\t\n]) *(?:(?:"[^"\n]*")+|(?:"[^"\t]*")+) *(?![^\t\n])')
 _EUROSTAT = re.compile(r"(\w+,)+\w+\\\w+\t")
 _OTHER_FORMATS = {
     "JSON": r'\s*(\[\s*)?\{\s*"[^"]*"\s*:',
@@ -31,6 +34,14 @@ _OTHER_FORMATS = {
     "UCINET's DL": r"\s*dl[\s,]+n\s*=",
 }
 _OTHER_SUFFIXES = {".lgl": "LGL", ".tgf": "TGF", ".graph": "a METIS graph"}
+# The first word of SNAP's and KONECT's comments.
+_STATED = {
+    "directed": (("direction", "directed"),),
+    "asym": (("direction", "directed"),),
+    "undirected": (("direction", "undirected"),),
+    "sym": (("direction", "undirected"),),
+    "bip": (("direction", "undirected"), ("ids", "two-kinds")),
+}
 _TOO_WIDE = re.compile(r"Expected \d+ fields in line \d+, saw (\d+)")
 
 
@@ -41,21 +52,46 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     _refuse_other_formats(file, text)
+    if is_tntp(file, text):
+        return read_tntp(file.name, text)
     if _EUROSTAT.match(text):
         text = _eurostat_as_columns(text)
-    if hint := _EXCEL_HINT.match(text):
-        text = text[hint.end() :]
-    comments = tuple(line.lstrip("#% \t") for line in takewhile(COMMENT.match, _lines(text)))
-    text = _without_comments(text, notes)
-    sample = list(islice(filter(str.strip, _lines(text)), _SAMPLE))
+    if text.lstrip('"').startswith("sep="):  # Excel's hint
+        text = text[text.find("\n") :]
+    # What lies outside the table must not decide its separator, nor break its quoting.
+    above = "".join(islice(_lines(text), (options.first_row or 1) - 1))
+    if options.last_row:
+        text = "".join(islice(_lines(text), options.last_row))
+    text = "\n" * above.count("\n") + text[len(above) :]
+    comments = list(takewhile(COMMENT.match, _lines(text.lstrip("\n"))))
+    body = _without_comments(text, notes)
+    sample = list(islice(filter(str.strip, _lines(body)), _SAMPLE))
     if not sample:
         raise ExplorerError(f"{file.name} has no rows of data.")
     separator = _SEPARATORS[options.separator] if options.separator else _find_separator(sample)
-    cells = without_empty_rows(_cells(file.name, text, separator, sample))
-    table = Table(file.name, cells, None, separator, comments, tuple(notes), _clean)
+    comments = [line.lstrip("#% \t") for line in comments]
+    if comments and options.header != "no" and _is_header(comments[-1], sample[0], separator):
+        last = len(text) - len(text.lstrip("\n")) + len(comments) - 1
+        body = body[:last] + comments[-1] + body[last + 1 :]
+    is_quoted = options.quoting == "yes" if options.quoting else _has_quoting(body, separator)
+    if not is_quoted:
+        notes.append("Quotation marks are part of the cells (option: quoting).")
+    cells = without_empty_rows(_cells(file.name, body, separator, sample, is_quoted))
+    table = Table(file.name, cells, None, separator, tuple(notes), _clean)
     if not any(table.head):
         raise ExplorerError(f"{file.name} has no rows of data.")
-    return table
+    first_word = [*"".join(comments[:1]).casefold().split(), ""][0]
+    return replace(table, stated=_STATED.get(first_word, ()))
+
+
+def _is_header(comment: str, row: str, separator: str) -> bool:
+    names = trimmed(split(comment, separator))
+    return bool(find_ends(names)) and len(names) == len(trimmed(split(row, separator)))
+
+
+def _has_quoting(text: str, separator: str) -> bool:
+    """Programs that write tabs often quote nothing. They leave marks that enclose no cell."""
+    return separator != "\t" or '"' not in text or '"' not in _QUOTED_CELL.sub("", text)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -104,17 +140,18 @@ def _without_comments(text: str, notes: list[str]) -> str:
     return text
 
 
-def _cells(name: str, text: str, separator: str, sample: list[str]) -> pd.DataFrame:
+def _cells(
+    name: str, text: str, separator: str, sample: list[str], is_quoted: bool
+) -> pd.DataFrame:
     content = text.encode(errors="replace")
     width = max(len(line.split(None if separator == " " else separator)) for line in sample)
     lines = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))) + (
         not content.endswith(b"\n")
     )
-    if (
-        lines > _MANY_LINES
-        and (cells := _regular_cells(content, separator, sample, lines)) is not None
-    ):
-        return cells
+    if lines > _MANY_LINES:
+        cells = _regular_cells(content, separator, sample, is_quoted)
+        if cells is not None and len(cells) == lines:
+            return cells.set_axis(range(1, lines + 1))
     # pandas must be told the width, and says so if a later row is wider.
     while width * lines <= MOST_CELLS:
         try:
@@ -122,6 +159,7 @@ def _cells(name: str, text: str, separator: str, sample: list[str]) -> pd.DataFr
                 io.BytesIO(content), sep=r"\s+" if separator == " " else separator, header=None,
                 names=range(width), index_col=False, dtype=object, na_filter=False,
                 skip_blank_lines=False, skipinitialspace=True,
+                quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
             )  # fmt: skip
         except pd.errors.ParserError as error:
             if wider := _TOO_WIDE.search(str(error)):
@@ -137,7 +175,7 @@ def _cells(name: str, text: str, separator: str, sample: list[str]) -> pd.DataFr
     )
 
 
-def _regular_cells(content: bytes, separator: str, sample: list[str], lines: int) -> Any:
+def _regular_cells(content: bytes, separator: str, sample: list[str], is_quoted: bool) -> Any:
     """Parse with Arrow, which is faster than pandas but needs equal rows without padding."""
     import pyarrow
     import pyarrow.csv
@@ -151,14 +189,14 @@ def _regular_cells(content: bytes, separator: str, sample: list[str], lines: int
         table = pyarrow.csv.read_csv(
             pyarrow.py_buffer(content),
             pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, quote_char=is_quoted and '"', ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.string())),
         )
     except pyarrow.ArrowInvalid:
         return None
-    if len(table) != lines:
-        return None
-    return table.to_pandas(types_mapper=pd.ArrowDtype).set_axis(range(1, lines + 1))
+    return table.to_pandas(types_mapper=pd.ArrowDtype)
 
 
 def _first_lines(name: str, text: str, separator: str) -> list[int]:
@@ -168,7 +206,10 @@ def _first_lines(name: str, text: str, separator: str) -> list[int]:
         for _ in reader:
             starts.append(reader.line_num + 1)
     except csv.Error as error:
-        raise ExplorerError(f"{name}, line {starts[-1]}: unmatched quotes ({error}).") from None
+        raise ExplorerError(
+            f"{name}, line {starts[-1]}: unmatched quotes ({error}). If they are part of the "
+            "cells, set the option quoting to 'no'."
+        ) from None
     return starts[:-1]
 
 

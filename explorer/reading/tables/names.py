@@ -1,13 +1,23 @@
-"""What the names of columns say about them."""
+"""What the names of columns say about them. Only whole, well-known words count."""
 
 import re
 from collections.abc import Sequence
 from itertools import permutations
 
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 WEIGHT_NAMES = (
     "weight", "count", "flow", "flows", "trips", "value", "volume", "amount", "movers", "n",
     "freq", "obsvalue",
 )  # fmt: skip
+_AMOUNTS = _set(
+    "w weights counts frequency total commuters workers persons people passengers pax migrants "
+    "journeys flights riders ridership visitors visits views students quantity tons tonnes "
+    "anzahl pendler insgesamt flux flujo flusso fluxo aantal antal"
+).union(WEIGHT_NAMES)
 _ENDS = (
     ("source", "target"), ("origin", "dest"), ("origin", "destination"), ("orig", "dest"),
     ("from", "to"), ("src", "dst"), ("src", "dest"), ("source", "destination"), ("source", "dest"),
@@ -15,37 +25,58 @@ _ENDS = (
     ("id", "parent"),
 )  # fmt: skip
 # These tell the ends apart only within longer names, such as h_county and w_county.
-_END_WORDS = (
+_END_WORDS = {
     *_ENDS, ("o", "d"), ("h", "w"), ("home", "work"), ("y1", "y2"), ("pu", "do"),
     ("pickup", "dropoff"), ("departure", "arrival"), ("departure", "return"), ("origin", "target"),
     ("exporter", "importer"), ("residence", "work"), ("residence", "workplace"),
-    ("previous", "current"), ("von", "nach"),
-)  # fmt: skip
-_FILLERS = {"place", "of"}
-# Words that tell which of two columns, or which side of a matrix, holds the origins.
-_ORIGIN_WORDS = re.compile(
-    r"orig\w*|source|src|from|start|home|previous|prior|export\w*|sender|citing|entry|boarding|"
-    r"depart\w*|outla|von|quelle|wohnort|herkunft\w*|herkomst"
-)
-_DESTINATION_WORDS = re.compile(
-    r"dest\w*|target|dst|to|end|work(place)?|current|import\w*|rec[ei]+\w*|cited|exit|alighting|"
-    r"arriv\w*|asylum|inla|nach|ziel\w*|arbeitsort|bestemming"
-)
-LONGITUDE_WORDS, LATITUDE_WORDS = {"lon", "lng", "long", "longitude"}, {"lat", "latitude"}
-TIME_WORDS = {
-    "year", "quarter", "month", "week", "day", "weekday", "hour", "date", "time", "datetime",
-    "timestamp", "period", "started", "ended", "starttime", "stoptime", "jahr", "annee",
+    ("previous", "current"), ("von", "nach"), ("origine", "destination"), ("origen", "destino"),
+    ("origem", "destino"), ("origine", "destinazione"), ("sender", "receiver"),
+    ("sending", "receiving"), ("entry", "exit"), ("pre", "post"),
 }  # fmt: skip
-CODE_WORDS = {"id", "code", "fips", "geoid", "number", "key", "iso"}
-_BESIDE_TIME_WORDS = {"at", "of", "start", "end", "stop", "ref", "reference", "birth", "utc"}
-_CLASS_WORDS = {"type", "label", "name", "mode", "class", "category", "sex", "gender", "purpose"}
-_MEASURES = re.compile(r".*(duration|distance)|km|miles|minutes|seconds|speed|age|fare|price|dauer")
-_GRAPH_ENDS = {"source", "src", "target", "dst"}  # an edge's ends, with or without direction
-_LINK_MEASURES = {"length", "dist", "cost", "time", "capacity", "similarity", "correlation"}
+_ONE_END_WORDS = {word for pair in _END_WORDS for word in pair}
+_FILLERS = _set("place of")
+# Words that tell which of two columns, or which side of a matrix, holds the origins.
+_ORIGIN_WORDS = _set(
+    "orig origin origins originating origine origen origem source sources src from start home "
+    "previous prior ago birth export exports exporter exporters exporting sender sending citing "
+    "entry boarding departure departures departing depart outla von quelle wohnort herkunft "
+    "herkunftsland herkunftsort herkunftsgemeinde herkunftsgebiet herkomst"
+)
+_DESTINATION_WORDS = _set(
+    "dest destination destinations destino destinazione target targets dst to end work workplace "
+    "current import imports importer importers importing receiver receiving recipient cited exit "
+    "alighting arrival arrivals arriving arrivee arrivée asylum inla nach ziel zielland zielort "
+    "zielgemeinde zielgebiet arbeitsort bestemming"
+)
+LONGITUDE_WORDS, LATITUDE_WORDS = _set("lon lng long longitude"), _set("lat latitude")
+TIME_WORDS = _set(
+    "year quarter month week day weekday hour date time datetime timestamp period started ended "
+    "starttime stoptime jahr annee année año ano anno jaar år"
+)
+CODE_WORDS = _set("id code fips geoid number key iso")
+_BESIDE_TIME_WORDS = _set("at of start end stop ref reference birth utc")
+_CLASS_WORDS = _set("type label name mode class category sex gender purpose line route layer")
+# What is measured on a link or a trip. It is no flow, though it could be a weight.
+_LENGTHS = _set(
+    "distance dist length km miles metres meters duration tripduration minutes seconds dauer "
+    "speed age fare price"
+)
+_OTHER_MEASURES = _set("cost time hours capacity similarity correlation")
+_RATIOS = _set("share percent percentage pct rate ratio rank")
+_GRAPH_ENDS = _set("source src target dst")  # an edge's ends, with or without direction
+_TOTALS = _set(
+    "total totals subtotal sub-total grandtotal totaal totale totalt totalen gesamt insgesamt"
+)
+_TOTALS_ALONE = _set(
+    "sum summe ensemble world wld w00 yhteensä razem ogółem celkem всего итого 合计 总计 合計 総数 "
+    "계 합계"
+)
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
 def plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return "".join(_WORD.findall(name.casefold()))
 
 
 def words_of(name: str) -> list[str]:
@@ -53,32 +84,48 @@ def words_of(name: str) -> list[str]:
     >>> words_of("PULocationID"), words_of("start station_id")
     (['pu', 'location', 'id'], ['start', 'station', 'id'])
     """
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
-    return re.findall(r"[^\W_]+", spaced.casefold())
+    return _WORD.findall(_HUMP.sub(" ", name).casefold())
+
+
+def has_word(name: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(words_of(name))
 
 
 def is_time(name: str) -> bool:
-    words = set(words_of(name))
-    return mentions_time(name) and words <= TIME_WORDS | _BESIDE_TIME_WORDS
+    return has_word(name, TIME_WORDS) and set(words_of(name)) <= TIME_WORDS | _BESIDE_TIME_WORDS
 
 
-def mentions_time(name: str) -> bool:
-    return not TIME_WORDS.isdisjoint(words_of(name))
+def is_length(name: str) -> bool:
+    return has_word(name, _LENGTHS)
 
 
 def is_measure(name: str) -> bool:
-    """Whether a name is that of something measured on a trip."""
-    return any(map(_MEASURES.fullmatch, words_of(name)))
+    return has_word(name, _LENGTHS | _OTHER_MEASURES)
+
+
+def is_derived(name: str) -> bool:
+    """Whether a column is of no account beside one of amounts."""
+    return is_measure(name) or has_word(name, _RATIOS) or "%" in name
+
+
+def is_amount(name: str) -> bool:
+    return (has_word(name, _AMOUNTS) or plain(name) in _AMOUNTS) and not is_derived(name)
+
+
+def is_code(name: str) -> bool:
+    return ["", *words_of(name)][-1] in CODE_WORDS or plain(name).endswith(("fips", "code"))
 
 
 def is_coordinate(name: str) -> bool:
-    return not (LONGITUDE_WORDS | LATITUDE_WORDS).isdisjoint(words_of(name))
+    return has_word(name, LONGITUDE_WORDS | LATITUDE_WORDS)
 
 
 def is_row_number(name: str) -> bool:
-    return bool(
-        re.fullmatch(r"|(f|object|row|edge|link|trip|ride)?id|index|unnamed\d*", plain(name))
-    )
+    stem = plain(name).rstrip("0123456789") if name.startswith("Unnamed") else plain(name)
+    return stem.removesuffix("id") in _ROW_WORDS
+
+
+_ROW_WORDS = {"", *_set("f object row edge link trip ride index unnamed")}
 
 
 def is_error(name: str) -> bool:
@@ -87,16 +134,27 @@ def is_error(name: str) -> bool:
 
 def cannot_be_weight(name: str) -> bool:
     last = ["", *words_of(name)][-1]
-    is_code = last in CODE_WORDS - {"number"} or last in _CLASS_WORDS
-    return is_code or is_coordinate(name) or is_error(name)
+    is_label = (is_code(name) and last != "number") or last in _CLASS_WORDS
+    return is_label or is_coordinate(name) or is_error(name)
+
+
+def is_total_word(text: str) -> bool:
+    """
+    >>> [is_total_word(text) for text in ("Grand Total", "All ages", "World", "World Trade Center")]
+    [True, True, True, False]
+    """
+    words = text.casefold().rstrip(":").split() or [""]
+    if words[0] == "all" or words[0] in _TOTALS or words[-1] in _TOTALS:
+        return True
+    return len(words) == 1 and words[0] in _TOTALS_ALONE
 
 
 def side_of(name: str) -> int:
     """Return -1 if a name refers to origins, 1 if to destinations, and 0 if to neither."""
     for word in words_of(name):
-        if _ORIGIN_WORDS.fullmatch(word):
+        if word in _ORIGIN_WORDS:
             return -1
-        if _DESTINATION_WORDS.fullmatch(word):
+        if word in _DESTINATION_WORDS:
             return 1
     return 0
 
@@ -110,15 +168,8 @@ def is_flow(first: str, second: str, amount: str) -> bool:
     ends = {*words_of(first), *words_of(second)}
     if side_of(first) * side_of(second) != -1 or len(ends & _GRAPH_ENDS) > 1:
         return False
-    if "from" in ends and plain(amount) == "weight":  # as igraph writes any graph
-        return False
-    return not is_measure(amount) and _LINK_MEASURES.isdisjoint(words_of(amount))
-
-
-def in_order(names: Sequence[str], pair: tuple[int, int]) -> tuple[int, int]:
-    """Return two columns, swapped if their names say that the destination comes first."""
-    first, second = pair
-    return (second, first) if side_of(names[first]) > side_of(names[second]) else pair
+    is_as_igraph_writes = "from" in ends and plain(amount) == "weight"
+    return not is_as_igraph_writes and not is_measure(amount)
 
 
 def find_ends(header: Sequence[str]) -> tuple[int, int] | None:
@@ -127,51 +178,39 @@ def find_ends(header: Sequence[str]) -> tuple[int, int] | None:
     >>> find_ends(["Id", "To_Node_Id", "FromNodeId"])
     (2, 1)
     """
-    bare = [plain(name) for name in header]
-    for suffix in ("$", "(nodeid|node|id|code)$", "name$"):
-        pattern = re.compile(f"(?<=.){suffix}")
-        names = [pattern.sub("", name) for name in bare]
+    names = [plain(name) for name in header]
+    for suffix in ("", "nodeid", "node", "id", "code", "name"):
         for source, target in _ENDS:
-            if source in names and target in names:
-                return names.index(source), names.index(target)
+            if source + suffix in names and target + suffix in names:
+                return names.index(source + suffix), names.index(target + suffix)
     return None
 
 
 def twin_columns(header: Sequence[str]) -> list[tuple[int, int]]:
     """The pairs of columns whose names differ only in a word for the origin and the destination.
 
-    >>> twin_columns(["flow", "end_lat", "start_lat", "c_orig", "c_dest"])
-    [(2, 1), (3, 4)]
+    >>> twin_columns(["flow", "end_lat", "start_lat", "c_orig", "c_dest", "destzone", "origzone"])
+    [(2, 1), (3, 4), (6, 5)]
     """
-    rests: dict[tuple[str, ...], list[tuple[int, str]]] = {}
-    end_words = {word for pair in _END_WORDS for word in pair}
+    alike: dict[str, set[tuple[int, str]]] = {}
     for at, name in enumerate(header):
         words = [word for word in words_of(name) if word not in _FILLERS]
-        for word in end_words.intersection(words):
-            rest = tuple(own for own in words if own != word)
-            if rest or len(word) > 2 or word == "to":
-                rests.setdefault(rest, []).append((at, word))
-    return sorted(
-        (first, second)
-        for alike in rests.values()
-        for (first, word), (second, other) in permutations(alike, 2)
-        if (word, other) in _END_WORDS
-    )
+        joined = "".join(words)
+        for word in _ONE_END_WORDS:
+            if word in words and (len(words) > 1 or len(word) > 1):
+                rest = "".join(own for own in words if own != word)
+                alike.setdefault(rest, set()).add((at, word))
+            elif len(word) > 1 and joined.startswith(word):
+                alike.setdefault(joined.removeprefix(word), set()).add((at, word))
+    pairs = (pair for own in alike.values() for pair in permutations(own, 2))
+    return sorted({(a, b) for (a, word), (b, other) in pairs if (word, other) in _END_WORDS})
 
 
 def locate(given: str, names: Sequence[str]) -> list[int]:
     """The columns that a name or a number could mean."""
     if given in names:
         return [at for at, name in enumerate(names) if name == given]
-    if given.isdecimal() and len(given) < 9 and 1 <= int(given) <= len(names):
-        return [int(given) - 1]
-    if not plain(given):
-        return []
-    return [at for at, name in enumerate(names) if plain(name) == plain(given)]
-
-
-def reference(names: Sequence[str], at: int) -> str:
-    """Name a column for an option: by its name if that is unambiguous, and else by number."""
-    name = names[at]
-    is_usable = name not in ("", "none", f"column {at + 1}") and "+" not in name
-    return name if is_usable and names.count(name) == 1 else str(at + 1)
+    number = given.removeprefix("column ")  # for a table that has numbers as names
+    if number.isdecimal() and len(number) < 9 and 1 <= int(number) <= len(names):
+        return [int(number) - 1]
+    return [at for at, name in enumerate(names) if plain(name) == plain(given) != ""]

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.arrays import Array, Floats
-from explorer.errors import Answer, Undecided, one_of, some
+from explorer.errors import Answer, Question, one_of, some
 from explorer.reading.column import Column
 from explorer.reading.options import ReadOptions
 
 UNKNOWN_WORDS = frozenset(
     {"n/a", "#n/a", "na", "n.a.", "nan", "null", "\\n", "none", "?", "(x)", "..", ":"}
 )
-_MAX_MARKERS, _LONGEST_MARKER = 8, 12
+_MAX_MARKERS = 12
 _NO_NUMBER, _NEGATIVE = "is not a number.", "is negative."
-AMBIGUOUS = "could have a decimal mark or a thousands mark. Set the option decimal."
+_AMBIGUOUS = "could have a decimal mark or a thousands mark."
 # How spreadsheets and statistics offices write zero, and truth values.
 _SIGNS = {"-": 0.0, "–": 0.0, "\u2014": 0.0, "false": 0.0, "true": 1.0}
 _STAND_INS = UNKNOWN_WORDS.union(_SIGNS)
@@ -62,31 +62,43 @@ class Weights(NamedTuple):
     faults: dict[str, str]  # what is wrong with a text
     notes: list[str]
 
-    def checked(
-        self, rows: Array | slice, place_of: Callable[[int], str], can_count: bool = False
-    ) -> Floats:
-        """Return the weights of some rows, or raise an error that `place_of` locates."""
-        cells = self.cells.take(rows)
-        wrong = [cell for cell in cells.present() if cell in self.faults] if self.faults else []
-        if not wrong:
-            return self.values[rows]
-        row = int(cells.passes(self.faults.__contains__).argmax())
-        fault = self.faults[cells.text_at(row)]
-        message = f"{place_of(row)}: the weight {cells.text_at(row)!r} {fault}"
-        if fault == AMBIGUOUS:
-            raise Undecided(message, one_of("decimal", ",." if "." in wrong[0] else ".,"))
-        answers = []
-        are_markers = len(wrong) <= _MAX_MARKERS and max(map(len, wrong)) <= _LONGEST_MARKER
-        if are_markers and fault in (_NO_NUMBER, _NEGATIVE):
-            message += (
-                f" If it stands for an unknown flow, set the option missing to {some(wrong)}."
-            )
-            markers = tuple(("missing", cell) for cell in wrong)
-            answers.append(Answer(f"Take {some(wrong)} as unknown", markers))
-        if can_count and fault == _NEGATIVE:  # as in a network of likes and dislikes
-            message += " To count each row as 1, set the option weight to 'none'."
-            answers.append(Answer("Count each row as 1", (("weight", "none"),)))
-        raise Undecided(message, answers)
+    def unknown_at(self, rows: Array) -> "Weights":
+        """Take the cells of some rows as unknown, whatever they hold."""
+        codes, values = self.cells.codes.copy(), self.values.copy()
+        codes[rows], values[rows] = len(self.cells.texts), np.nan
+        cells = Column(codes, np.append(self.cells.texts, "NaN"))
+        return self._replace(values=values, cells=cells.renamed(cells.texts))
+
+    def questions(self, rows: Array | slice, place_of: Callable[[int], str]) -> list[Question]:
+        """Ask about each kind of fault in some rows. `place_of` says where one of those is."""
+        if not self.faults:
+            return []
+        cells, questions = self.cells.take(rows), []
+        present = [cell for cell in cells.present() if cell in self.faults]
+        for fault in dict.fromkeys(map(self.faults.__getitem__, present)):
+            wrong = [cell for cell in present if self.faults[cell] == fault]
+            row = int(cells.passes(set(wrong).__contains__).argmax())
+            cause = f"The weight {some([cells.text_at(row)])} {place_of(row)} {fault}"
+            questions.append(_question(cause, fault, wrong))
+        return questions
+
+
+def _question(cause: str, fault: str, wrong: list[str]) -> Question:
+    if fault == _AMBIGUOUS:
+        marks = one_of("decimal", ",." if "." in wrong[0] else ".,")
+        return Question(cause, "Set the option decimal to '.' or ','.", marks)
+    if len(wrong) > _MAX_MARKERS:
+        cause += f" So are {len(wrong) - 1:,} others."
+        advice = "Choose another column or 'none' with the option weight, or other rows with where."
+        return Question(cause, advice, [Answer("Count each row as 1", (("weight", "none"),))])
+    answers = [Answer(f"Take {some(wrong)} as unknown", tuple(("missing", x) for x in wrong))]
+    advice = f"If it means unknown, set the option missing to {some(wrong, _MAX_MARKERS)}."
+    if fault == _NEGATIVE:  # as in a network of likes and dislikes
+        answers.append(Answer("Count each row as 1", (("weight", "none"),)))
+        advice += " To count each row as 1, set the option weight to 'none'."
+    # A cell with a digit may hold an amount, as "12 p" and "-4" do.
+    has_digits = any(letter.isdecimal() for cell in wrong for letter in cell)
+    return Question(cause, advice, answers, has_evidence=not has_digits)
 
 
 def parse_weights(cells: Column, empty: float, separator: str, options: ReadOptions) -> Weights:
@@ -111,7 +123,7 @@ def parse_weights(cells: Column, empty: float, separator: str, options: ReadOpti
     decimal = options.decimal or _find_decimal(numbers, separator, notes)
     for cell in numbers:
         if decimal is None and _is_marked(cell):
-            faults[cell] = AMBIGUOUS
+            faults[cell] = _AMBIGUOUS
         elif not _SPELLINGS[decimal or "."].fullmatch(cell):
             faults[cell] = f"does not fit the file's decimal mark, {decimal!r}."
         elif (value := float(cell.translate(_TO_PLAIN[decimal or "."]))) < 0:

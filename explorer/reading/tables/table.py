@@ -20,18 +20,19 @@ class Table:
     """`cells` has the line numbers as its index, and no empty rows.
 
     A column becomes text, through `clean`, only when it is asked for. `header` is given where the
-    format has one, as Parquet does. `comments` are those above the first row. The cells
-    of a table `from_python` are the caller's own objects, which results give back.
+    format has one, as Parquet does. The cells
+    of a table `from_python` are the caller's own objects, which results give back. `stated`
+    are the options that the format itself settles.
     """
 
     name: str
     cells: pd.DataFrame
     header: tuple[str, ...] | None = None
     separator: str = ","  # typed numbers become text with a decimal point, as between commas
-    comments: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     clean: Callable[[Any], str] = cell_text
     from_python: bool = False
+    stated: tuple[tuple[str, str], ...] = ()
     _columns: dict[int, Column] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -91,13 +92,11 @@ class Table:
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *notes))
 
-    def without_title(self, count: int) -> "Table":
-        if count == 0:
-            return self
-        first = " ".join(self.head[0]).strip()[:60]
-        return self.take(slice(count, None)).noting(
-            f"Title lines skipped: {count}, from {first!r}."
-        )
+    def between(self, first: int | None, last: int | None) -> "Table":
+        """The rows on these lines and between them."""
+        start = int(np.searchsorted(self.lines, first or 0))
+        stop = int(np.searchsorted(self.lines, last or np.inf, "right"))
+        return self if (start, stop) == (0, len(self)) else self.take(slice(start, stop))
 
     def at(self, row: int) -> str:
         """Describe a row's position in the file, for a message."""

@@ -6,33 +6,29 @@ import shapely
 
 from explorer.data.arrays import Array
 from explorer.reading.column import Column, on_common_texts
-from explorer.reading.links import Links
 from explorer.reading.places.shapes import Layer
 from explorer.reading.tables import names as words
-from explorer.reading.tables.columns import Columns
-from explorer.reading.tables.roles import Roles
+from explorer.reading.tables.columns import Columns, End
+from explorer.reading.tables.listing import Applied
 
 
 def names_in_rows(
-    columns: Columns, roles: Roles, links: Links, rows: Array, option: str | None
+    columns: Columns, ends: tuple[End, End], applied: Applied, option: str | None
 ) -> tuple[dict[str, str], list[int]]:
     """Each id's most frequent name, and the columns that gave the names."""
-    twins = _twins(columns, roles)
-    given = words.locate(option, columns.names) if option else []
-    if option and not given:  # it is a column of the places
+    twins = _twins(columns, ends)
+    given = columns.locate(option) if option else []
+    pairs = [pair for pair in twins if pair[0] in given or pair[1] in given]
+    if not option:
+        pairs = [pair for pair in twins if _names_the_ends(columns, ends[0], pair[0])]
+    if not (pairs or given):  # any name is then that of a column of the places
         return {}, []
-    if given:
-        pairs = [pair for pair in twins if given[0] in pair]
-    else:
-        pairs = [pair for pair in twins if _names_the_ends(columns, roles, pair[0])]
-    ends = links.sources, links.targets
+    rows, nodes = applied.rows, on_common_texts(applied.links.sources, applied.links.targets)
     if pairs:
-        named = list(zip(ends, pairs[0], strict=True))
-    elif given:  # a lone column names the end that it goes with best
+        named = list(zip(nodes, pairs[0], strict=True))
+    else:  # a lone column names the end that it goes with best
         texts = columns.table.column(given[0]).take(rows)
-        named = [(min(ends, key=lambda end: _combinations(end, texts)), given[0])]
-    else:
-        return {}, []
+        named = [(min(nodes, key=lambda end: _combinations(end, texts)), given[0])]
     texts_by_end = on_common_texts(*(columns.table.column(at).take(rows) for _, at in named))
     found = (
         pd.DataFrame(
@@ -46,15 +42,15 @@ def names_in_rows(
     )
     found["name"] = texts_by_end[0].texts[found["name"]]
     found = found[found["name"] != ""].sort_values(["count", "name"])
-    names = dict(zip(ends[0].texts[found["id"]], found["name"], strict=True))
+    names = dict(zip(nodes[0].texts[found["id"]], found["name"], strict=True))
     return names, [at for _, at in named]
 
 
 def points_in_rows(
-    columns: Columns, roles: Roles, links: Links, rows: Array
+    columns: Columns, ends: tuple[End, End], applied: Applied, names: dict[str, str]
 ) -> tuple[Layer | None, list[int]]:
     """Return each id's median point, since GPS fixes scatter, and the columns that were used."""
-    twins = _twins(columns, roles)
+    twins = _twins(columns, ends)
     axes = [
         next(
             (pair for pair in twins if own.intersection(words.words_of(columns.names[pair[0]]))),
@@ -64,8 +60,9 @@ def points_in_rows(
     ]
     if axes[0] is None or axes[1] is None:
         return None, []
-    fixes = []
-    for end, lon, lat in zip((links.sources, links.targets), axes[0], axes[1], strict=True):
+    fixes, rows = [], applied.rows
+    nodes = on_common_texts(applied.links.sources, applied.links.targets)
+    for end, lon, lat in zip(nodes, axes[0], axes[1], strict=True):
         places = {"id": end.codes}
         for axis, at in (("lon", lon), ("lat", lat)):
             cells = columns.table.cells.iloc[rows, at]
@@ -76,9 +73,9 @@ def points_in_rows(
     found = found[is_fix & ((found["lon"] != 0) | (found["lat"] != 0))].groupby("id").median()
     if found.empty:
         return None, []
-    ids = list(links.sources.texts[found.index])
-    names = [links.names.get(id_, id_) for id_ in ids]
-    layer = Layer("", {"id": ids, "name": names}, shapely.points(found.to_numpy()))
+    ids = list(nodes[0].texts[found.index])
+    titles = [names.get(id_, id_) for id_ in ids]
+    layer = Layer("", {"id": ids, "name": titles}, shapely.points(found.to_numpy()))
     return layer, [*axes[0], *axes[1]]
 
 
@@ -90,25 +87,21 @@ def _degrees(cells: pd.Series) -> Array:
     return np.asarray(cells.to_numpy(float, na_value=np.nan))
 
 
-def _twins(columns: Columns, roles: Roles) -> list[tuple[int, int]]:
+def _twins(columns: Columns, ends: tuple[End, End]) -> list[tuple[int, int]]:
     """List the origin and destination pairs of columns, in the same order as the ends."""
     twins = words.twin_columns(columns.names)
-    if (roles.target[0], roles.source[0]) in twins:
-        twins = [(second, first) for first, second in twins]
-    elif (roles.source[0], roles.target[0]) not in twins:
-        return []
-    return twins
+    if (ends[1][0], ends[0][0]) in twins:
+        return [(second, first) for first, second in twins]
+    return twins if (ends[0][0], ends[1][0]) in twins else []
 
 
-def _names_the_ends(columns: Columns, roles: Roles, at: int) -> bool:
+def _names_the_ends(columns: Columns, source: End, at: int) -> bool:
     """Tell whether a column names the origins, as start_station_name does start_station_id."""
     own = words.words_of(columns.names[at])
     stem = [
-        word
-        for word in words.words_of(columns.names[roles.source[-1]])
-        if word not in words.CODE_WORDS
+        word for word in words.words_of(columns.names[source[-1]]) if word not in words.CODE_WORDS
     ]
-    return at not in roles.used and own == [*stem, "name"]
+    return at not in source and own == [*stem, "name"]
 
 
 def _combinations(first: Column, second: Column) -> int:

@@ -3,51 +3,45 @@
 import operator
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError, some
+from explorer.reading.options import ReadOptions
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.numbers import is_number, number_in
 
-_OPERATOR = re.compile(r"!=|<=|>=|==|[<>=]")
 _ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 _DATE = re.compile(r"\d{4}-\d\d")
 
 
-class Test(NamedTuple):
-    text: str
-    column: int
-    passed: Array
+def passing_all(columns: Columns, recipe: ReadOptions) -> Array:
+    every = np.ones(len(columns.table), bool)
+    return np.logical_and.reduce([every, *(passing(columns, test) for test in recipe.where)])
 
 
-def apply_test(columns: Columns, text: str) -> Test:
-    """Which rows pass COLUMN=A,B, COLUMN!=A,B, COLUMN<N or COLUMN>N."""
-    signs = list(_OPERATOR.finditer(text))
-    if not signs:
-        raise ExplorerError(
-            f"The option where takes COLUMN=A,B, COLUMN!=A,B, COLUMN<N or COLUMN>N, not {text!r}."
-        )
-    sign = next((one for one in signs if text[: one.start()].strip() in columns.names), signs[0])
-    at, value = columns.find("where", text[: sign.start()].strip()), text[sign.end() :].strip()
-    column = columns.table.column(at)
-    if sign[0] in _ORDERS:
-        return Test(text, at, column.passes(_comparison(text, _ORDERS[sign[0]], value)))
+def passing(columns: Columns, test: str) -> Array:
+    """Which rows pass a test such as year=2019,2020, flow>5 or name!~Total."""
+    at, sign, value = columns.tested(test)
+    column = columns.column(at)
+    if "~" in sign:
+        return column.passes(lambda cell: (value in cell) == (sign == "~"))
+    if sign in _ORDERS:
+        return column.passes(_comparison(test, _ORDERS[sign], value))
     present = column.present()
     # A value can hold a comma itself, as "Korea, Rep." does.
     values = [value] if value in present else [part.strip() for part in value.split(",")]
     equal = np.zeros(len(column.codes), bool)
     for one in values:
         found = column.passes(_equality(one))
-        if sign[0] != "!=" and not found.any():
+        if sign != "!=" and not found.any():
             raise ExplorerError(
                 f"{columns.table.name}: no row has {one!r} in {columns.names[at]!r}, which holds "
                 f"{some(present, 12)} (option: where)."
             )
         equal |= found
-    return Test(text, at, ~equal if sign[0] == "!=" else equal)
+    return ~equal if sign == "!=" else equal
 
 
 def _equality(value: str) -> Callable[[str], bool]:

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.data.dataset import Dataset
 from explorer.data.shape import path_between
 from explorer.reading.file import File
+from explorer.reading.loading import reading_options
 from explorer.reading.node_rows import read_kept, read_visits
 from explorer.trees.menus.constraining import node_numbers, possible_parents
 from explorer.trees.node_tables import Rows
@@ -102,11 +103,10 @@ class ReadTable(Request[Rows]):
     label = "Reading the file"
 
     def work(self, job: Job) -> Rows:
-        recipe = self.dataset.recipe
-        file = self.file.beside(dict(recipe.options).get("encoding") if recipe else None)
-        if self.setting == "keep":
-            return Rows.of(read_kept(file, node_numbers(self.dataset)), file.name)
-        return Rows.of(read_visits(file), file.name)
+        options = reading_options(self.dataset)
+        file, nodes = self.file.beside(options.encoding), node_numbers(self.dataset)
+        read = read_kept if self.setting == "keep" else read_visits
+        return Rows.of(read(file, nodes, options), file.name)
 
 
 def with_table(setting: str, file: File, state: State, results: Results) -> State | None:

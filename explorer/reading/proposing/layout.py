@@ -1,0 +1,89 @@
+"""Proposing whether a table is an edge list or a matrix, and which part of it holds the links."""
+
+from collections.abc import Callable
+from statistics import mode
+
+from explorer.errors import ExplorerError, Question, Undecided, one_of
+from explorer.reading.proposing.header import Row, names_ends, propose_header
+from explorer.reading.proposing.matrix import assumed_corner, find_corner, propose_matrix
+from explorer.reading.proposing.proposal import Proposal
+from explorer.reading.tables.census import is_census_table
+from explorer.reading.tables.columns import Columns
+from explorer.reading.tables.numbers import is_number
+from explorer.reading.tables.table import Table
+
+
+def likelihood_of_links(table: Table) -> int:
+    """Rate from 0 to 2 how likely a sheet is to hold the links."""
+    if is_census_table(table):
+        return 2
+    corner = find_corner(table)
+    return int(any(map(names_ends, table.head[:20])) or bool(corner and corner.is_sure))
+
+
+def propose_layout(table: Table, proposal: Proposal) -> Columns:
+    given = proposal.given
+    table = _as_given(table, proposal)
+    if given.layout == "matrix":
+        corner = find_corner(table, given.id_before) or assumed_corner(table, given.header)
+        return propose_matrix(table, corner, proposal)
+    is_open = not (given.layout or given.source or given.target)
+    if is_open and (found := find_corner(table, given.id_before)):
+        return propose_matrix(table, found, proposal)
+
+    options = (given.source, given.target, given.weight)
+    wanted = {name for one in filter(None, options) for name in (one, *one.split("+"))}
+    wanted = {name for name in wanted - {"", "none"} if not name.isdecimal()}
+    proposal.assume(layout="edges")
+    columns = columns_of(table, proposal, lambda row: names_ends(row) or bool(wanted & set(row)))
+    if given.header != "no":
+        _refuse_ragged_rows(columns.table, proposal)
+    return columns
+
+
+def columns_of(
+    table: Table,
+    proposal: Proposal,
+    is_known: Callable[[Row], bool],
+    is_node: Callable[[str], bool] | None = None,
+) -> Columns:
+    """Take the titles, the header and the closing notes off a table of any kind."""
+    table = _as_given(table, proposal)
+    if table.header is None:
+        propose_header(table, proposal, is_known, is_node)
+    proposal.columns = Columns.of(table, proposal.recipe)
+    return proposal.columns
+
+
+def _as_given(table: Table, proposal: Proposal) -> Table:
+    table = table.between(proposal.given.first_row, proposal.given.last_row)
+    if len(table) == 0 or table.width == 0:
+        raise ExplorerError(f"{table.name} has no rows of data.")
+    return table
+
+
+def _refuse_ragged_rows(table: Table, proposal: Proposal) -> None:
+    """More cells than columns come of a separator within a cell, or of lists of neighbours."""
+    lengths = [len(row) for row in table.head]
+    width = len(table.header or ()) or max(lengths)
+    if table.header is None and len(set(lengths)) > 1:
+        nodes = {cell for row in table.head for cell in row[:2]}
+        further = [cell in nodes for row in table.head for cell in row[2:]]
+        has_a_row_each = len(table.column(0).texts) == len(table)
+        if has_a_row_each and 2 * sum(further) > len(further) and proposal.given.layout is None:
+            cause = "Its rows are of several lengths, each for another node."
+            advice = "Set the option layout to 'adjacency' if they list neighbours, or to 'edges'."
+            answers = one_of("layout", ["adjacency", "edges"])
+            raise Undecided(table.name, [Question(cause, advice, answers)])
+        if table.separator == " ":
+            has_weights = any(len(row) == 3 and is_number(row[2]) for row in table.head)
+            width = max(mode(lengths), 3 if has_weights else 2)
+    for at in range(width, table.width):
+        if (is_extra := table.column(at).passes(bool)).any():
+            row = int(is_extra.argmax())
+            raise table.error(
+                row,
+                f"{len(table.rows(slice(row, row + 1))[0])} cells, where other rows have {width}. "
+                "To read it as it is, set the option header to 'no', and first_row to "
+                f"{table.lines[0]}, or set layout to 'matrix' if it is one.",
+            )

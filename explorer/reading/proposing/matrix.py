@@ -1,0 +1,240 @@
+"""Telling a matrix from an edge list, and proposing where its labels and its flows are."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.errors import Answer, one_of, some
+from explorer.reading.ids import loose_id, stems
+from explorer.reading.proposing.header import (
+    LONGEST_TITLE,
+    Row,
+    Shape,
+    names_ends,
+    propose_first_row,
+    propose_last_row,
+)
+from explorer.reading.proposing.proposal import Proposal
+from explorer.reading.tables.columns import Columns
+from explorer.reading.tables.listing import Applied, sides
+from explorer.reading.tables.names import is_total_word, plain, side_of, words_of
+from explorer.reading.tables.numbers import is_number, is_weight
+from explorer.reading.tables.table import Table
+
+_LABEL_COLUMNS = 6
+_CORNER_MARKS = str.maketrans("/\\|", ";;;")
+
+
+class Corner(NamedTuple):
+    """The row and the column that have the labels. `is_sure` is false for a mere likeness."""
+
+    row: int | None
+    column: int | None
+    is_sure: bool = True
+
+
+def _rows(table: Table) -> list[Row]:
+    return table.head if table.header is None else [list(table.header), *table.head]
+
+
+def find_corner(table: Table, id_before: str | None = None) -> Corner | None:
+    """None for a table that is no matrix."""
+    rows = _rows(table)
+    tops = rows[: LONGEST_TITLE if table.header is None else 1]
+    found = []
+    for column in range(min(table.width - 1, _LABEL_COLUMNS)):
+        down = _keys([row[column] if row[column:] else "" for row in rows[:300]], id_before)
+        for at, row in enumerate(tops):
+            across = _keys(row[column + 1 :], id_before)
+            shared = set(across).intersection(down[at + 1 :]) - {""}
+            if len(shared) > 1:
+                if _labels_a_matrix(rows[at:], column, across, down[at:], shared):
+                    found.append((-len(shared), at, column))
+                break
+            if names_ends(row):
+                break
+    if found:
+        return Corner(*min(found)[1:])
+    return _unmatched_corner(table, rows)
+
+
+def _keys(labels: list[str], id_before: str | None) -> list[str]:
+    cut = [label.partition(id_before or "\n\n")[0] for label in labels]
+    stem = stems(list(filter(None, cut[1:])))
+    return [loose_id(stem.get(label, label)) for label in cut]
+
+
+def _labels_a_matrix(
+    rows: list[Row], column: int, across: Row, down: Row, shared: set[str]
+) -> bool:
+    """Rows such as "1 2 3" and "2 3 1" are links, though they look like a matrix."""
+    corner, labels, body = rows[0][column], set(across) - {""}, rows[1:51]
+    cells = [cell for row in body for cell in row[column + 1 :]]
+    if 2 * sum(map(is_weight, cells)) <= len(cells):
+        return False
+    if names_ends(rows[0]):  # places can be called Start and End
+        return labels == shared
+    if max(map(len, body)) == len(rows[0]) + 1 and down[0] == down[1]:  # R leaves the corner out
+        return True
+    if is_number(corner) or (corner and down[0] in down[1:] and down[0] in labels):
+        return across == down[1:] and len(across) > 3
+    is_list = all(map(is_number, labels)) and len(set(down)) > 2 * len(labels) + LONGEST_TITLE
+    return not is_list and 2 * len(shared) >= min(len(labels), len(body))
+
+
+def _unmatched_corner(table: Table, rows: list[Row]) -> Corner | None:
+    """A block of numbers whose labels are on one side, on none, or of two kinds."""
+    shape = Shape(table)
+    top = next((at for at, row in enumerate(rows) if shape.is_wide(row)), 0)
+    first, body = rows[top], list(filter(shape.is_wide, rows[top + 1 :]))
+    count = len(table) - len(table.head) + len(body)
+    if not body or names_ends(first):
+        return None
+    width = max(map(len, [first, *body]))
+    kinds = [
+        2 * sum(is_weight("".join(row[at : at + 1])) for row in body[:50]) > len(body[:50])
+        for at in range(width)
+    ]
+    margin = min(next(at for at, cell in enumerate(row) if cell) for row in body)
+    text = [at for at, is_numeric in enumerate(kinds) if not is_numeric]
+    if not text:
+        has_header = count == width - margin
+        square = body if has_header else [first, *body]
+        is_square = len(square) == width - margin > 2 and all(len(row) == width for row in square)
+        is_sure = is_square and (width > 4 or all(row[at] == "0" for at, row in enumerate(square)))
+        return Corner(top if has_header else None, None) if is_sure else None
+    numbers = width - text[-1] - 1
+    if text != [margin] or numbers < 2 or len({row[margin] for row in body}) < len(body):
+        return None
+    has_header = first[margin] == "" or not all(map(is_weight, first[text[-1] + 1 :]))
+    has_header |= count == numbers
+    if not has_header:
+        return Corner(None, margin) if count + 1 == numbers > 3 else None
+    if first[margin] == "":
+        return Corner(top, margin)
+    return Corner(top, margin, is_sure=False) if numbers > 2 else None
+
+
+def assumed_corner(table: Table, has_header: str | None) -> Corner:
+    """For a table that the user calls a matrix: labels are where the words are."""
+    rows = list(filter(Shape(table).is_wide, _rows(table))) or _rows(table)
+    top = _rows(table).index(rows[0])
+    column = next((at for at, cell in enumerate(rows[-1]) if not is_weight(cell)), None)
+    count, width = len(table) - len(table.head) + len(rows), max(map(len, rows))
+    is_numeric = all(map(is_weight, rows[0][(column or 0) + 1 :])) and rows[0][0] != ""
+    if has_header != "yes" and is_numeric and count == width - (column is not None):
+        return Corner(None, column)
+    return Corner(top, None if column is None and count == width + 1 else column or 0)
+
+
+def propose_matrix(table: Table, corner: Corner, proposal: Proposal) -> Columns:
+    given, rows = proposal.given, _rows(table)
+    proposal.assume(layout="matrix", labels="both")
+    if not corner.is_sure and given.layout is None:
+        proposal.ask(
+            "It could be a matrix, though no label is both a row's and a column's.",
+            "Set the option layout to 'matrix' if it is, or else name source and target.",
+            [Answer("It is a matrix", (("layout", "matrix"),))],
+        )
+    if table.header is None:
+        _propose_extent(table, corner, proposal)
+    proposal.columns = columns = Columns.of(table, proposal.recipe)
+    margin = table.width - columns.table.width
+    if corner.column is not None:
+        proposal.assume(source=columns.reference(max(corner.column - margin, 0)))
+    labelled = columns.role("source", proposal.recipe)
+    proposal.assume(target=columns.reference(_first_flows(columns, max(labelled, default=-1) + 1)))
+    if corner.row is None or corner.column is None:
+        proposal.assume("A matrix without labels on both sides, in one order (option: layout).")
+    if given.rows is None:
+        above = rows[corner.row - 1][margin + 1 :] if corner.row else []
+        title = "".join(columns.names[at] for at in labelled[:1] if columns.table.header)
+        _propose_rows(title, " ".join(filter(None, above)), proposal)
+    if given.rows or proposal.recipe.rows == "destinations":
+        proposal.assume(direction="directed")
+    return columns
+
+
+def _propose_extent(table: Table, corner: Corner, proposal: Proposal) -> None:
+    """Further rows of the header lie between the labels and the first row with numbers."""
+    shape, rows = Shape(table), table.head
+    first = corner.row
+    if first is None:
+        first = next((at for at, row in enumerate(rows) if shape.is_wide(row)), 0)
+    first = 0 if proposal.given.first_row else first
+    propose_first_row(table, first, proposal)
+
+    def has_only_words(row: Row) -> bool:
+        cells = list(filter(None, row[(corner.column or 0) + 1 :]))
+        return len(cells) > 1 and not any(map(is_weight, cells))
+
+    more = len(list(takewhile(has_only_words, rows[first + 1 : first + LONGEST_TITLE])))
+    proposal.assume(header="no" if corner.row is None else "yes", header_rows=1 + more)
+    if corner.row is None or corner.column is None:  # else a note is a row without flows
+        propose_last_row(table, proposal, shape)
+
+
+def _first_flows(columns: Columns, start: int) -> int:
+    """Skip the columns of words, such as the names beside a column of codes."""
+    for at in range(start, min(start + _LABEL_COLUMNS, len(columns.names))):
+        cells = ["".join(row[at : at + 1]) for row in columns.table.head[:50]]
+        if 2 * sum(map(is_weight, cells)) >= len(cells) and columns.names[at]:
+            return at
+    return start if start < len(columns.names) else 0
+
+
+def rows_are_destinations(corner: str) -> bool:
+    r"""Tell whether the rows are destinations. A corner such as "To \ From" names rows first."""
+    parts = corner.translate(_CORNER_MARKS).split(";")
+    of_rows = [part for part in parts if {"down", "row", "rows"}.intersection(words_of(part))]
+    return side_of((of_rows or parts)[0]) > 0 and plain(corner) != "to"  # it points to the columns
+
+
+def _propose_rows(corner: str, above: str, proposal: Proposal) -> None:
+    """`above` is the heading that spans the columns' labels."""
+    by_corner, by_heading = rows_are_destinations(corner), side_of(above) < 0 < len(above) < 60
+    if by_corner and (by_heading or ";" in corner.translate(_CORNER_MARKS)):
+        note = f"The rows are destinations, as {corner!r} says (option: rows)."
+        proposal.assume(note, rows="destinations")
+    elif by_corner or (by_heading and side_of(corner) == 0):
+        proposal.ask(
+            f"The heading {corner if by_corner else above!r} could name the rows or the columns.",
+            "Set the option rows to 'destinations' or 'origins'.",
+            one_of("rows", ["destinations", "origins"]),
+        )
+    else:
+        proposal.assume("A matrix whose rows are taken as origins (option: rows).", rows="origins")
+
+
+def ask_about_labels(columns: Columns, applied: Applied, proposal: Proposal) -> None:
+    """Ask where the labels of a square could be the same places, spelled in two ways."""
+    nodes, given = set(applied.links.nodes), proposal.given
+    origins, destinations = (
+        [label for label in side if label in nodes and not is_total_word(label)]
+        for side in sides(applied.links)
+    )
+    apart = sorted(set(origins) ^ set(destinations))
+    if apart:
+        proposal.assume(f"Labels on one side only: {some(apart)}.")
+    if apart and len(applied.without_end) and given.labels is None:
+        line = columns.table.lines[applied.listing.rows[applied.without_end[0]]]
+        proposal.ask(
+            f"Flows on line {line} have no label, and {some(apart, 3)} are on one side only.",
+            "Set the option labels to 'rows' or 'columns' if both sides are in one order, or to "
+            "'both' to leave those flows out.",
+            one_of("labels", ["both", "rows", "columns"]),
+        )
+    elif apart and len(origins) == len(destinations) > 2 and given.labels is None:
+        is_same = np.equal(np.array(origins, object), np.array(destinations, object))
+        is_in_order = 2 * (~is_same).sum() == len(apart)
+        if is_in_order and proposal.recipe.id_before == given.id_before:
+            at = int(is_same.argmin())
+            proposal.ask(
+                f"It is square, but has {origins[at]!r} on one side for {destinations[at]!r} on "
+                "the other.",
+                "Set the option labels to 'rows' or 'columns' if they are the same places in one "
+                "order, or else to 'both'.",
+                one_of("labels", ["rows", "columns", "both"]),
+                has_evidence=bool(is_same.mean() > 0.5),
+            )
