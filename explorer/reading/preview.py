@@ -22,8 +22,9 @@ class Node(NamedTuple):
 
 @dataclass
 class Preview:
-    """`recipe` has the user's options and the proposed ones. `names` are those of the columns.
+    """`recipe` has the user's options and the proposed ones.
 
+    `names` are those of the columns, and `references` are how an option names each.
     `parts` has what the options member, sheet and graph may be. `rows` has some lines from the top
     and the end, by number. `header` and `left_out` are the lines among them that are no links.
     `roles` has the option that uses a column. `largest` has the nodes with most flow, kept or not.
@@ -35,6 +36,7 @@ class Preview:
     header: set[int] = field(default_factory=set)
     left_out: set[int] = field(default_factory=set)
     names: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
     roles: dict[int, str] = field(default_factory=dict)
     largest: list[Node] = field(default_factory=list)
 
@@ -48,6 +50,7 @@ def preview(proposal: Proposal) -> Preview:
     lines = kept = table.lines
     if columns:
         found.names, kept = columns.names[:_COLUMNS], columns.table.lines
+        found.references = [columns.reference(at) for at in range(len(found.names))]
         table = table.take(slice(None), slice(table.width - columns.table.width, None))
     if columns and (applied := proposal.applied):
         found.roles, found.largest = columns.roles(recipe), _largest(applied)

@@ -203,7 +203,9 @@ def years():
 def test_a_table_of_years_offers_to_step_through_them():
     with pytest.raises(Undecided) as question:
         ex.load(years())
-    assert (("period", "year"),) in [answer.options for answer in question.value.answers]
+    assert (("period", "year"),) in [
+        answer.options for answer in question.value.questions[0].answers
+    ]
     data = ex.load(years(), period="year", exclude="11")
     assert data.checksum == ex.load(years(), sum_over="year", exclude="11").checksum
     assert {year: flows.checksum() for year, flows in data.periods.items()} == {

@@ -110,7 +110,7 @@ def _could_be_weight(evidence: Evidence, at: int) -> bool:
 
 
 def _describes_an_end(evidence: Evidence, at: int, proposal: Proposal) -> bool:
-    """Whether a column has one value for each origin or destination, as codes and populations do."""
+    """Whether a column has one value for each origin or destination, as a code has."""
     rows, column = slice(_SAMPLE), evidence.columns.column
     for option in ("source", "target"):
         for end in evidence.columns.role(option, proposal.recipe)[-1:]:

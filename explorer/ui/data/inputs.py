@@ -8,11 +8,11 @@ from typing import ClassVar, NamedTuple
 from explorer.data.dataset import Dataset
 from explorer.errors import Answer, ExplorerError, Undecided
 from explorer.reading.file import File
-from explorer.reading.loading import load_opened
-from explorer.reading.opening import open_file
+from explorer.reading.loading import load_file
 from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.places.layers import place_layers
 from explorer.reading.preview import Preview, preview
+from explorer.reading.proposing.proposal import Proposal
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
 
@@ -106,14 +106,14 @@ class Inputs(Request[Reading]):
             layers = place_layers(self.places, options) if self.places else []
             columns = dict.fromkeys(column for layer in layers for column in layer.columns)
             reading = Reading(Preview(), tuple(columns), tuple(layer.name for layer in layers))
+        proposal = Proposal(self.links.name, options)
         try:
-            opened = open_file(self.links, options)
-            reading = reading._replace(preview=preview(opened, options))
-            job.report()
-            places = self.outlines or self.places
-            dataset = load_opened(self.links, opened, places, self.distances, options)
-        except Undecided as question:
-            return reading._replace(problem=str(question), answers=tuple(question.answers))
+            dataset = load_file(self.links, proposal, self.outlines or self.places, self.distances)
+            reading = reading._replace(dataset=dataset, receipt=tuple(dataset.receipt()))
+        except Undecided as undecided:
+            causes = " ".join(question.cause for question in undecided.questions)
+            answers = [answer for question in undecided.questions for answer in question.answers]
+            reading = reading._replace(problem=causes, answers=tuple(answers))
         except ExplorerError as error:
-            return reading._replace(problem=str(error))
-        return reading._replace(dataset=dataset, receipt=tuple(dataset.receipt()))
+            reading = reading._replace(problem=str(error))
+        return reading._replace(preview=preview(proposal))

@@ -11,6 +11,7 @@ from explorer.reading.file import File
 from explorer.reading.opening import open_file
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.layers import place_layers
+from explorer.reading.proposing.proposal import Proposal
 from explorer.regions.partitions.cut import Annotations
 from explorer.ui.data.inputs import ROLES, Inputs, Reading
 from explorer.ui.jobs.jobs import Job
@@ -171,7 +172,7 @@ class Inspect(Request[Kind]):
             if self.role == "places":
                 place_layers(self.file, ReadOptions())
             elif self.role == "distances":
-                open_file(self.file, ReadOptions())
+                open_file(self.file, Proposal(self.file.name, ReadOptions()))
         except Undecided:
             pass
         except ExplorerError as error:

@@ -7,7 +7,6 @@ import panel as pn
 from explorer.declaring import declared
 from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.preview import Preview
-from explorer.reading.tables.names import reference
 from explorer.ui.controls.button import Button
 from explorer.ui.controls.choices import Select
 from explorer.ui.controls.entry_box import EntryBox
@@ -83,7 +82,7 @@ class Rules:
 def columns_of(preview: Preview) -> dict[str, str]:
     """How an option names each column, by its label."""
     names = preview.names
-    return {f"{at + 1}. {name}": reference(names, at) for at, name in enumerate(names)}
+    return {f"{at + 1}. {name}": preview.references[at] for at, name in enumerate(names)}
 
 
 def shortened(label: str) -> str:

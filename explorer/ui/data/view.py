@@ -137,10 +137,10 @@ def _choices(reading: Reading) -> dict[str, dict[str, str]]:
     is_text = not preview.parts.get("sheet")
     applies = {
         "layout": True,
-        "decimal": preview.layout,
-        "ids": preview.layout,
-        "header": preview.layout == "edges",
-        "rows": preview.layout == "matrix",
+        "decimal": preview.recipe.layout,
+        "ids": preview.recipe.layout,
+        "header": preview.recipe.layout == "edges",
+        "rows": preview.recipe.layout == "matrix",
         "separator": is_text,
         "direction": True,
     }
@@ -161,10 +161,7 @@ def _choices(reading: Reading) -> dict[str, dict[str, str]]:
 def _table(preview: Preview) -> str:
     if not preview.rows:
         return ""
-    roles: dict[int | None, str] = {}
-    if own := preview.roles:
-        for role, columns in (("from", own.source), ("to", own.target), ("weight", [own.weight])):
-            roles.update(dict.fromkeys(columns, role))
+    roles = preview.roles
     head = "".join(
         f"<th>{f'<i>{roles[at]}</i> ' if at in roles else ''}{escape(name[:40])}</th>"
         for at, name in enumerate(preview.names)
@@ -193,7 +190,7 @@ def _listed(notes: Sequence[str]) -> str:
 def _receipt(reading: Reading) -> str:
     dataset = reading.dataset
     if dataset is None:
-        return _listed(reading.preview.effects)
+        return ""
     weights, names = dataset.flows.weights, dataset.names
     counts = f"· {counted(len(names), 'node')}, {counted(weights.nnz, 'link')}"
     counts += f", total weight {weights.sum():,.10g}"
