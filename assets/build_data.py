@@ -39,6 +39,18 @@ OTHER_NAMES = {
     "CG": ["Congo, Rep."], "CV": ["Cape Verde"], "TL": ["East Timor"], "EG": ["Egypt, Arab Rep."],
     "IR": ["Iran, Islamic Rep."], "AE": ["UAE"], "Kosovo": ["XK", "XKX"], "DC": ["Washington DC"],
 }  # fmt: skip
+# As the World Bank and the UN write them, and Comtrade's own codes.
+STATISTICAL_NAMES = {
+    "HK": ["Hong Kong SAR, China", "China, Hong Kong SAR"], "LA": ["Lao PDR"],
+    "MO": ["Macao SAR, China", "China, Macao SAR"], "MK": ["Macedonia, FYR"], "VA": ["Holy See"],
+    "FM": ["Micronesia, Fed. Sts.", "Micronesia (Fed. States of)"], "VE": ["Venezuela, RB"],
+    "PS": ["West Bank and Gaza"], "FO": ["Faeroe Islands"], "VI": ["United States Virgin Islands"],
+    "KP": ["Dem. People's Republic of Korea", "Korea, Dem. People's Rep.", "Korea, Dem. Rep."],
+    "WF": ["Wallis and Futuna Islands"], "CD": ["Dem. Rep. of the Congo"], "YE": ["Yemen, Rep."],
+    "TZ": ["United Republic of Tanzania", "United Rep. of Tanzania"],
+    "BE": ["58"], "FR": ["251"], "IT": ["381"], "TW": ["490"], "NO": ["579"], "IN": ["699"],
+    "ZA": ["711"], "CH": ["757"], "US": ["842"],
+}  # fmt: skip
 Outline = tuple[dict[str, Any], shapely.Geometry]
 
 
@@ -90,7 +102,8 @@ def countries(path: Path) -> list[Outline]:
         iso = pycountry.countries.get(numeric=number) if number else None
         fields = dict(iso or {})
         code = fields.get("alpha_2", name)
-        keys = [name, *OTHER_NAMES.get(code, []), *(v for k, v in fields.items() if k != "flag")]
+        others = [*OTHER_NAMES.get(code, []), *STATISTICAL_NAMES.get(code, [])]
+        keys = [name, *others, *(v for k, v in fields.items() if k != "flag")]
         title = (
             fields.get("name", name) if "." in name and "," not in fields.get("name", "") else name
         )

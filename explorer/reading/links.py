@@ -72,23 +72,26 @@ class Links:
         nodes = [id_ for id_ in self.nodes if id_ not in ids]
         return replace(self.dropping(self.touching(ids), why), nodes=nodes)
 
+    def ids_of(self, given: Collection[str]) -> set[str]:
+        """The nodes that have these ids, or else these numbers or names."""
+        known = {*self.sources.texts, *self.targets.texts, *self.nodes} if given else set()
+        others = {number_key(text) for text in given if text not in known}
+        found = known.intersection(given)
+        if others:
+            found |= {id_ for id_ in known if {number_key(id_), self.names.get(id_)} & others}
+        return found
+
     def excluding(self, title: str, options: ReadOptions) -> "Links":
-        """Drop the nodes that the option `exclude` gives by their ids or their names."""
+        """Drop the nodes of the option `exclude`. A filter may have left none of some."""
         if not options.exclude:
             return self
-        known, ids = {*self.sources.texts, *self.targets.texts, *self.nodes}, set()
-        for given in options.exclude:
-            found = (
-                {given} & known
-                or {id_ for id_ in known if number_key(id_) == number_key(given)}
-                or {id_ for id_, name in self.names.items() if name == given}
-            )
-            if not found and not options.where:
+        for given in options.exclude if not options.where else ():
+            if not self.ids_of([given]):
+                known = sorted({*self.sources.texts, *self.targets.texts})
                 raise ExplorerError(
-                    f"{title} has no node {given!r} to exclude; it has {some(sorted(known))}."
+                    f"{title} has no node {given!r} to exclude; it has {some(known)}."
                 )
-            ids |= found
-        return self.without(ids, f"by exclude {some(options.exclude, 12)}")
+        return self.without(self.ids_of(options.exclude), f"by exclude {some(options.exclude, 12)}")
 
 
 def amount(rows: Array, weights: Floats | None) -> str:

@@ -48,7 +48,7 @@ def object_links(
         if data.ndim != 2 or data.shape[0] != data.shape[1]:
             raise ExplorerError(f"A matrix must be square, not of shape {data.shape}.")
         ids = [str(number) for number in range(data.shape[0])]
-        links = _matrix("The matrix", data, ids, ids, proposal)
+        links = _matrix("The matrix", data, ids, ids, proposal).excluding("The matrix", options)
         return "matrix", replace(links, originals=Originals(nodes_by_id(ids, range(len(ids)))))
     frame = as_frame(data)
     if frame is None:
@@ -69,7 +69,8 @@ def object_links(
     if rows_are_destinations(str(frame.index.name or "")):
         proposal.assume(rows="destinations")
     propose_ids(down, across, proposal)
-    links = without_totals(_matrix(FRAME, frame, down, across, proposal), proposal)
+    links = _matrix(FRAME, frame, down, across, proposal)
+    links = without_totals(links, links.excluding(FRAME, options), proposal)
     nodes = nodes_by_id(across, frame.columns) | nodes_by_id(down, frame.index)
     return "DataFrame", replace(links, originals=Originals(nodes))
 
@@ -137,7 +138,7 @@ def _matrix(
     weights[np.isin(weights, [number_in(marker) for marker in recipe.missing])] = np.nan
     links = matrix_links(entries.row, entries.col, down, across, recipe, [*across, *down])
     links = replace(links, weights=weights, directed=True if recipe.rows else None)
-    return with_ids(links, recipe).excluding(name, recipe)
+    return with_ids(links, recipe)
 
 
 def _numbers(values: Any, options: ReadOptions) -> Floats:

@@ -57,7 +57,8 @@ def open_file(file: File, proposal: Proposal) -> Opened:
         return Opened(sheets[""], locations)
     scores = {name: likelihood_of_links(table) for name, table in sheets.items()}
     likely = [name for name, score in scores.items() if score == max(*scores.values(), 1)]
-    content = sheets.pop(proposal.choose("sheet", list(sheets), likely))
+    largest_first = sorted(likely or sheets, key=lambda name: -sheets[name].cells.size)
+    content = sheets.pop(proposal.choose("sheet", list(sheets), largest_first))
     beside = (table for name, table in sheets.items() if name.lower() in _LOCATIONS)
     return Opened(content, next(beside, locations))
 

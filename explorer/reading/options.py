@@ -90,6 +90,9 @@ class ReadOptions:
     separator: str | None = _option(
         "Separator", "the character between columns", "tab", ";", ",", "|", "space"
     )
+    extra_cells: str | None = _option(
+        "Extra cells", "what to do with the cells of a row that has too many", "ignore"
+    )
     quoting: str | None = _option(
         "Quoting", "whether quotation marks enclose cells, and are no part of them", "yes", "no"
     )

@@ -167,7 +167,7 @@ def test_several_sheets_or_members_are_a_question(write):
         path = write(content, "several")
         with pytest.raises(ex.ExplorerError, match=f"'one', 'two'. Set the option {option}") as ask:
             ex.load(path)
-        assert [one.options for one in ask.value.questions[0].answers] == [
+        assert sorted(one.options for one in ask.value.questions[0].answers) == [
             ((option, "one"),),
             ((option, "two"),),
         ]

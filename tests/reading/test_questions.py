@@ -77,9 +77,7 @@ def test_records_add_up_unasked_but_a_duration_is_no_weight():
     rows["time"] = pd.date_range("2020-01-01", periods=len(rows), freq="7min")
     assert links(ex.load(saved(rows.drop(columns="mode")))) == sums(rows)
     trips = rows.drop(columns="mode").rename(columns={"flow": "duration"})
-    with pytest.raises(Undecided, match="'duration' seem to be times or lengths"):
-        ex.load(saved(trips))
-    assert set(links(answered(saved(trips))).values()) == {3}
+    assert set(links(ex.load(saved(trips))).values()) == {3}
 
 
 @pytest.mark.parametrize("name", ["World", "Total", "All places", "99"])

@@ -37,11 +37,6 @@ _RENAMED_COUNTIES = {
 }  # fmt: skip
 # Connecticut's codes since 2022, which lie across its counties.
 _PLANNING_REGIONS = {f"91{number}0" for number in range(1, 10)}
-# UN Comtrade's codes for countries with their territories, and the ISO code of each.
-_TRADE_CODES = {
-    "58": "56", "251": "250", "381": "380", "490": "158", "579": "578", "699": "356", "711": "710",
-    "757": "756", "842": "840",
-}  # fmt: skip
 _FILLER = re.compile(r"\b(the|and|county|parish|borough|census area|municipio|municipality)\b")
 
 
@@ -84,8 +79,9 @@ def us_states() -> tuple[Place, ...]:
 @cache
 def _rows_by_key(atlas: str) -> dict[str, int]:
     rows = {key: row for row, feature in enumerate(_features(atlas)) for key in feature["keys"]}
-    others = {"us-counties": _RENAMED_COUNTIES, "countries": _TRADE_CODES}.get(atlas, {})
-    return rows | {other: rows[code] for other, code in others.items()}
+    if atlas == "us-counties":
+        rows |= {former: rows[present] for former, present in _RENAMED_COUNTIES.items()}
+    return rows
 
 
 def _match(ids: Sequence[str], atlas: str) -> list[int | None]:

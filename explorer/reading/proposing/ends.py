@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from explorer.errors import Answer, ExplorerError, Question, Undecided, some
+from explorer.errors import Answer, ExplorerError, Question, some
 from explorer.reading.proposing.evidence import Evidence
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.tables import names as words
@@ -161,7 +161,7 @@ def _ask(evidence: Evidence, pairs: list[Pair], proposal: Proposal, cause: str =
     if not pairs:
         advice = "Set the options source and target, or layout to 'matrix' if it is one."
         matrix = Answer("It is a matrix", (("layout", "matrix"),))
-        raise Undecided(proposal.title, [Question(cause, advice, [matrix])])
+        return proposal.questions.append(Question(cause, advice, [matrix]))
     offered = _offered(evidence, pairs)
     ends = [(evidence.columns.reference(*a), evidence.columns.reference(*b)) for a, b in offered]
     choices = ", or ".join(f"{a!r} and {b!r}" for a, b in ends)
@@ -173,7 +173,7 @@ def _ask(evidence: Evidence, pairs: list[Pair], proposal: Proposal, cause: str =
         and evidence.overlap(*best) > 0
     )
     advice = f"Set the options source and target to {choices}, or to others."
-    proposal.ask(cause, advice, answers, has_evidence)
+    return proposal.ask(cause, advice, answers, has_evidence)
 
 
 def _holds_ids(evidence: Evidence, pair: Pair) -> bool:
@@ -187,8 +187,10 @@ def _offered(evidence: Evidence, pairs: list[Pair]) -> list[tuple[End, End]]:
         columns = [evidence.table.column(at) for at in end]
         return len(np.unique(refined(columns[0].codes, columns[1:])))
 
-    def rank(pair: Pair) -> tuple[bool, bool, int]:
-        return _holds_ids(evidence, pair), _has_direction(evidence, pair), min(map(count, pair))
+    def rank(pair: Pair) -> tuple[bool, bool, bool, int]:
+        are_alike = evidence.names[pair[0]][:-1] == evidence.names[pair[1]][:-1]  # as bus0, bus1
+        is_named = _has_direction(evidence, pair)
+        return are_alike, _holds_ids(evidence, pair), is_named, min(map(count, pair))
 
     ranked: list[tuple[End, End]] = [((a,), (b,)) for a, b in sorted(pairs, key=rank, reverse=True)]
     twins = set(words.twin_columns(evidence.names)).intersection(pairs)

@@ -142,7 +142,7 @@ def _is_numbering(shape: Shape, at: int) -> bool:
 def _header_rows(
     shape: Shape, headings: list[int], is_known: Callable[[Row], bool]
 ) -> tuple[int, int]:
-    """The row of names, with the units below it, and the row above if the names need it."""
+    """The row of names, with the units below it, and the headings above if the names need them."""
 
     def rank(at: int) -> tuple[bool, tuple[int, int], int]:
         filled, distinct = fullness(shape.rows[at])
@@ -152,10 +152,11 @@ def _header_rows(
     first = last = max(headings, key=rank)
     while last + 1 in headings:
         last += 1
-    names, above = shape.rows[first], shape.rows[first - 1]
+    names = shape.rows[first]
     are_unclear = len(set(names) - {""}) < max(len(names), shape.usual)
-    is_spanning = (2, 2) <= fullness(above) < fullness(names) and "" in above
-    if first and are_unclear and is_spanning:
+    while first and are_unclear and "" in (above := shape.rows[first - 1]):
+        if not (2, 2) <= fullness(above) < fullness(names):
+            break
         first -= 1
     return first, last
 

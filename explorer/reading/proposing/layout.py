@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from statistics import mode
 
-from explorer.errors import ExplorerError, Question, Undecided, one_of
+from explorer.errors import Answer, ExplorerError, Question, Undecided, one_of
 from explorer.reading.proposing.header import Row, names_ends, propose_header
 from explorer.reading.proposing.matrix import assumed_corner, find_corner, propose_matrix
 from explorer.reading.proposing.proposal import Proposal
@@ -36,8 +36,8 @@ def propose_layout(table: Table, proposal: Proposal) -> Columns:
     wanted = {name for name in wanted - {"", "none"} if not name.isdecimal()}
     proposal.assume(layout="edges")
     columns = columns_of(table, proposal, lambda row: names_ends(row) or bool(wanted & set(row)))
-    if given.header != "no":
-        _refuse_ragged_rows(columns.table, proposal)
+    if given.extra_cells is None:
+        _ask_about_ragged_rows(columns.table, proposal)
     return columns
 
 
@@ -62,7 +62,7 @@ def _as_given(table: Table, proposal: Proposal) -> Table:
     return table
 
 
-def _refuse_ragged_rows(table: Table, proposal: Proposal) -> None:
+def _ask_about_ragged_rows(table: Table, proposal: Proposal) -> None:
     """More cells than columns come of a separator within a cell, or of lists of neighbours."""
     lengths = [len(row) for row in table.head]
     width = len(table.header or ()) or max(lengths)
@@ -81,9 +81,11 @@ def _refuse_ragged_rows(table: Table, proposal: Proposal) -> None:
     for at in range(width, table.width):
         if (is_extra := table.column(at).passes(bool)).any():
             row = int(is_extra.argmax())
-            raise table.error(
-                row,
-                f"{len(table.rows(slice(row, row + 1))[0])} cells, where other rows have {width}. "
-                "To read it as it is, set the option header to 'no', and first_row to "
-                f"{table.lines[0]}, or set layout to 'matrix' if it is one.",
+            count = len(table.rows(slice(row, row + 1))[0])
+            proposal.ask(
+                f"There are {count} cells on line {table.lines[row]}, where other rows have {width}.",
+                "Mend the line, or set the option extra_cells to 'ignore' if its links' cells are in "
+                "their right places, or layout to 'matrix' if the table is one.",
+                [Answer("Ignore the extra cells", (("extra_cells", "ignore"),))],
             )
+            break

@@ -148,7 +148,8 @@ def propose_matrix(table: Table, corner: Corner, proposal: Proposal) -> Columns:
     if corner.row is None or corner.column is None:
         proposal.assume("A matrix without labels on both sides, in one order (option: layout).")
     if given.rows is None:
-        above = rows[corner.row - 1][margin + 1 :] if corner.row else []
+        flows = margin + columns.role("target", proposal.recipe)[0]
+        above = rows[corner.row - 1][flows:] if corner.row else []
         title = "".join(columns.names[at] for at in labelled[:1] if columns.table.header)
         _propose_rows(title, " ".join(filter(None, above)), proposal)
     if given.rows or proposal.recipe.rows == "destinations":
@@ -162,26 +163,34 @@ def _propose_extent(table: Table, corner: Corner, proposal: Proposal) -> None:
     first = corner.row
     if first is None:
         first = next((at for at, row in enumerate(rows) if shape.is_wide(row)), 0)
-    first = 0 if proposal.given.first_row else first
-    propose_first_row(table, first, proposal)
+    top, column = first, corner.column or 0
+    if corner.row and not "".join(rows[first][column : column + 1]):
+        top -= len(rows[first - 1]) > column + 1  # headings, of which one may name the labels
+    top = 0 if proposal.given.first_row else top
+    propose_first_row(table, top, proposal)
 
     def has_only_words(row: Row) -> bool:
         cells = list(filter(None, row[(corner.column or 0) + 1 :]))
         return len(cells) > 1 and not any(map(is_weight, cells))
 
     more = len(list(takewhile(has_only_words, rows[first + 1 : first + LONGEST_TITLE])))
-    proposal.assume(header="no" if corner.row is None else "yes", header_rows=1 + more)
+    proposal.assume(
+        header="no" if corner.row is None else "yes", header_rows=first - top + 1 + more
+    )
     if corner.row is None or corner.column is None:  # else a note is a row without flows
         propose_last_row(table, proposal, shape)
 
 
 def _first_flows(columns: Columns, start: int) -> int:
-    """Skip the columns of words, such as the names beside a column of codes."""
-    for at in range(start, min(start + _LABEL_COLUMNS, len(columns.names))):
-        cells = ["".join(row[at : at + 1]) for row in columns.table.head[:50]]
-        if 2 * sum(map(is_weight, cells)) >= len(cells) and columns.names[at]:
-            return at
-    return start if start < len(columns.names) else 0
+    """Skip the columns of words, such as names and notes, and the codes between them."""
+    first = start
+    for at in range(start, min(start + _LABEL_COLUMNS, len(columns.names) - 1)):
+        cells = {row[at] for row in columns.table.head if row[at:]} - {""}
+        words = [cell for cell in cells if not is_weight(cell)]
+        is_unused = at == first and not columns.names[at]
+        if is_unused or len(words) > max(2, len(cells) / 2):
+            first = at + 1
+    return first if first < len(columns.names) else 0
 
 
 def rows_are_destinations(corner: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from explorer.errors import some
+from explorer.errors import Undecided, some
 from explorer.reading.ids import cut_before
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
@@ -42,19 +42,27 @@ def table_links(
         propose_ends(evidence, proposal)
         if given.weight is None:
             weigh(evidence, proposal)
+        if not (proposal.recipe.source and proposal.recipe.target):
+            raise Undecided(proposal.title, [])  # nothing more can be found without the ends
         propose_nulls(evidence, proposal)
         _propose_direction(columns, proposal)
 
-    listing = (list_matrix if is_matrix else list_edges)(columns, proposal.recipe)
+    list_links = list_matrix if is_matrix else list_edges
+    listing = list_links(columns, proposal.recipe)
     sources, targets = (
         [id_ for id_ in cut_before(end, given.id_before).texts if id_ != NO_END]
         for end in (listing.links.sources, listing.links.targets)
     )
     propose_ids(sources, targets, proposal)
-    applied = apply_recipe(columns, listing, proposal.recipe)
+    recipe = proposal.recipe
+    applied = apply_recipe(columns, listing, recipe)
     (ask_about_labels if is_matrix else ask_about_gaps)(columns, applied, proposal)
+    if proposal.recipe != recipe:  # the later doubts must be about the nodes that the answer gives
+        columns = replace(columns, filled=proposal.recipe.fill_down)
+        applied = apply_recipe(columns, list_links(columns, proposal.recipe), proposal.recipe)
     ask_about_repeats(evidence, applied, proposal)
-    proposal.applied = applied = applied._replace(links=without_totals(applied.links, proposal))
+    kept = without_totals(applied.before_exclusion, applied.links, proposal)
+    proposal.applied = applied = applied._replace(links=kept)
     proposal.questions += applied.questions(lambda row: f"on line {columns.table.lines[row]}")
     links = applied.links if is_matrix else _described(columns, applied, proposal.recipe)
     return links.noting(*table.notes)

@@ -11,13 +11,17 @@ from explorer.reading.column import Column, on_common_texts
 from explorer.reading.links import Links
 from explorer.reading.places.atlas import unplaced_among_placed
 from explorer.reading.proposing.proposal import Proposal
-from explorer.reading.tables.names import is_total_word
+from explorer.reading.tables.names import has_word, is_total_word
 
-_REST_WORDS = {"other", "others", "unknown", "unspecified", "elsewhere", "rest", "not", "no"}
-_GROUP_WORDS = _REST_WORDS | {
-    "africa", "asia", "europe", "america", "americas", "oceania", "countries", "regions", "union",
-    "eu", "eu27", "eu28", "efta", "oecd", "unk",
-}  # fmt: skip
+_RESTS = (
+    "other ", "others ", "unknown ", "unspecified ", "elsewhere ", "rest of ", "no fixed ",
+    "not stated ", "not known ", "not applicable ", "not specified ", "does not apply ",
+)  # fmt: skip
+_GROUP_WORDS = frozenset({
+    "africa", "asia", "europe", "america", "americas", "oceania", "countries", "country", "regions",
+    "income", "eu", "eu27", "eu28", "efta", "oecd", "unk", "various", "stateless", "other",
+    "others", "unknown", "unspecified", "unidentified", "rest",
+})  # fmt: skip
 _MIN_PLACES = 5  # for a node to stand out
 _MAX_LISTED, _MAX_TYPED = 12, 4
 _MOST_IN_ORDER = 20_000
@@ -57,27 +61,34 @@ class _Flows:
         )
 
 
-def without_totals(links: Links, proposal: Proposal) -> Links:
-    """Leave out the nodes that are totals for certain, and ask about the doubtful ones."""
+def without_totals(links: Links, kept: Links, proposal: Proposal) -> Links:
+    """Leave out the nodes that are totals for certain, and ask about the doubtful ones.
+
+    `links` still have the nodes that the user excluded from `kept`, since totals include them.
+    """
     given = proposal.given
     if given.totals == "include" or len(links) == 0:
-        return links
+        return kept
     flows, is_matrix = _Flows(links), proposal.recipe.layout == "matrix"
-    doubts = _negative_codes(flows)
+    doubts, unplaced = _odd_codes(flows), list[int]()
     if links.weights is not None:
         doubts |= _named_rests(flows)
         doubts |= _margins(links, flows) if is_matrix and proposal.columns else {}
         doubts |= _sums(links, flows, is_matrix)
-        doubts = _unplaced(flows, doubts) | doubts
+        unplaced = [
+            flows.nodes[at] for at in unplaced_among_placed(flows.ids[flows.nodes].tolist())
+        ]
+        doubts = _groups(flows, unplaced) | doubts
     found = {flows.ids[at]: doubt for at, doubt in doubts.items()}
-    found = {id_: doubt for id_, doubt in found.items() if id_ not in given.include}
+    settled = {*given.include, *links.ids_of(given.exclude)}
+    found = {id_: doubt for id_, doubt in found.items() if id_ not in settled}
     totals = [id_ for id_, doubt in found.items() if doubt.is_certain or given.totals == "exclude"]
     if (open_ := {x: own for x, own in found.items() if x not in totals}) and not given.only_placed:
-        _ask(open_, proposal)
+        _ask(open_, sorted(set(flows.ids[unplaced]) - set(found) - settled), proposal)
     if not totals:
-        return links
+        return kept
     proposal.add(("exclude", id_) for id_ in totals)
-    return links.without(set(totals), f"as totals (option: include), {some(totals, _MAX_LISTED)}")
+    return kept.without(set(totals), f"as totals (option: include), {some(totals, _MAX_LISTED)}")
 
 
 def _sums(links: Links, flows: _Flows, is_matrix: bool) -> dict[int, Doubt]:
@@ -182,25 +193,26 @@ def _side(node: int, origins: Array, destinations: Array, weights: Floats) -> _S
     )
 
 
-def _negative_codes(flows: _Flows) -> dict[int, Doubt]:
-    ids = flows.ids
-    negative = [at for at in flows.nodes if ids[at][:1] == "-" and ids[at][1:].isdecimal()]
-    if len(negative) > min(3, len(flows.nodes) / 4):
-        return {}
-    are_codes = all(any(map(str.isdecimal, ids[at])) for at in flows.nodes[:100])
-    odd = [at for at in negative if are_codes or not flows.is_on_both_sides[at]]
-    return dict.fromkeys(odd, Doubt("is a negative code"))
+def _odd_codes(flows: _Flows) -> dict[int, Doubt]:
+    """A few negative numbers among other ids, or words on one side only among plain numbers."""
+    ids, most = flows.ids, min(3, len(flows.nodes) / 4)
+    others = [at for at in flows.nodes if not ids[at].isdecimal()]
+    odd = [at for at in others if ids[at][:1] == "-" and ids[at][1:].isdecimal()]
+    if len(others) <= most:
+        odd += [at for at in others if ids[at].isalpha() and not flows.is_on_both_sides[at]]
+    return dict.fromkeys(odd if len(odd) <= most else [], Doubt("is unlike the other ids"))
 
 
 def _named_rests(flows: _Flows) -> dict[int, Doubt]:
-    """Ids such as "Other" or 999999, which most places have flow with, on one side only."""
+    """Ids such as "Other" or 999999, which most places have flow with."""
     if 3 * flows.is_on_both_sides.sum() < 2 * len(flows.nodes):
         return {}
     found = {}
-    for at in np.flatnonzero(flows.is_common & ~flows.is_on_both_sides).tolist():
+    for at in np.flatnonzero(flows.is_common).tolist():
         id_ = flows.ids[at].casefold()
-        if id_.split()[0] in _REST_WORDS or (len(id_) > 2 and set(id_) in ({"8"}, {"9"})):
-            found[at] = Doubt("is on one side only, and is named like a rest")
+        is_code = len(id_) > 2 and set(id_) in ({"8"}, {"9"}) and not flows.is_on_both_sides[at]
+        if is_code or f"{id_} ".removeprefix("all ").startswith(_RESTS):
+            found[at] = Doubt("is named like all that is left over")
     return found
 
 
@@ -221,42 +233,42 @@ def _margins(links: Links, flows: _Flows) -> dict[int, Doubt]:
     return {at: doubt for at in flows.nodes if flows.ids[at] in found}
 
 
-def _unplaced(flows: _Flows, known: dict[int, Doubt]) -> dict[int, Doubt]:
-    """Among countries, states or counties: the others, if any is larger than all or named so."""
-    ids = flows.ids
-    unplaced = [flows.nodes[at] for at in unplaced_among_placed(tuple(ids[flows.nodes]))]
-    placed = sorted(set(flows.nodes) - set(unplaced))
+def _groups(flows: _Flows, unplaced: list[int]) -> dict[int, Doubt]:
+    """Of the ids that a map of the others lacks, those that are larger than all, or named so."""
+    ids, placed = flows.ids, sorted(set(flows.nodes) - set(unplaced))
     is_large = np.logical_or.reduce([own > own[placed].max(initial=0) for own in flows.sums])
-    odd = {
+    odd = [
         at
         for at in unplaced
         if (is_large[at] and len(placed) >= _MIN_PLACES)
         or is_total_word(ids[at])
-        or not _GROUP_WORDS.isdisjoint(ids[at].casefold().replace("_", " ").split())
-    }
-    if odd <= {at for at, doubt in known.items() if doubt.is_certain}:
-        return {}
-    # A code that is on one side only belongs with them. A name may be a country's former one.
-    codes = [at for at in unplaced if ids[at].isdecimal() and not flows.is_on_both_sides[at]]
-    doubts = dict.fromkeys([*sorted(odd), *codes], Doubt("is not on the map, unlike most"))
-    return doubts | {
-        at: Doubt("is not on the map", is_likely=False) for at in unplaced if at not in doubts
-    }
+        or has_word(ids[at], _GROUP_WORDS)
+    ]
+    # Codes on one side only belong with them. Such a name may be a country's former one.
+    codes = [
+        at for at in unplaced if odd and ids[at].isdecimal() and not flows.is_on_both_sides[at]
+    ]
+    return dict.fromkeys([*odd, *codes], Doubt("is not on the map, unlike most"))
 
 
-def _ask(doubts: dict[str, Doubt], proposal: Proposal) -> None:
-    ids = sorted(doubts, key=lambda id_: not doubts[id_].is_likely)
-    them = "it" if len(ids) == 1 else "them"
+def _ask(doubts: dict[str, Doubt], unplaced: list[str], proposal: Proposal) -> None:
+    """`unplaced` are the ids against which there is no more than that the map lacks them."""
+    ids = list(doubts)
     cause = f"{ids[0]!r} {doubts[ids[0]].reason}, so it may be a total or a code, and no place."
+    advice = "Name it in the option exclude or include."
     if ids[1:]:
         cause += f" So may {some(ids[1:], _MAX_LISTED)}."
-    labels = {"exclude": f"Leave out {some(ids, 3)}", "include": f"Keep {them}"}
+        advice = "Set the option totals to 'exclude' or 'include', or name each in those options."
+    labels = {"exclude": f"Leave out {some(ids, 3)}", "include": f"Keep {some(ids, 3)}"}
     answers = [
         Answer(label, tuple((option, id_) for id_ in ids))
         if len(ids) <= _MAX_TYPED
         else Answer(label, (("totals", option),))
         for option, label in labels.items()
     ]
-    advice = "Name each in the option exclude or include"
-    advice += ", or set totals to 'exclude' or 'include' for all." if ids[1:] else "."
-    proposal.ask(cause, advice, answers, all(doubt.is_likely for doubt in doubts.values()))
+    if unplaced:
+        cause += f" The map also lacks {some(unplaced, _MAX_LISTED)}."
+        advice += " The option only_placed leaves out all that the map lacks."
+        answers.append(Answer("Keep only what is on the map", (("only_placed", "True"),)))
+    is_likely = not unplaced and all(doubt.is_likely for doubt in doubts.values())
+    proposal.ask(cause, advice, answers, is_likely)

@@ -28,8 +28,10 @@ def candidates(evidence: Evidence, proposal: Proposal) -> list[int]:
 def propose_weight(evidence: Evidence, proposal: Proposal) -> None:
     """Take a column only if no other could well be meant, and if it could well be a flow."""
     names, found = evidence.names, candidates(evidence, proposal)
-    if not found:
-        return proposal.assume(weight="none")
+    if all(words.is_length(names[at]) for at in found):
+        lengths = some([names[at] for at in found])
+        note = f"Each row counts 1, since {lengths} is a length or a time (option: weight)."
+        return proposal.assume(note if found else "", weight="none")
     likely = [at for at in found if words.is_amount(names[at]) or not evidence.holds_times(at)]
     likely = [at for at in likely if not words.is_length(names[at])]
     amounts = [at for at in likely if words.is_amount(names[at])]
@@ -42,19 +44,16 @@ def propose_weight(evidence: Evidence, proposal: Proposal) -> None:
         likely = [at for at in likely if not words.is_derived(names[at])]
     else:  # beside a trip's length, an unknown number may be the bicycle's
         likely = sorted({*likely, *(at for at in found if likely and words.is_length(names[at]))})
-    are_records = bool(likely) and not is_known and _are_records(evidence, likely[0])
-    if len(likely) == 1 and not are_records:
-        note = f"Weights taken from {names[likely[0]]!r} (option: weight)."
+    is_unnamed = evidence.table.header is None and len(names) > 4
+    are_records = not likely or (not is_known and _are_records(evidence, likely[0]))
+    listed = some([names[at] for at in likely or found], 12)
+    if len(likely) == 1 and not (are_records or is_unnamed):
+        note = f"Weights taken from {listed} (option: weight)."
         return proposal.assume(note, weight=evidence.columns.reference(likely[0]))
+    cause = f"The weight could be {listed}, or each row could count 1."
     if not likely:
-        cause = f"The numbers in {some([names[at] for at in found])} seem to be times or lengths."
-    elif are_records:
-        cause = (
-            f"Each row seems to be one trip or link, so {names[likely[0]]!r} may not be a weight."
-        )
-    else:
-        cause = f"Any of {some([names[at] for at in likely], 12)} could be the weight."
-    return ask_weight(evidence, likely or found, cause, proposal, are_records or not likely)
+        cause = f"The numbers in {listed} seem to be times or lengths."
+    return ask_weight(evidence, likely or found, cause, proposal, are_records)
 
 
 def propose_attribute(evidence: Evidence, proposal: Proposal) -> None:
@@ -94,8 +93,7 @@ def ask_weight(
     answers.insert(0 if counts else len(answers), _COUNT)
     which = repr(references[0]) if len(found) == 1 else "one of them"
     advice = f"Set the option weight to {which}, or to 'none' to count each row as 1."
-    has_evidence = counts and all(words.is_length(evidence.names[at]) for at in found)
-    proposal.ask(cause, advice, answers, has_evidence)
+    proposal.ask(cause, advice, answers)
 
 
 def _could_be_weight(evidence: Evidence, at: int) -> bool:
@@ -131,8 +129,6 @@ def _is_marked_number(text: str) -> bool:
 def _are_records(evidence: Evidence, at: int) -> bool:
     """Whether each row seems to be one trip or link, which this column only describes."""
     if sum(map(evidence.holds_clock_times, range(len(evidence.names)))) > 1:  # a start and an end
-        return True
-    if evidence.table.header is None and len(evidence.names) > 4:
         return True
     values = np.array(list(map(number_in, evidence.cells(at))))
     only_rises = (np.diff(values) >= 0).all() and len(values) > 8 and len(set(values)) > 2

@@ -122,7 +122,7 @@ class Columns:
 def _with_header(table: Table, recipe: ReadOptions) -> Table:
     count = recipe.header_rows or 1
     top, body = table.head[:count], table.head[count:]
-    names = _names(top[:1] if recipe.layout == "matrix" else top)
+    names = _names(top, recipe.layout == "matrix")
     # R gives no name to the column of row numbers, nor to that of a matrix's labels.
     if body and max(map(len, body)) == len(names) + 1 and names and names[0]:
         firsts = [row[0] for row in body if row]
@@ -138,15 +138,21 @@ def fullness(row: list[str]) -> tuple[int, int]:
     return len(cells), len(set(cells))
 
 
-def _names(rows: list[list[str]]) -> list[str]:
-    """The fullest row's names. An empty or repeated one takes on the words above and below it."""
+def _names(rows: list[list[str]], is_matrix: bool) -> list[str]:
+    """The fullest row's names. An empty or repeated one takes on the words above and below it.
+
+    A matrix's labels are the row with the most distinct cells, and are never added to.
+    """
     width = max(map(len, rows))
     rows = [[" ".join(cell.split()) for cell in row] + [""] * (width - len(row)) for row in rows]
-    main, names = max(rows, key=fullness), []
+    main = max(rows, key=lambda row: fullness(row)[is_matrix:])
+    above, names = rows[: rows.index(main)], []
     for at, name in enumerate(main):
-        if at and main is not rows[0]:  # a heading spans the columns to its right
-            rows[0][at] = rows[0][at] or rows[0][at - 1]
-        is_enough = len(rows) == 1 or (name and main.count(name) == 1)
+        for row in above if at and not is_matrix else []:
+            if row[at]:
+                break
+            row[at] = row[at - 1]  # a heading spans the columns to its right
+        is_enough = name and (is_matrix or main.count(name) == 1)
         words = dict.fromkeys(row[at] for row in rows if row[at])
         names.append(name if is_enough else " ".join(words))
     return names

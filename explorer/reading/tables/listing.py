@@ -143,12 +143,18 @@ def refined(keys: Array, columns: Sequence[Column]) -> Array:
 
 
 def parts_of_total(column: Column, links: Links) -> tuple[str, Array] | None:
-    """Find a value such as Total beside Male and Female, and the links that it includes."""
+    """Find a value such as Total beside Male and Female, and the links that it includes.
+
+    Its name is not enough, as T may be anything. It must be no less than its parts.
+    """
     for text in column.present():
         if links.weights is not None and (is_total_word(text) or text.casefold() in _ALL_CLASSES):
-            pairs, is_total = pair_keys(links), column.passes(text.__eq__)
+            pairs, is_total = pd.factorize(pair_keys(links))[0], column.passes(text.__eq__)
+            weights, parts = np.nan_to_num(links.weights), pd.factorize(pair_keys(links, column))[0]
             is_part = ~is_total & np.isin(pairs, pairs[is_total])
-            if np.nansum(links.weights[is_total]) >= 0.3 * np.nansum(links.weights[is_part]) > 0:
+            total = np.bincount(pairs, weights * is_total)[pairs]
+            is_within = total >= 0.95 * np.bincount(parts, weights)[parts]
+            if is_within[is_part].sum() > 0.9 * is_part.sum():
                 return text, is_part
     return None
 

@@ -144,7 +144,8 @@ def is_total_word(text: str) -> bool:
     [True, True, True, False]
     """
     words = text.casefold().rstrip(":").split() or [""]
-    if words[0] == "all" or words[0] in _TOTALS or words[-1] in _TOTALS:
+    is_all = words[0] == "all" and not "".join(words[1:]).startswith("other")
+    if is_all or words[0] in _TOTALS or words[-1] in _TOTALS:
         return True
     return len(words) == 1 and words[0] in _TOTALS_ALONE
 
