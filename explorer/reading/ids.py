@@ -10,6 +10,7 @@ import pandas as pd
 
 from explorer.data.arrays import Array
 from explorer.reading.column import Column
+from explorer.reading.options import ReadOptions
 from explorer.reading.tables.names import plain, side_of
 
 _WHOLE = re.compile(r"0*([0-9]+?)(?:\.0+)?")
@@ -35,10 +36,20 @@ def loose_id(id_: str) -> str:
     return plain(number_key(id_.removeprefix("X") if id_[1:2].isdecimal() else id_))
 
 
-def cut_before(column: Column, text: str | None) -> Column:
-    if not text:
+def spelled(id_: str, recipe: ReadOptions) -> str:
+    """Apply the options `id_before`, `id_after` and `rename`."""
+    if recipe.id_before:
+        id_ = id_.partition(recipe.id_before)[0].strip()
+    if recipe.id_after:
+        id_ = id_.split(recipe.id_after, 1)[-1].strip()
+    renames = (one for one in recipe.rename if one.startswith(f"{id_}="))
+    return next((one[len(id_) + 1 :] for one in renames), id_)
+
+
+def as_spelled(column: Column, recipe: ReadOptions) -> Column:
+    if not (recipe.id_before or recipe.id_after or recipe.rename):
         return column
-    return column.renamed(id_.partition(text)[0].strip() for id_ in column.texts)
+    return column.renamed(spelled(id_, recipe) for id_ in column.texts)
 
 
 def respellings(sources: Sequence[str], targets: Sequence[str], how: str | None) -> dict[str, str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from explorer.errors import Answer, Undecided
 from explorer.reading.file import File
+from explorer.reading.ids import spelled
 from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.layout import columns_of
 from explorer.reading.proposing.proposal import Proposal
@@ -46,10 +47,8 @@ def side_columns(
     columns = columns_of(table, Proposal(table.name, options), is_known, is_node)
     if options.where:
         columns = replace(columns, table=columns.table.take(passing_all(columns, options)))
-    if mark := options.id_before:
-        cut = replace(
-            columns.table, clean=lambda cell: table.clean(cell).partition(mark)[0].strip()
-        )
+    if options.id_before or options.id_after or options.rename:
+        cut = replace(columns.table, clean=lambda cell: spelled(table.clean(cell), options))
         columns = replace(columns, table=cut)
     return columns
 

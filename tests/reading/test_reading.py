@@ -128,7 +128,7 @@ def test_what_looks_like_something_else(write, content, expected):
         ("", "no rows"),
         (b"PK\x03\x04" + bytes(range(256)) * 4, "cannot be unpacked"),
         (bytes(range(256)) * 4, "neither text nor"),
-        ("a,b\nb,c\n\nc;a\nc,d\n", "line 4: 'c;a' does not use the separator"),
+        ("a,b\nb,c\n\nc;a\nc,d\n", "'c;a' on line 4 lacks the separator"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(write, content, message):

@@ -18,13 +18,14 @@ from shapely.geometry import shape
 from explorer.data.dataset import Dataset
 from explorer.data.geography.places import Place, Places
 from explorer.errors import ExplorerError, some
+from explorer.reading.tables.names import words_of
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries the folder inside the package; a checkout has it at the top.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets/data"
 ATLASES = {"us-states": "US states", "us-counties": "US counties", "countries": "countries"}
 TERRITORIES = ("PR", "VI")
-_MAX_PLACES = 4_000
+_MAX_PLACES, _MAX_COUNTRIES = 4_000, 300
 _MIN_SHARE, _MIN_SHARE_AMONG_TOTALS = 0.8, 0.5
 _MIN_BARE_NUMBERS = 20
 _MIN_BARE_NAMES = 60
@@ -37,6 +38,7 @@ _RENAMED_COUNTIES = {
 }  # fmt: skip
 # Connecticut's codes since 2022, which lie across its counties.
 _PLANNING_REGIONS = {f"91{number}0" for number in range(1, 10)}
+_SHORT = {"saint": "st", "republic": "rep", "democratic": "dem"}
 _FILLER = re.compile(r"\b(the|and|county|parish|borough|census area|municipio|municipality)\b")
 
 
@@ -50,7 +52,7 @@ def loose_key(text: str) -> str:
     plain = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
     if number := re.fullmatch(r"(?:\d{7}us)?0*(\d+)(?:\.0)?", plain):  # 0500000US06037 too
         return number[1]
-    return re.sub(r"[\W_]+", "", _FILLER.sub("", re.sub(r"\bsaint\b", "st", plain))) or plain
+    return "".join(_SHORT.get(word, word) for word in words_of(_FILLER.sub("", plain))) or plain
 
 
 @cache
@@ -133,6 +135,13 @@ def _best_atlases(ids: Sequence[str], least: float = _MIN_SHARE) -> list[str]:
         return []
     shares = {atlas: _match_share(ids, atlas, least) for atlas in ATLASES}
     return [atlas for atlas, share in shares.items() if 0 < share == max(shares.values())]
+
+
+def countries_of(ids: Sequence[str]) -> dict[str, int]:
+    """The number of the country that each id names. Short ones could be codes of anything."""
+    names = [id_ for id_ in ids[:_MAX_COUNTRIES] if len(id_) > 3]
+    rows = _match(names, "countries")
+    return {name: row for name, row in zip(names, rows, strict=True) if row is not None}
 
 
 def unplaced_among_placed(ids: Sequence[str]) -> list[int]:

@@ -126,8 +126,15 @@ def _sharing(evidence: Evidence, free: list[int]) -> list[Pair]:
     return [
         _in_order(evidence, a, b)
         for a, b in combinations(likely, 2)
-        if evidence.overlap(a, b) > 0.5 and evidence.cells(a) != evidence.cells(b)
+        if evidence.overlap(a, b) > 0.5 and not _are_copies(evidence, a, b)
     ]
+
+
+def _are_copies(evidence: Evidence, first: int, second: int) -> bool:
+    """As a name is with and without accents."""
+    return bool(
+        np.equal(*(np.array(evidence.cells(at), object) for at in (first, second))).mean() > 0.8
+    )
 
 
 def _holds_amounts(evidence: Evidence, at: int) -> bool:

@@ -64,6 +64,19 @@ class Shape:
             all(map(is_weight, self.above_numbers(other))) for other in below if other != row
         )
 
+    def could_be_link(self, at: int) -> bool:
+        row = self.rows[at]
+        if _filled(row) < 2:
+            return has_other_separator(row, self.table)
+        return self.is_wide(row) or self.recurs(at)
+
+
+def has_other_separator(row: Row, table: Table) -> bool:
+    """Whether a row's only cell is really a link that was written with another separator."""
+    ways = [row[0].split(mark) for mark in (",", ";", "|", None) if len(row) == 1]
+    firsts = {parts[0] for parts in ways if 1 < len(parts) <= table.width}
+    return any(not firsts.isdisjoint(other) for other in table.head)
+
 
 def _filled(row: Row) -> int:
     return len(row) - row.count("")
@@ -91,8 +104,7 @@ def propose_header(
         proposal.assume(note if last > first else "", header="yes", header_rows=last - first + 1)
     else:
         tops = range(0 if given.first_row else min(len(shape.rows), LONGEST_TITLE))
-        wide = (at for at in tops if _filled(shape.rows[at]) > 1)
-        first = next((at for at in wide if shape.is_wide(shape.rows[at]) or shape.recurs(at)), 0)
+        first = next(filter(shape.could_be_link, tops), 0)
         proposal.assume(header="no")
     propose_first_row(table, first, proposal)
     if given.header is None and given.header_rows is None:
@@ -215,8 +227,8 @@ def propose_last_row(table: Table, proposal: Proposal, shape: Shape) -> None:
         has_words = not all(map(is_weight, shape.above_numbers(row)))
         is_record = _filled(row) >= shape.usual and not has_words
         first_cells = list(filter(None, row))[:2]
-        is_link = not shape.numeric and len(first_cells) == 1 and _has_node(first_cells[0], times)
-        return not (is_record or is_link or any(times[cell] > 1 for cell in first_cells))
+        is_link = has_other_separator(row, table) or any(times[cell] > 1 for cell in first_cells)
+        return not (is_record or is_link)
 
     def begins_note(at: int) -> bool:
         return _filled(rows[at]) < 2 or lines[at] > lines[at - 1] + 1 or ":" in rows[at][0]
@@ -229,8 +241,3 @@ def propose_last_row(table: Table, proposal: Proposal, shape: Shape) -> None:
             f"Closing lines skipped: {len(rows) - first}, from {note} (option: last_row).",
             last_row=lines[first - 1],
         )
-
-
-def _has_node(cell: str, times: Counter[str]) -> bool:
-    """Whether a lone cell is really a link that was written with another separator."""
-    return any(cell.partition(mark)[0] in times for mark in ",;|\t " if cell.count(mark) == 1)

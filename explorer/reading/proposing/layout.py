@@ -4,6 +4,7 @@ from collections.abc import Callable
 from statistics import mode
 
 from explorer.errors import Answer, ExplorerError, Question, Undecided, one_of
+from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.header import Row, names_ends, propose_header
 from explorer.reading.proposing.matrix import assumed_corner, find_corner, propose_matrix
 from explorer.reading.proposing.proposal import Proposal
@@ -17,7 +18,7 @@ def likelihood_of_links(table: Table) -> int:
     """Rate from 0 to 2 how likely a sheet is to hold the links."""
     if is_census_table(table):
         return 2
-    corner = find_corner(table)
+    corner = find_corner(table, ReadOptions())
     return int(any(map(names_ends, table.head[:20])) or bool(corner and corner.is_sure))
 
 
@@ -25,10 +26,10 @@ def propose_layout(table: Table, proposal: Proposal) -> Columns:
     given = proposal.given
     table = _as_given(table, proposal)
     if given.layout == "matrix":
-        corner = find_corner(table, given.id_before) or assumed_corner(table, given.header)
+        corner = find_corner(table, given) or assumed_corner(table, given.header)
         return propose_matrix(table, corner, proposal)
     is_open = not (given.layout or given.source or given.target)
-    if is_open and (found := find_corner(table, given.id_before)):
+    if is_open and (found := find_corner(table, given)):
         return propose_matrix(table, found, proposal)
 
     options = (given.source, given.target, given.weight)
@@ -83,9 +84,9 @@ def _ask_about_ragged_rows(table: Table, proposal: Proposal) -> None:
             row = int(is_extra.argmax())
             count = len(table.rows(slice(row, row + 1))[0])
             proposal.ask(
-                f"There are {count} cells on line {table.lines[row]}, where other rows have {width}.",
-                "Mend the line, or set the option extra_cells to 'ignore' if its links' cells are in "
-                "their right places, or layout to 'matrix' if the table is one.",
+                f"There are {count} cells on line {table.lines[row]}, and {width} on the others.",
+                "Mend the line, or set the option extra_cells to 'ignore' if its link's cells are "
+                "in their right places, or layout to 'matrix' if the table is one.",
                 [Answer("Ignore the extra cells", (("extra_cells", "ignore"),))],
             )
             break

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.errors import Answer, one_of, some
-from explorer.reading.ids import loose_id, stems
+from explorer.reading.ids import loose_id, spelled, stems
+from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.header import (
     LONGEST_TITLE,
     Row,
@@ -38,15 +39,15 @@ def _rows(table: Table) -> list[Row]:
     return table.head if table.header is None else [list(table.header), *table.head]
 
 
-def find_corner(table: Table, id_before: str | None = None) -> Corner | None:
+def find_corner(table: Table, options: ReadOptions) -> Corner | None:
     """None for a table that is no matrix."""
     rows = _rows(table)
     tops = rows[: LONGEST_TITLE if table.header is None else 1]
     found = []
     for column in range(min(table.width - 1, _LABEL_COLUMNS)):
-        down = _keys([row[column] if row[column:] else "" for row in rows[:300]], id_before)
+        down = _keys([row[column] if row[column:] else "" for row in rows[:300]], options)
         for at, row in enumerate(tops):
-            across = _keys(row[column + 1 :], id_before)
+            across = _keys(row[column + 1 :], options)
             shared = set(across).intersection(down[at + 1 :]) - {""}
             if len(shared) > 1:
                 if _labels_a_matrix(rows[at:], column, across, down[at:], shared):
@@ -59,8 +60,8 @@ def find_corner(table: Table, id_before: str | None = None) -> Corner | None:
     return _unmatched_corner(table, rows)
 
 
-def _keys(labels: list[str], id_before: str | None) -> list[str]:
-    cut = [label.partition(id_before or "\n\n")[0] for label in labels]
+def _keys(labels: list[str], options: ReadOptions) -> list[str]:
+    cut = [spelled(label, options) for label in labels]
     stem = stems(list(filter(None, cut[1:])))
     return [loose_id(stem.get(label, label)) for label in cut]
 
@@ -149,9 +150,11 @@ def propose_matrix(table: Table, corner: Corner, proposal: Proposal) -> Columns:
         proposal.assume("A matrix without labels on both sides, in one order (option: layout).")
     if given.rows is None:
         flows = margin + columns.role("target", proposal.recipe)[0]
-        above = rows[corner.row - 1][flows:] if corner.row else []
+        above = rows[corner.row - 1] if corner.row else []
         title = "".join(columns.names[at] for at in labelled[:1] if columns.table.header)
-        _propose_rows(title, " ".join(filter(None, above)), proposal)
+        beside, over = (" ".join(filter(None, cells)) for cells in (above[:flows], above[flows:]))
+        is_heading = len(set(above[flows:])) < 4  # and no second row of labels
+        _propose_rows(title, beside, over if is_heading else "", proposal)
     if given.rows or proposal.recipe.rows == "destinations":
         proposal.assume(direction="directed")
     return columns
@@ -200,15 +203,19 @@ def rows_are_destinations(corner: str) -> bool:
     return side_of((of_rows or parts)[0]) > 0 and plain(corner) != "to"  # it points to the columns
 
 
-def _propose_rows(corner: str, above: str, proposal: Proposal) -> None:
-    """`above` is the heading that spans the columns' labels."""
-    by_corner, by_heading = rows_are_destinations(corner), side_of(above) < 0 < len(above) < 60
+def _propose_rows(corner: str, beside: str, over: str, proposal: Proposal) -> None:
+    """`over` is the heading above the columns' labels, and `beside` the one above the corner."""
+    by_corner, by_heading = rows_are_destinations(corner), side_of(over) < 0 < len(over) < 60
+    # Two headings say which way the flows run, but in words that are not known.
+    is_told = beside and over and not any(map(side_of, (corner, beside, over)))
+    is_told = is_told and "labels" not in words_of(over)  # as Excel heads any pivot table
     if by_corner and (by_heading or ";" in corner.translate(_CORNER_MARKS)):
         note = f"The rows are destinations, as {corner!r} says (option: rows)."
         proposal.assume(note, rows="destinations")
-    elif by_corner or (by_heading and side_of(corner) == 0):
+    elif by_corner or is_told or (by_heading and side_of(corner) == 0):
+        headings = some(list(dict.fromkeys(filter(None, (beside, corner, over)))))
         proposal.ask(
-            f"The heading {corner if by_corner else above!r} could name the rows or the columns.",
+            f"It has the headings {headings}. Are its rows origins or destinations?",
             "Set the option rows to 'destinations' or 'origins'.",
             one_of("rows", ["destinations", "origins"]),
         )
@@ -237,7 +244,7 @@ def ask_about_labels(columns: Columns, applied: Applied, proposal: Proposal) -> 
     elif apart and len(origins) == len(destinations) > 2 and given.labels is None:
         is_same = np.equal(np.array(origins, object), np.array(destinations, object))
         is_in_order = 2 * (~is_same).sum() == len(apart)
-        if is_in_order and proposal.recipe.id_before == given.id_before:
+        if is_in_order:
             at = int(is_same.argmin())
             proposal.ask(
                 f"It is square, but has {origins[at]!r} on one side for {destinations[at]!r} on "

@@ -1,13 +1,17 @@
 """Proposing which ids are one node, and which mean that an end is missing."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from itertools import chain, combinations, product
 
 import numpy as np
 
-from explorer.errors import Answer, some
-from explorer.reading.ids import loose_matches, number_spellings, stems
+from explorer.errors import Answer, Question, one_of, some
+from explorer.reading.ids import loose_matches, number_spellings, spelled, stems
+from explorer.reading.options import ReadOptions
+from explorer.reading.places.atlas import countries_of
 from explorer.reading.proposing.evidence import Evidence
+from explorer.reading.proposing.header import has_other_separator
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.listing import Applied
@@ -56,7 +60,8 @@ def propose_ids(sources: Sequence[str], targets: Sequence[str], proposal: Propos
             [Answer("They are one place", (("ids", "numbers"),)), Answer("They are two", _AS_TEXT)],
         )
     elif len(left | right) <= _MOST_COMPARED:
-        _propose_loose(sorted(left - right), sorted(right - left), proposal)
+        met = {id_ for own in number_spellings(sources, targets) for id_ in own}
+        _propose_loose(sorted(left - right - met), sorted(right - left - met), proposal)
 
 
 def _is_rounded(id_: str) -> bool:
@@ -81,40 +86,61 @@ def _propose_loose(sources: list[str], targets: list[str], proposal: Proposal) -
     met = [id_ for id_ in targets if matches.get(id_, id_) in origins]
     if met and (proposal.recipe.layout == "matrix" or matches.keys() >= {*sources, *targets}):
         proposal.assume(ids="loose")
-    elif 2 * len(met) > len(targets) and not number_spellings(sources, targets):
+    elif 2 * len(met) > len(targets):
         proposal.ask(
             f"Destinations such as {met[0]!r} are nearly spelled as origins, such as "
             f"{matches.get(met[0], met[0])!r}.",
             "Set the option ids to 'loose' if they are the same nodes, or to 'text' if not.",
             [Answer("They are the same", (("ids", "loose"),)), Answer("They differ", _AS_TEXT)],
         )
-    elif proposal.given.id_before is None and (mark := _end_of_ids(sources, targets)):
+    elif cut := _cut_to_meet(sources, targets):
+        option, mark = cut
         proposal.ask(
-            f"Origins and destinations differ only after {mark!r}, as in {sources[-1]!r}.",
-            f"Set the option id_before to {mark!r} if they are the same places, or ids to 'text'.",
+            f"Origins and destinations, such as {sources[-1]!r} and {targets[-1]!r}, would meet "
+            f"if ids were only what comes {option.removeprefix('id_')} {mark!r}.",
+            f"Set the option {option} to {mark!r} if they are the same places, or ids to 'text'.",
+            [Answer("They are the same places", (cut,)), Answer("They differ", _AS_TEXT)],
+            has_evidence=True,
+        )
+    elif alike := _same_countries(sources, targets):
+        renames = [f"{old}={new}" for old, new in alike]
+        proposal.ask(
+            f"Origins and destinations name a country in two ways: {some(renames, 12)}.",
+            "Give each in the option rename, or set ids to 'text' if they differ.",
             [
-                Answer(f"Ids end before {mark}", (("id_before", mark),)),
+                Answer("They are the same", tuple(("rename", one) for one in renames)),
                 Answer("They differ", _AS_TEXT),
             ],
             has_evidence=True,
         )
 
 
-def _end_of_ids(sources: Sequence[str], targets: Sequence[str]) -> str:
-    """The longest text that nearly all ids contain, and before which the two sides agree."""
+def _cut_to_meet(sources: Sequence[str], targets: Sequence[str]) -> tuple[str, str] | None:
+    """A text that nearly all ids of a side contain, and before or after which the sides agree."""
     if min(len(sources), len(targets)) < 2:
-        return ""
-    ids, one = [*sources, *targets], sources[len(sources) // 2][:100]
+        return None
+    for mark, option in product([*_marks(sources), *_marks(targets)], ("id_before", "id_after")):
+        recipe = ReadOptions.of([(option, mark)])
+        left, right = ({spelled(id_, recipe) for id_ in side} for side in (sources, targets))
+        are_apart = len(left) + len(right) >= 0.9 * (len(sources) + len(targets))
+        if are_apart and 2 * len(left & right) > min(len(left), len(right)):
+            return option, mark
+    return None
+
+
+def _marks(ids: Sequence[str]) -> list[str]:
+    """The first runs of punctuation and whole words that nearly all ids contain, longest first."""
+    one = ids[len(ids) // 2][:100]
     breaks = [at for at, letter in enumerate(f"{one} ") if not letter.isalnum()]
-    for start in breaks:
-        marks = [one[start:stop].rstrip() for stop in breaks if stop > start]
-        common = [mark for mark in marks if mark and sum(mark in x for x in ids) >= 0.8 * len(ids)]
-        if common:
-            left, right = ({x.partition(common[-1])[0] for x in own} for own in (sources, targets))
-            are_apart = len(left) + len(right) >= 0.9 * len(ids)
-            if are_apart and 2 * len(left & right) > min(len(left), len(right)):
-                return common[-1]
-    return ""
+    runs = (one[start:stop].rstrip() for start, stop in combinations(breaks[:6], 2))
+    runs = chain(sorted(runs, key=len, reverse=True), (one[at : at + 1].strip() for at in breaks))
+    sample = ids[:: len(ids) // 50 + 1]
+    return [run for run in runs if run and sum(run in id_ for id_ in sample) >= 0.8 * len(sample)]
+
+
+def _same_countries(sources: Sequence[str], targets: Sequence[str]) -> list[tuple[str, str]]:
+    origins = {country: id_ for id_, country in countries_of(sources).items()}
+    return [(id_, origins[own]) for id_, own in countries_of(targets).items() if own in origins]
 
 
 def ask_about_gaps(columns: Columns, applied: Applied, proposal: Proposal) -> None:
@@ -122,8 +148,15 @@ def ask_about_gaps(columns: Columns, applied: Applied, proposal: Proposal) -> No
     table, recipe = columns.table, proposal.recipe
     rows = applied.listing.rows[applied.without_end]
     for row, cells in zip(rows[:100].tolist(), table.rows(rows[:100]), strict=True):
-        if len(cells) == 1 and _has_other_separator(cells[0], applied.links.sources.texts):
-            raise table.error(row, f"{cells[0]!r} does not use the separator of the other rows.")
+        if has_other_separator(cells, table):
+            cause = (
+                f"{cells[0]!r} on line {table.lines[row]} lacks the separator of the other rows."
+            )
+            advice = (
+                "Mend the line, or set the option separator to 'space' if any blanks part cells."
+            )
+            proposal.questions.append(Question(cause, advice, one_of("separator", ["space"])))
+            break
     count = len(rows) + len(applied.links)
     if len(rows) <= max(count / (2 if applied.weights is None else 4), 1):
         return
@@ -142,7 +175,3 @@ def ask_about_gaps(columns: Columns, applied: Applied, proposal: Proposal) -> No
             f"the rows out, set where to {some([f'{name}!=' for name in empty])}.",
             answers,
         )
-
-
-def _has_other_separator(cell: str, nodes: Collection[str]) -> bool:
-    return any(cell.partition(mark)[0] in nodes for mark in ",;|\t " if 0 < cell.count(mark) < 3)

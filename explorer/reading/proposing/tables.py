@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.errors import Undecided, some
-from explorer.reading.ids import cut_before
+from explorer.reading.ids import as_spelled
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.ends import propose_ends
@@ -50,7 +50,7 @@ def table_links(
     list_links = list_matrix if is_matrix else list_edges
     listing = list_links(columns, proposal.recipe)
     sources, targets = (
-        [id_ for id_ in cut_before(end, given.id_before).texts if id_ != NO_END]
+        [id_ for id_ in as_spelled(end, given).texts if id_ != NO_END]
         for end in (listing.links.sources, listing.links.targets)
     )
     propose_ids(sources, targets, proposal)

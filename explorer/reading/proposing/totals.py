@@ -223,11 +223,8 @@ def _margins(links: Links, flows: _Flows) -> dict[int, Doubt]:
     for labels, others in (sides, sides[::-1]):
         shared = np.flatnonzero(np.isin(labels, others))
         is_sorted = labels == sorted(labels, key=lambda x: x.zfill(20) if x.isdecimal() else x)
-        if (
-            3 * len(shared) >= 2 * len(labels) > 0
-            and len(labels) > len(shared) == len(others)
-            and not is_sorted
-        ):
+        is_one_block = len(shared) > 2 and shared[-1] - shared[0] < len(shared)
+        if is_one_block and 3 * len(shared) >= len(labels) and not is_sorted:
             found.update(labels[: shared[0]], labels[shared[-1] + 1 :])
     doubt = Doubt("is on the edge of the matrix, on one side only", is_likely=False)
     return {at: doubt for at in flows.nodes if flows.ids[at] in found}

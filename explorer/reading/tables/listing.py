@@ -10,7 +10,7 @@ import pandas as pd
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError, Question, some
 from explorer.reading.column import Column
-from explorer.reading.ids import cut_before, respellings
+from explorer.reading.ids import as_spelled, respellings
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.tables.columns import Columns
@@ -94,9 +94,9 @@ def apply_recipe(columns: Columns, listing: Listing, recipe: ReadOptions) -> App
 
 
 def with_ids(links: Links, recipe: ReadOptions) -> Links:
-    """Apply the options `id_before` and `ids`."""
+    """Apply the options that spell ids, and then `ids`."""
     sources, targets, nodes = (
-        cut_before(column, recipe.id_before)
+        as_spelled(column, recipe)
         for column in (links.sources, links.targets, Column.of(links.nodes))
     )
     if recipe.ids == "two-kinds":
