@@ -45,7 +45,7 @@ class ReadOptions:
     target: str | None = _option(
         "To", "the column of destinations, given like source, or a matrix's first column of flows"
     )
-    weight: str | None = _option("Weight", "the column of weights, by name or number, or 'none'")
+    weight: str | None = _option("Weight", "the column of weights, or 'none'; A+B adds several")
     where: tuple[str, ...] = _repeatable(
         "Keep rows where",
         "keep the rows with COLUMN=A,B, COLUMN!=A,B, COLUMN<N or COLUMN>N, or whose cell contains "
@@ -92,7 +92,9 @@ class ReadOptions:
     )
     decimal: str | None = _option("Decimal mark", "the decimal mark", ".", ",")
     separator: str | None = _option(
-        "Separator", "the character between columns", "tab", ";", ",", "|", "space"
+        "Separator",
+        "the character between columns, or columns of fixed width",
+        *("tab", ";", ",", "|", "space", "fixed"),
     )
     extra_cells: str | None = _option(
         "Extra cells", "what to do with the cells of a row that has too many", "ignore"

@@ -114,6 +114,8 @@ def _match_share(ids: Sequence[str], atlas: str, least: float) -> float:
         is_known = bool(rows) and known >= least * len(ids)
         return known / len(ids) if is_known and _are_counties(ids, rows) else 0.0
     share = len(set(rows)) / len(ids)
+    if all(len(id_) <= 2 for id_ in ids):  # most cantons have the letters of some country
+        least = _MIN_SHARE
     if all(id_.isdecimal() for id_ in ids):
         are_codes = any(id_[0] == "0" for id_ in ids) or len(ids) >= _MIN_BARE_NUMBERS
         return share if are_codes and share > least + 0.15 else 0.0

@@ -45,13 +45,16 @@ class Shape:
     def above_numbers(self, row: Row) -> Row:
         return [row[at] for at in self.numeric if row[at:]]
 
-    def has_words(self, at: int) -> bool:
-        """Whether a row has words, or several years, above numbers."""
-        row = self.rows[at]
-        if not all(map(is_weight, self.above_numbers(row))):
-            return True
-        years = {row[c] for c, are_years in self.numeric.items() if row[c:] and not are_years}
-        return len(years & _YEARS) > 1 and not all(map(is_number, row)) and not self.recurs(at)
+    def has_words(self, row: Row) -> bool:
+        """Whether a row has mostly words above numbers. 2A004 among codes is no word."""
+        cells = self.above_numbers(row)
+        words = [cell for cell in cells if not (is_weight(cell) or cell[0].isdecimal())]
+        return len(words) > sum(is_number(cell) and cell not in _YEARS for cell in cells)
+
+    def has_years(self, row: Row) -> bool:
+        """Whether a row has several years above other numbers, and something else beside them."""
+        cells = {row[at] for at, are_years in self.numeric.items() if row[at:] and not are_years}
+        return len(cells & _YEARS) > 1 and not all(map(is_number, row))
 
     def recurs(self, at: int) -> bool:
         """Whether a row names a node: a known one, or one that comes again below it."""
@@ -60,9 +63,7 @@ class Shape:
             return any(map(self.is_node, row))
         first = set(list(filter(None, row))[:2])
         below = (other for other in self.rows[at + 1 :] if not first.isdisjoint(other))
-        return any(
-            all(map(is_weight, self.above_numbers(other))) for other in below if other != row
-        )
+        return any(other != row and not self.has_words(other) for other in below)
 
     def could_be_link(self, at: int) -> bool:
         row = self.rows[at]
@@ -127,11 +128,13 @@ def _headings(shape: Shape, is_known: Callable[[Row], bool]) -> list[int]:
         if _filled(row) < 2 or is_sentence:
             continue
         has_numbers = any(is_number(cell) for cell in row)
-        if found and is_known(shape.rows[found[-1]]) and not shape.has_words(at):
-            break
         is_link = shape.is_wide(row) and shape.recurs(at)
+        has_words = (shape.has_words(row) and not found) or (
+            (shape.has_words(row) or shape.has_years(row)) and not is_link
+        )
+        if found and is_known(shape.rows[found[-1]]) and not has_words:
+            break
         is_named = shape.is_wide(row) and is_known(row) and not (has_numbers and is_link)
-        has_words = shape.has_words(at) and not (found and is_link)
         if is_named or has_words or _is_numbering(shape, at):
             found.append(at)
         elif is_link or (shape.is_wide(row) and _has_amount(shape, row)):

@@ -13,6 +13,8 @@ from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.numbers import is_number
 from explorer.reading.tables.table import Table
 
+_IGNORE = (("extra_cells", "ignore"),)
+
 
 def likelihood_of_links(table: Table) -> int:
     """Rate from 0 to 2 how likely a sheet is to hold the links."""
@@ -83,10 +85,17 @@ def _ask_about_ragged_rows(table: Table, proposal: Proposal) -> None:
         if (is_extra := table.column(at).passes(bool)).any():
             row = int(is_extra.argmax())
             count = len(table.rows(slice(row, row + 1))[0])
-            proposal.ask(
-                f"There are {count} cells on line {table.lines[row]}, and {width} on the others.",
-                "Mend the line, or set the option extra_cells to 'ignore' if its link's cells are "
-                "in their right places, or layout to 'matrix' if the table is one.",
-                [Answer("Ignore the extra cells", (("extra_cells", "ignore"),))],
+            cause = (
+                f"There are {count} cells on line {table.lines[row]}, and {width} on the others."
             )
+            if table.separator == " ":  # a name with a space has shifted all that follows it
+                advice = "Mend the line, or set the option separator to 'fixed' if columns line up."
+                raise Undecided(
+                    table.name, [Question(cause, advice, one_of("separator", ["fixed"]))]
+                )
+            advice = (
+                "Mend the line, or set the option extra_cells to 'ignore' if its link's cells are "
+                "in their right places, or layout to 'matrix' if the table is one."
+            )
+            proposal.ask(cause, advice, [Answer("Ignore the extra cells", _IGNORE)])
             break

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.data.arrays import Array
-from explorer.errors import Answer, some
+from explorer.errors import Answer, Question, some
 from explorer.reading.column import Column
 from explorer.reading.links import MOST_PERIODS, Links
 from explorer.reading.proposing.evidence import Evidence
@@ -28,6 +28,9 @@ def ask_about_repeats(evidence: Evidence, applied: Applied, proposal: Proposal) 
     if not is_matrix and (links.weights is None or not free or (links.weights == 1).all()):
         return
     rows = applied.rows
+    if not is_matrix and len(columns.role("weight", recipe)) > 1:  # those are meant to add up
+        rows, firsts = np.unique(rows, return_index=True)
+        links = links.take(firsts)
     keys = pair_keys(links, *(columns.column(at).take(rows) for at in summed))
     repeats = len(keys) - _distinct(keys)
     if repeats == 0:
@@ -128,14 +131,15 @@ def _ask_about_labels(
     down, across = applied.links.sources, applied.links.targets
     if proposal.recipe.rows == "destinations":
         down, across = across, down
-    if is_in_one_row:
-        label = across.text_at(again)
-        cause = f"A second column is labelled {label!r}."
-    else:
-        label = down.text_at(again)
-        cause = f"A second row is labelled {label!r}, on line {evidence.table.lines[rows[again]]}."
-    advice = (
-        "Say where the table ends with the option last_row, join more columns in source, or "
-        "leave the label out with exclude."
+    label, lines = (across if is_in_one_row else down).text_at(again), evidence.table.lines
+    cause, advice = (
+        f"A second column is labelled {label!r}.",
+        "Leave it out with the option exclude.",
     )
-    proposal.ask(cause, advice, [Answer(f"Leave out {label}", (("exclude", label),))])
+    answers = [Answer(f"Leave out {label}", (("exclude", label),))]
+    if not is_in_one_row:
+        last = lines[rows[again - 1]]
+        cause = f"A second row is labelled {label!r}, on line {lines[rows[again]]}."
+        advice = f"Set the option last_row to {last} if another table begins, or use exclude."
+        answers.insert(0, Answer(f"The table ends on line {last}", (("last_row", str(last)),)))
+    proposal.questions.append(Question(cause, advice, answers))

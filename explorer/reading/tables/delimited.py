@@ -68,6 +68,8 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     sample = list(islice(filter(str.strip, _lines(body)), _SAMPLE))
     if not sample:
         raise ExplorerError(f"{file.name} has no rows of data.")
+    if options.separator == "fixed":
+        return _fixed_width(file.name, body, notes)
     separator = _SEPARATORS[options.separator] if options.separator else _find_separator(sample)
     comments = [line.lstrip("#% \t") for line in comments]
     if comments and options.header != "no" and _is_header(comments[-1], sample[0], separator):
@@ -82,6 +84,18 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
         raise ExplorerError(f"{file.name} has no rows of data.")
     first_word = [*"".join(comments[:1]).casefold().split(), ""][0]
     return replace(table, stated=_STATED.get(first_word, ()))
+
+
+def _fixed_width(name: str, text: str, notes: list[str]) -> Table:
+    """A column ends where all lines have a blank. pandas is given those that have text."""
+    lines = {
+        number: line.expandtabs() for number, line in enumerate(text.split("\n"), 1) if line.strip()
+    }
+    cells = pd.read_fwf(
+        io.StringIO("\n".join(lines.values())), infer_nrows=_MANY_LINES, header=None, dtype=object,
+        na_filter=False,
+    )  # fmt: skip
+    return Table(name, cells.set_axis(list(lines)), None, "\t", tuple(notes), _clean)
 
 
 def _is_header(comment: str, row: str, separator: str) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
-from explorer.reading.column import Column
+from explorer.reading.column import Column, on_common_texts
 from explorer.reading.ids import joined_ids
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
@@ -20,7 +20,7 @@ def list_edges(columns: Columns, recipe: ReadOptions) -> Listing:
     table = columns.table
     source, target, weight = (columns.role(one, recipe) for one in ("source", "target", "weight"))
     used = (*source, *target, *weight)
-    if source == target or len(weight) > 1 or not {*weight}.isdisjoint((*source, *target)):
+    if source == target or not {*weight}.isdisjoint((*source, *target)):
         raise ExplorerError(f"{table.name}: source, target and weight must be different columns.")
     is_header = _repeats_header(columns, used)
     parts = {at: _with_blanks_alike(columns.column(at)) for at in (*source, *target)}
@@ -33,11 +33,16 @@ def list_edges(columns: Columns, recipe: ReadOptions) -> Listing:
         sources, targets = joined_ids(first, second, [columns.names[at] for at in source], is_kept)
         originals = Originals()  # an id from several columns stays text
     links = Links(sources, targets, from_a_table=True, originals=originals)
-    cells, rows = columns.column(weight[0]) if weight else None, np.arange(len(table))
+    rows = np.arange(len(table))
     if is_header.any():
         rows = np.flatnonzero(~is_header)
         links = links.take(rows).noting(f"Repeated headers skipped: {is_header.sum():,}.")
-        cells = cells and cells.take(rows)
+    cells = columns.column(weight[0]).take(rows) if weight else None
+    if len(weight) > 1:  # each row is listed once for each of them, and repeats add up
+        amounts = on_common_texts(*(columns.column(at).take(rows) for at in weight))
+        cells = Column(np.concatenate([own.codes for own in amounts]), amounts[0].texts)
+        links = links.take(np.tile(np.arange(len(rows)), len(weight)))
+        rows = np.tile(rows, len(weight))
     return Listing(links, cells, rows, used)
 
 

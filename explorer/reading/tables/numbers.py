@@ -87,9 +87,8 @@ def _question(cause: str, fault: str, wrong: list[str]) -> Question:
     if fault == _AMBIGUOUS:
         marks = one_of("decimal", ",." if "." in wrong[0] else ".,")
         return Question(cause, "Set the option decimal to '.' or ','.", marks)
-    if len(wrong) > _MAX_MARKERS:
-        cause += f" So are {len(wrong) - 1:,} others."
-        advice = "Choose another column or 'none' with the option weight, or other rows with where."
+    if len(wrong) > _MAX_MARKERS or max(map(len, wrong)) > _MAX_MARKERS:
+        advice = "Set the option weight to another column or to 'none', or use where or missing."
         return Question(cause, advice, [Answer("Count each row as 1", (("weight", "none"),))])
     answers = [Answer(f"Take {some(wrong)} as unknown", tuple(("missing", x) for x in wrong))]
     advice = f"If it means unknown, set the option missing to {some(wrong, _MAX_MARKERS)}."
