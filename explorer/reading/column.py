@@ -63,10 +63,9 @@ def on_common_texts(*columns: Column) -> list[Column]:
     """The same columns, with one list of texts for all."""
     common = Column.of(text for column in columns for text in column.texts)
     firsts = np.cumsum([len(column.texts) for column in columns])[:-1]
-    return [
-        Column(numbers[column.codes], common.texts)
-        for column, numbers in zip(columns, np.split(common.codes, firsts), strict=True)
-    ]
+    later = zip(columns[1:], np.split(common.codes, firsts)[1:], strict=True)
+    codes = [columns[0].codes, *(numbers[column.codes] for column, numbers in later)]
+    return [Column(own, common.texts) for own in codes]
 
 
 def nodes_by_id(ids: Iterable[str], values: Iterable[Any]) -> dict[str, Hashable]:

@@ -46,16 +46,8 @@ def spelled(id_: str, recipe: ReadOptions) -> str:
     return next((one[len(id_) + 1 :] for one in renames), id_)
 
 
-def as_spelled(column: Column, recipe: ReadOptions) -> Column:
-    if not (recipe.id_before or recipe.id_after or recipe.rename):
-        return column
-    return column.renamed(spelled(id_, recipe) for id_ in column.texts)
-
-
 def respellings(sources: Sequence[str], targets: Sequence[str], how: str | None) -> dict[str, str]:
     """Map ids to a common spelling where they mean one node, given each side's distinct ids."""
-    if how not in ("numbers", "loose"):
-        return {}
     changes = loose_matches(sources, targets) if how == "loose" else {}
     return changes or _padded_alike(sources, targets)
 
@@ -93,7 +85,7 @@ def number_spellings(sources: Sequence[str], targets: Sequence[str]) -> list[set
     """The groups of ids that are one whole number, such as 2 and 2.0, or 01001 and 1001."""
     ids = {*sources, *targets}
     spellings: dict[str, set[str]] = defaultdict(set)
-    for id_ in [id_ for id_ in ids if id_[:1] == "0" or id_[-2:] in (".0", "00")]:
+    for id_ in [id_ for id_ in ids if id_[:1] == "0" or ".0" in id_]:
         key = number_key(id_)
         spellings[key] |= {id_, key} & ids
     return [own for _, own in sorted(spellings.items()) if len(own) > 1]

@@ -132,7 +132,7 @@ def test_what_looks_like_something_else(write, content, expected):
     ],
 )
 def test_bad_input_is_refused_with_its_cause(write, content, message):
-    with pytest.raises(ex.ExplorerError, match=f"data.csv.*{message}"):
+    with pytest.raises(ex.ExplorerError, match=f"(?s)data.csv.*{message}"):
         ex.load(write(content))
 
 

@@ -93,9 +93,10 @@ def _by_content(evidence: Evidence, free: list[int]) -> list[Pair]:
     """One pair is taken. Several are asked about, as are both orders of one in a wide table."""
     has_header = evidence.table.header is not None
     text = [at for at in free if not evidence.is_numeric(at)]
-    codes = _sharing(evidence, [at for at in free if at not in text])
-    if len(text) == 2 < len(free) and not codes and (has_header or evidence.overlap(*text) > 0):
-        return [_in_order(evidence, text[0], text[1])]
+    if len(text) == 2 < len(free) and (has_header or evidence.overlap(*text) > 0):
+        has_codes = _sharing(evidence, [at for at in free if at not in text])
+        if not has_codes:
+            return [_in_order(evidence, text[0], text[1])]
     if len(free) > 1 and (len(free) <= 3 or not has_header):
         return [_in_order(evidence, free[0], free[1])]
     pairs = _sharing(evidence, free)

@@ -76,7 +76,7 @@ def has_other_separator(row: Row, table: Table) -> bool:
     """Whether a row's only cell is really a link that was written with another separator."""
     ways = [row[0].split(mark) for mark in (",", ";", "|", None) if len(row) == 1]
     firsts = {parts[0] for parts in ways if 1 < len(parts) <= table.width}
-    return any(not firsts.isdisjoint(other) for other in table.head)
+    return bool(firsts) and any(not firsts.isdisjoint(other) for other in table.head)
 
 
 def _filled(row: Row) -> int:
@@ -221,7 +221,7 @@ def _look(cell: str) -> tuple[bool, bool]:
 
 def propose_last_row(table: Table, proposal: Proposal, shape: Shape) -> None:
     """Notes below a table name no node, are no whole records, and begin like a note."""
-    start = max(len(table) - _SAMPLE, 0)
+    start = max(len(table) - min(_SAMPLE, 20 + 5_000 // table.width), 0)
     rows, lines = table.rows(slice(start, None)), table.lines[start:]
     times = Counter(cell for row in (*shape.rows[:start], *rows) for cell in set(row))
 

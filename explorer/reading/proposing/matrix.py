@@ -43,27 +43,26 @@ def find_corner(table: Table, options: ReadOptions) -> Corner | None:
     """None for a table that is no matrix."""
     rows = _rows(table)
     tops = rows[: LONGEST_TITLE if table.header is None else 1]
-    found = []
+    full = (at for at, row in enumerate(tops) if len(row) >= len(rows[len(rows) // 2]))
+    headers = (at for at in full if names_ends(tops[at][:60]))
+    tops = tops[: next(headers, LONGEST_TITLE) + 1]
     for column in range(min(table.width - 1, _LABEL_COLUMNS)):
-        down = _keys([row[column] if row[column:] else "" for row in rows[:300]], options)
+        down = _keys(["".join(row[column : column + 1]) for row in rows[:300]], options)
         for at, row in enumerate(tops):
             across = _keys(row[column + 1 :], options)
             shared = set(across).intersection(down[at + 1 :]) - {""}
             if len(shared) > 1:
                 if _labels_a_matrix(rows[at:], column, across, down[at:], shared):
-                    found.append((-len(shared), at, column))
+                    return Corner(at, column)
                 break
-            if names_ends(row):
-                break
-    if found:
-        return Corner(*min(found)[1:])
     return _unmatched_corner(table, rows)
 
 
 def _keys(labels: list[str], options: ReadOptions) -> list[str]:
-    cut = [spelled(label, options) for label in labels]
-    stem = stems(list(filter(None, cut[1:])))
-    return [loose_id(stem.get(label, label)) for label in cut]
+    cut = {label: spelled(label, options) for label in set(labels)}
+    stem = stems([cut[label] for label in labels[1:] if label])
+    keys = {label: loose_id(stem.get(own, own)) for label, own in cut.items()}
+    return [keys[label] for label in labels]
 
 
 def _labels_a_matrix(
@@ -71,10 +70,10 @@ def _labels_a_matrix(
 ) -> bool:
     """Rows such as "1 2 3" and "2 3 1" are links, though they look like a matrix."""
     corner, labels, body = rows[0][column], set(across) - {""}, rows[1:51]
-    cells = [cell for row in body for cell in row[column + 1 :]]
+    cells = [cell for row in body for cell in row[column + 1 : 60]]
     if 2 * sum(map(is_weight, cells)) <= len(cells):
         return False
-    if names_ends(rows[0]):  # places can be called Start and End
+    if names_ends(rows[0][:60]):  # places can be called Start and End
         return labels == shared
     if max(map(len, body)) == len(rows[0]) + 1 and down[0] == down[1]:  # R leaves the corner out
         return True
@@ -123,7 +122,7 @@ def assumed_corner(table: Table, has_header: str | None) -> Corner:
     top = _rows(table).index(rows[0])
     column = next((at for at, cell in enumerate(rows[-1]) if not is_weight(cell)), None)
     count, width = len(table) - len(table.head) + len(rows), max(map(len, rows))
-    is_numeric = all(map(is_weight, rows[0][(column or 0) + 1 :])) and rows[0][0] != ""
+    is_numeric = all(map(is_weight, rows[0][(column or 0) + 1 :])) and rows[0][:1] != [""]
     if has_header != "yes" and is_numeric and count == width - (column is not None):
         return Corner(None, column)
     return Corner(top, None if column is None and count == width + 1 else column or 0)
@@ -180,8 +179,7 @@ def _propose_extent(table: Table, corner: Corner, proposal: Proposal) -> None:
     proposal.assume(
         header="no" if corner.row is None else "yes", header_rows=first - top + 1 + more
     )
-    if corner.row is None or corner.column is None:  # else a note is a row without flows
-        propose_last_row(table, proposal, shape)
+    propose_last_row(table, proposal, shape)
 
 
 def _first_flows(columns: Columns, start: int) -> int:
@@ -191,7 +189,7 @@ def _first_flows(columns: Columns, start: int) -> int:
         cells = {row[at] for row in columns.table.head if row[at:]} - {""}
         words = [cell for cell in cells if not is_weight(cell)]
         is_unused = at == first and not columns.names[at]
-        if is_unused or len(words) > max(2, len(cells) / 2):
+        if is_unused or len(words) > max(1, len(cells) / 2):
             first = at + 1
     return first if first < len(columns.names) else 0
 
@@ -206,9 +204,10 @@ def rows_are_destinations(corner: str) -> bool:
 def _propose_rows(corner: str, beside: str, over: str, proposal: Proposal) -> None:
     """`over` is the heading above the columns' labels, and `beside` the one above the corner."""
     by_corner, by_heading = rows_are_destinations(corner), side_of(over) < 0 < len(over) < 60
-    # Two headings say which way the flows run, but in words that are not known.
-    is_told = beside and over and not any(map(side_of, (corner, beside, over)))
-    is_told = is_told and "labels" not in words_of(over)  # as Excel heads any pivot table
+    # Headings such as "residence in 2010" and "residence before" tell the way in unknown words.
+    are_alike = not set(words_of(over)).isdisjoint(words_of(f"{beside} {corner}"))
+    is_told = are_alike and "labels" not in words_of(over)  # as Excel heads any pivot table
+    is_told = is_told and not any(map(side_of, (corner, beside, over)))
     if by_corner and (by_heading or ";" in corner.translate(_CORNER_MARKS)):
         note = f"The rows are destinations, as {corner!r} says (option: rows)."
         proposal.assume(note, rows="destinations")

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.errors import Undecided, some
-from explorer.reading.ids import as_spelled
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.ends import propose_ends
@@ -19,11 +18,12 @@ from explorer.reading.proposing.weight import propose_weight
 from explorer.reading.tables.census import is_census_table, read_census
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.edge_list import list_edges
-from explorer.reading.tables.listing import NO_END, Applied, apply_recipe
+from explorer.reading.tables.listing import Applied, apply_recipe, sides, spelled_links
 from explorer.reading.tables.matrix import list_matrix
 from explorer.reading.tables.names import is_flow
 from explorer.reading.tables.table import Table
 from explorer.reading.tables.trips import names_in_rows, points_in_rows
+from explorer.reading.tables.where import passing_all
 
 
 def table_links(
@@ -49,11 +49,10 @@ def table_links(
 
     list_links = list_matrix if is_matrix else list_edges
     listing = list_links(columns, proposal.recipe)
-    sources, targets = (
-        [id_ for id_ in as_spelled(end, given).texts if id_ != NO_END]
-        for end in (listing.links.sources, listing.links.targets)
-    )
-    propose_ids(sources, targets, proposal)
+    listed = listing.links
+    if proposal.recipe.where:
+        listed = listed.take(passing_all(columns, proposal.recipe)[listing.rows])
+    propose_ids(*sides(spelled_links(listed, given)), proposal)
     recipe = proposal.recipe
     applied = apply_recipe(columns, listing, recipe)
     (ask_about_labels if is_matrix else ask_about_gaps)(columns, applied, proposal)
@@ -84,7 +83,7 @@ def _described(columns: Columns, applied: Applied, recipe: ReadOptions) -> Links
     links, ends = applied.links, (columns.role("source", recipe), columns.role("target", recipe))
     names, named = names_in_rows(columns, ends, applied, recipe.name)
     points, located = points_in_rows(columns, ends, applied, names)
-    origins, destinations = set(links.sources.present()), set(links.targets.present())
+    origins, destinations = set(links.sources.texts), set(links.targets.texts)
     if origins.isdisjoint(destinations) and min(len(origins), len(destinations)) > 1:
         links = links.noting("No id is both an origin and a destination (options: source, target).")
     consulted = {*columns.roles(recipe), *named, *located}

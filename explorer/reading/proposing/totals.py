@@ -44,12 +44,11 @@ class _Flows:
     def __init__(self, links: Links) -> None:
         sources, targets = on_common_texts(links.sources, links.targets)
         self.ids, self.ends = sources.texts, (sources.codes, targets.codes)
-        self.weights = np.nan_to_num(
-            np.ones(len(links)) if links.weights is None else links.weights
-        )
+        self.weights = np.zeros(len(links)) if links.weights is None else np.fmax(links.weights, 0)
         self.counts = [np.bincount(end, minlength=len(self.ids)) for end in self.ends]
-        between = np.where(sources.codes == targets.codes, 0, self.weights)
-        self.sums = [np.bincount(end, between, len(self.ids)) for end in self.ends]
+        is_loop = np.flatnonzero(sources.codes == targets.codes)
+        loops = np.bincount(sources.codes[is_loop], self.weights[is_loop], len(self.ids))
+        self.sums = [np.bincount(end, self.weights, len(self.ids)) - loops for end in self.ends]
         self.nodes = np.flatnonzero(self.counts[0] + self.counts[1]).tolist()
         self.is_on_both_sides = (self.counts[0] > 0) & (self.counts[1] > 0)
         # A total is linked with most nodes of the other side.
@@ -102,7 +101,9 @@ def _sums(links: Links, flows: _Flows, is_matrix: bool) -> dict[int, Doubt]:
                 doubts[at] = _TOTAL if at in named else Doubt("is the sum of those beside it")
     heaviest = [int(own.argmax()) for own in flows.sums if own.max() > 0.1 * own.sum()]
     lasts = [end.texts[end.codes.max()] for end in (links.sources, links.targets) if is_matrix]
-    for node in dict.fromkeys(named[:_MAX_LISTED] + (heaviest if np.ptp(flows.weights) else [])):
+    for node in dict.fromkeys(
+        named[:_MAX_LISTED] + (heaviest if flows.weights.min() < flows.weights.max() else [])
+    ):
         others = [at for at in (*named, *doubts) if at != node]
         kept = ~(np.isin(flows.ends[0], others) | np.isin(flows.ends[1], others))
         own = flows.ends[0][kept], flows.ends[1][kept], flows.weights[kept]

@@ -1,7 +1,7 @@
 """The columns of the part of a table that a recipe names, and finding one by name or number."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -39,9 +39,10 @@ class Columns:
 
     @cached
     def names(self) -> list[str]:
-        if self.table.header is not None:
-            return list(self.table.header)
-        return [f"column {at + 1}" for at in range(self.table.width)]
+        header, width = self.table.header, max(map(len, self.table.head), default=0)
+        if header is None:
+            return [f"column {at + 1}" for at in range(width)]
+        return [*header, *[""] * (width - len(header))]
 
     def column(self, at: int) -> Column:
         column = self.table.column(at)
@@ -129,7 +130,7 @@ def _with_header(table: Table, recipe: ReadOptions) -> Table:
         counts_up = firsts == [str(number + 1) for number in range(len(body))]
         if counts_up or loose_id(names[0]) in map(loose_id, firsts):
             names.insert(0, "")
-    return replace(table.take(slice(count, None)), header=tuple(names))
+    return table.cut(count, len(table), tuple(names))
 
 
 def fullness(row: list[str]) -> tuple[int, int]:

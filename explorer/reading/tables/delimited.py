@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice, takewhile
 from typing import Any
 
@@ -79,11 +78,11 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
     if not is_quoted:
         notes.append("Quotation marks are part of the cells (option: quoting).")
     cells = without_empty_rows(_cells(file.name, body, separator, sample, is_quoted))
-    table = Table(file.name, cells, None, separator, tuple(notes), _clean)
+    stated = _STATED.get([*"".join(comments[:1]).casefold().split(), ""][0], ())
+    table = Table(file.name, cells, None, separator, tuple(notes), _clean, stated=stated)
     if not any(table.head):
         raise ExplorerError(f"{file.name} has no rows of data.")
-    first_word = [*"".join(comments[:1]).casefold().split(), ""][0]
-    return replace(table, stated=_STATED.get(first_word, ()))
+    return table
 
 
 def _fixed_width(name: str, text: str, notes: list[str]) -> Table:

@@ -33,11 +33,11 @@ def list_edges(columns: Columns, recipe: ReadOptions) -> Listing:
         sources, targets = joined_ids(first, second, [columns.names[at] for at in source], is_kept)
         originals = Originals()  # an id from several columns stays text
     links = Links(sources, targets, from_a_table=True, originals=originals)
-    rows = np.arange(len(table))
+    rows, cells = np.arange(len(table)), columns.column(weight[0]) if weight else None
     if is_header.any():
         rows = np.flatnonzero(~is_header)
         links = links.take(rows).noting(f"Repeated headers skipped: {is_header.sum():,}.")
-    cells = columns.column(weight[0]).take(rows) if weight else None
+        cells = cells and cells.take(rows)
     if len(weight) > 1:  # each row is listed once for each of them, and repeats add up
         amounts = on_common_texts(*(columns.column(at).take(rows) for at in weight))
         cells = Column(np.concatenate([own.codes for own in amounts]), amounts[0].texts)
@@ -54,7 +54,7 @@ def _with_blanks_alike(column: Column) -> Column:
 
 def _repeats_header(columns: Columns, used: End) -> np.ndarray:
     """Mark the rows that repeat the header, as they do in files that were put end to end."""
-    header = columns.table.header
-    if header is None or is_number(header[used[0]]):
+    header = columns.names
+    if columns.table.header is None or is_number(header[used[0]]):
         return np.zeros(1, bool)
     return np.logical_and.reduce([columns.column(at).passes(header[at].__eq__) for at in used])

@@ -10,7 +10,7 @@ import pandas as pd
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError, Question, some
 from explorer.reading.column import Column
-from explorer.reading.ids import as_spelled, respellings
+from explorer.reading.ids import respellings, spelled
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.tables.columns import Columns
@@ -94,39 +94,44 @@ def apply_recipe(columns: Columns, listing: Listing, recipe: ReadOptions) -> App
 
 
 def with_ids(links: Links, recipe: ReadOptions) -> Links:
-    """Apply the options that spell ids, and then `ids`."""
-    sources, targets, nodes = (
-        as_spelled(column, recipe)
-        for column in (links.sources, links.targets, Column.of(links.nodes))
-    )
+    """Apply the options that spell ids, and then the option `ids`."""
+    links = spelled_links(links, recipe)
     if recipe.ids == "two-kinds":
-        sources = sources.renamed(f"left {id_}" for id_ in sources.texts)
-        targets = targets.renamed(f"right {id_}" for id_ in targets.texts)
-        nodes = Column.of([])
-        links = links.noting("Two kinds of nodes: ids begin with 'left' and 'right' (option: ids).")
-    elif changes := respellings(
-        *sides(replace(links, sources=sources, targets=targets)), recipe.ids
-    ):
-        old = min(changes)
-        links = links.noting(
-            f"Ids respelled to meet others: {len(changes):,}, such as {old!r} as "
-            f"{changes[old]!r} (option: ids)."
-        )
-        sources, targets, nodes = (
-            own.renamed(changes.get(id_, id_) for id_ in own.texts)
-            for own in (sources, targets, nodes)
-        )
-    return replace(links, sources=sources, targets=targets, nodes=list(nodes.texts))
+        sources = links.sources.renamed(f"left {id_}" for id_ in links.sources.texts)
+        targets = links.targets.renamed(f"right {id_}" for id_ in links.targets.texts)
+        note = "Two kinds of nodes: ids begin with 'left' and 'right' (option: ids)."
+        return replace(links, sources=sources, targets=targets, nodes=()).noting(note)
+    if recipe.ids in (None, "text") or not (changes := respellings(*sides(links), recipe.ids)):
+        return links
+    old = min(changes)
+    return _renamed(links, lambda id_: changes.get(id_, id_)).noting(
+        f"Ids respelled to meet others: {len(changes):,}, such as {old!r} as {changes[old]!r} "
+        "(option: ids)."
+    )
+
+
+def spelled_links(links: Links, recipe: ReadOptions) -> Links:
+    if not (recipe.id_before or recipe.id_after or recipe.rename):
+        return links
+    return _renamed(links, lambda id_: spelled(id_, recipe))
+
+
+def _renamed(links: Links, new_id: Callable[[str], str]) -> Links:
+    return replace(
+        links,
+        sources=links.sources.renamed(map(new_id, links.sources.texts)),
+        targets=links.targets.renamed(map(new_id, links.targets.texts)),
+        nodes=list(map(new_id, links.nodes)),
+    )
 
 
 def sides(links: Links) -> tuple[list[str], list[str]]:
     """The distinct origins and destinations. A matrix's labels count even if they have no link."""
-    if len(links.nodes):
-        origins, destinations = (
-            [id_ for id_ in end.texts if id_ != NO_END] for end in (links.sources, links.targets)
-        )
-        return origins, destinations
-    return links.sources.present(), links.targets.present()
+    origins, destinations = (
+        list(filter(None, end.texts if len(links.nodes) else end.present()))
+        for end in (links.sources, links.targets)
+    )
+    return origins, destinations
 
 
 def pair_keys(links: Links, *more: Column) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import permutations
 
 
@@ -195,16 +196,23 @@ def twin_columns(header: Sequence[str]) -> list[tuple[int, int]]:
     """
     alike: dict[str, set[tuple[int, str]]] = {}
     for at, name in enumerate(header):
-        words = [word for word in words_of(name) if word not in _FILLERS]
-        joined = "".join(words)
-        for word in _ONE_END_WORDS:
-            if word in words and (len(words) > 1 or len(word) > 1):
-                rest = "".join(own for own in words if own != word)
-                alike.setdefault(rest, set()).add((at, word))
-            elif len(word) > 1 and joined.startswith(word):
-                alike.setdefault(joined.removeprefix(word), set()).add((at, word))
+        for word, rest in _end_words_in(name):
+            alike.setdefault(rest, set()).add((at, word))
     pairs = (pair for own in alike.values() for pair in permutations(own, 2))
     return sorted({(a, b) for (a, word), (b, other) in pairs if (word, other) in _END_WORDS})
+
+
+@lru_cache(maxsize=4_096)
+def _end_words_in(name: str) -> list[tuple[str, str]]:
+    """Each word for an end that a name has or begins with, and the rest of the name."""
+    words = [word for word in words_of(name) if word not in _FILLERS]
+    joined = "".join(words)
+    starts = {joined[:stop] for stop in range(2, 13)} & _ONE_END_WORDS
+    whole = _ONE_END_WORDS.intersection(words if len(words) > 1 else ())
+    return [
+        *((word, joined.removeprefix(word)) for word in starts),
+        *((word, "".join(own for own in words if own != word)) for word in whole),
+    ]
 
 
 def locate(given: str, names: Sequence[str]) -> list[int]:

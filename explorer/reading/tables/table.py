@@ -89,6 +89,13 @@ class Table:
     def take(self, rows: Array | slice, columns: slice = slice(None)) -> "Table":
         return replace(self, cells=self.cells.iloc[rows, columns])
 
+    def cut(self, start: int, stop: int, header: tuple[str, ...] | None) -> "Table":
+        """A run of rows under a header. It keeps their part of the head, which is slow to make."""
+        table = replace(self, cells=self.cells.iloc[start:stop], header=header)
+        if start < len(self.head) / 2:
+            vars(table)["head"] = self.head[start:stop]
+        return table
+
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *notes))
 
@@ -96,7 +103,7 @@ class Table:
         """The rows on these lines and between them."""
         start = int(np.searchsorted(self.lines, first or 0))
         stop = int(np.searchsorted(self.lines, last or np.inf, "right"))
-        return self if (start, stop) == (0, len(self)) else self.take(slice(start, stop))
+        return self if (start, stop) == (0, len(self)) else self.cut(start, stop, self.header)
 
     def at(self, row: int) -> str:
         """Describe a row's position in the file, for a message."""

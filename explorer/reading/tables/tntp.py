@@ -31,14 +31,17 @@ def read_tntp(name: str, text: str) -> Table:
     if data[min(data)].startswith("Origin"):
         return _trips(name, data)
     rows = [line.replace(";", " ").split() for line in data.values()]
-    cells = pd.DataFrame(rows, list(data), dtype=object).fillna("")
-    if "<NUMBER OF LINKS>" not in text:  # nodes or link volumes, under a header of their own
+    width = max(map(len, rows))
+    cells = pd.DataFrame(
+        [row + [""] * (width - len(row)) for row in rows], list(data), dtype=object
+    )
+    if "<NUMBER OF LINKS>" not in text or not cells.iloc[0, 0].isdecimal():  # nodes, or volumes
         return Table(name, cells, notes=("Read as TNTP.",))
     comments = [line for number, line in lines.items() if number < min(data) and line[:1] == "~"]
     names = [own.strip() for own in "".join(comments[-1:]).strip("~; \t").split("\t")]
     if len(names) < 3:
         names = list(_LINK_COLUMNS)
-    header = (*names, *[""] * cells.shape[1])[: cells.shape[1]]
+    header = (*names, *[""] * width)[:width]
     note = "Read as a TNTP network. Each road counts 1, unless the option weight names a column."
     return Table(name, cells, header, notes=(note,), stated=(*_DIRECTED, ("weight", "none")))
 
