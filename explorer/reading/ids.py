@@ -37,13 +37,13 @@ def loose_id(id_: str) -> str:
 
 
 def spelled(id_: str, recipe: ReadOptions) -> str:
-    """Apply the options `id_before`, `id_after` and `rename`."""
+    """Apply the options `id_before`, `id_after` and `alias`."""
     if recipe.id_before:
         id_ = id_.partition(recipe.id_before)[0].strip()
     if recipe.id_after:
         id_ = id_.split(recipe.id_after, 1)[-1].strip()
-    renames = (one for one in recipe.rename if one.startswith(f"{id_}="))
-    return next((one[len(id_) + 1 :] for one in renames), id_)
+    aliases = (one for one in recipe.alias if one.startswith(f"{id_}="))
+    return next((one[len(id_) + 1 :] for one in aliases), id_)
 
 
 def respellings(sources: Sequence[str], targets: Sequence[str], how: str | None) -> dict[str, str]:

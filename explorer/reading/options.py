@@ -80,8 +80,8 @@ class ReadOptions:
     )
     id_before: str | None = _option("Ids end before", "an id ends where this text first occurs")
     id_after: str | None = _option("Ids begin after", "an id begins after this text first occurs")
-    rename: tuple[str, ...] = _repeatable(
-        "Rename the node", "give a node another id, or that of another node, as OLD=NEW"
+    alias: tuple[str, ...] = _repeatable(
+        "Another id for a node", "give a node another id, or that of another node, as OLD=NEW"
     )
     rows: str | None = _option("Rows are", "what a matrix's rows are", "origins", "destinations")
     labels: str | None = _option(

@@ -47,7 +47,7 @@ def side_columns(
     columns = columns_of(table, Proposal(table.name, options), is_known, is_node)
     if options.where:
         columns = replace(columns, table=columns.table.take(passing_all(columns, options)))
-    if options.id_before or options.id_after or options.rename:
+    if options.id_before or options.id_after or options.alias:
         cut = replace(columns.table, clean=lambda cell: spelled(table.clean(cell), options))
         columns = replace(columns, table=cut)
     return columns

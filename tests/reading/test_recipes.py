@@ -113,7 +113,7 @@ def test_questions_on_the_places_come_in_the_same_round():
         ('A "title\n;;;\nfrom,to\na,b\n', {"first_row": 3}, {"ab": 1}),
         ("from,to\na (1),b (2)\n", {"id_before": " ("}, {"ab": 1}),
         ("from,to\n01: a,b\n", {"id_after": ":"}, {"ab": 1}),
-        ("from,to\nA.,b\na,b\n", {"rename": "A.=a"}, {"ab": 2}),
+        ("from,to\nA.,b\na,b\n", {"alias": "A.=a"}, {"ab": 2}),
         ("from,to\na,b\nall of a,b\n", {"where": "from!~all"}, {"ab": 1}),
         ("from,to,kind\na,b,by bus\nb,a,by car\n", {"where": "kind~bus"}, {"ab": 1}),
         ("from,to,n\na,b,1\n,c,2\nb,a,3\n", {"fill_down": "from"}, {"ab": 1, "ac": 2, "ba": 3}),

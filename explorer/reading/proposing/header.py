@@ -74,9 +74,12 @@ class Shape:
 
 def has_other_separator(row: Row, table: Table) -> bool:
     """Whether a row's only cell is really a link that was written with another separator."""
-    ways = [row[0].split(mark) for mark in (",", ";", "|", None) if len(row) == 1]
-    firsts = {parts[0] for parts in ways if 1 < len(parts) <= table.width}
-    return bool(firsts) and any(not firsts.isdisjoint(other) for other in table.head)
+    for mark in (",", ";", "|", None) if len(row) == 1 else ():
+        first, *rest = map(str.strip, row[0].split(mark) or [""])
+        if 0 < len(rest) < table.width:
+            cells = set().union(*table.head)
+            return first in cells and (rest[0] in cells or is_number(rest[0]))
+    return False
 
 
 def _filled(row: Row) -> int:
@@ -129,9 +132,9 @@ def _headings(shape: Shape, is_known: Callable[[Row], bool]) -> list[int]:
             continue
         has_numbers = any(is_number(cell) for cell in row)
         is_link = shape.is_wide(row) and shape.recurs(at)
-        has_words = (shape.has_words(row) and not found) or (
-            (shape.has_words(row) or shape.has_years(row)) and not is_link
-        )
+        has_words = shape.has_words(row) or shape.has_years(row)
+        if is_link:  # the first row of words is a header even if its names are ids too
+            has_words = shape.has_words(row) and not found
         if found and is_known(shape.rows[found[-1]]) and not has_words:
             break
         is_named = shape.is_wide(row) and is_known(row) and not (has_numbers and is_link)
@@ -223,15 +226,12 @@ def propose_last_row(table: Table, proposal: Proposal, shape: Shape) -> None:
     """Notes below a table name no node, are no whole records, and begin like a note."""
     start = max(len(table) - min(_SAMPLE, 20 + 5_000 // table.width), 0)
     rows, lines = table.rows(slice(start, None)), table.lines[start:]
-    times = Counter(cell for row in (*shape.rows[:start], *rows) for cell in set(row))
+    records = [row for row in (*shape.rows[:start], *rows) if _filled(row) >= shape.usual]
+    nodes = set().union(*(row for row in records if not shape.has_words(row)), shape.rows[0]) - {""}
 
     def could_be_note(at: int) -> bool:
-        row = rows[at]
-        has_words = not all(map(is_weight, shape.above_numbers(row)))
-        is_record = _filled(row) >= shape.usual and not has_words
-        first_cells = list(filter(None, row))[:2]
-        is_link = has_other_separator(row, table) or any(times[cell] > 1 for cell in first_cells)
-        return not (is_record or is_link)
+        first_cells = list(filter(None, rows[at]))[:2]
+        return nodes.isdisjoint(first_cells) and not has_other_separator(rows[at], table)
 
     def begins_note(at: int) -> bool:
         return _filled(rows[at]) < 2 or lines[at] > lines[at - 1] + 1 or ":" in rows[at][0]

@@ -6,7 +6,7 @@ from statistics import mode
 from explorer.errors import Answer, ExplorerError, Question, Undecided, one_of
 from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.header import Row, names_ends, propose_header
-from explorer.reading.proposing.matrix import assumed_corner, find_corner, propose_matrix
+from explorer.reading.proposing.matrix import find_corner, propose_matrix
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.tables.census import is_census_table
 from explorer.reading.tables.columns import Columns
@@ -27,12 +27,9 @@ def likelihood_of_links(table: Table) -> int:
 def propose_layout(table: Table, proposal: Proposal) -> Columns:
     given = proposal.given
     table = _as_given(table, proposal)
-    if given.layout == "matrix":
-        corner = find_corner(table, given) or assumed_corner(table, given.header)
-        return propose_matrix(table, corner, proposal)
     is_open = not (given.layout or given.source or given.target)
-    if is_open and (found := find_corner(table, given)):
-        return propose_matrix(table, found, proposal)
+    if (is_open or given.layout == "matrix") and (corner := find_corner(table, given)):
+        return propose_matrix(table, corner, proposal)
 
     options = (given.source, given.target, given.weight)
     wanted = {name for one in filter(None, options) for name in (one, *one.split("+"))}

@@ -55,7 +55,7 @@ def find_corner(table: Table, options: ReadOptions) -> Corner | None:
                 if _labels_a_matrix(rows[at:], column, across, down[at:], shared):
                     return Corner(at, column)
                 break
-    return _unmatched_corner(table, rows)
+    return _unmatched_corner(table, rows, is_matrix=options.layout == "matrix")
 
 
 def _keys(labels: list[str], options: ReadOptions) -> list[str]:
@@ -83,49 +83,35 @@ def _labels_a_matrix(
     return not is_list and 2 * len(shared) >= min(len(labels), len(body))
 
 
-def _unmatched_corner(table: Table, rows: list[Row]) -> Corner | None:
+def _unmatched_corner(table: Table, rows: list[Row], is_matrix: bool) -> Corner | None:
     """A block of numbers whose labels are on one side, on none, or of two kinds."""
-    shape = Shape(table)
-    top = next((at for at, row in enumerate(rows) if shape.is_wide(row)), 0)
-    first, body = rows[top], list(filter(shape.is_wide, rows[top + 1 :]))
-    count = len(table) - len(table.head) + len(body)
-    if not body or names_ends(first):
-        return None
-    width = max(map(len, [first, *body]))
-    kinds = [
-        2 * sum(is_weight("".join(row[at : at + 1])) for row in body[:50]) > len(body[:50])
-        for at in range(width)
-    ]
-    margin = min(next(at for at, cell in enumerate(row) if cell) for row in body)
-    text = [at for at, is_numeric in enumerate(kinds) if not is_numeric]
+    wide = list(filter(Shape(table).is_wide, rows))
+    if len(wide) < 2 or (names_ends(wide[0][:60]) and not is_matrix):
+        return Corner(0, 0) if is_matrix else None
+    top, width, count = rows.index(wide[0]), max(map(len, wide)), len(wide) - 1
+    count += len(table) - len(table.head)
+    first, *body = (row + [""] * (width - len(row)) for row in wide)
+    columns = dict(enumerate(zip(*body[:50], strict=True)))
+    used = [at for at, cells in columns.items() if any(cells) or first[at]]
+    text = [at for at in used if 2 * sum(map(is_weight, columns[at])) <= len(columns[at])]
+    numbers = [at for at in used if at not in text]
+    has_header = count == len(numbers) or not first[used[0]]
+    has_header |= not all(is_weight(first[at]) for at in numbers)
+    is_square = count + (not has_header) == len(numbers)
+    corner = Corner(top if has_header else None, text[0] if text else None)
+    if is_matrix:
+        return corner if is_square else Corner(top, [*text, *used][0])
     if not text:
-        has_header = count == width - margin
         square = body if has_header else [first, *body]
-        is_square = len(square) == width - margin > 2 and all(len(row) == width for row in square)
-        is_sure = is_square and (width > 4 or all(row[at] == "0" for at, row in enumerate(square)))
-        return Corner(top if has_header else None, None) if is_sure else None
-    numbers = width - text[-1] - 1
-    if text != [margin] or numbers < 2 or len({row[margin] for row in body}) < len(body):
-        return None
-    has_header = first[margin] == "" or not all(map(is_weight, first[text[-1] + 1 :]))
-    has_header |= count == numbers
-    if not has_header:
-        return Corner(None, margin) if count + 1 == numbers > 3 else None
-    if first[margin] == "":
-        return Corner(top, margin)
-    return Corner(top, margin, is_sure=False) if numbers > 2 else None
-
-
-def assumed_corner(table: Table, has_header: str | None) -> Corner:
-    """For a table that the user calls a matrix: labels are where the words are."""
-    rows = list(filter(Shape(table).is_wide, _rows(table))) or _rows(table)
-    top = _rows(table).index(rows[0])
-    column = next((at for at, cell in enumerate(rows[-1]) if not is_weight(cell)), None)
-    count, width = len(table) - len(table.head) + len(rows), max(map(len, rows))
-    is_numeric = all(map(is_weight, rows[0][(column or 0) + 1 :])) and rows[0][:1] != [""]
-    if has_header != "yes" and is_numeric and count == width - (column is not None):
-        return Corner(None, column)
-    return Corner(top, None if column is None and count == width + 1 else column or 0)
+        is_full = is_square and count > 1 and all(map(all, (row[used[0] :] for row in square)))
+        diagonal = {row[at] for at, row in zip(used, square, strict=False)}
+        has_no_loops = is_full and diagonal == {"0"}
+        return corner if has_no_loops or (is_full and len(used) > 4) else None
+    has_labels = text == used[:1] and len({row[text[0]] for row in body}) == len(body)
+    is_sure = not first[used[0]] if has_header else is_square and len(numbers) > 3
+    if has_labels and (is_sure or (has_header and len(numbers) > 2)) and len(numbers) > 1:
+        return corner._replace(is_sure=is_sure)
+    return None
 
 
 def propose_matrix(table: Table, corner: Corner, proposal: Proposal) -> Columns:

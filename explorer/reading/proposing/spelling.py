@@ -103,12 +103,12 @@ def _propose_loose(sources: list[str], targets: list[str], proposal: Proposal) -
             has_evidence=True,
         )
     elif alike := _same_countries(sources, targets):
-        renames = [f"{old}={new}" for old, new in alike]
+        aliases = [f"{old}={new}" for old, new in alike]
         proposal.ask(
-            f"Origins and destinations name a country in two ways: {some(renames, 12)}.",
-            "Give each in the option rename, or set ids to 'text' if they differ.",
+            f"Origins and destinations name a country in two ways: {some(aliases, 12)}.",
+            "Give each in the option alias, or set ids to 'text' if they differ.",
             [
-                Answer("They are the same", tuple(("rename", one) for one in renames)),
+                Answer("They are the same", tuple(("alias", one) for one in aliases)),
                 Answer("They differ", _AS_TEXT),
             ],
             has_evidence=True,
@@ -132,8 +132,8 @@ def _marks(ids: Sequence[str]) -> list[str]:
     """The first runs of punctuation and whole words that nearly all ids contain, longest first."""
     one = ids[len(ids) // 2][:100]
     breaks = [at for at, letter in enumerate(f"{one} ") if not letter.isalnum()]
-    runs = (one[start:stop].rstrip() for start, stop in combinations(breaks[:6], 2))
-    runs = chain(sorted(runs, key=len, reverse=True), (one[at : at + 1].strip() for at in breaks))
+    longer = (one[start:stop].rstrip() for start, stop in combinations(breaks[:6], 2))
+    runs = chain(sorted(longer, key=len, reverse=True), (one[at : at + 1].strip() for at in breaks))
     sample = ids[:: len(ids) // 50 + 1]
     return [run for run in runs if run and sum(run in id_ for id_ in sample) >= 0.8 * len(sample)]
 

@@ -15,7 +15,7 @@ from explorer.reading.tables.table import Table
 
 End = tuple[int, ...]  # the columns that together hold an id
 _SIGN = re.compile(r"!=|!~|<=|>=|==|[<>=~]")
-_MOST_DESCRIBED, _MOST_NAMED = 12, 40
+_MOST_DESCRIBED, _MOST_NAMED = 12, 30
 
 
 @dataclass(frozen=True, eq=False)

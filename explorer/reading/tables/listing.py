@@ -111,7 +111,7 @@ def with_ids(links: Links, recipe: ReadOptions) -> Links:
 
 
 def spelled_links(links: Links, recipe: ReadOptions) -> Links:
-    if not (recipe.id_before or recipe.id_after or recipe.rename):
+    if not (recipe.id_before or recipe.id_after or recipe.alias):
         return links
     return _renamed(links, lambda id_: spelled(id_, recipe))
 

@@ -35,7 +35,7 @@ def read_tntp(name: str, text: str) -> Table:
     cells = pd.DataFrame(
         [row + [""] * (width - len(row)) for row in rows], list(data), dtype=object
     )
-    if "<NUMBER OF LINKS>" not in text or not cells.iloc[0, 0].isdecimal():  # nodes, or volumes
+    if "<NUMBER OF LINKS>" not in text or not cells.iloc[0, 0].isdecimal():  # nodes or volumes
         return Table(name, cells, notes=("Read as TNTP.",))
     comments = [line for number, line in lines.items() if number < min(data) and line[:1] == "~"]
     names = [own.strip() for own in "".join(comments[-1:]).strip("~; \t").split("\t")]
