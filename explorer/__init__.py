@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from explorer.reading.catalogue.entries import at_hand
     from explorer.reading.groups import load_groups
     from explorer.reading.loading import load
+    from explorer.region_calls import cut_regions, partition, region_table
     from explorer.regions.checking.cross_validation import check_regions
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
-    from explorer.regions.partitions.library_calls import cut_regions, partition, region_table
     from explorer.regions.partitions.overlaps import modularity_section
     from explorer.regions.partitions.partition import Partition
     from explorer.regions.partitions.who_moved import who_moved
@@ -93,7 +93,7 @@ _HOMES = {
     "baseline": "trees.run",
     "check_regions": "regions.checking.cross_validation",
     "compare_guides": "trees.navigation",
-    "cut_regions": "regions.partitions.library_calls",
+    "cut_regions": "region_calls",
     "evolve": "trees.run",
     "export": "exports.export_call",
     "figure": "exports.plot_calls",
@@ -105,10 +105,10 @@ _HOMES = {
     "load_groups": "reading.groups",
     "modularity_section": "regions.partitions.overlaps",
     "optimum": "trees.run",
-    "partition": "regions.partitions.library_calls",
+    "partition": "region_calls",
     "plot": "exports.plot_calls",
     "region_stages": "regions.inference",
-    "region_table": "regions.partitions.library_calls",
+    "region_table": "region_calls",
     "reopen": "exports.saved.archive",
     "resume": "exports.saved.resuming",
     "save": "exports.saved.archive",

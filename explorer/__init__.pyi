@@ -20,12 +20,12 @@ from explorer.exports.study_calls import study
 from explorer.exports.study_calls import sweep
 from explorer.reading.catalogue.entries import at_hand
 from explorer.reading.groups import load_groups
+from explorer.region_calls import partition
+from explorer.region_calls import region_table
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.checking.cross_validation import check_regions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.hierarchy import Stage
-from explorer.regions.partitions.library_calls import partition
-from explorer.regions.partitions.library_calls import region_table
 from explorer.regions.partitions.overlaps import modularity_section
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.who_moved import who_moved
@@ -44,7 +44,11 @@ from explorer.trees.tree import Tree
 from explorer.ui.shell.notebook import View
 from explorer.ui.shell.notebook import view_game
 from explorer.ui.shell.notebook import view_mating
+from numpy import dtype
+from numpy import ndarray
 from pandas import DataFrame
+from pandas import Series
+from pathlib import Path
 from typing import Any
 
 __all__ = [
@@ -95,6 +99,8 @@ def cut_regions(
     k: int | None = ...,
     *,
     level: float | None = ...,
+    towns: str | Path | Series | Mapping[Any, Any] | Sequence[Any] | ndarray[tuple[Any, ...], dtype[Any]] | None = ...,
+    towns_column: str | None = ...,
     min_containment: float | None = ...,
     min_size: float | None = ...,
     contiguous: bool = ...,

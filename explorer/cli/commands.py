@@ -199,8 +199,6 @@ def _side_file(path: str, arguments: Namespace) -> File:
 
 
 def _inputs(arguments: Namespace) -> list[Path]:
-    given = (
-        getattr(arguments, name, None)
-        for name in ("data", "start_tree", "keep", "visits", "places", "distances", "compare")
-    )
+    names = ("data", "start_tree", "keep", "visits", "places", "distances", "compare", "towns")
+    given = (getattr(arguments, name, None) for name in names)
     return [Path(path).expanduser() for path in given if path]

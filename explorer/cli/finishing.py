@@ -22,13 +22,13 @@ from explorer.exports.saved.result_files import (
     wants_report,
 )
 from explorer.exports.saved.run_folder import RunFolder
+from explorer.region_calls import cut_regions
 from explorer.regions.checking.cross_validation import check_regions, checkable_masks
 from explorer.regions.hierarchy import MAX_PAIRS_PLACES, Hierarchy, Stage, require_table_fits
 from explorer.regions.inference import region_stages
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.partitions.by_rule import require_rule_fits
 from explorer.regions.partitions.cut import Annotations
-from explorer.regions.partitions.library_calls import cut_regions
 from explorer.regions.periods.tracking import track_regions
 from explorer.regions.settings import RegionSettings
 from explorer.stopping import interruptibly

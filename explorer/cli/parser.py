@@ -137,6 +137,9 @@ def _annotations(parser: argparse.ArgumentParser, is_fitted: bool) -> None:
     add("--compare", metavar="FILE",
         help="a table of node and group, or a column of the places, to score beside")  # fmt: skip
     add("--compare-column", metavar="COLUMN", help="that file's column of groups")
+    add("--towns", metavar="FILE", help="a table of node and town, or a column of the places: "
+        "regions are named after their main town")  # fmt: skip
+    add("--towns-column", metavar="COLUMN", help="that file's column of towns")
     add("--title", metavar="TEXT", help="the map's title")
     add("--source-line", metavar="TEXT", help="the line below the map")
     if is_fitted:

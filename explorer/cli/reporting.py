@@ -9,10 +9,10 @@ from explorer.declaring import declared
 from explorer.errors import ExplorerError, some
 from explorer.exports.tables.partition_files import HISTORY_STEMS
 from explorer.reading.groups import load_groups
+from explorer.region_calls import cut_regions, read_towns
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.partitions.cut import Annotations
-from explorer.regions.partitions.library_calls import cut_regions
 from explorer.regions.partitions.naming import one_line
 from explorer.regions.partitions.partition import Partition, groups_of
 from explorer.regions.partitions.rule import Rule
@@ -20,12 +20,13 @@ from explorer.regions.periods.tracking import RegionHistory, track_regions
 from explorer.trees.run import Run
 
 _CAPTIONS = ("title", "source_line")
+_TOWNS = ("towns", "towns_column")
 _CUT = ("level", *declared(Rule))
 _OTHERS = ("compare", "compare_column", "rename", "of_period", "no_rule", "no_level", "no_compare")
 
 
 def refuse_for_trees(arguments: Namespace, *more: str) -> None:
-    for name in (*more, *_CUT, *_CAPTIONS, *_OTHERS):
+    for name in (*more, *_CUT, *_CAPTIONS, *_TOWNS, *_OTHERS):
         if getattr(arguments, name, None) is not None:
             flag = name.replace("_", "-")
             raise ExplorerError(f"--{flag} is for regions, and this is a run of trees.")
@@ -39,7 +40,7 @@ def without_cuts(arguments: Namespace, saved: RegionOutputs) -> RegionOutputs:
 
 
 def with_names_of(held: Run | Hierarchy | None, own: Annotations) -> Annotations:
-    """Add the names and captions of the run that is about to be replaced, where `own` has none."""
+    """Add the names, towns and captions of the run that will be replaced, where `own` has none."""
     if not isinstance(held, Hierarchy):
         return own
     earlier = held.annotations
@@ -48,16 +49,19 @@ def with_names_of(held: Run | Hierarchy | None, own: Annotations) -> Annotations
         names={**earlier.names, **own.names},
         title=own.title or earlier.title,
         source_line=own.source_line or earlier.source_line,
+        towns=own.towns or earlier.towns,
     )
 
 
 def annotations_from(arguments: Namespace, dataset: Dataset, earlier: Annotations) -> Annotations:
-    """The earlier annotations, with the captions and the comparison that the options give."""
+    """The earlier annotations, with the captions, towns and comparison that the options give."""
     changes: dict[str, Any] = {
         name: one_line(name, text)
         for name in _CAPTIONS
         if (text := getattr(arguments, name)) is not None
     }
+    if arguments.towns is not None or arguments.towns_column is not None:
+        changes["towns"] = read_towns(dataset, arguments.towns, arguments.towns_column)
     if arguments.compare is not None:
         groups = load_groups(dataset, arguments.compare, column=arguments.compare_column)
         changes["compared"] = groups_of(dataset, groups)

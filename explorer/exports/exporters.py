@@ -18,9 +18,9 @@ from explorer.exports.tables.partition_files import (
 )
 from explorer.plots.legend import Picture
 from explorer.plots.trees.tree_figure import Drawing
+from explorer.region_calls import as_partition, hierarchy_to_save
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions.library_calls import as_partition, hierarchy_to_save
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study

@@ -21,15 +21,21 @@ from explorer.plots.legend import (
 )
 from explorer.plots.maps.basemap import Basemap, basemap_for, map_of
 from explorer.plots.maps.colouring import partition_colours
-from explorer.plots.maps.map_sheet import MOST_LISTED, comparison_keys, map_sheet, region_keys
+from explorer.plots.maps.map_sheet import (
+    MOST_LISTED,
+    comparison_keys,
+    map_sheet,
+    marked_centres,
+    region_keys,
+)
 from explorer.plots.maps.region_figure import RegionFigure
 from explorer.plots.node_colours import node_colours
 from explorer.plots.trees.tree_figure import MEASURES, Drawing, TreeFigure
 from explorer.reading.catalogue.entries import label_of
+from explorer.region_calls import as_partition
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
-from explorer.regions.partitions.library_calls import as_partition
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
@@ -172,6 +178,8 @@ def picture_of_map(
 ) -> Picture:
     """A figure that shows this partition, as a page to print. `keys` add to its legend."""
     basemap = figure.basemap
+    if marked_centres(partition, basemap):
+        keys = [Key("circle", palette.INK, "centre of the main town"), *keys]
     return Picture(
         partition.annotations.title or label_of(partition.dataset),
         [(partition.description, figure.plot)],

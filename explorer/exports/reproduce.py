@@ -46,7 +46,7 @@ def python_for(result: Run | Hierarchy, cut: Cut = USUAL_CUT) -> str:
     else:
         lines += [
             f"hierarchy = ex.infer_regions(data{settings})",
-            f"regions = ex.cut_regions(hierarchy{_keywords(cut.keywords())})",
+            f"regions = ex.cut_regions(hierarchy{_keywords(_cut_keywords(result, cut))})",
             "print(regions.table())",
         ]
     return "\n".join(lines)
@@ -58,13 +58,13 @@ def command_for(
     """The command line, or None for an unfinished search or an object that only Python can give."""
     recipe: Recipe | None = result.dataset.recipe
     settings = _unusual_settings(result)
+    if isinstance(result, Hierarchy):
+        settings |= _cut_keywords(result, cut)
     if recipe is None or any(isinstance(value, _Code) for value in settings.values()):
         return None
     if is_unfinished_search(result):
         return None
     is_run = isinstance(result, Run)
-    if not is_run:
-        settings |= cut.keywords()
     settings |= {name: rows.file or f"{name}.csv" for name, rows in _tables(result).items()}
     words = ["hierarchy-explorer", "evolve" if is_run else "regions", recipe.data]
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
@@ -92,6 +92,13 @@ def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:
     for role, name in settings.own_operators.items():
         values[role] = _Code(name if name.isidentifier() else "...")
     return values
+
+
+def _cut_keywords(hierarchy: Hierarchy, cut: Cut) -> dict[str, Any]:
+    towns = hierarchy.annotations.towns
+    if towns is None:
+        return cut.keywords()
+    return cut.keywords() | (towns.keywords() if towns.source else {"towns": _Code("...")})
 
 
 def _tables(result: Run | Hierarchy) -> dict[str, Rows]:

@@ -22,7 +22,7 @@ class RegionOutputs(Rule):
     pairs: bool = setting(bool, "Pairs", "also write pairs.csv", False)
     report: bool = setting(
         bool, "Report", "also write the regions' tables, map and shapes; a rule, a level, a "
-        "comparison, a name or a caption implies it", False,
+        "comparison, towns, a name or a caption implies it", False,
     )  # fmt: skip
 
     @property

@@ -13,7 +13,7 @@ from explorer.errors import Undecided
 from explorer.plots.maps.basemap import basemap_for
 from explorer.plots.maps.colouring import colours_beside, partition_colours
 from explorer.regions.partitions.matching import successors
-from explorer.regions.partitions.naming import Identity, still_true
+from explorer.regions.partitions.naming import still_fits
 from explorer.regions.partitions.partition import parts_of
 from explorer.regions.periods.tracking import fit_periods, history_of
 from tests.reference import adjusted_rand_index
@@ -306,9 +306,8 @@ def test_a_new_region_gets_a_new_number_and_keeps_it_when_it_comes_back():
 
 
 def test_a_region_is_not_named_after_a_place_that_it_has_lost():
-    identity, data = Identity("01", "01 – 02"), ex.load(RING)
-    assert still_true(identity, data, np.array([2, 1, 0])) == identity
-    assert still_true(identity, data, np.array([3, 1])) == Identity("01", "04")
+    assert still_fits("01 – 02", ex.load(RING), np.array([2, 1, 0]), ())
+    assert not still_fits("01 – 02", ex.load(RING), np.array([3, 1]), ())
 
 
 @pytest.mark.parametrize("index", [None, "index", "OBJECTID"])

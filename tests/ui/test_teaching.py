@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer as ex
-from explorer.regions.partitions.library_calls import region_table
+from explorer.region_calls import region_table
 from explorer.trees.genetic.mating import pair_count, trace_mating
 from explorer.trees.settings import Settings
 from explorer.ui.game.board import BOARDS, SetUp

@@ -17,9 +17,9 @@ from explorer.plots.maps.basemap import basemap_for
 from explorer.plots.maps.colouring import section_colours
 from explorer.plots.trees.tree_figure import Drawing
 from explorer.reading.catalogue.entries import label_of
+from explorer.region_calls import cut_regions
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions.library_calls import cut_regions
 from explorer.trees.run import Run
 from explorer.trees.scoring.criteria import STRETCH
 from explorer.writing import Content

@@ -16,9 +16,9 @@ from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, require_whole
 from explorer.exports.saved import format_1, format_2, packing
 from explorer.reading.file import File
+from explorer.region_calls import hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import USUAL_COUNTS
-from explorer.regions.partitions.library_calls import hierarchy_to_save
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule
 from explorer.trees.genetic.own_operators import Crossover, Mutation, Selection, require_operator

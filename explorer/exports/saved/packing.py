@@ -24,7 +24,7 @@ from explorer.regions.inference import max_places
 from explorer.regions.merges import Merges
 from explorer.regions.models.decay import DistanceModel
 from explorer.regions.outputs import RegionOutputs
-from explorer.regions.partitions.cut import Annotations, Groups
+from explorer.regions.partitions.cut import Annotations, Groups, Towns
 from explorer.regions.partitions.naming import one_line
 from explorer.regions.periods.tracking import period_data
 from explorer.regions.settings import RegionSettings
@@ -281,12 +281,16 @@ def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
 def _unpack_annotations(values: Values | None, count: int) -> Annotations:
     if values is None:
         return Annotations()
-    compared = values["compared"]
+    compared, towns = values["compared"], values.get("towns")
+    if towns:
+        by_place, source, column = towns
+        towns = Towns({id_: str(town) for id_, town in by_place.items()}, str(source), str(column))
     return Annotations(
         {place: one_line("A name", name) for place, name in values["names"].items()},
         one_line("The title", values["title"]),
         one_line("The source line", values["source_line"]),
         compared and Groups(str(compared[0]), _labels(compared[1], count)),
+        towns or None,
     )
 
 

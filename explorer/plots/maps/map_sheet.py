@@ -29,6 +29,20 @@ def listed_regions(partition: Partition, most: int) -> list[int]:
     return list(regions.tolist())
 
 
+def marked_centres(partition: Partition, basemap: Basemap) -> dict[int, int]:
+    """The central place of each listed region that is named after a town."""
+    if not partition.towns or not basemap.outlines:
+        return {}
+    centres = {
+        own: partition.namesakes[own].centre for own in listed_regions(partition, MOST_LISTED)
+    }
+    return {
+        region: place
+        for region, place in centres.items()
+        if partition.towns[place] and np.isfinite(basemap.points[place, 0])
+    }
+
+
 def region_keys(partition: Partition, colours: Sequence[str], most: int = 20) -> list[Key]:
     listed = listed_regions(partition, most)
     keys = [
@@ -64,6 +78,7 @@ def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
 def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
     dataset = partition.dataset
     source_line = partition.annotations.source_line or f"Data: {dataset.credit or dataset.title}."
+    centres = marked_centres(partition, basemap)
     labels = []  # a network's nodes have their own, which a region's would only repeat
     for region in listed_regions(partition, MOST_LISTED) if dataset.places else []:
         members = partition.members[region]
@@ -74,9 +89,11 @@ def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
                 name = _ASIDE.sub("", name)
             width = np.ptp(basemap.points[members, 0]) + 2 * np.nanmax(basemap.radii[members])
             spots, points = _spots(basemap, members), basemap.points[members]
-            labels.append(RegionLabel(region, name, spots, float(width), points))
+            if region in centres:
+                spots = np.vstack([basemap.points[centres[region]], spots])
+            labels.append(RegionLabel(region, name, spots, float(width), points, region in centres))
     has_cells = basemap.sites is not None
-    notes = ["Each area holds the ground nearest to one point."] if has_cells else []
+    notes = ["Areas are drawn around points, and are not real borders."] if has_cells else []
     if (fit := partition.hierarchy) and fit.settings.spatial:
         notes.append("The effect of distance is taken out.")
     if fit and no_hierarchy_note(fit.settings) in fit.notes:

@@ -11,6 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.plots import palette
 from explorer.plots.labels import add_labels, hide_overlaps, place_labels
 from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
+from explorer.plots.maps.map_sheet import marked_centres
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
 from explorer.regions.partitions.partition import Partition
@@ -60,6 +61,7 @@ class RegionFigure:
             shown = self._draw_points(flow, small)
         self._other_borders: ColumnDataSource | None = None
         self._differing = ColumnDataSource({"x": [], "y": []})
+        self._centres: ColumnDataSource | None = None
         self._numbers = add_labels(plot) if basemap.is_crowded and not small else None
         ring = ring_hovered(self.hovered)
         tips = [("", "@name"), ("region", "@region @region_name")]
@@ -111,6 +113,7 @@ class RegionFigure:
         """`show`, with the regions' names and any partition that is compared."""
         self.show(partition.numbers, colours, focus)
         self.places.data["region_name"] = partition.place_labels.tolist()
+        self._mark_centres(partition)
         other = partition.compared
         if other is not None and self._other_borders is None:
             self._other_borders = self._draw_comparison(_border_width(self.basemap, other.numbers))
@@ -122,6 +125,18 @@ class RegionFigure:
             self._other_borders.data = self._borders_of(groups, inside)
             x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
             self._differing.data = {"x": x, "y": y}
+
+    def _mark_centres(self, partition: Partition) -> None:
+        centres = list(marked_centres(partition, self.basemap).values())
+        if centres and self._centres is None:
+            self._centres = ColumnDataSource({"x": [], "y": []})
+            self.plot.scatter(
+                "x", "y", source=self._centres, size=4.5, fill_color=palette.INK, name="Centres",
+                line_color="white", line_width=0.7,
+            )  # fmt: skip
+        if self._centres is not None:
+            x, y = self.basemap.points[centres].T
+            self._centres.data = {"x": x, "y": y}
 
     def _borders_of(self, regions: Array, touching: Array | None = None) -> dict[str, Any]:
         """The borders between regions: all, or those of the places that a mask marks."""

@@ -31,6 +31,18 @@ class Groups(NamedTuple):
     labels: tuple[str, ...]
 
 
+class Towns(NamedTuple):
+    """Each place's town by id, and the file or column that gave them, if it was no object."""
+
+    by_place: Mapping[str, str]
+    source: str = ""
+    column: str = ""
+
+    def keywords(self) -> dict[str, str]:
+        """Their source as `cut_regions` takes it."""
+        return {"towns": self.source} | ({"towns_column": self.column} if self.column else {})
+
+
 @dataclass(frozen=True)
 class Annotations:
     """What a user adds to regions. It does not depend on the cut, so it outlasts a change of it.
@@ -42,3 +54,4 @@ class Annotations:
     title: str = ""
     source_line: str = ""
     compared: Groups | None = None
+    towns: Towns | None = None

@@ -1,6 +1,7 @@
-"""Naming regions after their main places."""
+"""Naming regions after their main places, or their main towns."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from explorer.data.arrays import Array
@@ -21,23 +22,64 @@ class Identity(NamedTuple):
     name: str
 
 
-def named_after(dataset: Dataset, members: Array) -> Identity:
-    """`members` are a region's places, from most flow to least."""
+class Namesake(NamedTuple):
+    """The name that follows from a region's places, and the position of its central place."""
+
+    name: str
+    centre: int
+
+
+def namesakes(
+    dataset: Dataset, members: Mapping[int, Array], towns: Sequence[str]
+) -> dict[int, Namesake]:
+    """Name each region. Its `members` go from most flow to least; `towns` has one a place, or none.
+
+    A region is named after the town with most of its flow, and its centre is its busiest place in
+    that town. If another region has more of the town, the name starts with that place.
+    """
+    found = {region: _after_places(dataset, own) for region, own in members.items()}
+    if not towns:
+        return found
+    volume = dataset.flows.volume.tolist()
+    flow: Counter[tuple[int, str]] = Counter()
+    centres: dict[tuple[int, str], int] = {}
+    for region, own in members.items():
+        for place in own.tolist():
+            if town := towns[place]:
+                flow[region, town] += volume[place]
+                centres.setdefault((region, town), place)
+    main_town: dict[int, str] = {}
+    main_region: dict[str, int] = {}
+    for (region, town), _ in flow.most_common():
+        main_town.setdefault(region, town)
+        main_region.setdefault(town, region)
+    for region, town in main_town.items():
+        centre = centres[region, town]
+        name = town if main_region[town] == region else _within(dataset.names[centre], town)
+        found[region] = Namesake(name, centre)
+    return found
+
+
+def _after_places(dataset: Dataset, members: Array) -> Namesake:
     first, volume = int(members[0]), dataset.flows.volume
     name = dataset.names[first]
     if len(members) > 1 and volume[members[1]] >= _NEARLY_AS_LARGE * volume[first]:
         pair = f"{name}{_AND}{dataset.names[members[1]]}"
         reads_as_a_range = name[-1:].isdigit()
         name = name if len(pair) > _LONGEST_PAIR or reads_as_a_range else pair
-    return Identity(dataset.flows.ids[first], name)
+    return Namesake(name, first)
 
 
-def still_true(identity: Identity, dataset: Dataset, members: Array) -> Identity:
-    """The same identity, with a new name if the region has lost a place that it is named after."""
+def _within(place: str, town: str) -> str:
+    return place if town in place else f"{place}, {town}"
+
+
+def still_fits(name: str, dataset: Dataset, members: Array, towns: Sequence[str]) -> bool:
+    """Whether a region still has the places, or some of the town, that it is named after."""
     names = {dataset.names[at] for at in members.tolist()}
-    if identity.name in names or names.issuperset(identity.name.split(_AND)):
-        return identity
-    return identity._replace(name=named_after(dataset, members).name)
+    for at in members.tolist() if towns else ():
+        names |= {towns[at], _within(dataset.names[at], towns[at])}
+    return name in names or names.issuperset(name.split(_AND))
 
 
 def distinct_names(identities: Mapping[int, Identity], own: Mapping[str, str]) -> dict[int, str]:

@@ -23,8 +23,9 @@ from explorer.regions.partitions.cut import Annotations, Cut, Groups
 from explorer.regions.partitions.naming import (
     NO_REGION,
     Identity,
+    Namesake,
     distinct_names,
-    named_after,
+    namesakes,
     one_line,
 )
 from explorer.regions.partitions.overlaps import in_minority, mean_best_overlap
@@ -60,7 +61,7 @@ class Partition:
     cut : Cut
         The `k`, `level` or `rule` at which it was cut.
     annotations : Annotations
-        Your own `names`, the map's `title` and `source_line`, and the `compared` groups.
+        Your own `names`, the map's `title` and `source_line`, `compared` groups and `towns`.
     identities : mapping or None
         Each region's main place and usual name, where these do not follow from its places.
     refits : tuple of Merges
@@ -113,7 +114,22 @@ class Partition:
         """For each region, the id of its `main_place`, and the `name` that it has by default."""
         if self.identities is not None:
             return {region: self.identities[region] for region in self.members}
-        return {region: named_after(self.dataset, own) for region, own in self.members.items()}
+        ids = self.dataset.flows.ids
+        return {
+            region: Identity(ids[own[0]], self.namesakes[region].name)
+            for region, own in self.members.items()
+        }
+
+    @cached
+    def towns(self) -> tuple[str, ...]:
+        """Each place's town, or "", in the order of the data. It is empty if none were given."""
+        given = self.annotations.towns
+        return tuple(given.by_place.get(id_, "") for id_ in self.dataset.flows.ids) if given else ()
+
+    @cached
+    def namesakes(self) -> dict[int, Namesake]:
+        """For each region, the `name` that its places give it, and the position of its `centre`."""
+        return namesakes(self.dataset, self.members, self.towns)
 
     @cached
     def names(self) -> pd.Series:

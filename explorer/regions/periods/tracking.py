@@ -16,7 +16,7 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import region_stages
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.matching import in_both
-from explorer.regions.partitions.naming import Identity, named_after, still_true
+from explorer.regions.partitions.naming import Identity, still_fits
 from explorer.regions.partitions.partition import Family, Partition, of_hierarchy
 from explorer.regions.periods.noise import within_noise
 from explorer.regions.periods.numbering import numbered_through
@@ -182,10 +182,10 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
         annotations = replace(own.annotations, title=title and f"{title}, {period}")
         own = replace(own, numbers=numbers, family=family, annotations=annotations)
         identities |= _of_newcomers(own, whole.dataset, identities)
-        current = {
-            region: still_true(identities[region], own.dataset, members)
-            for region, members in own.members.items()
-        }
+        current = {region: identities[region] for region in own.members}
+        for region, members in own.members.items():
+            if not still_fits(current[region].name, own.dataset, members, own.towns):
+                current[region] = current[region]._replace(name=own.namesakes[region].name)
         periods[period] = replace(own, identities=current)
     return RegionHistory(periods)
 
@@ -203,5 +203,5 @@ def _of_newcomers(
         ranked = members[np.argsort(-whole.flows.volume[members], kind="stable")]
         free = (ids[at] for at in ranked.tolist() if ids[at] not in taken)
         main_place = next(free, f"region {region} with {ids[ranked[0]]}")
-        identities[region] = Identity(main_place, named_after(now.dataset, members).name)
+        identities[region] = Identity(main_place, now.namesakes[region].name)
     return identities

@@ -9,11 +9,11 @@ import pandas as pd
 
 from explorer.data.dataset import Dataset
 from explorer.footprints import memory_needed
+from explorer.region_calls import cut_regions
 from explorer.regions.checking.cross_validation import Check, check_regions
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places, region_stages
-from explorer.regions.partitions.library_calls import cut_regions
 from explorer.regions.partitions.overlaps import modularity_section
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule

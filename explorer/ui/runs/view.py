@@ -1,5 +1,6 @@
 """The runs of a visit, and the code that makes one again."""
 
+from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -66,11 +67,11 @@ class RunsView(View[RunsScene]):
         chosen, code = scene.chosen, ""
         self._draw(scene.listed, chosen)
         if chosen:
-            code = _code(chosen.result, chosen.cut, chosen.number)
+            code = _code(as_saved(state, chosen), chosen.cut, chosen.number)
         if chosen and isinstance(chosen.result, Hierarchy):
             if chosen.result.dataset.periods:
                 code += "<p>These fit and cut the sum of all periods.</p>"
-            if state.of(Annotations, chosen.result.dataset) != Annotations():
+            if replace(state.of(Annotations, chosen.result.dataset), towns=None) != Annotations():
                 code += _WITHOUT_NAMES
         update(self._code, object=code)
 

@@ -12,8 +12,8 @@ import panel as pn
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.declaring import takes
 from explorer.errors import ExplorerError, require_whole
+from explorer.region_calls import hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions.library_calls import hierarchy_to_save
 from explorer.regions.partitions.partition import Partition
 from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.run import Run

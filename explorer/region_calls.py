@@ -1,6 +1,7 @@
 """The library's calls that make a `Partition`, or its table."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -9,17 +10,24 @@ from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.labels import Labels, as_series
 from explorer.data.originals import positions_in
 from explorer.declaring import takes
-from explorer.errors import ExplorerError, require_whole
+from explorer.errors import ExplorerError, require_whole, some
+from explorer.reading.groups import SeveralGroupings, load_groups
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions.cut import Cut
-from explorer.regions.partitions.partition import Partition, of_hierarchy, of_labels
+from explorer.regions.partitions.cut import Cut, Towns
+from explorer.regions.partitions.partition import Partition, groups_of, of_hierarchy, of_labels
 from explorer.regions.partitions.rule import Rule
 
 
 @takes(Rule)
 def cut_regions(
-    fit: Hierarchy | Check, k: int | None = None, *, level: float | None = None, **rule: Any
+    fit: Hierarchy | Check,
+    k: int | None = None,
+    *,
+    level: float | None = None,
+    towns: str | Path | Labels | None = None,
+    towns_column: str | None = None,
+    **rule: Any,
 ) -> Partition:
     """Cut a hierarchy into named regions: by their number, at a level, or by a rule.
 
@@ -35,6 +43,12 @@ def cut_regions(
         The number of regions.
     level : float, optional
         A level from 0 to 1.
+    towns : str, path, pandas.Series, dict or array, optional
+        Each place's town or district: a file or a column of the places, as `load_groups` takes
+        them, or the labels themselves. A region is named after the one with most of its flow.
+        "" takes off the towns that the hierarchy was saved with.
+    towns_column : str, optional
+        That file's column of towns, where several could hold them.
     **rule
 
     Returns
@@ -60,7 +74,35 @@ def cut_regions(
     if sum(part is not None for part in cut) > 1:
         raise ExplorerError("A cut takes only one of k, level and a rule.")
     cut = hierarchy.outputs.cut if cut == Cut() else cut
-    return replace(of_hierarchy(hierarchy, cut, hierarchy.annotations), refits=refits)
+    annotations = hierarchy.annotations
+    if towns is not None or towns_column is not None:
+        annotations = replace(annotations, towns=read_towns(hierarchy.dataset, towns, towns_column))
+    return replace(of_hierarchy(hierarchy, cut, annotations), refits=refits)
+
+
+def read_towns(
+    dataset: Dataset, source: str | Path | Labels | None, column: str | None
+) -> Towns | None:
+    """The towns in a file, a column of the places or labels. "" gives none."""
+    if not isinstance(source, str | Path):
+        if source is None or column is not None:
+            raise ExplorerError("A column of towns needs a file of towns to be read from.")
+        labels, name = source, ""
+    elif source == "":
+        return None
+    else:
+        try:
+            labels = load_groups(dataset, source, column=column)
+        except SeveralGroupings as several:
+            raise ExplorerError(
+                f"{Path(source).name}: any of {some(several.columns, 20)} could hold the towns. "
+                "Name one with towns_column= in Python, or with --towns-column."
+            ) from None
+        # A saved run names files without their folders, which are the user's own business.
+        is_column = dataset.places is not None and source in dataset.places.groups
+        name = str(source) if is_column else Path(source).name
+    towns = zip(dataset.flows.ids, groups_of(dataset, labels).labels, strict=True)
+    return Towns({id_: town for id_, town in towns if town}, name, column or "")
 
 
 def as_partition(result: Any, k: int | None) -> Any:
