@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from explorer.regions.checking.cross_validation import check_regions
     from explorer.regions.hierarchy import Hierarchy
     from explorer.regions.inference import infer_regions, region_stages
+    from explorer.regions.partitions.card import place_card
     from explorer.regions.partitions.overlaps import modularity_section
     from explorer.regions.partitions.partition import Partition
     from explorer.regions.partitions.who_moved import who_moved
@@ -63,6 +64,7 @@ __all__ = [
     "modularity_section",
     "optimum",
     "partition",
+    "place_card",
     "plot",
     "region_stages",
     "region_table",
@@ -106,6 +108,7 @@ _HOMES = {
     "modularity_section": "regions.partitions.overlaps",
     "optimum": "trees.run",
     "partition": "region_calls",
+    "place_card": "regions.partitions.card",
     "plot": "exports.plot_calls",
     "region_stages": "regions.inference",
     "region_table": "region_calls",

@@ -26,6 +26,7 @@ from explorer.regions.checking.cross_validation import Check
 from explorer.regions.checking.cross_validation import check_regions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.hierarchy import Stage
+from explorer.regions.partitions.card import place_card
 from explorer.regions.partitions.overlaps import modularity_section
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.who_moved import who_moved
@@ -78,6 +79,7 @@ __all__ = [
     "modularity_section",
     "optimum",
     "partition",
+    "place_card",
     "plot",
     "region_stages",
     "region_table",

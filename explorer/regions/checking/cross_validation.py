@@ -27,7 +27,11 @@ from explorer.regions.models.baselines import fitted_strengths, fixed_strengths
 from explorer.regions.models.gravity import Gravity
 from explorer.regions.modular.target import Target, refit_gravity_with_tree
 from explorer.regions.partitions.louvain import louvain
-from explorer.regions.partitions.overlaps import adjusted_rand_index, jaccards, mean_best_overlap
+from explorer.regions.partitions.overlaps import (
+    adjusted_rand_index,
+    mean_best_overlap,
+    mean_own_overlap,
+)
 from explorer.stopping import checkpoint, interruptibly
 
 _COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)
@@ -158,9 +162,8 @@ class Check:
         15
         """
         own = self.hierarchy.section(k).to_numpy()
-        others = (refit.cut(k) for refit in self.refits)
-        shares = [jaccards(own, other)[own, other] for other in others]
-        return pd.Series(np.mean(shares, axis=0), self.hierarchy.nodes, name="stability")
+        shares = mean_own_overlap(own, (refit.cut(k) for refit in self.refits))
+        return pd.Series(shares, self.hierarchy.nodes, name="stability")
 
     def region_stability(self, k: int) -> pd.Series:
         """Measure how well each region comes back in the refits.

@@ -33,6 +33,12 @@ def mean_best_overlap(regions: Array, others: Iterable[Array]) -> Floats:
     return np.asarray(np.mean(best, axis=0))
 
 
+def mean_own_overlap(regions: Array, others: Iterable[Array]) -> Floats:
+    """For each place, the Jaccard overlap of its region with its region in `others`, averaged."""
+    shares = [jaccards(regions, other)[regions, other] for other in others]
+    return np.asarray(np.mean(shares, axis=0))
+
+
 def in_minority(first: Array, second: Array, weights: Floats) -> Array:
     """Mark the places whose two regions are neither one's main counterpart."""
     in_both = (first != SET_ASIDE) & (second != SET_ASIDE)

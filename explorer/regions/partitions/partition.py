@@ -28,7 +28,7 @@ from explorer.regions.partitions.naming import (
     namesakes,
     one_line,
 )
-from explorer.regions.partitions.overlaps import in_minority, mean_best_overlap
+from explorer.regions.partitions.overlaps import in_minority, mean_best_overlap, mean_own_overlap
 from explorer.regions.partitions.scoring import partition_scores
 from explorer.regions.partitions.tables import region_flows, region_measures, rule_notes
 
@@ -388,6 +388,11 @@ class Partition:
             return np.zeros(len(self.numbers), bool)
         return in_minority(self.numbers, self.compared.numbers, self.dataset.flows.volume)
 
+    @cached
+    def place_stability(self) -> Array | None:
+        """After a check: each place's `Check.place_stability`, in the order of the data."""
+        return mean_own_overlap(self.numbers, self._refit_cuts) if self.refits else None
+
     def _annotated(self, **changes: Any) -> "Partition":
         return replace(self, annotations=replace(self.annotations, **changes))
 
@@ -400,10 +405,14 @@ class Partition:
         """The numbers of the table, with a row for every number from 0."""
         table = region_measures(self.dataset, self.numbers, self._containment)
         if self.refits:
-            table["stability"] = mean_best_overlap(self.numbers, map(self._cut_of, self.refits))
+            table["stability"] = mean_best_overlap(self.numbers, self._refit_cuts)
         if self.cut.rule is not None:
             table["meets_rule"] = self._containment.meets(self.cut.rule)
         return table
+
+    @cached
+    def _refit_cuts(self) -> list[Array]:
+        return [self._cut_of(refit) for refit in self.refits]
 
     def _cut_of(self, refit: Merges) -> Array:
         assert self.hierarchy
