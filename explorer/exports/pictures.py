@@ -26,6 +26,7 @@ from explorer.plots.maps.map_sheet import (
     comparison_keys,
     map_sheet,
     marked_centres,
+    nesting_keys,
     region_keys,
 )
 from explorer.plots.maps.region_figure import RegionFigure
@@ -169,7 +170,11 @@ def map_picture(partition: Partition, colour: pd.Series | None = None) -> Pictur
     figure.recolour(own)
     keys, count = own.keys, partition.count
     if basemap.outlines and count > 1:
-        keys = [*keys, Key("line", palette.INK, f"borders of {count:,} regions", 1.8)]
+        keys = [
+            *keys,
+            Key("line", palette.BORDER, f"borders of {count:,} regions", 0.9),
+            *nesting_keys(partition, basemap),
+        ]
     return Picture(f"{label_of(dataset)}: {own.name}", [("", figure.plot)], keys)
 
 
@@ -179,12 +184,13 @@ def picture_of_map(
     """A figure that shows this partition, as a page to print. `keys` add to its legend."""
     basemap = figure.basemap
     if marked_centres(partition, basemap):
-        keys = [Key("circle", palette.INK, "centre of the main town"), *keys]
+        keys = [Key("circle", palette.INK, "a region’s centre"), *keys]
     return Picture(
         partition.annotations.title or label_of(partition.dataset),
         [(partition.description, figure.plot)],
         [
             *region_keys(partition, colours, MOST_LISTED),
+            *nesting_keys(partition, basemap),
             *comparison_keys(partition, basemap),
             *keys,
         ],

@@ -34,7 +34,7 @@ class Key(NamedTuple):
 class RegionLabel(NamedTuple):
     """`spots` has rows of x and y at which it may stand, best first, and `places` of its places.
 
-    `width` is the region's. With `is_marked`, its first spot is a town's centre, which has a mark.
+    `width` is the region's. With `is_marked`, its first spot is its centre, which has a mark.
     """
 
     number: int

@@ -4,6 +4,7 @@ from bokeh.palettes import Viridis256, interp_palette
 
 INK = "#1f2933"
 MUTED = "#52606d"
+BORDER = "#3e4c59"
 GRID = "#e4e7eb"
 NO_DATA = "#eceff1"
 EDGE = "#9aa5b1"
@@ -36,6 +37,13 @@ REGIONS = (
     "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#bbcc33",
     "#882255", "#99ddff", "#ffaabb", "#332288", "#44bb99", "#999933", "#ee8866", "#aa4499",
     "#117733", "#ddcc77", "#77aadd", "#8c6d5a",
+)  # fmt: skip
+
+# For the coarse regions of a hierarchy, whose parts take shades of them. The first seven are calmer
+# forms of Okabe and Ito's.
+HUES = (
+    "#7fbfe6", "#eeb24c", "#4fb08d", "#d996ba", "#eee171", "#5b83c4", "#dd7f52", "#a9c25c",
+    "#a088cc", "#68cdd0", "#c75f73", "#b09a7c",
 )  # fmt: skip
 
 

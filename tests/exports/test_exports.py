@@ -135,7 +135,7 @@ def test_regions_are_dissolved(export, states):
 def test_a_map_has_its_regions_colours_and_legend(export, states):
     pixels = imread(export(states, "map.png", k=3))[..., :3].reshape(-1, 3)
     shown = [
-        (np.abs(pixels - to_rgb(palette.REGIONS[r - 1])).max(axis=1) < 0.002).sum() > 500
+        (np.abs(pixels - to_rgb(palette.HUES[r - 1])).max(axis=1) < 0.002).sum() > 500
         for r in (1, 2, 3, 4)
     ]
     assert shown == [True, True, True, False]
@@ -179,7 +179,7 @@ def test_every_picture_is_drawn(export, odd, states):
     assert (history["bands"], history["lines"]) == (1, 4)  # best, mean, baseline and optimum
 
     [map_] = marks(states, "map.svg")
-    assert map_["shapes"] >= len(states.ids) and map_["lines"] == 1
+    assert map_["shapes"] >= len(states.ids) and map_["lines"] == 2  # and coarser borders
     assert "TX" in words_in(export(states, "map.svg"))
     dendrogram, matrix, _ = marks(states, "dendrogram.svg")
     assert dendrogram["segments"] == 3 * (states.most_regions - 1)

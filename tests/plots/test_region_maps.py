@@ -1,12 +1,16 @@
+from colorsys import rgb_to_hsv
 from dataclasses import replace
+from functools import cache
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 import shapely
+from bokeh.models import IndexFilter
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.colors import to_rgb
 
 import explorer as ex
 from explorer.data.geography.cells import cells_around
@@ -14,21 +18,52 @@ from explorer.data.geography.neighbours import neighbouring_points
 from explorer.data.geography.places import Place, Places
 from explorer.plots.charts.level_scale import LevelScale
 from explorer.plots.maps.basemap import basemap_for, map_of
-from explorer.plots.maps.colouring import region_colours, section_colours
+from explorer.plots.maps.colouring import partition_colours, region_colours, section_colours
+from explorer.plots.maps.region_figure import RegionFigure
 from tests.reference import seeds
 from tests.regions.test_regions import merges_of_fit, random_fit
+
+
+@cache
+def any_fit():
+    return ex.infer_regions(ex.load("florentine"), effort=0.05)
 
 
 @given(st.integers(2, 70), seeds, st.sampled_from([0.05, 1]))
 def test_neighbours_differ_and_a_region_keeps_its_colour_at_every_k(count, seed, density):
     merges = merges_of_fit(random_fit(count, seed))
+    hierarchy = replace(any_fit(), dataset=ex.load(nx.path_graph(count)), merges=merges)
     pairs = np.array(nx.gnp_random_graph(count, density, seed).edges, int).reshape(-1, 2)
-    finest = section_colours(merges, count, pairs)
+    finest = section_colours(hierarchy, count, pairs)
     for k in range(1, count + 1, 7):
         regions = merges.cut(k)
-        assert section_colours(merges, k, pairs) == finest[: k + 1]
+        assert section_colours(hierarchy, k, pairs) == finest[: k + 1]
         for colours in (finest, region_colours(regions, pairs)):
             assert all((colours[a] == colours[b]) == (a == b) for a, b in regions[pairs])
+
+
+@pytest.mark.parametrize("cut", [{"k": 20}, {"min_containment": 0.2}])
+def test_regions_take_the_hue_of_their_coarse_region_whose_borders_are_heavier(cut):
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"), effort=0.05)
+    data, basemap = hierarchy.dataset, basemap_for(hierarchy)
+    regions, coarse = ex.cut_regions(hierarchy, **cut), ex.cut_regions(hierarchy, 5)
+    shades, hues = (partition_colours(own, basemap.neighbours) for own in (regions, coarse))
+    flow = pd.crosstab(regions.numbers, coarse.numbers, data.flows.volume, aggfunc="sum")
+    holder = flow.idxmax(axis=1)
+    assert regions.count > 5
+    for region in regions.members:
+        shade, hue = (rgb_to_hsv(*to_rgb(one))[0] for one in (shades[region], hues[holder[region]]))
+        assert shade == pytest.approx(hue, abs=0.03)
+    pairs = regions.numbers[basemap.neighbours]
+    assert all((shades[a] == shades[b]) == (a == b) for a, b in pairs)
+
+    figure = RegionFigure(basemap, data, False, IndexFilter(indices=[]))
+    figure.show_partition(regions, shades)
+    own, heavy, _ = (one for one in figure.plot.renderers if one.name in ("Borders", "Coarser"))
+    assert heavy.glyph.line_width > 1.5 * own.glyph.line_width
+    x, _, pair = basemap.borders
+    are_apart = np.array([holder[a] != holder[b] for a, b in pairs])
+    np.testing.assert_array_equal(heavy.data_source.data["x"], x[are_apart[pair.astype(int)]])
 
 
 def test_outlines_that_do_not_quite_meet_still_have_whole_borders():

@@ -144,7 +144,7 @@ def _regions(hierarchy: Hierarchy, k: int) -> dict[str, Any]:
     )
     k, merges = hierarchy.capped_k(k), hierarchy.merges
     counts = sorted({*range(1, hierarchy.capped_k(_MOST_REGIONS) + 1), k})
-    colours = section_colours(merges, counts[-1], basemap.neighbours)
+    colours = section_colours(hierarchy, counts[-1], basemap.neighbours)
     fit = f"The hierarchy {hierarchy.verdict}."
     if (warning := no_hierarchy_note(hierarchy.settings)) in hierarchy.notes:
         fit += f" {warning}"

@@ -17,7 +17,7 @@ from explorer.plots.legend import RegionLabel
 _PAD = 0.17  # around a label's text, in font sizes
 _LINE = 1.15  # a line's height, in font sizes
 _MOST_OVERHANG = 1.35  # a name may be this many times as wide as its region
-_LONGEST_LINE, _LONGEST_TOWN, _LONGEST_NAME = 14, 24, 44  # letters
+_LONGEST_LINE, _LONGEST_BY_MARK, _LONGEST_NAME = 14, 24, 44  # letters
 _MOST_NAMED = 40  # among more regions, a few names would only hide the map
 _AROUND = [
     (np.cos(turn), np.sin(turn)) for turn in np.radians([90, 270, 0, 180, 45, 135, 225, 315])
@@ -51,7 +51,7 @@ def label_regions(axes: Axes, regions: Sequence[RegionLabel], count: int) -> int
     unless they are in the way. Returns how many of the regions got no label.
     """
     sheet = _Sheet(axes, regions, size=float(np.interp(count, [12, 60, 200], [9.5, 7, 5.2])))
-    sheet.place_towns()
+    sheet.place_by_marks()
     sheet.place_numbers()
     if count <= _MOST_NAMED:
         sheet.place_names()
@@ -72,24 +72,26 @@ class _Sheet:
         self._labels: dict[int, _Label] = {}
         self._boxes = np.full((len(regions), 4), np.nan)
         self._marks = {at: self._spots[at][0] for at, own in enumerate(regions) if own.is_marked}
-        self._towns: set[int] = set()  # the regions whose name stands beside their mark
+        self._by_mark: set[int] = set()  # the regions whose name stands beside their mark
 
-    def place_towns(self) -> None:
-        """The name of a town stands beside its mark. Those of the first regions get room first."""
+    def place_by_marks(self) -> None:
+        """A name stands beside its region's mark. The first regions get room first."""
         for at in self._marks if not self._place_names else ():
             name, obstacles = _in_lines(self._regions[at].name), self._obstacles(at)[0]
-            if len(name) > _LONGEST_TOWN:
+            if len(name) > _LONGEST_BY_MARK:
                 continue
-            for label in _candidates(name, self._size, self._spots[at][:1], self._frame, (0.3,)):
+            for label in _candidates(
+                name, self._size, self._spots[at][:1], self._frame, (0.3, 1.3)
+            ):
                 if not _overlaps(label.box, obstacles).any():
                     self._labels[at], self._boxes[at] = label, label.box
-                    self._towns.add(at)
+                    self._by_mark.add(at)
                     break
 
     def place_numbers(self) -> None:
         """Small regions have the fewest spots, so go first. Numbers beside a region come last."""
         small_first = np.argsort(self._widths, kind="stable").tolist()
-        small_first = [at for at in small_first if at not in self._towns]
+        small_first = [at for at in small_first if at not in self._by_mark]
         numbers = [str(region.number) for region in self._regions]
         for at in small_first:
             if not self._place_names:
@@ -105,7 +107,7 @@ class _Sheet:
         rings = (0, 1, 2.5, 4) if self._place_names else (0,)
         for at, region in enumerate(self._regions):
             name = _in_lines(region.name)
-            if at in self._towns:
+            if at in self._by_mark:
                 continue
             if len(region.name) <= _LONGEST_NAME and (self._place_names or self._fits(at, name)):
                 self._place(at, name, rings, self._obstacles(at))
@@ -133,9 +135,9 @@ class _Sheet:
         return bool(text_width(text, self._size, "bold") <= _MOST_OVERHANG * self._widths[at])
 
     def _has_leader(self, at: int) -> bool:
-        if at in self._towns:
-            return False
         label = self._labels[at]
+        if at in self._by_mark:
+            return label.gap > self._size / 2
         is_plainly_its = self._place_names and self._fits(at, label.text)
         return label.gap > (self._size if is_plainly_its and not label.text.isdigit() else 0)
 

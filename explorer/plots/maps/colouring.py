@@ -7,59 +7,68 @@ import numpy as np
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
-from explorer.regions.merges import SET_ASIDE, Merges
+from explorer.plots.maps.nesting import hue_count, hues_of, shaded
+from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.scales import is_section
 
 USUAL_COLOURS = (palette.NO_DATA, *palette.REGIONS)
 _CLEARLY_DIFFERENT = 110  # a distance between colours, in steps of red, green and blue
 _SIMILAR = 70
 
 
-def section_colours(merges: Merges, k: int, neighbours: Array) -> list[str]:
-    """`region_colours` for a section. A region has the same colour at every k."""
-    return region_colours(merges.cut(k), neighbours, merges.split_from(k))
+def section_colours(hierarchy: Hierarchy, k: int, neighbours: Array) -> list[str]:
+    """A colour for each region number of a section, from 0. A region has the same at every k."""
+    regions = hierarchy.merges.cut(k)
+    earlier = _earlier_neighbours(regions, neighbours, hierarchy.merges.split_from(k))
+    hues, coarse = hues_of(regions, hierarchy), min(k, hue_count(hierarchy))
+    hues[1 : coarse + 1] = palette.HUES[:coarse]  # also while one still holds several later ones
+    return shaded(hues, earlier)
 
 
 def colours_beside(partition: Partition, k: int, neighbours: Array) -> list[str]:
     """`section_colours` for the hierarchy of a partition, such that the two maps agree."""
     partition = partition.parent or partition
     assert partition.hierarchy
-    merges = partition.hierarchy.merges
-    if partition.family is None or partition.cut.rule:
-        return section_colours(merges, k, neighbours)
-    # A period's regions have their colours from the period before, not from its own tree.
-    own = partition_colours(partition, neighbours)
-    regions, places = np.unique(merges.cut(partition.count), return_index=True)
-    given = [own[partition.numbers[place]] for place in places[regions != SET_ASIDE]]
-    unused = [colour for colour in palette.REGIONS if colour not in given]
-    preferred = [palette.NO_DATA, *given, *unused]
-    return region_colours(merges.cut(k), neighbours, preferred=preferred)
+    if partition.family is None:
+        return section_colours(partition.hierarchy, k, neighbours)
+    # A period's regions have their colours from the sum of all periods, not from its own tree.
+    merges, whole = partition.hierarchy.merges, partition.family.whole.hierarchy
+    assert whole
+    preferred = [palette.NO_DATA]
+    if not partition.cut.rule:
+        own = partition_colours(partition, neighbours)
+        numbers, places = np.unique(merges.cut(partition.count), return_index=True)
+        preferred += [own[partition.numbers[place]] for place in places[numbers != SET_ASIDE]]
+    regions = merges.cut(k)
+    return shaded(hues_of(regions, whole), _earlier_neighbours(regions, neighbours), preferred)
 
 
 def partition_colours(partition: Partition, neighbours: Array) -> list[str]:
     """A colour for each region number, from 0, that changes little with the cut and the period."""
     hierarchy, numbers = partition.hierarchy, partition.numbers
+    if hierarchy is None:
+        return region_colours(numbers, neighbours, is_strict=True)
     if partition.family:
         whole, numberings = partition.family
-        pairs = np.vstack([neighbours + at * len(numbers) for at in range(len(numberings))])
-        preferred = partition_colours(whole, neighbours)
-        return region_colours(np.concatenate(numberings), pairs, preferred=preferred)
-    if partition.parent:
-        return region_colours(numbers, neighbours)
-    if hierarchy and np.array_equal(numbers, hierarchy.merges.cut(partition.count)):
-        return section_colours(hierarchy.merges, partition.count, neighbours)
-    # A region's number changes with the rule, but its main place seldom does.
-    rank = np.argsort(np.argsort(-partition.dataset.flows.volume, kind="stable"))
-    preferred = [palette.NO_DATA] + [palette.REGIONS[0]] * int(numbers.max())
-    for region, members in partition.members.items():
-        preferred[region] = palette.REGIONS[rank[members[0]] % len(palette.REGIONS)]
-    return region_colours(numbers, neighbours, preferred=preferred, is_strict=True)
+        assert whole.hierarchy
+        numbers = np.concatenate(numberings)
+        pairs = np.vstack([neighbours + at * len(whole.numbers) for at in range(len(numberings))])
+        hues, preferred = hues_of(numbers, whole.hierarchy), partition_colours(whole, neighbours)
+        return shaded(hues, _earlier_neighbours(numbers, pairs), preferred)
+    if is_section(partition):
+        return section_colours(hierarchy, partition.count, neighbours)
+    hues = hues_of(numbers, hierarchy)
+    if parent := partition.parent:
+        own = partition_colours(parent, neighbours)[parent.numbers[numbers.argmax()]]
+        hues = [own] * len(hues)
+    return shaded(hues, _earlier_neighbours(numbers, neighbours))
 
 
 def region_colours(
     regions: Array,
     neighbours: Array,
-    split_from: Array | None = None,
     preferred: Sequence[str] = USUAL_COLOURS,
     is_strict: bool = False,
 ) -> list[str]:
@@ -69,9 +78,7 @@ def region_colours(
     the least used of the colours that differ clearly from those of its earlier neighbours.
     If `is_strict`, a similar colour next door counts too, and few regions never share a colour.
     """
-    earlier: list[list[int]] = [[] for _ in range(regions.max() + 1)]
-    for region, neighbour in _touching(regions, neighbours, split_from).tolist():
-        earlier[region].append(neighbour)
+    earlier = _earlier_neighbours(regions, neighbours)
     available = list(dict.fromkeys([*palette.REGIONS, *preferred[1:]]))
     uses, chosen, apart = [0] * len(available), [-1], _distances(available)
     least_apart = _SIMILAR if is_strict else 1
@@ -98,17 +105,20 @@ def distinct_colours(count: int) -> list[str]:
     return [*palette.REGIONS[:count], *further]
 
 
-def _touching(regions: Array, neighbours: Array, split_from: Array | None) -> Array:
-    """Rows of a region and an earlier one that it touches, or did when it split off."""
-    pairs, found = regions[neighbours], []
-    while len(pairs):
-        pairs = np.unique(np.sort(pairs, axis=1)[:, ::-1], axis=0)
-        pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 1] != SET_ASIDE)]
-        found.append(pairs)
-        if split_from is None:
-            break
-        pairs = np.column_stack([split_from[pairs[:, 0]], pairs[:, 1]])
-    return np.vstack([np.empty((0, 2), int), *found])
+def _earlier_neighbours(
+    regions: Array, neighbours: Array, split_from: Array | None = None
+) -> list[set[int]]:
+    """For each region number, the earlier regions that it touches, or did when it split off."""
+    pairs = np.sort(regions[neighbours], axis=1)
+    pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] != SET_ASIDE)]
+    earlier: list[set[int]] = [set() for _ in range(regions.max() + 1)]
+    for neighbour, region in pairs.tolist():
+        earlier[region].add(neighbour)
+    if split_from is not None:
+        for region, parent in reversed(list(enumerate(split_from.tolist()))):
+            for neighbour in earlier[region] - {parent}:
+                earlier[max(parent, neighbour)].add(min(parent, neighbour))
+    return earlier
 
 
 def _distances(colours: Sequence[str]) -> Array:

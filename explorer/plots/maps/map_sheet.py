@@ -9,6 +9,7 @@ from explorer.data.arrays import Array
 from explorer.plots import palette
 from explorer.plots.legend import Key, MapSheet, RegionLabel
 from explorer.plots.maps.basemap import Basemap
+from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.partition import Partition
@@ -21,26 +22,24 @@ _ASIDE = re.compile(r"(?<=\w) \([^()]{8,}\)$")
 
 
 def listed_regions(partition: Partition, most: int) -> list[int]:
-    """All regions if there are at most that many, and else some with the most flow."""
+    """All regions if there are at most that many, and else the largest and those the user named."""
     regions = np.array(list(partition.members), int)
-    if len(regions) > most:
-        volume = np.bincount(partition.numbers, partition.dataset.flows.volume)[regions]
-        regions = np.sort(regions[np.argsort(-volume, kind="stable")[: min(most, _LISTED_OF_MORE)]])
-    return list(regions.tolist())
+    if len(regions) <= most:
+        return list(regions.tolist())
+    size = np.bincount(partition.numbers, partition.dataset.flows.with_loops.sum(axis=1))[regions]
+    largest = regions[np.argsort(-size, kind="stable")[: min(most, _LISTED_OF_MORE)]]
+    given = partition.annotations.names
+    named = [region for region, own in partition.named_after.items() if own.main_place in given]
+    return sorted({*largest.tolist(), *named[:most]})
 
 
 def marked_centres(partition: Partition, basemap: Basemap) -> dict[int, int]:
-    """The central place of each listed region that is named after a town."""
-    if not partition.towns or not basemap.outlines:
+    """The centre of each listed region, if they are named after towns or are a few among many."""
+    if not basemap.outlines or not (partition.towns or partition.count > MOST_LISTED):
         return {}
-    centres = {
-        own: partition.namesakes[own].centre for own in listed_regions(partition, MOST_LISTED)
-    }
-    return {
-        region: place
-        for region, place in centres.items()
-        if partition.towns[place] and np.isfinite(basemap.points[place, 0])
-    }
+    listed = listed_regions(partition, MOST_LISTED)
+    centres = {region: partition.namesakes[region].centre for region in listed}
+    return {region: at for region, at in centres.items() if np.isfinite(basemap.points[at, 0])}
 
 
 def region_keys(partition: Partition, colours: Sequence[str], most: int = 20) -> list[Key]:
@@ -61,6 +60,15 @@ def region_keys(partition: Partition, colours: Sequence[str], most: int = 20) ->
     return keys
 
 
+def nesting_keys(partition: Partition, basemap: Basemap) -> list[Key]:
+    outlines = coarser_outlines(partition) if basemap.outlines else []
+    roughly = ", roughly" if partition.cut.rule else ""
+    return [
+        Key("line", palette.BORDER, f"borders of {outline.k:,} regions{roughly}", width)
+        for outline, width in zip(outlines, border_widths(partition, outlines), strict=False)
+    ]
+
+
 def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
     other = partition.compared
     if other is None:
@@ -68,7 +76,7 @@ def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
     keys, differs = [], f"differs from {_shortened(other.label)}"
     if basemap.outlines:
         differs = "the two differ on this place"
-        keys.append(Key("line", palette.INK, "borders of the regions", 1.8))
+        keys.append(Key("line", palette.BORDER, "borders of the regions", 0.9))
         keys.append(Key("line", palette.SELECTED, f"borders by {_shortened(other.label)}", 1.8))
     if len(partition.differences()):
         keys.append(Key("circle", palette.SELECTED, differs))

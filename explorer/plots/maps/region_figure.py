@@ -12,6 +12,7 @@ from explorer.plots import palette
 from explorer.plots.labels import add_labels, hide_overlaps, place_labels
 from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
 from explorer.plots.maps.map_sheet import marked_centres
+from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
 from explorer.regions.partitions.partition import Partition
@@ -53,7 +54,7 @@ class RegionFigure:
         )
         self._borders = ColumnDataSource({"x": [], "y": []})
         self._border_line: Any = None
-        self._is_small = small
+        self._coarser_lines: list[Any] = []
         if basemap.outlines:
             shown = self._draw_outlines(small)
             plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
@@ -104,8 +105,6 @@ class RegionFigure:
         if self._numbers:
             self._numbers.data = _region_numbers(self.basemap.points, regions)
         self._borders.data = self._borders_of(regions)
-        if self._border_line and not self._is_small:
-            self._border_line.glyph.line_width = _border_width(self.basemap, regions)
 
     def show_partition(
         self, partition: Partition, colours: Sequence[str], focus: Array | None = None
@@ -113,6 +112,7 @@ class RegionFigure:
         """`show`, with the regions' names and any partition that is compared."""
         self.show(partition.numbers, colours, focus)
         self.places.data["region_name"] = partition.place_labels.tolist()
+        self._show_nesting(partition)
         self._mark_centres(partition)
         other = partition.compared
         if other is not None and self._other_borders is None:
@@ -125,6 +125,18 @@ class RegionFigure:
             self._other_borders.data = self._borders_of(groups, inside)
             x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
             self._differing.data = {"x": x, "y": y}
+
+    def _show_nesting(self, partition: Partition) -> None:
+        if not self._coarser_lines:
+            return
+        outlines = coarser_outlines(partition)
+        *widths, self._border_line.glyph.line_width = border_widths(partition, outlines)
+        for at, line in enumerate(self._coarser_lines):
+            if at < len(outlines):
+                line.data_source.data = self._borders_of(outlines[at].holders[partition.numbers])
+                line.glyph.line_width = widths[at]
+            else:
+                line.data_source.data = {"x": [], "y": []}
 
     def _mark_centres(self, partition: Partition) -> None:
         centres = list(marked_centres(partition, self.basemap).values())
@@ -216,10 +228,12 @@ class RegionFigure:
         if basemap.sites is not None and len(basemap.sites) <= _MOST_SITES and not small:
             sites = basemap.sites[np.isfinite(basemap.sites[:, 0])]
             plot.scatter(*sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
+        style = {"color": palette.BORDER, "line_join": "round", "line_cap": "round"}
         self._border_line = plot.line(
-            "x", "y", source=self._borders, color=palette.INK, name="Borders",
-            line_width=0.6 if small else 1.8, line_join="round", line_cap="round",
-        )  # fmt: skip
+            "x", "y", source=self._borders, name="Borders", line_width=0.6, **style
+        )
+        if not small:
+            self._coarser_lines = [plot.line([], [], name="Coarser", **style) for _ in range(2)]
         plot.patches(
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
