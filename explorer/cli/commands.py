@@ -22,7 +22,7 @@ from explorer.cli.tree_file import read_start, read_tree
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
-from explorer.exports.saved.archive import SAVED_NAME, regions_to_show, reopen
+from explorer.exports.saved.archive import SAVED_NAME, reopen
 from explorer.exports.saved.result_files import run_names
 from explorer.exports.saved.resuming import refuse_generations
 from explorer.exports.saved.run_folder import RunFolder, run_folder
@@ -145,10 +145,10 @@ def export(arguments: Namespace) -> None:
 
 
 def replay(arguments: Namespace) -> None:
-    from explorer.exports.pages.replay import replay_content
+    from explorer.exports.exporters import exporters_for  # loads Bokeh
 
-    out, result = arguments.out, _to_export(arguments)
-    content = replay_content(result, regions_to_show(result, arguments.k))
+    out = arguments.out
+    content = exporters_for(_to_export(arguments), arguments.k)["replay.html"]()()
     tell(write_files(out.parent, {out.name: content}, _saved(arguments)))
 
 

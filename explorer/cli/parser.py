@@ -19,7 +19,7 @@ _DATA = (
 )
 
 
-_SHOWN = "the number of regions; default: the first that the run was saved with, or 5"
+_SHOWN = "the number of regions; default: the run's own cut"
 _STUDIES = "final, elite, mutation, budget, sampling, criteria or optima"
 
 
@@ -69,7 +69,9 @@ def build_parser() -> argparse.ArgumentParser:
     _regions(command("regions", "infer nested regions from flows"))
     _resume(command("resume", "go on with a saved run", reads=False))
     _export(command("export", "write a table, a graph file, shapes or a picture", reads=False))
-    replay = command("replay", "write one page that plays a saved run", reads=False)
+    replay = command(
+        "replay", "write one page that plays a saved run, or maps its regions", reads=False
+    )
     replay.add_argument("--out", type=Path, required=True, metavar="FILE.html")
     replay.add_argument("--k", type=int, metavar="N", help=_SHOWN)
     _study(command("study", "redo an experiment of the paper on trees", named=True))
@@ -158,7 +160,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
             "period-table, dendrogram, fit, linkage or pairs"
         ),
     )
-    add("--k", type=int, metavar="N", help="the number of regions; default: the run's own cut")
+    add("--k", type=int, metavar="N", help=_SHOWN)
     add("--level", type=float, metavar="X", help="cut at this level instead")
     _add_flags(parser, Rule)
     add("--of-period", metavar="LABEL", help="the regions of this period alone")

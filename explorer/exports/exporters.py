@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from explorer.data.arrays import Array
+from explorer.exports.pages.map.page import map_page
 from explorer.exports.pages.replay import replay_content
 from explorer.exports.pictures import history_picture, pictures_of
 from explorer.exports.saved.archive import SAVED_NAME, saved_content
@@ -133,7 +134,8 @@ def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str 
         for format_ in PICTURE_FORMATS
     }
     tables = table_exporters(history=run.history.reset_index, **menu_files.own_tables(run.settings))
-    return pictures | tables | _result_exporters(run, 0)
+    replay = {"replay.html": in_background(lambda: replay_content(run))}
+    return pictures | tables | replay | _result_exporters(run)
 
 
 def partition_exporters(partition: Partition) -> Exporters:
@@ -141,14 +143,13 @@ def partition_exporters(partition: Partition) -> Exporters:
     exporters, hierarchy = table_exporters(**partition_tables(partition)), partition.hierarchy
     if partition.dataset.places:
         exporters["regions.geojson"] = in_background(lambda: geojson_content(partition))
+    exporters["map.html"] = exporters["replay.html"] = in_background(lambda: map_page(partition))
     if hierarchy is None:
         return exporters
     exporters |= table_exporters(linkage=lambda: region_files.linkage_table(hierarchy))
     exporters["pairs.csv"] = in_background(lambda: csv_content(hierarchy.pairs()))
     exporters["hierarchy.nwk"] = in_background(lambda: region_files.newick_content(hierarchy))
-    whole = partition.parent or partition
-    k = whole.cut.k or whole.count
-    return exporters | _result_exporters(hierarchy_to_save(partition), k)
+    return exporters | _result_exporters(hierarchy_to_save(partition))
 
 
 def _study_documents(study: Study) -> Exporters:
@@ -160,9 +161,8 @@ def _study_documents(study: Study) -> Exporters:
     return table_exporters(runs=lambda: study.runs) | {"report.html": in_background(report)}
 
 
-def _result_exporters(result: Run | Hierarchy, k: int) -> Exporters:
+def _result_exporters(result: Run | Hierarchy) -> Exporters:
     return {
         "summary.json": in_background(lambda: json_content(result.summary())),
-        "replay.html": in_background(lambda: replay_content(result, k)),
         SAVED_NAME: in_background(lambda: saved_content(result)),
     }

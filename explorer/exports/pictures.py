@@ -19,7 +19,7 @@ from explorer.plots.legend import (
     trajectory_keys,
     tree_keys,
 )
-from explorer.plots.maps.basemap import Basemap, basemap_for, map_of
+from explorer.plots.maps.basemap import Basemap, basemap_for, basemap_of_regions
 from explorer.plots.maps.colouring import partition_colours
 from explorer.plots.maps.map_sheet import (
     MOST_LISTED,
@@ -36,7 +36,6 @@ from explorer.reading.catalogue.entries import label_of
 from explorer.region_calls import as_partition
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.inference import infer_regions
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
@@ -160,7 +159,7 @@ def map_title(partition: Partition) -> str:
 
 def map_picture(partition: Partition, colour: pd.Series | None = None) -> Picture:
     """The places, coloured by their regions or by `colour`."""
-    dataset, basemap = partition.dataset, _basemap_of(partition)
+    dataset, basemap = partition.dataset, basemap_of_regions(partition)
     figure = RegionFigure(basemap, dataset, False, IndexFilter(indices=[]))
     colours = partition_colours(partition, basemap.neighbours)
     figure.show_partition(partition, colours)
@@ -196,13 +195,6 @@ def picture_of_map(
         ],
         sheet=map_sheet(partition, basemap),
     )
-
-
-def _basemap_of(partition: Partition) -> Basemap:
-    """Without places, nodes lie where a hierarchy puts them."""
-    if partition.dataset.places:
-        return map_of(partition.dataset.places)
-    return basemap_for(partition.hierarchy or infer_regions(partition.dataset))
 
 
 def dendrogram_picture(partition: Partition, basemap: Basemap | None = None) -> Picture:

@@ -84,28 +84,14 @@ def test_a_sweep_fills_its_boxes(visit, app, tmp_path):
     )
 
 
-def test_replays_need_nothing_but_a_browser(visit, tmp_path):
+def test_a_replay_needs_nothing_but_a_browser(visit, tmp_path):
     rows = [
         (a, b, 1 + (3 * i + j * j) % 7) for i, a in enumerate(NAMES) for j, b in enumerate(NAMES)
     ]
     data = ex.load(pd.DataFrame(rows, columns=["from", "to", "count"]))
-    run, states = (
-        ex.evolve(data, method="paper", generations=3),
-        ex.infer_regions(ex.load("us-state-flights"), effort=0.05),
-    )
-    for name, result in (("run", run), ("odd", ex.infer_regions(data)), ("map", states)):
-        ex.export(result, tmp_path / f"{name}.html", k=4)
-
+    run = ex.evolve(data, method="paper", generations=3)
+    ex.export(run, tmp_path / "run.html")
     visitor = visit((tmp_path / "run.html").as_uri())
     visitor.click("Play")
     visitor.sees(f"stretch {run.best.stretch:.4f} · baseline")
     visitor.sees("best tree of generation 3")
-    visitor.page.goto((tmp_path / "odd.html").as_uri())
-    expect(visitor.page.locator("aside")).to_contain_text(NAMES[2])
-    visitor.page.goto((tmp_path / "map.html").as_uri())
-    visitor.page.keyboard.press("ArrowRight")
-    visitor.sees(f"5 regions at {states.describe_cut(5)}")
-    fills = visitor.page.evaluate(
-        "[...document.querySelectorAll('path:has(title)')].map(p => p.getAttribute('fill'))"
-    )
-    assert len(set(zip(fills, states.section(5), strict=True))) == len(set(fills)) == 5

@@ -1,4 +1,3 @@
-import json
 from collections import Counter
 from itertools import pairwise
 from xml.etree import ElementTree
@@ -237,17 +236,6 @@ def test_results_display_as_tables_of_text(odd):
     for result in (*odd, odd[0].best, odd[0].dataset):
         assert "<table" in result._repr_html_()
     assert "&lt;img" in odd[1]._repr_html_() and "<img" not in odd[1]._repr_html_()
-
-
-def test_a_replay_keeps_the_warning_of_chance_and_the_users_words(tmp_path):
-    regions = ex.cut_regions(ex.infer_regions(ex.load(nx.gnp_random_graph(40, 0.3, 1))), k=3)
-    regions = regions.renamed({2: "</script>"}).captioned(title="A < B", source_line="Our own.")
-    ex.export(regions, tmp_path / "replay.html")
-    page = (tmp_path / "replay.html").read_text("utf-8")
-    values = json.loads(page.split('type="application/json">')[1].split("</script>")[0])
-    assert "The regions may be chance." in values["fit"]
-    assert values["own_names"][values["start"]] == {"2": "</script>"}
-    assert "<h1>A &lt; B" in page and "<small>Our own. " in page
 
 
 def test_the_commands_export_and_replay(tmp_path, capsys):

@@ -16,6 +16,7 @@ from explorer.ui.jobs.pool import BUDGET, LONG
 from explorer.ui.regions.actions import with_flows
 from explorer.ui.regions.state import PANELS
 from explorer.ui.state.data import Data
+from tests.exports.test_map_page import shown_in
 from tests.ui import files
 
 KARATE = "page=regions&data=karate&effort=0.1"
@@ -179,9 +180,12 @@ def test_looking_at_a_panel_leaves_the_cut_alone(visit, panel):
     )
 
 
-@pytest.mark.parametrize(("cut", "says_so"), [("k=3", False), ("min_containment=0.5", True)])
-def test_a_replay_says_when_its_regions_are_not_those_on_show(visit, cut, says_so):
-    assert (b"not those of the rule" in visit(f"{KARATE}&{cut}").export("replay.html")) == says_so
+@pytest.mark.parametrize("cut", ["k=3", "min_containment=0.5", "k=2&drill=0&at=2&parts=3"])
+def test_the_page_to_mail_has_the_regions_on_show(visit, cut):
+    visitor = visit(f"{KARATE}&{cut}")
+    names, colours = shown_in(visitor.export("map.html").decode())
+    sliced = visitor.scene.sliced
+    assert names == sliced.partition.place_labels.tolist() and colours == sliced.colours
 
 
 def test_a_rule_and_its_names_are_the_same_after_a_reload_and_in_every_save(visit):

@@ -13,12 +13,11 @@ import numpy as np
 from shapely.errors import ShapelyError
 
 from explorer.data.dataset import Dataset
-from explorer.errors import ExplorerError, require_whole
+from explorer.errors import ExplorerError
 from explorer.exports.saved import format_1, format_2, packing
 from explorer.reading.file import File
 from explorer.region_calls import hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.outputs import USUAL_COUNTS
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule
 from explorer.trees.genetic.own_operators import Crossover, Mutation, Selection, require_operator
@@ -64,13 +63,6 @@ def save(
     """
     target = Path(path).expanduser()
     write_files(target.parent, {target.name: saved_content(result, k)})
-
-
-def regions_to_show(result: object, k: int | None = None) -> int:
-    """`k` if it is given, else the first that the result was saved with, else 5."""
-    if k is not None:
-        return require_whole("k", k, 1)
-    return result.outputs.counts[0] if isinstance(result, Hierarchy) else USUAL_COUNTS[0]
 
 
 def saved_content(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from explorer.data.dataset import Dataset
 from explorer.data.network import Network
+from explorer.exports.pages.embedding import MOST_NODES
 from explorer.exports.saved.archive import SAVED_NAME, saved_content
 from explorer.exports.tables.menu_files import (
     menu_json,
@@ -76,6 +77,8 @@ def _report_names(dataset: Dataset, annotations: Annotations) -> list[str]:
         names += ["compared-table.csv", "differences.csv"]
     if dataset.places:
         names += ["regions.geojson", "map.pdf", "map.png"]
+    if len(dataset.names) <= MOST_NODES:
+        names.append("map.html")
     return names
 
 

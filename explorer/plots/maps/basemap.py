@@ -19,6 +19,8 @@ from explorer.plots.maps.land import cropped, land_around
 from explorer.plots.maps.projection import project, scale_note
 from explorer.plots.trees.layout import tree_layout
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.inference import infer_regions
+from explorer.regions.partitions.partition import Partition
 
 # x and y of each line, with NaN between its parts. Bokeh would send each array in a message of
 # its own, so they are lists.
@@ -67,6 +69,13 @@ def basemap_for(hierarchy: Hierarchy) -> Basemap:
     return map_of(places) if places else _network(hierarchy)
 
 
+def basemap_of_regions(partition: Partition, detail: float = _DETAIL) -> Basemap:
+    """Without places, nodes lie where a hierarchy puts them."""
+    if partition.dataset.places:
+        return map_of(partition.dataset.places, detail)
+    return _network(partition.hierarchy or infer_regions(partition.dataset))
+
+
 def basemap_of_data(dataset: Dataset) -> Basemap:
     """For as long as there is no hierarchy."""
     return (
@@ -74,7 +83,8 @@ def basemap_of_data(dataset: Dataset) -> Basemap:
     )
 
 
-def map_of(places: Places) -> Basemap:
+def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
+    """Lines are true to `detail`, as a share of the map's width."""
     count, beneath = len(places.nodes), places.outlines_beneath
     land = () if places.has_outlines or beneath else land_around(places.shapes[places.is_placed])
     beneath = beneath or land
@@ -89,7 +99,7 @@ def map_of(places: Places) -> Basemap:
     shapes = flat[:count]
     common: dict[str, Any] = {
         "labels": tuple(place.code for place in places.nodes),
-        "backdrop": _lines(shapely.boundary(flat[count:]), width),
+        "backdrop": _lines(shapely.boundary(flat[count:]), width * detail),
         "backdrop_names": tuple(place.name for place in beneath),
         "scale_note": scale_note(in_degrees),
     }
@@ -122,9 +132,9 @@ def map_of(places: Places) -> Basemap:
         points,
         clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
         radii=clearance,
-        outlines=_lines(edges, width),
+        outlines=_lines(edges, width * detail),
         neighbours=pairs,
-        borders=_joined(_lines(shared, width)),
+        borders=joined(_lines(shared, width * detail)),
         **common,
     )
 
@@ -147,10 +157,8 @@ def _xy(points: Array) -> Array:
     return np.asarray(shapely.bounds(points))[:, :2].copy()
 
 
-def _lines(geometries: Array, width: float) -> Lines:
-    parts, owner = shapely.get_parts(
-        shapely.simplify(geometries, width * _DETAIL), return_index=True
-    )
+def _lines(geometries: Array, tolerance: float) -> Lines:
+    parts, owner = shapely.get_parts(shapely.simplify(geometries, tolerance), return_index=True)
     corners, part = shapely.get_coordinates(parts, return_index=True)
     # NaN separates the parts of a geometry, and a geometry without parts becomes one NaN.
     owners, starts = owner[part], np.flatnonzero(np.diff(part, prepend=-1))
@@ -162,7 +170,8 @@ def _lines(geometries: Array, width: float) -> Lines:
     return xs, ys
 
 
-def _joined(lines: Lines) -> Array:
+def joined(lines: Lines) -> Array:
+    """Rows x, y and the number of the line, with NaN after each line."""
     points = [
         (x, y, at)
         for at, (xs, ys) in enumerate(zip(*lines, strict=True))

@@ -85,7 +85,6 @@ def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
 
 def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
     dataset = partition.dataset
-    source_line = partition.annotations.source_line or f"Data: {dataset.credit or dataset.title}."
     centres = marked_centres(partition, basemap)
     labels = []  # a network's nodes have their own, which a region's would only repeat
     for region in listed_regions(partition, MOST_LISTED) if dataset.places else []:
@@ -100,14 +99,29 @@ def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
             if region in centres:
                 spots = np.vstack([basemap.points[centres[region]], spots])
             labels.append(RegionLabel(region, name, spots, float(width), points, region in centres))
+    return MapSheet(
+        labels,
+        partition.count,
+        source_line(partition),
+        map_notes(partition, basemap),
+        basemap.scale_note,
+        not basemap.is_crowded,
+    )
+
+
+def source_line(partition: Partition) -> str:
+    dataset = partition.dataset
+    return partition.annotations.source_line or f"Data: {dataset.credit or dataset.title}."
+
+
+def map_notes(partition: Partition, basemap: Basemap) -> list[str]:
     has_cells = basemap.sites is not None
     notes = ["Areas are drawn around points, and are not real borders."] if has_cells else []
     if (fit := partition.hierarchy) and fit.settings.spatial:
         notes.append("The effect of distance is taken out.")
     if fit and no_hierarchy_note(fit.settings) in fit.notes:
         notes.append("The regions may be chance.")
-    keeps_names = not basemap.is_crowded
-    return MapSheet(labels, partition.count, source_line, notes, basemap.scale_note, keeps_names)
+    return notes
 
 
 def _spots(basemap: Basemap, members: Array) -> Array:
