@@ -45,11 +45,7 @@ from explorer.trees.tree import Tree
 from explorer.ui.shell.notebook import View
 from explorer.ui.shell.notebook import view_game
 from explorer.ui.shell.notebook import view_mating
-from numpy import dtype
-from numpy import ndarray
 from pandas import DataFrame
-from pandas import Series
-from pathlib import Path
 from typing import Any
 
 __all__ = [
@@ -101,7 +97,7 @@ def cut_regions(
     k: int | None = ...,
     *,
     level: float | None = ...,
-    towns: str | Path | Series | Mapping[Any, Any] | Sequence[Any] | ndarray[tuple[Any, ...], dtype[Any]] | None = ...,
+    towns: Any = ...,
     towns_column: str | None = ...,
     min_containment: float | None = ...,
     min_size: float | None = ...,

@@ -25,7 +25,7 @@ def cut_regions(
     k: int | None = None,
     *,
     level: float | None = None,
-    towns: str | Path | Labels | None = None,
+    towns: Any = None,
     towns_column: str | None = None,
     **rule: Any,
 ) -> Partition:

@@ -157,7 +157,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
         help=(
             "of a run: tree, nodes, menu, history or structure; of a hierarchy: map, regions, "
             "region-table, region-flows, scores, compared-table, differences, moves, periods, "
-            "period-table, dendrogram, fit, linkage or pairs"
+            "period-table, dendrogram, icicle, alluvial, fit, linkage or pairs"
         ),
     )
     add("--k", type=int, metavar="N", help=_SHOWN)

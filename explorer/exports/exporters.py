@@ -57,7 +57,7 @@ def exporters_for(result: Any, k: int | None = None) -> Exporters:
     if isinstance(result, Partition):
         return exporters | partition_exporters(result)
     if isinstance(result, RegionHistory):
-        return table_exporters(**history_tables(result))
+        return exporters | table_exporters(**history_tables(result))
     if isinstance(result, Study):
         return exporters | _study_documents(result)
     if isinstance(result, Check):

@@ -9,6 +9,7 @@ from bokeh.models import IndexFilter
 
 from explorer.plots import palette
 from explorer.plots.charts.dendrogram_figure import DendrogramFigure
+from explorer.plots.charts.nesting_charts import Column, alluvial_chart, icicle_chart
 from explorer.plots.charts.study_pictures import study_pictures
 from explorer.plots.charts.trajectory import Trajectory
 from explorer.plots.legend import (
@@ -20,13 +21,14 @@ from explorer.plots.legend import (
     tree_keys,
 )
 from explorer.plots.maps.basemap import Basemap, basemap_for, basemap_of_regions
-from explorer.plots.maps.colouring import partition_colours
+from explorer.plots.maps.colouring import partition_colours, scale_colours
 from explorer.plots.maps.map_sheet import (
     MOST_LISTED,
     comparison_keys,
     map_sheet,
     marked_centres,
     nesting_keys,
+    own_title,
     region_keys,
 )
 from explorer.plots.maps.region_figure import RegionFigure
@@ -37,6 +39,7 @@ from explorer.region_calls import as_partition
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.scales import is_section, scale_label, scales_of
 from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
 from explorer.trees.comparison import good_bad_ugly
@@ -48,6 +51,8 @@ from explorer.trees.tree import Tree
 
 CUT_KEY = Key("line", palette.SELECTED, "the cut", 4)
 COLOURED_PICTURES = ("tree", "trees", "map")
+_BANDS = "A band holds the places that two regions share, and is as wide as their flow."
+_ICICLE_REGIONS, _ALLUVIAL_REGIONS = 200, 12  # in the finest column, unless the cut has more
 
 
 def pictures_of(
@@ -66,10 +71,12 @@ def pictures_of(
         pictures = {"map": partial(map_picture, result, colour)}
         if result.hierarchy:
             pictures["dendrogram"] = partial(dendrogram_picture, result)
+            pictures["icicle"] = partial(icicle_picture, result)
+            pictures["alluvial"] = partial(alluvial_picture, result)
             pictures["fit"] = partial(fit_picture, result.hierarchy)
         return dict(pictures)
     if isinstance(result, RegionHistory):
-        return {}
+        return {"alluvial": partial(periods_picture, result)}
     if isinstance(result, Study):
         built = study_pictures(result)
         return {name: partial(built.__getitem__, name) for name in built}
@@ -154,7 +161,7 @@ def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: st
 
 
 def map_title(partition: Partition) -> str:
-    return f"{partition.annotations.title or label_of(partition.dataset)}: {partition.description}"
+    return f"{own_title(partition)}: {partition.description}"
 
 
 def map_picture(partition: Partition, colour: pd.Series | None = None) -> Picture:
@@ -185,7 +192,7 @@ def picture_of_map(
     if marked_centres(partition, basemap):
         keys = [Key("circle", palette.INK, "a region’s centre"), *keys]
     return Picture(
-        partition.annotations.title or label_of(partition.dataset),
+        own_title(partition),
         [(partition.description, figure.plot)],
         [
             *region_keys(partition, colours, MOST_LISTED),
@@ -208,6 +215,42 @@ def dendrogram_picture(partition: Partition, basemap: Basemap | None = None) -> 
     figures.show(hierarchy, basemap.labels, partition.numbers, colours, level)
     keys = [*region_keys(partition, colours), *([] if level is None else [CUT_KEY])]
     return Picture(map_title(partition), [("", figures.dendrogram), ("", figures.matrix)], keys)
+
+
+def icicle_picture(partition: Partition) -> Picture:
+    """Regions by rule do not nest, so they have no column."""
+    partition = partition.parent or partition
+    assert partition.hierarchy
+    columns = [own for own in _columns(partition, _ICICLE_REGIONS) if is_section(own.regions)]
+    caption = "Each region splits into those on its right. Its height is its share of all flow."
+    plot = icicle_chart(columns or _columns(partition, 0), partition.hierarchy)
+    return Picture(f"{own_title(partition)}: how the regions nest", [(caption, plot)])
+
+
+def alluvial_picture(partition: Partition) -> Picture:
+    assert partition.hierarchy
+    plot = alluvial_chart(_columns(partition, _ALLUVIAL_REGIONS), partition.hierarchy)
+    return Picture(f"{own_title(partition)}: regions from scale to scale", [(_BANDS, plot)])
+
+
+def periods_picture(history: RegionHistory) -> Picture:
+    first = next(iter(history.periods.values()))
+    assert first.family and first.family.whole.hierarchy
+    whole = first.family.whole
+    colours = partition_colours(first, basemap_of_regions(whole).neighbours)  # of all periods
+    columns = [Column(period, own, colours) for period, own in history.periods.items()]
+    plot = alluvial_chart(columns, first.family.whole.hierarchy)
+    return Picture(f"{own_title(whole)}: regions over time", [(_BANDS, plot)])
+
+
+def _columns(partition: Partition, most: int) -> list[Column]:
+    """The scales up to so many regions, or up to the partition's own number."""
+    neighbours = basemap_of_regions(partition).neighbours
+    return [
+        Column(scale_label(scale), scale, scale_colours(scale, partition, neighbours))
+        for scale in scales_of(partition)
+        if scale.count <= max(most, partition.count)
+    ]
 
 
 def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:

@@ -21,13 +21,14 @@ def plot(
 
     Parameters
     ----------
-    result : Tree, Run, list of Run, Hierarchy, Partition, Check, DataFrame or Study
+    result : Tree, Run, list of Run, Hierarchy, Partition, RegionHistory, Check, DataFrame or Study
         What to draw. A DataFrame must come from `compare_guides`.
     what : str, optional
         Which picture, by default the result's first. A tree has "tree" and "structure", and a
         run also "history". A list of runs has "trees" (the good, the bad and the ugly) and
-        "structure". A hierarchy and its cuts have "map", "dendrogram" and "fit", its check
-        "how-many", and a table of guides "guides". A study has "boxes", and some have more.
+        "structure". A hierarchy and its cuts have "map", "dendrogram", "icicle", "alluvial" and
+        "fit", its check "how-many", and regions over time "alluvial". A table of guides has
+        "guides". A study has "boxes", and some have more.
     k : int, optional
         The number of regions, for a hierarchy. By default it is cut as it was saved, or into 5.
     colour : pandas.Series, optional
@@ -70,7 +71,7 @@ def figure(
 
     Parameters
     ----------
-    result : Tree, Run, list of Run, Hierarchy, Partition, Check, DataFrame or Study
+    result : Tree, Run, list of Run, Hierarchy, Partition, RegionHistory, Check, DataFrame or Study
         What to draw. A DataFrame must come from `compare_guides`.
     what : str, optional
         Which picture, by default the result's first. `plot` lists the names.

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from explorer.data.arrays import Array
 from explorer.data.network import Network
 from explorer.plots import palette
+from explorer.plots.maps.projection import Scale
 from explorer.plots.trees.tree_figure import colour_range
 
 SCALE_MARKS = ("scale", "linear scale")
@@ -46,13 +47,13 @@ class RegionLabel(NamedTuple):
 
 
 class MapSheet(NamedTuple):
-    """What a map has in print alone. Without a `scale_note`, even "", it has no scale bar."""
+    """What a map has in print alone. Without a `scale`, it has no scale bar."""
 
     labels: Sequence[RegionLabel]
     region_count: int
     source_line: str
     notes: Sequence[str]
-    scale_note: str | None
+    scale: Scale | None
     keeps_place_names: bool
 
 

@@ -15,7 +15,7 @@ import explorer as ex
 from explorer.exports.pictures import pictures_of
 from explorer.plots import palette
 from explorer.plots.backdrop import Viewport, shade_edges
-from explorer.plots.maps.projection import project
+from explorer.plots.maps.projection import Projection
 from explorer.plots.trees.layout import tree_layout
 from explorer.plots.trees.repulsion import repulsion
 from explorer.reading.places.atlas import us_states
@@ -56,7 +56,8 @@ def test_a_small_change_moves_few_nodes():
 
 def test_the_map_is_equal_area_with_insets_clear_of_the_mainland():
     states = {state.code: state.shape for state in us_states()}
-    flat = dict(zip(states, project(list(states.values())), strict=True))
+    shapes = np.array(list(states.values()))
+    flat = dict(zip(states, Projection.suiting(shapes).project(shapes), strict=True))
     for code, shape in states.items():
         true_area = abs(Geod(ellps="GRS80").geometry_area_perimeter(shape)[0])
         assert flat[code].area == pytest.approx(

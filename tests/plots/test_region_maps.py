@@ -1,6 +1,7 @@
 from colorsys import rgb_to_hsv
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -15,9 +16,9 @@ from matplotlib.colors import to_rgb
 import explorer as ex
 from explorer.data.geography.cells import cells_around
 from explorer.data.geography.neighbours import neighbouring_points
-from explorer.data.geography.places import Place, Places
+from explorer.data.geography.places import Place, Places, kilometres
 from explorer.plots.charts.level_scale import LevelScale
-from explorer.plots.maps.basemap import basemap_for, map_of
+from explorer.plots.maps.basemap import basemap_for, joined, map_of
 from explorer.plots.maps.colouring import partition_colours, region_colours, section_colours
 from explorer.plots.maps.region_figure import RegionFigure
 from tests.reference import seeds
@@ -107,3 +108,43 @@ def test_the_stations_of_a_town_touch_where_their_areas_do_on_the_map(seed):
     counted, drawn = (set(map(tuple, own.neighbours)) for own in (places, map_of(places)))
     # The map also joins areas that are less than a line's width apart.
     assert counted <= drawn and len(counted) > 0.9 * len(drawn)
+
+
+def map_of_points(*spots):
+    places = Places(tuple(Place("", "", shapely.Point(lon, lat)) for lat, lon in spots), ())
+    return map_of(places), places
+
+
+def test_a_map_across_the_pacific_has_asia_on_the_left_and_land_under_its_ports():
+    singapore, tokyo, sydney, los_angeles = (1.4, 103.8), (35.7, 139.7), (-33.9, 151), (34, -118.2)
+    basemap, _ = map_of_points(singapore, tokyo, sydney, (21.4, -158), los_angeles)
+    assert (np.diff(basemap.points[:, 0]) > 0).all()
+    x, y, _ = joined(basemap.backdrop)
+    for spot in basemap.points:
+        assert np.nanmin(np.hypot(x - spot[0], y - spot[1])) < 100_000
+    assert np.nanmax(x) - np.nanmin(x) < 1.2 * np.ptp(basemap.points[:, 0])
+
+
+@pytest.mark.parametrize(
+    ("spots", "has_scale", "beneath"),
+    [
+        ([(49.3, -123.1), (43.7, -79.4), (45.5, -73.6), (49.9, -97.1)], True, "Canada"),
+        ([(47.6, -122.3), (40.7, -74), (25.8, -80.3), (39.7, -105)], True, "Kansas"),
+        ([(41, 29), (35.7, 139.7), (28.6, 77.2)], False, "Iran"),
+        ([(-17.8, 178), (-13.9, -171.8), (-37, 174.9)], True, "Fiji"),
+    ],
+)
+def test_a_map_has_a_scale_only_where_that_is_true(spots, has_scale, beneath):
+    basemap, places = map_of_points(*spots)
+    assert (basemap.scale is not None) == has_scale and beneath in basemap.backdrop_names
+    for a, b in combinations(range(len(spots)), 2) if has_scale else ():
+        drawn = np.hypot(*(basemap.points[a] - basemap.points[b])) / 1000
+        assert drawn == pytest.approx(kilometres(places.centres, a, b), rel=0.03)
+
+
+def test_the_note_on_alaska_is_for_views_that_have_it():
+    basemap, _ = map_of_points((61.2, -149.9), (30.3, -97.7), (40.7, -74))
+    notes = [
+        basemap.scale.note_for((x - 9e4, x + 9e4), (y - 9e4, y + 9e4)) for x, y in basemap.points
+    ]
+    assert notes == ["(Alaska is drawn at 35%)", "", ""]

@@ -19,6 +19,7 @@ from explorer.data.arrays import Array
 from explorer.exports.printing.glyph_values import TEXT_ALIGNMENTS, Glyphs, depth_of, shown_glyphs
 
 POINTS_PER_PIXEL = 0.75
+_MOST_VECTOR_DOTS = 20_000  # more make a PDF of many megabytes
 MARKERS = {"circle": "o", "square": "s", "diamond": "d", "triangle": "^"}
 
 
@@ -69,6 +70,7 @@ def _scatter(axes: Axes, glyphs: Glyphs, order: int) -> None:
     drawn = axes.scatter(
         x, y, areas, facecolors=_rgba(glyphs, "fill"), zorder=order, **_stroke(glyphs)
     )
+    drawn.set_rasterized(len(x) > _MOST_VECTOR_DOTS)
     shapes = list(zip(glyphs["marker"], angle.tolist(), strict=True))
     paths = {shape: _marker(*shape) for shape in set(shapes)}
     if len(paths) == 1:  # an SVG then defines the marker once

@@ -53,7 +53,7 @@ def _lay_out(
         _height(title, 15) + 0.03,
         _height(subtitle, 10.5) + 0.08,
         map_height,
-        0.1 if sheet.scale_note is None else _SCALE_BAR,
+        0.1 if sheet.scale is None else _SCALE_BAR,
         1.04 * legend_height + 0.12,
         _height(source_line, 8) + _height("", 8) + _MARGIN,
     ]
@@ -72,8 +72,9 @@ def _lay_out(
     notes = list(sheet.notes)
     if unlabelled := label_regions(axes, sheet.labels, sheet.region_count):
         notes.append(f"Regions without room for a label: {unlabelled:,}.")
-    if sheet.scale_note is not None:
-        _scale_bar(figure, np.ptp(axes.get_xlim()) / _INNER, at_scale * page, sheet.scale_note)
+    if sheet.scale is not None:
+        note = sheet.scale.note_for(axes.get_xlim(), axes.get_ylim())
+        _scale_bar(figure, np.ptp(axes.get_xlim()) / _INNER, at_scale * page, note)
     legend.set_bbox_to_anchor((left, at_legend))
     footer = f"{source_line}\n{' '.join(notes)}".strip()
     # It hangs from the legend, whose height differs a little from format to format.

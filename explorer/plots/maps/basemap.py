@@ -13,10 +13,10 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.data.geography.cells import cells_around
 from explorer.data.geography.neighbours import neighbouring_points
-from explorer.data.geography.places import Places
+from explorer.data.geography.places import Place, Places
 from explorer.data.shape import centred_shape
 from explorer.plots.maps.land import cropped, land_around
-from explorer.plots.maps.projection import project, scale_note
+from explorer.plots.maps.projection import Projection, Scale
 from explorer.plots.trees.layout import tree_layout
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
@@ -42,7 +42,7 @@ class Basemap:
     `neighbours` has a row for each pair of nodes that lie side by side, and `borders` has rows x, y
     and pair, for the lines between their outlines. `clearance` is the distance from a node's
     label to its outline, as a share of the map's width, and `radii` has it in metres. The outlines
-    are cells around `sites` if the places are only points. `scale_note` is that of its projection.
+    are cells around `sites` if the places are only points. Without a `scale`, no one holds.
     """
 
     points: Array
@@ -56,7 +56,7 @@ class Basemap:
     links: Array = field(default_factory=lambda: np.empty((0, 2), int))
     radii: Array = field(default_factory=lambda: np.empty(0))
     sites: Array | None = None
-    scale_note: str | None = None
+    scale: Scale | None = None
 
     @property
     def is_crowded(self) -> bool:
@@ -86,13 +86,15 @@ def basemap_of_data(dataset: Dataset) -> Basemap:
 def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
     """Lines are true to `detail`, as a share of the map's width."""
     count, beneath = len(places.nodes), places.outlines_beneath
-    land = () if places.has_outlines or beneath else land_around(places.shapes[places.is_placed])
-    beneath = beneath or land
-    in_degrees = [place.shape for place in (*places.nodes, *beneath)]
-    flat = project(in_degrees)
+    in_degrees = np.array([place.shape for place in (*places.nodes, *beneath)], object)
+    projection, land = Projection.suiting(in_degrees), tuple[Place, ...]()
+    if not places.has_outlines and not beneath:
+        beneath = land = land_around(places.shapes[places.is_placed], projection)
+        in_degrees = np.append(in_degrees, [place.shape for place in land])
+    flat = projection.project(in_degrees)
     if places.has_outlines:
         flat = _without_far_parts(flat, count)
-    elif land:
+    elif land and not projection.us_parts:
         flat[count:] = cropped(flat[count:], flat[:count])
     left, bottom, right, top = shapely.total_bounds(flat)
     width = max(right - left, top - bottom, 1.0)
@@ -101,7 +103,7 @@ def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
         "labels": tuple(place.code for place in places.nodes),
         "backdrop": _lines(shapely.boundary(flat[count:]), width * detail),
         "backdrop_names": tuple(place.name for place in beneath),
-        "scale_note": scale_note(in_degrees),
+        "scale": projection.scale(in_degrees),
     }
     if not places.has_outlines:
         points, placed = _xy(shapely.centroid(shapes)), places.is_placed.sum()

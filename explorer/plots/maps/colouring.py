@@ -45,6 +45,13 @@ def colours_beside(partition: Partition, k: int, neighbours: Array) -> list[str]
     return shaded(hues_of(regions, whole), _earlier_neighbours(regions, neighbours), preferred)
 
 
+def scale_colours(scale: Partition, partition: Partition, neighbours: Array) -> list[str]:
+    """The colours of one of `scales_of(partition)`."""
+    if scale is partition or scale is partition.parent:
+        return partition_colours(scale, neighbours)
+    return colours_beside(partition, scale.count, neighbours)
+
+
 def partition_colours(partition: Partition, neighbours: Array) -> list[str]:
     """A colour for each region number, from 0, that changes little with the cut and the period."""
     hierarchy, numbers = partition.hierarchy, partition.numbers

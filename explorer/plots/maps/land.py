@@ -5,16 +5,20 @@ import shapely
 
 from explorer.data.arrays import Array
 from explorer.data.geography.places import Place
+from explorer.plots.maps.projection import Projection, turned
 from explorer.reading.places.atlas import outlines
 
 _LEAST_SPAN = 2.0  # degrees; on a smaller map the bundled coasts are too coarse
 _REACH, _MARGIN = 0.3, 0.05  # of the points' span: what is projected, and what is then kept
 _NEAR = 0.1  # degrees
+_HALF_TURN = 179.999  # nearly, so that the two sides of the map never meet
 
 
-def land_around(points: Array) -> tuple[Place, ...]:
+def land_around(points: Array, projection: Projection) -> tuple[Place, ...]:
     """The countries around these points, in degrees, or none if the map is of a town or the sea."""
-    left, bottom, right, top = shapely.total_bounds(points)
+    if projection.us_parts:
+        return projection.states()
+    left, bottom, right, top = shapely.total_bounds(turned(points, -projection.meridian))
     span = max((right - left) * np.cos(np.radians((bottom + top) / 2)), top - bottom)
     if not span >= _LEAST_SPAN:
         return ()
@@ -25,7 +29,14 @@ def land_around(points: Array) -> tuple[Place, ...]:
     if 2 * len(set(on_land)) < len(sample):  # such coordinates may not be on the Earth at all
         return ()
     room = _REACH * span
-    frame = shapely.box(left - 2 * room, bottom - room, right + 2 * room, top + room)
+    frame = shapely.box(
+        max(left - 2 * room, -_HALF_TURN),
+        bottom - room,
+        min(right + 2 * room, _HALF_TURN),
+        top + room,
+    )
+    # A long edge would be taken to go the short way round.
+    [frame] = turned(np.array([shapely.segmentize(frame, 90)]), projection.meridian)
     near = [countries[at] for at in np.sort(tree.query(frame, "intersects"))]
     parts = _clipped(np.array([country.shape for country in near], object), frame)
     return tuple(

@@ -10,6 +10,7 @@ from explorer.plots import palette
 from explorer.plots.legend import Key, MapSheet, RegionLabel
 from explorer.plots.maps.basemap import Basemap
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.partition import Partition
@@ -104,9 +105,13 @@ def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
         partition.count,
         source_line(partition),
         map_notes(partition, basemap),
-        basemap.scale_note,
+        basemap.scale,
         not basemap.is_crowded,
     )
+
+
+def own_title(partition: Partition) -> str:
+    return partition.annotations.title or label_of(partition.dataset)
 
 
 def source_line(partition: Partition) -> str:

@@ -22,6 +22,7 @@ _MOST_OUTLINED = 4_000
 _MOST_NUMBERED = 60
 _MOST_THICK_BORDERS = 150
 _MOST_SITES = 1_500
+_MOST_RIMMED = 20_000
 _NUMBER_ROOM = 0.04  # of the map's height
 _LEAST_ROOM = 0.01
 _TOO_SMALL_TO_SEE = 0.002
@@ -265,14 +266,14 @@ class RegionFigure:
         plot, basemap = self.plot, self.basemap
         (x0, y0), (x1, y1) = basemap.points[basemap.links].transpose(1, 2, 0)
         plot.segment(x0, y0, x1, y1, color=palette.EDGE, alpha=0.45, line_width=0.5 if small else 1)
-        least = np.clip(90 / np.sqrt(len(flow)), 3, 12)
-        self.places.data["size"] = (least + 16 * np.sqrt(flow / flow.max())) * (
-            0.45 if small else 1
-        )
+        # Large dots with dark rims would bury a map of very many.
+        is_dense = len(flow) > _MOST_RIMMED
+        least, more = (1.5, 2) if is_dense else (np.clip(90 / np.sqrt(len(flow)), 3, 12), 16)
+        sizes = least + more * np.sqrt(flow / flow.max())
+        self.places.data["size"] = sizes * (0.45 if small else 1)
         shown = plot.scatter(
             "x", "y", size="size", source=self.places, fill_color="colour", fill_alpha="alpha",
-            line_color=palette.INK,
-            line_width=0.3 if small else 0.6,
+            line_color=None if is_dense else palette.INK, line_width=0.3 if small else 0.6,
         )  # fmt: skip
         plot.scatter(
             "x", "y", size=14 if small else 28, source=self.places,

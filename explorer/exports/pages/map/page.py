@@ -7,8 +7,7 @@ from string import Template
 from explorer.exports.pages.embedding import as_json, require_page_fits
 from explorer.exports.pages.map.values import map_values
 from explorer.plots.maps.basemap import basemap_of_regions
-from explorer.plots.maps.map_sheet import map_notes, source_line
-from explorer.reading.catalogue.entries import label_of
+from explorer.plots.maps.map_sheet import map_notes, own_title, source_line
 from explorer.regions.partitions.partition import Partition
 from explorer.writing import Content
 
@@ -24,7 +23,7 @@ def map_page(partition: Partition) -> Content:
         return (files("explorer.exports.pages.map") / name).read_text("utf-8")
 
     page = Template(text("page.html")).substitute(
-        title=escape(partition.annotations.title or label_of(partition.dataset)),
+        title=escape(own_title(partition)),
         footer=escape(" ".join([source_line(partition), *map_notes(partition, basemap)])),
         style=text("page.css"),
         values=as_json(map_values(partition, basemap)),

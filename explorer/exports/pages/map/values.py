@@ -10,7 +10,7 @@ from explorer.data.arrays import Array
 from explorer.exports.pages.embedding import as_base64
 from explorer.plots import palette
 from explorer.plots.maps.basemap import Basemap, Lines, joined
-from explorer.plots.maps.colouring import colours_beside, partition_colours
+from explorer.plots.maps.colouring import scale_colours
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.partitions.card import VERDICTS, Exchange, cards_of, largest_in_rows
@@ -47,12 +47,8 @@ def map_values(partition: Partition, basemap: Basemap) -> Values:
         "scales": [],
     }
     for scale in scales:
-        if scale is partition or scale is partition.parent:
-            colours = partition_colours(scale, neighbours)
-        else:
-            colours = colours_beside(partition, scale.count, neighbours)
         own = _regions(scale) | _nesting(scale, scales) | _cards(scale, exchange)
-        values["scales"].append(own | {"colours": colours})
+        values["scales"].append(own | {"colours": scale_colours(scale, partition, neighbours)})
     if hierarchy:
         besides = " and distances" if hierarchy.settings.spatial else ""
         values["reading"] = (
@@ -150,13 +146,17 @@ def _geometry(basemap: Basemap) -> Values:
             "owners": _packed(owners[is_corner][starts.astype(int)]),
         }
 
+    ruler = None
+    if basemap.scale:
+        left, bottom, right, top = basemap.scale.bounds
+        box = on_grid(np.array([left, right]), np.array([top, bottom])).ravel().tolist()
+        ruler = {"metres": step, "note": basemap.scale.note, "boxes": [box]}
     return {name: runs(*own) for name, own in lines.items()} | {
         "size": ((high - low) / step).tolist(),
         "points": _packed(np.nan_to_num(on_grid(*basemap.points.T), nan=-1)),
         "neighbours": _packed(basemap.neighbours if basemap.outlines else np.empty(0)),
         "links": _packed(basemap.links),
-        "metres": step,
-        "scaleNote": basemap.scale_note,
+        "ruler": ruler,
     }
 
 

@@ -51,11 +51,12 @@ function drawKey(view) {
     key(lines.append("span"), Math.round(width), palette.border, `${k} regions${nests ? "" : ", roughly"}`)
   }
   if (compared && hasOutlines) key(lines.append("span"), 2, palette.selected, compared.label)
-  if (values.scaleNote === null) return
-  const metres = d3.tickStep(0, 70 * values.metres / view.k, 1)
+  const { ruler } = values
+  if (!ruler) return
+  const metres = d3.tickStep(0, 70 * ruler.metres / view.k, 1)
   const length = metres >= 1000 ? `${amountText(metres / 1000)} km` : `${amountText(metres)} m`
-  key(d3.select("#bar").text(""), 4, palette.ink, `${length} ${values.scaleNote}`)
-    .style("width", `${metres / values.metres * view.k}px`)
+  key(d3.select("#bar").text(""), 4, palette.ink, `${length} ${partsInView(ruler, view).length ? ruler.note : ""}`)
+    .style("width", `${metres / ruler.metres * view.k}px`)
 }
 
 function framing([left, top, right, bottom], share) {
