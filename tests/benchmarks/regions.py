@@ -1,6 +1,6 @@
 """Whole commands: `modular` on large flows, and `search` against the best known values.
 
-Also the time of a cut by rule, on a hierarchy that is fitted already.
+Also the time of a cut by rule, on a hierarchy that is fitted already, and the interactive map.
 """
 
 import os
@@ -8,16 +8,32 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from playwright.sync_api import sync_playwright
 from scipy import sparse
 
 import explorer as ex
 from tests.benchmarks.measure import command, fastest, report, timed
+from tests.browser.driving.driver import launch
 from tests.planted import plant, plant_trips
 from tests.reference import adjusted_rand_index
 
 SEEDS = range(3)
 _LABOUR_MARKET = {"min_containment": 0.667, "min_size": 3_500}
+# Milliseconds from an action until the browser has drawn its result.
+_UNTIL_DRAWN = """async (action) => {
+  const start = performance.now()
+  eval(action)
+  for (const pen of pens) pen.getImageData(0, 0, 1, 1)
+  await new Promise(requestAnimationFrame)
+  return performance.now() - start
+}"""
+_ACTIONS = {
+    "select": "update({ place: busiest[{}] })",
+    "scale": "slideTo(last - 1 - {})",
+    "zoom": "d3.select(map).call(zoom.scaleBy, 1.5)",
+}
 
 
 def county_sized():
@@ -80,6 +96,38 @@ def rule():
         report(f"{name}, {regions.cut.rule.describe()}", measured, target)
 
 
+def scattered_points(count):
+    """Points in a town, each with trips to its nearest."""
+    from scipy.spatial import KDTree
+
+    spots = np.random.default_rng(0).normal([2.5, 47], 0.1, (count, 2))
+    nearest = KDTree(spots).query(spots, 9)[1]
+    flows = pd.DataFrame({"from": np.repeat(range(count), 9), "to": nearest.ravel()})
+    return ex.load(flows, pd.DataFrame(spots, columns=["lon", "lat"]).reset_index(names="id"))
+
+
+def map_page():
+    england = Path(os.environ["EXPLORER_DATA_DIR"], "england-wales")
+    zones = ex.load(f"{england}-commuting.csv.gz", f"{england}-places.csv")
+    for name, data, cut, target in (
+        ("US counties", ex.load("us-county-commuting"), {"min_containment": 0.75}, "5 MB, 2 s"),
+        ("England and Wales", zones, {"min_containment": 0.667, "min_size": 25_000}, "0.15 s"),
+        ("100,000 points", scattered_points(100_000), {"k": 50}, ""),
+    ):
+        regions = ex.cut_regions(ex.infer_regions(data), **cut)
+        with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+            path, page = Path(scratch, "map.html"), launch(playwright).new_page()
+            writing, _ = timed(partial(ex.export, regions, path))
+            page.goto(path.as_uri())
+            page.wait_for_function("painted")
+            measured = f"{path.stat().st_size / 1e6:.1f} MB, written in {writing:.1f} s"
+            measured += f", open in {page.evaluate('performance.now()') / 1000:.1f} s"
+            for action, code in _ACTIONS.items():
+                times = [page.evaluate(_UNTIL_DRAWN, code.replace("{}", n)) for n in "012"]
+                measured += f", {action} {max(times) / 1000:.2f} s"
+        report(f"map.html of {name}", measured, target)
+
+
 def search(unit):
     command("regions", "karate", "--method", "search")  # compiles
     commuting = Path(os.environ["EXPLORER_DATA_DIR"], "NY_commuting_flows_2011.csv")
@@ -113,4 +161,5 @@ def search(unit):
 def main(unit):
     modular(unit)
     rule()
+    map_page()
     search(unit)

@@ -1,4 +1,4 @@
-"""Remake the README's animation and picture from the real app."""
+"""Remake the README's animation and pictures from the real app and the interactive map."""
 
 import io
 import tempfile
@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+import explorer as ex
 from tests.browser.driving.driver import Visitor, launch
 from tests.servers import SERVE, running
 
@@ -47,3 +48,9 @@ with (
     expect(visitor.button("End")).to_be_disabled()
     visitor.click("Dendrogram")
     frame(visitor, 4000).save(ASSETS / "regions.png", optimize=True)
+    counties = ex.infer_regions(ex.load("us-county-commuting"))
+    ex.export(counties, page := Path(scratch, "map.html"), k=200)
+    visitor.page.goto(page.as_uri())
+    visitor.type("Find a place", "Gillespie, TX")
+    visitor.click("Show the whole map")
+    frame(visitor).save(ASSETS / "map.png", optimize=True)

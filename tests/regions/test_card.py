@@ -1,5 +1,7 @@
 """A place's card, against sums made with pandas."""
 
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -55,3 +57,12 @@ def test_a_link_without_direction_counts_once_and_a_check_adds_the_stability():
     assert row["stability"] == check.place_stability(2)["Medici"]
     with pytest.raises(ex.ExplorerError, match=r"no place 'Med'\. It has 'Medici'"):
         ex.place_card(regions, "Med")
+
+
+def test_a_place_is_given_by_its_id_or_by_a_name_that_no_other_has():
+    names = ["Ash", "Elm", "Elm", "Oak"]
+    data = replace(ex.load(links(("a", "b", 1), ("c", "d", 1))), names=tuple(names))
+    regions = ex.partition(data, [1, 2, 3, 4])
+    assert [ex.place_card(regions, own)["region"].item() for own in ("c", "Oak")] == [3, 4]
+    with pytest.raises(ex.ExplorerError, match="Give one of their ids: 'b', 'c'"):
+        ex.place_card(regions, "Elm")

@@ -69,7 +69,8 @@ def partition_colours(partition: Partition, neighbours: Array) -> list[str]:
     hues = hues_of(numbers, hierarchy)
     if parent := partition.parent:
         own = partition_colours(parent, neighbours)[parent.numbers[numbers.argmax()]]
-        hues = [own] * len(hues)
+        # The parts of a region that has a mere shade take its full hue, which has more shades.
+        hues = [own] * len(hues) if own in palette.HUES else hues
     return shaded(hues, _earlier_neighbours(numbers, neighbours))
 
 

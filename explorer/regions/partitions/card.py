@@ -151,8 +151,9 @@ def place_card(regions: Partition, place: Hashable) -> pd.DataFrame:
 
 
 def _position(dataset: Dataset, place: Hashable) -> int:
-    if (at := positions_in(node_index([place]), dataset.nodes)[0]) >= 0:
-        return int(at)
+    is_it = positions_in(node_index([place]), dataset.nodes) >= 0
+    if is_it.any():
+        return int(is_it.argmax())
     text = str(place).casefold()
     named = [at for at, name in enumerate(dataset.names) if name.casefold() == text]
     if len(named) == 1:

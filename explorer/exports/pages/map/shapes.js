@@ -1,6 +1,6 @@
 // Drawing places, borders and flows. A `view` is a zoom transform with a width and a height.
 
-const { outlines, backdrop, borders, points, neighbours } = values
+const { outlines, backdrop, borders, points, neighbours, spacing } = values
 const hasOutlines = outlines.owners.length > 0
 const isPlaced = (place) => points[2 * place] >= 0
 const spotOf = (place, view) => [view.applyX(points[2 * place]), view.applyY(points[2 * place + 1])]
@@ -39,7 +39,6 @@ function boxOf(places) {
 }
 
 const sideOf = ([left, top, right, bottom]) => Math.max(right - left, bottom - top)
-const spacing = Math.max(...values.size, 1) / Math.sqrt(placed.length)
 const sides = names.map((_, place) => hasOutlines ? sideOf(boxOf([place])) : spacing)
 
 function partsInView(lines, view) {
@@ -55,19 +54,12 @@ function isInView(place, view) {
   return isPlaced(place) && x >= 0 && x <= view.width && y >= 0 && y <= view.height
 }
 
-// Corners less than a pixel from the last are left out, which makes a far view quick.
 function pathOf({ corners, starts }, parts, { k, x, y }) {
-  const path = new Path2D(), least = 0.7 / k
+  const path = new Path2D()
   for (const part of parts) {
-    let drawn = 2 * starts[part]
-    const last = 2 * starts[part + 1] - 2
-    path.moveTo(corners[drawn] * k + x, corners[drawn + 1] * k + y)
-    for (let at = drawn + 2; at <= last; at += 2) {
-      const step = Math.abs(corners[at] - corners[drawn]) + Math.abs(corners[at + 1] - corners[drawn + 1])
-      if (step < least && at < last) continue
-      path.lineTo(corners[at] * k + x, corners[at + 1] * k + y)
-      drawn = at
-    }
+    const first = 2 * starts[part]
+    path.moveTo(corners[first] * k + x, corners[first + 1] * k + y)
+    for (let at = first + 2; at < 2 * starts[part + 1]; at += 2) path.lineTo(corners[at] * k + x, corners[at + 1] * k + y)
   }
   return path
 }
@@ -90,7 +82,7 @@ function disc([x, y], radius) {
 
 function radiusOf(place, view) {
   const room = spacing * view.k
-  return Math.min(Math.max(0.3 * room, 0.9), 4) + Math.min(0.3 * room, 9) * Math.sqrt(values.totals[place] / values.totals[busiest[0]])
+  return Math.min(Math.max(0.12 * room, 0.9), 4) + Math.min(0.2 * room, 9) * Math.sqrt(values.totals[place] / values.totals[busiest[0]])
 }
 
 // The busiest come last, so that they lie on top.

@@ -146,8 +146,9 @@ def _geometry(basemap: Basemap) -> Values:
             "owners": _packed(owners[is_corner][starts.astype(int)]),
         }
 
+    gaps = np.linalg.norm(np.diff(basemap.points[basemap.neighbours], axis=1), axis=2)
     ruler = None
-    if basemap.scale:
+    if basemap.scale and step * _GRID >= 1:  # places at one spot have no scale
         left, bottom, right, top = basemap.scale.bounds
         box = on_grid(np.array([left, right]), np.array([top, bottom])).ravel().tolist()
         ruler = {"metres": step, "note": basemap.scale.note, "boxes": [box]}
@@ -155,6 +156,7 @@ def _geometry(basemap: Basemap) -> Values:
         "size": ((high - low) / step).tolist(),
         "points": _packed(np.nan_to_num(on_grid(*basemap.points.T), nan=-1)),
         "neighbours": _packed(basemap.neighbours if basemap.outlines else np.empty(0)),
+        "spacing": float(np.median(gaps) / step) if len(gaps) else _GRID,
         "links": _packed(basemap.links),
         "ruler": ruler,
     }
