@@ -20,12 +20,13 @@ from explorer.exports.study_calls import study
 from explorer.exports.study_calls import sweep
 from explorer.reading.catalogue.entries import at_hand
 from explorer.reading.groups import load_groups
+from explorer.region_calls import partition
+from explorer.region_calls import region_table
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.checking.cross_validation import check_regions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.hierarchy import Stage
-from explorer.regions.partitions.library_calls import partition
-from explorer.regions.partitions.library_calls import region_table
+from explorer.regions.partitions.card import place_card
 from explorer.regions.partitions.overlaps import modularity_section
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.who_moved import who_moved
@@ -74,6 +75,7 @@ __all__ = [
     "modularity_section",
     "optimum",
     "partition",
+    "place_card",
     "plot",
     "region_stages",
     "region_table",
@@ -95,6 +97,8 @@ def cut_regions(
     k: int | None = ...,
     *,
     level: float | None = ...,
+    towns: Any = ...,
+    towns_column: str | None = ...,
     min_containment: float | None = ...,
     min_size: float | None = ...,
     contiguous: bool = ...,

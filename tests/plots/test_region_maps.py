@@ -1,34 +1,70 @@
+from colorsys import rgb_to_hsv
 from dataclasses import replace
+from functools import cache
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 import shapely
+from bokeh.models import IndexFilter
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.colors import to_rgb
 
 import explorer as ex
 from explorer.data.geography.cells import cells_around
 from explorer.data.geography.neighbours import neighbouring_points
-from explorer.data.geography.places import Place, Places
+from explorer.data.geography.places import Place, Places, kilometres
 from explorer.plots.charts.level_scale import LevelScale
-from explorer.plots.maps.basemap import basemap_for, map_of
-from explorer.plots.maps.colouring import region_colours, section_colours
+from explorer.plots.maps.basemap import basemap_for, joined, map_of
+from explorer.plots.maps.colouring import partition_colours, region_colours, section_colours
+from explorer.plots.maps.region_figure import RegionFigure
 from tests.reference import seeds
 from tests.regions.test_regions import merges_of_fit, random_fit
+
+
+@cache
+def any_fit():
+    return ex.infer_regions(ex.load("florentine"), effort=0.05)
 
 
 @given(st.integers(2, 70), seeds, st.sampled_from([0.05, 1]))
 def test_neighbours_differ_and_a_region_keeps_its_colour_at_every_k(count, seed, density):
     merges = merges_of_fit(random_fit(count, seed))
+    hierarchy = replace(any_fit(), dataset=ex.load(nx.path_graph(count)), merges=merges)
     pairs = np.array(nx.gnp_random_graph(count, density, seed).edges, int).reshape(-1, 2)
-    finest = section_colours(merges, count, pairs)
+    finest = section_colours(hierarchy, count, pairs)
     for k in range(1, count + 1, 7):
         regions = merges.cut(k)
-        assert section_colours(merges, k, pairs) == finest[: k + 1]
+        assert section_colours(hierarchy, k, pairs) == finest[: k + 1]
         for colours in (finest, region_colours(regions, pairs)):
             assert all((colours[a] == colours[b]) == (a == b) for a, b in regions[pairs])
+
+
+@pytest.mark.parametrize("cut", [{"k": 20}, {"min_containment": 0.2}])
+def test_regions_take_the_hue_of_their_coarse_region_whose_borders_are_heavier(cut):
+    hierarchy = ex.infer_regions(ex.load("us-state-flights"), effort=0.05)
+    data, basemap = hierarchy.dataset, basemap_for(hierarchy)
+    regions, coarse = ex.cut_regions(hierarchy, **cut), ex.cut_regions(hierarchy, 5)
+    shades, hues = (partition_colours(own, basemap.neighbours) for own in (regions, coarse))
+    flow = pd.crosstab(regions.numbers, coarse.numbers, data.flows.volume, aggfunc="sum")
+    holder = flow.idxmax(axis=1)
+    assert regions.count > 5
+    for region in regions.members:
+        shade, hue = (rgb_to_hsv(*to_rgb(one))[0] for one in (shades[region], hues[holder[region]]))
+        assert shade == pytest.approx(hue, abs=0.03)
+    pairs = regions.numbers[basemap.neighbours]
+    assert all((shades[a] == shades[b]) == (a == b) for a, b in pairs)
+
+    figure = RegionFigure(basemap, data, False, IndexFilter(indices=[]))
+    figure.show_partition(regions, shades)
+    own, heavy, _ = (one for one in figure.plot.renderers if one.name in ("Borders", "Coarser"))
+    assert heavy.glyph.line_width > 1.5 * own.glyph.line_width
+    x, _, pair = basemap.borders
+    are_apart = np.array([holder[a] != holder[b] for a, b in pairs])
+    np.testing.assert_array_equal(heavy.data_source.data["x"], x[are_apart[pair.astype(int)]])
 
 
 def test_outlines_that_do_not_quite_meet_still_have_whole_borders():
@@ -72,3 +108,43 @@ def test_the_stations_of_a_town_touch_where_their_areas_do_on_the_map(seed):
     counted, drawn = (set(map(tuple, own.neighbours)) for own in (places, map_of(places)))
     # The map also joins areas that are less than a line's width apart.
     assert counted <= drawn and len(counted) > 0.9 * len(drawn)
+
+
+def map_of_points(*spots):
+    places = Places(tuple(Place("", "", shapely.Point(lon, lat)) for lat, lon in spots), ())
+    return map_of(places), places
+
+
+def test_a_map_across_the_pacific_has_asia_on_the_left_and_land_under_its_ports():
+    singapore, tokyo, sydney, los_angeles = (1.4, 103.8), (35.7, 139.7), (-33.9, 151), (34, -118.2)
+    basemap, _ = map_of_points(singapore, tokyo, sydney, (21.4, -158), los_angeles)
+    assert (np.diff(basemap.points[:, 0]) > 0).all()
+    x, y, _ = joined(basemap.backdrop)
+    for spot in basemap.points:
+        assert np.nanmin(np.hypot(x - spot[0], y - spot[1])) < 100_000
+    assert np.nanmax(x) - np.nanmin(x) < 1.2 * np.ptp(basemap.points[:, 0])
+
+
+@pytest.mark.parametrize(
+    ("spots", "has_scale", "beneath"),
+    [
+        ([(49.3, -123.1), (43.7, -79.4), (45.5, -73.6), (49.9, -97.1)], True, "Canada"),
+        ([(47.6, -122.3), (40.7, -74), (25.8, -80.3), (39.7, -105)], True, "Kansas"),
+        ([(41, 29), (35.7, 139.7), (28.6, 77.2)], False, "Iran"),
+        ([(-17.8, 178), (-13.9, -171.8), (-37, 174.9)], True, "Fiji"),
+    ],
+)
+def test_a_map_has_a_scale_only_where_that_is_true(spots, has_scale, beneath):
+    basemap, places = map_of_points(*spots)
+    assert (basemap.scale is not None) == has_scale and beneath in basemap.backdrop_names
+    for a, b in combinations(range(len(spots)), 2) if has_scale else ():
+        drawn = np.hypot(*(basemap.points[a] - basemap.points[b])) / 1000
+        assert drawn == pytest.approx(kilometres(places.centres, a, b), rel=0.03)
+
+
+def test_the_note_on_alaska_is_for_views_that_have_it():
+    basemap, _ = map_of_points((61.2, -149.9), (30.3, -97.7), (40.7, -74))
+    notes = [
+        basemap.scale.note_for((x - 9e4, x + 9e4), (y - 9e4, y + 9e4)) for x, y in basemap.points
+    ]
+    assert notes == ["(Alaska is drawn at 35%)", "", ""]

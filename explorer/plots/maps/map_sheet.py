@@ -9,6 +9,8 @@ from explorer.data.arrays import Array
 from explorer.plots import palette
 from explorer.plots.legend import Key, MapSheet, RegionLabel
 from explorer.plots.maps.basemap import Basemap
+from explorer.plots.maps.nesting import border_widths, coarser_outlines
+from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.partition import Partition
@@ -21,12 +23,24 @@ _ASIDE = re.compile(r"(?<=\w) \([^()]{8,}\)$")
 
 
 def listed_regions(partition: Partition, most: int) -> list[int]:
-    """All regions if there are at most that many, and else some with the most flow."""
+    """All regions if there are at most that many, and else the largest and those the user named."""
     regions = np.array(list(partition.members), int)
-    if len(regions) > most:
-        volume = np.bincount(partition.numbers, partition.dataset.flows.volume)[regions]
-        regions = np.sort(regions[np.argsort(-volume, kind="stable")[: min(most, _LISTED_OF_MORE)]])
-    return list(regions.tolist())
+    if len(regions) <= most:
+        return list(regions.tolist())
+    size = np.bincount(partition.numbers, partition.dataset.flows.with_loops.sum(axis=1))[regions]
+    largest = regions[np.argsort(-size, kind="stable")[: min(most, _LISTED_OF_MORE)]]
+    given = partition.annotations.names
+    named = [region for region, own in partition.named_after.items() if own.main_place in given]
+    return sorted({*largest.tolist(), *named[:most]})
+
+
+def marked_centres(partition: Partition, basemap: Basemap) -> dict[int, int]:
+    """The centre of each listed region, if they are named after towns or are a few among many."""
+    if not basemap.outlines or not (partition.towns or partition.count > MOST_LISTED):
+        return {}
+    listed = listed_regions(partition, MOST_LISTED)
+    centres = {region: partition.namesakes[region].centre for region in listed}
+    return {region: at for region, at in centres.items() if np.isfinite(basemap.points[at, 0])}
 
 
 def region_keys(partition: Partition, colours: Sequence[str], most: int = 20) -> list[Key]:
@@ -47,6 +61,15 @@ def region_keys(partition: Partition, colours: Sequence[str], most: int = 20) ->
     return keys
 
 
+def nesting_keys(partition: Partition, basemap: Basemap) -> list[Key]:
+    outlines = coarser_outlines(partition) if basemap.outlines else []
+    roughly = ", roughly" if partition.cut.rule else ""
+    return [
+        Key("line", palette.BORDER, f"borders of {outline.k:,} regions{roughly}", width)
+        for outline, width in zip(outlines, border_widths(partition, outlines), strict=False)
+    ]
+
+
 def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
     other = partition.compared
     if other is None:
@@ -54,7 +77,7 @@ def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
     keys, differs = [], f"differs from {_shortened(other.label)}"
     if basemap.outlines:
         differs = "the two differ on this place"
-        keys.append(Key("line", palette.INK, "borders of the regions", 1.8))
+        keys.append(Key("line", palette.BORDER, "borders of the regions", 0.9))
         keys.append(Key("line", palette.SELECTED, f"borders by {_shortened(other.label)}", 1.8))
     if len(partition.differences()):
         keys.append(Key("circle", palette.SELECTED, differs))
@@ -63,7 +86,7 @@ def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
 
 def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
     dataset = partition.dataset
-    source_line = partition.annotations.source_line or f"Data: {dataset.credit or dataset.title}."
+    centres = marked_centres(partition, basemap)
     labels = []  # a network's nodes have their own, which a region's would only repeat
     for region in listed_regions(partition, MOST_LISTED) if dataset.places else []:
         members = partition.members[region]
@@ -74,15 +97,36 @@ def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
                 name = _ASIDE.sub("", name)
             width = np.ptp(basemap.points[members, 0]) + 2 * np.nanmax(basemap.radii[members])
             spots, points = _spots(basemap, members), basemap.points[members]
-            labels.append(RegionLabel(region, name, spots, float(width), points))
+            if region in centres:
+                spots = np.vstack([basemap.points[centres[region]], spots])
+            labels.append(RegionLabel(region, name, spots, float(width), points, region in centres))
+    return MapSheet(
+        labels,
+        partition.count,
+        source_line(partition),
+        map_notes(partition, basemap),
+        basemap.scale,
+        not basemap.is_crowded,
+    )
+
+
+def own_title(partition: Partition) -> str:
+    return partition.annotations.title or label_of(partition.dataset)
+
+
+def source_line(partition: Partition) -> str:
+    dataset = partition.dataset
+    return partition.annotations.source_line or f"Data: {dataset.credit or dataset.title}."
+
+
+def map_notes(partition: Partition, basemap: Basemap) -> list[str]:
     has_cells = basemap.sites is not None
-    notes = ["Each area holds the ground nearest to one point."] if has_cells else []
+    notes = ["Areas are drawn around points, and are not real borders."] if has_cells else []
     if (fit := partition.hierarchy) and fit.settings.spatial:
         notes.append("The effect of distance is taken out.")
     if fit and no_hierarchy_note(fit.settings) in fit.notes:
         notes.append("The regions may be chance.")
-    keeps_names = not basemap.is_crowded
-    return MapSheet(labels, partition.count, source_line, notes, basemap.scale_note, keeps_names)
+    return notes
 
 
 def _spots(basemap: Basemap, members: Array) -> Array:

@@ -11,6 +11,8 @@ from explorer.data.dataset import Dataset
 from explorer.plots import palette
 from explorer.plots.labels import add_labels, hide_overlaps, place_labels
 from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
+from explorer.plots.maps.map_sheet import marked_centres
+from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
 from explorer.regions.partitions.partition import Partition
@@ -20,6 +22,7 @@ _MOST_OUTLINED = 4_000
 _MOST_NUMBERED = 60
 _MOST_THICK_BORDERS = 150
 _MOST_SITES = 1_500
+_MOST_RIMMED = 20_000
 _NUMBER_ROOM = 0.04  # of the map's height
 _LEAST_ROOM = 0.01
 _TOO_SMALL_TO_SEE = 0.002
@@ -52,7 +55,7 @@ class RegionFigure:
         )
         self._borders = ColumnDataSource({"x": [], "y": []})
         self._border_line: Any = None
-        self._is_small = small
+        self._coarser_lines: list[Any] = []
         if basemap.outlines:
             shown = self._draw_outlines(small)
             plot.add_tools(HoverTool(renderers=[beneath], tooltips="@name: no data", visible=False))
@@ -60,6 +63,7 @@ class RegionFigure:
             shown = self._draw_points(flow, small)
         self._other_borders: ColumnDataSource | None = None
         self._differing = ColumnDataSource({"x": [], "y": []})
+        self._centres: ColumnDataSource | None = None
         self._numbers = add_labels(plot) if basemap.is_crowded and not small else None
         ring = ring_hovered(self.hovered)
         tips = [("", "@name"), ("region", "@region @region_name")]
@@ -102,8 +106,6 @@ class RegionFigure:
         if self._numbers:
             self._numbers.data = _region_numbers(self.basemap.points, regions)
         self._borders.data = self._borders_of(regions)
-        if self._border_line and not self._is_small:
-            self._border_line.glyph.line_width = _border_width(self.basemap, regions)
 
     def show_partition(
         self, partition: Partition, colours: Sequence[str], focus: Array | None = None
@@ -111,6 +113,8 @@ class RegionFigure:
         """`show`, with the regions' names and any partition that is compared."""
         self.show(partition.numbers, colours, focus)
         self.places.data["region_name"] = partition.place_labels.tolist()
+        self._show_nesting(partition)
+        self._mark_centres(partition)
         other = partition.compared
         if other is not None and self._other_borders is None:
             self._other_borders = self._draw_comparison(_border_width(self.basemap, other.numbers))
@@ -122,6 +126,30 @@ class RegionFigure:
             self._other_borders.data = self._borders_of(groups, inside)
             x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
             self._differing.data = {"x": x, "y": y}
+
+    def _show_nesting(self, partition: Partition) -> None:
+        if not self._coarser_lines:
+            return
+        outlines = coarser_outlines(partition)
+        *widths, self._border_line.glyph.line_width = border_widths(partition, outlines)
+        for at, line in enumerate(self._coarser_lines):
+            if at < len(outlines):
+                line.data_source.data = self._borders_of(outlines[at].holders[partition.numbers])
+                line.glyph.line_width = widths[at]
+            else:
+                line.data_source.data = {"x": [], "y": []}
+
+    def _mark_centres(self, partition: Partition) -> None:
+        centres = list(marked_centres(partition, self.basemap).values())
+        if centres and self._centres is None:
+            self._centres = ColumnDataSource({"x": [], "y": []})
+            self.plot.scatter(
+                "x", "y", source=self._centres, size=4.5, fill_color=palette.INK, name="Centres",
+                line_color="white", line_width=0.7,
+            )  # fmt: skip
+        if self._centres is not None:
+            x, y = self.basemap.points[centres].T
+            self._centres.data = {"x": x, "y": y}
 
     def _borders_of(self, regions: Array, touching: Array | None = None) -> dict[str, Any]:
         """The borders between regions: all, or those of the places that a mask marks."""
@@ -201,10 +229,12 @@ class RegionFigure:
         if basemap.sites is not None and len(basemap.sites) <= _MOST_SITES and not small:
             sites = basemap.sites[np.isfinite(basemap.sites[:, 0])]
             plot.scatter(*sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
+        style = {"color": palette.BORDER, "line_join": "round", "line_cap": "round"}
         self._border_line = plot.line(
-            "x", "y", source=self._borders, color=palette.INK, name="Borders",
-            line_width=0.6 if small else 1.8, line_join="round", line_cap="round",
-        )  # fmt: skip
+            "x", "y", source=self._borders, name="Borders", line_width=0.6, **style
+        )
+        if not small:
+            self._coarser_lines = [plot.line([], [], name="Coarser", **style) for _ in range(2)]
         plot.patches(
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
@@ -236,14 +266,14 @@ class RegionFigure:
         plot, basemap = self.plot, self.basemap
         (x0, y0), (x1, y1) = basemap.points[basemap.links].transpose(1, 2, 0)
         plot.segment(x0, y0, x1, y1, color=palette.EDGE, alpha=0.45, line_width=0.5 if small else 1)
-        least = np.clip(90 / np.sqrt(len(flow)), 3, 12)
-        self.places.data["size"] = (least + 16 * np.sqrt(flow / flow.max())) * (
-            0.45 if small else 1
-        )
+        # Large dots with dark rims would bury a map of very many.
+        is_dense = len(flow) > _MOST_RIMMED
+        least, more = (1.5, 2) if is_dense else (np.clip(90 / np.sqrt(len(flow)), 3, 12), 16)
+        sizes = least + more * np.sqrt(flow / flow.max())
+        self.places.data["size"] = sizes * (0.45 if small else 1)
         shown = plot.scatter(
             "x", "y", size="size", source=self.places, fill_color="colour", fill_alpha="alpha",
-            line_color=palette.INK,
-            line_width=0.3 if small else 0.6,
+            line_color=None if is_dense else palette.INK, line_width=0.3 if small else 0.6,
         )  # fmt: skip
         plot.scatter(
             "x", "y", size=14 if small else 28, source=self.places,
