@@ -25,8 +25,8 @@ def encoding_of(data: bytes) -> str | None:
 
 def encoding_note(encoding: str, data: bytes) -> str:
     """Name the encoding, and show some words with accents, by which a wrong guess is seen."""
-    words = filterfalse(str.isascii, _words(data).decode(encoding, "ignore").split())
-    accented = list(islice(words, 4))
+    words = re.findall(r"\w+", _words(data).decode(encoding, "ignore"))
+    accented = list(dict.fromkeys(filterfalse(str.isascii, words)))[:4]
     shown = f", as in {some(accented)}" if accented else ""
     return f"Read as {encoding.lower()} text{shown} (option: encoding)."
 

@@ -46,6 +46,9 @@ class ReadOptions:
         "To", "the column of destinations, given like source, or a matrix's first column of flows"
     )
     weight: str | None = _option("Weight", "the column of weights, or 'none'; A+B adds several")
+    counterflow: str | None = _option(
+        "Flow back", "the column of weights in the other direction, in a table with a row a pair"
+    )
     where: tuple[str, ...] = _repeatable(
         "Keep rows where",
         "keep the rows with COLUMN=A,B, COLUMN!=A,B, COLUMN<N or COLUMN>N, or whose cell contains "
@@ -80,6 +83,9 @@ class ReadOptions:
     )
     id_before: str | None = _option("Ids end before", "an id ends where this text first occurs")
     id_after: str | None = _option("Ids begin after", "an id begins after this text first occurs")
+    split_at: str | None = _option(
+        "Lists of destinations", "the text between several destinations in one cell"
+    )
     alias: tuple[str, ...] = _repeatable(
         "Another id for a node", "give a node another id, or that of another node, as OLD=NEW"
     )

@@ -118,6 +118,14 @@ def test_questions_on_the_places_come_in_the_same_round():
         ("from,to,kind\na,b,by bus\nb,a,by car\n", {"where": "kind~bus"}, {"ab": 1}),
         ("from,to,n\na,b,1\n,c,2\nb,a,3\n", {"fill_down": "from"}, {"ab": 1, "ac": 2, "ba": 3}),
         ("from,to,m,f\na,b,1,2\nb,a,3,4\n", {"weight": "m+f"}, {"ab": 3, "ba": 7}),
+        (
+            "from,to,out,back\na,b,1,2\n",
+            {"weight": "out", "counterflow": "back"},
+            {"ab": 1, "ba": 2},
+        ),
+        ('from,to\na,"b, c"\nb,c\n', {"split_at": ","}, {"ab": 1, "ac": 1, "bc": 1}),
+        (",a,a,b\na,0,0,1\na,0,0,2\nb,3,4,0\n", {"sum_over": "1"}, {"ab": 3, "ba": 7}),
+        ("from,to,n,note;\na,b,1,x;\nb,a,2,y;\n", {}, {"ab": 1, "ba": 2}),
         ("from,to,n,note\na,b,1,so, so\n", {"extra_cells": "ignore"}, {"ab": 1}),
         ('from,to\n"a,b\n', {"quoting": "no"}, {'"ab': 1}),
         (
@@ -222,6 +230,11 @@ def test_a_value_named_like_a_total_must_hold_its_parts():
 )
 def test_sides_that_do_not_meet_are_asked_about(respell):
     assert links(after_one_round(saved(respell(table())))) == sums(table())
+
+
+def test_lists_of_destinations_are_asked_about():
+    mails = table().groupby("origin", as_index=False)["dest"].agg("; ".join)
+    assert links(after_one_round(saved(mails))) == dict.fromkeys(permutations(TOWNS, 2), 1)
 
 
 def test_a_country_under_two_names_and_a_misspelled_label():

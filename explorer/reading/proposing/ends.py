@@ -29,6 +29,7 @@ def propose_ends(evidence: Evidence, proposal: Proposal) -> None:
     free = [at for at in range(len(names)) if at not in taken and _could_be_an_end(evidence, at)]
     named = words.find_ends(names)
     twins = [pair for pair in words.twin_columns(names) if set(pair) <= set(free)]
+    twins = [pair for pair in twins if not _holds_amounts(evidence, pair[0])]
     if source or target:
         known = [*twins, named or (), free if len(free) == 2 else ()]
         others = {at for pair in known if set(pair) & {*source, *target} for at in pair}
@@ -119,11 +120,8 @@ def _has_direction(evidence: Evidence, pair: Pair) -> bool:
 
 def _sharing(evidence: Evidence, free: list[int]) -> list[Pair]:
     """The pairs of columns that hold mostly the same values, and could both hold ids."""
-    likely = [
-        at
-        for at in free[:_MAX_COMPARED]
-        if not (evidence.is_numeric(at) and _holds_amounts(evidence, at))
-    ]
+    likely = [at for at in free[:_MAX_COMPARED] if not _holds_amounts(evidence, at)]
+    likely = [at for at in likely if not evidence.holds_times(at)]
     return [
         _in_order(evidence, a, b)
         for a, b in combinations(likely, 2)
@@ -141,7 +139,7 @@ def _are_copies(evidence: Evidence, first: int, second: int) -> bool:
 def _holds_amounts(evidence: Evidence, at: int) -> bool:
     name = evidence.names[at]
     is_named = words.is_amount(name) or words.is_derived(name)
-    return is_named or evidence.has_fractions(at) or evidence.holds_times(at)
+    return evidence.is_numeric(at) and (is_named or evidence.has_fractions(at))
 
 
 def _better_pairs(evidence: Evidence, ends: Pair, free: list[int], is_named: bool) -> list[Pair]:

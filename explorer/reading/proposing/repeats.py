@@ -23,30 +23,38 @@ def ask_about_repeats(evidence: Evidence, applied: Applied, proposal: Proposal) 
     columns, links, recipe = evidence.columns, applied.links, proposal.recipe
     is_matrix = recipe.layout == "matrix"
     summed = [columns.find("sum_over", name) for name in recipe.sum_over]
-    taken = {*applied.listing.used, *summed, *columns.role("period", recipe)}
+    roles = columns.roles(recipe)
+    taken = {*applied.listing.used, *(at for at in roles if roles[at] != "where")}
     free = [at for at in range(len(columns.names)) if at not in taken]
     if not is_matrix and (links.weights is None or not free or (links.weights == 1).all()):
-        return
+        return None
     rows = applied.rows
-    if not is_matrix and len(columns.role("weight", recipe)) > 1:  # those are meant to add up
+    if not is_matrix and len(applied.listing.rows) > len(columns.table):  # several links a row
         rows, firsts = np.unique(rows, return_index=True)
         links = links.take(firsts)
     keys = pair_keys(links, *(columns.column(at).take(rows) for at in summed))
     repeats = len(keys) - _distinct(keys)
     if repeats == 0:
-        return
+        return None
     classes = {at: columns.column(at).take(rows) for at in free if _is_class(evidence, at, rows)}
     distinguishing = _distinguishing_columns(keys, classes)
+    if len(distinguishing) > _MAX_OFFERED:
+        return _ask_about_all(evidence, distinguishing, proposal)
     for at in distinguishing:
         _ask(evidence, at, classes[at], links, proposal)
     if distinguishing:
-        return
+        return None
     weight = applied.listing.used[-1]
-    if is_matrix:
+    if is_matrix and set(summed).isdisjoint(columns.role("source", recipe)):
         _ask_about_labels(evidence, applied, keys, proposal)
-    elif _may_be_no_weight(evidence, weight, proposal) and 2 * repeats >= _distinct(keys):
+    elif (
+        not is_matrix
+        and _may_be_no_weight(evidence, weight, proposal)
+        and 2 * repeats >= _distinct(keys)
+    ):
         cause = f"Pairs come again and again, so {columns.names[weight]!r} may not be a weight."
         ask_weight(evidence, [weight], cause, proposal, counts=True)
+    return None
 
 
 def _may_be_no_weight(evidence: Evidence, at: int, proposal: Proposal) -> bool:
@@ -68,7 +76,8 @@ def _is_class(evidence: Evidence, at: int, rows: Array) -> bool:
         return False
     values = evidence.columns.column(at).take(rows).present()
     is_time = evidence.is_time(at) or evidence.holds_times(at)
-    if len(values) < 2 or 2 * len(values) > len(rows):
+    are_few = len(values) <= _MAX_OFFERED and not evidence.is_numeric(at)
+    if len(values) < 2 or (2 * len(values) > len(rows) and not are_few):
         return is_time and len(values) > 1 and all(len(value) <= 7 for value in values)
     if is_time or not evidence.is_numeric(at):
         return True
@@ -111,6 +120,16 @@ def _ask(evidence: Evidence, at: int, column: Column, links: Links, proposal: Pr
     return proposal.ask(cause, f"{advice}.", answers)
 
 
+def _ask_about_all(evidence: Evidence, distinguishing: list[int], proposal: Proposal) -> None:
+    """Rows that differ in so much are mostly records."""
+    names = [evidence.columns.reference(at) for at in distinguishing]
+    proposal.ask(
+        f"Pairs come in several rows, which differ in {some(names, 12)}.",
+        "Name each of those in the option where or sum_over.",
+        [Answer("Add up over all of them", tuple(("sum_over", name) for name in names))],
+    )
+
+
 def _total_among(column: Column, links: Links, is_time: bool) -> str | None:
     """The value that is named as the total of the others, or whose flow is their sum."""
     if named := parts_of_total(column, links):
@@ -142,4 +161,7 @@ def _ask_about_labels(
         cause = f"A second row is labelled {label!r}, on line {lines[rows[again]]}."
         advice = f"Set the option last_row to {last} if another table begins, or use exclude."
         answers.insert(0, Answer(f"The table ends on line {last}", (("last_row", str(last)),)))
+    if labels := proposal.recipe.source:
+        answers.append(Answer("Add up equal labels", (("sum_over", labels),)))
+        advice += f" To add up equal labels, set sum_over to {labels!r}."
     proposal.questions.append(Question(cause, advice, answers))

@@ -61,7 +61,23 @@ def propose_ids(sources: Sequence[str], targets: Sequence[str], proposal: Propos
         )
     elif len(left | right) <= _MOST_COMPARED:
         met = {id_ for own in number_spellings(sources, targets) for id_ in own}
-        _propose_loose(sorted(left - right - met), sorted(right - left - met), proposal)
+        if not _asks_about_lists(left, right - left, proposal):
+            _propose_loose(sorted(left - right - met), sorted(right - left - met), proposal)
+
+
+def _asks_about_lists(origins: set[str], others: set[str], proposal: Proposal) -> bool:
+    """Ask if most of the destinations that are no origins are lists of origins."""
+    for mark in ",;|":
+        lists = [id_ for id_ in others if len(origins & set(map(str.strip, id_.split(mark)))) > 1]
+        if 2 * len(lists) > len(others) and proposal.recipe.layout == "edges":
+            proposal.ask(
+                f"Destinations such as {some([min(lists)])} seem to list several nodes.",
+                f"Set the option split_at to {mark!r} if they do, or ids to 'text'.",
+                [Answer("They are lists", (("split_at", mark),)), Answer("Each is one", _AS_TEXT)],
+                has_evidence=True,
+            )
+            return True
+    return False
 
 
 def _is_rounded(id_: str) -> bool:
@@ -123,7 +139,7 @@ def _cut_to_meet(sources: Sequence[str], targets: Sequence[str]) -> tuple[str, s
         recipe = ReadOptions.of([(option, mark)])
         left, right = ({spelled(id_, recipe) for id_ in side} for side in (sources, targets))
         are_apart = len(left) + len(right) >= 0.9 * (len(sources) + len(targets))
-        if are_apart and 2 * len(left & right) > min(len(left), len(right)):
+        if are_apart and len(left & right) > 0.7 * min(len(left), len(right)):
             return option, mark
     return None
 

@@ -49,14 +49,15 @@ def table_links(
 
     list_links = list_matrix if is_matrix else list_edges
     listing = list_links(columns, proposal.recipe)
-    listed = listing.links
+    listed, asked = listing.links, len(proposal.questions)
     if proposal.recipe.where:
         listed = listed.take(passing_all(columns, proposal.recipe)[listing.rows])
     propose_ids(*sides(spelled_links(listed, given)), proposal)
-    recipe = proposal.recipe
-    applied = apply_recipe(columns, listing, recipe)
+    applied = apply_recipe(columns, listing, proposal.recipe)
     (ask_about_labels if is_matrix else ask_about_gaps)(columns, applied, proposal)
-    if proposal.recipe != recipe:  # the later doubts must be about the nodes that the answer gives
+    if (
+        len(proposal.questions) > asked
+    ):  # the later doubts must be about the nodes that the answer gives
         columns = replace(columns, filled=proposal.recipe.fill_down)
         applied = apply_recipe(columns, list_links(columns, proposal.recipe), proposal.recipe)
     ask_about_repeats(evidence, applied, proposal)

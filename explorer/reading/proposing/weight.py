@@ -20,7 +20,8 @@ def candidates(evidence: Evidence, proposal: Proposal) -> list[int]:
     """The columns without another role that could be the weight, with any known names first."""
     names, roles = evidence.names, evidence.columns.roles(proposal.recipe)
     taken = {at for at, role in roles.items() if role not in ("where", "weight")}
-    taken.update(*words.twin_columns(names))
+    twins = (at for pair in words.twin_columns(names) for at in pair)
+    taken.update(at for at in twins if not words.is_amount(names[at]))
     found = [at for at in range(len(names)) if at not in taken and _could_be_weight(evidence, at)]
     return sorted(found, key=lambda at: not words.is_amount(names[at]))
 

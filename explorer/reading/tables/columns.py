@@ -93,7 +93,7 @@ class Columns:
         """The option that uses each column, if one does."""
         found = {self.tested(test)[0]: "where" for test in recipe.where}
         found |= {self.find("sum_over", name): "sum_over" for name in recipe.sum_over}
-        for option in ("period", "source", "target", "weight"):
+        for option in ("period", "source", "target", "weight", "counterflow"):
             found |= dict.fromkeys(self.role(option, recipe), option)
         return found
 

@@ -229,7 +229,7 @@ def _first_lines(name: str, text: str, separator: str) -> list[int]:
 def _find_separator(sample: list[str]) -> str:
     def widths(separator: str) -> list[int]:
         try:
-            return [len(cells) for cells in _reader(sample, separator, strict=False)]
+            return [len(trimmed(cells)) for cells in _reader(sample, separator, strict=False)]
         except csv.Error:  # one cell past the module's limit: a long line of other separators
             return []
 

@@ -1,6 +1,9 @@
 """The links of a table that has one link a row."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 
 from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
@@ -33,17 +36,45 @@ def list_edges(columns: Columns, recipe: ReadOptions) -> Listing:
         sources, targets = joined_ids(first, second, [columns.names[at] for at in source], is_kept)
         originals = Originals()  # an id from several columns stays text
     links = Links(sources, targets, from_a_table=True, originals=originals)
-    rows, cells = np.arange(len(table)), columns.column(weight[0]) if weight else None
+    cells = columns.column(weight[0]) if weight else None
+    listing = Listing(links, cells, np.arange(len(table)), used)
     if is_header.any():
-        rows = np.flatnonzero(~is_header)
-        links = links.take(rows).noting(f"Repeated headers skipped: {is_header.sum():,}.")
-        cells = cells and cells.take(rows)
-    if len(weight) > 1:  # each row is listed once for each of them, and repeats add up
-        amounts = on_common_texts(*(columns.column(at).take(rows) for at in weight))
-        cells = Column(np.concatenate([own.codes for own in amounts]), amounts[0].texts)
-        links = links.take(np.tile(np.arange(len(rows)), len(weight)))
-        rows = np.tile(rows, len(weight))
-    return Listing(links, cells, rows, used)
+        listing = listing.take(np.flatnonzero(~is_header))
+        note = f"Repeated headers skipped: {is_header.sum():,}."
+        listing = listing._replace(links=listing.links.noting(note))
+    back = columns.role("counterflow", recipe)
+    if back and not weight:
+        raise ExplorerError(f"{table.name}: the option counterflow needs a column of weights too.")
+    if len(weight + back) > 1:
+        listing = _once_for_each(listing, [columns.column(at) for at in weight + back], len(back))
+    return _split(listing, recipe.split_at) if recipe.split_at else listing
+
+
+def _once_for_each(listing: Listing, amounts: list[Column], turned: int) -> Listing:
+    """List each row once for each column of amounts. The last `turned` run the other way."""
+    count = len(listing.rows)
+    amounts = on_common_texts(*(column.take(listing.rows) for column in amounts))
+    cells = Column(np.concatenate([own.codes for own in amounts]), amounts[0].texts)
+    listing = listing.take(np.tile(np.arange(count), len(amounts)))
+    sources, targets = on_common_texts(listing.links.sources, listing.links.targets)
+    is_turned = np.arange(len(listing.rows)) >= count * (len(amounts) - turned)
+    links = replace(
+        listing.links,
+        sources=sources._replace(codes=np.where(is_turned, targets.codes, sources.codes)),
+        targets=targets._replace(codes=np.where(is_turned, sources.codes, targets.codes)),
+    )
+    return listing._replace(links=links, cells=cells)
+
+
+def _split(listing: Listing, mark: str) -> Listing:
+    """List a link for each of the destinations in a cell."""
+    targets = listing.links.targets
+    lists = pd.Series([text.split(mark) for text in targets.texts], dtype=object)
+    pieces = lists.iloc[targets.codes].reset_index(drop=True).explode()
+    listing = listing.take(pieces.index.to_numpy())
+    return listing._replace(
+        links=replace(listing.links, targets=Column.of_values(pieces, str.strip))
+    )
 
 
 def _with_blanks_alike(column: Column) -> Column:

@@ -34,6 +34,10 @@ class Listing(NamedTuple):
     used: Sequence[int]
     empty: float = np.nan
 
+    def take(self, chosen: Array) -> "Listing":
+        cells = self.cells and self.cells.take(chosen)
+        return self._replace(links=self.links.take(chosen), cells=cells, rows=self.rows[chosen])
+
 
 class Applied(NamedTuple):
     """The links that a recipe keeps. Their `positions` are those in the listing and in `weights`.
