@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-import panel.models.file_dropper  # its script must be in the page before a dropper is
 from bokeh.core.serialization import Serialized
 from bokeh.document import Document
 from bokeh.document.events import MessageSentEvent
@@ -79,16 +78,3 @@ class NotebookLink(JSComponent):
             doc.callbacks.trigger_on_change(MessageSentEvent(doc, "models", root))
             pn.io.push_notebook(self)
         self._drawn.add(output)
-
-
-class ChunkDropper(pn.widgets.FileDropper):
-    """Panel's dropper keeps every file, of any size. This one hands on each chunk instead."""
-
-    def _process_event(self, event: Any) -> None:
-        if event.event_name != "delete_event":
-            data = event.data
-            self.on_chunk(data["name"], data["chunk"], data["total_chunks"], bytes(data["data"]))
-
-    def on_chunk(self, name: str, number: int, count: int, data: bytes) -> None:
-        """Chunks count from 1."""
-        raise NotImplementedError

@@ -1,64 +1,123 @@
-"""A place to drop a file."""
+"""A place to drop files."""
 
+from base64 import b64decode
 from collections.abc import Callable
 from functools import partial
+from typing import Any, ClassVar
 
-import panel as pn
+import param
+from panel.custom import JSComponent
 
-from explorer.errors import ExplorerError
 from explorer.plots import palette
+from explorer.plots.style import FONT
 from explorer.reading.file import MAX_BYTES, File
-from explorer.ui.private import ChunkDropper
 from explorer.ui.state.results import Results
 from explorer.ui.state.state import State
 from explorer.ui.state.tab import Tab
-from explorer.ui.style.theme import themed
+from explorer.ui.style.theme import sized, themed
 from explorer.ui.updates import batched
 
+_MOST_FILES = 20
+_TOO_MUCH = f"That is past the limit of {MAX_BYTES >> 20} MB, or {_MOST_FILES} files, at a time."
 _STYLE = f"""
-.filepond--root {{ margin: 0; }}
-.filepond--root .filepond--drop-label {{ min-height: 52px; }}
-.filepond--panel-root {{ display: none; }}
-.filepond--root, .filepond--drop-label {{ color: {themed(palette.INK)} !important;
-  background: none !important; border: 0 !important; }}
+div, button {{ width: 100% !important; height: 100% !important; }}
+button {{ font: {sized(15)} {FONT}; color: {themed(palette.INK)}; background: none; cursor: pointer;
+  border: 2px dashed {themed(palette.LINK)}; border-radius: 8px; }}
+button:hover, button.ready {{ border-color: {themed(palette.BEST)}; background: #56b4e922; }}
 """
 
 
-def drop_area(tab: Tab, errand: Callable[[File, State, Results], State | None]) -> pn.Column:
-    """It is empty again after each file, so that it never names one that was refused."""
+def drop_area(tab: Tab, errand: Callable[[File, State, Results], State | None]) -> "Dropper":
+    """For one file at a time."""
 
-    def take(name: str, data: bytes) -> None:
-        area.objects = [_Dropper(take)]
-        try:
-            tab.attempt(partial(errand, File(name, data)))
-        except ExplorerError as too_large:
-            tab.results.tell(error=str(too_large))
+    def with_first(files: list[File], state: State, results: Results) -> State | None:
+        return errand(files[0], state, results)
 
-    area = pn.Column(_Dropper(take), sizing_mode="stretch_width", margin=0)
-    return area
+    return Dropper(tab, with_first, label="Drop a file here, or browse", height=56)
 
 
-class _Dropper(ChunkDropper):
-    """Hands each file over as bytes, and keeps none. The browser refuses one past the limit."""
+class Dropper(JSComponent):
+    """Hands over the files of one drop together, and keeps none.
 
-    def __init__(self, on_file: Callable[[str, bytes], object]) -> None:
-        super().__init__(
-            max_file_size=f"{MAX_BYTES // 10**6}MB", previews=[], layout="compact",
-            chunk_size=2**22,
-            sizing_mode="stretch_width", min_height=56, margin=(4, 10, 10, 10),
-            stylesheets=[_STYLE],
-            styles={"outline": f"2px dashed {themed(palette.LINK)}", "border-radius": "8px"},
-        )  # fmt: skip
-        self._on_file = on_file
-        self._chunks: dict[str, list[bytes]] = {}
+    Panel's dropper keeps every file, and does not tell which came together.
+    """
+
+    label = param.String("")
+    takes_several = param.Boolean(False)
+    limits = param.List([MAX_BYTES, _MOST_FILES], constant=True)
+
+    _stylesheets: ClassVar = [_STYLE]
+    _esm = """
+    export function render({ model }) {
+      const box = document.createElement("div"), CHUNK = 2 ** 22
+      box.innerHTML = "<button></button><input type=file hidden class=dropper>"
+      const [button, input] = box.children, [mostBytes, mostFiles] = model.limits
+      const follow = () => { button.textContent = model.label }
+      const encoded = (blob) => new Promise((resolve, reject) => {
+        const reader = Object.assign(new FileReader(), { onerror: reject })
+        reader.onload = () => resolve(blob.size ? reader.result.split(",").at(-1) : "")
+        reader.readAsDataURL(blob)
+      })
+      const send = async (files) => {
+        const size = files.reduce((sum, file) => sum + file.size, 0)
+        if (size > mostBytes || files.length > mostFiles) return model.send_msg(["too much"])
+        model.send_msg(["begin"])
+        for (const file of files) {
+          button.textContent = `Sending ${file.name}…`
+          model.send_msg(["file", file.name])
+          for (let at = 0; at < file.size; at += CHUNK)
+            model.send_msg(["chunk", await encoded(file.slice(at, at + CHUNK))])
+        }
+        model.send_msg(["end"])
+      }
+      let queue = Promise.resolve()
+      const take = (...files) => {
+        if (!files.length) return
+        queue = queue.then(() => send(model.takes_several ? files : [files[0]]))
+          .catch(() => model.send_msg(["unreadable"])).then(follow)
+      }
+      input.multiple = model.takes_several
+      input.onchange = () => { take(...input.files); input.value = "" }
+      button.onclick = () => input.click()
+      // A file that misses the box would make the browser leave the app.
+      const hear = (event) => {
+        if (!button.offsetParent || !event.dataTransfer.types.includes("Files")) return
+        event.preventDefault()
+        button.classList.toggle("ready", event.type == "dragover")
+        if (event.type == "drop") take(...event.dataTransfer.files)
+      }
+      const types = ["dragover", "dragleave", "drop"]
+      types.forEach(type => addEventListener(type, hear))
+      model.on("remove", () => types.forEach(type => removeEventListener(type, hear)))
+      model.on("label", follow)
+      follow()
+      return box
+    }
+    """
+
+    def __init__(
+        self, tab: Tab, errand: Callable[[list[File], State, Results], State | None], **params: Any
+    ) -> None:
+        super().__init__(**{"sizing_mode": "stretch_width", "margin": (4, 10, 10, 10)} | params)
+        self._tab, self._errand = tab, errand
+        self._arriving: list[tuple[str, bytearray]] = []
 
     @batched()
-    def on_chunk(self, name: str, number: int, count: int, data: bytes) -> None:
-        # The server holds to the limit too, and to one file at a time.
-        chunks = self._chunks.get(name, []) if number > 1 else []
-        if sum(map(len, chunks)) <= MAX_BYTES:
-            chunks.append(data)
-        self._chunks = {name: chunks}
-        if number == count:
-            self._chunks = {}
-            self._on_file(name.replace("\\", "/").rpartition("/")[2], b"".join(chunks))
+    def _handle_msg(self, message: list[str]) -> None:
+        kind, files = message[0], self._arriving
+        size = sum(len(data) for _, data in files)
+        # The server holds to the limits too.
+        is_too_much = kind == "too much" or size > MAX_BYTES or len(files) > _MOST_FILES
+        if kind == "file" and not is_too_much:
+            files.append((message[1].replace("\\", "/").rpartition("/")[2], bytearray()))
+        elif kind == "chunk" and files and not is_too_much:
+            files[-1][1].extend(b64decode(message[1]))
+        elif kind not in ("file", "chunk"):
+            self._arriving = []
+            if is_too_much:
+                self._tab.results.tell(error=_TOO_MUCH)
+            elif kind == "unreadable":
+                self._tab.results.tell(error="That cannot be read. If it is a folder, zip it.")
+            elif kind == "end" and files:
+                whole = [File(name, bytes(data)) for name, data in files]
+                self._tab.attempt(partial(self._errand, whole))

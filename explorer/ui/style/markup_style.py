@@ -105,18 +105,10 @@ progress::-moz-progress-bar {{ background: {_BEST}; }}
 hr {{ border: 0; border-top: 1px solid {_GRID}; }}
 pre {{ margin: 6px 0 12px; padding: 8px 12px; white-space: pre-wrap; overflow-wrap: anywhere;
   color: {_INK}; background: #8882; border-radius: 6px; user-select: all; }}
-.problem {{ padding: 12px; font-size: {sized(15)}; color: {palette.INK}; background: #fdeded;
-  border-radius: 8px; overflow-wrap: anywhere; }}
-.problem.question {{ background: #e5f3fb; }}
 p, ul {{ margin: 6px 0; overflow-wrap: anywhere; }}
-.sheet {{ margin: 4px 0 8px; overflow-x: auto; white-space: nowrap; }}
-.sheet table {{ width: auto; }}
-.sheet i {{ padding: 0 6px; font-style: normal; color: white; background: {palette.BEST};
-  border-radius: 8px; }}
-:is(.sheet, .results) :is(th, td) {{ padding: 1px 14px 1px 0; font-size: inherit; text-align: left;
+.results :is(th, td) {{ padding: 1px 8px 1px 0; font-size: inherit; text-align: left;
   color: {_INK}; border-bottom: 1px solid {_GRID}; }}
-:is(.sheet, .results) th {{ font-weight: 700; white-space: normal; }}
-.results :is(th, td) {{ padding-right: 8px; }}
+.results th {{ font-weight: 700; white-space: normal; }}
 .list td {{ padding: 5px 8px; border-bottom: 1px solid {_GRID}; overflow-wrap: anywhere; }}
 .list b {{ font-weight: 400; }}
 .chosen {{ background: #56b4e922; }}

@@ -1,8 +1,9 @@
 """Text on the page. Anything that may come from a user passes through `escape` on its way in."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any, ClassVar
+from zlib import crc32
 
 import param
 from panel.custom import JSComponent
@@ -31,7 +32,7 @@ class Markup(JSComponent):
         const place = () => box.querySelector("[data-place]")?.dataset.place, before = place()
         box.innerHTML = model.object
         if (place() != before) view.el.scrollTop = 0  // a list for another place starts at its top
-        const focused = action && `[data-action="${action}"][data-node="${node}"]`
+        const focused = node && `:not(tr)[data-action="${action}"][data-node="${node}"]`
         if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
       }
       model.on("object", show)
@@ -49,7 +50,7 @@ class Markup(JSComponent):
       model.on("remove", () => observer.disconnect())
       // Markup may be replaced between press and release, so a mouse acts on the press.
       const act = ({ target }) => {
-        const { action, node } = target.dataset
+        const { action, node } = (target.closest("[data-action]") ?? target).dataset
         // A tab shows at once that it was heard; its page may take a moment.
         if (target.role == "tab")
           for (const tab of box.querySelectorAll("[role=tab]")) tab.ariaSelected = tab == target
@@ -62,7 +63,20 @@ class Markup(JSComponent):
       }
       box.onmousedown = (event) => event.button == 0 && act(event)
       box.onclick = (event) => event.detail == 0 && act(event)
-      box.onkeydown = ({ key }) => key == "Escape" && box.querySelector(".veil")?.click()
+      box.onchange = ({ target: list }) => {
+        model.send_msg([list.value, +list.dataset.node])
+        // A pick that is refused or cancelled brings no new markup.
+        setTimeout(() => { list.value = list.querySelector("[selected]").value }, 1500)
+      }
+      box.onkeydown = (event) => {
+        const { key, target } = event
+        if (key == "Escape") box.querySelector(".veil")?.click()
+        // In a closed list, an arrow key would pick each option that it passes.
+        if (key.startsWith("Arrow") && target.matches("select") && target.showPicker) {
+          event.preventDefault()
+          target.showPicker()
+        }
+      }
       show()
       return box
     }
@@ -98,6 +112,23 @@ def link(action: str, node: int, text: str, style: str = "", label: str = "") ->
         f'<button data-action="{action}" data-node="{node}" '
         f'class="{style}"{named}>{escape(text)}</button>'
     )
+
+
+def chooser(node: int, label: str, actions: Mapping[str, str], chosen: str, style: str = "") -> str:
+    """A list that passes the picked action and a node to `on_click`. `actions` has their words."""
+    options = "".join(
+        f'<option value="{action}"{" selected" if action == chosen else ""}>{escape(text)}</option>'
+        for action, text in actions.items()
+    )
+    return (
+        f'<select data-action="" data-node="{node}" class="{style}" '
+        f'aria-label="{escape(label)}">{options}</select>'
+    )
+
+
+def number_of(thing: object) -> int:
+    """A node for a link to a text or a tuple of texts. Unlike a position, it is never stale."""
+    return crc32(ascii(thing).encode())
 
 
 def counted(count: int, noun: str) -> str:

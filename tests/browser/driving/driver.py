@@ -155,9 +155,9 @@ class Visitor:
                 return True
         return False
 
-    def drop(self, path, nth=0):
-        """Upload a file through one of the drop areas in view."""
-        self.page.locator(".filepond--root:visible input[type=file]").nth(nth).set_input_files(path)
+    def drop(self, *paths):
+        """Upload files together, through the drop area in view."""
+        self.page.locator("button:visible + input.dropper").set_input_files(paths)
 
     def export(self, name, folder):
         self.click("Export ▾")
