@@ -18,13 +18,14 @@ from shapely.geometry import shape
 from explorer.data.dataset import Dataset
 from explorer.data.geography.places import Place, Places
 from explorer.errors import ExplorerError, some
+from explorer.reading.tables.names import words_of
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel carries the folder inside the package; a checkout has it at the top.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets/data"
 ATLASES = {"us-states": "US states", "us-counties": "US counties", "countries": "countries"}
 TERRITORIES = ("PR", "VI")
-_MAX_PLACES = 4_000
+_MAX_PLACES, _MAX_COUNTRIES = 4_000, 300
 _MIN_SHARE, _MIN_SHARE_AMONG_TOTALS = 0.8, 0.5
 _MIN_BARE_NUMBERS = 20
 _MIN_BARE_NAMES = 60
@@ -37,11 +38,7 @@ _RENAMED_COUNTIES = {
 }  # fmt: skip
 # Connecticut's codes since 2022, which lie across its counties.
 _PLANNING_REGIONS = {f"91{number}0" for number in range(1, 10)}
-# UN Comtrade's codes for countries with their territories, and the ISO code of each.
-_TRADE_CODES = {
-    "58": "56", "251": "250", "381": "380", "490": "158", "579": "578", "699": "356", "711": "710",
-    "757": "756", "842": "840",
-}  # fmt: skip
+_SHORT = {"saint": "st", "republic": "rep", "democratic": "dem"}
 _FILLER = re.compile(r"\b(the|and|county|parish|borough|census area|municipio|municipality)\b")
 
 
@@ -55,7 +52,7 @@ def loose_key(text: str) -> str:
     plain = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
     if number := re.fullmatch(r"(?:\d{7}us)?0*(\d+)(?:\.0)?", plain):  # 0500000US06037 too
         return number[1]
-    return re.sub(r"[\W_]+", "", _FILLER.sub("", re.sub(r"\bsaint\b", "st", plain))) or plain
+    return "".join(_SHORT.get(word, word) for word in words_of(_FILLER.sub("", plain))) or plain
 
 
 @cache
@@ -84,8 +81,9 @@ def us_states() -> tuple[Place, ...]:
 @cache
 def _rows_by_key(atlas: str) -> dict[str, int]:
     rows = {key: row for row, feature in enumerate(_features(atlas)) for key in feature["keys"]}
-    others = {"us-counties": _RENAMED_COUNTIES, "countries": _TRADE_CODES}.get(atlas, {})
-    return rows | {other: rows[code] for other, code in others.items()}
+    if atlas == "us-counties":
+        rows |= {former: rows[present] for former, present in _RENAMED_COUNTIES.items()}
+    return rows
 
 
 def _match(ids: Sequence[str], atlas: str) -> list[int | None]:
@@ -137,6 +135,13 @@ def _best_atlases(ids: Sequence[str], least: float = _MIN_SHARE) -> list[str]:
         return []
     shares = {atlas: _match_share(ids, atlas, least) for atlas in ATLASES}
     return [atlas for atlas, share in shares.items() if 0 < share == max(shares.values())]
+
+
+def countries_of(ids: Sequence[str]) -> dict[str, int]:
+    """The number of the country that each id names. Short ones could be codes of anything."""
+    names = [id_ for id_ in ids[:_MAX_COUNTRIES] if len(id_) > 3]
+    rows = _match(names, "countries")
+    return {name: row for name, row in zip(names, rows, strict=True) if row is not None}
 
 
 def unplaced_among_placed(ids: Sequence[str]) -> list[int]:
