@@ -1,6 +1,7 @@
 """A table as it will be read, for a person to check."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, Undecided
 from explorer.reading.column import on_common_texts
 from explorer.reading.file import File
 from explorer.reading.opening import open_file
@@ -20,6 +21,21 @@ from explorer.reading.tables.numbers import Weights, number_in
 from explorer.reading.tables.table import Table
 
 _ROWS, _CLOSING_ROWS, _COLUMNS, _NODES = 12, 4, 60, 12
+
+
+class Tentative(Proposal):
+    """Lets `load_file` return what it has read so far, even though `questions` are open."""
+
+    @contextmanager
+    def settling(self) -> Iterator[None]:
+        is_read = False
+        try:
+            with super().settling():
+                yield
+                is_read = True
+        except Undecided:
+            if not is_read:
+                raise
 
 
 class Node(NamedTuple):
@@ -85,6 +101,11 @@ def preview(
     recipe, table, columns = proposal.recipe, proposal.table, proposal.columns
     found = Preview(recipe, _used(proposal, dataset), proposal.parts)
     table = _whole_table(file, proposal, found.used.get("separator")) if file else table
+    if dataset and proposal.applied is None:  # a format with a reader of its own
+        weights = dataset.flows.weights
+        flow = weights.sum(axis=0) + weights.sum(axis=1)
+        ids, names = dataset.flows.ids, dataset.names
+        found.largest = [Node(ids[at], names[at], float(flow[at]), True) for at in _top(flow)]
     if table is None:
         return found
     found.has_own_header = table.header is not None
@@ -137,9 +158,8 @@ def _used(proposal: Proposal, dataset: Dataset | None) -> dict[str, str]:
         used["separator"] = {"\t": "tab", " ": "space"}.get(table.separator, table.separator)
     if proposal.applied and (weights := proposal.applied.weights):
         used["decimal"] = _decimal_mark(weights)
-    if dataset and dataset.places is None:
-        used["places"] = "none"
     if dataset:
+        used["places"] = "its own" if dataset.places else "none"
         used["direction"] = "directed" if dataset.flows.directed else "undirected"
     for note in dataset.notes if dataset else table.notes if table else ():
         option = note.rpartition("(option: ")[2].removesuffix(").")
@@ -174,6 +194,10 @@ def _kept_rows(applied: Applied, dataset: Dataset | None) -> Array:
     return np.asarray(applied.rows[~links.touching(gone)])
 
 
+def _top(flow: Array) -> list[int]:
+    return [at for at in np.argsort(-flow, kind="stable")[:_NODES].tolist() if flow[at] > 0]
+
+
 def _largest(applied: Applied, dataset: Dataset | None) -> list[Node]:
     links, kept = applied.before_exclusion, applied.links
     sources, targets = on_common_texts(links.sources, links.targets)
@@ -184,7 +208,7 @@ def _largest(applied: Applied, dataset: Dataset | None) -> list[Node]:
         present = dict(zip(dataset.flows.ids, dataset.names, strict=True))
     else:
         present = {id_: id_ for id_ in (*kept.sources.present(), *kept.targets.present())}
-    largest = [at for at in np.argsort(-flow, kind="stable")[:_NODES] if flow[at] > 0]
+    largest = _top(flow)
     return [
         Node(id_, present.get(id_) or links.names.get(id_, id_), float(flow[at]), id_ in present)
         for at, id_ in zip(largest, sources.texts[largest], strict=True)

@@ -106,7 +106,7 @@ def _place_columns(file: File) -> list[list[str]]:
 
 def _has_distances(file: File, table: Table) -> bool:
     """Distances are given once for every pair. A road network's lengths are not."""
-    is_matrix = find_corner(table) is not None
+    is_matrix = find_corner(table, ReadOptions()) is not None
     names = [] if is_matrix else next(filter(names_ends, _top_rows(table)), _top_rows(table)[0])
     is_named = any(words.has_word(name, _DISTANCE_WORDS) for name in (file.name, *names))
     if any(map(words.is_amount, names)) and not words.has_word(file.name, _DISTANCE_WORDS):

@@ -143,6 +143,7 @@ def test_an_upload_can_be_shrunk_at_once(app, visit, tmp_path):
     (tmp_path / "mine.csv").write_text(FLOWS)
     visitor.drop(tmp_path / "mine.csv")
     visitor.sees("5 nodes, 6 links")
+    visitor.click("Shrink a network")
     visitor.type("Nodes", 4)
     visitor.click("Shrink")
     visitor.sees(re.compile("mine.csv.*: 4 nodes"))

@@ -24,7 +24,7 @@ def a_reload_drops_a_file_that_is_being_read(patch):
 
 
 def two_wrong_files_push_the_good_one_out(patch):
-    patch.setattr("explorer.ui.data.page._MOST_SET_ASIDE", 1)
+    patch.setattr("explorer.ui.data.upload._MOST_SET_ASIDE", 1)
     return "data"
 
 

@@ -37,6 +37,9 @@ ELSEWHERE = b"from,to,trips\nx,y,5\ny,z,4\nz,x,3\ny,x,2\n"
 PLACES = "\n".join(
     ["id,lat,lon", *(f"{town},{50 + at % 3},{at // 2}" for at, town in enumerate(TOWNS))]
 ).encode()
+DISTANCES = "\n".join(
+    ["from,to,minutes", *(f"{TOWNS[a]},{TOWNS[b]},{10 * abs(a - b)}" for a, b in _PAIRS)]
+).encode()
 GROUPS = "\n".join(
     ["place,group", *(f"{town},{'AB'[at % 2]}" for at, town in enumerate(TOWNS))]
 ).encode()

@@ -19,19 +19,18 @@ from explorer.regions.partitions.cut import Annotations
 from explorer.trees.run import Run
 from explorer.ui.controls.button import Button
 from explorer.ui.controls.choices import Segments, Select, TickBox
+from explorer.ui.controls.dropper import Dropper
 from explorer.ui.controls.entry_box import EntryBox
 from explorer.ui.controls.file_button import FileButton
 from explorer.ui.controls.name_search import NameSearch
 from explorer.ui.controls.slider import Slider
-from explorer.ui.data.inputs import ROLES
-from explorer.ui.data.page import upload_in
+from explorer.ui.data.upload import upload_in
 from explorer.ui.evolve.pins import WaitingPins, pinned
-from explorer.ui.private import ChunkDropper
 from explorer.ui.shell.address import go_to_stop
 from explorer.ui.studies.work import RunStudy
 from explorer.ui.style.text import Markup
 from tests.ui import files
-from tests.ui.visitor import Visitor, links_in, parts_in_view
+from tests.ui.visitor import Visitor, links_in, lists_in, parts_in_view
 from tests.ui.workers import ALL, manual_workers
 
 _RUN = "data=florentine&method=paper&population=6&generations=8"
@@ -61,6 +60,7 @@ _ENTRIES = {
     "Seed": (0, 1, 2), "Effort": (0.01, 0.02, 0), "Runs": (1, 2), "Values": ("1, 3", "many"),
     "Most children (0: any)": (0, 1, 6), "Nodes": (5, 999), "Value": ("2020", "Ayr", "nothing"),
     "h": (0.2, 0.5, 0.7), "Least share": (0.2, 0.6), "Least flow": (0, 9),
+    "First line": ("1", "3", "x"), "Last line": ("20", ""), "Ids end before": ("a", ""),
 }  # fmt: skip
 _FILES = (
     ("years.csv", files.BY_YEAR), ("flows.csv", files.FLOWS), ("other.csv", files.ELSEWHERE),
@@ -73,6 +73,8 @@ _DRAFTS = {
     "Rule",
     "Column",
     "Test",
+    "File",
+    "Option",
     "Value",
     "Sampler",
     "Nodes",
@@ -191,7 +193,7 @@ class AppMachine(RuleBasedStateMachine):
         self.visitor = visitor = Visitor(self.workers, random.choice(STARTS[self.page]))
         if self.page == "data":
             visitor.drop("years.csv", files.BY_YEAR)
-            visitor.send(random.choice(visitor.all(Button, visitor.view._answers)), "click")
+            visitor.click(random.choice(visitor.scene.reading.questions[0].answers).label)
         visitor.is_patient = False
 
     @rule(random=randoms)
@@ -267,6 +269,12 @@ class AppMachine(RuleBasedStateMachine):
         if callable(control):
             return control(message)
         self.visitor.send(control, message)
+        if isinstance(control, Markup) and control is getattr(self.visitor.view, "_files", None):
+            if message[0] == "remove":
+                self._dropped.clear()
+            return ("files",)
+        if isinstance(control, Markup) and self.visitor.tab.state.page == "data":
+            return ("options",)
         if isinstance(control, Markup):
             return ("pins",) if message[0] in _EDITS_OF_PINS else ()
         return "options", *(["pins"] if getattr(control, "caption", "") == "Move under" else [])
@@ -304,10 +312,12 @@ class AppMachine(RuleBasedStateMachine):
         visitor = self.visitor
         name, data = _FILES[choice % len(_FILES)]
         data = data() if callable(data) else data
-        if droppers := visitor.all(ChunkDropper):
-            if visitor.tab.state.page == "data" and not name.endswith(".hierarchy"):
-                self._dropped.append(name)
-            visitor.drop(name, data, 0 if at % 2 else at % len(droppers))
+        if visitor.tab.state.page == "data":
+            together = {name: data} | ({} if at % 3 else {"places.csv": files.PLACES})
+            self._dropped += [own for own in together if own.endswith((".csv", ".json"))]
+            visitor.drop_together(together)
+        elif visitor.all(Dropper):
+            visitor.drop(name, data)
         elif buttons := visitor.all(FileButton):
             visitor.give(buttons[at % len(buttons)].label, name, data)
 
@@ -372,8 +382,8 @@ class AppMachine(RuleBasedStateMachine):
             if kind not in meant and not went_back:
                 assert before[kind].items() <= now[kind].items(), f"The {kind} have changed."
         inputs, upload = before["options"], upload_in(visitor.tab.state)
-        if inputs.links and not went_back and "names" not in meant:
-            kept = [own for own in (upload.inputs, *upload.set_aside) if own.links is inputs.links]
+        if inputs.flows and not went_back and "names" not in meant and "files" not in meant:
+            kept = [own for own in (upload.inputs, *upload.replaced) if own.flows is inputs.flows]
             assert kept, "An upload is gone."
             answers = {
                 one for one in inputs.options if one[0] not in ("key", "layer", "crs", "name")
@@ -391,9 +401,8 @@ class AppMachine(RuleBasedStateMachine):
         self._finished = {key: own for key, own in studies.items() if own.findings is not None}
 
     def _check_the_last_files(self):
-        upload = upload_in(self.visitor.tab.state)
-        kept = [own.file(role) for own in (upload.inputs, *upload.set_aside) for role in ROLES]
-        assert set(self._dropped[-4:]) <= {file.name for file in kept if file}, "A file is gone."
+        kept = {file.name for file in upload_in(self.visitor.tab.state).files}
+        assert set(self._dropped[-4:]) <= kept, "A file is gone."
 
     def _check_against_a_fresh_page(self):
         visitor = self.visitor
@@ -467,6 +476,8 @@ def _messages_for(part):
     if isinstance(part, Markup):
         is_outline = part.object.startswith('<nav class="crumbs">')
         links = [[action, at] for action, at, _ in links_in(part)]
+        for at, _, actions, _ in lists_in(part):
+            links += [[action, at] for action in actions.values()]
         is_listed = any(action == "save" for action, _ in links)
         return (
             []

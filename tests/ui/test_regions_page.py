@@ -29,10 +29,7 @@ def saved(visitor):
 def by_year(visit):
     visitor = visit("page=data")
     visitor.drop("years.csv", files.BY_YEAR)
-    visitor.pick("Rule", "Step through")
-    visitor.pick("Column", "3. year")
-    visitor.click("Add rule")
-    visitor.pick("Weight", "4. trips")
+    visitor.choose("Role of year", "Period")
     visitor.click("Find regions")
     return visitor
 

@@ -81,7 +81,10 @@ def test_an_unfinished_run_with_own_code_is_shown_though_it_cannot_go_on(visit):
 def test_a_file_that_is_no_run_is_refused_in_words(visit):
     visitor = visit("page=runs")
     visitor.drop("flows.csv", files.FLOWS)
-    assert "flows.csv" in visitor.error and visitor.tab.state.page == "runs"
+    assert "flows.csv is damaged, or is not a saved run" in visitor.error
+    assert "zip" not in visitor.error and visitor.tab.state.page == "runs"
+    visitor.drop("a.docx", files.WORD)
+    assert "a.docx is a Word document" in visitor.error
 
 
 def test_runs_lists_what_was_run_and_opens_on_what_was_last_on_show(visit):

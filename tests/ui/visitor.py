@@ -10,12 +10,12 @@ from bokeh.models import ColumnDataSource
 
 from explorer.ui.controls.button import Button
 from explorer.ui.controls.choices import Segments, Select, TickBox
+from explorer.ui.controls.dropper import Dropper
 from explorer.ui.controls.entry_box import EntryBox
 from explorer.ui.controls.file_button import FileButton
 from explorer.ui.controls.name_search import NameSearch
 from explorer.ui.controls.slider import Slider
 from explorer.ui.controls.transport import Pacer
-from explorer.ui.private import ChunkDropper
 from explorer.ui.shell.address import open_address
 from explorer.ui.shell.frame import Frame
 from explorer.ui.shell.pages import PAGES
@@ -24,6 +24,8 @@ from explorer.ui.state.tab import Tab
 from explorer.ui.style.text import Markup
 
 _LINK = re.compile(r'<button([^>]*?)data-action="(.+?)" data-node="(\d+)"([^>]*)>(.*?)</button>')
+_LIST = re.compile(r'<select data-action="" data-node="(\d+)".*?aria-label="(.*?)">(.*?)</select>')
+_OPTION = re.compile(r'<option value="(.*?)"( selected)?>(.*?)</option>')
 
 
 def parts_in_view(layout):
@@ -40,6 +42,14 @@ def links_in(markup):
         if "disabled" not in before + after:
             label = re.search('(?:aria-label|title)="(.*?)"', after)
             yield action, int(number), unescape(label[1] if label else words)
+
+
+def lists_in(markup):
+    """Each list's number and label, its actions by their words, and the words on show."""
+    for number, label, options in _LIST.findall(markup.object):
+        found = _OPTION.findall(options)
+        [shown] = [words for _, is_selected, words in found if is_selected]
+        yield int(number), unescape(label), {words: action for action, _, words in found}, shown
 
 
 class Visitor:
@@ -218,9 +228,24 @@ class Visitor:
         self.sources("x0")[-1].selected.indices = [row]
         self.go_on()
 
-    def drop(self, name, data, nth=0):
-        self.all(ChunkDropper)[nth].on_chunk(name, 1, 1, data)
-        self.go_on()
+    def choose(self, label, words):
+        """Pick in a list that is part of some markup."""
+        for markup in self.all(Markup):
+            for number, own, actions, _ in lists_in(markup):
+                if own == label:
+                    return self.send(markup, [actions[words], number])
+        raise AssertionError(f"There is no list {label!r}. The page says: {self.text}")
+
+    def drop(self, name, data):
+        self.drop_together({name: data})
+
+    def drop_together(self, files):
+        [dropper] = self.all(Dropper)
+        dropper._handle_msg(["begin"])
+        for name, data in files.items():
+            dropper._handle_msg(["file", name])
+            dropper._handle_msg(["chunk", b64encode(data).decode()])
+        self.send(dropper, ["end"])
 
     def give(self, label, name, data):
         [button] = [one for one in self.all(FileButton) if one.label == label]

@@ -57,18 +57,23 @@ def answered(inputs: Inputs, reading: Reading, _action: str, number: int) -> Inp
 
 def summary(reading: Reading) -> str:
     """The counts, above the map."""
-    dataset, title = reading.dataset, "Not read yet"
+    dataset, markup = reading.so_far, heading("Not read yet")
+    if reading.questions:
+        markup = heading(f"{counted(len(reading.questions), 'question')} to answer")
     if dataset is None:
-        if reading.questions:
-            title = f"{counted(len(reading.questions), 'question')} to answer"
-        return f'{heading(title)}<div class="no-map">The counts and the map will be here.</div>'
+        return f'{markup}<div class="no-map">No counts or map so far.</div>'
     weights, count = dataset.flows.weights, len(dataset.names)
     counts = f"{counted(count, 'node')}, {counted(weights.nnz, 'link')}"
-    markup = heading(counts, f"total weight {weights.sum():,.10g}").replace(" <span>", ", <span>")
+    if reading.questions:
+        markup += f'<div class="counts">So far: {counts}</div>'
+    else:
+        markup = f'{heading(counts)}<div class="counts">Total weight {weights.sum():,.10g}</div>'
     if not reading.small_map:
         return f'{markup}<div class="no-map">No places, so no map. Drop a file of them.</div>'
-    placed = f"{count - len(dataset.unplaced):,} of {count:,}" if dataset.unplaced else "All"
-    return f"{markup}{reading.small_map}<div>{placed} have a place. Lines: the largest flows.</div>"
+    lacking = (
+        f"{counted(len(dataset.unplaced), 'node')} without a place." if dataset.unplaced else ""
+    )
+    return f"{markup}{reading.small_map}<div>Lines: the largest flows. {lacking}</div>"
 
 
 def largest_nodes(reading: Reading, inputs: Inputs) -> str:

@@ -13,8 +13,8 @@ from explorer.reading.loading import load_file
 from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.places.layers import place_layers
 from explorer.reading.places.shapes import Layer
-from explorer.reading.preview import Preview, preview
-from explorer.reading.proposing.proposal import Option, Proposal
+from explorer.reading.preview import Preview, Tentative, preview
+from explorer.reading.proposing.proposal import Option
 from explorer.ui.controls.wording import without_option_names
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
@@ -31,20 +31,20 @@ _OPPOSITES = {"exclude": "include", "include": "exclude"}
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A data set with its receipt and its map, or else the open questions, or else a problem."""
+    """`so_far` is what the files give while `questions` are open. A `problem` stops the reading."""
 
     preview: Preview
     place_columns: tuple[str, ...] = ()
     layers: tuple[str, ...] = ()
-    dataset: Dataset | None = None
+    so_far: Dataset | None = None
     receipt: tuple[str, ...] = ()
     small_map: str = ""
     questions: tuple[Question, ...] = ()
     problem: str = ""
 
     @property
-    def is_refusal(self) -> bool:
-        return bool(self.problem)
+    def dataset(self) -> Dataset | None:
+        return None if self.questions else self.so_far
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Inputs(Request[Reading]):
     def with_options(self, options: Iterable[Option], used: Collection[Option] = ()) -> "Inputs":
         """A repeatable option gains a value, and any other gets a new one.
 
-        One that gives other columns takes back those that name columns, unless it is `used` already.
+        One that gives other columns takes back those that name columns, unless it is `used` now.
         """
         inputs, options = self, list(options)
         for name, value in options:
@@ -137,12 +137,13 @@ class Inputs(Request[Reading]):
     def work(self, job: Job) -> Reading:
         assert self.flows
         options = ReadOptions.of(self.options)
-        proposal, layers = Proposal(self.flows.name, options), list[Layer]()
+        proposal, layers = Tentative(self.flows.name, options), list[Layer]()
         dataset, questions, problem = None, list[Question](), ""
         with suppress(ExplorerError):  # loading will say what is wrong
             layers = place_layers(self.places, options) if self.places else []
         try:
             dataset = load_file(self.flows, proposal, self.outlines or self.places, self.distances)
+            questions = proposal.questions
         except Undecided as undecided:
             questions = undecided.questions
         except ExplorerError as error:
@@ -153,7 +154,9 @@ class Inputs(Request[Reading]):
             tuple(dict.fromkeys(column for layer in layers for column in layer.columns)),
             tuple(layer.name for layer in layers),
             dataset,
-            tuple(map(without_option_names, dataset.receipt())) if dataset else (),
+            tuple(map(without_option_names, dataset.receipt()))
+            if dataset and not questions
+            else (),
             thumbnail(dataset) if dataset else "",
             tuple(questions),
             problem,

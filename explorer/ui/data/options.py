@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from explorer.declaring import declared
-from explorer.reading.options import ReadOptions
+from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.places.atlas import ATLASES
 from explorer.ui.controls.choices import Select
 from explorer.ui.controls.entry_box import EntryBox
@@ -16,14 +16,14 @@ from explorer.ui.updates import update
 
 _DECLARED = declared(ReadOptions)
 _SHOWN = ("member", "sheet", "graph", "rows", "direction", "places")
-_FOLDED = (
-    "layout", "header", "labels", "ids", "totals", "only_placed", "separator", "quoting", "decimal",
-    "encoding", "layer", "key", "name",
-)  # fmt: skip
-_TYPED = ("first_row", "last_row", "header_rows", "id_before", "coordinates", "crs")
+_ELSEWHERE = ("source", "target", "weight", "period", *REPEATABLE)  # in the table, or rules
+_FOLDED = [name for name in _DECLARED if name not in (*_SHOWN, *_ELSEWHERE)]
+_LISTED = (*_SHOWN, "only_placed", "encoding", "key", "name", "layer")
+_TYPED = [name for name in _FOLDED if not (_DECLARED[name].choices or name in _LISTED)]
+_WIDTHS = {"rows": 190, "direction": 200}
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
 _WORDS = {
-    "layout": {"edges": "one link a row", "adjacency": "lists of neighbours"},
+    "layout": {"edges": "edge list", "adjacency": "lists of neighbours"},
     "separator": {",": "comma", ";": "semicolon", "|": "bar"},
     "decimal": {",": "comma", ".": "point"},
     "totals": {"exclude": "leave out", "include": "keep"},
@@ -32,7 +32,7 @@ _WORDS = {
     "places": ATLASES | {"none": "no map"},
 }
 # What the reader does about an option that it has no need to propose.
-_USUAL = {"totals": "ask", "only_placed": "no", "name": "none"}
+_USUAL = {"totals": "ask", "only_placed": "no", "name": "none", "extra_cells": "ask"}
 
 
 def worded(name: str, value: str) -> str:
@@ -49,15 +49,19 @@ class OptionControls:
 
     def __init__(self, does: Callable[..., Callable[..., None]]) -> None:
         self._lists = {
-            name: Select(OPTION_LABELS[name], (), 185, partial(does(_with_value), name))
+            name: Select(
+                OPTION_LABELS[name], (), _WIDTHS.get(name, 212), partial(does(_with_value), name)
+            )
             for name in (*_SHOWN, *_FOLDED)
+            if name not in _TYPED
         }
         self._boxes = {
-            name: EntryBox(OPTION_LABELS[name], partial(does(_with_value), name), width=135)
+            name: EntryBox(OPTION_LABELS[name], partial(does(_with_value), name), width=138)
             for name in _TYPED
         }
         self.shown = [self._lists[name] for name in _SHOWN]
-        self.folded = toolbar(*(self._lists[name] for name in _FOLDED), *self._boxes.values())
+        lists = (control for name, control in self._lists.items() if name not in _SHOWN)
+        self.folded = toolbar(*lists, *self._boxes.values())
 
     def show(self, inputs: Inputs, reading: Reading) -> None:
         preview, offered = reading.preview, _offered(reading)
@@ -107,7 +111,6 @@ def _offered(reading: Reading) -> dict[str, Iterable[str]]:
 def _with_value(inputs: Inputs, reading: Reading, name: str, value: str) -> Inputs:
     if name == "places":
         return replace(inputs, outlines=value or None)
-    value = value.strip() if name in _TYPED and name != "id_before" else value
     if not value:
         return inputs.without_option(name)
     return inputs.with_options([(name, value)], reading.preview.used.items())

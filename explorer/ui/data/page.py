@@ -61,7 +61,7 @@ def with_dropped_files(files: list[File], state: State, results: Results) -> Sta
             problems.append(f"{problem} {file.name} is set aside; give it a role to use it.")
         else:
             upload = tried
-            if not (after.reading and after.reading.is_refusal):
+            if not (after.reading and after.reading.problem):
                 taken.add(role)
     if problems:
         results.tell(error=" ".join(problems))
@@ -74,8 +74,10 @@ def _why_not(role: str, before: DataScene, after: DataScene) -> str:
     old, new = before.reading, after.reading
     if old is None or new is None:
         return ""
-    if old.is_refusal and not (role == "flows" and before.inputs.options):
+    if old.problem and not (role == "flows" and before.inputs.options):
         return ""
+    if role == "flows" and new.questions and not (new.so_far or new.preview.largest):
+        return "No links are plain to see in the new file." if old.so_far else ""
     return new.problem
 
 
@@ -171,14 +173,14 @@ def _scene(upload: Upload, results: Results) -> DataScene | None:
         alone = results.get(inputs.flows_alone())
         if alone is None:
             return None
-        if not alone.is_refusal:
+        if not alone.problem:
             return DataScene(inputs.flows_alone(), alone, misfit)
-    return reading and DataScene(inputs, reading)
+    return DataScene(inputs, reading) if reading else None
 
 
 def _misfit(inputs: Inputs, reading: Reading) -> str:
     """Why the places or distances may not be these flows'. Small whole ids match any count."""
-    if reading.is_refusal and (inputs.places or inputs.distances or inputs.outlines):
+    if reading.problem and (inputs.places or inputs.distances or inputs.outlines):
         return reading.problem
     if reading.dataset and inputs.places:
         count = len(reading.dataset.names)

@@ -72,7 +72,7 @@ def _with_rule(inputs: Inputs, reading: Reading, kind: str, value: str) -> Input
     """A node can be given by the name that it has on the map, which the file may not know."""
     if kind not in ("exclude", "include"):
         return inputs.with_options([(kind, value)])
-    names, dataset = dict(inputs.names), reading.dataset
+    names, dataset = dict(inputs.names), reading.so_far
     if dataset:
         names |= zip(dataset.flows.ids, dataset.names, strict=True)
     ids = [id_ for id_, name in names.items() if name.casefold() == value.casefold()]

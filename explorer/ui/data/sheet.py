@@ -5,7 +5,7 @@ from html import escape
 from explorer.errors import ExplorerError, shortened
 from explorer.reading.preview import Preview
 from explorer.ui.data.inputs import Inputs, Reading
-from explorer.ui.style.text import chooser, link
+from explorer.ui.style.text import chooser, link, number_of
 
 # A role with + is one part of an id.
 _OTHER_ROLES = {"period": "Period", "sum_over": "Add up over", "ignored": "Ignored"}
@@ -27,15 +27,24 @@ def sheet(reading: Reading) -> str:
     width = max(len(preview.names), *map(len, preview.rows.values()))
     asked = {name for one in reading.questions for own in one.answers for name, _ in own.options}
     styles = [_style(preview, at) for at in range(width)]
-    head = "".join(
-        f'<th class="{styles[at]}">{_heading(preview, at, asked)}</th>' for at in range(width)
+    rows = [_row(preview, line, styles) for line in preview.rows]
+    # A plain header stays in view under the roles. Any other gives them its names.
+    is_on_top = preview.header == {min(preview.rows)}
+    head = ""
+    for at, name in enumerate(preview.names):
+        title = "" if is_on_top else f"<div>{escape(shortened(name, _LONGEST_CELL))}</div>"
+        head += f'<th class="{styles[at]}">{_list_of_roles(preview, at, asked)}{title}</th>'
+    head = f"<tr><th>line</th>{head}</tr>" if head else ""
+    head += rows.pop(0) if is_on_top else ""
+    return (
+        f'<table class="sheet" data-place="{number_of(preview.names)}">'
+        f"<thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>"
     )
-    head = f"<thead><tr><th>line</th>{head}</tr></thead>" if preview.names else ""
-    rows = "".join(_row(preview, line, styles) for line in preview.rows)
-    return f'<div class="sheet"><table>{head}<tbody>{rows}</tbody></table></div>'
 
 
 def _role(preview: Preview, at: int) -> str:
+    if preview.is_graph and at < len(_ENDS):
+        return _ENDS[at]
     role, roles = preview.roles.get(at, "ignored"), list(preview.roles.values())
     if role == "where":
         role = "ignored"
@@ -51,34 +60,27 @@ def _style(preview: Preview, at: int) -> str:
     return "end" if role in _ENDS else "" if role == "ignored" else "used"
 
 
-def _heading(preview: Preview, at: int, asked: set[str]) -> str:
-    if at >= len(preview.names):
-        return ""
+def _list_of_roles(preview: Preview, at: int, asked: set[str]) -> str:
     name, role = preview.names[at] or f"column {at + 1}", _role(preview, at)
     choices = dict(_OF_A_MATRIX if preview.recipe.layout == "matrix" else _OF_EDGES)
-    if preview.is_graph and at < len(_ENDS):
-        role, choices = _ENDS[at], {_ENDS[at]: choices[_ENDS[at]]}
-    elif preview.is_graph:
-        choices = {"weight": "Weight", **_OTHER_ROLES}
+    if preview.is_graph:
+        choices = {role: choices[role]} if role in _ENDS else {"weight": "Weight", **_OTHER_ROLES}
     elif role == "flows":
         choices = {"flows": "Flows", "target": choices["target"], "source": choices["source"]}
     style = "" if role in ("ignored", "flows") else "set"
     if role.removesuffix("+") in asked:  # picking the role then answers the question
         style, choices, role = "open", {"open": f"{choices[role]}?"} | choices, "open"
-    title = f'<div title="{escape(name)}">{escape(shortened(name, _LONGEST_CELL))}</div>'
-    return chooser(at, f"Role of {name}", choices, role, style) + title
+    return chooser(at, f"Role of {name}", choices, role, style)
 
 
 def _row(preview: Preview, line: int, styles: list[str]) -> str:
     texts = [escape(shortened(cell, _LONGEST_CELL)) for cell in preview.rows[line]]
-    kinds, number, action = [], f"{line:,}", ""
-    if line in preview.left_out:
-        kinds, texts = ["out"], [text and f"<s>{text}</s>" for text in texts]
-    if line in preview.left_out and len(texts) == 1:  # a title must not widen the first column
+    kinds, number, action = ["out"] if line in preview.left_out else [], str(line), ""
+    if len(texts) == 1 and (kinds or not preview.names):  # a title needs more than one column
         cells = f'<td colspan="{len(styles)}">{texts[0]}</td>'
     else:
         texts += [""] * (len(styles) - len(texts))
-        cells = "".join(map('<td class="{}">{}</td>'.format, styles, texts))
+        cells = "".join(map('<td class="{0}" title="{1}">{1}</td>'.format, styles, texts))
     if line in preview.header:
         kinds.append("header")
     if line == min(preview.header, default=0):
@@ -88,8 +90,7 @@ def _row(preview: Preview, line: int, styles: list[str]) -> str:
         action = f' data-action="header" data-node="{line}"'
     if line == preview.recipe.last_row:
         kinds.append("ends")
-        number = link("no-end", line, "ends", "last", "The table goes on to the end") + number
-    elif not preview.is_graph:
+    if not preview.is_graph:
         number = link("end", line, "end", "last", f"The table ends on line {line}") + number
     gap = f'<tr class="gap"><th>⋮</th><td colspan="{len(styles)}"></td></tr>'
     row = f'<tr class="{" ".join(kinds)}"{action}><th>{number}</th>{cells}</tr>'
@@ -103,8 +104,6 @@ def clicked_in_sheet(inputs: Inputs, reading: Reading, action: str, at: int) -> 
         if at <= max(preview.header, default=(preview.recipe.first_row or 1) - 1):
             raise ExplorerError("The table cannot end above its first row of data.")
         return inputs.with_options([("last_row", line)])
-    if action == "no-end":
-        return inputs.with_options([("last_row", str(max(preview.rows)))])
     if action in ("header", "no-header"):
         if at >= (preview.recipe.last_row or at + 1):
             inputs = inputs.without_option("last_row")

@@ -29,15 +29,13 @@ from explorer.ui.trees.watched import Watched
 from explorer.ui.updates import update, when_changed
 
 _WELCOME = f"""<div class="welcome">{heading("Bring your own links or flows")}
-<p><b>Flows</b> are an edge list, trip records or a matrix as CSV, text, Excel or Parquet, or a graph
-as GraphML, GEXF, GML, Pajek, SIF or Matrix Market. Any of them may be zipped or gzipped.</p>
+<p><b>Flows</b> are an edge list, trip records or a matrix as CSV, text, Excel or Parquet, or a
+graph as GraphML, GEXF, GML, Pajek, SIF or Matrix Market. Any of them may be zipped or gzipped.</p>
 <p><b>Places</b> give a map: shapes, or a table of id, lat and lon. US states and counties, and
 countries, need none. <b>Distances</b> or travel times can stand in for the map’s.</p>
 <p>Drop them together or one by one, up to {MAX_BYTES >> 20} MB. Or a saved run. You will see how
 the flows are read, and can change that, before anything is done with them.</p></div>"""
-_HINT = (
-    "Click a row to make it the header, and give each column its role. Struck rows are left out."
-)
+_HINT = "Click a row to make it the header, or its “end” to stop there. Struck rows are left out."
 
 
 def _markup(on_click: Handler | None = None, **styles: str) -> Markup:
@@ -60,7 +58,7 @@ class DataView(View[DataScene]):
         self._sheet = _markup(does(clicked_in_sheet), flex="1 1 0", min_height="130px")
         self._rules = _markup(does(taken_back), max_height="54px", flex="none")
         self._hint, self._summary = _markup(), _markup()
-        self._nodes = _markup(does(findings.switched), flex="0 1 auto", max_height="25vh")
+        self._nodes = _markup(does(findings.switched), flex="1 1 0", max_height="max-content")
         self._receipt = _markup(flex="1 1 0", min_height="70px", margin_top="8px")
         self._buttons = [
             Button(
@@ -86,7 +84,7 @@ class DataView(View[DataScene]):
         self.layout = self.page_of([top, self._shrink.layout], self._welcome, self._work)
 
     def _does_to_inputs(self, change: Callable[..., Inputs]) -> Handler:
-        """A handler for a control of the reading on show, which the next may be about to replace."""
+        """A handler that acts on the reading on show, also while the next is on its way."""
 
         def act(state: State, *values: Any) -> State:
             return with_inputs(state, change, self._reading, *values) if self._reading else state
@@ -97,7 +95,7 @@ class DataView(View[DataScene]):
         upload, scene = upload_in(state), self.tab.scene
         update(self._files, object=_files(upload), visible=bool(upload.files))
         if upload.files:
-            label, styles = "Drop more files, or browse", {"flex": "0 0 auto", "height": "40px"}
+            label, styles = "Drop more, or browse", {"flex": "0 0 15em", "height": "40px"}
         else:
             label, styles = "Drop your files here, or browse", {"flex": "1", "height": "26vh"}
         update(self._dropper, label=label, styles=styles)
@@ -122,14 +120,15 @@ class DataView(View[DataScene]):
         self._questions.object, self._sheet.object = findings.questions(reading), sheet(reading)
         self._rules.object, self._summary.object = rules(inputs), findings.summary(reading)
         self._nodes.object = findings.largest_nodes(reading, inputs)
-        self._receipt.object = findings.receipt(reading)
+        update(self._receipt, object=findings.receipt(reading), visible=bool(reading.dataset))
 
 
 def _welcome(inputs: Inputs) -> str:
     if not inputs.files:
         return _WELCOME
     held = " and ".join(f"{file.name} holds {role}" for role, file in inputs.files.items())
-    return f'<div class="welcome"><p class="question">{escape(held)}. Now drop the flows.</p></div>'
+    words = f"{held}. Now drop the flows, or give a file above that role."
+    return f'<div class="welcome"><p class="question">{escape(words)}</p></div>'
 
 
 def _files(upload: Upload) -> str:

@@ -13,7 +13,7 @@ select {{ font: inherit; color: {_INK}; background: {_PAPER}; border: 1px solid 
 option {{ color: {_INK}; background: {_PAPER}; }}
 h3 {{ margin: 0; font-size: {sized(14.5)}; color: {_INK}; }}
 h3 span {{ font-size: {sized(12.5)}; font-weight: 400; color: {_MUTED}; }}
-.welcome {{ max-width: 46em; margin: auto; font-size: {sized(15)}; }}
+.welcome {{ max-width: 50em; margin-top: 16px; font-size: {sized(15)}; }}
 .welcome p {{ margin: 10px 0; }}
 
 .files {{ display: flex; flex-wrap: wrap; gap: 4px 6px; }}
@@ -34,19 +34,20 @@ h3 span {{ font-size: {sized(12.5)}; font-weight: 400; color: {_MUTED}; }}
 .answer.likely {{ color: {_PAPER}; background: {_BEST}; }}
 .rules .chip {{ font-size: inherit; padding-block: 1px; }}
 
-.sheet table {{ width: auto; min-width: 100%; border-spacing: 0; white-space: nowrap; }}
+.sheet {{ width: auto; min-width: 100%; border-spacing: 0; white-space: nowrap; }}
 .sheet thead {{ position: sticky; top: 0; z-index: 2; background: {_PAPER}; }}
-.sheet :is(th, td) {{ padding: 2px 8px; max-width: 15em; font-size: inherit; text-align: left;
+.sheet :is(th, td) {{ padding: 2px 6px; max-width: 9em; font-size: inherit; text-align: left;
   vertical-align: middle; color: {_MUTED}; border-bottom: 1px solid {_GRID}; overflow: hidden;
   text-overflow: ellipsis; }}
 .sheet td[colspan] {{ max-width: 0; }}
-.sheet thead th {{ padding: 5px 6px 4px; font-weight: 700; border-bottom: 2px solid {_LINE}; }}
+.sheet thead th {{ padding: 4px 3px; font-weight: 700; }}
+.sheet thead > :last-child > * {{ border-bottom: 2px solid {_LINE}; }}
 .sheet th div {{ padding: 2px 2px 0; overflow: hidden; text-overflow: ellipsis; }}
-.sheet select {{ width: 100%; min-width: 5.6em; font-weight: 400; color: {_MUTED};
+.sheet select {{ min-width: 100%; font-weight: 400; color: {_MUTED};
   field-sizing: content; }}
 .sheet select.set {{ color: {_PAPER}; background: {_BEST}; border-color: {_BEST}; }}
 .sheet select.open {{ color: {_BEST}; border: 1px dashed {_BEST}; }}
-.sheet :is(.end, .amount, .used) {{ color: {_INK}; }}
+.sheet :is(.end, .amount, .used) {{ max-width: 16em; color: {_INK}; }}
 .sheet .end {{ background: {_TINT}; }}
 .sheet .amount {{ background: {_WEIGHT_TINT}; }}
 .sheet tr > :first-child {{ position: sticky; left: 0; z-index: 1; width: 1px; padding: 0 2px;
@@ -58,8 +59,7 @@ h3 span {{ font-size: {sized(12.5)}; font-weight: 400; color: {_MUTED}; }}
 .sheet tr[data-action] {{ cursor: pointer; }}
 .sheet tr[data-action]:hover {{ background: #8882; }}
 .sheet .header td {{ font-weight: 700; color: {_INK}; background: #8883; }}
-.sheet .out td {{ color: {_MUTED}; background: none; }}
-.sheet s {{ opacity: 0.8; }}
+.sheet .out td {{ color: {_MUTED}; background: none; text-decoration: line-through; }}
 .sheet .ends > * {{ border-bottom: 2px solid {_BEST}; }}
 .sheet .gap > * {{ padding-block: 0; line-height: 1; }}
 

@@ -31,7 +31,7 @@ class Markup(JSComponent):
         const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
         const place = () => box.querySelector("[data-place]")?.dataset.place, before = place()
         box.innerHTML = model.object
-        if (place() != before) view.el.scrollTop = 0  // a list for another place starts at its top
+        if (place() != before) view.el.scrollTo(0, 0)  // another place's list starts at its top
         const focused = node && `:not(tr)[data-action="${action}"][data-node="${node}"]`
         if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
       }

@@ -17,7 +17,7 @@ _FAULTS = """() => {
             scrollsDown ||= /auto|scroll/.test(overflowY)
             const isTooWide = left < room.left - 1 || right > room.right + 1
             const isTooTall = top < room.top - 1 || bottom > room.bottom + 1
-            if (isTooWide && !part.matches(".sheet") || isTooTall && !scrollsDown)
+            if (isTooWide && !holder.closest(".sheet") || isTooTall && !scrollsDown)
                 faults.push(`cut off: ${words}`)
             left = Math.max(left, room.left), right = Math.min(right, room.right)
             top = Math.max(top, room.top), bottom = Math.min(bottom, room.bottom)
