@@ -140,8 +140,8 @@ def test_all_questions_show_at_once_and_can_be_answered_in_any_order(having):
 
 
 def test_an_answer_with_evidence_is_marked(having):
-    visitor = having(b"from,to,sex,flow\na,b,M,2\na,b,F,3\na,b,Total,5\nb,a,M,1\nb,a,Total,1\n")
-    visitor.click("Keep sex = Total · suggested")
+    visitor = having(b"from,to,flow\na,b,5\nb,c,secret\nc,a,3\n")
+    visitor.click("Take 'secret' as unknown · suggested")
     assert "No places, so no map" in visitor.text
 
 

@@ -82,8 +82,8 @@ def largest_nodes(reading: Reading, inputs: Inputs) -> str:
         name = inputs.names.get(node.id, node.name) if node.name == node.id else node.name
         flow = f"{node.flow:,.0f}" if node.flow >= 100 else f"{node.flow:.3g}"
         rows += (
-            f'<button data-action="{"exclude" if node.is_kept else "include"}" '
-            f'data-node="{number_of(node.id)}" aria-label="Keep {escape(name)}" role="switch" '
+            f'<button data-action="switch" data-node="{number_of(node.id)}" role="switch" '
+            f'aria-label="Keep {escape(name)}" '
             f'aria-checked="{str(node.is_kept).lower()}" class="node" title="{escape(node.id)}">'
             f'<span class="line" style="--share: {node.flow / nodes[0].flow:.0%}">{escape(name)}'
             f'</span><span class="flow">{flow}</span></button>'
@@ -91,10 +91,10 @@ def largest_nodes(reading: Reading, inputs: Inputs) -> str:
     return rows and f"<h3>Largest nodes <span>Switch off any total.</span></h3>{rows}"
 
 
-def switched(inputs: Inputs, reading: Reading, action: str, number: int) -> Inputs:
+def switched(inputs: Inputs, reading: Reading, _action: str, number: int) -> Inputs:
     for node in reading.preview.largest:
         if number_of(node.id) == number:
-            return inputs.with_node(node.id, node.name, is_kept=action == "include")
+            return inputs.with_node(node.id, node.name, is_kept=not node.is_kept)
     return inputs
 
 

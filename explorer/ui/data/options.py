@@ -77,9 +77,9 @@ class OptionControls:
             values = [*offered.get(name, ()), *filter(None, [given.get(name)])]
             options = {first: ""} | {words.get(value, value): value for value in values}
             control.display(given.get(name, ""), options, visible=bool(values))
-        used_lines = {"last_row": str(max(preview.rows, default=""))} | preview.used
+        typed = {"last_row": str(max(preview.rows, default=""))} | preview.used
         for name, box in self._boxes.items():
-            update(box, value=used_lines.get(name, ""))
+            update(box, value=typed.get(name, ""))
 
 
 def _offered(reading: Reading) -> dict[str, Iterable[str]]:

@@ -84,7 +84,7 @@ def _row(preview: Preview, line: int, styles: list[str]) -> str:
     if line in preview.header:
         kinds.append("header")
     if line == min(preview.header, default=0):
-        number = link("no-header", line, number, label=f"Line {line} is no header")
+        number = link("header", line, number, label=f"Line {line} is no header")
     elif not preview.has_own_header:
         number = link("header", line, number, label=f"Line {line} is the header")
         action = f' data-action="header" data-node="{line}"'
@@ -104,10 +104,10 @@ def clicked_in_sheet(inputs: Inputs, reading: Reading, action: str, at: int) -> 
         if at <= max(preview.header, default=(preview.recipe.first_row or 1) - 1):
             raise ExplorerError("The table cannot end above its first row of data.")
         return inputs.with_options([("last_row", line)])
-    if action in ("header", "no-header"):
+    if action == "header":
         if at >= (preview.recipe.last_row or at + 1):
             inputs = inputs.without_option("last_row")
-        if action == "no-header":
+        if at == min(preview.header, default=0):
             inputs = inputs.without_option("header_rows")
             return inputs.with_options([("first_row", line), ("header", "no")])
         return inputs.with_options([("first_row", line), ("header", "yes"), ("header_rows", "1")])

@@ -25,6 +25,7 @@ from explorer.ui.state.state import State
 from explorer.ui.state.tab import Tab
 from explorer.ui.style.data_style import DATA_STYLE
 from explorer.ui.style.text import Markup, chooser, heading, link
+from explorer.ui.style.theme import sized
 from explorer.ui.trees.watched import Watched
 from explorer.ui.updates import update, when_changed
 
@@ -51,12 +52,12 @@ class DataView(View[DataScene]):
         self._reading: Reading | None = None
         does = self._does_to_inputs
         self._dropper = Dropper(tab, with_dropped_files, takes_several=True, margin=(4, 10))
-        self._files = _markup(self.does(_clicked_a_file), max_height="74px", align_self="center")
+        self._files = _markup(self.does(_clicked_a_file), max_height=sized(70), align_self="center")
         self._options, self._rule_form = OptionControls(does), RuleForm(does)
         self._shrink, self._welcome = ShrinkForm(tab), _markup()
         self._questions = _markup(does(findings.answered), max_height="38vh", flex="none")
         self._sheet = _markup(does(clicked_in_sheet), flex="1 1 0", min_height="130px")
-        self._rules = _markup(does(taken_back), max_height="54px", flex="none")
+        self._rules = _markup(does(taken_back), max_height=sized(54), flex="none")
         self._hint, self._summary = _markup(), _markup()
         self._nodes = _markup(does(findings.switched), flex="1 1 0", max_height="max-content")
         self._receipt = _markup(flex="1 1 0", min_height="70px", margin_top="8px")
@@ -95,7 +96,7 @@ class DataView(View[DataScene]):
         upload, scene = upload_in(state), self.tab.scene
         update(self._files, object=_files(upload), visible=bool(upload.files))
         if upload.files:
-            label, styles = "Drop more, or browse", {"flex": "0 0 15em", "height": "40px"}
+            label, styles = "Drop more, or browse", {"flex": f"0 0 {sized(185)}", "height": "40px"}
         else:
             label, styles = "Drop your files here, or browse", {"flex": "1", "height": "26vh"}
         update(self._dropper, label=label, styles=styles)
