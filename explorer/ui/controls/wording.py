@@ -17,10 +17,11 @@ _LABELS = {
 _NAMES = re.compile(r"""(?<!\w)'[^']*'(?!\w)|"[^"]*"|^[a-z]+\b(?=[ ])|\b[a-z]+_[a-z_]+\b""")
 
 OPTION_LABELS = {name: own.label for name, own in declared(ReadOptions).items()} | {"places": "Map"}
+_PHRASES = {"by where": "by the rule", "by exclude": "with the nodes", "to exclude": "to leave out"}
 _OPTIONS = re.compile(
     r"""(?P<quoted>(?<!\w)'[^']*'(?!\w)|"[^"]*")|(?P<aside> \(options?: [a-z_, ]+\))"""
     r"|\b[Tt]he options? (?P<named>[a-z_]+)(?: and (?P<second>target|sum_over))?"
-    r"|\bby (?P<rule>where|exclude)\b"
+    r"|\b(?P<phrase>by where|by exclude|to exclude)\b"
     r"|(?<![\w.-])(?P<bare>[a-z]+_[a-z]+(?![\w.-])|(?<=set )layout|(?<=else )header)"
 )
 
@@ -45,8 +46,8 @@ def without_option_names(message: str) -> str:
     def reworded(found: re.Match[str]) -> str:
         if found["aside"]:
             return ""
-        if found["rule"]:
-            return "by the rule" if found["rule"] == "where" else "with the nodes"
+        if found["phrase"]:
+            return _PHRASES[found["phrase"]]
         names = filter(OPTION_LABELS.__contains__, found.group("named", "second", "bare"))
         return " and ".join(f"“{OPTION_LABELS[name]}”" for name in names) or found[0]
 

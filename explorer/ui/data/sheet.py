@@ -67,6 +67,8 @@ def _list_of_roles(preview: Preview, at: int, asked: set[str]) -> str:
         choices = {role: choices[role]} if role in _ENDS else {"weight": "Weight", **_OTHER_ROLES}
     elif role == "flows":
         choices = {"flows": "Flows", "target": choices["target"], "source": choices["source"]}
+    if role not in choices:  # a graph that is called a matrix still has a weight
+        choices[role] = _OF_EDGES[role]
     style = "" if role in ("ignored", "flows") else "set"
     if role.removesuffix("+") in asked:  # picking the role then answers the question
         style, choices, role = "open", {"open": f"{choices[role]}?"} | choices, "open"
