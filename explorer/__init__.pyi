@@ -20,12 +20,13 @@ from explorer.exports.study_calls import study
 from explorer.exports.study_calls import sweep
 from explorer.reading.catalogue.entries import at_hand
 from explorer.reading.groups import load_groups
+from explorer.region_calls import partition
+from explorer.region_calls import region_table
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.checking.cross_validation import check_regions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.hierarchy import Stage
-from explorer.regions.partitions.library_calls import partition
-from explorer.regions.partitions.library_calls import region_table
+from explorer.regions.partitions.card import place_card
 from explorer.regions.partitions.overlaps import modularity_section
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.who_moved import who_moved
@@ -74,6 +75,7 @@ __all__ = [
     "modularity_section",
     "optimum",
     "partition",
+    "place_card",
     "plot",
     "region_stages",
     "region_table",
@@ -95,6 +97,8 @@ def cut_regions(
     k: int | None = ...,
     *,
     level: float | None = ...,
+    towns: Any = ...,
+    towns_column: str | None = ...,
     min_containment: float | None = ...,
     min_size: float | None = ...,
     contiguous: bool = ...,
@@ -168,27 +172,41 @@ def load(
     sheet: str | None = ...,
     graph: str | None = ...,
     layout: str | None = ...,
+    first_row: int | None = ...,
+    last_row: int | None = ...,
     header: str | None = ...,
+    header_rows: int | None = ...,
     source: str | None = ...,
     target: str | None = ...,
     weight: str | None = ...,
     where: str | Sequence[str] = ...,
+    fill_down: str | Sequence[str] = ...,
     sum_over: str | Sequence[str] = ...,
     period: str | None = ...,
     period_order: str | Sequence[str] = ...,
     exclude: str | Sequence[str] = ...,
     include: str | Sequence[str] = ...,
+    totals: str | None = ...,
+    only_placed: bool | None = ...,
     missing: str | Sequence[str] = ...,
     ids: str | None = ...,
+    id_before: str | None = ...,
+    id_after: str | None = ...,
+    alias: str | Sequence[str] = ...,
     rows: str | None = ...,
+    labels: str | None = ...,
     direction: str | None = ...,
     decimal: str | None = ...,
     separator: str | None = ...,
+    extra_cells: str | None = ...,
+    quoting: str | None = ...,
     encoding: str | None = ...,
     key: str | None = ...,
     name: str | None = ...,
+    coordinates: str | None = ...,
     layer: str | None = ...,
     crs: str | None = ...,
+    side_option: str | Sequence[str] = ...,
 ) -> Dataset: ...
 def region_stages(
     data: Dataset,

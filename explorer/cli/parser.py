@@ -19,7 +19,7 @@ _DATA = (
 )
 
 
-_SHOWN = "the number of regions; default: the first that the run was saved with, or 5"
+_SHOWN = "the number of regions; default: the run's own cut"
 _STUDIES = "final, elite, mutation, budget, sampling, criteria or optima"
 
 
@@ -69,7 +69,9 @@ def build_parser() -> argparse.ArgumentParser:
     _regions(command("regions", "infer nested regions from flows"))
     _resume(command("resume", "go on with a saved run", reads=False))
     _export(command("export", "write a table, a graph file, shapes or a picture", reads=False))
-    replay = command("replay", "write one page that plays a saved run", reads=False)
+    replay = command(
+        "replay", "write one page that plays a saved run, or maps its regions", reads=False
+    )
     replay.add_argument("--out", type=Path, required=True, metavar="FILE.html")
     replay.add_argument("--k", type=int, metavar="N", help=_SHOWN)
     _study(command("study", "redo an experiment of the paper on trees", named=True))
@@ -137,6 +139,9 @@ def _annotations(parser: argparse.ArgumentParser, is_fitted: bool) -> None:
     add("--compare", metavar="FILE",
         help="a table of node and group, or a column of the places, to score beside")  # fmt: skip
     add("--compare-column", metavar="COLUMN", help="that file's column of groups")
+    add("--towns", metavar="FILE", help="a table of node and town, or a column of the places: "
+        "regions are named after their main town")  # fmt: skip
+    add("--towns-column", metavar="COLUMN", help="that file's column of towns")
     add("--title", metavar="TEXT", help="the map's title")
     add("--source-line", metavar="TEXT", help="the line below the map")
     if is_fitted:
@@ -152,10 +157,10 @@ def _export(parser: argparse.ArgumentParser) -> None:
         help=(
             "of a run: tree, nodes, menu, history or structure; of a hierarchy: map, regions, "
             "region-table, region-flows, scores, compared-table, differences, moves, periods, "
-            "period-table, dendrogram, fit, linkage or pairs"
+            "period-table, dendrogram, icicle, alluvial, fit, linkage or pairs"
         ),
     )
-    add("--k", type=int, metavar="N", help="the number of regions; default: the run's own cut")
+    add("--k", type=int, metavar="N", help=_SHOWN)
     add("--level", type=float, metavar="X", help="cut at this level instead")
     _add_flags(parser, Rule)
     add("--of-period", metavar="LABEL", help="the regions of this period alone")
