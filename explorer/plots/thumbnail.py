@@ -6,7 +6,7 @@ import shapely
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots.maps.land import land_around
-from explorer.plots.maps.projection import project
+from explorer.plots.maps.projection import Projection
 
 _WIDTH, _HEIGHT, _MARGIN = 680, 340, 10
 _LARGEST_FLOWS = 30
@@ -18,9 +18,10 @@ def thumbnail(dataset: Dataset) -> str:
     if places is None or not places.is_placed.any():
         return ""
     beneath, count = places.outlines_beneath, len(places.nodes)
+    projection = Projection.suiting(np.append(places.shapes, [place.shape for place in beneath]))
     if not (places.has_outlines or beneath):
-        beneath = land_around(places.shapes[places.is_placed])
-    flat = project([place.shape for place in (*places.nodes, *beneath)])
+        beneath = land_around(places.shapes[places.is_placed], projection)
+    flat = projection.project(np.append(places.shapes, [place.shape for place in beneath]))
     main = _largest_parts(flat[:count])
     left, bottom, right, top = shapely.total_bounds(main)
     unit = max((right - left) / _WIDTH, (top - bottom) / _HEIGHT, 1e-3)
