@@ -102,7 +102,7 @@ class File:
         return self.data.startswith(b"PAR1") and self.data.endswith(b"PAR1")
 
     def text(self, encoding: str | None, notes: list[str]) -> str:
-        encoding = encoding or self._encoding
+        encoding = encoding or self.encoding
         if encoding is None:
             raise ExplorerError(f"{self.name} is neither text nor in another supported format.")
         try:
@@ -116,7 +116,7 @@ class File:
         return text.replace("\0", "") if "\0" in text else text
 
     @cached
-    def _encoding(self) -> str | None:
+    def encoding(self) -> str | None:
         found = encoding_of(self.data)
         return self.code_page if self.code_page and is_code_page(found) else found
 

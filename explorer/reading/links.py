@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.data.arrays import Array, Floats
 from explorer.data.originals import Originals
-from explorer.errors import ExplorerError, some
+from explorer.errors import some
 from explorer.reading.column import Column
 from explorer.reading.ids import number_key
 from explorer.reading.options import ReadOptions
@@ -38,6 +38,7 @@ class Links:
     from_a_table: bool = False
     originals: Originals = field(default_factory=Originals)
     periods: Column | None = None
+    not_excluded: Sequence[str] = ()
     positions: Array = field(default_factory=lambda: np.zeros(0, int))
 
     @classmethod
@@ -81,17 +82,14 @@ class Links:
             found |= {id_ for id_ in known if {number_key(id_), self.names.get(id_)} & others}
         return found
 
-    def excluding(self, title: str, options: ReadOptions) -> "Links":
-        """Drop the nodes of the option `exclude`. A filter may have left none of some."""
+    def excluding(self, options: ReadOptions) -> "Links":
+        """Drop the nodes of the option `exclude`. Its other values may yet be places' names."""
         if not options.exclude:
             return self
-        for given in options.exclude if not options.where else ():
-            if not self.ids_of([given]):
-                known = sorted({*self.sources.texts, *self.targets.texts})
-                raise ExplorerError(
-                    f"{title} has no node {given!r} to exclude; it has {some(known)}."
-                )
-        return self.without(self.ids_of(options.exclude), f"by exclude {some(options.exclude, 12)}")
+        links = self.without(
+            self.ids_of(options.exclude), f"by exclude {some(options.exclude, 12)}"
+        )
+        return replace(links, not_excluded=[x for x in options.exclude if not self.ids_of([x])])
 
 
 def amount(rows: Array, weights: Floats | None) -> str:

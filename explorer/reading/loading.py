@@ -1,13 +1,14 @@
 """One call that loads anything: from bytes or an object to links, a data set, and its places."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from explorer.data.dataset import Dataset, Recipe
 from explorer.declaring import takes
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, some
 from explorer.reading.building import build_dataset
 from explorer.reading.catalogue.entries import CATALOGUE, load_entry
 from explorer.reading.file import File
@@ -114,7 +115,9 @@ def _from_the_catalogue(name: str, options: ReadOptions) -> Dataset:
                 f"{name} is in the catalogue, and does not take the option {option}."
             )
     dataset = load_entry(name)
-    return dataset.without(options.exclude) if options.exclude else dataset
+    ids = [id_ for id_ in options.exclude if id_ in dataset.flows.ids]
+    names = [name for name in options.exclude if name not in ids]
+    return _without_named(dataset.without(ids) if ids else dataset, names, options)
 
 
 def _built(title: str, links: Links, beside: Any, places: Any, options: ReadOptions) -> Dataset:
@@ -132,7 +135,19 @@ def _built(title: str, links: Links, beside: Any, places: Any, options: ReadOpti
         dataset = with_places(dataset, "the rows' own coordinates", [links.points], ReadOptions())
     else:
         dataset = on_any_atlas(_placed(dataset, None, options), bool(options.only_placed))
-    return replace(dataset, names=own_names) if is_named else dataset
+    dataset = replace(dataset, names=own_names) if is_named else dataset
+    return _without_named(dataset, links.not_excluded, options)
+
+
+def _without_named(dataset: Dataset, names: Sequence[str], options: ReadOptions) -> Dataset:
+    """Leave nodes out by the names that their places gave them. A filter may have left none."""
+    absent = [name for name in names if name not in dataset.names]
+    if absent and not options.where:
+        raise ExplorerError(
+            f"{dataset.title} has no node {absent[0]!r} to exclude; it has {some(dataset.names)}."
+        )
+    ids = [id_ for id_, name in zip(dataset.flows.ids, dataset.names, strict=True) if name in names]
+    return dataset.without(ids) if ids else dataset
 
 
 def _placed(dataset: Dataset, places: Any, options: ReadOptions) -> Dataset:

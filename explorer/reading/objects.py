@@ -48,7 +48,7 @@ def object_links(
         if data.ndim != 2 or data.shape[0] != data.shape[1]:
             raise ExplorerError(f"A matrix must be square, not of shape {data.shape}.")
         ids = [str(number) for number in range(data.shape[0])]
-        links = _matrix("The matrix", data, ids, ids, proposal).excluding("The matrix", options)
+        links = _matrix("The matrix", data, ids, ids, proposal).excluding(options)
         return "matrix", replace(links, originals=Originals(nodes_by_id(ids, range(len(ids)))))
     frame = as_frame(data)
     if frame is None:
@@ -70,7 +70,7 @@ def object_links(
         proposal.assume(rows="destinations")
     propose_ids(down, across, proposal)
     links = _matrix(FRAME, frame, down, across, proposal)
-    links = without_totals(links, links.excluding(FRAME, options), proposal)
+    links = without_totals(links, links.excluding(options), proposal)
     nodes = nodes_by_id(across, frame.columns) | nodes_by_id(down, frame.index)
     return "DataFrame", replace(links, originals=Originals(nodes))
 

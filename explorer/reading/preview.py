@@ -17,7 +17,6 @@ from explorer.reading.options import REPEATABLE, ReadOptions
 from explorer.reading.places.atlas import ATLASES
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.tables.listing import Applied
-from explorer.reading.tables.numbers import Weights, number_in
 from explorer.reading.tables.table import Table
 
 _ROWS, _CLOSING_ROWS, _COLUMNS, _NODES = 12, 4, 60, 12
@@ -153,38 +152,17 @@ def _whole_table(file: File, proposal: Proposal, separator: str | None) -> Table
 
 
 def _used(proposal: Proposal, dataset: Dataset | None) -> dict[str, str]:
-    used, table = {"encoding": "utf-8", "quoting": "yes"}, proposal.table
-    if table is not None:
-        used["separator"] = {"\t": "tab", " ": "space"}.get(table.separator, table.separator)
-    if proposal.applied and (weights := proposal.applied.weights):
-        used["decimal"] = _decimal_mark(weights)
+    used = {}
     if dataset:
         used["places"] = "its own" if dataset.places else "none"
         used["direction"] = "directed" if dataset.flows.directed else "undirected"
-    for note in dataset.notes if dataset else table.notes if table else ():
+    for note in dataset.notes if dataset else ():
         option = note.rpartition("(option: ")[2].removesuffix(").")
         if option in ("key", "name", "layer") and "'" in note:
             used[option] = note.split("'")[1]
-        elif option == "encoding" and note.startswith("Read as"):
-            used[option] = note.split()[2]
         elif option == "places" and note.startswith("Drawn on"):
             used[option] = next((name for name, own in ATLASES.items() if own in note), "")
-        elif option == "quoting" and note.startswith("Quotation"):
-            used[option] = "no"
     return used | {name: own for name, own in proposal.recipe.given() if name not in REPEATABLE}
-
-
-def _decimal_mark(weights: Weights) -> str:
-    """Tell it from the numbers that the cells have become."""
-    has_fraction = np.nan_to_num(weights.values) % 1 > 0
-    if has_fraction.any():
-        cell = weights.cells.text_at(int(has_fraction.argmax()))
-        return "," if cell.rfind(",") > cell.rfind(".") else "."
-    for row in np.flatnonzero(weights.cells.passes(lambda cell: "." in cell))[:1]:
-        digits = weights.cells.text_at(row).replace(".", "")
-        if weights.values[row] == number_in(digits) > 0:  # the points group thousands
-            return ","
-    return "."
 
 
 def _kept_rows(applied: Applied, dataset: Dataset | None) -> Array:

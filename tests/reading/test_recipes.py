@@ -237,6 +237,16 @@ def test_lists_of_destinations_are_asked_about():
     assert links(after_one_round(saved(mails))) == dict.fromkeys(permutations(TOWNS, 2), 1)
 
 
+def test_the_smallest_table_with_a_total_is_asked_about():
+    rows = "from,to,sex,flow\na,b,M,2\na,b,F,3\na,b,Total,5\nb,a,M,1\nb,a,Total,1\n"
+    assert links(after_one_round(text(rows))) == {("a", "b"): 5, ("b", "a"): 1}
+
+
+def test_a_node_is_left_out_by_the_name_that_its_place_gives_it():
+    data = ex.load(table(ids=["FRA", "ESP", "KEN", "MLI"]), exclude=["Spain", "KEN"])
+    assert data.names == ("France", "Mali")
+
+
 def test_a_country_under_two_names_and_a_misspelled_label():
     frame = table(ids=[*COUNTRIES, "Czechia"])
     data = after_one_round(frame.replace({"origin": {"Czechia": "Czech Rep."}}))

@@ -171,7 +171,9 @@ def _ask(evidence: Evidence, pairs: list[Pair], proposal: Proposal, cause: str =
     offered = _offered(evidence, pairs)
     ends = [(evidence.columns.reference(*a), evidence.columns.reference(*b)) for a, b in offered]
     choices = ", or ".join(f"{a!r} and {b!r}" for a, b in ends)
-    answers = [Answer(f"From {a} to {b}", (("source", a), ("target", b))) for a, b in ends]
+    answers = [
+        Answer(f"From {_label(a)} to {_label(b)}", (("source", a), ("target", b))) for a, b in ends
+    ]
     best = offered[0][0][0], offered[0][1][0]
     has_evidence = (
         _has_direction(evidence, best)
@@ -180,6 +182,10 @@ def _ask(evidence: Evidence, pairs: list[Pair], proposal: Proposal, cause: str =
     )
     advice = f"Set the options source and target to {choices}, or to others."
     return proposal.ask(cause, advice, answers, has_evidence)
+
+
+def _label(reference: str) -> str:
+    return f"column {reference}" if reference.isdecimal() else reference
 
 
 def _holds_ids(evidence: Evidence, pair: Pair) -> bool:

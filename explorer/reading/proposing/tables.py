@@ -33,9 +33,10 @@ def table_links(
 ) -> Links:
     """Read an edge list or a matrix. `weigh` proposes the column of weights."""
     proposal.state(table.stated)
+    proposal.add(table.detected)
     proposal.table, given = table, proposal.given
     if not (given.layout or given.source or given.first_row) and is_census_table(table):
-        return read_census(table, given).excluding(table.name, given)
+        return read_census(table, given).excluding(given)
     columns = propose_layout(table, proposal)
     evidence, is_matrix = Evidence(columns), proposal.recipe.layout == "matrix"
     if not is_matrix:
@@ -55,12 +56,12 @@ def table_links(
     propose_ids(*sides(spelled_links(listed, given)), proposal)
     applied = apply_recipe(columns, listing, proposal.recipe)
     (ask_about_labels if is_matrix else ask_about_gaps)(columns, applied, proposal)
-    if (
-        len(proposal.questions) > asked
-    ):  # the later doubts must be about the nodes that the answer gives
+    if len(proposal.questions) > asked:  # later doubts are about the nodes that the answers give
         columns = replace(columns, filled=proposal.recipe.fill_down)
         applied = apply_recipe(columns, list_links(columns, proposal.recipe), proposal.recipe)
     ask_about_repeats(evidence, applied, proposal)
+    if applied.weights and applied.weights.decimal:
+        proposal.assume(decimal=applied.weights.decimal)
     kept = without_totals(applied.before_exclusion, applied.links, proposal)
     proposal.applied = applied = applied._replace(links=kept)
     proposal.questions += applied.questions(lambda row: f"on line {columns.table.lines[row]}")

@@ -78,7 +78,8 @@ def without_totals(links: Links, kept: Links, proposal: Proposal) -> Links:
             flows.nodes[at] for at in unplaced_among_placed(flows.ids[flows.nodes].tolist())
         ]
         doubts = _groups(flows, unplaced) | doubts
-    found = {flows.ids[at]: doubt for at, doubt in doubts.items()}
+    largest_first = sorted(doubts, key=lambda at: -flows.sums[0][at] - flows.sums[1][at])
+    found = {flows.ids[at]: doubts[at] for at in largest_first}
     settled = {*given.include, *links.ids_of(given.exclude)}
     found = {id_: doubt for id_, doubt in found.items() if id_ not in settled}
     totals = [id_ for id_, doubt in found.items() if doubt.is_certain or given.totals == "exclude"]

@@ -79,7 +79,14 @@ def read_delimited(file: File, options: ReadOptions) -> Table:
         notes.append("Quotation marks are part of the cells (option: quoting).")
     cells = without_empty_rows(_cells(file.name, body, separator, sample, is_quoted))
     stated = _STATED.get([*"".join(comments[:1]).casefold().split(), ""][0], ())
-    table = Table(file.name, cells, None, separator, tuple(notes), _clean, stated=stated)
+    detected = (
+        ("encoding", (options.encoding or file.encoding or "").lower().replace("ascii", "utf-8")),
+        ("separator", {mark: name for name, mark in _SEPARATORS.items()}[separator]),
+        ("quoting", "yes" if is_quoted else "no"),
+    )
+    table = Table(
+        file.name, cells, None, separator, tuple(notes), _clean, stated=stated, detected=detected
+    )
     if not any(table.head):
         raise ExplorerError(f"{file.name} has no rows of data.")
     return table

@@ -80,7 +80,7 @@ def apply_recipe(columns: Columns, listing: Listing, recipe: ReadOptions) -> App
     if len(links) == 0 and recipe.where:
         raise ExplorerError(f"{title} has no links: no row passes all tests of the option where.")
     before_exclusion = with_ids(links, recipe)
-    links = before_exclusion.excluding(title, recipe)
+    links = before_exclusion.excluding(recipe)
     if recipe.period is not None:
         at = columns.find("period", recipe.period)
         if at in listing.used:

@@ -61,6 +61,7 @@ class Weights(NamedTuple):
     cells: Column
     faults: dict[str, str]  # what is wrong with a text
     notes: list[str]
+    decimal: str | None  # None if it is open
 
     def unknown_at(self, rows: Array) -> "Weights":
         """Take the cells of some rows as unknown, whatever they hold."""
@@ -129,7 +130,7 @@ def parse_weights(cells: Column, empty: float, separator: str, options: ReadOpti
             faults[cell] = _NEGATIVE
         else:
             values[cell] = value
-    return Weights(np.fromiter(values.values(), float)[cells.codes], cells, faults, notes)
+    return Weights(np.fromiter(values.values(), float)[cells.codes], cells, faults, notes, decimal)
 
 
 def _is_marked(cell: str) -> bool:

@@ -22,7 +22,7 @@ class Table:
     A column becomes text, through `clean`, only when it is asked for. `header` is given where the
     format has one, as Parquet does. The cells
     of a table `from_python` are the caller's own objects, which results give back. `stated`
-    are the options that the format itself settles.
+    are the options that the format itself settles, and `detected` those by which text was split.
     """
 
     name: str
@@ -33,6 +33,7 @@ class Table:
     clean: Callable[[Any], str] = cell_text
     from_python: bool = False
     stated: tuple[tuple[str, str], ...] = ()
+    detected: tuple[tuple[str, str], ...] = ()
     _columns: dict[int, Column] = field(default_factory=dict, init=False)
 
     @classmethod
