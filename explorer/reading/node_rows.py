@@ -59,7 +59,11 @@ def read_visits(
     Where the nodes are addresses, a path such as /events/ stands for the one that it ends.
     """
     options = (options or ReadOptions()).of_side("visits", "decimal")
-    columns = side_columns(_one_table(file, options), options, lambda row: False)
+
+    def is_header(row: list[str]) -> bool:
+        return bool(_known(row, _VISIT_COLUMNS))
+
+    columns = side_columns(_one_table(file, options), options, is_header, nodes.__contains__)
     node, count = _visit_columns(columns, options)
     counts = parse_weights(columns.column(count), 0, columns.table.separator, options)
     if faults := counts.questions(slice(None), lambda row: f"on line {columns.table.lines[row]}"):

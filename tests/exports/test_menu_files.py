@@ -163,15 +163,15 @@ def test_pins_are_read_with_any_header(text):
     ],
 )
 def test_visits_are_read_as_people_write_them(text):
-    assert read_visits(File("hits.csv", text.encode())) == [("007", 1200.5), ("b", 0)]
+    assert read_visits(File("hits.csv", text.encode()), ["007", "b"]) == [("007", 1200.5), ("b", 0)]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("node,count\na,1\nb,-2\n", "line 3: the count '-2' is negative"),
-        ("node,count\na,1\nb,many\n", "line 3: the count 'many' is not a number"),
-        ("a,1,2\nb,3,4\n", "columns node and count"),
+        ("node,count\na,1\nb,-2\n", "'-2' on line 3 is negative"),
+        ("node,count\na,1\nb,many\n", "'many' on line 3 is not a number"),
+        ("a,1,2\nb,3,4\n", "Which column holds the visits"),
     ],
 )
 def test_faulty_visits_are_refused(text, message):
@@ -197,8 +197,8 @@ def test_the_header_says_which_column_is_the_parent(text):
     ("text", "cause"),
     [
         ("from,to\na,b", "do not say which is the parent"),
-        ("child,parent\n", "no row with both"),
-        ("child,parent\na,\nb,", "no row with both"),
+        ("child,parent\n", "no rows of data"),
+        ("child,parent\na,\nb,", "no row has both"),
     ],
 )
 def test_edges_that_are_missing_or_could_go_either_way_are_refused(text, cause):

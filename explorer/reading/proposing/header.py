@@ -231,7 +231,9 @@ def propose_last_row(table: Table, proposal: Proposal, shape: Shape) -> None:
 
     def could_be_note(at: int) -> bool:
         first_cells = list(filter(None, rows[at]))[:2]
-        return nodes.isdisjoint(first_cells) and not has_other_separator(rows[at], table)
+        is_known = shape.is_node and any(map(shape.is_node, first_cells))
+        is_link = is_known or has_other_separator(rows[at], table)
+        return nodes.isdisjoint(first_cells) and not is_link
 
     def begins_note(at: int) -> bool:
         return _filled(rows[at]) < 2 or lines[at] > lines[at - 1] + 1 or ":" in rows[at][0]

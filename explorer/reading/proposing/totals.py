@@ -183,7 +183,7 @@ def _side(node: int, origins: Array, destinations: Array, weights: Floats) -> _S
         for rows in (is_own, is_other, is_other & (origins == destinations))
     )
     # A total may count the flow within a place, or not.
-    is_sum = np.isclose(own, others, rtol=2e-3) | np.isclose(own, others - loops, rtol=2e-3)
+    is_sum = np.isclose(own, others, 2e-3, 0) | np.isclose(own, others - loops, 2e-3, 0)
     is_more = own >= 0.95 * (others - loops)
     compared = others - loops > 0
     summands = np.bincount(origins[is_other], minlength=count)
@@ -200,6 +200,8 @@ def _odd_codes(flows: _Flows) -> dict[int, Doubt]:
     ids, most = flows.ids, min(3, len(flows.nodes) / 4)
     others = [at for at in flows.nodes if not ids[at].isdecimal()]
     odd = [at for at in others if ids[at][:1] == "-" and ids[at][1:].isdecimal()]
+    are_codes = all(any(map(str.isdecimal, ids[at])) for at in flows.nodes[:100])
+    odd = [at for at in odd if are_codes or not flows.is_on_both_sides[at]]
     if len(others) <= most:
         odd += [at for at in others if ids[at].isalpha() and not flows.is_on_both_sides[at]]
     return dict.fromkeys(odd if len(odd) <= most else [], Doubt("is unlike the other ids"))
