@@ -9,6 +9,7 @@ from explorer.data.arrays import Array
 from explorer.plots import palette
 from explorer.plots.style import FONT
 
+SCREEN_ONLY = "screen only"  # the tag of a layer that no file has
 _LONGEST = 26
 _LETTER, _LINE, _GAP = 7.2, 19, 13  # pixels
 _WITH_ROOM = """
@@ -19,7 +20,10 @@ pen.font = `${size}px ${glyph.text_font.value}`
 const isLaidOut = !plot.properties.inner_height.is_unset && !plot.properties.inner_width.is_unset
   && plot.inner_width > 0 && across.end > across.start
 return [...data[text]].map((words, at) => {
-  if (!isLaidOut || !words) return true
+  if (!isLaidOut || !words) return !most
+  const isInView = across.start < data[x][at] && data[x][at] < across.end
+    && up.start < data[y][at] && data[y][at] < up.end
+  if (most && (!isInView || taken.length >= most)) return false
   const sides = [pen.measureText(words).width, 0.8 * size]
   const [width, height] = is_upright ? sides.reverse() : sides
   const left = data[x][at] * plot.inner_width / (across.end - across.start) + (data.dx?.[at] ?? 0)
@@ -32,25 +36,31 @@ return [...data[text]].map((words, at) => {
 
 
 def hide_overlaps(
-    plot: Any, names: Any, columns: tuple[str, str, str], is_upright: bool = False, spare: int = 0
+    plot: Any,
+    names: Any,
+    columns: tuple[str, str, str],
+    is_upright: bool = False,
+    spare: int = 0,
+    most: int = 0,
 ) -> None:
     """Let the browser hide each name that would cover an earlier one.
 
     Only it knows the figure's size, the zoom and the size of type. `columns` hold x, y and text.
+    With `most`, it shows no more than so many of those in view.
     """
     given: dict[str, Any] = dict(zip(("x", "y", "text"), columns, strict=True))
     given |= {"plot": plot, "glyph": names.glyph, "is_upright": is_upright, "spare": spare}
-    with_room = CustomJSFilter(args=given, code=_WITH_ROOM)
+    with_room = CustomJSFilter(args=given | {"most": most}, code=_WITH_ROOM)
     names.view = CDSView(filter=with_room)
     again = CustomJS(args={"filter": with_room}, code="filter.change.emit()")
     for model, name in (
         (plot, "inner_width"), (plot, "inner_height"), (plot.x_range, "end"),
-        (names.glyph, "text_font_size"),
+        (plot.y_range, "end"), (names.glyph, "text_font_size"),
     ):  # fmt: skip
         model.js_on_change(name, again)
 
 
-def add_labels(plot: Any) -> Any:
+def add_labels(plot: Any, most: int = 0) -> Any:
     """Add an empty layer of labels, and return its source."""
     source = ColumnDataSource({key: [] for key in ("x", "y", "text", "dx", "dy")})
     names = plot.text(
@@ -59,8 +69,13 @@ def add_labels(plot: Any) -> Any:
         background_fill_color="white", background_fill_alpha=0.85, padding=(3, 1), border_radius=3,
         level="annotation", name="Names",
     )  # fmt: skip
-    hide_overlaps(plot, names, ("x", "y", "text"), spare=3)
+    hide_overlaps(plot, names, ("x", "y", "text"), spare=3, most=most)
     return source
+
+
+def hide_on_screen(names: Any) -> None:
+    """Only a browser runs this filter, so files still have the layer."""
+    names.view = CDSView(filter=CustomJSFilter(code="return []"))
 
 
 def place_labels(points: Array, names: Sequence[str], scale: float) -> dict[str, list[Any]]:

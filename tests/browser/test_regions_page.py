@@ -51,6 +51,12 @@ def test_the_counties_at_fifty_regions_and_a_method_that_follows_the_objective(
     first, second = data.places.neighbours.T
     assert ((colours[first] == colours[second]) == (section[first] == section[second])).all()
 
+    before = visitor.spot("Bexar, TX")[0] - visitor.spot("Kerr, TX")[0]
+    visitor.find("Gillespie, TX", "Find a place")
+    visitor.sees("That is part of the larger region")
+    visitor.page.wait_for_timeout(500)
+    assert visitor.spot("Bexar, TX")[0] - visitor.spot("Kerr, TX")[0] > 2 * before
+
     visitor.pick("Flows", "Karate club")
     visitor.sees("34 places")
     visitor.click("Parameters")
@@ -70,6 +76,8 @@ def test_the_panels_beside_the_map(visit, app):
     visitor.sees(f"poisson {hierarchy.objective_value:,.0f}")
 
     visitor.page.mouse.click(*visitor.spot("California"))
+    visitor.sees("How sure")
+    visitor.click("Drill into California")
     visitor.sees("California in 3 parts")
     visitor.click("Back to all regions")
     visitor.sees("5 regions")

@@ -175,6 +175,7 @@ def test_drilling_moves_a_map_that_was_panned(app, visit):
     visitor.page.wait_for_timeout(600)
     before = visitor.spot("Texas")[0] - visitor.spot("Colorado")[0]
     visitor.page.mouse.click(*visitor.spot("Texas"))
+    visitor.text("Drill into").click()
     visitor.sees("Back to all regions")
     visitor.page.wait_for_timeout(1000)
     assert visitor.spot("Texas")[0] - visitor.spot("Colorado")[0] > 1.2 * before

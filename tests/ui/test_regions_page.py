@@ -16,8 +16,10 @@ from explorer.ui.jobs.pool import BUDGET, LONG
 from explorer.ui.regions.actions import with_flows
 from explorer.ui.regions.state import PANELS
 from explorer.ui.state.data import Data
+from explorer.ui.style.text import Markup
 from tests.exports.test_map_page import shown_in
 from tests.ui import files
+from tests.ui.visitor import links_in
 
 KARATE = "page=regions&data=karate&effort=0.1"
 FLIGHTS = "page=regions&data=us-state-flights&effort=0.1"
@@ -25,6 +27,19 @@ FLIGHTS = "page=regions&data=us-state-flights&effort=0.1"
 
 def saved(visitor):
     return ex.reopen(File("run.hierarchy", visitor.export("run.hierarchy")))
+
+
+def drill(visitor, place):
+    visitor.tap("region", int(place))
+    visitor.click(f"Drill into {visitor.scene.partition.place_labels.iloc[place]}")
+
+
+def rows(visitor):
+    """The numbers of the regions in the table."""
+    links = (
+        link for markup in visitor.all(Markup, visitor.view.layout) for link in links_in(markup)
+    )
+    return [number for action, number, _ in links if action == "open"]
 
 
 def by_year(visit):
@@ -63,7 +78,7 @@ def test_a_search_is_scrubbed_and_drilled_into(visit):
         visitor.belongings.results(ex.Hierarchy) == [visitor.scene.partition.hierarchy] == [final]
     )
     inside = visitor.scene.section == visitor.scene.section["CA"]
-    visitor.tap("region", data.flows.ids.index("CA"))
+    drill(visitor, data.flows.ids.index("CA"))
     assert (visitor.scene.section > 0).equals(inside)
     for count, k in enumerate(visitor.scene.sliced.cuts, 1):
         assert final.section(k)[inside].nunique() == count
@@ -212,7 +227,7 @@ def test_a_rule_and_its_names_are_the_same_after_a_reload_and_in_every_save(visi
 def test_the_files_of_a_region_drilled_into_are_of_its_parts(visit, cut):
     visitor = visit(f"{FLIGHTS}&{cut}")
     whole = visitor.scene.partition
-    visitor.tap("region", int(whole.members[1][0]))
+    drill(visitor, whole.members[1][0])
     table = pd.read_csv(io.BytesIO(visitor.export("region-table.csv")))
     assert len(table) == 3
     assert set(table["members"].str.split("; ").sum()) == set(whole.table().at[1, "members"])
@@ -224,7 +239,7 @@ def test_a_region_and_its_main_part_have_names_of_their_own(visit):
     visitor = visit(FLIGHTS)
     place = int(visitor.scene.partition.members[1][0])
     visitor.rename(1, "Whole")
-    visitor.tap("region", place)
+    drill(visitor, place)
     assert "Whole" not in visitor.scene.partition.names.tolist()
     visitor.rename(int(visitor.scene.partition.numbers[place]), "Core")
     assert visitor.scene.partition.label == ex.cut_regions(saved(visitor)).names[1] == "Whole"
@@ -234,7 +249,7 @@ def test_a_region_and_its_main_part_have_names_of_their_own(visit):
 def test_a_drilled_map_has_only_true_borders_of_the_groups(visit):
     visitor = visit(f"{FLIGHTS}&panel=compare")
     ids = visitor.scene.dataset.flows.ids
-    visitor.tap("region", ids.index("CA"))
+    drill(visitor, ids.index("CA"))
     for odd_one, has_borders in (("ME", False), ("CA", True)):
         rows = "".join(f"{id_},{'ab'[id_ == odd_one]}\n" for id_ in ids)
         visitor.drop("groups.csv", f"state,group\n{rows}".encode())
@@ -270,3 +285,86 @@ def test_a_period_has_the_whole_runs_summary_and_other_data_closes_its_panel(vis
     assert visitor.error == "" and "panel" not in visitor.address
     visitor.back()
     assert visitor.query == query and "moved since 2020" in visitor.text
+
+
+def test_a_place_that_is_found_has_the_librarys_card_and_its_flows_on_the_map(visit):
+    visitor = visit(f"{FLIGHTS}&k=7")
+    visitor.find("Find a place", "texas")
+    regions, flows = visitor.scene.partition, visitor.scene.dataset.flows
+    card = ex.place_card(regions, "TX")
+    own = card.loc["7 regions"]
+    assert f"It is in the region {own['name']} , which has {own['places']} places" in visitor.text
+    assert f"With the rest of its region {own['rest_of_region']:.1%}" in visitor.text
+    assert f"With the region {own['runner_up']} {own['runner_up_share']:.1%}" in visitor.text
+    assert own["verdict"] in visitor.text.lower()
+    for scale, row in card.iterrows():
+        assert f"{row['name']} {row['places']} places · 1 of {scale.split()[0]}" in visitor.text
+    both_ways = (flows.weights + flows.weights.T).toarray()[flows.ids.index("TX")]
+    partners = [visitor.scene.dataset.names[at] for at in both_ways.argsort()[:-7:-1]]
+    tips = visitor.sources("tip")[0].data["tip"]
+    assert [tip.split(":")[0] for tip in tips] == [*partners, "Texas"]
+    assert "its main flows" in visitor.export("map.svg").decode()
+    visitor.send(visitor.view._panels["place"].layout, ["scale", 0])
+    assert visitor.scene.partition.count == 2 and visitor.address["place"] == "TX"
+
+
+def test_the_selection_outlasts_a_cut_a_reload_back_and_undo(visit):
+    visitor = visit(FLIGHTS)
+    name = visitor.scene.partition.names[2]
+    visitor.find("Find a place", f"{name} (region)")
+    assert visitor.control("Name").value == name and visitor.scene.selection.is_region
+    query = visitor.query
+    visitor.type("k", 49)
+    visitor.tap("region", 0)  # a region of one place
+    assert "a region by itself" in visitor.text and "Drill" not in visitor.text
+    visitor.reload()
+    visitor.press("undo")
+    visitor.press("undo")
+    assert visitor.query == query and visitor.scene.selection.name == name
+    visitor.pick("Flows", "Karate club")
+    assert visitor.scene.selection is None
+    visitor.back()
+    assert visitor.query == query and visitor.control("Find a place").shown == name
+    assert "place" not in visit(f"{KARATE}&place=nowhere").address
+
+
+def test_a_regions_main_flows_are_those_of_its_table(visit):
+    visitor = visit(FLIGHTS)
+    regions = visitor.scene.partition
+    visitor.click(regions.names[1])
+    table = regions.flows().pivot(index="origin", columns="destination", values="flow")
+    expected = (table[1] + table.loc[1]).drop(1).sort_values(ascending=False)
+    selection = visitor.scene.selection
+    assert regions.numbers[selection.partners].tolist() == expected.index.tolist()
+    assert selection.amounts.tolist() == expected.tolist()
+
+
+def test_drilling_steps_back_up_and_a_place_outside_leaves_it(visit):
+    visitor, sections = visit(f"{FLIGHTS}&k=2"), []
+    for _ in range(3):
+        sections.append(visitor.scene.section)
+        drill(visitor, max(visitor.scene.partition.members.values(), key=len)[0])
+    visitor.reload()
+    for _ in range(2):
+        visitor.click("One step up")
+        assert visitor.scene.section.equals(sections.pop())
+    visitor.tap("region", int(visitor.scene.partition.numbers.argmin()))
+    assert visitor.scene.section.equals(sections.pop()) and visitor.scene.selection
+
+
+def test_the_table_sorts_filters_and_turns_to_the_selection(visit, monkeypatch):
+    monkeypatch.setattr("explorer.ui.regions.table_markup.PAGE", 5)
+    visitor = visit(f"{FLIGHTS}&k=20")
+    regions = visitor.scene.partition
+    by_size = regions.table().sort_values("flow_from", ascending=False).index.tolist()
+    visitor.click("size")
+    visitor.reload()
+    assert rows(visitor) == by_size[:5]
+    visitor.click("Page 4")
+    assert rows(visitor) == by_size[15:]
+    visitor.find("Find a place", f"{regions.names[by_size[7]]} (region)")
+    assert rows(visitor) == by_size[5:10]
+    visitor.type("Filter by region or place", "VERMONT")
+    assert rows(visitor) == [regions.section["VT"]]
+    visitor.type("Filter by region or place", "<b>")
+    assert "No region or place" in visitor.text

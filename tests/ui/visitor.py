@@ -228,9 +228,11 @@ class Visitor:
 
     def rename(self, region, name):
         """Open a region's row in the table, type its name, and close the row."""
+        self.click("Table")
         table = next(
             one for one in self.all(Markup, self.view.layout) if 'class="name"' in one.object
         )
-        self.send(table, ["open", region])
+        if not (self.scene.selection and self.scene.selection.region == region):
+            self.send(table, ["open", region])
         self.type("Name", name)
         self.send(table, ["open", region])

@@ -6,6 +6,7 @@ import numpy as np
 from bokeh import models
 
 from explorer.data.arrays import Array
+from explorer.plots.labels import SCREEN_ONLY
 
 TEXT_ALIGNMENTS = {"center": "center", "center_right": "right", "center_left": "left"}
 
@@ -102,6 +103,8 @@ class Glyphs:
 
 def shown_glyphs(renderer: Any, plot: Any) -> Glyphs | None:
     """None for a renderer that is hidden or empty, or that only serves the pointer or the zoom."""
+    if SCREEN_ONLY in renderer.tags:
+        return None
     glyphs = Glyphs(renderer, plot)
     if not renderer.visible or not len(glyphs) or isinstance(renderer.glyph, models.VStrip):
         return None

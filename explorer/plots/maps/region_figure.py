@@ -90,7 +90,7 @@ class RegionFigure:
         """Give places their region's colour, and draw the borders. `focus` zooms to its places."""
         if not np.array_equal(np.asarray(focus), np.asarray(self._focus)):
             self._focus = focus
-            self._zoom_to(focus)
+            self.zoom_to(focus)
         columns = {
             "region": ["none", *map(str, range(1, len(colours)))],
             "colour": colours,
@@ -105,7 +105,7 @@ class RegionFigure:
         )
         if self._numbers:
             self._numbers.data = _region_numbers(self.basemap.points, regions)
-        self._borders.data = self._borders_of(regions)
+        self._borders.data = self.borders_of(regions)
 
     def show_partition(
         self, partition: Partition, colours: Sequence[str], focus: Array | None = None
@@ -123,7 +123,7 @@ class RegionFigure:
             whole = (partition.parent or partition).compared
             groups = whole.numbers if whole else np.zeros_like(partition.numbers)
             inside = partition.numbers > 0 if partition.parent else None
-            self._other_borders.data = self._borders_of(groups, inside)
+            self._other_borders.data = self.borders_of(groups, inside)
             x, y = self.basemap.points[partition.differs & np.isfinite(self.basemap.points[:, 0])].T
             self._differing.data = {"x": x, "y": y}
 
@@ -134,7 +134,7 @@ class RegionFigure:
         *widths, self._border_line.glyph.line_width = border_widths(partition, outlines)
         for at, line in enumerate(self._coarser_lines):
             if at < len(outlines):
-                line.data_source.data = self._borders_of(outlines[at].holders[partition.numbers])
+                line.data_source.data = self.borders_of(outlines[at].holders[partition.numbers])
                 line.glyph.line_width = widths[at]
             else:
                 line.data_source.data = {"x": [], "y": []}
@@ -151,7 +151,7 @@ class RegionFigure:
             x, y = self.basemap.points[centres].T
             self._centres.data = {"x": x, "y": y}
 
-    def _borders_of(self, regions: Array, touching: Array | None = None) -> dict[str, Any]:
+    def borders_of(self, regions: Array, touching: Array | None = None) -> dict[str, Any]:
         """The borders between regions: all, or those of the places that a mask marks."""
         first, second = self.basemap.neighbours.T
         x, y, pair = self.basemap.borders
@@ -200,13 +200,14 @@ class RegionFigure:
         self.plot.add_tools(TapTool(renderers=[self.place_glyphs], visible=False))
         self.places.selected.on_change("indices", tapped)
 
-    def _zoom_to(self, focus: Array | None) -> None:
+    def zoom_to(self, focus: Array | None, margin: float = 0.04) -> None:
+        """Go to the places that a mask marks, or else to the whole map."""
         if focus is not None:
             lines = self.basemap.outlines or self.basemap.points.T[:, :, None]
             x, y = (
                 np.concatenate([axis[place] for place in np.flatnonzero(focus)]) for axis in lines
             )
-            room = 0.04 * max(np.nanmax(x) - np.nanmin(x), np.nanmax(y) - np.nanmin(y))
+            room = margin * max(np.nanmax(x) - np.nanmin(x), np.nanmax(y) - np.nanmin(y))
             self._extent.data_source.data = {
                 name: [np.nanmin(axis) - room, np.nanmax(axis) + room]
                 for name, axis in (("x", x), ("y", y))

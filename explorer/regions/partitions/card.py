@@ -20,6 +20,7 @@ from explorer.regions.partitions.scales import scale_label, scales_of
 # A place gets the first of these that holds.
 VERDICTS = ("no region", "alone", "within noise", "leans elsewhere", "narrow", "clear")
 RUNNERS_UP = ("runner_up", "third")
+MAIN_FLOWS = 6  # that a card lists
 _CLEAR_LEAD = 2  # times the flow with the runner-up
 _NOISE = 2  # standard deviations of the difference between two counts
 

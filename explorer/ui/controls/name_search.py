@@ -114,7 +114,7 @@ class NameSearch(JSComponent):
         elif isinstance(message, int):
             self._pick(message)
         else:
-            left = _plain(message[0]).strip()
+            left = plain(message[0]).strip()
             same = [at for at, _ in self.matches(left) if self._plain_names[at] == left]
             if len(same) == 1:
                 self._pick(same[0])
@@ -126,8 +126,8 @@ class NameSearch(JSComponent):
 
     def matches(self, typed: str) -> list[tuple[int, str]]:
         """The shortest names that hold the text, whatever their case and accents."""
-        self._plain_names = self._plain_names or list(map(_plain, self._names))
-        wanted = _plain(typed).strip()
+        self._plain_names = self._plain_names or list(map(plain, self._names))
+        wanted = plain(typed).strip()
         found = (at for at, name in enumerate(self._plain_names) if wanted and wanted in name)
         best = nsmallest(_MOST_MATCHES, found, key=lambda at: len(self._names[at]))
         names = [self._names[at] for at in best]
@@ -137,7 +137,7 @@ class NameSearch(JSComponent):
         ]
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name.casefold().replace("_", " "))
     return _ACCENTS.sub("", letters).translate(_STROKED)
 

@@ -26,7 +26,16 @@ _MAX_GROUPS = 20
 def with_flows(state: State, data: Data) -> State:
     if data == state.of(Regions).data:
         return state
-    return state.changed(Regions, data=data, step=None, drill=None, period=None)
+    return state.changed(
+        Regions,
+        data=data,
+        step=None,
+        drill=None,
+        period=None,
+        place=None,
+        is_region=False,
+        filter="",
+    )
 
 
 def with_setting(state: State, name: str, value: Any) -> State:
@@ -98,17 +107,83 @@ def with_rule(state: State, name: str, value: Any) -> State:
     return state.changed(Regions, cut=Cut(rule=rule), rule=rule, drill=None)
 
 
-def drilled(state: State, scene: RegionsScene, place: int) -> State:
-    """Look at the parts of a place's region alone."""
-    sliced = scene.sliced
-    if sliced is None or len(sliced.partition.members.get(sliced.partition.numbers[place], ())) < 2:
+def selected(state: State, scene: RegionsScene, place: int, is_region: bool = False) -> State:
+    """A place outside the region that is drilled into leads back to all regions."""
+    focus = scene.sliced.focus if scene.sliced else None
+    if focus is not None and not focus[place]:
+        state = state.changed(Regions, drill=None)
+    return state.changed(Regions, place=scene.dataset.flows.ids[place], is_region=is_region)
+
+
+def unselected(state: State) -> State:
+    return state.changed(Regions, place=None, is_region=False)
+
+
+def tapped(state: State, scene: RegionsScene, place: int) -> State:
+    """The place's card takes the room of the table, but of no other panel."""
+    if state.of(Regions).panel == "table":
+        state = state.changed(Regions, panel="place")
+    return selected(state, scene, place)
+
+
+def region_selected(state: State, scene: RegionsScene, region: int) -> State:
+    """A region's card is its row of the table."""
+    if scene.sliced is None or region not in scene.partition.members:
+        return state
+    state = selected(state, scene, scene.partition.namesakes[region].centre, True)
+    return (
+        state
+        if scene.regions.panel == "table"
+        else state.changed(Regions, panel="table", filter="")
+    )
+
+
+def found(state: State, scene: RegionsScene, at: int | None) -> State:
+    """The names to find are those of the places, and then those of the regions."""
+    if at is None:
+        return unselected(state)
+    if at < len(scene.dataset.names):
+        return selected(state, scene, at).changed(Regions, panel="place")
+    regions = list(scene.partition.members) if scene.sliced else []
+    at -= len(scene.dataset.names)
+    if at >= len(regions):
+        return state
+    return region_selected(state, scene, regions[at]).changed(Regions, filter="")
+
+
+def at_scale(state: State, scene: RegionsScene, at: int) -> State:
+    if at >= len(scene.scales) or scene.scales[at] is scene.partition:
+        return state
+    return state.changed(Regions, cut=scene.scales[at].cut, drill=None)
+
+
+def sorted_by(state: State, column: str) -> State:
+    """Amounts go from the largest, and names from A. The same column again turns the order."""
+    regions, descending = state.of(Regions), column not in ("region", "name")
+    if column == regions.sort:
+        descending = not regions.descending
+    return state.changed(Regions, sort=column, descending=descending)
+
+
+def drilled(state: State, scene: RegionsScene) -> State:
+    """Look at the parts of the selection's region alone."""
+    sliced, selection = scene.sliced, scene.selection
+    if sliced is None or selection is None or len(selection.members) < 2:
         return state
     # A region by rule is no cluster, so no section narrows it down at first.
     at = 1 if sliced.partition.cut.rule else sliced.k
-    by_level = state.of(Regions).way == "level"
-    return state.changed(
-        Regions, drill=Drill(sliced.shown.ids[place], at, _PARTS_AT_FIRST, by_level)
-    )
+    by_level, before = state.of(Regions).way == "level", sliced.drill
+    above = (*before.above, before.at, before.parts) if before else ()
+    place = sliced.shown.ids[selection.place]
+    return state.changed(Regions, drill=Drill(place, at, _PARTS_AT_FIRST, by_level, above))
+
+
+def stepped_up(state: State) -> State:
+    drill = state.of(Regions).drill
+    if drill is None or not drill.above:
+        return state.changed(Regions, drill=None)
+    *above, at, parts = drill.above
+    return state.changed(Regions, drill=drill._replace(at=at, parts=parts, above=tuple(above)))
 
 
 def annotated(state: State, dataset: Dataset, **changes: Any) -> State:
@@ -143,10 +218,10 @@ class ReadGroups(Request[list[Groups]]):
     def work(self, job: Job) -> list[Groups]:
         dataset, file = self.dataset, self.file
         try:
-            found = [load_groups(dataset, file)]
+            read = [load_groups(dataset, file)]
         except SeveralGroupings as several:
-            found = [load_groups(dataset, file, column=column) for column in several.columns]
-        return [groups_of(dataset, series) for series in found]
+            read = [load_groups(dataset, file, column=column) for column in several.columns]
+        return [groups_of(dataset, series) for series in read]
 
 
 def with_file_of_groups(file: File, state: State, results: Results) -> State | None:

@@ -13,24 +13,28 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.exports.pictures import picture_of_map
 from explorer.plots import palette
-from explorer.plots.backdrop import no_image, on_zoom, shade_edges
+from explorer.plots.backdrop import FULL_VIEW, no_image, on_zoom, shade_edges, viewport_of
+from explorer.plots.labels import shortened
 from explorer.plots.legend import MISFIT_KEYS, Key, Picture
 from explorer.plots.maps.basemap import Basemap
 from explorer.plots.maps.colouring import colours_beside, region_colours
 from explorer.plots.maps.flow_lines import MOST_LINES, add_lines, flow_lines, misfit_lines, no_lines
 from explorer.plots.maps.map_sheet import region_keys
 from explorer.plots.maps.region_figure import RegionFigure
+from explorer.plots.maps.selection_layer import SelectionLayer, selection_keys
 from explorer.reading.catalogue.entries import label_of
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy, level_text
 from explorer.regions.partitions.cut import Cut
 from explorer.regions.partitions.partition import Partition, of_hierarchy
+from explorer.regions.partitions.selection import Selection
 from explorer.ui.controls.choices import TickBox
 from explorer.ui.controls.entry_box import count_box
 from explorer.ui.controls.layout import figure_pane
+from explorer.ui.controls.name_search import NameSearch
 from explorer.ui.controls.shading import Shading
 from explorer.ui.controls.view import View
-from explorer.ui.regions.actions import drilled
+from explorer.ui.regions.actions import drilled, found, stepped_up, tapped
 from explorer.ui.regions.cut_controls import CutControls
 from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.slicing import Sliced
@@ -63,12 +67,13 @@ class SmallMap:
 
 
 class RegionMap:
-    """A click drills into a region. Two of the panels draw on the map too."""
+    """A click selects a place. Two of the panels draw on the map too."""
 
     def __init__(self, view: View[RegionsScene]) -> None:
         self._view, self.hovered = view, IndexFilter(indices=[], syncable=False)
-        self._pane, undrill = figure_pane(), view.sets(Regions, "drill")
-        self._title = Markup(on_click=lambda *_: undrill(None))
+        self._pane, self._title = figure_pane(), Markup(on_click=self._clicked)
+        self._search = NameSearch("Find a place", self._found)
+        self._must_follow = False
         self._with_flows = TickBox("Flows", view.sets(Regions, "flows"))
         self._cut = CutControls(view, self._with_flows)
         self._sides = [
@@ -92,7 +97,8 @@ class RegionMap:
         )
         self._small = pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5))
         self.layout = pn.Column(
-            self._title, self._pane, self._cut.layout, self._cut.of_rule, self._small,
+            pn.Row(self._title, self._search, sizing_mode="stretch_width"),
+            self._pane, self._cut.layout, self._cut.of_rule, self._small,
             sizing_mode="stretch_both", min_width=0,
         )  # fmt: skip
 
@@ -102,6 +108,7 @@ class RegionMap:
         self._with_flows.display(regions.flows)
         self._cut.show(scene)
         self._colour(sliced, self.figure)
+        self._show_selection(scene)
         update(self._title, object=_heading(scene))
         is_faded = sliced and regions.panel == "how-many" and not sliced.partition.cut.rule
         self._fade(scene.check if is_faded else None, sliced.k if sliced else 0, self.figure)
@@ -116,6 +123,10 @@ class RegionMap:
             # A period's colours depend on the cut.
             basis = sliced if sliced is None or sliced.period else sliced.shown
             self._show_sides(basis, regions.small_counts, self.figure)
+
+    def follow(self) -> None:
+        """Go to the selection when it is next drawn."""
+        self._must_follow = True
 
     def picture(self, scene: RegionsScene, sliced: Sliced) -> Picture:
         return picture_of_map(self.figure, sliced.partition, sliced.colours, self._line_keys(scene))
@@ -135,19 +146,74 @@ class RegionMap:
         keys += region_keys(finest, _colours_at(sliced, max(counts)))
         return Picture(label_of(sliced.shown.dataset), panels, keys, len(panels))
 
+    def _found(self, at: int | None) -> None:
+        self.follow()
+        self._view.does_in_scene(found)(at)
+
+    def _clicked(self, action: str, _: int) -> None:
+        view = self._view
+        if action == "drill":
+            view.does_in_scene(drilled)()
+        elif action == "up":
+            view.does(stepped_up)()
+        elif action == "back":
+            view.sets(Regions, "drill")(None)
+        else:
+            self._found(None)
+
+    def _show_selection(self, scene: RegionsScene) -> None:
+        sliced, selection = scene.sliced, scene.selection
+        partition = sliced.partition if sliced else None
+        self._offer(scene.dataset, partition)
+        update(self._search, shown=selection.name if selection else "")
+        self._mark(partition, selection, self._layer)
+        self._keep_in_view(scene.regions.place)
+        if self._must_follow and sliced and scene.is_final:
+            self._must_follow = False
+            if selection:
+                self._layer.go_to(selection)
+            else:
+                self.figure.zoom_to(sliced.focus)
+
+    @when_changed
+    def _offer(self, dataset: Dataset, partition: Partition | None) -> None:
+        names = [f"{name} (region)" for name in partition.names] if partition else []
+        self._search.offer((*dataset.names, *names), (*dataset.flows.ids, *names))
+
+    @when_changed
+    def _mark(
+        self, partition: Partition | None, selection: Selection | None, layer: SelectionLayer
+    ) -> None:
+        layer.show(partition, selection)
+
+    @when_changed
+    def _keep_in_view(self, _place: str | None) -> None:
+        """Otherwise a new selection leaves the zoom alone."""
+        selection, viewport = self._view.tab.scene.selection, viewport_of(self.figure.plot)
+        if selection and viewport is not FULL_VIEW:
+            (left, right), (bottom, top), _, _ = viewport
+            x, y = self.figure.basemap.points[selection.centre]
+            if not (left < x < right and bottom < y < top):
+                self.follow()
+
     def _has_misfits(self, scene: RegionsScene) -> bool:
         return scene.regions.panel == "fit" and not self._view.tab.is_playing
 
     def _line_keys(self, scene: RegionsScene) -> Sequence[Key]:
+        keys = selection_keys(scene.selection) if scene.selection else []
         if self._has_misfits(scene):
-            return MISFIT_KEYS
-        return [Key("line", palette.MUTED, "flows: heavier is more")] if scene.regions.flows else []
+            keys += MISFIT_KEYS
+        elif scene.regions.flows:
+            keys.append(Key("line", palette.MUTED, "flows: heavier is more"))
+        return keys
 
     @when_changed
     def _make_figure(self, basemap: Basemap, dataset: Dataset) -> None:
         self.figure = RegionFigure(basemap, dataset, False, self.hovered)
-        self.figure.on_tap(self._view.does_in_scene(drilled))
+        self.figure.on_tap(self._view.does_in_scene(tapped))
         self._lines, self._image = add_lines(self.figure.plot)
+        self._layer = SelectionLayer(self.figure)
+        self._must_follow = self._view.tab.scene.regions.place is not None
         on_zoom(self.figure.plot, self._shade)
         self._pane.object = self.figure.plot
 
@@ -235,14 +301,28 @@ def _heading(scene: RegionsScene) -> str:
         sentence += f" Red: {escape(shorten(other.label, _LONGEST_TITLE))}."
     if sliced.drill:
         title = f"{shorten(partition.label, _LONGEST_TITLE)} in {counted(partition.count, 'part')}"
-        sentence += " " + link("back", 0, "Back to all regions")
-    else:
-        if hierarchy.merges.aside:
-            sentence += " Grey: in no region."
-        elif scene.basemap.outlines and scene.basemap.backdrop_names:
-            sentence += " Grey: no data."
-        sentence += " Click one to drill in."
+    elif hierarchy.merges.aside:
+        sentence += " Grey: in no region."
+    elif scene.basemap.outlines and scene.basemap.backdrop_names:
+        sentence += " Grey: no data."
     own = sliced.asked.annotations.title, sliced.period
     if prefix := ", ".join(shorten(text, _LONGEST_TITLE) for text in own if text):
         title = f"{prefix}: {title}"
-    return f"{heading(title, detail)}<div>{sentence}</div>"
+    steps = _steps(sliced, scene.selection)
+    return f'{heading(title, detail)}<div>{sentence}</div><div class="line">{steps}</div>'
+
+
+def _steps(sliced: Sliced, selection: Selection | None) -> str:
+    """Where one can go from here. They keep to one line, so that the map holds still."""
+    steps = []
+    if sliced.drill:
+        steps.append(link("back", 0, "Back to all regions"))
+        if sliced.drill.above:
+            steps.append(link("up", 0, "One step up"))
+    if selection is None:
+        return " · ".join([*steps, "Click a place to see why it is in its region."])
+    steps.append(link("clear", 0, "Clear selection"))
+    if len(selection.members) > 1:
+        name = shortened(sliced.partition.names[selection.region])
+        steps.append(link("drill", 0, f"Drill into {name}"))
+    return " · ".join(steps)

@@ -6,6 +6,7 @@ from typing import Any
 
 from explorer.data.dataset import Dataset
 from explorer.declaring import Setting, parsed_settings
+from explorer.errors import ExplorerError
 from explorer.reading.catalogue.entries import CATALOGUE
 from explorer.regions.partitions.cut import Cut
 from explorer.regions.partitions.rule import Rule
@@ -40,6 +41,7 @@ class RegionsPage(Page[RegionsScene]):
         if drill := regions.drill:
             values |= {"drill": drill.place, "at": drill.at, "parts": drill.parts}
             values |= {"parts-by": "level"} if drill.by_level else {}
+            values |= {"above": "-".join(map(str, drill.above))} if drill.above else {}
         if regions.step is not None:
             values["step"] = "saved" if regions.step == SAVED else regions.step
         return values | written(regions)
@@ -113,4 +115,8 @@ def _drill_in(values: Mapping[str, str]) -> Drill | None:
     if "drill" not in values:
         return None
     at, parts = (whole_number(values, name, 1, 1, MAX_COUNT) for name in ("at", "parts"))
-    return Drill(values["drill"], at, parts, values.get("parts-by") == "level")
+    texts = values["above"].split("-") if "above" in values else []
+    if len(texts) % 2:
+        raise ExplorerError("above must have pairs of numbers, such as 5-3.")
+    above = tuple(whole_number({"above": text}, "above", 1, 1, MAX_COUNT) for text in texts)
+    return Drill(values["drill"], at, parts, values.get("parts-by") == "level", above)

@@ -11,10 +11,12 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import Annotations, Cut
 from explorer.regions.partitions.overlaps import are_same_places
 from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.scales import scales_of
+from explorer.regions.partitions.selection import Selection
 from explorer.regions.settings import RegionSettings
 from explorer.ui.regions.analyses import CheckFit, CutAlike, Figures, FitPeriods, paper_figures
 from explorer.ui.regions.searching import BuildStep, DrawMap, Search, Searched
-from explorer.ui.regions.slicing import Slice, Sliced
+from explorer.ui.regions.slicing import CutScales, Select, Slice, Sliced
 from explorer.ui.regions.state import NO_FIT, SAVED, Regions, settings_with
 from explorer.ui.state.belongings import Belongings
 from explorer.ui.state.page import Scene
@@ -33,7 +35,7 @@ class RegionsScene(Scene):
         The state, less what the data cannot serve.
     is_as_asked : bool
         Whether `sliced` is the state's, and no earlier step or cut.
-    check, figures, other, alike
+    check, figures, other, alike, scales
         What the open panel needs: `other` is the fit to compare with, and `alike` its cut.
     """
 
@@ -48,6 +50,8 @@ class RegionsScene(Scene):
     figures: Figures = ()
     other: Hierarchy | None = None
     alike: Partition | None = None
+    scales: tuple[Partition, ...] = ()
+    selection: Selection | None = None
 
     @property
     def is_final(self) -> bool:
@@ -108,6 +112,7 @@ def regions_scene(state: State, results: Results) -> RegionsScene | None:
         sliced,
         is_as_asked and has_period,
         has_next_step,
+        selection=_selection(regions, sliced, results),
     )
     return _with_panel(scene, sliced, results)
 
@@ -126,6 +131,8 @@ def served(regions: Regions, dataset: Dataset) -> Regions:
         panel = "table"
     period = regions.period if regions.period in dataset.periods else None
     cut = Cut(rule=rule) if cut.rule else cut
+    if regions.place is not None and regions.place not in dataset.flows.ids:
+        regions = replace(regions, place=None, is_region=False)
     return replace(regions, settings=settings, cut=cut, rule=rule, panel=panel, period=period)
 
 
@@ -211,6 +218,17 @@ def _last_sliced(dataset: Dataset, settings: RegionSettings, results: Results) -
     return None
 
 
+def _selection(regions: Regions, sliced: Sliced, results: Results) -> Selection | None:
+    if regions.place is None:
+        return None
+    place = sliced.shown.ids.get_loc(regions.place)
+    if sliced.focus is not None and not sliced.focus[place]:
+        return None
+    # A card is of one place, also while its whole region is selected.
+    is_region = regions.is_region and regions.panel != "place"
+    return results.get(Select(sliced.partition, place, is_region))
+
+
 def _with_panel(scene: RegionsScene, sliced: Sliced, results: Results) -> RegionsScene:
     panel, shown = scene.regions.panel, sliced.shown
     if panel == "compare" and not sliced.asked.annotations.compared:
@@ -219,6 +237,10 @@ def _with_panel(scene: RegionsScene, sliced: Sliced, results: Results) -> Region
         if chosen and number != NO_FIT:
             alike = results.get(CutAlike.like(chosen[0], sliced))
             scene = replace(scene, other=chosen[0], alike=alike)
+    if panel == "nesting" or (panel == "place" and scene.selection):
+        usual = results.get(CutScales(shown, sliced.asked.annotations))
+        if usual is not None:
+            scene = replace(scene, scales=tuple(scales_of(sliced.partition, usual)))
     if not shown.is_final:
         return scene
     if panel == "figures":

@@ -1,6 +1,7 @@
 """A hierarchy, cut as the visitor chose, with all that the map needs."""
 
 from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.merges import SET_ASIDE, Merges
 from explorer.regions.partitions.cut import Annotations, Cut
 from explorer.regions.partitions.partition import Partition, of_hierarchy, parts_of
+from explorer.regions.partitions.scales import usual_scales
+from explorer.regions.partitions.selection import Selection
 from explorer.regions.periods.tracking import RegionHistory, fit_periods, history_of
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
@@ -112,6 +115,38 @@ class Slice(Request[Sliced]):
             partition.table()  # its sums are kept, which spares the thread that draws
         colours = partition_colours(partition, self.basemap.neighbours)
         return Sliced(self, whole, history, partition, colours, period, drill, focus, cuts)
+
+
+@dataclass(frozen=True)
+class Select(Request[Selection]):
+    partition: Partition
+    place: int
+    is_region: bool
+
+    is_instant = True
+
+    def work(self, job: Job) -> Selection:
+        return Selection.of(self.partition, self.place, self.is_region)
+
+
+@dataclass(frozen=True)
+class CutScales(Request[dict[int, Partition]]):
+    """They do not depend on the cut, so their names are worked out once."""
+
+    hierarchy: Hierarchy
+    annotations: Annotations = field(hash=False)
+
+    most_kept: ClassVar[int] = 2
+
+    @property
+    def is_instant(self) -> bool:
+        return len(self.hierarchy.ids) <= _MOST_PLACES_AT_ONCE
+
+    def work(self, job: Job) -> dict[int, Partition]:
+        scales = usual_scales(self.hierarchy, self.annotations)
+        for scale in scales.values():
+            _ = scale.names  # they are kept, which spares the thread that draws
+        return scales
 
 
 def _focus(partition: Partition, drill: Drill) -> Array | None:

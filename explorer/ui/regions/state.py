@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from explorer.regions.partitions.cut import USUAL_CUT, Cut, Groups
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.settings import RegionSettings
+from explorer.ui.regions.table_markup import COLUMNS
 from explorer.ui.state.address import in_address
 from explorer.ui.state.data import FLOWS, Data
 
@@ -14,6 +15,7 @@ SAVED = -1  # in place of a step, for a search that was saved before its end
 LATEST_FIT, NO_FIT = 0, -1
 PANELS = {
     "Table": "table",
+    "Place": "place",
     "Dendrogram": "dendrogram",
     "Four figures": "figures",
     "How many?": "how-many",
@@ -25,12 +27,16 @@ _FIRST_DATA, _FIRST_SETTINGS, _FIRST_RULE = Data(FLOWS[0]), RegionSettings(), Ru
 
 
 class Drill(NamedTuple):
-    """The region of a place, as far as it is in one of `at` clusters with it, in so many parts."""
+    """The region of a place, as far as it is in one of `at` clusters with it, in so many parts.
+
+    `above` has the `at` and the `parts` of each drill that led here.
+    """
 
     place: str
     at: int
     parts: int
     by_level: bool = False
+    above: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,10 @@ class Regions:
         The rule that was last in use, to come back to.
     period : str or None
         Without one, all periods are shown together.
+    place : str or None
+        The id of the selected place. With `is_region`, its region at any cut is selected.
+    sort, descending, filter
+        The column that orders the table, and the text that its regions or their places must hold.
     other : int
         The number of the fit to compare with.
     """
@@ -60,6 +70,11 @@ class Regions:
     drill: Drill | None = None
     period: str | None = in_address("period", None, str)
     panel: str = in_address("panel", "table", choices=tuple(PANELS.values()))
+    place: str | None = in_address("place", None, str)
+    is_region: bool = in_address("whole-region", False)
+    sort: str = in_address("sort", "region", choices=("region", "name", *COLUMNS))
+    descending: bool = in_address("descending", False)
+    filter: str = in_address("filter", "")
     other: int = in_address("other", LATEST_FIT, low=NO_FIT, high=MAX_COUNT)
     flows: bool = in_address("show-flows", False)
     small_1: int = in_address("show-small-1", 2, low=1)

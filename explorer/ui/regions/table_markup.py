@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from explorer.regions.partitions.partition import Partition
+from explorer.ui.controls.name_search import plain
 from explorer.ui.style.legends import region_badge
 from explorer.ui.style.text import counted, link
 
@@ -16,9 +17,10 @@ PAGE = 60  # regions
 _MAX_LETTERS = 100  # in the short list of a region's members
 _MAX_MEMBERS = 10_000
 _MAX_FLOWS = 8
+_PAGES_BESIDE = 2  # links on either side of the present page
 _MAX_MOVES, _MAX_MOVERS = 200, 60
 # A heading, what it means, and a format.
-_COLUMNS = {
+COLUMNS = {
     "flow_from": ("size", "The flow that starts in it, loops included", ""),
     "flow_from_per_period": ("a period", "Its size in a mean period, which a rule tests", ""),
     "supply_containment": ("supply", "The share of the flow from it that ends in it", ".1%"),
@@ -52,25 +54,63 @@ def _cell(row: Mapping[str, Any], name: str, format_: str) -> str:
     return format(value, format_) if format_ else amount(value)
 
 
+class Order(NamedTuple):
+    """The column to sort by, and the text that a region's name or one of its places must hold."""
+
+    column: str = "region"
+    descending: bool = False
+    text: str = ""
+
+
+def _ordered(partition: Partition, order: Order) -> pd.DataFrame:
+    table, wanted = partition.table(), plain(order.text).strip()
+    if wanted:
+        has_text = [wanted in plain(name) for name in partition.dataset.names]
+        has_place = table.index.isin(partition.numbers[has_text])
+        table = table[has_place | np.array([wanted in plain(name) for name in table["name"]])]
+    column = order.column if order.column in table else "region"
+    key = (lambda names: names.map(plain)) if column == "name" else None
+    return table.sort_values(column, ascending=not order.descending, kind="stable", key=key)
+
+
+def _head(column: str, words: str, order: Order | None) -> str:
+    if order is None:
+        return words
+    if column == order.column:
+        words += " ▼" if order.descending else " ▲"
+    return link(f"sort-{column}", 0, words)
+
+
 def table_markup(
     partition: Partition,
-    page: int,
+    page: int | None,
     labels: Sequence[str] = (),
     colours: Sequence[str] = (),
     opened: int | None = None,
+    order: Order | None = None,
 ) -> str:
-    """One page of `Partition.table`. Its links send "page", and with `colours` also "open"."""
-    table = partition.table()
+    """One page of `Partition.table`, or else the page of the `opened` region.
+
+    Its links send "page"; with `colours` also "open", and with an `order` "sort-" and a column.
+    """
+    table = _ordered(partition, order or Order())
+    if table.empty:
+        return "<p>No region or place has that in its name.</p>"
+    if page is None:
+        page = table.index.get_loc(opened) // PAGE if opened in table.index else 0
     page = min(page, (len(table) - 1) // PAGE)
-    columns = [column for column in _COLUMNS if column in table]
-    heads = "".join(f'<th title="{_COLUMNS[c][1]}">{_COLUMNS[c][0]}</th>' for c in columns)
-    rows = [f"<tr><th></th>{heads}</tr>"]
+    columns = [column for column in COLUMNS if column in table]
+    heads = "".join(
+        f'<th title="{COLUMNS[c][1]}">{_head(c, COLUMNS[c][0], order)}</th>' for c in columns
+    )
+    first = f"{_head('region', 'no.', order)} &nbsp; {_head('name', 'name', order)}"
+    rows = [f"<tr><th>{first}</th>{heads}</tr>"]
     for region, row in table.iloc[page * PAGE :][:PAGE].to_dict("index").items():
         name = f"<b>{escape(row['name'])}</b>"
         if colours:
             button = link("open", region, row["name"], "name")
             name = f"{region_badge(region, colours[region])}{button}"
-        cells = "".join(f"<td>{_cell(row, c, _COLUMNS[c][2])}</td>" for c in columns)
+        cells = "".join(f"<td>{_cell(row, c, COLUMNS[c][2])}</td>" for c in columns)
         more = "" if row.get("meets_rule", True) else "<b>Cannot meet the rule.</b> "
         if more and row.get("unknown_pairs"):
             more = "<b>Not known to meet the rule.</b> "
@@ -78,7 +118,8 @@ def table_markup(
             more += _details(partition, region, row)
         elif labels:
             more += _first_few(labels, partition.members[region])
-        rows.append(f'<tr><td class="region">{name}</td>{cells}</tr>')
+        marks = f' class="chosen" data-place="{region}"' if region == opened else ""
+        rows.append(f'<tr{marks}><td class="region">{name}</td>{cells}</tr>')
         if more:
             rows.append(f'<tr><td class="members" colspan="{1 + len(columns)}">{more}</td></tr>')
     pages = _pages(page, len(table))
@@ -89,12 +130,13 @@ def _pages(page: int, count: int) -> str:
     if count <= PAGE:
         return ""
     first, last = page * PAGE + 1, min((page + 1) * PAGE, count)
-    links = [f"{first:,} to {last:,} of {count:,}"]
-    if page:
-        links.append(link("page", page - 1, "Previous"))
-    if last < count:
-        links.append(link("page", page + 1, "Next"))
-    return f"<div>{' · '.join(links)}</div>"
+    links = [f"{first:,} to {last:,} of {count:,}. Page"]
+    end = (count - 1) // PAGE
+    for at in sorted({0, end, *range(page - _PAGES_BESIDE, page + _PAGES_BESIDE + 1)}):
+        if 0 <= at <= end:
+            style = "current" if at == page else ""
+            links.append(link("page", at, str(at + 1), style, f"Page {at + 1}"))
+    return f"<div>{' &nbsp; '.join(links)}</div>"
 
 
 def _first_few(labels: Sequence[str], members: Any) -> str:

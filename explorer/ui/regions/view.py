@@ -33,6 +33,7 @@ from explorer.ui.regions.panels.fit import FitPanel
 from explorer.ui.regions.panels.how_many import HowManyPanel
 from explorer.ui.regions.panels.over_time import OverTimePanel
 from explorer.ui.regions.panels.panel import SidePanel
+from explorer.ui.regions.panels.place import PlacePanel
 from explorer.ui.regions.panels.table import TablePanel
 from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.state import PANELS, Regions
@@ -44,6 +45,7 @@ from explorer.ui.updates import update, when_changed
 
 _PANELS: dict[str, type[SidePanel]] = {
     "table": TablePanel,
+    "place": PlacePanel,
     "dendrogram": DendrogramPanel,
     "figures": FiguresPanel,
     "how-many": HowManyPanel,

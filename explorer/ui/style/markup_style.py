@@ -51,6 +51,19 @@ td + td {{ text-align: right; vertical-align: top; }}
 .regions .region i {{ flex: 0 0 auto; min-width: 24px; }}
 .regions td + td {{ padding-left: 8px; white-space: nowrap; color: {_INK}; }}
 .name {{ padding: 0; font-weight: 700; text-align: left; overflow-wrap: anywhere; }}
+.regions th:first-child {{ padding: 0; text-align: left; }}
+th button {{ font-size: inherit; }}
+.line button {{ font-size: inherit; padding: 0; }}
+.place {{ color: {_INK}; font-size: {sized(14.5)}; }}
+.place p {{ margin: 2px 0; }}
+.place h3 {{ margin: 9px 0 2px; font-size: {sized(11.5)}; letter-spacing: 0.04em;
+  text-transform: uppercase; color: {themed(palette.MUTED)}; }}
+.place button {{ padding: 0; text-align: left; }}
+.row {{ display: flex; justify-content: space-between; gap: 12px; padding: 0 4px;
+  overflow-wrap: anywhere; }}
+.row span + span {{ flex: none; color: {themed(palette.MUTED)}; }}
+.row i {{ display: inline-block; width: 11px; height: 11px; margin-right: 7px; }}
+.shares {{ display: flex; gap: 1px; height: 12px; margin: 4px; }}
 .members {{ padding: 0 0 5px 32px; overflow-wrap: anywhere; }}
 .error button, .notice button {{ color: {palette.BEST}; }}
 .stopped {{ padding-top: 15vh; text-align: center; }}

@@ -26,11 +26,18 @@ class Markup(JSComponent):
     _esm = """
     export function render({ model, view }) {
       const box = document.createElement("div")
+      const reveal = (row) => {
+        const below = row?.getBoundingClientRect().top - view.el.getBoundingClientRect().top
+        if (below < 0 || below > view.el.clientHeight - 90) view.el.scrollTop += below
+      }
       const show = () => {
         const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
         const place = () => box.querySelector("[data-place]")?.dataset.place, before = place()
         box.innerHTML = model.object
-        if (place() != before) view.el.scrollTop = 0  // a list for another place starts at its top
+        // A table goes to its chosen row, and a list for another place starts at its top.
+        const row = () => box.querySelector("tr[data-place]")
+        if (place() != before && row()) setTimeout(() => reveal(row()), 50)
+        else if (place() != before && place()) view.el.scrollTop = 0
         const focused = action && `[data-action="${action}"][data-node="${node}"]`
         if (focused) box.querySelector(focused)?.focus({ preventScroll: true })
       }

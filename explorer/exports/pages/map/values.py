@@ -13,15 +13,26 @@ from explorer.plots.maps.basemap import Basemap, Lines, joined
 from explorer.plots.maps.colouring import scale_colours
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.regions.checking.held_out import no_hierarchy_note
-from explorer.regions.partitions.card import VERDICTS, Exchange, cards_of, largest_in_rows
+from explorer.regions.partitions.card import (
+    MAIN_FLOWS,
+    VERDICTS,
+    Exchange,
+    cards_of,
+    largest_in_rows,
+)
 from explorer.regions.partitions.containment import share, sums_between
 from explorer.regions.partitions.partition import Partition
-from explorer.regions.partitions.scales import holders, is_section, scale_label, scales_of
+from explorer.regions.partitions.scales import (
+    holders,
+    is_section,
+    scale_above,
+    scale_label,
+    scales_of,
+)
 
 Values = dict[str, Any]
 _GRID = 60_000  # steps across the map, so that a coordinate takes two bytes
 _WHOLE = 10_000  # steps of a share
-_MAIN_FLOWS = 6
 
 
 def map_values(partition: Partition, basemap: Basemap) -> Values:
@@ -70,16 +81,10 @@ def _nesting(scale: Partition, scales: Sequence[Partition]) -> Values:
     """The borders' weights, and the scale above with the holder there of each region."""
     outlines = coarser_outlines(scale)
     *widths, own_width = border_widths(scale, outlines)
-    if scale.parent:
-        above = [scale.parent]
-    else:
-        # Regions by rule would be scattered over a section that is nearly as fine.
-        limit = scale.count if is_section(scale) else scale.count / 2
-        above = [own for own in scales if is_section(own) and own.count < limit]
     parent = None
-    if above:
-        held_by = holders(scale.numbers, above[-1].numbers, scale.dataset.flows.volume)
-        parent = {"scale": scales.index(above[-1]), "holders": _packed(held_by)}
+    if above := scale_above(scale, scales):
+        held_by = holders(scale.numbers, above.numbers, scale.dataset.flows.volume)
+        parent = {"scale": scales.index(above), "holders": _packed(held_by)}
     return {
         "label": scale_label(scale),
         "tick": f"{scale.count:,}" if is_section(scale) else "parts" if scale.parent else "rule",
@@ -117,8 +122,8 @@ def _cards(scale: Partition, exchange: Exchange) -> Values:
 
 
 def _main_flows(table: sparse.csr_array) -> Values:
-    partners, amounts = largest_in_rows(table, _MAIN_FLOWS)
-    return {"each": _MAIN_FLOWS, "partners": _packed(partners), "amounts": _packed(amounts)}
+    partners, amounts = largest_in_rows(table, MAIN_FLOWS)
+    return {"each": MAIN_FLOWS, "partners": _packed(partners), "amounts": _packed(amounts)}
 
 
 def _geometry(basemap: Basemap) -> Values:
