@@ -14,7 +14,7 @@ from explorer.errors import ExplorerError, require_whole, some
 from explorer.reading.groups import SeveralGroupings, load_groups
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.partitions.cut import Cut, Towns
+from explorer.regions.partitions.cut import Cut, Groups, Towns
 from explorer.regions.partitions.partition import Partition, groups_of, of_hierarchy, of_labels
 from explorer.regions.partitions.rule import Rule
 
@@ -101,8 +101,12 @@ def read_towns(
         # A saved run names files without their folders, which are the user's own business.
         is_column = dataset.places is not None and source in dataset.places.groups
         name = str(source) if is_column else Path(source).name
-    towns = zip(dataset.flows.ids, groups_of(dataset, labels).labels, strict=True)
-    return Towns({id_: town for id_, town in towns if town}, name, column or "")
+    return towns_of(dataset, groups_of(dataset, labels), name, column or "")
+
+
+def towns_of(dataset: Dataset, groups: Groups, source: str, column: str = "") -> Towns:
+    towns = zip(dataset.flows.ids, groups.labels, strict=True)
+    return Towns({id_: town for id_, town in towns if town}, source, column)
 
 
 def as_partition(result: Any, k: int | None) -> Any:

@@ -9,7 +9,7 @@ from bokeh.models import IndexFilter
 
 from explorer.plots import palette
 from explorer.plots.charts.dendrogram_figure import DendrogramFigure
-from explorer.plots.charts.nesting_charts import Column, alluvial_chart, icicle_chart
+from explorer.plots.charts.nesting_charts import Column, Scales, alluvial_chart, icicle_chart
 from explorer.plots.charts.study_pictures import study_pictures
 from explorer.plots.charts.trajectory import Trajectory
 from explorer.plots.legend import (
@@ -21,7 +21,7 @@ from explorer.plots.legend import (
     tree_keys,
 )
 from explorer.plots.maps.basemap import Basemap, basemap_for, basemap_of_regions
-from explorer.plots.maps.colouring import partition_colours, scale_colours
+from explorer.plots.maps.colouring import partition_colours
 from explorer.plots.maps.map_sheet import (
     MOST_LISTED,
     comparison_keys,
@@ -39,7 +39,8 @@ from explorer.region_calls import as_partition
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.partition import Partition
-from explorer.regions.partitions.scales import is_section, scale_label, scales_of
+from explorer.regions.partitions.scales import is_section, larger_region, scales_of
+from explorer.regions.partitions.selection import Selection
 from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
 from explorer.trees.comparison import good_bad_ugly
@@ -217,19 +218,34 @@ def dendrogram_picture(partition: Partition, basemap: Basemap | None = None) -> 
     return Picture(map_title(partition), [("", figures.dendrogram), ("", figures.matrix)], keys)
 
 
-def icicle_picture(partition: Partition) -> Picture:
-    """Regions by rule do not nest, so they have no column."""
-    partition = partition.parent or partition
+def icicle_picture(
+    partition: Partition, scales: Scales | None = None, selection: Selection | None = None
+) -> Picture:
+    """Regions by rule do not nest, so they have no column. It zooms to what holds a selection."""
+    scales, most, within, whole = scales or _scales(partition), _ICICLE_REGIONS, None, "all flow"
     assert partition.hierarchy
-    columns = [own for own in _columns(partition, _ICICLE_REGIONS) if is_section(own.regions)]
-    caption = "Each region splits into those on its right. Its height is its share of all flow."
-    plot = icicle_chart(columns or _columns(partition, 0), partition.hierarchy)
+    if (
+        selection
+        and selection.region
+        and (larger := larger_region(partition, selection.region, scales.scales))
+    ):
+        scale, region = larger
+        within, whole = scale.numbers == region, f"the flow of {scale.names[region]}"
+        finer = (own.count for own in scales.scales if own.count > partition.count)
+        most = max(most, min(finer, default=0))
+    most = max(most, (partition.parent or partition).count)
+    columns = [own for own in scales.columns(partition, most) if is_section(own.regions)]
+    caption = f"Each region splits into those on its right. Its height is its share of {whole}."
+    columns = columns or scales.columns(partition, 0)
+    plot = icicle_chart(columns, partition.hierarchy, scales.letters, within)
     return Picture(f"{own_title(partition)}: how the regions nest", [(caption, plot)])
 
 
-def alluvial_picture(partition: Partition) -> Picture:
+def alluvial_picture(partition: Partition, scales: Scales | None = None) -> Picture:
     assert partition.hierarchy
-    plot = alluvial_chart(_columns(partition, _ALLUVIAL_REGIONS), partition.hierarchy)
+    scales = scales or _scales(partition)
+    columns = scales.columns(partition, _ALLUVIAL_REGIONS)
+    plot = alluvial_chart(columns, partition.hierarchy, scales.letters)
     return Picture(f"{own_title(partition)}: regions from scale to scale", [(_BANDS, plot)])
 
 
@@ -243,14 +259,8 @@ def periods_picture(history: RegionHistory) -> Picture:
     return Picture(f"{own_title(whole)}: regions over time", [(_BANDS, plot)])
 
 
-def _columns(partition: Partition, most: int) -> list[Column]:
-    """The scales up to so many regions, or up to the partition's own number."""
-    neighbours = basemap_of_regions(partition).neighbours
-    return [
-        Column(scale_label(scale), scale, scale_colours(scale, partition, neighbours))
-        for scale in scales_of(partition)
-        if scale.count <= max(most, partition.count)
-    ]
+def _scales(partition: Partition) -> Scales:
+    return Scales(scales_of(partition), basemap_of_regions(partition).neighbours)
 
 
 def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:

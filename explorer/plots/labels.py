@@ -28,8 +28,9 @@ return [...data[text]].map((words, at) => {
   const [width, height] = is_upright ? sides.reverse() : sides
   const left = data[x][at] * plot.inner_width / (across.end - across.start) + (data.dx?.[at] ?? 0)
   const top = data[y][at] * plot.inner_height / (up.start - up.end) + (data.dy?.[at] ?? 0)
+  const gap = 2 * (data.gap?.[at] ?? 0)
   const isCovered = taken.some(([a, b, w, h]) =>
-    2 * Math.abs(a - left) < w + width && 2 * Math.abs(b - top) < h + height + spare)
+    2 * Math.abs(a - left) < w + width + gap && 2 * Math.abs(b - top) < h + height + spare + gap)
   return !isCovered && taken.push([left, top, width, height]) > 0
 })
 """
@@ -46,7 +47,8 @@ def hide_overlaps(
     """Let the browser hide each name that would cover an earlier one.
 
     Only it knows the figure's size, the zoom and the size of type. `columns` hold x, y and text.
-    With `most`, it shows no more than so many of those in view.
+    With `most`, it shows no more than so many of those in view. A column "gap" has the
+    pixels that each name keeps from earlier ones.
     """
     given: dict[str, Any] = dict(zip(("x", "y", "text"), columns, strict=True))
     given |= {"plot": plot, "glyph": names.glyph, "is_upright": is_upright, "spare": spare}

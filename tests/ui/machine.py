@@ -81,7 +81,7 @@ _DRAFTS = {
     "Title",
     "Source line",
 }
-_UNFOLDING = {"open", "page", "differences", "captions", "fold", "more", "save"}
+_UNFOLDING = {"open", "page", "differences", "captions", "towns", "fold", "more", "save"}
 _MOVES = ("back", "back", "forward", "reload", "undo", "redo", "runs", "lesson", "theme")
 _EDITS_OF_PINS = {"pin", "unpin", "entries", "discard", "search"}
 

@@ -368,3 +368,43 @@ def test_the_table_sorts_filters_and_turns_to_the_selection(visit, monkeypatch):
     assert rows(visitor) == [regions.section["VT"]]
     visitor.type("Filter by region or place", "<b>")
     assert "No region or place" in visitor.text
+
+
+def test_towns_come_from_a_file_and_stay_in_the_list(visit):
+    visitor = visit(f"{KARATE}&k=2")
+    visitor.click("Towns")
+    lines = "".join(f"{at},<b>Town {at % 3}</b>,Shire {at % 2}\n" for at in range(34))
+    visitor.give("File of towns", "towns.csv", f"id,town,shire\n{lines}".encode())
+    assert "several columns" in visitor.tab.jobs.notice and "<b>Town " in visitor.text
+    visitor.give("File of towns", "a.png", files.PICTURE)
+    assert visitor.error and "<b>Town " in visitor.text
+    visitor.pick("Name regions after", "their main places")
+    assert "Town " not in visitor.text
+    visitor.pick("Name regions after", "towns.csv: shire")
+    names = visitor.scene.partition.place_labels.tolist()
+    assert all("Shire" in name for name in names)
+    assert shown_in(visitor.export("map.html").decode())[0] == names
+    assert "--towns towns.csv --towns-column shire" in command_for(saved(visitor))
+
+
+@pytest.mark.parametrize(
+    ("chart", "cut"), [("Icicle", "k=3&drill=0&at=3&parts=2"), ("Alluvial", "min_containment=0.5")]
+)
+def test_a_click_on_a_bar_selects_its_region_at_its_scale(visit, chart, cut):
+    visitor = visit(f"{KARATE}&{cut}&panel=nesting")
+    visitor.click(chart)
+    name = visitor.sources("number")[0].data["name"][1]
+    visitor.tap("number", 1)
+    assert visitor.address["k"] == "2" and visitor.scene.selection.name == name
+    assert f"{chart.lower()}.svg" in visitor.view.exporters()
+
+
+def test_the_icicle_and_the_dendrogram_follow_the_selection(visit):
+    visitor = visit(f"{FLIGHTS}&k=12&panel=dendrogram")
+    visitor.tap("foot", visitor.scene.dataset.flows.ids.index("TX"))
+    shaded = visitor.sources("until")[0].data
+    assert (shaded["until"] - shaded["from"]).tolist() == [len(visitor.scene.selection.members)]
+    visitor.click("Nesting")
+    assert len(visitor.sources("number")[0].data["name"]) == 1  # zoomed in
+    visitor.click("Clear selection")
+    assert len(visitor.sources("number")[0].data["name"]) == 2

@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.models import CDSView, ColumnDataSource, FixedTicker, HoverTool, LogColorMapper, Range1d
+from bokeh.models import (
+    CDSView,
+    ColumnDataSource,
+    FixedTicker,
+    HoverTool,
+    LogColorMapper,
+    Range1d,
+    TapTool,
+)
 from bokeh.models.annotations import ColorBar, Span
 from bokeh.plotting import figure
 from bokeh.transform import dodge
@@ -87,6 +95,13 @@ class DendrogramFigure:
             )
             ring = ring_hovered(hovered)
             plot.add_tools(HoverTool(renderers=[column], tooltips="@name", callback=ring, limit=1))
+        self._selected = ColumnDataSource({"from": [], "until": []})
+        for plot in (tree, matrix):
+            plot.vstrip(
+                "from", "until", source=self._selected, color=palette.SELECTED, fill_alpha=0.15,
+                line_alpha=0.4,
+            )  # fmt: skip
+        self._columns = columns
         self._scale, self._position = LevelScale(0, 1), 0.5
         self._cut = Span(
             location=0.5,
@@ -173,6 +188,25 @@ class DendrogramFigure:
         if level is not None:
             self._position = float(self._scale.position(level))  # first, or it counts as a drag
             self._cut.location = self._position
+
+    def select(self, places: Array) -> None:
+        """Shade the leaves of some places."""
+        assert self._hierarchy
+        is_selected = np.isin(self._hierarchy.merges.order, places)
+        edges = np.flatnonzero(np.diff(is_selected, prepend=False, append=False))
+        self._selected.data = {"from": edges[::2], "until": edges[1::2]}
+
+    def on_tap(self, action: Callable[[int], object]) -> None:
+        """Report the place whose leaf, or column of the matrix, is clicked."""
+
+        def tapped(attr: str, old: list[int], new: list[int]) -> None:
+            if new:
+                self._leaves.selected.indices = []
+                action(new[0])
+
+        for plot, column in zip((self.dendrogram, self.matrix), self._columns, strict=True):
+            plot.add_tools(TapTool(renderers=[column]))
+        self._leaves.selected.on_change("indices", tapped)
 
     def _draw_tree(self, hierarchy: Hierarchy, labels: tuple[str, ...], branches: int) -> None:
         merges, count = hierarchy.merges, len(labels)

@@ -1,20 +1,24 @@
 """Regions as bars in columns: an icicle of the scales, and an alluvial chart of any partitions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from bokeh.models import ColumnDataSource, FixedTicker, HoverTool, PlainText, Range1d
+from bokeh.models import ColumnDataSource, FixedTicker, HoverTool, PlainText, Range1d, TapTool
 from bokeh.plotting import figure
 
 from explorer.data.arrays import Array, Floats
 from explorer.plots import palette
+from explorer.plots.maps.colouring import scale_colours
 from explorer.plots.style import FONT, style_chart
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.containment import share
 from explorer.regions.partitions.overlaps import overlaps
 from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.scales import scale_label
+from explorer.regions.partitions.selection import Selection
 
 _ROOM_FOR_A_NAME = 1 / 36  # of the chart's height
 _LETTERS_ACROSS = 115
@@ -33,6 +37,22 @@ class Column(NamedTuple):
     colours: Sequence[str]
 
 
+class Scales(NamedTuple):
+    """`scales_of` a partition, its map's `neighbours`, and the `letters` across a chart."""
+
+    scales: Sequence[Partition]
+    neighbours: Array
+    letters: int = _LETTERS_ACROSS
+
+    def columns(self, partition: Partition, most: int) -> list[Column]:
+        """The scales up to so many regions, or up to the partition's own number."""
+        return [
+            Column(scale_label(scale), scale, scale_colours(scale, partition, self.neighbours))
+            for scale in self.scales
+            if scale.count <= max(most, partition.count) or scale is partition.parent
+        ]
+
+
 class _Bars(NamedTuple):
     """Each region's top and height by its number, on a scale that runs down from 0 to 1."""
 
@@ -40,17 +60,23 @@ class _Bars(NamedTuple):
     heights: Floats
 
 
-def icicle_chart(columns: Sequence[Column], hierarchy: Hierarchy) -> Any:
-    """The columns must be sections of the hierarchy, from coarse to fine."""
-    plot = _frame(columns, (-0.5, len(columns) - 0.5))
+def icicle_chart(
+    columns: Sequence[Column], hierarchy: Hierarchy, letters: int, within: Array | None = None
+) -> Any:
+    """The columns must be sections, from coarse to fine. A mask of places zooms in on those."""
+    plot, weights = _frame(columns, (-0.5, len(columns) - 0.5)), _weights(hierarchy)
+    if within is not None and weights[within].any():
+        weights = weights * within / weights[within].sum()
     for at, column in enumerate(columns):
-        bars = _stacked(column.regions.numbers, hierarchy, _weights(hierarchy), gaps=0)
+        bars = _stacked(column.regions.numbers, hierarchy, weights, gaps=0)
         _draw_bars(plot, column, bars, (at - 0.495, at + 0.495))
-        _draw_names(plot, column, bars, at - 0.47, _LETTERS_ACROSS // len(columns), is_inside=True)
+        _draw_names(plot, column, bars, at - 0.47, letters // len(columns), is_inside=True)
     return plot
 
 
-def alluvial_chart(columns: Sequence[Column], hierarchy: Hierarchy) -> Any:
+def alluvial_chart(
+    columns: Sequence[Column], hierarchy: Hierarchy, letters: int = _LETTERS_ACROSS
+) -> Any:
     """A place has its flow in `hierarchy` in every column, so a band keeps its width."""
     last, weights = len(columns) - 1, (1 - _GAPS) * _weights(hierarchy)
     plot = _frame(columns, (-0.04 * (last + 1), last + max(0.2 * last, 0.7)))
@@ -60,8 +86,40 @@ def alluvial_chart(columns: Sequence[Column], hierarchy: Hierarchy) -> Any:
     for at, (column, bars) in enumerate(zip(columns, stacks, strict=True)):
         _draw_bars(plot, column, bars, (at - _BAR / 2, at + _BAR / 2))
         if at == last or len(columns) <= _MOST_TICKS // 2:
-            _draw_names(plot, column, bars, at + _BAR, _LETTERS_ACROSS // min(last + 2, 7), False)
+            _draw_names(plot, column, bars, at + _BAR, letters // min(last + 2, 7), False)
     return plot
+
+
+def select_bars(
+    plot: Any,
+    scales: Sequence[Partition],
+    selection: Selection | None,
+    on_tap: Callable[[Partition, int], object],
+) -> None:
+    """Outline the bars that hold a selection, and report the scale and region of a clicked one."""
+
+    def tapped(scale: Partition, regions: Array, attr: str, old: Any, new: list[int]) -> None:
+        if new:
+            on_tap(scale, int(regions[new[0]]))
+
+    by_label = {scale_label(scale): scale for scale in scales}
+    columns = [own for own in plot.renderers if own.name == "Regions"]
+    plot.add_tools(TapTool(renderers=columns))
+    for bars in columns:
+        scale, source = by_label[bars.tags[0]], bars.data_source
+        bars.nonselection_glyph = None
+        source.selected.on_change("indices", partial(tapped, scale, source.data["number"]))
+        if selection is None or (selection.is_region and _is_finer(scale, selection.partition)):
+            continue
+        is_it = source.data["number"] == scale.numbers[selection.place]
+        plot.quad(
+            left=bars.glyph.left, right=bars.glyph.right, top=source.data["start"][is_it],
+            bottom=source.data["end"][is_it], fill_color=None, line_color=palette.INK, line_width=2,
+        )  # fmt: skip
+
+
+def _is_finer(scale: Partition, partition: Partition) -> bool:
+    return scale.count > (partition.cut.k or partition.count)
 
 
 def _weights(hierarchy: Hierarchy) -> Floats:
@@ -96,6 +154,7 @@ def _draw_bars(plot: Any, column: Column, bars: _Bars, sides: tuple[float, float
     regions = np.flatnonzero(bars.heights)
     source = ColumnDataSource(
         {
+            "number": regions,
             "start": bars.tops[regions],
             "end": (bars.tops + bars.heights)[regions],
             "colour": [column.colours[region] for region in regions.tolist()],
@@ -107,6 +166,7 @@ def _draw_bars(plot: Any, column: Column, bars: _Bars, sides: tuple[float, float
         left=sides[0], right=sides[1], top="start", bottom="end", source=source, name="Regions",
         fill_color="colour", line_color="white", line_width=0.5 if len(regions) <= 60 else 0,
     )  # fmt: skip
+    drawn.tags = [column.label]
     plot.add_tools(HoverTool(renderers=[drawn], tooltips=[("", "@name"), ("places", "@places")]))
 
 
@@ -126,12 +186,12 @@ def _draw_names(
         {
             "y": middles[named],
             "text": [name if len(name) <= letters else f"{name[: letters - 1]}…" for name in names],
-            "ink": inks if is_inside else [palette.INK] * len(named),
+            "ink": inks,
         }
     )
     plot.text(
-        x, "y", "text", source=source, anchor="center_left", text_color="ink", name="Names",
-        text_font={"value": FONT}, text_font_size="11px",
+        x, "y", "text", source=source, anchor="center_left", name="Names",
+        text_color="ink" if is_inside else palette.INK, text_font={"value": FONT}, text_font_size="11px",
     )  # fmt: skip
 
 

@@ -125,20 +125,39 @@ def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
         shapely.distance(centres, edges) > 0.75 * clearance
     )
     points[centre_is_clear] = _xy(centres[centre_is_clear])
-    # Published outlines seldom meet exactly, so a border is whatever lies near the other shape.
     pairs = shapely.STRtree(shapes).query(shapes, "dwithin", width * _GAP).T
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
-    widened = shapely.buffer(shapes, width * _GAP, quad_segs=1)
-    shared = shapely.line_merge(shapely.intersection(edges[pairs[:, 0]], widened[pairs[:, 1]]))
+    outlines, shared = _simplified(shapes, pairs, width * _GAP, width * detail)
     return Basemap(
         points,
         clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
         radii=clearance,
-        outlines=_lines(edges, width * detail),
+        outlines=_lines(outlines, 0),
         neighbours=pairs,
-        borders=joined(_lines(shared, width * detail)),
+        borders=joined(_lines(shared, 0)),
         **common,
     )
+
+
+def _simplified(shapes: Array, pairs: Array, gap: float, tolerance: float) -> tuple[Array, Array]:
+    """Each shape's outline and each pair's border, with fewer corners.
+
+    An edge that two shapes share is simplified once, or slivers would open between them.
+    """
+    is_drawn, simple = ~shapely.is_empty(shapes), shapes.copy()
+    simple[is_drawn] = shapely.coverage_simplify(shapes[is_drawn], tolerance)
+    edges = shapely.boundary(shapely.orient_polygons(simple))
+    shared = shapely.intersection(*edges[pairs.T])
+    # Published outlines seldom all meet exactly. There, a border is what lies near the other shape.
+    is_loose = np.zeros(len(shapes), bool)
+    is_loose[is_drawn] = ~shapely.is_empty(shapely.coverage_invalid_edges(shapes[is_drawn], gap))
+    are_loose = is_loose[pairs].any(axis=1) | shapely.is_empty(shared)
+    first, second = pairs[are_loose].T
+    others, at = np.unique(second, return_inverse=True)
+    widened = shapely.buffer(shapes[others], gap, quad_segs=1)[at]
+    near = shapely.line_merge(shapely.intersection(shapely.boundary(shapes[first]), widened))
+    shared[are_loose] = shapely.simplify(near, tolerance)
+    return edges, shapely.line_merge(shared)
 
 
 def _without_far_parts(shapes: Array, count: int) -> Array:

@@ -17,6 +17,7 @@ from explorer.regions.partitions.selection import Selection
 # These lie on the regions' colours, so the dark theme must not swap them.
 _DARK, _LIGHT = "#111111", "#ffffff"
 _MOST_IN_VIEW = 24  # names; more would hide the map
+_GAP = 11  # pixels around a region's name
 _RISE = -14  # pixels from a dot to its name
 _ALONG = np.linspace(0, 1, 13)[:, None]
 _BEND = 0.15  # so that flows in one direction do not cover each other
@@ -40,7 +41,13 @@ class SelectionLayer:
             color=palette.BORDER,
         )  # fmt: skip
         dots = plot.scatter(
-            "x", "y", source=self._dots, size="size", fill_color="fill", line_color=_LIGHT
+            "x",
+            "y",
+            source=self._dots,
+            size="size",
+            fill_color="fill",
+            line_color=_LIGHT,
+            level="annotation",
         )
         plot.add_tools(HoverTool(renderers=[dots], tooltips="@tip", limit=1, visible=False))
         # A few areas each have their own label. Any other map gets its names from here.
@@ -83,6 +90,8 @@ class SelectionLayer:
         points = self._figure.basemap.points
         distances = np.hypot(*(points - points[selection.centre]).T)
         nearest = np.argsort(distances)[:_LEAST_IN_VIEW]
+        if len(points) <= MOST_LABELLED:  # a small map has room for its flows too
+            nearest = np.append(nearest, selection.partners)
         in_view = np.isin(np.arange(len(points)), [*selection.members, *nearest])
         if np.isfinite(distances).any():  # else it is not on the map
             self._figure.zoom_to(in_view & np.isfinite(distances), margin=0.15)
@@ -91,8 +100,11 @@ class SelectionLayer:
         """The first names have the first claim to room: the selection's, then large regions'."""
         basemap, dataset, names = self._figure.basemap, self._figure.dataset, dict[int, str]()
         if selection:
-            partners = selection.partners.tolist() if self._names_all else []
-            names = {place: selection.name_at(place) for place in (selection.centre, *partners)}
+            names[selection.centre] = selection.name
+            for place in selection.partners.tolist():
+                names[place] = (
+                    selection.name_at(place) if self._names_all else basemap.labels[place]
+                )
         dots = len(names)
         if not basemap.outlines and len(basemap.points) <= MOST_LABELLED:
             for place in np.argsort(-dataset.flows.traffic, kind="stable").tolist():
@@ -102,11 +114,15 @@ class SelectionLayer:
             for region, name in sorted(partition.names.items(), key=lambda own: -sizes[own[0]]):
                 names.setdefault(partition.namesakes[region].centre, name)
         x, y = basemap.points[list(names)].T
-        dy = np.full(len(names), _RISE)
-        if basemap.outlines and not (partition and partition.towns):
-            dy[dots:] = 0  # these have no dot to stand above
+        dx, gap, dy = np.zeros(len(names)), np.zeros(len(names)), np.full(len(names), _RISE)
+        if not self._names_all:
+            dy[1:] = 0  # in place of the labels that the dots cover
+        elif basemap.outlines:
+            gap[dots:] = _GAP
+            if not (partition and partition.towns):
+                dy[dots:] = 0  # these have no dot to stand above
         texts = [shortened(name) for name in names.values()]
-        return {"x": x, "y": y, "text": texts, "dx": np.zeros(len(names)), "dy": dy}
+        return {"x": x, "y": y, "text": texts, "dx": dx, "dy": dy, "gap": gap}
 
 
 def selection_keys(selection: Selection) -> list[Key]:

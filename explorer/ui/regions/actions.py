@@ -8,7 +8,7 @@ from explorer.reading.file import File
 from explorer.reading.groups import SeveralGroupings, load_groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import Annotations, Cut, Groups
-from explorer.regions.partitions.partition import groups_of
+from explorer.regions.partitions.partition import Partition, groups_of
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.settings import RegionSettings
 from explorer.ui.jobs.jobs import Job
@@ -155,6 +155,12 @@ def at_scale(state: State, scene: RegionsScene, at: int) -> State:
     if at >= len(scene.scales) or scene.scales[at] is scene.partition:
         return state
     return state.changed(Regions, cut=scene.scales[at].cut, drill=None)
+
+
+def cut_to_region(state: State, scene: RegionsScene, scale: Partition, region: int) -> State:
+    if scale is not scene.partition:
+        state = state.changed(Regions, cut=scale.cut, drill=None)
+    return selected(state, scene, scale.namesakes[region].centre, True)
 
 
 def sorted_by(state: State, column: str) -> State:

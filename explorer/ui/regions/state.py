@@ -16,6 +16,7 @@ LATEST_FIT, NO_FIT = 0, -1
 PANELS = {
     "Table": "table",
     "Place": "place",
+    "Nesting": "nesting",
     "Dendrogram": "dendrogram",
     "Four figures": "figures",
     "How many?": "how-many",
@@ -77,6 +78,7 @@ class Regions:
     filter: str = in_address("filter", "")
     other: int = in_address("other", LATEST_FIT, low=NO_FIT, high=MAX_COUNT)
     flows: bool = in_address("show-flows", False)
+    alluvial: bool = in_address("show-alluvial", False)
     small_1: int = in_address("show-small-1", 2, low=1)
     small_2: int = in_address("show-small-2", 5, low=1)
     small_3: int = in_address("show-small-3", 12, low=1)

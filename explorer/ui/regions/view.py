@@ -31,6 +31,7 @@ from explorer.ui.regions.panels.dendrogram import DendrogramPanel
 from explorer.ui.regions.panels.figures import FiguresPanel
 from explorer.ui.regions.panels.fit import FitPanel
 from explorer.ui.regions.panels.how_many import HowManyPanel
+from explorer.ui.regions.panels.nesting import NestingPanel
 from explorer.ui.regions.panels.over_time import OverTimePanel
 from explorer.ui.regions.panels.panel import SidePanel
 from explorer.ui.regions.panels.place import PlacePanel
@@ -46,6 +47,7 @@ from explorer.ui.updates import update, when_changed
 _PANELS: dict[str, type[SidePanel]] = {
     "table": TablePanel,
     "place": PlacePanel,
+    "nesting": NestingPanel,
     "dendrogram": DendrogramPanel,
     "figures": FiguresPanel,
     "how-many": HowManyPanel,
@@ -77,7 +79,11 @@ class RegionsView(View[RegionsScene]):
             transport.scrubber,
         )
         self._map, self._provenance = RegionMap(self), Markup()
-        self._tabs = Segments(_WITHOUT_PERIODS, self.sets(Regions, "panel"))
+        self._tabs = Segments(
+            _WITHOUT_PERIODS,
+            self.sets(Regions, "panel"),
+            stylesheets=["div button { padding: 0 5px; }"],
+        )
         self._panels: dict[str, SidePanel] = {}
         self._side = side_column(self._tabs)
         self.layout = self.page_of(

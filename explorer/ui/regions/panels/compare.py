@@ -95,13 +95,16 @@ class ComparePanel(SidePanel):
         numbers = before.reindex(own.nodes, fill_value=0).to_numpy()
         earlier = self._small.show(self.view.tab.scene, numbers, colours)
         name = dict(zip(own.nodes, own.dataset.names, strict=True))
+        was_in = alike.place_labels.reindex(own.nodes, fill_value="")
         detail = (
             f"· {counted(len(moved), 'place')}; adjusted Rand index {agreement(alike, after):.2f}"
         )
         return heading(_MOVED, detail, "From the small map to the large one."), moves_markup(
             (
                 f'<span class="region move">{region_badge(old, earlier[old])} → '
-                f"{region_badge(new, colours[new])}</span>",
+                f"{region_badge(new, colours[new])}</span> "
+                f"<b>From {escape(was_in[places.index[0]] or 'no region')} "
+                f"to {escape(after.names.get(new, 'no region'))}:</b>",
                 [name[node] for node in places.index],
             )
             for (old, new), places in moved.groupby(["before", "after"])

@@ -17,7 +17,9 @@ from explorer.ui.style.text import Markup, heading
 from explorer.ui.updates import update, when_changed
 
 _TITLE = "The paper’s four figures"
-_SAME_COLOUR = (Key("", "", "Places of one colour are one region. Grey: no data."),)
+_SAME_COLOUR = (
+    Key("", "", "Neighbours of one colour are one region, but colours repeat. Grey: no data."),
+)
 
 
 class FiguresPanel(SidePanel):

@@ -16,6 +16,7 @@ from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.slicing import Sliced
 from explorer.ui.regions.state import Regions
 from explorer.ui.regions.table_markup import Order, amount, table_markup
+from explorer.ui.regions.towns import TownControls
 from explorer.ui.state.state import State
 from explorer.ui.style.text import Markup, link
 from explorer.ui.updates import update, when_changed
@@ -46,8 +47,15 @@ class TablePanel(SidePanel):
             name: EntryBox(label, view.does_in_scene(captioned, name), **hidden)
             for name, label in _CAPTIONS.items()
         }
+        self._towns = TownControls(view)
+        self._towns.layout.visible = False
         self.layout = column(
-            self._filter, self._table, self._name, *self._captions.values(), self._quality
+            self._filter,
+            self._table,
+            self._name,
+            *self._captions.values(),
+            self._towns.layout,
+            self._quality,
         )
 
     def show(self, scene: RegionsScene, sliced: Sliced) -> None:
@@ -55,6 +63,7 @@ class TablePanel(SidePanel):
         opened, order = _open_region(scene), Order(regions.sort, regions.descending, regions.filter)
         self._forget_page(opened, order)
         self._draw(sliced, self._page, opened, order)
+        self._towns.show(scene.dataset)
         update(self._filter, value=regions.filter)
         name = "" if opened is None else sliced.partition.names[opened]
         update(self._name, value=name, visible=opened is not None)
@@ -80,6 +89,8 @@ class TablePanel(SidePanel):
         elif action == "page":
             self._page = number
             view.draw()
+        elif action == "towns":
+            self._towns.layout.visible = not self._towns.layout.visible
         elif action == "captions":
             for box in self._captions.values():
                 box.visible = not box.visible
@@ -107,7 +118,7 @@ def _summary(sliced: Sliced) -> str:
     warnings = "".join(f"<b>{escape(note)}</b><br>" for note in notes)
     loops = "" if hierarchy.loop_level is None else f" Loops lie at h = {hierarchy.loop_level:.3g}."
     return (
-        f"{warnings}{link('captions', 0, 'Title and source')} · "
+        f"{warnings}{link('captions', 0, 'Title and source')} · {link('towns', 0, 'Towns')} · "
         f"The hierarchy removes <b>{hierarchy.explained:.1%}</b> of the baseline’s misfit: "
         f"{hierarchy.settings.objective} <b>{amount(hierarchy.objective_value)}</b>, against "
         f"{amount(hierarchy.baseline_value)} from {hierarchy.settings.baseline_name}.{loops}"
