@@ -7,6 +7,7 @@ import numpy as np
 from bokeh.models import (
     CDSView,
     ColumnDataSource,
+    CustomJS,
     FixedTicker,
     HoverTool,
     LogColorMapper,
@@ -28,6 +29,12 @@ _MOST_CELLS = 200  # along each side of the matrix; more places are summed in bl
 _FEWEST_BRANCHES, _MOST_BRANCHES = 120, 1_000  # below those, a cluster is drawn as one bar
 _MOST_HOVERABLE = 20_000
 _MOST_LABELS, _LONGEST_LABEL = 65, 9
+# Bokeh takes a drag that starts after a pause for a long press, which moves nothing.
+_HELD = """
+const { event_name, y } = cb_obj
+if (event_name == "press") cut.isHeld = Math.abs(y - cut.location) < 0.04 * (up.end - up.start)
+else if (cut.isHeld) cut.location = y
+"""
 
 
 class DendrogramFigure:
@@ -118,6 +125,9 @@ class DendrogramFigure:
 
         self._cut.on_change("location", dragged)
         tree.add_layout(self._cut)
+        for event in ("press", "pressup"):
+            held = CustomJS(args={"cut": self._cut, "up": tree.y_range}, code=_HELD)
+            tree.js_on_event(event, held)
 
         self._ratios = colours = LogColorMapper(palette=palette.MATRIX)
         self._cells = ColumnDataSource({"image": [], "side": []})

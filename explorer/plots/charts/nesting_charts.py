@@ -191,7 +191,8 @@ def _draw_names(
     )
     plot.text(
         x, "y", "text", source=source, anchor="center_left", name="Names",
-        text_color="ink" if is_inside else palette.INK, text_font={"value": FONT}, text_font_size="11px",
+        text_color="ink" if is_inside else palette.INK, text_font={"value": FONT},
+        text_font_size="11px",
     )  # fmt: skip
 
 

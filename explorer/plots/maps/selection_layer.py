@@ -38,7 +38,7 @@ class SelectionLayer:
         plot.scatter("x", "y", source=self._rings, size=7, color=_DARK, line_color=_LIGHT)
         plot.segment(
             "x0", "y0", "x1", "y1", source=self._arcs, line_width="width", line_cap="round",
-            color=palette.BORDER,
+            color=palette.BORDER if figure.basemap.outlines else palette.MUTED,
         )  # fmt: skip
         dots = plot.scatter(
             "x",

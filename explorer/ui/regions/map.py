@@ -42,7 +42,7 @@ from explorer.ui.regions.state import Regions
 from explorer.ui.style.text import Markup, counted, heading, link
 from explorer.ui.updates import update, when_changed
 
-_LONGEST_TITLE = 50
+_LONGEST_TITLE = 100
 
 
 class SmallMap:
@@ -110,8 +110,9 @@ class RegionMap:
         self._colour(sliced, self.figure)
         self._show_selection(scene)
         update(self._title, object=_heading(scene))
-        is_faded = sliced and regions.panel == "how-many" and not sliced.partition.cut.rule
-        self._fade(scene.check if is_faded else None, sliced.k if sliced else 0, self.figure)
+        self._fade(
+            scene.check if _is_faded(scene) else None, sliced.k if sliced else 0, self.figure
+        )
         self._show_lines(
             sliced.shown if sliced else None, regions.flows, self._has_misfits(scene), self.figure
         )
@@ -205,6 +206,8 @@ class RegionMap:
             keys += MISFIT_KEYS
         elif scene.regions.flows:
             keys.append(Key("line", palette.MUTED, "flows: heavier is more"))
+        if _is_faded(scene):
+            keys.append(Key("", "", "Pale places are unstable in refits."))
         return keys
 
     @when_changed
@@ -270,6 +273,10 @@ class RegionMap:
             lambda viewport: shade_edges(points, pairs, viewport, palette.MUTED, (0, 200), sums),
             lambda made, _: setattr(image, "data", made),
         )
+
+
+def _is_faded(scene: RegionsScene) -> bool:
+    return bool(scene.check) and scene.regions.panel == "how-many" and not scene.partition.cut.rule
 
 
 def _has_many_flows(hierarchy: Hierarchy) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from explorer.regions.partitions.naming import NO_REGION
 from explorer.regions.partitions.partition import Partition
 from explorer.ui.controls.name_search import plain
 from explorer.ui.style.legends import region_badge
@@ -147,20 +148,23 @@ def _first_few(labels: Sequence[str], members: Any) -> str:
 
 
 def _details(partition: Partition, region: int, row: dict[str, Any]) -> str:
-    flows = partition.flows().query("origin != destination and flow > 0")
+    members, weights = partition.members[region], partition.dataset.flows.both_ways()
+    elsewhere = "Other regions" if partition.parent else NO_REGION
     lines = [
         f"Flow from it <b>{amount(row['flow_from'])}</b>, to it <b>{amount(row['flow_to'])}</b>, "
         f"within it <b>{amount(row['flow_within'])}</b>."
     ]
-    for words, own, other in (
-        ("Sends most to", "origin", "destination_name"),
-        ("Gets most from", "destination", "origin_name"),
+    # The table of flows between all regions would be too slow for a slider.
+    for words, by_place in (
+        ("Sends most to", weights[members].sum(axis=0)),
+        ("Gets most from", weights[:, members].sum(axis=1)),
     ):
-        largest = flows[flows[own] == region].nlargest(_MAX_FLOWS, "flow")
-        pairs = zip(largest[other], map(amount, largest["flow"]), strict=True)
-        if listed := " · ".join(map(" ".join, pairs)):
+        flows = np.bincount(partition.numbers, by_place)
+        flows[region] = 0
+        largest = np.argsort(-flows, kind="stable")[: min(_MAX_FLOWS, np.count_nonzero(flows))]
+        pairs = (f"{partition.names.get(own, elsewhere)} {amount(flows[own])}" for own in largest)
+        if listed := " · ".join(pairs):
             lines.append(f"<b>{words}</b> {escape(listed)}")
-    members = partition.members[region]
     names = " · ".join(partition.dataset.names[at] for at in members[:_MAX_MEMBERS])
     rest = " … The exported table has them all." if len(members) > _MAX_MEMBERS else ""
     lines.append(f"<b>{counted(len(members), 'place')}</b> {escape(names)}{rest}")
