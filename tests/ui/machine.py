@@ -282,7 +282,7 @@ class AppMachine(RuleBasedStateMachine):
             uses.append(
                 (lambda row: visitor.tap("region", row), range(len(visitor.scene.dataset.names)))
             )
-            if visitor.scene.regions.panel == "table":
+            if visitor.scene.regions.panel == "table" and not visitor.scene.regions.filter:
                 uses += [(self._rename, ["North", "South", ""])] * 2
         if page == "evolve" and visitor.scene and visitor.scene.watched.outline:
             uses += [(self._pin, range(len(visitor.scene.tree.parent)))] * 5

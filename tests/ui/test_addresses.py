@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 import explorer as ex
+from explorer.ui.regions.actions import renamed
 from explorer.ui.shell.address import go_to
 from tests.ui import files
 
@@ -125,7 +126,7 @@ def test_a_step_that_another_tab_has_overtaken_is_not_left_to_undo(visit):
     first = visit("page=regions&data=karate&effort=0.05")
     second = visit(first.query, belongings=first.belongings)
     first.type("k", 4)
-    first.rename(1, "One")
+    first.view.does_in_scene(renamed)(1, "One")  # without the steps that select its row
     second.rename(2, "Two")
     first.press("undo")
     assert first.address == second.address and "Two" in first.text

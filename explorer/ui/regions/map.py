@@ -71,8 +71,9 @@ class RegionMap:
 
     def __init__(self, view: View[RegionsScene]) -> None:
         self._view, self.hovered = view, IndexFilter(indices=[], syncable=False)
-        self._pane, self._title = figure_pane(), Markup(on_click=self._clicked)
-        self._search = NameSearch("Find a place", self._found)
+        self._pane, self._title = figure_pane(), Markup()
+        self._steps = Markup(on_click=self._clicked)
+        self._search = NameSearch("Find a place", self._found, width=170, margin=(6, 5, 0, 5))
         self._must_follow = False
         self._with_flows = TickBox("Flows", view.sets(Regions, "flows"))
         self._cut = CutControls(view, self._with_flows)
@@ -98,7 +99,7 @@ class RegionMap:
         self._small = pn.Row(*sides, height=120, sizing_mode="stretch_width", margin=(0, 5, 4, 5))
         self.layout = pn.Column(
             pn.Row(self._title, self._search, sizing_mode="stretch_width"),
-            self._pane, self._cut.layout, self._cut.of_rule, self._small,
+            self._steps, self._pane, self._cut.layout, self._cut.of_rule, self._small,
             sizing_mode="stretch_both", min_width=0,
         )  # fmt: skip
 
@@ -110,6 +111,7 @@ class RegionMap:
         self._colour(sliced, self.figure)
         self._show_selection(scene)
         update(self._title, object=_heading(scene))
+        update(self._steps, object=_steps(sliced, scene.selection) if sliced else "&nbsp;")
         self._fade(
             scene.check if _is_faded(scene) else None, sliced.k if sliced else 0, self.figure
         )
@@ -315,21 +317,21 @@ def _heading(scene: RegionsScene) -> str:
     own = sliced.asked.annotations.title, sliced.period
     if prefix := ", ".join(shorten(text, _LONGEST_TITLE) for text in own if text):
         title = f"{prefix}: {title}"
-    steps = _steps(sliced, scene.selection)
-    return f'{heading(title, detail)}<div>{sentence}</div><div class="line">{steps}</div>'
+    return f"{heading(title, detail)}<div>{sentence}</div>"
 
 
 def _steps(sliced: Sliced, selection: Selection | None) -> str:
-    """Where one can go from here. They keep to one line, so that the map holds still."""
+    """Where one can go from here. There is always a line, so that the map holds still."""
     steps = []
     if sliced.drill:
         steps.append(link("back", 0, "Back to all regions"))
         if sliced.drill.above:
             steps.append(link("up", 0, "One step up"))
     if selection is None:
-        return " · ".join([*steps, "Click a place to see why it is in its region."])
-    steps.append(link("clear", 0, "Clear selection"))
-    if len(selection.members) > 1:
+        steps.append("Click a place to see why it is there.")
+    else:
+        steps.append(link("clear", 0, "Clear selection"))
+    if selection and len(selection.members) > 1:
         name = shortened(sliced.partition.names[selection.region])
         steps.append(link("drill", 0, f"Drill into {name}"))
-    return " · ".join(steps)
+    return f'<div class="steps">{" · ".join(steps)}</div>'

@@ -53,7 +53,7 @@ td + td {{ text-align: right; vertical-align: top; }}
 .name {{ padding: 0; font-weight: 700; text-align: left; overflow-wrap: anywhere; }}
 .regions th:first-child {{ padding: 0; text-align: left; }}
 th button {{ font-size: inherit; }}
-.line button {{ font-size: inherit; padding: 0; }}
+.steps button {{ font-size: inherit; padding: 0; }}
 .place {{ color: {_INK}; font-size: {sized(14.5)}; }}
 .place p {{ margin: 2px 0; }}
 .place h3 {{ margin: 9px 0 2px; font-size: {sized(11.5)}; letter-spacing: 0.04em;
