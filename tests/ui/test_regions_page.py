@@ -178,6 +178,15 @@ def test_the_method_comes_back_when_no_setting_needs_another(visit):
     assert visitor.scene.partition.hierarchy.settings.method == "search"
 
 
+def test_the_other_fits_map_comes_back_after_it_was_hidden(visit):
+    visitor = visit(f"{KARATE}&panel=compare")
+    visitor.type("Seed", 1)
+    visitor.pick("Compare with", "nothing")
+    maps = len(visitor.sources("region"))
+    visitor.press("undo")
+    assert len(visitor.sources("region")) == maps + 1
+
+
 def test_the_four_figures_do_not_follow_the_control_for_distance(visit):
     plain, spatial = (
         visit(f"{FLIGHTS}&panel=figures&spatial={is_on}").scene.figures for is_on in ("off", "on")

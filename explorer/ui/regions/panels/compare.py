@@ -38,16 +38,18 @@ class ComparePanel(SidePanel):
         on_pick = view.does_in_scene(compared_with)
         self._other = Select("Compare with", (), None, on_pick, sizing_mode="stretch_width")
         self._small = SmallMap(main.hovered)
+        # Panel's pane of a figure cannot be shown again once it was hidden.
+        self._small_box = column(self._small.pane)
         self._page: int | None = None  # of the groups' own table, if that is open
         dropper = [drop_area(view.tab, with_file_of_groups)] if view.in_app else []
-        self.layout = column(self._title, self._other, *dropper, self._small.pane, self._body)
+        self.layout = column(self._title, self._other, *dropper, self._small_box, self._body)
 
     def show(self, scene: RegionsScene, sliced: Sliced) -> None:
         number = scene.other and self.view.tab.belongings.number_of(scene.other)
         self._other.display(
             sliced.asked.annotations.compared or number, self._options(scene, sliced)
         )
-        update(self._small.pane, visible=scene.alike is not None)
+        update(self._small_box, visible=scene.alike is not None)
         self._draw(sliced, scene.other, scene.alike, self._page)
 
     def exporters(self, scene: RegionsScene, sliced: Sliced) -> Exporters:
