@@ -40,7 +40,7 @@ PAGES = {
         },
     ),
     "regions by rule": (
-        "page=regions&data=us-state-flights&effort=0.1&min_containment=0.3",
+        "page=regions&data=us-state-flights&effort=0.1&min_containment=0.3&place=TX",
         "by rule",
         {"Title and source": "Source line", "By level": "Level h"},
     ),

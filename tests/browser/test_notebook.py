@@ -309,7 +309,11 @@ def test_regions(lab):
     )
     lab.click("By number")
     shows(hierarchy.section(by_rule.count))
+    lab.type("Filter by region or place", "tex")
+    lab.find("Texas", "Find a place")
     for tab, words in {
+        "Nesting": "Each region splits",
+        "Place": "How sure",
         "Dendrogram": "Drag the red line",
         "Four figures": "Space-independent",
         "How many?": "Unstable places are faded",
