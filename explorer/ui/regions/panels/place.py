@@ -20,10 +20,9 @@ from explorer.ui.style.text import Markup, counted, heading, link
 from explorer.ui.updates import when_changed
 
 _HOW_TO = "Find a place by name, or click it on the map, to see why it is in its region."
-# Each verdict in words: with a runner-up, and without one.
+# Each verdict in words: with a runner-up, and, if that differs, without one.
 _SENTENCES = {
-    "no region": ("It is in no region.",) * 2,
-    "alone": ("It is a region by itself.",) * 2,
+    "alone": ("It is a region by itself.",),
     "within noise": (
         "Within noise: chance could decide whether it has more flow with the rest of its region or "
         "with {}.",
@@ -60,7 +59,7 @@ class PlacePanel(SidePanel):
         self.layout.object = (
             f'<div class="place" data-place="{own.place}">{heading(own.name, town)}'
             f"<p>{_where(own, scales)}</p>{_why(own, cards, sliced.colours)}"
-            f"<h3>How sure</h3><p>{escape(_how_sure(own, cards))}</p>{_path(own, scales)}"
+            f"{_how_sure(own, cards) if own.region else ''}{_path(own, scales)}"
             f"<h3>Main flows, both ways</h3>{''.join(flows) or 'None.'}</div>"
         )
 
@@ -118,9 +117,9 @@ def _why(own: Selection, cards: Cards, colours: Sequence[str]) -> str:
 def _how_sure(own: Selection, cards: Cards) -> str:
     rival = own.partition.names.get(cards.rivals[0, 0], "")
     words = _SENTENCES[VERDICTS[cards.verdicts[0]]][0 if rival else -1].format(rival)
-    if own.region and (stability := own.partition.place_stability) is not None:
+    if (stability := own.partition.place_stability) is not None:
         words += f" In refits, {stability[own.place]:.1%} of its region stays with it."
-    return words
+    return f"<h3>How sure</h3><p>{escape(words)}</p>"
 
 
 def _path(own: Selection, scales: Sequence[Partition]) -> str:
