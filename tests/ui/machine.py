@@ -61,6 +61,7 @@ _ENTRIES = {
     "Most children (0: any)": (0, 1, 6), "Nodes": (5, 999), "Value": ("2020", "Ayr", "nothing"),
     "h": (0.2, 0.5, 0.7), "Least share": (0.2, 0.6), "Least flow": (0, 9),
     "First line": ("1", "3", "x"), "Last line": ("20", ""), "Ids end before": ("a", ""),
+    "Filter by region or place": ("", "", "a", "nothing"),
 }  # fmt: skip
 _FILES = (
     ("years.csv", files.BY_YEAR), ("flows.csv", files.FLOWS), ("other.csv", files.ELSEWHERE),
@@ -82,7 +83,7 @@ _DRAFTS = {
     "Title",
     "Source line",
 }
-_UNFOLDING = {"open", "page", "differences", "captions", "fold", "more", "save"}
+_UNFOLDING = {"open", "page", "differences", "captions", "towns", "fold", "more", "save"}
 _MOVES = ("back", "back", "forward", "reload", "undo", "redo", "runs", "lesson", "theme")
 _EDITS_OF_PINS = {"pin", "unpin", "entries", "discard", "search"}
 
@@ -289,7 +290,7 @@ class AppMachine(RuleBasedStateMachine):
             uses.append(
                 (lambda row: visitor.tap("region", row), range(len(visitor.scene.dataset.names)))
             )
-            if visitor.scene.regions.panel == "table":
+            if visitor.scene.regions.panel == "table" and not visitor.scene.regions.filter:
                 uses += [(self._rename, ["North", "South", ""])] * 2
         if page == "evolve" and visitor.scene and visitor.scene.watched.outline:
             uses += [(self._pin, range(len(visitor.scene.tree.parent)))] * 5

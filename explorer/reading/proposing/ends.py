@@ -175,11 +175,9 @@ def _ask(evidence: Evidence, pairs: list[Pair], proposal: Proposal, cause: str =
         Answer(f"From {_label(a)} to {_label(b)}", (("source", a), ("target", b))) for a, b in ends
     ]
     best = offered[0][0][0], offered[0][1][0]
-    has_evidence = (
-        _has_direction(evidence, best)
-        and _holds_ids(evidence, best)
-        and evidence.overlap(*best) > 0
-    )
+    is_named = [words.side_of(evidence.names[at]) for at in best] == [-1, 1]
+    is_named |= best in words.twin_columns(evidence.names)
+    has_evidence = is_named and _holds_ids(evidence, best) and evidence.overlap(*best) > 0
     advice = f"Set the options source and target to {choices}, or to others."
     return proposal.ask(cause, advice, answers, has_evidence)
 
