@@ -186,11 +186,12 @@ def _side(node: int, origins: Array, destinations: Array, weights: Floats) -> _S
     is_sum = np.isclose(own, others, 2e-3, 0) | np.isclose(own, others - loops, 2e-3, 0)
     is_more = own >= 0.95 * (others - loops)
     compared = others - loops > 0
-    summands = np.bincount(origins[is_other], minlength=count)
+    largest = np.zeros(count)
+    np.maximum.at(largest, origins[is_other], weights[is_other])
     return _Side(
         int(compared.sum()),
         bool(is_sum[compared].sum() >= 0.9 * compared.sum()),
-        bool((summands[compared & is_sum] > 1).any()),
+        bool((others > 1.01 * largest)[compared & is_sum].any()),
         bool(is_more[compared].sum() >= 0.9 * compared.sum()),
     )
 
