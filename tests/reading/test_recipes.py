@@ -2,7 +2,7 @@
 
 import shlex
 from dataclasses import asdict
-from itertools import permutations
+from itertools import permutations, product
 
 import networkx as nx
 import numpy as np
@@ -245,6 +245,14 @@ def test_the_smallest_table_with_a_total_is_asked_about():
 def test_a_node_is_left_out_by_the_name_that_its_place_gives_it():
     data = ex.load(table(ids=["FRA", "ESP", "KEN", "MLI"]), exclude=["Spain", "KEN"])
     assert data.names == ("France", "Mali")
+
+
+def test_long_lists_are_asked_about_too_and_origins_off_the_map_are_no_totals():
+    needs = pd.DataFrame({"from": [f"p{at}" for at in range(6_000)]})
+    needs["to"] = [f"p{at // 2};p{at // 3 + 1}" for at in range(6_000)]
+    assert refusal(needs).questions[0].answers[0].options == (("split_at", ";"),)
+    abroad = pd.DataFrame(product(TOWNS[:6], COUNTRIES), columns=["from", "to"])
+    assert len(ex.load(abroad.assign(n=np.random.default_rng(0).integers(50, 99, 48))).names) == 14
 
 
 def test_a_country_under_two_names_and_a_misspelled_label():

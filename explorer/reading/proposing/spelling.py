@@ -59,16 +59,18 @@ def propose_ids(sources: Sequence[str], targets: Sequence[str], proposal: Propos
             "Set the option ids to 'numbers' if they are one place, or to 'text' if they are two.",
             [Answer("They are one place", (("ids", "numbers"),)), Answer("They are two", _AS_TEXT)],
         )
-    elif len(left | right) <= _MOST_COMPARED:
+    elif (
+        not _asks_about_lists(left, right - left, proposal) and len(left | right) <= _MOST_COMPARED
+    ):
         met = {id_ for own in number_spellings(sources, targets) for id_ in own}
-        if not _asks_about_lists(left, right - left, proposal):
-            _propose_loose(sorted(left - right - met), sorted(right - left - met), proposal)
+        _propose_loose(sorted(left - right - met), sorted(right - left - met), proposal)
 
 
 def _asks_about_lists(origins: set[str], others: set[str], proposal: Proposal) -> bool:
     """Ask if most of the destinations that are no origins are lists of origins."""
     for mark in ",;|":
-        lists = [id_ for id_ in others if len(origins & set(map(str.strip, id_.split(mark)))) > 1]
+        marked = [id_ for id_ in others if mark in id_]
+        lists = [id_ for id_ in marked if len(origins & set(map(str.strip, id_.split(mark)))) > 1]
         if 2 * len(lists) > len(others) and proposal.recipe.layout == "edges":
             proposal.ask(
                 f"Destinations such as {some([min(lists)])} seem to list several nodes.",

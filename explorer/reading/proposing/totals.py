@@ -238,7 +238,10 @@ def _margins(links: Links, flows: _Flows) -> dict[int, Doubt]:
 def _groups(flows: _Flows, unplaced: list[int]) -> dict[int, Doubt]:
     """Of the ids that a map of the others lacks, those that are larger than all, or named so."""
     ids, placed = flows.ids, sorted(set(flows.nodes) - set(unplaced))
-    is_large = np.logical_or.reduce([own > own[placed].max(initial=0) for own in flows.sums])
+    is_large = np.zeros(len(ids), bool)
+    for own in flows.sums:
+        if np.count_nonzero(own[placed]):  # else that side has places of another kind
+            is_large |= own > own[placed].max()
     odd = [
         at
         for at in unplaced
