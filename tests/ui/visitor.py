@@ -241,11 +241,15 @@ class Visitor:
 
     def drop_together(self, files):
         [dropper] = self.all(Dropper)
-        dropper._handle_msg(["begin"])
-        for name, data in files.items():
-            dropper._handle_msg(["file", name])
-            dropper._handle_msg(["chunk", b64encode(data).decode()])
-        self.send(dropper, ["end"])
+        # The messages come in reverse, since Panel does not keep their order.
+        halves = [
+            ["chunk", "drop", number, name, start, b64encode(half).decode()]
+            for number, (name, data) in enumerate(files.items())
+            for start, half in ((0, data[:5]), (5, data[5:]))
+        ]
+        for message in [["end", "drop", len(halves)], *halves[:0:-1]]:
+            dropper._handle_msg(message)
+        self.send(dropper, halves[0])
 
     def give(self, label, name, data):
         [button] = [one for one in self.all(FileButton) if one.label == label]

@@ -3,7 +3,8 @@
 from base64 import b64decode
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar
+from itertools import groupby
+from typing import Any, ClassVar, NamedTuple
 
 import param
 from panel.custom import JSComponent
@@ -17,7 +18,8 @@ from explorer.ui.state.tab import Tab
 from explorer.ui.style.theme import sized, themed
 from explorer.ui.updates import batched
 
-_MOST_FILES = 20
+_MOST_FILES, _MOST_MESSAGES = 20, 200
+_UNREADABLE = "That cannot be read. If it is a folder, zip it."
 _TOO_MUCH = f"That is past the limit of {MAX_BYTES >> 20} MB, or {_MOST_FILES} files, at a time."
 _STYLE = f"""
 div, button {{ width: 100% !important; height: 100% !important; }}
@@ -25,6 +27,15 @@ button {{ font: {sized(15)} {FONT}; color: {themed(palette.INK)}; background: no
   border: 2px dashed {themed(palette.LINK)}; border-radius: 8px; }}
 button:hover, button.ready {{ border-color: {themed(palette.BEST)}; background: #56b4e922; }}
 """
+
+
+class _Chunk(NamedTuple):
+    """A part of the file with this `number` in its drop, from the byte `start` on."""
+
+    number: int
+    name: str
+    start: int
+    data: bytes
 
 
 def drop_area(tab: Tab, errand: Callable[[File, State, Results], State | None]) -> "Dropper":
@@ -61,14 +72,16 @@ class Dropper(JSComponent):
       const send = async (files) => {
         const size = files.reduce((sum, file) => sum + file.size, 0)
         if (size > mostBytes || files.length > mostFiles) return model.send_msg(["too much"])
-        model.send_msg(["begin"])
-        for (const file of files) {
+        const drop = `${Math.random()}`
+        let count = 0
+        for (const [number, file] of files.entries()) {
           button.textContent = `Sending ${file.name}…`
-          model.send_msg(["file", file.name])
-          for (let at = 0; at < file.size; at += CHUNK)
-            model.send_msg(["chunk", await encoded(file.slice(at, at + CHUNK))])
+          for (let at = 0; at == 0 || at < file.size; at += CHUNK, count++) {
+            const data = await encoded(file.slice(at, at + CHUNK))
+            model.send_msg(["chunk", drop, number, file.name, at, data])
+          }
         }
-        model.send_msg(["end"])
+        model.send_msg(["end", drop, count])
       }
       let queue = Promise.resolve()
       const take = (...files) => {
@@ -100,24 +113,43 @@ class Dropper(JSComponent):
     ) -> None:
         super().__init__(**{"sizing_mode": "stretch_width", "margin": (4, 10, 10, 10)} | params)
         self._tab, self._errand = tab, errand
-        self._arriving: list[tuple[str, bytearray]] = []
+        self._chunks: dict[str, list[_Chunk]] = {}
+        self._counts: dict[str, int] = {}
 
     @batched()
-    def _handle_msg(self, message: list[str]) -> None:
-        kind, files = message[0], self._arriving
-        size = sum(len(data) for _, data in files)
+    def _handle_msg(self, message: list[Any]) -> None:
+        """Panel may deliver messages out of order, so a drop is whole once its count is reached."""
+        kind, *parts = message
+        if kind == "chunk":
+            drop, number, name, start, data = parts
+            chunk = _Chunk(int(number), str(name), int(start), b64decode(data))
+            self._chunks.setdefault(drop, []).append(chunk)
+        elif kind == "end":
+            drop, self._counts[parts[0]] = parts
+        else:
+            return self._refuse(_TOO_MUCH if kind == "too much" else _UNREADABLE)
         # The server holds to the limits too.
-        is_too_much = kind == "too much" or size > MAX_BYTES or len(files) > _MOST_FILES
-        if kind == "file" and not is_too_much:
-            files.append((message[1].replace("\\", "/").rpartition("/")[2], bytearray()))
-        elif kind == "chunk" and files and not is_too_much:
-            files[-1][1].extend(b64decode(message[1]))
-        elif kind not in ("file", "chunk"):
-            self._arriving = []
-            if is_too_much:
-                self._tab.results.tell(error=_TOO_MUCH)
-            elif kind == "unreadable":
-                self._tab.results.tell(error="That cannot be read. If it is a folder, zip it.")
-            elif kind == "end" and files:
-                whole = [File(name, bytes(data)) for name, data in files]
-                self._tab.attempt(partial(self._errand, whole))
+        waiting = [chunk for own in self._chunks.values() for chunk in own]
+        size, count = sum(len(chunk.data) for chunk in waiting), len(waiting) + len(self._counts)
+        if size > MAX_BYTES or count > _MOST_MESSAGES:
+            return self._refuse(_TOO_MUCH)
+        if drop in self._chunks and len(self._chunks[drop]) == self._counts.get(drop):
+            del self._counts[drop]
+            files = _files(self._chunks.pop(drop))
+            if len(files) > _MOST_FILES:
+                return self._refuse(_TOO_MUCH)
+            self._tab.attempt(partial(self._errand, files))
+        return None
+
+    def _refuse(self, reason: str) -> None:
+        self._chunks.clear()
+        self._counts.clear()
+        self._tab.results.tell(error=reason)
+
+
+def _files(chunks: list[_Chunk]) -> list[File]:
+    files = []
+    for (_, path), own in groupby(sorted(chunks), key=lambda chunk: (chunk.number, chunk.name)):
+        name = path.replace("\\", "/").rpartition("/")[2]
+        files.append(File(name, b"".join(chunk.data for chunk in own)))
+    return files
