@@ -31,8 +31,16 @@ if TYPE_CHECKING:
     from explorer.stopping import Stop, Stopped
     from explorer.studies.findings import findings
     from explorer.trees.comparison import good_bad_ugly
+    from explorer.trees.detours import detours, shortcuts
     from explorer.trees.navigation import compare_guides
-    from explorer.trees.run import Run, baseline, evolve, generations, optimum
+    from explorer.trees.run import (
+        Run,
+        baseline,
+        evolve,
+        generations,
+        minimum_spanning_tree,
+        optimum,
+    )
     from explorer.trees.scoring.criteria import Criterion
     from explorer.trees.tree import Tree
     from explorer.ui.shell.notebook import view, view_game, view_mating
@@ -52,6 +60,7 @@ __all__ = [
     "check_regions",
     "compare_guides",
     "cut_regions",
+    "detours",
     "evolve",
     "export",
     "figure",
@@ -61,6 +70,7 @@ __all__ = [
     "infer_regions",
     "load",
     "load_groups",
+    "minimum_spanning_tree",
     "modularity_section",
     "optimum",
     "partition",
@@ -71,6 +81,7 @@ __all__ = [
     "reopen",
     "resume",
     "save",
+    "shortcuts",
     "shrink",
     "study",
     "sweep",
@@ -96,6 +107,7 @@ _HOMES = {
     "check_regions": "regions.checking.cross_validation",
     "compare_guides": "trees.navigation",
     "cut_regions": "region_calls",
+    "detours": "trees.detours",
     "evolve": "trees.run",
     "export": "exports.export_call",
     "figure": "exports.plot_calls",
@@ -105,6 +117,7 @@ _HOMES = {
     "infer_regions": "regions.inference",
     "load": "reading.loading",
     "load_groups": "reading.groups",
+    "minimum_spanning_tree": "trees.run",
     "modularity_section": "regions.partitions.overlaps",
     "optimum": "trees.run",
     "partition": "region_calls",
@@ -115,6 +128,7 @@ _HOMES = {
     "reopen": "exports.saved.archive",
     "resume": "exports.saved.resuming",
     "save": "exports.saved.archive",
+    "shortcuts": "trees.detours",
     "shrink": "data.samplers",
     "study": "exports.study_calls",
     "sweep": "exports.study_calls",

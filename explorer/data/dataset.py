@@ -1,16 +1,19 @@
 """What `load` returns."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, pair_table
 from explorer.data.flows import Flows, periods_with_flow
 from explorer.data.geography.places import Places, kilometres, on_the_globe
+from explorer.data.lengths import both_ways, links_of, shortest_of_each
 from explorer.data.network import Network
 from explorer.data.originals import Originals, node_index
 from explorer.display import table_html
@@ -66,6 +69,10 @@ class Dataset:
         How to load the data again, if it came from files or the catalogue.
     periods : mapping
         With the option `period`, the flows of each period in order. `flows` is then their sum.
+    lengths : scipy.sparse.csr_array or None
+        With the option `length`, that of each link as it is listed. An entry of 0 is a link too.
+    demand : scipy.sparse.csr_array or None
+        With `demand`, the trips that trees serve, with origins as rows.
 
     Examples
     --------
@@ -83,6 +90,8 @@ class Dataset:
     own_distances: Floats | None = None
     recipe: Recipe | None = None
     periods: Mapping[str, Flows] = field(default_factory=dict)
+    lengths: sparse.csr_array | None = None
+    demand: sparse.csr_array | None = None
 
     @cached
     def nodes(self) -> pd.Index:
@@ -155,8 +164,79 @@ class Dataset:
 
     @cached
     def checksum(self) -> str:
-        """SHA-256 of the ids and the flows, whatever the format or row order they came in."""
-        return self.flows.checksum()
+        """SHA-256 of the ids, flows, lengths and demand, whatever their format or row order."""
+        if self.lengths is None and self.demand is None:
+            return self.flows.checksum()
+        digest = hashlib.sha256(self.flows.checksum().encode())
+        lengths = None if self.lengths is None else both_ways(self.lengths)
+        demand = None if self.demand is None else (self.demand + self.demand.T).sorted_indices()
+        for name, matrix in ((b"lengths", lengths), (b"demand", demand)):
+            for part in () if matrix is None else (matrix.indptr, matrix.indices, matrix.data):
+                digest.update(name + part.astype("<f8").tobytes())
+        return digest.hexdigest()
+
+    @property
+    def linked(self) -> sparse.csr_array:
+        """The links that trees may use, as listed. One with a length needs no flow."""
+        return self.flows.weights.astype(bool) if self.lengths is None else links_of(self.lengths)
+
+    def with_travel(self, length: str | None = None, demand: str | None = None) -> "Dataset":
+        """Take lengths or a demand from what the data holds already.
+
+        Parameters
+        ----------
+        length : {"distance"}, optional
+            Give each link the distance between its ends: yours, or else great-circle kilometres.
+        demand : {"flows"}, optional
+            Let each pair of nodes count by its flow.
+
+        Returns
+        -------
+        Dataset
+            The data as `load` gives it with these keywords.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> ex.load("us-airports").with_travel("distance", "flows").network.is_weighted
+        True
+        """
+        for name, value, word in (("length", length, "distance"), ("demand", demand, "flows")):
+            if value is not None and not (isinstance(value, str) and value == word):
+                raise ExplorerError(
+                    f"{name} can only be {word!r} here. Give any other to load, as in "
+                    "load('roads.csv', length='km', demand='trips.csv')."
+                )
+        data, given = self, {"length": length, "demand": demand}
+        if length:
+            how = "great-circle kilometres" if self.own_distances is None else "the given distances"
+            notes = (*data.notes, f"The links' lengths are {how} between their ends.")
+            data = replace(data, lengths=self._link_distances(), notes=notes)
+        if demand:
+            notes = (*data.notes, "The demand is the data's own flows.")
+            data = replace(data, demand=self.flows.weights, notes=notes)
+        if self.recipe and data is not self:
+            options = [one for one in self.recipe.options if not given.get(one[0])]
+            options += [(name, value) for name, value in given.items() if value]
+            data = replace(data, recipe=self.recipe._replace(options=tuple(options)))
+        return data
+
+    def _link_distances(self) -> sparse.csr_array:
+        if not self.has_distances:
+            raise ExplorerError(
+                f"Lengths by distance need places or distances, and {self.title} has neither."
+            )
+        source, target = self.linked.nonzero()
+        if self.own_distances is None and self.places:
+            lacking = np.intersect1d([source, target], np.flatnonzero(~self.places.is_placed))
+            if len(lacking):
+                ids = some([self.flows.ids[node] for node in lacking])
+                raise ExplorerError(
+                    f"The links of {ids} have no length, since they lack a place. Leave such nodes "
+                    "out with the option only_placed."
+                )
+        values = self.distances_between(source, target)
+        return shortest_of_each(source, target, values, len(self.names))
 
     def among(self, nodes: Array) -> "Dataset":
         """Keep some of the nodes, and the links among them.
@@ -187,6 +267,8 @@ class Dataset:
             places=places and places.among(nodes),
             periods=periods_with_flow(periods),
             own_distances=None if distances is None else distances[np.ix_(nodes, nodes)],
+            lengths=None if self.lengths is None else self.lengths[nodes][:, nodes],
+            demand=None if self.demand is None else self.demand[nodes][:, nodes],
         )
 
     def without(self, ids: Sequence[str]) -> "Dataset":
@@ -238,8 +320,8 @@ class Dataset:
 
     @cached_once
     def network(self) -> Network:
-        """The largest connected component, without direction and weights."""
-        return Network.from_flows(self.flows, self.names)
+        """The largest connected component, without direction."""
+        return Network.from_flows(self.flows, self.names, self.places, self.lengths, self.demand)
 
     @cached
     def constrained_networks(self) -> dict[Any, Network]:

@@ -1,4 +1,4 @@
-"""The undirected, unweighted, connected network that trees span."""
+"""The undirected, connected network that trees span."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -13,8 +13,11 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Constraints, Limits
 from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
+from explorer.data.geography.places import Places
+from explorer.data.lengths import both_ways, links_of
 from explorer.data.originals import Originals
 from explorer.data.relatedness import unrelatedness
+from explorer.data.trips import AllTrips, ListedTrips
 from explorer.errors import ExplorerError
 from explorer.stopping import checkpoint
 
@@ -32,6 +35,10 @@ class Network:
 
     A network with `constraints` has only the trees that obey them. It shares its tables of
     distances with `plain`, which is the same network without them.
+
+    `lengths` has one for each entry of `indices`. `demand` has the trips between two nodes, both
+    ways together, above the diagonal. Without the first, links count as hops, and without the
+    second all pairs count alike.
     """
 
     DIRECTION_NOTE: ClassVar[str] = "Trees ignore the direction of links."
@@ -45,15 +52,25 @@ class Network:
     originals: Originals = field(default_factory=Originals)
     constraints: Constraints = field(default_factory=Constraints)
     plain: "Network | None" = None
+    lengths: Floats | None = None
+    demand: sparse.csr_array | None = None
+    places: Places | None = None
 
     @classmethod
-    def from_flows(cls, flows: Flows, names: tuple[str, ...]) -> "Network":
+    def from_flows(
+        cls,
+        flows: Flows,
+        names: tuple[str, ...],
+        places: Places | None = None,
+        lengths: sparse.csr_array | None = None,
+        demand: sparse.csr_array | None = None,
+    ) -> "Network":
         """Forget direction and weights, and keep the largest connected component."""
         if len(flows.ids) > MAX_NODES:
             raise ExplorerError(
                 f"There are {len(flows.ids):,} nodes; trees are limited to {MAX_NODES:,}."
             )
-        linked = flows.weights.astype(bool)
+        linked = flows.weights.astype(bool) if lengths is None else links_of(lengths)
         if linked.nnz == 0:
             raise ExplorerError("A tree needs at least one link between two different nodes.")
         adjacency = (linked + linked.T).tocsr()
@@ -69,11 +86,21 @@ class Network:
         notes = []
         if flows.directed:
             notes.append(cls.DIRECTION_NOTE)
-        if (flows.weights.data != 1).any():
+        if (flows.weights.data != 1).any() and demand is None:
             notes.append("Trees ignore the weights of links.")
         if len(kept) < len(flows.ids):
             notes.append(f"{cls.COMPONENT_NOTE}: {len(kept):,} of {len(flows.ids):,} nodes.")
-        if len(kept) > MAX_EXACT_NODES:
+        if lengths is not None:
+            lengths = both_ways(lengths[kept][:, kept])
+        if demand is not None:
+            demand = _demand_among(demand, kept, notes)
+            if lengths is None:
+                notes.append(
+                    "Each link counts as one hop, since none has a length (option: length)."
+                )
+        elif lengths is not None and len(kept) > MAX_EXACT_NODES:
+            notes.append(_too_many_pairs(len(kept)))
+        elif len(kept) > MAX_EXACT_NODES:
             notes.append(
                 f"Scores are estimates: the search uses distances to {_SEARCH_SAMPLE} sampled "
                 f"nodes, and results come from {_HELD_OUT_SAMPLE} others."
@@ -85,6 +112,9 @@ class Network:
             indices=adjacency.indices.astype(np.int32),
             notes=tuple(notes),
             originals=flows.originals,
+            lengths=None if lengths is None else lengths.data,
+            demand=demand,
+            places=places and (places if len(kept) == len(flows.ids) else places.among(kept)),
         )
 
     @cached
@@ -125,8 +155,47 @@ class Network:
 
     @property
     def is_sampled(self) -> bool:
-        """Whether it is too large for all distances, so that scores are estimates."""
+        """Whether it is too large for the hops between all nodes."""
         return self.node_count > MAX_EXACT_NODES
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether scores are estimates. A demand needs the distances of its own pairs alone."""
+        return self.is_sampled and self.demand is None
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether it has lengths or a demand."""
+        return self.lengths is not None or self.demand is not None
+
+    @cached
+    def length_matrix(self) -> sparse.csr_array:
+        """The symmetric matrix of the edges' lengths, which are 1 where none were given."""
+        if self.lengths is None:
+            return self.graph
+        return sparse.csr_array((self.lengths, self.indices, self.indptr), self.adjacency.shape)
+
+    def lengths_up(self, parent: Nodes) -> Floats:
+        """The length of each node's edge to its parent in a tree, and 0 at the root."""
+        above = np.where(parent < 0, np.arange(len(parent)), parent)
+        return np.asarray(self.length_matrix[np.arange(len(parent)), above])
+
+    @cached_once
+    def trips(self) -> ListedTrips | AllTrips:
+        """The pairs that count for `cost`, and for stretch where the network `is_weighted`."""
+        if self.plain and self.visits is None:
+            return self.plain.trips
+        trips: ListedTrips | AllTrips
+        if self.demand is not None:
+            trips = ListedTrips.of(self.length_matrix, self.demand)
+        else:
+            if self.is_sampled:
+                raise ExplorerError(_too_many_pairs(self.node_count))
+            mass = np.ones(self.node_count) if self.visits is None else self.visits
+            trips = AllTrips.of(self.length_matrix, mass)
+        if not trips.travel:
+            raise ExplorerError("Every trip has the length 0, so there is no travel to shorten.")
+        return trips
 
     @cached_once
     def distances(self) -> Distances:
@@ -209,3 +278,20 @@ class Network:
 
     def __repr__(self) -> str:
         return f"Network({self.node_count:,} nodes, {self.edge_count:,} edges)"
+
+
+def _demand_among(demand: sparse.csr_array, kept: Array, notes: list[str]) -> sparse.csr_array:
+    within = demand[kept][:, kept]
+    if within.nnz == 0:
+        raise ExplorerError("No demand runs between two nodes of the tree.")
+    if within.nnz < demand.nnz:
+        lost = demand.sum() - within.sum()
+        notes.append(f"Demand of nodes outside the tree, left out: {lost:,.10g}.")
+    return sparse.triu(within + within.T, format="csr").sorted_indices()
+
+
+def _too_many_pairs(count: int) -> str:
+    return (
+        f"Without a demand, lengths and the criterion cost are limited to {MAX_EXACT_NODES:,} "
+        f"nodes, and this network has {count:,}. Give the trips that count (option: demand)."
+    )

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 from explorer.data.arrays import Array, Nodes
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.flows import Flows, periods_with_flow
+from explorer.data.lengths import lengths_along
 from explorer.data.network import Network
 from explorer.errors import ExplorerError, require_choice, require_whole
 
@@ -68,6 +69,9 @@ def shrink(data: Dataset, nodes: int, sampler: str = SAMPLERS[0], seed: int = 0)
         sample = replace(
             sample, flows=_only(taken, sample.flows), periods=periods_with_flow(periods)
         )
+        if sample.lengths is not None:
+            links = sample.linked.multiply(taken)
+            sample = replace(sample, lengths=lengths_along(links, sample.lengths))
     note = f"A sample of {nodes:,} of {network.node_count:,} nodes, by {sampler}, with seed {seed}."
     recipe = data.recipe
     if recipe is not None:

@@ -82,6 +82,28 @@ def subtree_sums(shape: Shape, values: Array) -> Array:
     return running[shape.position + shape.size] - running[shape.position]
 
 
+def meeting_nodes(shape: Shape, first: Array, second: Array) -> Nodes:
+    """The lowest common ancestor of each pair of different nodes.
+
+    It is the earliest parent of the nodes that follow the one in preorder, up to the other.
+
+    >>> meeting_nodes(shape_of(np.array([-1, 0, 0, 2, 2])), np.array([1, 3]), np.array([3, 4]))
+    array([0, 2], dtype=int32)
+    """
+    count = len(shape.parent)
+    earliest = np.empty((count.bit_length(), count), np.int32)  # among 1, 2, 4, ... nodes
+    earliest[:] = shape.position[shape.parent[shape.preorder]]
+    for row in range(1, len(earliest)):
+        half = 1 << row - 1
+        np.minimum(earliest[row - 1, :-half], earliest[row - 1, half:], out=earliest[row, :-half])
+    level = np.frexp(np.maximum(np.arange(count), 1))[1] - 1  # for each distance in preorder
+    one, other = shape.position.take(first), shape.position.take(second)
+    low, apart = np.minimum(one, other), np.abs(one - other)
+    early, late = level * count + 1, level * count + np.arange(count) - (1 << level) + 1
+    windows = (earliest.take(low + start.take(apart)) for start in (early, late))
+    return shape.preorder.take(np.minimum(*windows))
+
+
 def path_between(parent: Array, start: int, end: int) -> list[int]:
     """The nodes on the tree's path, with both ends.
 

@@ -17,6 +17,7 @@ _KNOWN_STEMS = frozenset((
     "differences", "fit", "guides", "history", "how-many", "icicle", "keep", "linkage", "map",
     "menu", "moves", "nodes", "pairs", "period-table", "periods", "region-flows", "region-table",
     "regions", "runs", "scores", "stability", "structure", "tree", "trees", "unreached", "visits",
+    "detours", "loads", "shortcuts", "springs",
 ))  # fmt: skip
 
 

@@ -11,7 +11,7 @@ from explorer.exports.pages.map.page import map_page
 from explorer.exports.pages.replay import replay_content
 from explorer.exports.pictures import history_picture, pictures_of
 from explorer.exports.saved.archive import SAVED_NAME, saved_content
-from explorer.exports.tables import menu_files, region_files, tree_files
+from explorer.exports.tables import menu_files, region_files, travel_files, tree_files
 from explorer.exports.tables.partition_files import (
     geojson_content,
     history_tables,
@@ -47,12 +47,14 @@ def exporters_for(result: Any, k: int | None = None) -> Exporters:
             | drawing_exporters(cache(lambda: Drawing.of(result.best)))
             | run_exporters(result)
             | menu_exporters(result.best)
+            | travel_exporters(result.best)
         )
     if isinstance(result, Tree):
         return (
             exporters
             | drawing_exporters(cache(lambda: Drawing.of(result)))
             | menu_exporters(result)
+            | travel_exporters(result)
         )
     if isinstance(result, Partition):
         return exporters | partition_exporters(result)
@@ -121,6 +123,13 @@ def menu_exporters(tree: Tree) -> Exporters:
         "menu.json": in_background(partial(menu_files.menu_json, tree)),
         "menu.html": in_background(partial(menu_files.menu_page, tree)),
     }
+
+
+def travel_exporters(tree: Tree) -> Exporters:
+    exporters = table_exporters(**travel_files.travel_tables(tree))
+    if tree.network.places:
+        exporters["loads.geojson"] = in_background(partial(travel_files.geojson_content, tree))
+    return exporters
 
 
 def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str = "") -> Exporters:

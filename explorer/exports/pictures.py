@@ -1,19 +1,19 @@
 """Every picture of a result, built once for the app, for files and for Python."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import pandas as pd
 from bokeh.models import IndexFilter
 
+from explorer.errors import ExplorerError
 from explorer.plots import palette
 from explorer.plots.charts.dendrogram_figure import DendrogramFigure
 from explorer.plots.charts.nesting_charts import Column, Scales, alluvial_chart, icicle_chart
 from explorer.plots.charts.study_pictures import study_pictures
 from explorer.plots.charts.trajectory import Trajectory
 from explorer.plots.legend import (
-    HUB_KEYS,
     STRATEGY_KEYS,
     Key,
     Picture,
@@ -33,6 +33,7 @@ from explorer.plots.maps.map_sheet import (
 )
 from explorer.plots.maps.region_figure import RegionFigure
 from explorer.plots.node_colours import node_colours
+from explorer.plots.trees.ground import has_map
 from explorer.plots.trees.tree_figure import MEASURES, Drawing, TreeFigure
 from explorer.reading.catalogue.entries import label_of
 from explorer.region_calls import as_partition
@@ -46,12 +47,12 @@ from explorer.studies.running import Study
 from explorer.trees.comparison import good_bad_ugly
 from explorer.trees.optimum import known_optimum
 from explorer.trees.run import Run
-from explorer.trees.scoring.criteria import STRETCH
-from explorer.trees.starts import baseline_tree
+from explorer.trees.scoring.criteria import COST, STRETCH, Criterion
+from explorer.trees.starts import baseline_name, baseline_tree
 from explorer.trees.tree import Tree
 
 CUT_KEY = Key("line", palette.SELECTED, "the cut", 4)
-COLOURED_PICTURES = ("tree", "trees", "map")
+COLOURED_PICTURES = ("tree", "trees", "springs", "map")
 _BANDS = "A band holds the places that two regions share, and is as wide as their flow."
 _ICICLE_REGIONS, _ALLUVIAL_REGIONS = 200, 12  # in the finest column, unless the cut has more
 
@@ -63,8 +64,9 @@ def pictures_of(
     result = as_partition(result, k)
     if isinstance(result, Run):
         of_best = _tree_pictures(
-            "tree", f"{run_title(result)}, best tree", {"": result.best}, colour
-        )
+            "tree", f"{run_title(result)}, best tree", {"": result.best}, colour,
+            result.settings.criterion,
+        )  # fmt: skip
         return of_best | {"history": partial(history_picture, result)}
     if isinstance(result, Tree):
         return _tree_pictures("tree", "A spanning tree", {"": result}, colour)
@@ -85,47 +87,68 @@ def pictures_of(
         return {"how-many": partial(how_many_picture, result)}
     if isinstance(result, pd.DataFrame) and result.index.names == ["guide", "strategy"]:
         return {"guides": partial(guides_picture, result)}
+    if isinstance(result, Mapping) and all(isinstance(own, Tree) for own in result.values()):
+        if len({tree.network.ids for tree in result.values()}) != 1:
+            raise ExplorerError("Trees that stand side by side must span the same nodes.")
+        trees = {str(name): tree for name, tree in result.items()}
+        return _tree_pictures("trees", "Spanning trees", trees, colour)
     if isinstance(result, Sequence) and all(isinstance(run, Run) for run in result):
         choices = good_bad_ugly(result)._asdict()
         trees = {f"The {name}": choice.tree for name, choice in choices.items()}
-        return _tree_pictures("trees", label_of(result[0].dataset), trees, colour)
+        return _tree_pictures(
+            "trees", label_of(result[0].dataset), trees, colour, result[0].settings.criterion
+        )
     raise TypeError(
-        "Expected a tree, a run, a list of runs, a hierarchy, its check, a partition, a table "
-        f"of guides or a study, not a {type(result).__name__}."
+        "Expected a tree, trees by name, a run, a list of runs, a hierarchy, its check, a "
+        f"partition, a table of guides or a study, not a {type(result).__name__}."
     )
 
 
 def _tree_pictures(
-    name: str, title: str, trees: dict[str, Tree], colour: pd.Series | None
+    name: str,
+    title: str,
+    trees: dict[str, Tree],
+    colour: pd.Series | None,
+    criterion: Criterion | None = None,
 ) -> dict[str, Callable[[], Picture]]:
-    return {
-        name: partial(trees_picture, title, trees, colour),
-        "structure": partial(structure_picture, title, trees),
-    }
+    picture = partial(trees_picture, title, trees, colour, criterion)
+    pictures: dict[str, Callable[[], Picture]] = {name: partial(picture, Drawing.placed)}
+    if has_map(next(iter(trees.values())).network):
+        pictures["springs"] = partial(picture, Drawing.of)
+    return pictures | {"structure": partial(structure_picture, title, trees)}
 
 
-def tree_caption(tree: Tree) -> str:
-    baseline = baseline_tree(tree.network)
+def tree_caption(tree: Tree, criterion: Criterion | None = None) -> str:
+    """Its stretch or its cost, beside the baseline's."""
+    is_by_cost = criterion == COST or (tree.network.is_weighted and criterion != STRETCH)
+    measure = COST if is_by_cost else STRETCH
+    own, usual = map(measure.reported, (tree, baseline_tree(tree.network, measure)))
     name = "baseline" if tree.network.root is None else "constrained baseline"
-    return f"stretch {tree.score('stretch'):.4f}, {name} {baseline.score('stretch'):.4f}"
+    return f"{measure.name} {own:.4f}, {name} {usual:.4f}"
 
 
-def trees_picture(title: str, trees: dict[str, Tree], colour: pd.Series | None = None) -> Picture:
+def trees_picture(
+    title: str,
+    trees: dict[str, Tree],
+    colour: pd.Series | None,
+    criterion: Criterion | None,
+    draw: Callable[[Tree], Drawing],
+) -> Picture:
     """Trees of one network side by side, coloured by betweenness or by `colour`."""
     network = next(iter(trees.values())).network
     colours = None if colour is None else node_colours(colour, network.nodes)
     panels = []
     for name, tree in trees.items():
-        figure, drawing = TreeFigure(600 if len(trees) == 1 else 320), Drawing.of(tree)
+        figure, drawing = TreeFigure(600 if len(trees) == 1 else 320), draw(tree)
         if colours:
             # An image in place of a large tree's nodes could not show their colours.
             figure.show(drawing._replace(image=None), MEASURES[0])
             colours.apply(figure.plot, figure.dots)
         else:
             figure.show(drawing, MEASURES[0])
-        panels.append((f"{name}\n{tree_caption(tree)}".strip(), figure.plot))
-    keys = [*colours.keys, *HUB_KEYS] if colours else tree_keys(network, MEASURES[0])
-    return Picture(title, panels, keys, len(panels))
+        panels.append((f"{name}\n{tree_caption(tree, criterion)}".strip(), figure.plot))
+    scale, *keys = tree_keys(drawing, MEASURES[0])
+    return Picture(title, panels, [*(colours.keys if colours else [scale]), *keys], len(panels))
 
 
 def structure_picture(title: str, trees: dict[str, Tree]) -> Picture:
@@ -148,7 +171,7 @@ def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: st
     """The scores by generation, against the baseline, any known optimum, and a rival's best."""
     criterion, last = run.settings.criterion, run.last_generation
     optimum = known_optimum(run.network, criterion)
-    trajectory = Trajectory(criterion.name, logarithmic=criterion == STRETCH)
+    trajectory = Trajectory(criterion.name, logarithmic=criterion in (STRETCH, COST))
     trajectory.show(
         dict(enumerate(run.history.to_numpy())),
         now=last,
@@ -157,7 +180,8 @@ def history_picture(run: Run, rival_scores: Sequence[float] = (), rival_name: st
         optimum=criterion(optimum) if optimum else None,
         rival=rival_scores,
     )
-    keys = trajectory_keys(optimum is not None, rival_name if len(rival_scores) else "")
+    rival = rival_name if len(rival_scores) else ""
+    keys = trajectory_keys(baseline_name(run.network, criterion), optimum is not None, rival)
     return Picture(run_title(run), [("", trajectory.plot)], keys)
 
 

@@ -26,9 +26,10 @@ def plot(
     what : str, optional
         Which picture, by default the result's first. A tree has "tree" and "structure", and a
         run also "history". A list of runs has "trees" (the good, the bad and the ugly) and
-        "structure". A hierarchy and its cuts have "map", "dendrogram", "icicle", "alluvial" and
-        "fit", its check "how-many", and regions over time "alluvial". A table of guides has
-        "guides". A study has "boxes", and some have more.
+        "structure", as has a dict of trees by name. Where nodes have places, trees are drawn on
+        the map, and "springs" has the spring layout. A hierarchy and its cuts have "map",
+        "dendrogram", "icicle", "alluvial" and "fit", its check "how-many", and regions over time
+        "alluvial". A table of guides has "guides". A study has "boxes", and some have more.
     k : int, optional
         The number of regions, for a hierarchy. By default it is cut as it was saved, or into 5.
     colour : pandas.Series, optional

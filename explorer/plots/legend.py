@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from explorer.data.arrays import Array
-from explorer.data.network import Network
 from explorer.plots import palette
 from explorer.plots.maps.projection import Scale
-from explorer.plots.trees.tree_figure import colour_range
+from explorer.plots.trees.traffic import load_widths, sample_loads
+from explorer.plots.trees.tree_figure import Drawing, colour_range
 
 SCALE_MARKS = ("scale", "linear scale")
 STRATEGY_STYLES = (
@@ -67,15 +67,30 @@ class Picture(NamedTuple):
     sheet: MapSheet | None = None
 
 
-def tree_keys(network: Network, measure: str, with_network: bool = False) -> list[Key]:
-    scale = Key("scale", "", f"{measure} (log scale)", ends=colour_range(network, measure))
-    keys = [scale, *HUB_KEYS]
+def tree_keys(drawing: Drawing, measure: str, with_network: bool = False) -> list[Key]:
+    """The first is the scale of the nodes' colours."""
+    network, ground = drawing.tree.network, drawing.ground
+    keys = [Key("scale", "", f"{measure} (log scale)", ends=colour_range(network, measure))]
+    if drawing.marks_hubs:
+        keys += HUB_KEYS
+    if drawing.shows_loads:
+        loads = sample_loads(network)
+        texts = [f"{load:,.12g}" for load in loads]
+        texts[-1] += " pairs" if network.demand is None else " trips"
+        widths = load_widths(network, loads).tolist()
+        keys += [Key("line", palette.BEST, *one) for one in zip(texts, widths, strict=True)]
+    if ground and len(ground.links):
+        keys.append(Key("line", palette.LINK, "unused link", 1))
+    if network.demand is not None:
+        keys.append(Key("", "", "Larger dots have more trips."))
+    if ground and ground.unplaced:
+        keys.append(Key("", "", f"Without a place, put among neighbours: {ground.unplaced:,}."))
     if with_network:
         keys.append(Key("line", palette.NETWORK, "network links"))
     return keys
 
 
-BASELINE_KEY = Key("line", palette.BASELINE, "breadth-first baseline", dashes=(6, 3))
+BASELINE_KEY = Key("line", palette.BASELINE, "baseline", dashes=(6, 3))
 HUB_KEYS = (
     Key("diamond", palette.NAVIGATION_HUB, "navigational hub"),
     Key("square", palette.DEGREE_HUB, "degree hub"),
@@ -90,12 +105,12 @@ STRATEGY_KEYS = (
 )
 
 
-def trajectory_keys(with_optimum: bool, rival: str = "") -> list[Key]:
+def trajectory_keys(baseline: str, with_optimum: bool, rival: str = "") -> list[Key]:
     keys = [
         Key("line", palette.BEST, "best tree"),
         Key("line", palette.SPREAD, "mean"),
         Key("band", palette.SPREAD, "best to worst"),
-        BASELINE_KEY,
+        BASELINE_KEY._replace(text=baseline),
     ]
     if with_optimum:
         keys.append(Key("line", palette.OPTIMUM, "optimum", dashes=(2, 3)))

@@ -8,6 +8,7 @@ from scipy import sparse
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import TAKEN_AS_UNDIRECTED, Dataset
 from explorer.data.flows import Flows, id_order, once_each, periods_with_flow
+from explorer.data.lengths import both_ways, links_of, shortest_of_each
 from explorer.data.look_alikes import look_alikes
 from explorer.data.network import MAX_NODES
 from explorer.errors import ExplorerError, some
@@ -25,16 +26,17 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     links, labels = in_periods(title, links, options)
     notes = [f"Links read: {len(links):,}.", *links.notes]
     weights = np.ones(len(links)) if links.weights is None else links.weights.astype(float)
-    _require_usable(title, links, weights)
+    require_usable(title, links, weights)
     ids, source, target = _numbered(title, links)
     is_loop, is_unknown, is_zero = source == target, np.isnan(weights), weights == 0
     kept = ~(is_loop | is_unknown | is_zero)
-    matrix = _add_up(source[kept], target[kept], weights[kept], len(ids))
+    matrix = add_up(source[kept], target[kept], weights[kept], len(ids))
     unknown, understated = _gaps(source[is_unknown], target[is_unknown], matrix)
     unknown_loops = understated.diagonal().sum()
     is_zero &= ~is_loop
+    has_lengths = links.lengths is not None
     is_loop &= weights > 0
-    loops = _add_up(source[is_loop], target[is_loop], weights[is_loop], len(ids)).diagonal()
+    loops = add_up(source[is_loop], target[is_loop], weights[is_loop], len(ids)).diagonal()
 
     if is_loop.any():
         given = None if links.weights is None else weights
@@ -42,7 +44,7 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
         of_flows = " Self-containment counts them, as do fits with loops." if is_of_flows else ""
         notes.append(f"Loops left out: {amount(is_loop, given)}.{of_flows}")
     for count, note in (
-        (is_zero.sum(), "Links of weight zero dropped"),
+        (is_zero.sum(), f"Links of weight zero dropped{' for regions' * has_lengths}"),
         (kept.sum() - matrix.nnz, "Repeated links added up"),
         (unknown.nnz, "Pairs of unknown weight, left out of region fits"),
         (understated.nnz - unknown_loops, "Pairs with an unknown weight in some of their rows"),
@@ -50,7 +52,13 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
     ):
         if count:
             notes.append(f"{note}: {count:,}.")
-    idle = np.flatnonzero(matrix.sum(axis=0) + matrix.sum(axis=1) == 0)
+    lengths, linked = None, matrix
+    if links.lengths is not None:
+        lengths = shortest_of_each(source, target, links.lengths, len(ids))
+        linked = links_of(lengths)
+        if parallel := (source != target).sum() - both_ways(lengths).nnz // 2:
+            notes.append(f"Parallel or reverse links, of which the shortest counts: {parallel:,}.")
+    idle = np.flatnonzero(linked.sum(axis=0) + linked.sum(axis=1) == 0)
     if len(idle):
         examples = some([ids[node] for node in idle])
         notes.append(f"Nodes kept without any link: {len(idle):,} ({examples}).")
@@ -78,7 +86,7 @@ def build_dataset(title: str, links: Links, options: ReadOptions | None = None) 
         )
     if empty := [label for label in labels if label not in periods]:
         notes.append(f"Periods left out, with no flow between places: {some(empty, 12)}.")
-    return Dataset(title, flows, names, tuple(notes), periods=periods)
+    return Dataset(title, flows, names, tuple(notes), periods=periods, lengths=lengths)
 
 
 def _gaps(
@@ -100,12 +108,12 @@ def _by_period(title: str, links: Links, whole: Flows, labels: list[str]) -> dic
     as_the_whole = ReadOptions(direction="directed" if whole.directed else "undirected")
     for label in labels:
         own = links.take(links.periods.passes(label.__eq__))
-        own = replace(own, nodes=whole.ids, periods=None)
+        own = replace(own, nodes=whole.ids, periods=None, lengths=None)
         periods[label] = build_dataset(title, own, as_the_whole).flows
     return periods
 
 
-def _require_usable(title: str, links: Links, weights: Floats) -> None:
+def require_usable(title: str, links: Links, weights: Floats) -> None:
     unusable = (weights < 0) | (weights > LARGEST_WEIGHT)
     if unusable.any():
         row = int(unusable.argmax())
@@ -155,7 +163,7 @@ def _without_direction(matrix: sparse.csr_array, notes: list[str]) -> sparse.csr
     return once_each(matrix) if agree else sparse.triu(matrix + matrix.T, format="csr")
 
 
-def _add_up(source: Array, target: Array, weights: Floats, count: int) -> sparse.csr_array:
+def add_up(source: Array, target: Array, weights: Floats, count: int) -> sparse.csr_array:
     if weights.sum() < 2**53 and (weights == np.floor(weights)).all():
         return sparse.csr_array((weights, (source, target)), shape=(count, count))
     # Sorting by weight too makes the rounding of sums independent of the order of rows.

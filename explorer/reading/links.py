@@ -24,7 +24,7 @@ class Links:
     `names` holds what to display for an id, and `points` any places that the rows gave.
     Unless the links come `from_a_table`, their nodes are taken as they are.
     `periods` has each link's period, if the option `period` names a column. `positions` trace
-    the links of a table back to its cells.
+    the links of a table back to its cells. `lengths` are those of the option `length`.
     """
 
     sources: Column
@@ -40,6 +40,7 @@ class Links:
     periods: Column | None = None
     not_excluded: Sequence[str] = ()
     positions: Array = field(default_factory=lambda: np.zeros(0, int))
+    lengths: Floats | None = None
 
     @classmethod
     def between(
@@ -59,6 +60,7 @@ class Links:
             sources=self.sources.take(rows),
             targets=self.targets.take(rows),
             weights=None if self.weights is None else self.weights[rows],
+            lengths=None if self.lengths is None else self.lengths[rows],
             periods=self.periods and self.periods.take(rows),
             positions=self.positions[rows] if len(self.positions) else self.positions,
         )

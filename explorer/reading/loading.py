@@ -11,6 +11,7 @@ from explorer.declaring import takes
 from explorer.errors import ExplorerError, some
 from explorer.reading.building import build_dataset
 from explorer.reading.catalogue.entries import CATALOGUE, load_entry
+from explorer.reading.demand import with_demand
 from explorer.reading.file import File
 from explorer.reading.links import Links
 from explorer.reading.objects import FRAME, as_frame, object_links
@@ -26,12 +27,14 @@ from explorer.reading.proposing.proposal import Proposal
 _ABOUT_PLACES = ("Drawn on", "Places ", "Nodes without a place", "The outlines are")
 _FOR_THE_CATALOGUE = (
     "exclude", "only_placed", "key", "name", "layer", "crs", "coordinates", "encoding",
-    "side_option",
+    "side_option", "length",
 )  # fmt: skip
 
 
 @takes(ReadOptions)
-def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -> Dataset:
+def load(
+    data: Any, places: Any = None, distances: Any = None, demand: Any = None, **options: Any
+) -> Dataset:
     """Load a network, or flows between places.
 
     The keywords are needed only where a file is ambiguous, and the error then names them. Results
@@ -48,6 +51,9 @@ def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -
         or "none".
     distances : path or frame, optional
         An edge list or a matrix of distances or travel times.
+    demand : str, path or object, optional
+        For trees, the trips by which each pair of nodes counts: rows of origin, destination and
+        flow, or a matrix. "flows" takes the data's own.
     **options
 
     Returns
@@ -67,25 +73,27 @@ def load(data: Any, places: Any = None, distances: Any = None, **options: Any) -
     checked = ReadOptions(**options)
     if isinstance(data, str) and data in CATALOGUE:
         dataset = _placed(_from_the_catalogue(data, checked), places, checked)
-        return _finished(dataset, data, places, distances, checked)
+        return _finished(dataset, data, places, distances, demand, checked)
     if isinstance(data, str | os.PathLike | File):
         file = _data_file(data)
-        return load_file(file, Proposal(file.name, checked), places, distances)
+        return load_file(file, Proposal(file.name, checked), places, distances, demand)
     proposal = Proposal(FRAME, checked)
     with proposal.settling():
         title, links = object_links(data, proposal)
         dataset = _built(title, proposal.noted(links), None, places, checked)
-        return _finished(dataset, data, places, distances, checked)
+        return _finished(dataset, data, places, distances, demand, checked)
 
 
-def load_file(file: File, proposal: Proposal, places: Any, distances: Any) -> Dataset:
+def load_file(
+    file: File, proposal: Proposal, places: Any, distances: Any, demand: Any = None
+) -> Dataset:
     """`load` for a file. The proposal keeps how it was read, also after a refusal."""
     options = proposal.given
     with proposal.settling():
         opened = open_file(file, proposal)
         links = opened.links(proposal)
         dataset = _built(file.name, proposal.noted(links), opened.locations, places, options)
-        return _finished(dataset, file, places, distances, options)
+        return _finished(dataset, file, places, distances, demand, options)
 
 
 def reading_options(dataset: Dataset) -> ReadOptions:
@@ -178,7 +186,7 @@ def _refuse_name(options: ReadOptions) -> None:
 
 
 def _finished(
-    dataset: Dataset, data: Any, places: Any, distances: Any, options: ReadOptions
+    dataset: Dataset, data: Any, places: Any, distances: Any, demand: Any, options: ReadOptions
 ) -> Dataset:
     if options.only_placed:
         if dataset.places is None:
@@ -190,12 +198,28 @@ def _finished(
         )
         if unplaced := dataset.unplaced:
             dataset = replace(dataset, notes=notes).without(unplaced)
+    needs_lengths = options.length is not None and dataset.lengths is None
+    if needs_lengths and options.length != "distance":
+        raise ExplorerError(
+            f"{dataset.title} has no column {options.length!r} for the option length. "
+            "It can be 'distance', for lengths from places or distances."
+        )
     if distances is not None:
-        is_file = isinstance(distances, str | os.PathLike | File)
-        given = _file(distances).beside(options.encoding) if is_file else distances
-        dataset = with_distances(dataset, given, options.of_side("distances"))
-    inputs = {"data": data, "places": places, "distances": distances}
+        given = _beside(distances, options)
+        dataset = with_distances(dataset, given, options.of_side("distances"), needs_lengths)
+    if needs_lengths and dataset.lengths is None:
+        dataset = dataset.with_travel(length="distance")
+    if isinstance(demand, str) and demand == "flows":
+        dataset = dataset.with_travel(demand=demand)
+    elif demand is not None:
+        dataset = with_demand(dataset, _beside(demand, options), options.of_side("demand"))
+    inputs = {"data": data, "places": places, "distances": distances, "demand": demand}
     return replace(dataset, recipe=_recipe(inputs, options))
+
+
+def _beside(given: Any, options: ReadOptions) -> Any:
+    is_file = isinstance(given, str | os.PathLike | File)
+    return _file(given).beside(options.encoding) if is_file else given
 
 
 def _recipe(inputs: dict[str, Any], options: ReadOptions) -> Recipe | None:
@@ -203,7 +227,7 @@ def _recipe(inputs: dict[str, Any], options: ReadOptions) -> Recipe | None:
     given = {role: value for role, value in inputs.items() if value is not None}
     if not all(isinstance(value, str | os.PathLike | File) for value in given.values()):
         return None
-    reserved = (*CATALOGUE, *ATLASES, "none")
+    reserved = (*CATALOGUE, *ATLASES, "none", "flows")
     words = {}
     for role, value in given.items():
         name = value.name if isinstance(value, File) else Path(value).name

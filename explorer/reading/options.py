@@ -7,7 +7,7 @@ from typing import Any
 from explorer.declaring import declared, setting, settle
 from explorer.errors import ExplorerError
 
-SIDE_FILES = ("places", "distances", "groups", "keep", "visits")
+SIDE_FILES = ("places", "distances", "demand", "groups", "keep", "visits")
 MOST_HEADER_ROWS = 100
 
 
@@ -46,6 +46,11 @@ class ReadOptions:
         "To", "the column of destinations, given like source, or a matrix's first column of flows"
     )
     weight: str | None = _option("Weight", "the column of weights, or 'none'; A+B adds several")
+    length: str | None = _option(
+        "Length",
+        "for trees, the column of the links' lengths, which is then no weight; or 'distance', to "
+        "take them from the places or the distances",
+    )
     counterflow: str | None = _option(
         "Flow back", "the column of weights in the other direction, in a table with a row a pair"
     )

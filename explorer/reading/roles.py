@@ -1,4 +1,4 @@
-"""Telling whether a file holds flows, places or distances."""
+"""Telling whether a file holds flows, places, distances or demand."""
 
 import io
 import zipfile
@@ -25,18 +25,19 @@ from explorer.reading.tables import names as words
 from explorer.reading.tables.parquet import arrow_table
 from explorer.reading.tables.table import Table
 
-ROLES = ("flows", "places", "distances")
+ROLES = ("flows", "places", "distances", "demand")
 _DISTANCE_WORDS = frozenset(
     {"distance", "distances", "dist", "km", "miles", "metres", "meters", "length", "minutes",
      "seconds", "duration", "durations", "time", "times", "traveltime", "traveltimes", "skim"}
 )  # fmt: skip
+_DEMAND_WORDS = frozenset({"demand", "trips", "od"})
 _SIDECARS = (*SHAPEFILE_PARTS, ".sbn", ".sbx", ".qix", ".qmd", ".xml")
 _HEADER_ROWS = 20
 _LEAST_FOR_TRIANGLES, _MOST_FOR_TRIANGLES = 5, 60
 
 
 def role_of(file: File) -> str:
-    """One of `ROLES`. What is no file of data at all, such as a picture, is refused.
+    """Flows, places or distances. What is no file of data at all, such as a picture, is refused.
 
     >>> role_of(File("towns.csv", b"id,lat,lon\\nAyr,55.5,-4.6\\nEly,52.4,0.3"))
     'places'
@@ -57,6 +58,12 @@ def role_of(file: File) -> str:
     if _has_places(file, content):
         return "places"
     return "distances" if _has_distances(file, content) else "flows"
+
+
+def demand_among(flows: Sequence[File]) -> File | None:
+    """Of two files of flows that come together, the one that is named as trips, if only one is."""
+    named = [file for file in flows if words.has_word(file.name, _DEMAND_WORDS)]
+    return named[0] if (len(flows), len(named)) == (2, 1) else None
 
 
 def with_shapefiles_packed(files: Sequence[File]) -> list[File]:

@@ -12,12 +12,14 @@ from explorer.regions.settings import RegionSettings
 from explorer.studies.solved import solved_names
 from explorer.trees.genetic.own_operators import operator_name
 from explorer.trees.scoring.criteria import (
+    COST,
     CRITERIA,
     LOCAL_FITNESS,
     STRETCH,
     TREE_STEP_FITNESS,
     Criterion,
 )
+from explorer.trees.scoring.scores import require_takes_travel
 from explorer.trees.settings import METHODS, Settings
 
 MAX_RUNS = 100_000
@@ -134,7 +136,12 @@ def _final(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
     ]
 
 
-def _criteria(_: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+def _criteria(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
+    if data.network.is_weighted:
+        raise ExplorerError(
+            "The study criteria compares stretch with two criteria that count hops, and so cannot "
+            "use lengths or a demand."
+        )
     return [Arm(criterion.name, "criteria", {"method": "paper", "criterion": criterion})]
 
 
@@ -153,8 +160,8 @@ def _sampling(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
 
 
 def _optima(data: Dataset, seed: int, criterion: Criterion) -> list[Arm]:
-    if criterion not in (STRETCH, TREE_STEP_FITNESS):
-        raise ExplorerError("Optima are known for stretch and tree-step-fitness only.")
+    if criterion not in (STRETCH, COST, TREE_STEP_FITNESS):
+        raise ExplorerError("Optima are known for cost, stretch and tree-step-fitness only.")
     return [
         Arm(
             f"{network}: {method}",
@@ -222,6 +229,8 @@ def plan_study(
     design = STUDIES[require_choice("The study", name, STUDIES)]
     chosen = Settings.of(criterion=criterion or design.criterion, seed=seed).criterion
     arms, measure = design.arms(data, seed, chosen), design.measure or score_column(chosen)
+    if chosen.is_built_in:
+        require_takes_travel(chosen.name, data.network)
     runs = design.runs if runs is None else runs
     return _checked(
         Plan(name, design.question, design.varied, measure, tuple(arms), runs, seed, chosen)

@@ -40,6 +40,8 @@ CORRELATION, TREES_IN_A_RUN = -0.52, 3588
 
 
 def papers_network(network: Network) -> str | None:
-    """Which of the paper's three networks this is, if any."""
+    """Which of the paper's three networks this is, if any. It gives them no lengths or demand."""
+    if network.is_weighted:
+        return None
     degrees = np.sort(network.degrees).astype("<i4")
     return _FINGERPRINTS.get(hashlib.sha256(degrees.tobytes()).hexdigest()[:12])

@@ -20,7 +20,8 @@ def solved_names(data: Dataset, criterion: Criterion) -> list[str]:
     """Name the networks to test: the data or a solvable sample of it, and five standard ones."""
     if known_optimum(data.network, criterion):
         return [_OWN, *_FAMILIES]
-    return [_SAMPLE, *_FAMILIES]
+    demand = solved_network(data, _SAMPLE).demand
+    return [*_FAMILIES] if demand is not None and not demand.nnz else [_SAMPLE, *_FAMILIES]
 
 
 def solved_network(data: Dataset, name: str) -> Dataset:

@@ -1,6 +1,7 @@
 """Making one run of a study, in any worker process."""
 
 import time
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,7 +73,7 @@ def _structure(data: Dataset, seed: int, method: str, criterion: Any) -> Outcome
     """Measure a run's best tree, and the worst of its last generation (section 6.2)."""
     column = score_column(criterion)
     if method == "baseline":
-        trees = {"": baseline_tree(network_for(data, Settings.of(criterion=criterion)))}
+        trees = {"": baseline_tree(network_for(data, Settings.of(criterion=criterion)), criterion)}
         row = {"method": method, "criterion": criterion.name}
     else:
         run = evolve(data, threads=1, seed=seed, method=method, criterion=criterion)
@@ -133,7 +134,8 @@ def _sample(data: Dataset, seed: int, sampler: str, size: int) -> Outcome:
 
     `shape_distance` is `degree_distance` after dividing each network's degrees by their mean.
     """
-    whole, part = data.network, shrink(data, size, sampler, seed).network
+    # A sample may have no demand, which would be refused.
+    whole, part = data.network, replace(shrink(data, size, sampler, seed), demand=None).network
     row = {
         "sampler": sampler,
         "nodes": part.node_count,
@@ -151,7 +153,7 @@ def _optimum(data: Dataset, seed: int, network: str, method: str, criterion: Any
     best = known_optimum(solved.network, criterion)
     assert best
     if method == "baseline":
-        tree = baseline_tree(solved.network)
+        tree = baseline_tree(solved.network, criterion)
     else:
         tree = evolve(solved, threads=1, seed=seed, method=method, criterion=criterion).best
     row = {"network": network, "nodes": solved.network.node_count, "method": method}

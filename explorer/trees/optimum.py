@@ -5,7 +5,9 @@ from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.network import Network
-from explorer.trees.scoring.criteria import STRETCH, TREE_STEP_FITNESS, Criterion
+from explorer.data.shortest import shortest_paths
+from explorer.data.trips import reciprocal
+from explorer.trees.scoring.criteria import COST, STRETCH, TREE_STEP_FITNESS, Criterion
 from explorer.trees.scoring.tree_step import best_tree_step_tree
 from explorer.trees.starts import baseline_tree, breadth_first_tree
 from explorer.trees.tree import Tree
@@ -17,14 +19,16 @@ def known_optimum(network: Network, criterion: Criterion) -> Tree | None:
     """Return a provably best tree, or None if none is known.
 
     For tree-step fitness, one is known on any network with exact distances. For stretch, one is
-    known on up to 16 nodes, and on families in which a breadth-first tree is best. A network that
-    is itself a tree has only one spanning tree. With limits or visits, no other is known.
+    known on up to 16 nodes, and on families in which a breadth-first tree is best. For cost,
+    and with lengths or demand, one is known on up to 16 nodes. A network that is itself a tree has
+    only one spanning tree. With limits or visits, no other is known.
     """
     if tree := evident_optimum(network, criterion):
         return tree
     is_small = network.node_count <= MAX_OPTIMUM_NODES
-    if criterion == STRETCH and is_small and not network.is_limited and network.visits is None:
-        return _least_stretch_tree(network)
+    is_free = not network.is_limited and network.visits is None
+    if criterion in (STRETCH, COST) and is_small and is_free:
+        return _least_travel_tree(network, _pair_weights(network, criterion))
     return None
 
 
@@ -32,7 +36,9 @@ def evident_optimum(network: Network, criterion: Criterion) -> Tree | None:
     """Return a provably best tree if it takes no search to find one."""
     if network.edge_count < network.node_count:
         return baseline_tree(network)
-    if network.is_sampled or network.is_limited or network.visits is not None:
+    if network.is_sampled or network.is_limited or network.is_weighted:
+        return None
+    if network.visits is not None:
         return None
     if criterion == TREE_STEP_FITNESS:
         return best_tree_step_tree(network)
@@ -64,18 +70,27 @@ def _breadth_first_is_best(network: Network) -> bool:
     return bool(between_sides.all() and len(between_sides) == side.sum() * (count - side.sum()))
 
 
-def _least_stretch_tree(network: Network) -> Tree:
-    """Find the tree of least stretch by dynamic programming over subsets, in time 3^n.
+def _pair_weights(network: Network, criterion: Criterion) -> Floats:
+    count, demand = network.node_count, network.demand
+    flow = 1 - np.eye(count) if demand is None else (demand + demand.T).toarray()
+    if criterion == COST:
+        return flow
+    if not network.is_weighted:
+        return reciprocal(network.distances.table.astype(float))
+    return flow * reciprocal(shortest_paths(network.length_matrix, np.arange(count))[0])
 
-    Total stretch is the sum over tree edges of the 1/d-weight of their cut, so the best tree on a
-    set of nodes follows from the best trees on its subsets.
+
+def _least_travel_tree(network: Network, weights: Floats) -> Tree:
+    """Find the tree of least weighted distance by dynamic programming over subsets, in time 3^n.
+
+    That is the sum over tree edges of their length times the weight of their cut, so the best tree
+    on a set of nodes follows from the best trees on its subsets.
     """
     count = network.node_count
     members = np.arange(2**count)[:, None] >> np.arange(count) & 1
-    table = network.distances.table
-    weights = np.divide(1.0, table, out=np.zeros(table.shape), where=table > 0)
     cuts = (np.einsum("sa,ab->sb", members, weights) * (1 - members)).sum(axis=1)
-    branch_of, top_of = _best_branches(cuts, network.indptr, network.indices)
+    lengths = network.length_matrix.data
+    branch_of, top_of = _best_branches(cuts, network.indptr, network.indices, lengths)
 
     parent = np.full(count, -1, np.int32)
     pending = [(2**count - 1, 0)]
@@ -89,7 +104,9 @@ def _least_stretch_tree(network: Network) -> Tree:
 
 
 @njit(cache=True, nogil=True)
-def _best_branches(cuts: Floats, indptr: Nodes, indices: Nodes) -> tuple[Array, Array]:
+def _best_branches(
+    cuts: Floats, indptr: Nodes, indices: Nodes, lengths: Floats
+) -> tuple[Array, Array]:
     """Fill the tables from which the best tree is rebuilt. Sets of nodes are bit masks.
 
     `branch_of[set, root]` is one subtree below the root in the best tree on that set. `top_of[set,
@@ -115,7 +132,8 @@ def _best_branches(cuts: Floats, indptr: Nodes, indices: Nodes) -> tuple[Array, 
                     break
                 part = (part - 1) & (others ^ lowest)
             rooted[root, nodes] = least
-            for above in indices[indptr[root] : indptr[root + 1]]:
-                if least + cuts[nodes] < hung[above, nodes]:
-                    hung[above, nodes], top_of[nodes, above] = least + cuts[nodes], root
+            for link in range(indptr[root], indptr[root + 1]):
+                above, cost = indices[link], least + lengths[link] * cuts[nodes]
+                if cost < hung[above, nodes]:
+                    hung[above, nodes], top_of[nodes, above] = cost, root
     return branch_of, top_of

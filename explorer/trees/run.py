@@ -19,9 +19,9 @@ from explorer.stopping import interruptible_steps, interruptibly
 from explorer.trees.genetic.evolution import Generation, StoppingRule, breed, is_heavy
 from explorer.trees.menus.constraining import network_for
 from explorer.trees.optimum import gap, known_optimum
-from explorer.trees.scoring.criteria import CRITERIA, TOPICS, Criterion
+from explorer.trees.scoring.criteria import COST, CRITERIA, TOPICS, Criterion
 from explorer.trees.settings import MAX_GENERATIONS, Settings
-from explorer.trees.starts import baseline_tree
+from explorer.trees.starts import baseline_tree, shortest_tree
 from explorer.trees.tree import Tree
 
 Watcher = Callable[[Iterable[Generation]], Iterable[Generation]]
@@ -220,7 +220,7 @@ class Run:
     @property
     def is_estimated(self) -> bool:
         """Whether the scores are estimates from sampled nodes, as on a very large network."""
-        return self.settings.criterion.is_built_in and self.network.is_sampled
+        return self.settings.criterion.is_built_in and self.network.is_estimated
 
     @property
     def best_generation(self) -> int:
@@ -234,8 +234,8 @@ class Run:
 
     @cached
     def baseline(self) -> Tree:
-        """The breadth-first tree that obeys the same constraints, for comparison."""
-        return baseline_tree(self.network)
+        """The tree of `baseline` that obeys the same constraints, for comparison."""
+        return baseline_tree(self.network, self.settings.criterion)
 
     @cached
     def history(self) -> pd.DataFrame:
@@ -302,9 +302,9 @@ class Run:
         }
 
     def _scores_of(self, tree: Tree) -> dict[str, Any]:
-        return (
-            {"topics": tree.topics} if self.settings.criterion == TOPICS else {}
-        ) | tree.scores()
+        criterion = self.settings.criterion
+        own = {criterion.name: criterion(tree)} if criterion in (TOPICS, COST) else {}
+        return own | tree.scores()
 
     def _unreached_ids(self) -> dict[str, list[str]]:
         if self.network.root is None:
@@ -342,7 +342,12 @@ def with_limit(run: Run, generations: int | None) -> Run:
 
 @takes(Settings)
 def generations(
-    data: Dataset, *, threads: int | None = None, **settings: Any
+    data: Dataset,
+    *,
+    length: str | None = None,
+    demand: str | None = None,
+    threads: int | None = None,
+    **settings: Any,
 ) -> Iterator[Generation]:
     """Run the genetic algorithm one generation at a time.
 
@@ -353,6 +358,8 @@ def generations(
     ----------
     data : Dataset
         The network, from `load`.
+    length, demand : str, optional
+        "distance" and "flows", as in `evolve`.
     threads : int, optional
         The number of threads; by default, one for each core. It does not change the result.
     **settings
@@ -370,7 +377,7 @@ def generations(
     [0, 1, 2]
     """
     checked = Settings.of(**settings)
-    network = network_for(require_dataset(data), checked)
+    network = network_for(require_dataset(data).with_travel(length, demand), checked)
     bred = breed(network, checked, threads)
     if is_heavy(network, checked) and not _has_own_code(checked):
         return interruptible_steps(bred)
@@ -378,11 +385,21 @@ def generations(
 
 
 @takes(Settings)
-def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run:
+def evolve(
+    data: Dataset,
+    *,
+    length: str | None = None,
+    demand: str | None = None,
+    threads: int | None = None,
+    **settings: Any,
+) -> Run:
     """Evolve a spanning tree that is good to navigate by.
 
     This is the genetic algorithm of John, Granitzer and Helic (2016), by default with local search.
     Trees span the largest connected component, and ignore direction and weights.
+
+    Where the data has lengths or a demand, stretch and cost go by them. The other built-in criteria
+    cannot, and are refused.
 
     For a tree that can serve as a menu, give a `root`, `max_children`, `follow_links`, edges to
     `keep` or `visits`. Every tree of the run, and its baseline, then obeys them.
@@ -396,6 +413,10 @@ def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run
     ----------
     data : Dataset
         The network, from `load`.
+    length : {"distance"}, optional
+        Take the links' lengths from the data's places or distances. A column is given to `load`.
+    demand : {"flows"}, optional
+        Let each pair count by its flow in the data. A file or a frame is given to `load`.
     threads : int, optional
         The number of threads; by default, one for each core. It does not change the result.
     **settings
@@ -421,7 +442,8 @@ def evolve(data: Dataset, *, threads: int | None = None, **settings: Any) -> Run
     ('Strozzi', 3)
     """
     checked = Settings.of(**settings)
-    network = network_for(require_dataset(data), checked)
+    data = require_dataset(data).with_travel(length, demand)
+    network = network_for(data, checked)
     return _collected(data, checked, breed(network, checked, threads))
 
 
@@ -441,8 +463,8 @@ def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | Non
     """Find a provably best tree, where that is feasible.
 
     For stretch it is feasible on up to 16 nodes, and on cycles, complete bipartite networks and
-    networks with a node linked to all others. For tree-step fitness it is feasible on up to 12,000
-    nodes.
+    networks with a node linked to all others. For cost, and with lengths or a demand, it is
+    feasible on up to 16 nodes. For tree-step fitness it is feasible on up to 12,000 nodes.
 
     Parameters
     ----------
@@ -466,16 +488,21 @@ def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | Non
     return known_optimum(require_dataset(data).network, Settings.of(criterion=criterion).criterion)
 
 
-def baseline(data: Dataset) -> Tree:
+def baseline(data: Dataset, criterion: str | Criterion = "cost") -> Tree:
     """Build the breadth-first tree from the node of highest degree.
 
     In a network without hubs, such as a grid, it is the best of that tree and those from the four
     most central nodes. A run with constraints has its own baseline, `run.baseline`.
 
+    With lengths or a demand it is the better of the minimum spanning tree and the shortest-path
+    tree from the median, which is the node that the ends of all trips have the least way to.
+
     Parameters
     ----------
     data : Dataset
         The network, from `load`.
+    criterion : str or Criterion
+        "cost" or "stretch", which decides between those two.
 
     Returns
     -------
@@ -489,4 +516,29 @@ def baseline(data: Dataset) -> Tree:
     >>> ex.baseline(data).facts()["main hub"]
     'Medici'
     """
-    return baseline_tree(require_dataset(data).network)
+    return baseline_tree(require_dataset(data).network, Settings.of(criterion=criterion).criterion)
+
+
+def minimum_spanning_tree(data: Dataset) -> Tree:
+    """Build the spanning tree of least total length, which takes no account of trips.
+
+    Parameters
+    ----------
+    data : Dataset
+        A network with lengths, from `load`.
+
+    Returns
+    -------
+    Tree
+        The tree. Of equally long links, that of the lower ids comes first.
+
+    Examples
+    --------
+    >>> import explorer as ex
+    >>> flights = ex.load("us-airports", length="distance", demand="flows")
+    >>> round(ex.minimum_spanning_tree(flights).cost, 2)
+    1.89
+    """
+    if require_dataset(data).lengths is None:
+        raise ExplorerError(f"{data.title} has no lengths. Load it with the option length.")
+    return shortest_tree(data.network)

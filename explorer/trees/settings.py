@@ -34,8 +34,9 @@ class Settings:
     )  # fmt: skip
     criterion: "Criterion" = setting(
         str, "Criterion", "what makes a tree good", "stretch", own="Criterion", shown="always",
-        choices=("stretch", "local-fitness", "tree-step-fitness", "topics"), can_vary=False,
-        captions=("Stretch", "Local fitness", "Tree-step fitness", "Topics"),
+        choices=("stretch", "cost", "local-fitness", "tree-step-fitness", "topics"),
+        captions=("Stretch", "Cost", "Local fitness", "Tree-step fitness", "Topics"),
+        can_vary=False,
     )  # fmt: skip
     start: "str | Tree" = setting(
         str, "Start", "the trees of the first generation", own="Tree",

@@ -6,10 +6,12 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.data.arrays import Nodes
 from explorer.data.network import Network
+from explorer.data.shortest import shortest_paths
 from explorer.errors import ExplorerError
 from explorer.stopping import checkpoint
-from explorer.trees.menus.starts import capped_breadth_first
-from explorer.trees.scoring.criteria import STRETCH
+from explorer.trees.menus.starts import capped_breadth_first, fitted_tree
+from explorer.trees.scoring.criteria import COST, STRETCH, Criterion
+from explorer.trees.spanning import kruskal_tree
 from explorer.trees.tree import Tree
 
 _ROOTS_PER_RANKING = 10
@@ -25,18 +27,64 @@ def breadth_first_tree(network: Network, root: int) -> Tree:
     return Tree.unchecked(network, np.maximum(parent, -1).astype(np.int32))
 
 
-def baseline_tree(network: Network) -> Tree:
+def shortest_path_tree(network: Network, root: int) -> Tree:
+    """The tree of the shortest ways from a node, by their lengths."""
+    return Tree.unchecked(network, shortest_paths(network.length_matrix, np.array([root]))[1][0])
+
+
+def shortest_tree(network: Network) -> Tree:
+    """The minimum spanning tree. Of equally long edges, that of the lower ids comes first."""
+    edges = network.edges
+    lengths = network.length_matrix[edges[:, 0], edges[:, 1]]
+    return kruskal_tree(network, edges[np.argsort(lengths, kind="stable")])
+
+
+def simple_trees(network: Network) -> list[Tree]:
+    """The shortest-path tree from the median and the minimum spanning tree, within any limits."""
+    median = int(network.trips.remoteness.argmin())
+    trees = [shortest_path_tree(network, median), shortest_tree(network)]
+    if not network.is_limited:
+        return trees
+    capped = Tree.unchecked(network, capped_breadth_first(network))
+    return [*(fitted_tree(tree, capped) for tree in trees), capped]
+
+
+def central_roots(network: Network, rng: np.random.Generator) -> list[int]:
+    """Draw roots for shortest-path trees among the nodes that trips have the least way to."""
+    central = np.argsort(network.trips.remoteness, kind="stable")
+    return list(rng.permutation(central[: max(_ROOTS_PER_RANKING, len(central) // 5)]).tolist())
+
+
+def baseline_tree(network: Network, criterion: Criterion = COST) -> Tree:
     """The breadth-first tree from the root, or else from the top hub, within any limits.
 
     In a network without hubs, such as a grid, the node of highest degree may lie at the rim. The
     most central nodes are then tried too, and the tree of least stretch is taken.
+
+    With lengths or a demand it is the best of the `simple_trees`: by stretch if that is the
+    criterion, and else by cost.
     """
-    if "baseline" not in network.derived:
-        network.derived["baseline"] = _baseline_parents(network)
-    return Tree.unchecked(network, network.derived["baseline"].copy())
+    measure = STRETCH if criterion == STRETCH or not network.is_weighted else COST
+    key = f"baseline by {measure.name}"
+    if key not in network.derived:
+        network.derived[key] = _baseline_parents(network, measure)
+    return Tree.unchecked(network, network.derived[key].copy())
 
 
-def _baseline_parents(network: Network) -> Nodes:
+def baseline_name(network: Network, criterion: Criterion) -> str:
+    """What a legend calls the baseline."""
+    if not network.is_weighted:
+        return "breadth-first baseline"
+    if network.is_limited:
+        return "baseline within the limits"
+    parent = baseline_tree(network, criterion).parent
+    is_shortest = np.array_equal(parent, shortest_tree(network).parent)
+    return f"baseline: {'minimum spanning' if is_shortest else 'shortest-path'} tree"
+
+
+def _baseline_parents(network: Network, measure: Criterion) -> Nodes:
+    if network.is_weighted:
+        return min(simple_trees(network), key=measure).parent
     if network.is_limited:
         return capped_breadth_first(network)
     if network.root is not None:

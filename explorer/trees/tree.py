@@ -9,14 +9,14 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.cached import cached
-from explorer.data.arrays import Nodes
-from explorer.data.distances import Distances
+from explorer.data.arrays import Floats, Nodes
 from explorer.data.network import Network
 from explorer.data.shape import Shape, centred_shape, edges_of, rooted_shape
 from explorer.display import columns_html
 from explorer.errors import require_choice
-from explorer.trees.scoring.scores import SCORE_NAMES, Score, score_shape
+from explorer.trees.scoring.scores import SCORE_NAMES, Score, score_names, score_shape
 from explorer.trees.scoring.structure import Structure, measure_structure
+from explorer.trees.scoring.travel import loads
 from explorer.trees.validity import InvalidTree, checked_parents, obeying_parents
 
 if TYPE_CHECKING:
@@ -181,6 +181,19 @@ class Tree:
         return self.score("stretch").value
 
     @property
+    def cost(self) -> float:
+        """All travel in the tree, over that in the network. Lower is better, and 1 is the least."""
+        return self.score("cost").value
+
+    @cached
+    def loads(self) -> Floats:
+        """By node number, the trips on the edge to the parent in `shape`, both ways together.
+
+        Without a demand, each pair of nodes makes one trip.
+        """
+        return loads(self.shape, self.network)
+
+    @property
     def local_fitness(self) -> float:
         """How often the neighbour that the tree suggests is on a shortest path. At most 1."""
         return self.score("local_fitness").value
@@ -201,7 +214,8 @@ class Tree:
         Parameters
         ----------
         name : str
-            "stretch", "local-fitness", "tree-step-fitness" or "topics".
+            "stretch", "cost", "local-fitness", "tree-step-fitness" or "topics". With lengths or
+            a demand, only the first two are defined.
         in_search : bool
             Above 12,000 nodes, estimate from the sample of nodes that the search uses, and not from
             the independent sample that results are reported from.
@@ -218,15 +232,14 @@ class Tree:
         >>> tree.score("stretch") == (tree.stretch, None)
         True
         """
-        network = self.network
-        name = require_choice("The score", name.replace("-", "_"), (*SCORE_NAMES, "topics"))
-        distances = network.distances if in_search else network.held_out_distances
-        if (name, distances) not in self._scores:
-            self._scores[name, distances] = score_shape(name, self.shape, network, distances)
-        return self._scores[name, distances]
+        name = require_choice("The score", name.replace("-", "_"), (*SCORE_NAMES, "cost", "topics"))
+        key = name, in_search and self.network.is_estimated
+        if key not in self._scores:
+            self._scores[key] = score_shape(name, self.shape, self.network, in_search)
+        return self._scores[key]
 
     @cached
-    def _scores(self) -> dict[tuple[str, Distances], Score]:
+    def _scores(self) -> dict[tuple[str, bool], Score]:
         return {}
 
     @cached
@@ -245,8 +258,8 @@ class Tree:
         >>> tree = ex.baseline(ex.load("florentine"))
         >>> tree.clear_cache()
         """
-        self.__dict__.pop("shape", None)
-        self.__dict__.pop("structure", None)
+        for name in ("shape", "structure", "loads"):
+            self.__dict__.pop(name, None)
 
     def pairs(self) -> Nodes:
         """List the edges by node number, as `parent` has them.
@@ -342,7 +355,7 @@ class Tree:
         return graph
 
     def scores(self) -> dict[str, Any]:
-        """Collect the three scores and the structure measures, as the `score` command does.
+        """Collect the scores and the structure measures, as the `score` command does.
 
         Returns
         -------
@@ -357,10 +370,11 @@ class Tree:
         'Medici'
         """
         structure, ids = self.structure, self.network.ids
-        scores = {name: self.score(name) for name in SCORE_NAMES}
+        scores = {name: self.score(name) for name in score_names(self.network)}
         return {
             **{name: score.value for name, score in scores.items()},
             **{f"{name}_error": s.error for name, s in scores.items() if s.error is not None},
+            **self._travel_measures(),
             "nodes": len(ids),
             "diameter": structure.diameter,
             "leaf_share": structure.leaf_share,
@@ -372,6 +386,16 @@ class Tree:
             "degree_hubs": [ids[hub] for hub in structure.degree_hubs],
             "navigation_hubs": [ids[hub] for hub in structure.navigation_hubs],
             **self._menu_measures(),
+        }
+
+    def _travel_measures(self) -> dict[str, float]:
+        if not self.network.is_weighted:
+            return {}
+        lengths = self.network.lengths_up(self.shape.parent)
+        return {
+            "length": float(lengths.sum()),
+            "travel": float((lengths * self.loads).sum()),
+            "network_travel": self.network.trips.travel,
         }
 
     def _menu_measures(self) -> dict[str, Any]:
@@ -402,7 +426,10 @@ class Tree:
         """
         structure = self.structure
         return {
-            **{name.replace("_", " "): f"{self.score(name):.4f}" for name in SCORE_NAMES},
+            **{
+                name.replace("_", " "): f"{self.score(name):.4f}"
+                for name in score_names(self.network)
+            },
             "diameter": structure.diameter,
             "leaves": f"{structure.leaf_share:.0%}",
             "main hub": self.network.names[structure.main_hub],
@@ -422,7 +449,8 @@ class Tree:
         )
 
     def __repr__(self) -> str:
-        return f"Tree({self.network.node_count:,} nodes, stretch {self.score('stretch'):.5f})"
+        name = score_names(self.network)[0]
+        return f"Tree({self.network.node_count:,} nodes, {name} {self.score(name):.5f})"
 
 
 def _numbered_edges(network: Network, edges: Iterable[tuple[Any, Any]]) -> set[tuple[int, ...]]:

@@ -1,9 +1,10 @@
-const { names, trees, history: scores, baseline, shades } = values
+const { names, trees, history: scores, baseline, shades, ground } = values
 const last = scores.length - 1, canvas = add(picture, "canvas")
 const unpack = (text, Type) => new Type(Uint8Array.from(atob(text), c => c.charCodeAt(0)).buffer)
 const score = add(side, "h2")
 add(side, "p", {}, `${values.method}. By ${values.criterion}, ${values.better} is better.`)
-reading.textContent = `Short branches around a few dark hubs make a tree quick to navigate. ${values.notice}`
+reading.textContent = (trees[0].widths ? "Wider edges carry more traffic. "
+  : "Short branches around a few dark hubs make a tree quick to navigate. ") + values.notice
 
 const chart = add(side, "svg", { viewBox: "0 0 440 330", "font-size": 14, fill: "#52606d" })
 const scaled = values.logarithmic ? Math.log : (value) => value
@@ -26,8 +27,9 @@ const [mean, best] = ["#56b4e9", "#0072b2"].map(stroke =>
 add(chart, "path", { d: `M62,${chartY(baseline)}h365`, stroke: "#d55e00", "stroke-width": 2.5, "stroke-dasharray": "6 3" })
 for (const [mark, colour, text] of [
   ["━", "#0072b2", "best tree"], ["━", "#56b4e9", "mean, in a band from best to worst"],
-  ["╍", "#d55e00", "breadth-first baseline"], ["●", shades.at(-1), "darker: more paths run through it"],
-  ["◇", "#e69f00", "navigational hub"], ["□", "#009e73", "degree hub"],
+  ["╍", "#d55e00", values.baseline_name], ["●", shades.at(-1), "darker: more paths run through it"],
+  ...trees[0].hubs.length ? [["◇", "#e69f00", "navigational hub"], ["□", "#009e73", "degree hub"]] : [],
+  ...ground?.links ? [["─", "#9aa5b1", "unused link"]] : [],
 ]) {
   const key = add(side, "p")
   add(key, "i", { style: `color: ${colour}` }, mark)
@@ -44,11 +46,25 @@ function drawTree(tree) {
   const reach = (axis) => points.reduce((most, value, at) => at % 2 == axis ? Math.max(most, value) : most, 1)
   const zoom = 0.46 * Math.min(width / reach(0), height / reach(1))
   places = names.map((_, node) => [width / 2 + zoom * points[2 * node], height / 2 - zoom * points[2 * node + 1]])
-  const dot = Math.min(5, Math.max(0.8, 0.18 * height / Math.sqrt(names.length)))
-  Object.assign(pen, { strokeStyle: "#9aa5b1", lineWidth: Math.min(dot / 2, 1.5) })
-  pen.beginPath()
-  places.forEach((place, node) => { pen.moveTo(...place); pen.lineTo(...places[parents[node]]) })
-  pen.stroke()
+  const widths = tree.widths && unpack(tree.widths, Uint8Array)
+  const dot = (widths ? 0.5 : 1) * Math.min(5, Math.max(0.8, 0.18 * height / Math.sqrt(names.length)))
+  const join = (a, b, style) => {
+    Object.assign(pen, style).beginPath()
+    pen.moveTo(...places[a])
+    pen.lineTo(...places[b])
+    pen.stroke()
+  }
+  if (ground) {
+    const land = new Path2D(), links = unpack(ground.links, Uint32Array)
+    land.addPath(new Path2D(ground.land), new DOMMatrix([zoom, 0, 0, -zoom, width / 2, height / 2]))
+    Object.assign(pen, { fillStyle: "#eceff1", strokeStyle: "white" }).fill(land)
+    pen.stroke(land)
+    const faint = { strokeStyle: `rgb(154 165 177 / ${ground.opacity})`, lineWidth: 0.7 }
+    for (let at = 0; at < links.length; at += 2) join(links[at], links[at + 1], faint)
+  }
+  parents.forEach((parent, node) => join(node, parent, widths
+    ? { strokeStyle: "#0072b2", lineWidth: widths[node] / 10, lineCap: "round" }
+    : { strokeStyle: "#9aa5b1", lineWidth: Math.min(dot / 2, 1.5) }))
   places.forEach((place, node) => {
     pen.fillStyle = shades[shade[node]]
     pen.beginPath()

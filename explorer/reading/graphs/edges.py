@@ -15,6 +15,7 @@ from explorer.reading.column import Column, cell_text, on_common_texts
 from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.evidence import Evidence
+from explorer.reading.proposing.lengths import with_lengths
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.proposing.repeats import ask_about_repeats
 from explorer.reading.proposing.weight import USUAL_ATTRIBUTES, propose_attribute
@@ -78,10 +79,15 @@ def graph_links(graph: Graph, proposal: Proposal, is_file: bool = False) -> Link
         cause = f"No edge has the attribute {given.weight!r}; they have {some(graph.attributes)}."
         answers = one_of("weight", [*graph.attributes, "none"])
         raise Undecided(proposal.title, [Question(cause, "", answers)])
-    known = (name for word in WEIGHT_NAMES for name in graph.attributes if name.casefold() == word)
+    if given.length not in (None, "distance", *graph.attributes):
+        cause = f"No edge has the attribute {given.length!r}; they have {some(graph.attributes)}."
+        raise Undecided(proposal.title, [Question(cause, "", one_of("length", graph.attributes))])
+    others = [name for name in graph.attributes if name != given.length]
+    known = (name for word in WEIGHT_NAMES for name in others if name.casefold() == word)
     proposal.assume(weight=next(known, "none"))
     is_all_used = is_file or given.where or given.sum_over or given.period
-    names = [name for name in graph.attributes if is_all_used or name == proposal.recipe.weight]
+    wanted = proposal.recipe.weight, given.length
+    names = [name for name in graph.attributes if is_all_used or name in wanted]
     proposal.table = _edge_table(graph, names)
     proposal.columns = columns = Columns(proposal.table)
     if is_file and edges and given.weight is None:
@@ -93,7 +99,7 @@ def graph_links(graph: Graph, proposal: Proposal, is_file: bool = False) -> Link
     is_usual = str(proposal.recipe.weight).casefold() in USUAL_ATTRIBUTES
     if cells and is_usual and (blanks := cells.passes("".__eq__).sum()):
         notes.append(f"Links without a weight, counted as 1: {blanks:,}.")
-    if unused := [name for name in graph.attributes if name != proposal.recipe.weight]:
+    if unused := [name for name in others if name != proposal.recipe.weight]:
         notes.append(f"Attributes of edges ignored: {some(unused)} (option: weight).")
     ends = Column.of(edge.source for edge in edges), Column.of(edge.target for edge in edges)
     links = Links(*ends, None, list(graph.nodes), None, notes, graph.nodes)
@@ -106,7 +112,10 @@ def graph_links(graph: Graph, proposal: Proposal, is_file: bool = False) -> Link
         ask_about_repeats(Evidence(columns), applied, proposal)
     proposal.questions += applied.questions(lambda row: _place_of(edges[row]))
     kinds = np.array([edge.directed for edge in edges], object)[applied.rows]
-    return _with_direction(applied.links, kinds, given)
+    links = with_lengths(
+        applied.links, columns, applied.rows, proposal, lambda row: _place_of(edges[row]), "."
+    )
+    return _with_direction(links, kinds, given)
 
 
 def _edge_table(graph: Graph, names: list[str]) -> Table:

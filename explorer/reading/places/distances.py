@@ -4,37 +4,43 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from explorer.data.dataset import Dataset
+from explorer.data.lengths import both_ways, lengths_along, links_of, shortest_of_each
 from explorer.errors import ExplorerError
-from explorer.reading.column import Column
-from explorer.reading.file import File
-from explorer.reading.graphs.edges import Graph, graph_links
-from explorer.reading.ids import number_key
-from explorer.reading.links import Links
-from explorer.reading.objects import FRAME, object_links
-from explorer.reading.opening import open_file
 from explorer.reading.options import ReadOptions
-from explorer.reading.proposing.proposal import Proposal
-from explorer.reading.proposing.tables import table_links
 from explorer.reading.proposing.weight import propose_distance
-from explorer.reading.side_tables import about_side_file
+from explorer.reading.side_links import nodes_at, read_side_links
 
 MOST_PLACES = 12_000
 
 
-def with_distances(dataset: Dataset, given: Any, options: ReadOptions) -> Dataset:
-    """Join an edge list or a matrix of distances or travel times. One direction serves for both."""
+def with_distances(
+    dataset: Dataset, given: Any, options: ReadOptions, as_lengths: bool = False
+) -> Dataset:
+    """Join an edge list or a matrix of distances or travel times. One direction serves for both.
+
+    To serve `as_lengths`, they need to cover the links alone.
+    """
     ids = dataset.flows.ids
-    if len(ids) > MOST_PLACES:
+    if len(ids) > MOST_PLACES and not as_lengths:
         raise ExplorerError(
             f"Distances are for spatial fits, which take up to {MOST_PLACES:,} places."
         )
-    name, links = _read(given, options)
+    name, links = read_side_links("distances", given, options, propose_distance)
     if links.weights is None:
         raise ExplorerError(f"{name} has pairs of places, but no distances.")
-    origin, destination = _nodes(ids, links.sources), _nodes(ids, links.targets)
+    origin, destination = nodes_at(ids, links.sources), nodes_at(ids, links.targets)
     used = (origin >= 0) & (destination >= 0)
+    if (links.weights[used] < 0).any():
+        raise ExplorerError(f"{name} has a negative distance.")
+    if as_lengths:
+        known = used & np.isfinite(links.weights)
+        ends, values = (origin[known], destination[known]), links.weights[known]
+        pairs = both_ways(shortest_of_each(*ends, values, len(ids)))
+        if pairs.nnz < len(ids) * (len(ids) - 1):
+            return _with_lengths(dataset, name, pairs)
     table = np.full((len(ids),) * 2, np.nan)
     table[origin[used], destination[used]] = links.weights[used]
     table = np.where(np.isnan(table), table.T, table)
@@ -42,28 +48,12 @@ def with_distances(dataset: Dataset, given: Any, options: ReadOptions) -> Datase
     if not np.isfinite(table).all():
         a, b = np.argwhere(~np.isfinite(table))[0]
         raise ExplorerError(f"{name} has no distance between {ids[a]!r} and {ids[b]!r}.")
-    if (table < 0).any():
-        raise ExplorerError(f"{name} has a negative distance.")
     return replace(dataset, own_distances=table, notes=(*dataset.notes, f"Distances from {name}."))
 
 
-def _read(given: Any, options: ReadOptions) -> tuple[str, Links]:
-    is_file = isinstance(given, File)
-    proposal = Proposal(given.name if is_file else FRAME, options)
-    proposal.state([("totals", "include")])
-    with about_side_file("distances"), proposal.settling():
-        if not is_file:
-            title, links = object_links(given, proposal, propose_distance)
-            return f"the {title}", links
-        content = open_file(given, proposal).content
-        if isinstance(content, Graph):
-            return given.name, graph_links(content, proposal)
-        return given.name, table_links(content, proposal, propose_distance)
-
-
-def _nodes(ids: tuple[str, ...], ends: Column) -> Any:
-    """Each row's node, or -1. A code may have lost its leading zeros on either side."""
-    node_of = {number_key(id_): node for node, id_ in enumerate(ids)}
-    node_of |= {id_: node for node, id_ in enumerate(ids)}
-    nodes = [node_of.get(text, node_of.get(number_key(text), -1)) for text in ends.texts]
-    return np.array(nodes, int)[ends.codes]
+def _with_lengths(dataset: Dataset, name: str, pairs: sparse.csr_array) -> Dataset:
+    for a, b in zip(*(dataset.linked > links_of(pairs)).nonzero(), strict=True):
+        ids = dataset.flows.ids
+        raise ExplorerError(f"{name} has no distance for the link from {ids[a]!r} to {ids[b]!r}.")
+    notes = (*dataset.notes, f"Lengths from {name}.")
+    return replace(dataset, lengths=lengths_along(dataset.linked, pairs), notes=notes)

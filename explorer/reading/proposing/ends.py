@@ -25,7 +25,7 @@ def propose_ends(evidence: Evidence, proposal: Proposal) -> None:
     source, target = (columns.role(end, given) for end in ("source", "target"))
     if source and target:
         return
-    taken = columns.role("weight", given)
+    taken = (*columns.role("weight", given), *columns.of_lengths(given))
     free = [at for at in range(len(names)) if at not in taken and _could_be_an_end(evidence, at)]
     named = words.find_ends(names)
     twins = [pair for pair in words.twin_columns(names) if set(pair) <= set(free)]

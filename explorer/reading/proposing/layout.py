@@ -27,11 +27,12 @@ def likelihood_of_links(table: Table) -> int:
 def propose_layout(table: Table, proposal: Proposal) -> Columns:
     given = proposal.given
     table = _as_given(table, proposal)
-    is_open = not (given.layout or given.source or given.target)
+    has_lengths = given.length not in (None, "distance")  # a matrix has no column of them
+    is_open = not (given.layout or given.source or given.target or has_lengths)
     if (is_open or given.layout == "matrix") and (corner := find_corner(table, given)):
         return propose_matrix(table, corner, proposal)
 
-    options = (given.source, given.target, given.weight)
+    options = (given.source, given.target, given.weight, given.length if has_lengths else None)
     wanted = {name for one in filter(None, options) for name in (one, *one.split("+"))}
     wanted = {name for name in wanted - {"", "none"} if not name.isdecimal()}
     proposal.assume(layout="edges")

@@ -9,6 +9,7 @@ from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.ends import propose_ends
 from explorer.reading.proposing.evidence import Evidence
 from explorer.reading.proposing.layout import propose_layout
+from explorer.reading.proposing.lengths import with_lengths
 from explorer.reading.proposing.matrix import ask_about_labels
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.proposing.repeats import ask_about_repeats
@@ -64,8 +65,12 @@ def table_links(
         proposal.assume(decimal=applied.weights.decimal)
     kept = without_totals(applied.before_exclusion, applied.links, proposal)
     proposal.applied = applied = applied._replace(links=kept)
-    proposal.questions += applied.questions(lambda row: f"on line {columns.table.lines[row]}")
+    lines = columns.table.lines
+    proposal.questions += applied.questions(lambda row: f"on line {lines[row]}")
     links = applied.links if is_matrix else _described(columns, applied, proposal.recipe)
+    links = with_lengths(
+        links, columns, applied.rows, proposal, lambda row: f"on line {lines[row]}"
+    )
     return links.noting(*table.notes)
 
 

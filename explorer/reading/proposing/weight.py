@@ -33,6 +33,11 @@ def propose_weight(evidence: Evidence, proposal: Proposal) -> None:
         lengths = some([names[at] for at in found])
         note = f"Each row counts 1, since {lengths} is a length or a time (option: weight)."
         return proposal.assume(note if found else "", weight="none")
+    if evidence.columns.of_lengths(proposal.recipe) and not any(
+        words.is_amount(names[at]) for at in found
+    ):  # a road's other numbers, such as its lanes, are no flow
+        note = "Each row counts 1, since no column is named as a flow (option: weight)."
+        return proposal.assume(note, weight="none")
     likely = [at for at in found if words.is_amount(names[at]) or not evidence.holds_times(at)]
     likely = [at for at in likely if not words.is_length(names[at])]
     amounts = [at for at in likely if words.is_amount(names[at])]
@@ -62,9 +67,10 @@ def propose_attribute(evidence: Evidence, proposal: Proposal) -> None:
     names, found = evidence.names, candidates(evidence, proposal)
     own = [names[at] for at in found if names[at].casefold() in USUAL_ATTRIBUTES]
     found = [at for at in found if not words.is_measure(names[at]) and not evidence.holds_times(at)]
-    if own or not found:
+    has_amount = any(words.is_amount(names[at]) for at in found)
+    if own or not found or (evidence.columns.of_lengths(proposal.recipe) and not has_amount):
         proposal.assume(weight=max(own, key=str.casefold, default="none"))
-    elif any(words.is_amount(names[at]) for at in found):
+    elif has_amount:
         propose_weight(evidence, proposal)
     else:
         cause = f"The edges have numbers in {some([names[at] for at in found], 12)}."

@@ -78,6 +78,12 @@ class Columns:
     def role(self, option: str, recipe: ReadOptions) -> End:
         return self.find_end(option, getattr(recipe, option))
 
+    def of_lengths(self, recipe: ReadOptions) -> End:
+        """The column of the option `length`. Unless a column has that name, "distance" is none."""
+        if recipe.length is None or (recipe.length == "distance" and not self.locate("distance")):
+            return ()
+        return (self.find("length", recipe.length),)
+
     def tested(self, test: str) -> tuple[int, str, str]:
         """Split a value of the option `where` into its column, its sign and what follows."""
         signs = list(_SIGN.finditer(test))
@@ -93,6 +99,7 @@ class Columns:
         """The option that uses each column, if one does."""
         found = {self.tested(test)[0]: "where" for test in recipe.where}
         found |= {self.find("sum_over", name): "sum_over" for name in recipe.sum_over}
+        found |= dict.fromkeys(self.of_lengths(recipe), "length")
         for option in ("period", "source", "target", "weight", "counterflow"):
             found |= dict.fromkeys(self.role(option, recipe), option)
         return found

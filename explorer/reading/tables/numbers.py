@@ -70,6 +70,11 @@ class Weights(NamedTuple):
         cells = Column(codes, np.append(self.cells.texts, "NaN"))
         return self._replace(values=values, cells=cells.renamed(cells.texts))
 
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether its only fault is that the decimal mark is open."""
+        return set(self.faults.values()) == {_AMBIGUOUS}
+
     def questions(self, rows: Array | slice, place_of: Callable[[int], str]) -> list[Question]:
         """Ask about each kind of fault in some rows. `place_of` says where one of those is."""
         if not self.faults:

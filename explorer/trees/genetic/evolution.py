@@ -26,10 +26,12 @@ from explorer.trees.settings import Settings
 from explorer.trees.starts import (
     baseline_tree,
     breadth_first_tree,
+    central_roots,
     depth_first_tree,
     hub_first_tree,
     promising_roots,
     random_tree,
+    shortest_path_tree,
 )
 from explorer.trees.tree import Tree
 
@@ -130,7 +132,9 @@ def breed(
     """
     threads = core_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
-    criterion(baseline_tree(network))  # builds the distance tables before the threads need them
+    criterion(
+        baseline_tree(network, criterion)
+    )  # builds the distance tables before the threads need them
     uses_threads = is_heavy(network, settings) and criterion.thread_safe and threads != 1
     with StoppableThreads(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map
@@ -170,7 +174,7 @@ def _start_factory(
     if optimum := starting_optimum(network, settings):
         return lambda position, rng: optimum
     if network.is_limited or (settings.criterion == TOPICS and settings.start == "varied"):
-        return partial(_menu_start, baseline_tree(network), settings)
+        return partial(_menu_start, baseline_tree(network, settings.criterion), settings)
     match settings.start:
         case "depth-first":
             return lambda position, rng: depth_first_tree(network, rng)
@@ -178,15 +182,18 @@ def _start_factory(
             return lambda position, rng: random_tree(network, rng)
         case "breadth-first":
             return lambda _, rng: breadth_first_tree(network, int(rng.integers(network.node_count)))
-    given = [baseline_tree(network)]
+    given = [baseline_tree(network, settings.criterion)]
     if settings.criterion in (LOCAL_FITNESS, TREE_STEP_FITNESS):
         given.append(best_tree_step_tree(network))
-    roots = promising_roots(network, seeded_generator(settings.first_seed, 0, settings.population))
+    choose, grow = promising_roots, hub_first_tree
+    if network.is_weighted:
+        choose, grow = central_roots, shortest_path_tree
+    roots = choose(network, seeded_generator(settings.first_seed, 0, settings.population))
 
     def varied_tree(position: int, rng: np.random.Generator) -> Tree:
         if position < len(given):
             return given[position]
-        return hub_first_tree(network, roots[(position - len(given)) % len(roots)])
+        return grow(network, roots[(position - len(given)) % len(roots)])
 
     return varied_tree
 

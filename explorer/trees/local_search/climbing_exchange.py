@@ -1,9 +1,12 @@
-"""Edge exchange for stretch in deep trees, and in trees with constraints.
+"""Edge exchange in deep trees, and with constraints, lengths or demand.
 
 `exchange` adds up a subtree's rows of weights anew for each edge, which in a deep tree takes time
 that grows with the cube of its size. Here a climb goes from a node towards the root. Its subtree
 only grows on the way, also when it moves, so each row is added once a climb. The work is counted,
 and ends when the budget does.
+
+With lengths, each step along the tree counts by its length, and the new edge by its length times
+the weight of the cut. With demand, the sums run over the ends of trips alone.
 """
 
 from typing import NamedTuple
@@ -15,13 +18,17 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import Shape, index_tree, reroot
+from explorer.data.trips import PairWeights
 from explorer.stopping import Flag, checkpoint, stop_flag
 from explorer.trees.local_search.exchange import attachment_cost
+from explorer.trees.local_search.route_index import Routes, list_ends, move_subtree
 from explorer.trees.menus.growing import count_children
 from explorer.trees.tree import Tree
 
 _ROUNDING = 1e-5  # as a share of the cut's weight; smaller gains are errors of 32-bit sums
 _EDGE, _MOVE, _MEMBER = 4, 24, 120  # the steps that these take, where a row takes one a node
+_PARTNER, _FREE_MEMBER, _TURN = 2, 30, 1_000  # the same, with lengths or demand
+TUNE = np.array([0.0, 0.1, 1])
 
 
 class _Weights(NamedTuple):
@@ -42,82 +49,234 @@ def climb(
     network, parent = tree.network, tree.shape.parent.copy()
     visits, closeness = network.search_visits.astype(np.float32), network.visited_closeness
     weights = _Weights(network.distances.table, visits, closeness)
+    across = np.empty(len(parent), np.float32)
     for done, temperature in enumerate(temperatures * closeness.mean()):
-        steps_each = steps // (len(temperatures) - done)
+        effort = temperature, steps // (len(temperatures) - done), least_size
         steps -= _sweep(
-            network.limits, weights, parent, temperature, steps_each, least_size, rng, stop_flag()
+            network.limits, weights, None, parent, across, *effort, rng, stop_flag(), TUNE
         )
         checkpoint()
     return Tree.unchecked(network, parent)
 
 
+def climb_routes(
+    tree: Tree,
+    pairs: PairWeights,
+    heat: tuple[float, float],
+    steps: int,
+    most_sweeps: int,
+    rng: np.random.Generator,
+) -> Tree:
+    """`climb` for any weights of pairs. It cools from one temperature to another as steps pass."""
+    network, parent = tree.network, tree.shape.parent.copy()
+    limits, count = network.limits, len(pairs.totals)
+    lengths, up = network.length_matrix[limits.children, limits.parents], network.lengths_up(parent)
+    unit = float(np.median(up[up > 0])) if up.any() else 1.0
+    scale = pairs.totals.mean()
+    ends, before = np.empty(count, np.int32), np.zeros(len(parent) + 1, np.int32)
+    routes, across = Routes(pairs, lengths / unit, up / unit, ends, before), np.empty(count)
+    spent, last = 0, 0
+    for done in range(most_sweeps):
+        progress = max(done / (most_sweeps - 2), spent / max(steps - 2 * last, 1))
+        temperature = (
+            scale ** (1 - TUNE[0]) * heat[0] * (heat[1] / heat[0]) ** progress
+            if progress < 1
+            else 0.0
+        )
+        effort = temperature, steps - spent, int(TUNE[2]) if progress < 0.8 else 1
+        last = _sweep(limits, None, routes, parent, across, *effort, rng, stop_flag(), TUNE)
+        spent += last
+        checkpoint()
+        if spent >= steps:
+            break
+    LOG.append(done + 1)
+    return Tree.unchecked(network, parent)
+
+
+LOG = []
+
+
 @njit(cache=True, nogil=True)
 def _sweep(
     limits: Limits,
-    weights: _Weights,
+    weights: _Weights | None,
+    routes: Routes | None,
     parent: Nodes,
+    across: Array,
     temperature: float,
     budget: int,
     least_size: int,
     rng: np.random.Generator,
     stopping: Flag,
+    tune: Floats,
 ) -> int:
-    """Consider each edge at most once, changing `parent` in place. Return the steps taken."""
+    """Consider each edge at most once, changing `parent` in place. Return the steps taken.
+
+    It takes either `weights` or `routes`, and numba leaves out the branches of the other.
+    """
     count, steps = len(parent), 0
     preorder, position, size, depth = index_tree(parent)
     children, is_done = count_children(parent), np.zeros(count, np.bool_)
-    across, running = np.empty(count, np.float32), np.zeros(count + 1)
-    is_added, can_lead = np.empty(count, np.bool_), np.empty(count, np.bool_)
+    is_added, can_lead = np.empty(count, np.bool_), np.ones(count, np.bool_)
     cost, known, path = np.empty(count), np.empty(count, np.bool_), np.empty(count, np.int32)
+    running = np.zeros(count + 1)
+    shape = Shape(parent, preorder, position, size, depth)
+    is_free = limits.indptr[preorder[0]] < limits.indptr[preorder[0] + 1]  # limits fix the root
+    if routes is not None:
+        list_ends(routes, shape, 0, count)
     # Small subtrees first, in nearly random order, so that climbs are long.
     for top in np.argsort(np.maximum(size, least_size) + rng.random(count)):
         if is_done[top] or size[top] < least_size:
             continue
-        across[:], is_added[:] = 0, False
+        added = summed = 0
         while parent[top] >= 0 and not is_done[top]:
             if steps >= budget or stopping[0]:
                 return steps
             is_done[top] = True
             first, stop, home = position[top], position[top] + size[top], parent[top]
-            for member in preorder[first:stop]:
-                if not is_added[member]:
-                    _add_row(across, weights, member)
-                    is_added[member], steps = True, steps + count
-            _sum_cut_weights(preorder, first, stop, weights, across, running)
-            steps += _EDGE * count + _MEMBER * size[top]
-            shape, cut = (
-                Shape(parent, preorder, position, size, depth),
-                running[stop] - running[first],
-            )
-            known[:] = False
-            known[top] = known[preorder[0]] = True
-            cost[top] = cost[preorder[0]] = 0.0
-            now = attachment_cost(home, shape, first, running, cut, cost, known, path)
-            inner, outer, least, total_weight = top, home, now - _ROUNDING * cut, 1.0
-            for a in preorder[first:stop]:
-                # To lead the subtree, a node takes its parent as a child, and so on up to the top.
-                can_lead[a] = a == top or (can_lead[parent[a]] and _may_hang(limits, parent[a], a))
-                if not can_lead[a] or (a != top and children[a] >= limits.max_children):
+            low, high, is_idle, heat, length = first, stop, False, temperature, 1.0
+            if routes is not None:
+                low, high, length = routes.before[first], routes.before[stop], routes.up[top]
+                is_idle, steps = low == high, steps + _TURN
+                if high - low == len(across) or (
+                    size[top] == 1 and limits.indptr[top + 1] - limits.indptr[top] == 1
+                ):
+                    top = home
                     continue
-                for b in limits.parents[limits.indptr[a] : limits.indptr[a + 1]]:
-                    is_full = b != home and children[b] >= limits.max_children
-                    if first <= position[b] < stop or is_full or (a == top and b == home):
+            if not (added or is_idle):
+                across[:], is_added[:] = 0, False
+            if weights is not None:
+                for member in preorder[first:stop]:
+                    if not is_added[member]:
+                        _add_row(across, weights, member)
+                        is_added[member], steps = True, steps + count
+                _sum_cut_weights(preorder, first, stop, weights, across, running)
+                steps += _EDGE * count + _MEMBER * size[top]
+            if routes is not None:
+                if high - low > added:
+                    steps += _add_pairs(across, routes, low, high, is_added)
+                if high - low > summed:
+                    _sum_cut_pairs(routes, low, high, across, running)
+                    steps += _EDGE * len(across)
+                steps += (_FREE_MEMBER if is_free else _MEMBER) * size[top]
+            added = summed = high - low
+            cut = running[high] - running[low]
+            if is_idle:
+                cut, heat = 1.0, tune[1] * (temperature > 0)
+            else:
+                known[:] = False
+                known[top] = known[preorder[0]] = True
+                cost[top] = cost[preorder[0]] = 0.0
+                if routes is not None:
+                    heat = temperature * max(cut, 0.0) ** tune[0]
+            sums = first, running, cut, cost, known, path
+            now = (
+                _way_to_traffic(home, shape, routes)
+                if is_idle
+                else attachment_cost(home, shape, first, running, cut, cost, known, path, routes)
+            )
+            inner, outer, least, total_weight = top, home, now - _ROUNDING * cut, 1.0
+            own = length
+            for a in preorder[first : first + 1 if is_idle else stop]:
+                # To lead the subtree, a node takes its parent as a child, and so on up to the top.
+                if not is_free:
+                    can_lead[a] = a == top or (
+                        can_lead[parent[a]] and _may_hang(limits, parent[a], a)
+                    )
+                    if not can_lead[a] or (a != top and children[a] >= limits.max_children):
                         continue
-                    total = attachment_cost(a, shape, first, running, cut, cost, known, path)
-                    total += attachment_cost(b, shape, first, running, cut, cost, known, path)
+                for link in range(limits.indptr[a], limits.indptr[a + 1]):
+                    b = limits.parents[link]
+                    if first <= position[b] < stop or (a == top and b == home):
+                        continue
+                    if b != home and children[b] >= limits.max_children:
+                        continue
+                    if is_idle:
+                        total = _way_to_traffic(b, shape, routes)
+                    else:
+                        total = attachment_cost(
+                            a, shape, first, running, cut, cost, known, path, routes
+                        )
+                        total += attachment_cost(
+                            b, shape, first, running, cut, cost, known, path, routes
+                        )
+                    if routes is not None:
+                        total += (routes.lengths[link] - own) * cut
                     is_chosen, least, total_weight = heat_bath_step(
-                        total, least, total_weight, temperature, rng
+                        total, least, total_weight, heat, rng
                     )
                     if is_chosen:
                         inner, outer = a, b
+                        if routes is not None:
+                            length = routes.lengths[link]
             if inner != top or outer != home:
-                parent[top] = -1
-                reroot(parent, inner)
-                parent[inner] = outer
-                preorder, position, size, depth = index_tree(parent)
-                children, steps = count_children(parent), steps + _MOVE * count
+                if routes is not None:
+                    steps += _EDGE * (size[top] + abs(position[outer] - first))
+                    move_subtree(routes, shape, top, inner, outer, length, path)
+                    children[home], children[top] = children[home] - 1, children[top] - 1
+                    children[outer] += 1
+                    children[inner] += 1
+                    summed = 0
+                if weights is not None:
+                    parent[top] = -1
+                    reroot(parent, inner)
+                    parent[inner] = outer
+                    preorder, position, size, depth = index_tree(parent)
+                    shape = Shape(parent, preorder, position, size, depth)
+                    children, steps = count_children(parent), steps + _MOVE * count
             top = outer
     return steps
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _way_to_traffic(node: int, shape: Shape, routes: Routes | None) -> float:
+    """How far a node is from the edges that carry trips.
+
+    No score depends on a subtree without trips. Hung by its shortest way, it offers the best
+    bypass when a busy edge is dropped.
+    """
+    way = 0.0
+    if routes is not None:
+        before, position = routes.before, shape.position
+        while before[position[node]] == before[position[node] + shape.size[node]]:
+            way, node = way + routes.up[node], shape.parent[node]
+    return way
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _add_pairs(across: Floats, routes: Routes, low: int, high: int, is_added: Array) -> int:
+    """Add the rows that are lacking among those of some ends. Return the steps taken."""
+    pairs, steps, mass = routes.pairs, high - low, 0.0
+    for end in routes.ends[low:high]:
+        if is_added[end]:
+            continue
+        is_added[end] = True
+        if len(pairs.indptr):
+            for at in range(pairs.indptr[end], pairs.indptr[end + 1]):
+                across[pairs.partners[uint64(at)]] += pairs.amounts[uint64(at)]
+            steps += _PARTNER * np.int64(pairs.indptr[end + 1] - pairs.indptr[end])
+        elif len(pairs.table):
+            row, own = pairs.table[end], pairs.mass[end]
+            for other in range(len(across)):
+                across[other] += own * row[other] * pairs.mass[other]
+            steps += len(across)
+        else:
+            mass += pairs.mass[end]
+            across[end] -= pairs.mass[end] ** 2  # no node has trips to itself
+    if mass:
+        for other in range(len(across)):
+            across[other] += mass * pairs.mass[other]
+    return steps
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _sum_cut_pairs(routes: Routes, low: int, high: int, across: Floats, running: Floats) -> None:
+    """`_sum_cut_weights` over the ends of trips, of which those from `low` to `high` are inside."""
+    total = 0.0
+    for at in range(len(across)):
+        end = uint64(routes.ends[at])
+        total += routes.pairs.totals[end] - across[end] if low <= at < high else across[end]
+        running[at + 1] = total
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -14,6 +14,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import Shape, centred_shape, index_tree, reroot
 from explorer.stopping import Flag, checkpoint, stop_flag
+from explorer.trees.local_search.route_index import Routes
 from explorer.trees.tree import Tree
 
 _ROUNDING = 1e-7  # as a share of K; smaller gains are rounding errors of 32-bit weights
@@ -77,7 +78,7 @@ def _sweeps(
             known[:] = False
             known[top] = known[preorder[0]] = True
             cost[top] = cost[preorder[0]] = 0.0
-            now = attachment_cost(parent[top], shape, first, running, cut, cost, known, climb)
+            now = attachment_cost(parent[top], shape, first, running, cut, cost, known, climb, None)
             inner, outer, least, total_weight = top, parent[top], now - _ROUNDING * cut, 1.0
             for at in range(first, stop):
                 a = preorder[at]
@@ -85,8 +86,10 @@ def _sweeps(
                     b = indices[link]
                     if first <= position[b] < stop or (a == top and b == parent[top]):
                         continue
-                    total = attachment_cost(a, shape, first, running, cut, cost, known, climb)
-                    total += attachment_cost(b, shape, first, running, cut, cost, known, climb)
+                    total = attachment_cost(a, shape, first, running, cut, cost, known, climb, None)
+                    total += attachment_cost(
+                        b, shape, first, running, cut, cost, known, climb, None
+                    )
                     is_chosen, least, total_weight = heat_bath_step(
                         total, least, total_weight, temperature, rng
                     )
@@ -138,10 +141,12 @@ def attachment_cost(
     cost: Floats,
     known: Array,
     climb: Nodes,
+    routes: Routes | None,
 ) -> float:
     """Return A or B at a node, relative to the top of its side.
 
-    The subtree S begins at the preorder position `dropped`.
+    The subtree S begins at the preorder position `dropped`. With `routes`, edges have lengths,
+    and `running` is by the ends of trips.
     """
     steps = 0
     while not known[node]:
@@ -149,6 +154,11 @@ def attachment_cost(
     for step in range(steps - 1, -1, -1):
         above, node = node, climb[step]
         first, stop = shape.position[node], shape.position[node] + shape.size[node]
-        below = running[stop] - running[first] - (cut if first < dropped < stop else 0.0)
-        cost[node], known[node] = cost[above] + cut - 2 * below, True
+        gone = cut if first < dropped < stop else 0.0
+        if routes is None:
+            cost[node] = cost[above] + cut - 2 * (running[stop] - running[first] - gone)
+        else:
+            below = running[routes.before[stop]] - running[routes.before[first]] - gone
+            cost[node] = cost[above] + routes.up[node] * (cut - 2 * below)
+        known[node] = True
     return cost[node]

@@ -4,7 +4,8 @@ import numpy as np
 
 from explorer.data.arrays import Floats
 from explorer.data.network import Network
-from explorer.trees.local_search.climbing_exchange import climb
+from explorer.data.trips import PairWeights
+from explorer.trees.local_search.climbing_exchange import climb, climb_routes
 from explorer.trees.local_search.exchange import anneal
 from explorer.trees.local_search.fitness_search import improve_fitness
 from explorer.trees.local_search.mean_field import reattach_subtrees
@@ -12,6 +13,7 @@ from explorer.trees.menus.costs import stretch_costs, topics_costs, tree_step_co
 from explorer.trees.menus.rehanging import Costs, rehang
 from explorer.trees.operators import mutate
 from explorer.trees.scoring.criteria import (
+    COST,
     LOCAL_FITNESS,
     STRETCH,
     TOPICS,
@@ -38,6 +40,10 @@ _FITNESS_STEPS, _FITNESS_STEPS_A_PAIR = 2_500_000_000, 2_000
 def improve(tree: Tree, criterion: Criterion, rng: np.random.Generator) -> Tree:
     """Return a similar tree that is usually, but not always, better."""
     network = tree.network
+    if criterion == COST:
+        return _improve_travel(tree, network.trips.for_cost, rng)
+    if criterion == STRETCH and network.is_weighted:
+        return _improve_travel(tree, network.trips.for_stretch, rng)
     if criterion == STRETCH:
         return _improve_stretch(tree, rng)
     if criterion == TOPICS:
@@ -100,6 +106,14 @@ def _climb(tree: Tree, rng: np.random.Generator) -> Tree:
         tree = reattach_subtrees(tree, _GREEDY_SWEEPS, rng)
     least_size = round(_log_uniform(1, 1 + count / 200, rng))
     return climb(tree, np.zeros(1), _CLIMBING_STEPS, least_size, rng)
+
+
+T = dict(lo=0.03, hi=10, cool=30, steps=600_000_000, sweeps=300)
+
+
+def _improve_travel(tree: Tree, pairs: PairWeights, rng: np.random.Generator) -> Tree:
+    hottest = _log_uniform(T["lo"], T["hi"], rng)
+    return climb_routes(tree, pairs, (hottest, hottest / T["cool"]), T["steps"], T["sweeps"], rng)
 
 
 def _improve_tree_steps(tree: Tree, rng: np.random.Generator) -> Tree:

@@ -16,6 +16,7 @@ from explorer.errors import ExplorerError, some
 from explorer.trees.menus.feasibility import require_feasible
 from explorer.trees.node_tables import Rows
 from explorer.trees.scoring.criteria import TOPICS
+from explorer.trees.scoring.scores import require_takes_travel
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 
@@ -25,6 +26,10 @@ _REMEMBERED = 6  # networks of a data set, so that runs that differ only in thei
 def network_for(dataset: Dataset, settings: Settings) -> Network:
     """The network with the settings' constraints. Every tree of it obeys them."""
     given = settings.constraints
+    if settings.criterion.is_built_in:
+        require_takes_travel(settings.criterion.name, dataset.network)
+    if "visits" in given and dataset.demand is not None:
+        raise ExplorerError("visits and a demand both say how much a pair counts. Give only one.")
     needs_root = settings.criterion == TOPICS or any(name != "visits" for name in given)
     if not given and not needs_root:
         return dataset.network
@@ -95,9 +100,7 @@ def possible_parents(dataset: Dataset, settings: Settings, network: Network, nod
     if not (settings.follow_links and dataset.has_direction):
         return neighbours
     ids = dataset.flows.ids
-    linking = {
-        ids[at] for at in dataset.flows.weights[:, [ids.index(network.ids[node])]].nonzero()[0]
-    }
+    linking = {ids[at] for at in dataset.linked[:, [ids.index(network.ids[node])]].nonzero()[0]}
     return neighbours[[network.ids[other] in linking for other in neighbours]]
 
 
@@ -111,7 +114,7 @@ def _find(dataset: Dataset, numbers: dict[str, int], setting: str, text: str) ->
 
 def _links_down(dataset: Dataset, follows: bool, notes: list[str]) -> sparse.csr_array:
     """The links that a parent may have to a child, among all nodes of the data."""
-    linked = dataset.flows.weights.astype(bool)
+    linked = dataset.linked
     if follows and dataset.has_direction:
         notes.append("Each parent links to its child as the data lists it; distances ignore that.")
         return linked

@@ -9,6 +9,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape
+from explorer.data.trips import all_but_own
 from explorer.stopping import checkpoint
 
 _BLOCK = 1024  # targets per pass, so that a node's neighbours' rows stay in the cache
@@ -17,7 +18,8 @@ _MAX_KEYS = 2**25
 
 def stretch_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
     """For each target t, the mean of d_T(s, t) / d(s, t) over s ≠ t, weighted by their visits."""
-    sums = _sum_ratios(shape, distances.targets, distances.table, network.visits)
+    row = shape.depth[distances.targets]
+    sums = sum_ratios(shape, row, distances.targets, distances.table, network.visits, None)
     return sums / other_visits(network)
 
 
@@ -47,8 +49,7 @@ def other_visits(network: Network) -> Floats | int:
     visits = network.visits
     if visits is None:
         return network.node_count - 1
-    before, after = np.cumsum(visits[:-1]), np.cumsum(visits[:0:-1])[::-1]
-    return np.append(0, before) + np.append(after, 0)  # a difference could cancel to 0
+    return all_but_own(visits)
 
 
 def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array]]:
@@ -69,31 +70,38 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _sum_ratios(shape: Shape, targets: Nodes, table: Array, visits: Floats | None) -> Floats:
-    """Sum d_T / d for each target, updating one row of d_T that stays in the CPU cache."""
-    parent, preorder, position, _, depth = shape
-    row, target_position, sums = depth[targets], position[targets], np.zeros(len(targets))
+def sum_ratios(
+    shape: Shape, row: Array, targets: Nodes, table: Array, visits: Floats | None, up: Floats | None
+) -> Floats:
+    """Sum d_T / d for each target, updating one `row` of d_T that stays in the CPU cache.
+
+    The row begins as the root's. With the lengths `up` to the parents, the table holds 1/d.
+    """
+    parent, preorder, position, _, _ = shape
+    target_position, sums = position[targets], np.zeros(len(targets))
     current = preorder[0]
     for node in preorder:
         if node != current:
             while current != parent[node]:
-                _cross_edge(row, shape, current, target_position, -1)
+                _cross_edge(row, shape, current, target_position, -1, up)
                 current = parent[current]
-            _cross_edge(row, shape, node, target_position, 1)
+            _cross_edge(row, shape, node, target_position, 1, up)
         current, hops = node, table[node]
         weight = 1.0 if visits is None else visits[node]
         for t in range(len(sums)):
-            sums[t] += weight * row[t] / max(hops[t], 1)
+            sums[t] += (
+                weight * row[t] / max(hops[t], 1) if up is None else weight * row[t] * hops[t]
+            )
     return sums
 
 
 @njit(cache=True, nogil=True, inline="always")
 def _cross_edge(
-    row: Nodes, shape: Shape, node: int, target_position: Nodes, downwards: int
+    row: Array, shape: Shape, node: int, target_position: Nodes, downwards: int, up: Floats | None
 ) -> None:
     """Update the row of d_T for a move down (1) or up (−1) the edge above a node."""
     low, high = shape.position[node], np.int32(shape.position[node] + shape.size[node])
-    step = np.int32(downwards)
+    step = np.int32(downwards) if up is None else downwards * up[node]
     for t in range(len(row)):
         row[t] += -step if (target_position[t] >= low) & (target_position[t] < high) else step
 

@@ -55,7 +55,7 @@ class Criterion:
 
     @property
     def is_built_in(self) -> bool:
-        """Whether it is stretch, local fitness, tree-step fitness or topics."""
+        """Whether it is stretch, cost, local fitness, tree-step fitness or topics."""
         return isinstance(self.function, _SearchScore)
 
     @property
@@ -133,9 +133,10 @@ def _built_in(name: str, better: Literal["lower", "higher"]) -> Criterion:
 
 
 STRETCH = _built_in("stretch", "lower")
+COST = _built_in("cost", "lower")
 LOCAL_FITNESS = _built_in("local-fitness", "higher")
 TREE_STEP_FITNESS = _built_in("tree-step-fitness", "higher")
 TOPICS = _built_in("topics", "lower")
 CRITERIA = MappingProxyType(
-    {one.name: one for one in (STRETCH, LOCAL_FITNESS, TREE_STEP_FITNESS, TOPICS)}
+    {one.name: one for one in (STRETCH, COST, LOCAL_FITNESS, TREE_STEP_FITNESS, TOPICS)}
 )

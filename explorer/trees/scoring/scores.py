@@ -1,17 +1,18 @@
-"""A tree's three scores: exact, or estimated from a sample of targets."""
+"""A tree's scores: exact, or estimated from a sample of targets."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.data.arrays import Floats
-from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, sums_from_root
+from explorer.errors import ExplorerError
 from explorer.stopping import checkpoint
 from explorer.trees.scoring import by_target
 from explorer.trees.scoring.stretch import stretch
 from explorer.trees.scoring.topics import topics
+from explorer.trees.scoring.travel import cost, weighted_stretch
 
 _BY_TARGET = {
     "stretch": by_target.stretch_by_target,
@@ -19,6 +20,7 @@ _BY_TARGET = {
     "tree_step_fitness": by_target.tree_step_fitness_by_target,
 }
 SCORE_NAMES = tuple(_BY_TARGET)
+TRAVEL_NAMES = ("cost", "stretch")  # the scores that take lengths and demand
 
 
 class Score(NamedTuple):
@@ -33,9 +35,20 @@ class Score(NamedTuple):
         return f"{self.value:{style}} ± {self.error:{style}} (estimate)"
 
 
-def score_shape(name: str, shape: Shape, network: Network, distances: Distances) -> Score:
-    """The mean of a criterion over the targets of `distances`."""
+def score_names(network: Network) -> tuple[str, ...]:
+    """The scores that are reported for its trees."""
+    return TRAVEL_NAMES if network.is_weighted else SCORE_NAMES
+
+
+def score_shape(name: str, shape: Shape, network: Network, in_search: bool) -> Score:
+    """Score a tree. A sampled network has one sample for the search, and another for reports."""
     checkpoint()
+    if name == "cost":
+        return Score(cost(shape, network), None)
+    if network.is_weighted:
+        require_takes_travel(name, network)
+        return Score(weighted_stretch(shape, network), None)
+    distances = network.distances if in_search else network.held_out_distances
     if name == "topics":
         return Score(topics(shape, network), None)
     if name == "stretch" and distances.is_complete and network.visits is None:
@@ -55,6 +68,17 @@ def score_shape(name: str, shape: Shape, network: Network, distances: Distances)
         means = means - slope * (sampled - covariate.mean())
     unsampled = 1 - len(means) / network.node_count
     return Score(float(means.mean()), float(np.sqrt(unsampled * means.var(ddof=1) / len(means))))
+
+
+def require_takes_travel(name: str, network: Network) -> None:
+    """Refuse a score that would ignore the network's lengths or demand."""
+    if network.is_weighted and name not in TRAVEL_NAMES:
+        given = {"lengths": network.lengths, "a demand": network.demand}
+        unused = " or ".join(what for what, value in given.items() if value is not None)
+        raise ExplorerError(
+            f"The criterion {name.replace('_', '-')} counts hops and cannot use {unused}. "
+            "Choose cost or stretch, or leave those out."
+        )
 
 
 def _total_tree_distances(shape: Shape) -> Floats:

@@ -8,6 +8,7 @@ from explorer.errors import ExplorerError
 from explorer.plots.trees.tree_figure import MEASURES, Drawing
 from explorer.trees.comparison import Choice, good_bad_ugly, is_comparable
 from explorer.trees.run import Run
+from explorer.trees.scoring.criteria import STRETCH
 from explorer.trees.settings import Settings
 from explorer.trees.starts import baseline_tree
 from explorer.ui.jobs.jobs import Job
@@ -44,6 +45,7 @@ class Comparison:
     runs: int = in_address("runs", 5, low=1, high=MOST_RUNS)
     first: int = in_address("first", 0, high=LARGEST)
     colour: str = in_address("show-colour", MEASURES[0], choices=MEASURES)
+    springs: bool = in_address("show-springs", False)
     wishes: tuple[Wish, ...] = NO_WISHES
     wished_on: Data | None = None
     given: tuple[Run, ...] = ()
@@ -96,14 +98,14 @@ class Measure(Request[Drawing]):
 
     def work(self, job: Job) -> Drawing:
         if self.run is None or self.pick is None:
-            tree = baseline_tree(self.dataset.network)
+            tree = baseline_tree(self.dataset.network, STRETCH)
             _ = tree.scores()
         elif is_comparable(self.run):
             tree = self.run.tree(self.pick.generation, self.pick.rank)
         else:
             raise ExplorerError("A tree of other nodes, or with visits, cannot stand here.")
-        _ = tree.stretch, tree.local_fitness
-        return Drawing.of(tree)
+        _ = tree.stretch, tree.cost if tree.network.is_weighted else tree.local_fitness
+        return Drawing.of(tree, with_map=tree.network.is_weighted)
 
 
 def compare_scene(data: Data, comparison: Comparison, results: Results) -> CompareScene | None:

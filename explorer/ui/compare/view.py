@@ -26,7 +26,7 @@ from explorer.ui.state.state import State
 from explorer.ui.state.tab import Tab
 from explorer.ui.style.legends import legend
 from explorer.ui.style.text import Markup, counted, heading
-from explorer.ui.trees.run_controls import colour_select, network_select
+from explorer.ui.trees.run_controls import colour_select, layout_switch, network_select
 from explorer.ui.trees.tree_view import facts
 from explorer.ui.trees.watched import Watched
 from explorer.ui.updates import update, when_changed
@@ -42,6 +42,7 @@ _BASELINE = "Breadth-first baseline"
 class _SlotView:
     def __init__(self, view: View[CompareScene], at: int, hovered: Any) -> None:
         self._at, self.figure = at, TreeFigure(pixels=300, hovered=hovered)
+        self._drawing: Drawing | None = None
         self._title, self._facts = Markup(), Markup()
         self._run = Select("Run", (), 205, view.does(with_run_in, at))
         self._generation, self._rank = (
@@ -64,7 +65,8 @@ class _SlotView:
     def show_controls(self, scene: CompareScene, runs: dict[str, Run]) -> None:
         pick, slot = pick_in(scene, self._at), scene.slots[self._at]
         run = next((run for run in runs.values() if pick and run.settings == pick.settings), None)
-        self._run.display(run, runs | {_BASELINE: None})
+        is_weighted = scene.dataset.network.is_weighted
+        self._run.display(run, runs | {"Baseline" if is_weighted else _BASELINE: None})
         if pick:
             last = run.last_generation if run and run.has_ended else pick.settings.generations
             update(self._generation, end=last, value=pick.generation, disabled=False)
@@ -85,15 +87,16 @@ class _SlotView:
 
     def drawing_for(self, scene: CompareScene) -> Drawing:
         """A tree that is on its way leaves the one before it on show, or else the baseline."""
-        slot, before = scene.slots[self._at], self.figure.drawing
+        slot, before = scene.slots[self._at], self._drawing
         if slot.drawing:
             return slot.drawing
         is_near = before and before.tree.network.ids == scene.baseline.tree.network.ids
         return before if before and is_near and pick_in(scene, self._at) else scene.baseline
 
     @when_changed
-    def show_tree(self, drawing: Drawing, measure: str) -> None:
-        self.figure.show(drawing, measure)
+    def show_tree(self, drawing: Drawing, measure: str, springs: bool) -> None:
+        self._drawing = drawing
+        self.figure.show(drawing.in_layout(springs), measure)
         self._facts.object = facts(drawing.tree)
 
     @when_changed
@@ -116,11 +119,13 @@ class CompareView(View[CompareScene]):
         self._count = count_box("Runs", 85, self.does(with_runs, "runs"), start=1, end=MOST_RUNS)
         self._seed = count_box("First seed", 100, self.does(with_runs, "first"), end=LARGEST)
         self._colour = colour_select(self.sets(Comparison, "colour"))
+        self._layouts = layout_switch(self.sets(Comparison, "springs"))
         self._search = node_search(first.figure)
         self._legend, self._reading = Markup(), Markup()
         again = Button("Next seeds", "again", self.does(with_next_seeds))
+        looks = self._layouts, self._colour, self._search
         self.layout = self.page_of(
-            [toolbar(self._data, self._count, self._seed, again, self._colour, self._search)],
+            [toolbar(self._data, self._count, self._seed, again, *looks)],
             pn.Row(*(slot.layout for slot in self._slots), sizing_mode="stretch_both"),
             self._legend,
             self._reading,
@@ -135,22 +140,24 @@ class CompareView(View[CompareScene]):
 
     def show_scene(self, state: State, scene: CompareScene) -> None:
         measure, network = state.of(Comparison).colour, scene.baseline.tree.network
+        springs = state.of(Comparison).springs
+        self._layouts.display(springs, visible=scene.baseline.on_map is not None)
         drawings, runs = [slot.drawing_for(scene) for slot in self._slots], self._runs_on(scene)
         trees = tuple(drawing.tree for drawing in drawings)
         for slot, drawing in zip(self._slots, drawings, strict=True):
             slot.show_controls(scene, runs)
-            slot.show_tree(drawing, measure)
+            slot.show_tree(drawing, measure, springs)
             if scene.is_final or trees == (scene.baseline.tree,) * 3:  # charts are slow to draw
                 slot.show_charts(trees)
         self._search.offer(network.names, network.ids)
-        update(self._legend, object=legend(tree_keys(network, measure)))
+        update(self._legend, object=legend(tree_keys(scene.baseline.in_layout(springs), measure)))
         update(self._reading, object=_reading(scene, self.tab.belongings.label_of(scene.dataset)))
 
     def exporters_of(self, state: State, scene: CompareScene) -> Exporters:
         if not scene.is_final:
             return {}
-        title = self.tab.belongings.label_of(scene.dataset)
-        keys = tree_keys(scene.baseline.tree.network, state.of(Comparison).colour)
+        title, looks = self.tab.belongings.label_of(scene.dataset), state.of(Comparison)
+        keys = tree_keys(scene.baseline.in_layout(looks.springs), looks.colour)
         trees, panels = {}, []
         for at, view in enumerate(self._slots):
             name = f"({'abc'[at]}) {_described(scene.slots[at], at)}"
@@ -187,8 +194,12 @@ def _reading(scene: CompareScene, label: str) -> str:
     runs = f"{counted(scene.wanted, 'run')} of {methods}"
     if len(scene.runs) < scene.wanted:
         runs += f", of which {len(scene.runs)} have ended"
+    opening = f"<b>{escape(label)}, {escape(runs)}.</b> "
+    if baseline.network.is_weighted:
+        scores = f"stretch {baseline.stretch:.4f}</b> and cost {baseline.cost:.4f}"
+        return f"{opening}Wider edges carry more traffic. The <b>baseline has {scores}."
     return (
-        f"<b>{escape(label)}, {escape(runs)}.</b> "
+        f"{opening}"
         "Good trees gather round one hub; bad ones string out along a spine. The breadth-first "
         f"<b>baseline has stretch {baseline.score('stretch'):.4f}</b>, local fitness "
         f"{baseline.score('local_fitness'):.3f} and diameter {baseline.structure.diameter}."

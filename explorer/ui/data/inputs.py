@@ -15,6 +15,7 @@ from explorer.reading.places.layers import place_layers
 from explorer.reading.places.shapes import Layer
 from explorer.reading.preview import Preview, Tentative, preview
 from explorer.reading.proposing.proposal import Option
+from explorer.reading.roles import ROLES
 from explorer.ui.controls.wording import without_option_names
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
@@ -23,7 +24,8 @@ _GIVE_ANOTHER_TABLE = {"member", "sheet", "graph"}
 _GIVE_OTHER_COLUMNS = {"layout", "first_row", "header", "header_rows", "separator"}
 _NAME_LINES = {"first_row", "last_row", "header", "header_rows"}
 _NAME_COLUMNS = {
-    "source", "target", "weight", "where", "fill_down", "sum_over", "period", "period_order",
+    "source", "target", "weight", "length", "where", "fill_down", "sum_over", "period",
+    "period_order",
 }  # fmt: skip
 _ABOUT_PLACES = {"key", "name", "layer", "crs", "coordinates"}
 _OPPOSITES = {"exclude": "include", "include": "exclude"}
@@ -57,6 +59,7 @@ class Inputs(Request[Reading]):
     flows: File | None = None
     places: File | None = None
     distances: File | None = None
+    demand: File | None = None
     options: tuple[Option, ...] = ()
     outlines: str | None = None
     names: Mapping[str, str] = field(default_factory=dict, compare=False)
@@ -68,8 +71,7 @@ class Inputs(Request[Reading]):
     @property
     def files(self) -> dict[str, File]:
         """By their roles."""
-        files = {"flows": self.flows, "places": self.places, "distances": self.distances}
-        return {role: file for role, file in files.items() if file}
+        return {role: file for role in ROLES if (file := getattr(self, role))}
 
     def with_file(self, role: str, file: File | None) -> "Inputs":
         """The options that were for the file before it go."""
@@ -78,6 +80,8 @@ class Inputs(Request[Reading]):
         others = tuple(one for one in self.options if not _is_about(role, one))
         if role == "distances":
             return replace(self, distances=file, options=others)
+        if role == "demand":
+            return replace(self, demand=file, options=others)
         return replace(self, places=file, options=others, outlines=None)
 
     def with_file_of(self, other: "Inputs", role: str) -> "Inputs":
@@ -92,7 +96,7 @@ class Inputs(Request[Reading]):
         return self.with_file(roles[0], None) if roles else self
 
     def flows_alone(self) -> "Inputs":
-        return self.with_file("places", None).with_file("distances", None)
+        return self.with_file("places", None).with_file("distances", None).with_file("demand", None)
 
     def with_options(self, options: Iterable[Option], used: Collection[Option] = ()) -> "Inputs":
         """A repeatable option gains a value, and any other gets a new one.
@@ -142,7 +146,8 @@ class Inputs(Request[Reading]):
         with suppress(ExplorerError):  # loading will say what is wrong
             layers = place_layers(self.places, options) if self.places else []
         try:
-            dataset = load_file(self.flows, proposal, self.outlines or self.places, self.distances)
+            places = self.outlines or self.places
+            dataset = load_file(self.flows, proposal, places, self.distances, self.demand)
             questions = proposal.questions
         except Undecided as undecided:
             questions = undecided.questions

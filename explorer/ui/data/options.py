@@ -16,7 +16,14 @@ from explorer.ui.updates import update
 
 _DECLARED = declared(ReadOptions)
 _SHOWN = ("member", "sheet", "graph", "rows", "direction", "places")
-_ELSEWHERE = ("source", "target", "weight", "period", *REPEATABLE)  # in the table, or rules
+_ELSEWHERE = (
+    "source",
+    "target",
+    "weight",
+    "length",
+    "period",
+    *REPEATABLE,
+)  # in the table, or rules
 _FOLDED = [name for name in _DECLARED if name not in (*_SHOWN, *_ELSEWHERE)]
 _LISTED = (*_SHOWN, "only_placed", "encoding", "key", "name", "layer")
 _TYPED = [name for name in _FOLDED if not (_DECLARED[name].choices or name in _LISTED)]

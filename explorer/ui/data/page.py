@@ -6,7 +6,7 @@ from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.exports.saved.archive import is_saved_run
 from explorer.reading.file import File
-from explorer.reading.roles import ROLES, role_of, with_shapefiles_packed
+from explorer.reading.roles import ROLES, demand_among, role_of, with_shapefiles_packed
 from explorer.regions.partitions.cut import Annotations
 from explorer.ui.controls.wording import without_option_names
 from explorer.ui.data.inputs import Inputs, Reading
@@ -142,6 +142,8 @@ class SortFiles(Request[Sorted]):
                     found.data.append((role_of(file), file))
             except ExplorerError as error:
                 found.problems.append(without_option_names(str(error)))
+        demand = demand_among([file for role, file in found.data if role == "flows"])
+        found.data[:] = [("demand" if file is demand else role, file) for role, file in found.data]
         found.data.sort(key=lambda one: ROLES.index(one[0]))
         return found
 
@@ -180,7 +182,7 @@ def _scene(upload: Upload, results: Results) -> DataScene | None:
 
 def _misfit(inputs: Inputs, reading: Reading) -> str:
     """Why the places or distances may not be these flows'. Small whole ids match any count."""
-    if reading.problem and (inputs.places or inputs.distances or inputs.outlines):
+    if reading.problem and (len(inputs.files) > 1 or inputs.outlines):
         return reading.problem
     if reading.dataset and inputs.places:
         count = len(reading.dataset.names)

@@ -10,12 +10,13 @@ from explorer.ui.style.text import chooser, link, number_of
 # A role with + is one part of an id.
 _OTHER_ROLES = {"period": "Period", "sum_over": "Add up over", "ignored": "Ignored"}
 _OF_EDGES = {
-    "source": "From", "target": "To", "weight": "Weight", **_OTHER_ROLES,
+    "source": "From", "target": "To", "weight": "Weight", "length": "Length", **_OTHER_ROLES,
     "source+": "Part of From", "target+": "Part of To",
 }  # fmt: skip
 _OF_A_MATRIX = {
     "source": "Labels", "target": "First flows", **_OTHER_ROLES, "source+": "Part of labels",
 }  # fmt: skip
+_OF_ATTRIBUTES = {"weight": "Weight", "length": "Length", **_OTHER_ROLES}
 _ENDS = ("source", "target")
 _LONGEST_CELL = 120
 
@@ -64,11 +65,11 @@ def _list_of_roles(preview: Preview, at: int, asked: set[str]) -> str:
     name, role = preview.names[at] or f"column {at + 1}", _role(preview, at)
     choices = dict(_OF_A_MATRIX if preview.recipe.layout == "matrix" else _OF_EDGES)
     if preview.is_graph:
-        choices = {role: choices[role]} if role in _ENDS else {"weight": "Weight", **_OTHER_ROLES}
+        choices = {role: choices[role]} if role in _ENDS else _OF_ATTRIBUTES
     elif role == "flows":
         choices = {"flows": "Flows", "target": choices["target"], "source": choices["source"]}
     if role not in choices:  # a graph that is called a matrix still has a weight
-        choices[role] = _OF_EDGES[role]
+        choices = choices | {role: _OF_EDGES[role]}
     style = "" if role in ("ignored", "flows") else "set"
     if role.removesuffix("+") in asked:  # picking the role then answers the question
         style, choices, role = "open", {"open": f"{choices[role]}?"} | choices, "open"
@@ -122,9 +123,10 @@ def _with_role(inputs: Inputs, preview: Preview, column: str, choice: str) -> In
     """A column has one role. The ends on show stay as they are, unless the pick changes them."""
     role, used = choice.removesuffix("+"), preview.used | dict(inputs.options)
     inputs = inputs.without_option("sum_over", column)
-    if used.get("period") == column:
-        inputs = inputs.without_option("period")
-    options = [(role, column)] if role in ("weight", "period", "sum_over") else []
+    for name in ("period", "length"):
+        if used.get(name) == column:
+            inputs = inputs.without_option(name)
+    options = [(role, column)] if role in ("weight", "length", "period", "sum_over") else []
     if used.get("weight") == column and role != "weight":
         inputs = inputs.without_option("weight")
         options += [("weight", "none")] if role == "ignored" else []

@@ -1,5 +1,6 @@
 """The form that goes on with a connected sample of a network."""
 
+from dataclasses import replace
 from functools import partial
 
 from explorer.data.dataset import Dataset
@@ -34,4 +35,4 @@ class ShrinkForm:
     def _shrink(self) -> None:
         data = self._network.value
         sample = self._nodes.value, self._sampler.value, self._seed.value
-        self._tab.attempt(partial(with_sample, Data(data.source, (*data.samples, sample))))
+        self._tab.attempt(partial(with_sample, replace(data, samples=(*data.samples, sample))))

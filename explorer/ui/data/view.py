@@ -34,6 +34,8 @@ _WELCOME = f"""<div class="welcome">{heading("Bring your own links or flows")}
 graph as GraphML, GEXF, GML, Pajek, SIF or Matrix Market. Any of them may be zipped or gzipped.</p>
 <p><b>Places</b> give a map: shapes, or a table of id, lat and lon. US states and counties, and
 countries, need none. <b>Distances</b> or travel times can stand in for the map’s.</p>
+<p>For a backbone of roads or pipes, give a column the role <b>Length</b>, and a file of trips the
+role <b>Demand</b>.</p>
 <p>Drop them together or one by one, up to {MAX_BYTES >> 20} MB. Or a saved run. You will see how
 the flows are read, and can change that, before anything is done with them.</p></div>"""
 _HINT = "Click a row to make it the header, or its “end” to stop there. Struck rows are left out."

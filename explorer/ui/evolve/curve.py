@@ -5,6 +5,7 @@ import panel as pn
 from explorer.plots.charts.trajectory import Trajectory
 from explorer.trees.optimum import gap
 from explorer.trees.scoring.criteria import (
+    COST,
     LOCAL_FITNESS,
     STRETCH,
     TOPICS,
@@ -19,6 +20,7 @@ from explorer.ui.updates import update
 _LEAST_HEIGHT = 170
 _MEANING = {
     STRETCH: "How many times longer paths are in the tree.",
+    COST: "All travel in the tree, over that in the network.",
     LOCAL_FITNESS: "How often the tree hints at a shortest path.",
     TREE_STEP_FITNESS: "How often the tree's next hop is on a shortest path.",
     TOPICS: "Clicks to a page, and more for unrelated headings.",
@@ -30,7 +32,7 @@ class Curve:
         self.criterion, self.label = criterion, criterion.label
         # An axis label would be typeset if it held "$$", and a user names a custom criterion.
         axis = self.label.lower().split()[-1] if criterion in _MEANING else "score"
-        self._trajectory = Trajectory(axis, logarithmic=criterion == STRETCH)
+        self._trajectory = Trajectory(axis, logarithmic=criterion in (STRETCH, COST))
         self.plot, self.title = self._trajectory.plot, Markup()
         chart = pn.Column(
             figure_pane(self.plot), sizing_mode="stretch_both", min_height=_LEAST_HEIGHT
@@ -60,7 +62,7 @@ class Curve:
         if now and optimum is not None:
             sentence = f"The optimum is {optimum:,.4f}, a gap of {gap(now.value, optimum):.2%}."
         value = f"{now.value:,.4f}" if now else "…"
-        if scene.run.network.is_sampled and criterion in _MEANING:
+        if scene.run.network.is_estimated and criterion in _MEANING:
             value += f" ± {now.error:.4f}" if now else ""
             sentence = "All are estimates from sampled nodes."
         detail = f"· baseline {baseline.value:,.4f}" if baseline else ""

@@ -1,27 +1,21 @@
 """The page Evolve, as functions of the state."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
-from explorer.ui.evolve.scene import EvolveScene, evolve_scene
+from explorer.ui.evolve.scene import EvolveLooks, EvolveScene, evolve_scene
 from explorer.ui.state.address import read, written
 from explorer.ui.state.results import Results
 from explorer.ui.state.state import State
 from explorer.ui.trees.breeding import Breed
-from explorer.ui.trees.watched import TreeLooks, TreePage, Watched
-
-
-@dataclass(frozen=True)
-class EvolveLooks(TreeLooks):
-    pass
+from explorer.ui.trees.watched import TreePage, Watched
 
 
 class EvolvePage(TreePage[EvolveScene]):
     name, title = "evolve", "Evolve"
 
     def scene(self, state: State, results: Results) -> EvolveScene | None:
-        return evolve_scene(state.of(Watched), results)
+        return evolve_scene(state.of(Watched), state.of(EvolveLooks).side, results)
 
     def address(self, state: State, results: Results) -> dict[str, Any]:
         return super().address(state, results) | written(state.of(EvolveLooks))

@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from explorer.cached import cached
 from explorer.declaring import settings_text
@@ -14,17 +15,34 @@ from explorer.trees.scoring.criteria import Criterion
 from explorer.trees.scoring.scores import Score
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.tree import Tree
-from explorer.ui.evolve.work import Draw, Drawings, Scores, ScoreTrees, criteria_of
+from explorer.ui.evolve.work import (
+    LISTS,
+    Draw,
+    Drawings,
+    ListTravel,
+    Scores,
+    ScoreTrees,
+    criteria_of,
+)
+from explorer.ui.state.address import in_address
 from explorer.ui.state.belongings import Belongings, Listed
 from explorer.ui.state.page import Scene
 from explorer.ui.state.player import Timeline
 from explorer.ui.state.results import Results
 from explorer.ui.trees.breeding import SMALL_NETWORK, Breed
-from explorer.ui.trees.watched import PINNED, UNLIMITED, Watched
+from explorer.ui.trees.watched import PINNED, UNLIMITED, TreeLooks, Watched
 
 _MOST_CHARTED = 500
 _LOOK_AHEAD = 2
 _NO_SCORES = Scores(None, {}, {})
+
+
+@dataclass(frozen=True)
+class EvolveLooks(TreeLooks):
+    """`side` names a list in place of the curves, whose `row` counts from 1."""
+
+    side: str = in_address("show-list", "", choices=tuple(LISTS))
+    row: int = in_address("show-row", 1, high=100)
 
 
 class Rival(NamedTuple):
@@ -48,6 +66,7 @@ class EvolveScene(Scene):
     at_hand: int
     scores: Scores
     rival: Rival | None
+    listed: pd.DataFrame | None
 
     @property
     def is_final(self) -> bool:
@@ -102,7 +121,7 @@ class EvolveScene(Scene):
         return _charted(self.reached, self.generation)
 
 
-def evolve_scene(watched: Watched, results: Results) -> EvolveScene | None:
+def evolve_scene(watched: Watched, side: str, results: Results) -> EvolveScene | None:
     dataset, settings = watched.data.loaded(results), watched.settings
     if dataset is None:
         return None
@@ -137,6 +156,7 @@ def evolve_scene(watched: Watched, results: Results) -> EvolveScene | None:
         len(drawn_in_a_row),
         _scores(run, shown, drawings, results),
         _rival(watched, run, run.last_generation == last, results) if watched.rival else None,
+        results.get(ListTravel(drawing.tree, side)) if side and run.network.is_weighted else None,
     )
 
 
@@ -148,8 +168,8 @@ def _charted(reached: int, shown: int) -> list[int]:
 
 def _trailing(run: Run) -> tuple[Criterion, ...]:
     """On a sampled network even the optimised criterion is scored again, on unseen nodes."""
-    criteria = criteria_of(run.settings)
-    return criteria if run.network.is_sampled else criteria[1:]
+    criteria = criteria_of(run.settings, run.network)
+    return criteria if run.network.is_estimated else criteria[1:]
 
 
 def _scores(run: Run, shown: int, drawings: Drawings, results: Results) -> Scores:
@@ -172,7 +192,7 @@ def _rival(watched: Watched, run: Run, has_ended: bool, results: Results) -> Riv
     theirs = bred.up_to(goal)
     curve, label = [record.scores[0] for record in theirs.records], _label(watched, run, theirs)
     best = curve[settings.criterion.ranking(np.array(curve))[0]]
-    caption = f"{label}, best {'about ' if run.network.is_sampled else ''}{best:,.4f}"
+    caption = f"{label}, best {'about ' if run.network.is_estimated else ''}{best:,.4f}"
     if not (bred.has_ended and bred.newest <= goal):
         caption += f" by generation {theirs.last_generation:,} of {settings.generations:,}"
     return Rival(label, curve, caption)

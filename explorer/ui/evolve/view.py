@@ -22,9 +22,9 @@ from explorer.ui.evolve.constraints import ConstraintControls
 from explorer.ui.evolve.curve import Curve
 from explorer.ui.evolve.film import Columns, Film, Values
 from explorer.ui.evolve.menu_editor import MenuEditor
-from explorer.ui.evolve.page import EvolveLooks
 from explorer.ui.evolve.pins import waiting_pins, wanted_pins
-from explorer.ui.evolve.scene import EvolveScene
+from explorer.ui.evolve.scene import EvolveLooks, EvolveScene
+from explorer.ui.evolve.travel import TravelPanel
 from explorer.ui.evolve.work import criteria_of
 from explorer.ui.state.state import State
 from explorer.ui.state.tab import Tab
@@ -69,6 +69,7 @@ class EvolveView(View[EvolveScene]):
         self._transport.scrubber.append(self._film)
         self._constraints = ConstraintControls(self)
         self._editor = MenuEditor(self, self._tree.figure)
+        self._travel = TravelPanel(self, self._tree.figure.plot)
         self._curves: list[Curve] = []
         self._before: EvolveScene | None = None
         self._has_curves = False
@@ -77,7 +78,7 @@ class EvolveView(View[EvolveScene]):
             sizing_mode="stretch_both", styles={"overflow": "hidden auto", "min-height": "0"}
         )
         self._provenance, self._legend = Markup(), Markup()
-        details = toolbar(*self._form.shown("folded"), self._race)
+        details = toolbar(*self._travel.selects, *self._form.shown("folded"), self._race)
         bar = toolbar(
             self._data,
             self._preset,
@@ -86,7 +87,10 @@ class EvolveView(View[EvolveScene]):
             unfold("Parameters", details),
             unfold("Menu", self._constraints.bar),
         )
-        side = side_column(self._curve_column, self._legend, self._editor.layout)
+        side = side_column(
+            self._travel.switch, self._curve_column, self._legend, self._travel.layout,
+            self._editor.layout,
+        )  # fmt: skip
         self.layout = self.page_of(
             [bar, details, self._constraints.bar],
             pn.Row(self._tree.layout, side, sizing_mode="stretch_both", margin=(4, 0, 0, 0)),
@@ -114,11 +118,15 @@ class EvolveView(View[EvolveScene]):
         self._constraints.show(state, self.tab.scene)
         self._transport.show()
         update(self._editor.layout, visible=watched.outline)
+        self._travel.show_controls(state, self.tab.scene)
         for part in (self._curve_column, self._legend):
-            update(part, visible=not watched.outline)
+            update(part, visible=not (watched.outline or self._travel.layout.visible))
 
     def show_scene(self, state: State, scene: EvolveScene) -> None:
-        self._tree.show(scene.drawing, state.of(EvolveLooks))
+        looks = state.of(EvolveLooks)
+        self._tree.show(scene.drawing, looks)
+        listed = None if scene.watched.outline else scene.listed
+        self._travel.show(self._tree.shown(scene.drawing), listed, looks.side, looks.row)
         update(self._tree.title, object=_heading(scene, scene.generation))
         self._show_provenance(scene.run.dataset, scene.run.network, scene.settings)
         if scene.watched.outline:
@@ -130,7 +138,11 @@ class EvolveView(View[EvolveScene]):
 
     def exporters_of(self, state: State, scene: EvolveScene) -> Exporters:
         run, rival = scene.run, scene.rival
-        exporters = self._tree.exporters(f"{run_title(run)}, generation {scene.generation}")
+        exporters = self._tree.exporters(
+            f"{run_title(run)}, generation {scene.generation}",
+            self._travel.keys,
+            run.settings.criterion,
+        )
         exporters |= run_exporters(run, rival.curve, rival.label) if rival else run_exporters(run)
         if waiting_pins(state, run.dataset):
             rows = list(wanted_pins(state, run).items())
@@ -149,10 +161,9 @@ class EvolveView(View[EvolveScene]):
         self._provenance.object = provenance(label, dataset, counts, notes)
 
     def _show_curves(self, scene: EvolveScene) -> None:
-        self._make_curves(criteria_of(scene.settings))
-        self._show_legend(
-            scene.scores.optimum is not None, scene.rival.caption if scene.rival else ""
-        )
+        self._make_curves(criteria_of(scene.settings, scene.run.network))
+        scores, rival = scene.scores, scene.rival.caption if scene.rival else ""
+        self._show_legend(scores.baseline_name, scores.optimum is not None, rival)
         for curve in self._curves:
             curve.show(scene)
 
@@ -162,8 +173,8 @@ class EvolveView(View[EvolveScene]):
         self._curve_column.objects = [part for curve in self._curves for part in curve.parts]
 
     @when_changed
-    def _show_legend(self, has_optimum: bool, rival: str) -> None:
-        keys = legend(trajectory_keys(has_optimum, rival))
+    def _show_legend(self, baseline: str, has_optimum: bool, rival: str) -> None:
+        keys = legend(trajectory_keys(baseline, has_optimum, rival))
         self._legend.object = f'<div class="curve">{keys}</div>'
 
     def _show_film(self, before: EvolveScene | None, scene: EvolveScene) -> None:
@@ -181,7 +192,7 @@ class EvolveView(View[EvolveScene]):
         frames = []
         for at, drawing in passed.items():
             if drawing.tree not in columns:
-                columns[drawing.tree] = self._tree.figure.columns_for(drawing)
+                columns[drawing.tree] = self._tree.figure.columns_for(self._tree.shown(drawing))
             values: Values = {
                 (self._tree.title, "object"): _heading(scene, at),
                 (self._transport.slider, "value"): at,
@@ -194,6 +205,8 @@ class EvolveView(View[EvolveScene]):
 def _heading(scene: EvolveScene, generation: int) -> str:
     settings, detail = scene.settings, "" if scene.is_final else "· on the way"
     sentence = "Look for short branches around a few hubs: they make a tree quick to navigate."
+    if scene.run.network.is_weighted:
+        sentence = "Wider edges carry more traffic. Look for trunks that run the way most trips go."
     if generation == 0:
         start = _STARTS.get(settings.start) if isinstance(settings.start, str) else None
         sentence = f"{start or _ANY_START} Press Play, and watch it improve."

@@ -4,14 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
+import pandas as pd
+
 from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.plots.trees.tree_figure import Drawing
+from explorer.trees.detours import best_links, worst_pairs
 from explorer.trees.optimum import known_optimum
-from explorer.trees.scoring.criteria import LOCAL_FITNESS, STRETCH, TOPICS, Criterion
+from explorer.trees.scoring.criteria import COST, LOCAL_FITNESS, STRETCH, TOPICS, Criterion
 from explorer.trees.scoring.scores import Score
 from explorer.trees.settings import Settings
-from explorer.trees.starts import baseline_tree
+from explorer.trees.starts import baseline_name, baseline_tree
 from explorer.trees.tree import Tree
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
@@ -19,12 +22,15 @@ from explorer.ui.jobs.request import Request
 Drawings = Mapping[Tree, Drawing]
 _MOST_DRAWINGS, _MOST_DRAWN_NODES = 300, 1_000_000
 _PAIRS_IN_A_JOB = 4_000_000
+LISTS = {"detours": (worst_pairs, 10), "shortcuts": (best_links, 5)}  # with their most rows
 
 
-def criteria_of(settings: Settings) -> tuple[Criterion, ...]:
+def criteria_of(settings: Settings, network: Network) -> tuple[Criterion, ...]:
     """The criterion being optimised, then the others that are shown."""
-    if settings.criterion == TOPICS:
-        return TOPICS, STRETCH
+    if network.is_weighted:
+        return tuple(dict.fromkeys([settings.criterion, COST, STRETCH]))
+    if settings.criterion in (TOPICS, COST):
+        return settings.criterion, STRETCH
     return tuple(dict.fromkeys([settings.criterion, STRETCH, LOCAL_FITNESS]))
 
 
@@ -44,11 +50,29 @@ class Draw(Request[Drawings]):
     def stream(self, job: Job, earlier: Drawings | None) -> Iterator[Drawings]:
         drawings = dict(earlier or {})
         for tree in self.trees:
-            drawings[tree] = drawings.pop(tree) if tree in drawings else Drawing.of(tree)
+            drawings[tree] = drawings.pop(tree) if tree in drawings else Drawing.of(tree, True)
         most = min(_MOST_DRAWINGS, _MOST_DRAWN_NODES // len(self.trees[0].parent))
         for old in list(drawings)[: -max(most, len(self.trees), 3)]:
             drawings.pop(old).tree.clear_cache()
         yield drawings
+
+
+@dataclass(frozen=True)
+class ListTravel(Request[pd.DataFrame]):
+    """One of the `LISTS`."""
+
+    tree: Tree
+    name: str
+
+    trails: ClassVar[bool] = True
+
+    @property
+    def label(self) -> str:
+        return "Making the list" if len(self.tree.parent) ** 2 > _PAIRS_IN_A_JOB else ""
+
+    def work(self, job: Job) -> pd.DataFrame:
+        make, count = LISTS[self.name]
+        return make(self.tree, count)
 
 
 class Scores(NamedTuple):
@@ -57,6 +81,7 @@ class Scores(NamedTuple):
     optimum: float | None
     of_baseline: Mapping[Criterion, Score]
     of_trees: Mapping[tuple[Tree, Criterion], Score]
+    baseline_name: str = "baseline"
 
 
 @dataclass(frozen=True)
@@ -88,7 +113,8 @@ class ScoreTrees(Request[Scores]):
         yield earlier._replace(of_trees=scores)
 
     def _references(self) -> Scores:
-        criterion, baseline = self.settings.criterion, baseline_tree(self.network)
-        optimum = known_optimum(self.network, criterion)
-        of_baseline = {own: own.reported(baseline) for own in criteria_of(self.settings)}
-        return Scores(criterion(optimum) if optimum else None, of_baseline, {})
+        criterion, network = self.settings.criterion, self.network
+        baseline, optimum = baseline_tree(network, criterion), known_optimum(network, criterion)
+        of_baseline = {own: own.reported(baseline) for own in criteria_of(self.settings, network)}
+        name = baseline_name(network, criterion)
+        return Scores(criterion(optimum) if optimum else None, of_baseline, {}, name)

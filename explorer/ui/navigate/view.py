@@ -133,7 +133,8 @@ class NavigateView(View[NavigateScene]):
         else:
             update(self._chart_title, object=self._chart_heading(scene))
             self._show_charts(scene.table)
-        self._show_routes(scene.drawing, scene.ends, tuple((n, tuple(r)) for n, r in shown.items()))
+        routes = tuple((name, tuple(route)) for name, route in shown.items())
+        self._show_routes(self._tree.shown(scene.drawing), scene.ends, routes)
 
     def exporters_of(self, state: State, scene: NavigateScene) -> Exporters:
         has_routes = state.of(NavigateLooks).panel == "routes"
@@ -147,6 +148,8 @@ class NavigateView(View[NavigateScene]):
         sentence = _CLICKS.get(panel, "Click one node and then another, or find them by name.")
         if scene.wanted != scene.guide:
             sentence = f"The baseline guides until the tree that you chose is there. {sentence}"
+        if scene.dataset.network.is_weighted:
+            sentence += " Searches and routes count hops, and not lengths or demand."
         if scene.leaves_own_out:
             sentence += _LEFT_OUT
         return heading(

@@ -39,7 +39,7 @@ class DrawGuide(Request[Drawing]):
     def work(self, job: Job) -> Drawing:
         tree = self.tree or baseline_tree(self.dataset.network)
         _ = tree.stretch
-        return Drawing.of(tree)
+        return Drawing.of(tree, with_map=True)
 
 
 @dataclass(frozen=True)

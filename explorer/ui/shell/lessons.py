@@ -9,7 +9,10 @@ class Stop(NamedTuple):
     address: str
 
 
-_PAPER = "page=evolve&data=us-airports&method=paper&seed=1"
+_AIRPORTS = "page=evolve&data=us-airports"
+_PAPER = f"{_AIRPORTS}&method=paper&seed=1&show-springs=on"
+_TRAVEL = "data=us-airports&length=distance&demand=flows"
+_BACKBONE = f"page=evolve&{_TRAVEL}&criterion=cost"
 _RACE = f"{_PAPER}&patience=0&rival=Paper"
 _MENU = "page=evolve&data=les-miserables&method=memetic&root=Valjean&max_children=8&generation=12"
 _FLIGHTS = "page=regions&data=us-state-flights"
@@ -89,7 +92,7 @@ PRESETS = {
             "Beating the baseline",
             "The memetic method starts from such trees and improves on them, if only by a little: "
             "the axis now spans a far narrower range.",
-            "page=evolve&data=us-airports&method=memetic&seed=1&generation=12",
+            f"{_AIRPORTS}&method=memetic&seed=1&generation=12&show-springs=on",
         ),
     ),
     "The price of a menu": (
@@ -104,6 +107,28 @@ PRESETS = {
             "Now each branch holds characters who belong together. Pick one, move it or pin it, "
             "and search again. Export has the menu as a web page.",
             f"{_MENU}&criterion=topics&outline=on",
+        ),
+    ),
+    "A backbone for the airports": (
+        Stop(
+            "Growing a backbone",
+            "This is the minimum spanning tree: none joins the airports with fewer kilometres. But "
+            "trips along it are 1.89 times as long as the flights. Press Play, and then Next.",
+            f"{_BACKBONE}&method=memetic&seed=1&local_search=off&population=40&decay=1"
+            "&generations=100&patience=0",
+        ),
+        Stop(
+            "Beside the minimum spanning tree",
+            "On the left is that tree. In the middle, local search has laid straight trunks where "
+            "most flights go. On the right is what the paper’s algorithm finds. Press Next.",
+            f"page=compare&{_TRAVEL}&runs=1&a=baseline&b-method=memetic&b-criterion=cost"
+            "&b-generation=2&c-method=paper&c-criterion=cost&c-generation=100",
+        ),
+        Stop(
+            "What a tree cannot do",
+            "Even at a cost of 1.43, some pairs go a long way round. Click one to see it. "
+            "Links to add has the routes that would help most.",
+            f"{_BACKBONE}&method=memetic&generation=2&show-list=detours",
         ),
     ),
     "With and without distance": (

@@ -29,7 +29,7 @@ class OneTreePage(Page[OneTreeScene]):
     name = title = "tree"
 
     def __init__(self, tree: Tree) -> None:
-        self._scene = OneTreeScene(tree, Drawing.of(tree))
+        self._scene = OneTreeScene(tree, Drawing.of(tree, with_map=True))
 
     def scene(self, state: State, results: Results) -> OneTreeScene:
         return self._scene

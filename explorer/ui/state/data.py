@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from explorer.data.dataset import Dataset
 from explorer.data.samplers import parse_sample, shrink
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, require_choice
 from explorer.reading.catalogue.entries import CATALOGUE, MIGRATION_YEARS, load_entry
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
@@ -21,6 +21,7 @@ FLOWS = (
     "us-state-flights", MIGRATION, "us-county-commuting", "us-airports", "karate", "les-miserables",
 )  # fmt: skip
 OTHER_YEARS = tuple(f"{MIGRATION}-{year}" for year in reversed(MIGRATION_YEARS) if year != 2019)
+_TRAVEL = {"length": "distance", "demand": "flows"}
 _MAX_SAMPLES = 5
 _VERSION_DIGITS = 8
 # Data sets never change, so all visitors share those of the catalogue, with their distances.
@@ -29,10 +30,15 @@ _SHARED: dict[str, Dataset] = {}
 
 @dataclass(frozen=True)
 class Data(Request[Dataset]):
-    """A name in the catalogue or a loaded data set, and the arguments of any calls of `shrink`."""
+    """A name in the catalogue or a loaded data set, and the arguments of any calls of `shrink`.
+
+    `length` and `demand` are those of `with_travel`, or empty.
+    """
 
     source: str | Dataset
     samples: tuple[tuple[int, str, int], ...] = ()
+    length: str = ""
+    demand: str = ""
 
     outlasts_tab: ClassVar[bool] = True
     most_kept: ClassVar[int] = 16
@@ -41,14 +47,26 @@ class Data(Request[Dataset]):
     def label(self) -> str:
         if isinstance(self.source, str) and not self.samples:
             return f"Loading {CATALOGUE[self.source].label}"
-        return "Sampling"
+        return "Sampling" if self.samples else "Measuring the links"
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether its trees have lengths or a demand."""
+        own = (self.source.lengths, self.source.demand) if isinstance(self.source, Dataset) else ()
+        return bool(self.length or self.demand) or any(part is not None for part in own)
+
+    @property
+    def is_derived(self) -> bool:
+        return bool(self.samples or self.length or self.demand)
 
     @property
     def is_brief(self) -> bool:
         return isinstance(self.source, Dataset) or CATALOGUE[self.source].at_hand
 
     def work(self, job: Job) -> Dataset:
-        dataset = shared_entry(self.source, job)
+        dataset = shared_entry(self.source, job).with_travel(
+            self.length or None, self.demand or None
+        )
         for sample in self.samples:
             dataset = shrink(dataset, *sample)
         return dataset
@@ -61,23 +79,30 @@ class Data(Request[Dataset]):
             whole = self.source
             if whole not in results.given:
                 results.belongings.add_dataset(whole)
-        return whole if whole and not self.samples else results.get(self)
+        return whole if whole and not self.is_derived else results.get(self)
 
     def address(self, results: Results) -> dict[str, str]:
         source = self.source
         values = {"data": source} if isinstance(source, str) else _address_of(source, results)
         if self.samples:
             values["shrink"] = ";".join(",".join(map(str, sample)) for sample in self.samples)
-        return values
+        return values | {name: value for name in _TRAVEL if (value := getattr(self, name))}
 
     def title(self, results: Results) -> str:
         """For a list. It says so where choosing means a download."""
+        if self == AIR_TRAVEL:
+            return "US air travel"
         if isinstance(self.source, Dataset):
             title = results.belongings.label_of(self.source)
         else:
             entry = CATALOGUE[self.source]
             title = entry.label if entry.at_hand else f"{entry.label} (download)"
+        if self.length or self.demand:
+            title += f", by {' and '.join(filter(None, (self.length, self.demand)))}"
         return title + "".join(f", {nodes:,} nodes" for nodes, _, _ in self.samples)
+
+
+AIR_TRAVEL = Data("us-airports", length="distance", demand="flows")
 
 
 def shared_entry(source: str | Dataset, job: Job) -> Dataset:
@@ -105,10 +130,11 @@ def data_naming(dataset: Dataset, results: Results) -> Data:
 def data_on_offer(names: Sequence[str], chosen: Data, results: Results) -> dict[str, Data]:
     """The visitor's own data, the server's and that of the catalogue, by title."""
     own = [Data(dataset) for dataset in reversed(results.belongings.datasets)]
-    samples = [data for data, _ in results.latest(Data) if data.samples]
+    samples = [data for data, _ in results.latest(Data) if data.is_derived and data != AIR_TRAVEL]
     shared: list[str | Dataset] = [*results.given, *names]
+    travel = [AIR_TRAVEL] if NETWORKS[0] == names[0] else []
     options: dict[str, Data] = {}
-    for data in dict.fromkeys([*own, *samples, *map(Data, shared), chosen]):
+    for data in dict.fromkeys([*own, *samples, *map(Data, shared), *travel, chosen]):
         title = data.title(results)
         while title in options:
             title += "\N{NO-BREAK SPACE}"
@@ -118,11 +144,14 @@ def data_on_offer(names: Sequence[str], chosen: Data, results: Results) -> dict[
 
 def data_in(values: Mapping[str, str], results: Results, otherwise: Data) -> Data:
     """The data that an address names. A name is never taken as a path."""
-    if "data" not in values and "shrink" not in values:
+    if values.keys().isdisjoint(("data", "shrink", *_TRAVEL)):
         return otherwise
     texts = values.get("shrink", "").split(";")[:_MAX_SAMPLES]
     samples = tuple(parse_sample(text) for text in texts if text)
-    return Data(_source_in(values, results) if "data" in values else otherwise.source, samples)
+    source = _source_in(values, results) if "data" in values else otherwise.source
+    given = (name for name in _TRAVEL if name in values)
+    travel = {name: require_choice(name, values[name], [_TRAVEL[name]]) for name in given}
+    return Data(source, samples, **travel)
 
 
 def _source_in(values: Mapping[str, str], results: Results) -> str | Dataset:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from explorer.plots.trees.tree_figure import MEASURES
-from explorer.ui.controls.choices import Select
+from explorer.ui.controls.choices import Segments, Select
 from explorer.ui.controls.view import DataSelect, Handler, View
 from explorer.ui.state.data import NETWORKS
 from explorer.ui.trees.presets import PRESETS
@@ -16,6 +16,11 @@ def network_select(view: View[Any]) -> DataSelect:
 
 def colour_select(on_pick: Handler) -> Select:
     return Select("Colour by", {name.capitalize(): name for name in MEASURES}, 150, on_pick)
+
+
+def layout_switch(on_pick: Handler) -> Segments:
+    """It passes whether springs are wanted."""
+    return Segments({"Map": False, "Springs": True}, on_pick, visible=False)
 
 
 class PresetSelect(Select):

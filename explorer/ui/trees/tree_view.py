@@ -11,6 +11,7 @@ from explorer.exports.exporters import (
     drawing_exporters,
     menu_exporters,
     picture_exporters,
+    travel_exporters,
 )
 from explorer.exports.pictures import structure_picture, tree_caption
 from explorer.plots.backdrop import (
@@ -23,6 +24,7 @@ from explorer.plots.backdrop import (
 )
 from explorer.plots.legend import Key, Picture, tree_keys
 from explorer.plots.trees.tree_figure import Drawing, TreeFigure
+from explorer.trees.scoring.criteria import Criterion
 from explorer.trees.tree import Tree
 from explorer.ui.controls.choices import TickBox
 from explorer.ui.controls.layout import figure_pane, toolbar
@@ -31,7 +33,7 @@ from explorer.ui.controls.shading import Shading
 from explorer.ui.controls.view import View
 from explorer.ui.style.legends import legend
 from explorer.ui.style.text import Markup
-from explorer.ui.trees.run_controls import colour_select
+from explorer.ui.trees.run_controls import colour_select, layout_switch
 from explorer.ui.trees.watched import TreeLooks
 from explorer.ui.updates import update, when_changed
 
@@ -45,11 +47,13 @@ class TreeView:
         self._colour = colour_select(view.sets(kind, "colour"))
         self._search = node_search(figure, upwards=True, visible=with_search)
         self._with_network = TickBox("Show network", view.sets(kind, "network"))
+        self._layouts = layout_switch(view.sets(kind, "springs"))
+        self._drawing: Drawing | None = None
         self._backdrop = add_backdrop(figure.plot)
         untick = partial(view.sets(kind, "network"), False)
         self._shading = Shading(view.tab.jobs, "Drawing the links", self._shade, untick)
         on_zoom(figure.plot, self._shade)
-        self.tools = toolbar(self._colour, self._search, self._with_network)
+        self.tools = toolbar(self._layouts, self._colour, self._search, self._with_network)
         self.layout = pn.Column(
             self.title,
             pn.Row(figure_pane(figure.plot), sizing_mode="stretch_both"),
@@ -61,8 +65,15 @@ class TreeView:
 
     def show(self, drawing: Drawing, looks: TreeLooks) -> None:
         self._colour.display(looks.colour)
-        self._with_network.display(looks.network)
-        self._draw(drawing, looks.colour, looks.network)
+        self._layouts.display(looks.springs, visible=drawing.on_map is not None)
+        self._drawing, shown = drawing, self.shown(drawing)
+        has_links = bool(shown.ground and len(shown.ground.links))
+        self._with_network.display(looks.network and not has_links, visible=not has_links)
+        self._draw(shown, looks.colour, self._with_network.value)
+
+    def shown(self, drawing: Drawing) -> Drawing:
+        """A drawing in the layout that is on show."""
+        return drawing.in_layout(self._layouts.value)
 
     @when_changed
     def _draw(self, drawing: Drawing, measure: str, with_network: bool) -> None:
@@ -70,21 +81,25 @@ class TreeView:
         self.figure.show(drawing, measure)
         self._shading.forget()
         self._search.offer(network.names, network.ids)
-        update(self._legend, object=legend(tree_keys(network, measure, with_network)))
+        update(self._legend, object=legend(tree_keys(drawing, measure, with_network)))
         self._shade()
 
     def exporters(
-        self, title: str = "A spanning tree", further_keys: Sequence[Key] = ()
+        self,
+        title: str = "A spanning tree",
+        further_keys: Sequence[Key] = (),
+        criterion: Criterion | None = None,
     ) -> Exporters:
-        drawing = self.figure.drawing
+        drawing = self._drawing
         assert drawing
-        keys = tree_keys(drawing.tree.network, self._colour.value, self._with_network.value)
-        panels = [(tree_caption(drawing.tree), self.figure.plot)]
+        keys = tree_keys(self.shown(drawing), self._colour.value, self._with_network.value)
+        panels = [(tree_caption(drawing.tree, criterion), self.figure.plot)]
         pictures = picture_exporters(
             tree=lambda: Picture(title, panels, [*keys, *further_keys]),
             structure=lambda: structure_picture(title, {"": drawing.tree}),
         )
-        return pictures | drawing_exporters(lambda: drawing) | menu_exporters(drawing.tree)
+        tables = menu_exporters(drawing.tree) | travel_exporters(drawing.tree)
+        return pictures | drawing_exporters(lambda: drawing) | tables
 
     def _shade(self) -> None:
         """Bring the images up to date with the zoom."""
@@ -117,15 +132,19 @@ class TreeView:
 def facts(tree: Tree) -> str:
     """A tree's measures, as markup."""
     structure = tree.structure
+    if tree.network.is_weighted:
+        second = {"cost": f"{tree.cost:.4f}"}
+    else:
+        second = {"local fitness": f"{tree.local_fitness:.3f}"}
     cells = {
         "stretch": f"{tree.stretch:,.2f}" if tree.stretch >= 2 else f"{tree.stretch:.4f}",
-        "local fitness": f"{tree.local_fitness:.3f}",
+        **second,
         "diameter": f"{structure.diameter:,}",
         "leaves": f"{structure.leaf_share:.0%}",
         "nav. hubs": f"{len(structure.navigation_hubs):,}",
         "degree hubs": f"{len(structure.degree_hubs):,}",
     }
-    if tree.network.is_sampled:
+    if tree.network.is_estimated:
         scores = {f"estimated {name}": cells.pop(name) for name in ("stretch", "local fitness")}
         cells = scores | cells
     shown = "".join(f"<span><b>{value}</b>{name}</span>" for name, value in cells.items())

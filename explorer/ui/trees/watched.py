@@ -7,6 +7,7 @@ from typing import Any
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.plots.trees.tree_figure import MEASURES
+from explorer.trees.scoring.criteria import COST, STRETCH
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.ui.state.address import in_address, read, under_prefix, with_prefix, written
 from explorer.ui.state.data import NETWORKS, Data, data_in
@@ -60,6 +61,7 @@ class TreeLooks:
 
     colour: str = in_address("show-colour", MEASURES[0], choices=MEASURES)
     network: bool = in_address("show-network", False)
+    springs: bool = in_address("show-springs", False)
 
 
 class TreePage(Page[S]):
@@ -107,7 +109,26 @@ def with_network(state: State, data: Data) -> State:
         replace(own, root=None, keep=None, visits=None)
         for own in (watched.settings, watched.pinned)
     )
+    if data.is_weighted:
+        settings = _for_travel(settings)
+    elif watched.data.is_weighted and settings.criterion == COST:
+        settings = settings.changed("criterion", STRETCH)
     return restarted(state, data=data, settings=settings, pinned=pinned)
+
+
+def with_travel(state: State, name: str, value: str) -> State:
+    """Another "length" or "demand" for the same network."""
+    watched = state.of(Watched)
+    changes: dict[str, Any] = {name: value}
+    data, settings = replace(watched.data, **changes), watched.settings
+    if data == watched.data:
+        return state
+    return restarted(state, data=data, settings=_for_travel(settings) if value else settings)
+
+
+def _for_travel(settings: Settings) -> Settings:
+    """Whoever gives lengths or a demand mostly asks for the cost."""
+    return settings.changed("criterion", COST) if settings.criterion.is_built_in else settings
 
 
 def with_preset(state: State, name: str) -> State:
