@@ -17,8 +17,26 @@ from explorer.regions.partitions.containment import share
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.scales import scale_label, scales_of
 
-# A place gets the first of these that holds.
-VERDICTS = ("no region", "alone", "within noise", "leans elsewhere", "narrow", "clear")
+# A place gets the first verdict that holds. Its first sentence is for a place with a runner-up,
+# whose name takes the braces, and its last for a place without.
+SENTENCES = {
+    "no region": ("It is in no region.",),
+    "alone": ("It is a region by itself.",),
+    "within noise": (
+        "Within noise: chance could decide whether it has more flow with the rest of its region or "
+        "with {}.",
+        "Within noise: it has too little flow to tell.",
+    ),
+    "leans elsewhere": (
+        "It leans elsewhere: it has more flow with {} than with the rest of its own region.",
+    ),
+    "narrow": ("Narrow: the rest of its region leads {}, but by less than two to one.",),
+    "clear": (
+        "Clear: it has at least twice as much flow with the rest of its region as with {}.",
+        "Clear: it has no flow with any other region.",
+    ),
+}
+VERDICTS = tuple(SENTENCES)
 RUNNERS_UP = ("runner_up", "third")
 MAIN_FLOWS = 6  # that a card lists
 _CLEAR_LEAD = 2  # times the flow with the runner-up

@@ -82,19 +82,8 @@ function overview(scale) {
 }
 
 function verdictText(scale, place) {
-  const rival = scale.names[scale.rivals[2 * place]], containment = scale.containment[scale.regions[place]]
-  return {
-    "no region": "It is in no region.",
-    alone: `It is a region by itself${containment < 0 ? "" : `, and ${percent(containment)} self-contained`}.`,
-    "within noise": rival
-      ? `Within noise: chance could decide whether it has more flow with the rest of its region or with ${rival}.`
-      : "Within noise: it has too little flow to tell.",
-    "leans elsewhere": `It leans elsewhere: it has more flow with ${rival} than with the rest of its own region.`,
-    narrow: `Narrow: the rest of its region leads ${rival}, but by less than two to one.`,
-    clear: rival
-      ? `Clear: it has at least twice as much flow with the rest of its region as with ${rival}.`
-      : "Clear: it has no flow with any other region.",
-  }[values.verdicts[scale.verdicts[place]]]
+  const rival = scale.names[scale.rivals[2 * place]], sentences = values.sentences[scale.verdicts[place]]
+  return sentences.at(rival ? 0 : -1).replace("{}", () => rival)
 }
 
 function whereItsFlowGoes(scale, place, region) {
@@ -122,7 +111,8 @@ function placeCard(scale, place, region) {
   if (region) {
     say(sentence, "It is in the region ")
     regionLink(sentence, scale, region)
-    say(sentence, size > 1 ? `, which has ${counted(size, "place")}.` : ", as its only place.")
+    const containment = scale.containment[region] < 0 ? "" : `, and is ${percent(scale.containment[region])} self-contained`
+    say(sentence, size > 1 ? `, which has ${counted(size, "place")}.` : `, as its only place${containment}.`)
     sayWhatHoldsIt(sentence, scale, region)
   }
   if (compared) say(sentence, ` By ${compared.label}, it is in ${compared.names[compared.regions[place]] || "no group"}.`)

@@ -15,7 +15,7 @@ from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.partitions.card import (
     MAIN_FLOWS,
-    VERDICTS,
+    SENTENCES,
     Exchange,
     cards_of,
     largest_in_rows,
@@ -47,7 +47,7 @@ def map_values(partition: Partition, basemap: Basemap) -> Values:
         "within": _shares(share(exchange.loops, exchange.totals)),
         "flows": _main_flows(exchange.others),
         "hasGaps": dataset.flows.gaps.nnz > 0,
-        "verdicts": VERDICTS,
+        "sentences": list(SENTENCES.values()),
         "palette": {name.lower(): getattr(palette, name) for name in ("INK", "BORDER", "SELECTED")},
         "reading": "",
         "fit": "",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from explorer.plots import palette
-from explorer.regions.partitions.card import VERDICTS, Cards, cards_of
+from explorer.regions.partitions.card import SENTENCES, VERDICTS, Cards, cards_of
 from explorer.regions.partitions.containment import share
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.scales import larger_region, scale_label
@@ -20,21 +20,6 @@ from explorer.ui.style.text import Markup, counted, heading, link
 from explorer.ui.updates import when_changed
 
 _HOW_TO = "Find a place by name, or click it on the map, to see why it is in its region."
-# Each verdict in words: with a runner-up, and, if that differs, without one.
-_SENTENCES = {
-    "alone": ("It is a region by itself.",),
-    "within noise": (
-        "Within noise: chance could decide whether it has more flow with the rest of its region or "
-        "with {}.",
-        "Within noise: it has too little flow to tell.",
-    ),
-    "leans elsewhere": ("It leans elsewhere: it has more flow with {} than with its own region.",),
-    "narrow": ("Narrow: the rest of its region leads {}, but by less than two to one.",),
-    "clear": (
-        "Clear: it has at least twice as much flow with the rest of its region as with {}.",
-        "Clear: it has no flow with any other region.",
-    ),
-}
 
 
 class PlacePanel(SidePanel):
@@ -116,7 +101,7 @@ def _why(own: Selection, cards: Cards, colours: Sequence[str]) -> str:
 
 def _how_sure(own: Selection, cards: Cards) -> str:
     rival = own.partition.names.get(cards.rivals[0, 0], "")
-    words = _SENTENCES[VERDICTS[cards.verdicts[0]]][0 if rival else -1].format(rival)
+    words = SENTENCES[VERDICTS[cards.verdicts[0]]][0 if rival else -1].format(rival)
     if (stability := own.partition.place_stability) is not None:
         words += f" In refits, {stability[own.place]:.1%} of its region stays with it."
     return f"<h3>How sure</h3><p>{escape(words)}</p>"
