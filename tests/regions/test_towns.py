@@ -34,6 +34,14 @@ def test_a_region_takes_the_town_with_most_of_its_flow_and_a_lesser_part_says_wh
     assert "Moor" in ex.cut_regions(hierarchy, 6, towns=TOWNS).names.tolist()
 
 
+@pytest.mark.parametrize(("stayers", "name"), [(40, "Core"), (400, "Shire")])
+def test_a_wide_district_names_a_region_only_with_half_of_its_flow_or_without_a_hub(stayers, name):
+    rows = [(suburb, "Core", 20) for suburb in "abc"] + [("x", "y", stayers), ("y", "Core", 1)]
+    data = ex.load(pd.DataFrame(rows, columns=["from", "to", "flow"]), direction="directed")
+    towns = {own: own for own in data.nodes} | {"x": "Shire", "y": "Shire"}
+    assert ex.cut_regions(ex.infer_regions(data), 1, towns=towns).names.tolist() == [name]
+
+
 def test_towns_are_saved_resumed_reproduced_and_taken_off(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     FLOWS.to_csv("flows.csv", index=False)

@@ -1,11 +1,16 @@
 """Naming regions after their main places, or their main towns."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.data.flows import Flows
 from explorer.errors import ExplorerError
 
 NO_REGION = "In no region"
@@ -13,6 +18,8 @@ LONGEST_TEXT = 500
 _NEARLY_AS_LARGE = 0.75  # a second place with this share of the first one's flow is named too
 _LONGEST_PAIR = 32
 _AND = " – "
+_DRAWS_FAR_MORE = 1.5
+_DRAWN: WeakKeyDictionary[Flows, tuple[Sequence[str], list[float]]] = WeakKeyDictionary()
 
 
 class Identity(NamedTuple):
@@ -29,35 +36,66 @@ class Namesake(NamedTuple):
     centre: int
 
 
+@dataclass
+class _Part:
+    """A town's places in one region: the busiest, their flow, and what other towns send them."""
+
+    town: str
+    centre: int
+    flow: float = 0
+    drawn: float = 0
+
+
 def namesakes(
     dataset: Dataset, members: Mapping[int, Array], towns: Sequence[str]
 ) -> dict[int, Namesake]:
     """Name each region. Its `members` go from most flow to least; `towns` has one a place, or none.
 
-    A region is named after the town with most of its flow, and its centre is its busiest place in
-    that town. If another region has more of the town, the name starts with that place.
+    A region is named after its main town, and its centre is its busiest place in that town. If
+    another region has more of the town, the name starts with that place.
     """
     found = {region: _after_places(dataset, own) for region, own in members.items()}
     if not towns:
         return found
-    volume = dataset.flows.volume.tolist()
-    flow: Counter[tuple[int, str]] = Counter()
-    centres: dict[tuple[int, str], int] = {}
+    volume, drawn = dataset.flows.volume.tolist(), _drawn_from_other_towns(dataset.flows, towns)
+    parts: dict[int, dict[str, _Part]] = {}
     for region, own in members.items():
         for place in own.tolist():
             if town := towns[place]:
-                flow[region, town] += volume[place]
-                centres.setdefault((region, town), place)
-    main_town: dict[int, str] = {}
-    main_region: dict[str, int] = {}
-    for (region, town), _ in flow.most_common():
-        main_town.setdefault(region, town)
-        main_region.setdefault(town, region)
-    for region, town in main_town.items():
-        centre = centres[region, town]
-        name = town if main_region[town] == region else _within(dataset.names[centre], town)
-        found[region] = Namesake(name, centre)
+                part = parts.setdefault(region, {}).setdefault(town, _Part(town, place))
+                part.flow += volume[place]
+                part.drawn += drawn[place]
+    largest: dict[str, _Part] = {}
+    for own_parts in parts.values():
+        for town, part in own_parts.items():
+            largest[town] = max(largest.get(town, part), part, key=attrgetter("flow"))
+    for region, own_parts in parts.items():
+        main = _main_part(list(own_parts.values()))
+        is_whole = largest[main.town] is main
+        name = main.town if is_whole else _within(dataset.names[main.centre], main.town)
+        found[region] = Namesake(name, main.centre)
     return found
+
+
+def _main_part(parts: Sequence[_Part]) -> _Part:
+    """The part with most flow, unless that is under half and another draws far more.
+
+    How much flow a district has depends on how much land it was given. A city that is cut into
+    boroughs would lose to a wide rural district, which draws few from outside.
+    """
+    largest, hub = (max(parts, key=attrgetter(measure)) for measure in ("flow", "drawn"))
+    has_most = 2 * largest.flow >= sum(part.flow for part in parts)
+    return hub if not has_most and hub.drawn > _DRAWS_FAR_MORE * largest.drawn else largest
+
+
+def _drawn_from_other_towns(flows: Flows, towns: Sequence[str]) -> list[float]:
+    """Each place's flow that comes from outside its town. Every cut needs it, so it is kept."""
+    known = _DRAWN.get(flows)
+    if known is None or known[0] != towns:
+        codes, links = np.unique(towns, return_inverse=True)[1], flows.both_ways().tocoo()
+        crossing = links.data * (codes[links.row] != codes[links.col])
+        known = _DRAWN[flows] = towns, np.bincount(links.col, crossing, len(towns)).tolist()
+    return known[1]
 
 
 def _after_places(dataset: Dataset, members: Array) -> Namesake:

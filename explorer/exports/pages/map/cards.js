@@ -111,7 +111,7 @@ function placeCard(scale, place, region) {
   if (region) {
     say(sentence, "It is in the region ")
     regionLink(sentence, scale, region)
-    const containment = scale.containment[region] < 0 ? "" : `, and is ${percent(scale.containment[region])} self-contained`
+    const containment = scale.containment[region] < 0 ? "" : ` (${percent(scale.containment[region])} self-contained)`
     say(sentence, size > 1 ? `, which has ${counted(size, "place")}.` : `, as its only place${containment}.`)
     sayWhatHoldsIt(sentence, scale, region)
   }
