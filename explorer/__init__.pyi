@@ -99,9 +99,15 @@ def cut_regions(
     level: float | None = ...,
     towns: Any = ...,
     towns_column: str | None = ...,
+    move: Mapping[Hashable, int | str] | None = ...,
+    merge: Mapping[int | str, int | str] | None = ...,
     min_containment: float | None = ...,
     min_size: float | None = ...,
     contiguous: bool = ...,
+    target_containment: float | None = ...,
+    target_size: float | None = ...,
+    preset: str | None = ...,
+    search: bool = ...,
 ) -> Partition: ...
 def evolve(
     data: Dataset,

@@ -1,5 +1,6 @@
 """The library's calls that make a `Partition`, or its table."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,13 +28,15 @@ def cut_regions(
     level: float | None = None,
     towns: Any = None,
     towns_column: str | None = None,
+    move: Mapping[Hashable, int | str] | None = None,
+    merge: Mapping[int | str, int | str] | None = None,
     **rule: Any,
 ) -> Partition:
     """Cut a hierarchy into named regions: by their number, at a level, or by a rule.
 
-    A rule gives as many regions as it can find that each meet it. It starts from the smallest
-    clusters that do, and joins each remaining piece to the one that it is most tied to. Without
-    `k`, `level` or a rule, the cut is the one that the hierarchy was saved with, or else 5 regions.
+    A rule gives the regions of the highest interaction index that a search finds, among those that
+    each meet it. The search has the hierarchy's `seed` and `effort`. Without `k`, `level` or a
+    rule, the cut is the one that the hierarchy was saved with, or else 5 regions.
 
     Parameters
     ----------
@@ -49,12 +52,15 @@ def cut_regions(
         "" takes off the towns that the hierarchy was saved with.
     towns_column : str, optional
         That file's column of towns, where several could hold them.
+    move, merge : dict, optional
+        Edits by hand, in this order: each place's new region, as for `Partition.moved`, and each
+        region to merge with another, as for `Partition.merged`.
     **rule
 
     Returns
     -------
     Partition
-        The regions, with any names that were saved. Its `notes` say what could not meet the rule.
+        The regions, with any names and edits that were saved. Its `notes` say what fails the rule.
 
     Examples
     --------
@@ -73,11 +79,23 @@ def cut_regions(
     cut = Cut(k, level, asked if asked.given() else None)
     if sum(part is not None for part in cut) > 1:
         raise ExplorerError("A cut takes only one of k, level and a rule.")
-    cut = hierarchy.outputs.cut if cut == Cut() else cut
+    if cut == Cut():
+        cut = hierarchy.outputs.changed(search=rule.get("search")).cut
     annotations = hierarchy.annotations
     if towns is not None or towns_column is not None:
         annotations = replace(annotations, towns=read_towns(hierarchy.dataset, towns, towns_column))
-    return replace(of_hierarchy(hierarchy, cut, annotations), refits=refits)
+    regions = replace(of_hierarchy(hierarchy, cut, annotations), refits=refits)
+    for place, region in _pairs("move", move):
+        regions = regions.moved(place, region)
+    for region, into in _pairs("merge", merge):
+        regions = regions.merged(region, into)
+    return regions
+
+
+def _pairs(name: str, given: Any) -> list[tuple[Any, Any]]:
+    if given is not None and not hasattr(given, "items"):
+        raise ExplorerError(f"{name} takes a dict, not {given!r}.")
+    return [] if given is None else list(given.items())
 
 
 def read_towns(

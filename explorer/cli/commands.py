@@ -11,6 +11,7 @@ from typing import Any
 from explorer.cli.finishing import finish_regions, finish_run
 from explorer.cli.reporting import (
     annotations_from,
+    edited,
     refuse_for_trees,
     regions_to_export,
     renamed,
@@ -31,8 +32,10 @@ from explorer.reading.loading import load, reading_options
 from explorer.reading.node_rows import read_kept, read_visits
 from explorer.reading.options import ReadOptions
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.inference import infer_regions
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.partitions.cut import Annotations
+from explorer.regions.partitions.edits import edit_outcomes
 from explorer.regions.partitions.partition import Partition, of_hierarchy
 from explorer.regions.settings import RegionSettings
 from explorer.stopping import interruptibly
@@ -98,7 +101,12 @@ def regions(arguments: Namespace) -> None:
         dataset = _load(arguments.data, arguments)
         earlier = with_names_of(folder.saved_run(dataset, settings), Annotations())
         annotations = annotations_from(arguments, dataset, earlier)
-        finish_regions(folder, dataset, settings, outputs, annotations)
+        fitted = None
+        if arguments.edits:  # they name regions, and a slip must be refused before any file is made
+            fitted = infer_regions(dataset, **settings.describe())
+            unedited = of_hierarchy(fitted, outputs.cut, annotations).after_edits(0)
+            annotations = edited(unedited, arguments).annotations
+        finish_regions(folder, dataset, settings, outputs, annotations, fitted)
 
 
 def resume(arguments: Namespace) -> None:
@@ -112,14 +120,16 @@ def resume(arguments: Namespace) -> None:
 
 def _resume_regions(arguments: Namespace, folder: RunFolder, saved: Hierarchy) -> None:
     refuse_generations(arguments.generations)
-    outputs = replace(without_cuts(arguments, saved.outputs), **_given(arguments, RegionOutputs))
+    outputs = without_cuts(arguments, saved.outputs).changed(**_given(arguments, RegionOutputs))
     fitted = saved if saved.is_final else None
     earlier = with_names_of(folder.saved_run(saved.dataset, saved.settings), saved.annotations)
     annotations = annotations_from(arguments, saved.dataset, earlier)
-    if arguments.rename:
+    if arguments.rename or arguments.edits or arguments.undo:
         if fitted is None:
-            raise ExplorerError("--rename needs a finished search. Resume without it first.")
-        regions = of_hierarchy(fitted, outputs.cut, annotations)
+            raise ExplorerError(
+                "--rename, --move and --merge need a finished search. Resume without them first."
+            )
+        regions = edited(of_hierarchy(fitted, outputs.cut, annotations), arguments)
         annotations = renamed(regions, arguments.rename).annotations
     finish_regions(folder, saved.dataset, saved.settings, outputs, annotations, fitted)
 
@@ -140,7 +150,9 @@ def export(arguments: Namespace) -> None:
     else:
         refuse_for_trees(arguments)
     notices = write_export(result, arguments.out, arguments.what, None, _saved(arguments))
-    tell([*(result.notes if isinstance(result, Partition) else ()), *notices])
+    if isinstance(result, Partition):
+        notices = [*edit_outcomes(result), *result.notes, *notices]
+    tell(notices)
 
 
 def replay(arguments: Namespace) -> None:

@@ -27,9 +27,13 @@ from explorer.regions.checking.cross_validation import check_regions, checkable_
 from explorer.regions.hierarchy import MAX_PAIRS_PLACES, Hierarchy, Stage, require_table_fits
 from explorer.regions.inference import region_stages
 from explorer.regions.outputs import RegionOutputs
-from explorer.regions.partitions.by_rule import require_rule_fits
 from explorer.regions.partitions.cut import Annotations
+from explorer.regions.partitions.edits import edit_outcomes
+from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.review import review_sentences
 from explorer.regions.periods.tracking import track_regions
+from explorer.regions.rule_search.search import regions_by_rule
+from explorer.regions.rule_search.start import require_rule_fits
 from explorer.regions.settings import RegionSettings
 from explorer.stopping import interruptibly
 from explorer.trees.genetic.evolution import Generation
@@ -108,7 +112,13 @@ def finish_regions(
             autosave.save_now(hierarchy)
             with _progress(total=1, bar_format="checking {percentage:3.0f}%|{bar}|") as bar:
                 check = check_regions(hierarchy, on_step=lambda done: bar.update(done - bar.n))
-            notices += [one for one in check.notices(outputs.counts) if one not in notices]
+            counts = outputs.counts if outputs.cut.k else ()
+            notices += [one for one in check.notices(counts) if one not in notices]
+        if rule := outputs.cut.rule:
+            refits = list(enumerate(check.refits, 1)) if check else []
+            for refit in [None, *refits]:
+                with _progress(total=1, bar_format="rule {percentage:3.0f}%|{bar}|") as bar:
+                    regions_by_rule(hierarchy, rule, lambda done: bar.update(done - bar.n), refit)
         regions, history = cut_regions(check or hierarchy), None
         if dataset.periods:
             autosave.save_now(hierarchy)
@@ -116,7 +126,8 @@ def finish_regions(
                 history = track_regions(regions, on_step=lambda done: bar.update(done - bar.n))
             notices.append(repr(history))
         if wants_report(outputs, annotations):
-            notices += [*regions.notes, repr(regions)]
+            notices += [*edit_outcomes(regions), *regions.notes, repr(regions)]
+            notices += _review_notices(regions)
             notices += regions.compared.notes if regions.compared else []
         return hierarchy, hierarchy_files(regions, check, history), notices
 
@@ -145,6 +156,19 @@ def _region_notices(hierarchy: Hierarchy) -> list[str]:
         if k > most
     ]
     return [*hierarchy.dataset.notes, *hierarchy.notes, *unattainable, repr(hierarchy)]
+
+
+def _review_notices(regions: Partition) -> list[str]:
+    """The check itself speaks of a cut by number."""
+    notices = [] if regions.cut.k else review_sentences(regions)
+    if regions.cut.rule and not regions.refits:
+        notices.append("Another seed can give other regions. --check says how sure these are.")
+    if count := len(regions.leaning()):
+        notices.append(
+            f"Places with more flow with another region than with the rest of their own: "
+            f"{count:,}. They are in leaning.csv."
+        )
+    return notices
 
 
 def _progress(*steps: Any, **style: Any) -> Any:

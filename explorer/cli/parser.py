@@ -1,6 +1,7 @@
 """The commands and their options. The library checks the values and knows the defaults."""
 
 import argparse
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
@@ -144,9 +145,21 @@ def _annotations(parser: argparse.ArgumentParser, is_fitted: bool) -> None:
     add("--towns-column", metavar="COLUMN", help="that file's column of towns")
     add("--title", metavar="TEXT", help="the map's title")
     add("--source-line", metavar="TEXT", help="the line below the map")
+    for kind, form, help_ in (
+        ("move", "PLACE=REGION", "move a place, by id or name, to a region, by number or name"),
+        ("merge", "A=B", "join two regions"),
+    ):  # they share a list, since their order matters
+        add(f"--{kind}", action="append", dest="edits", type=partial(_edit, kind), metavar=form,
+            help=f"{help_}; repeatable")  # fmt: skip
     if is_fitted:
+        add("--undo", type=int, nargs="?", const=1, metavar="N",
+            help="first take back the last move or merge, or the last N")  # fmt: skip
         add("--rename", action="append", metavar="OLD=NEW",
             help="rename a region, given by its name or number; repeatable")  # fmt: skip
+
+
+def _edit(kind: str, text: str) -> tuple[str, str]:
+    return kind, text
 
 
 def _export(parser: argparse.ArgumentParser) -> None:
@@ -156,8 +169,9 @@ def _export(parser: argparse.ArgumentParser) -> None:
         "--what",
         help=(
             "of a run: tree, nodes, menu, history or structure; of a hierarchy: map, regions, "
-            "region-table, region-flows, scores, compared-table, differences, moves, periods, "
-            "period-table, dendrogram, icicle, alluvial, fit, linkage or pairs"
+            "region-table, region-flows, scores, leaning, edits, rule, compared-table, "
+            "differences, moves, periods, period-table, dendrogram, icicle, alluvial, fit, "
+            "linkage or pairs"
         ),
     )
     add("--k", type=int, metavar="N", help=_SHOWN)

@@ -13,6 +13,7 @@ from explorer.region_calls import cut_regions, read_towns
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
 from explorer.regions.partitions.cut import Annotations
+from explorer.regions.partitions.edits import with_typed_edit
 from explorer.regions.partitions.naming import one_line
 from explorer.regions.partitions.partition import Partition, groups_of
 from explorer.regions.partitions.rule import Rule
@@ -22,10 +23,14 @@ from explorer.trees.run import Run
 _CAPTIONS = ("title", "source_line")
 _TOWNS = ("towns", "towns_column")
 _CUT = ("level", *declared(Rule))
-_OTHERS = ("compare", "compare_column", "rename", "of_period", "no_rule", "no_level", "no_compare")
+_OTHERS = (
+    "compare", "compare_column", "rename", "undo", "of_period", "no_rule", "no_level", "no_compare",
+)  # fmt: skip
 
 
 def refuse_for_trees(arguments: Namespace, *more: str) -> None:
+    if arguments.edits:
+        raise ExplorerError("--move and --merge are for regions, and this is a run of trees.")
     for name in (*more, *_CUT, *_CAPTIONS, *_TOWNS, *_OTHERS):
         if getattr(arguments, name, None) is not None:
             flag = name.replace("_", "-")
@@ -40,7 +45,7 @@ def without_cuts(arguments: Namespace, saved: RegionOutputs) -> RegionOutputs:
 
 
 def with_names_of(held: Run | Hierarchy | None, own: Annotations) -> Annotations:
-    """Add the names, towns and captions of the run that will be replaced, where `own` has none."""
+    """Add what the user gave to the run that will be replaced, where `own` has none of it."""
     if not isinstance(held, Hierarchy):
         return own
     earlier = held.annotations
@@ -50,6 +55,7 @@ def with_names_of(held: Run | Hierarchy | None, own: Annotations) -> Annotations
         title=own.title or earlier.title,
         source_line=own.source_line or earlier.source_line,
         towns=own.towns or earlier.towns,
+        edits=own.edits + tuple(edit for edit in earlier.edits if not own.edits_at(edit.cut)),
     )
 
 
@@ -72,6 +78,13 @@ def annotations_from(arguments: Namespace, dataset: Dataset, earlier: Annotation
     return replace(earlier, **changes)
 
 
+def edited(regions: Partition, arguments: Namespace) -> Partition:
+    regions = regions.undone(getattr(arguments, "undo", None) or 0)
+    for kind, text in arguments.edits or ():
+        regions = with_typed_edit(regions, kind, text)
+    return regions
+
+
 def renamed(regions: Partition, options: list[str] | None) -> Partition:
     """Apply each OLD=NEW. A name may hold "=" itself, so the longest OLD that is a region wins."""
     known = {str(region): region for region in regions.members}
@@ -92,7 +105,7 @@ def regions_to_export(arguments: Namespace, saved: Hierarchy) -> Partition | Reg
     annotations = annotations_from(arguments, saved.dataset, saved.annotations)
     cut = {name: value for name in _CUT if (value := getattr(arguments, name)) is not None}
     regions = cut_regions(replace(saved, annotations=annotations), arguments.k, **cut)
-    period = arguments.of_period
+    regions, period = edited(regions, arguments), arguments.of_period
     if period is not None:
         if saved.dataset.periods and period not in saved.dataset.periods:
             periods = some(list(saved.dataset.periods), 12)

@@ -1,5 +1,6 @@
 """The Python and the command that make a result again."""
 
+from dataclasses import replace
 from typing import Any
 
 from explorer.data.dataset import Recipe
@@ -7,11 +8,14 @@ from explorer.exports.quoting import Shell, shell_line
 from explorer.reading.options import as_arguments, typed
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import USUAL_CUT, Cut
+from explorer.regions.partitions.edits import edit_arguments
+from explorer.regions.partitions.partition import of_hierarchy
 from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run
 from explorer.trees.scoring.criteria import CRITERIA
 
 _MOST_ROWS_IN_CODE = 30
+_EDIT_METHODS = {"move": "moved", "merge": "merged"}
 
 
 class _Code(str):
@@ -47,6 +51,10 @@ def python_for(result: Run | Hierarchy, cut: Cut = USUAL_CUT) -> str:
         lines += [
             f"hierarchy = ex.infer_regions(data{settings})",
             f"regions = ex.cut_regions(hierarchy{_keywords(_cut_keywords(result, cut))})",
+            *(
+                f"regions = regions.{_EDIT_METHODS[kind]}({what!r}, {region!r})"
+                for kind, what, region in _edits(result, cut)
+            ),
             "print(regions.table())",
         ]
     return "\n".join(lines)
@@ -70,6 +78,8 @@ def command_for(
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
     for name, value in [*recipe.options, *samples, *settings.items()]:
         words += as_arguments(name, value)
+    for kind, what, region in _edits(result, cut):
+        words += as_arguments(kind, f"{what}={region}")
     return shell_line([*words, "--out", "results"], shell)
 
 
@@ -99,6 +109,13 @@ def _cut_keywords(hierarchy: Hierarchy, cut: Cut) -> dict[str, Any]:
     if towns is None:
         return cut.keywords()
     return cut.keywords() | (towns.keywords() if towns.source else {"towns": _Code("...")})
+
+
+def _edits(result: Run | Hierarchy, cut: Cut) -> list[tuple[str, str, str]]:
+    """Regions go by their usual names, since the user's own are not reproduced."""
+    if isinstance(result, Run) or not result.annotations.edits_at(cut):
+        return []
+    return list(edit_arguments(of_hierarchy(result, cut, replace(result.annotations, names={}))))
 
 
 def _tables(result: Run | Hierarchy) -> dict[str, Rows]:

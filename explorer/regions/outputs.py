@@ -1,10 +1,11 @@
 """What is wanted of a fit, as opposed to what decides it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from explorer.declaring import setting
 from explorer.regions.partitions.cut import Cut
-from explorer.regions.partitions.rule import Rule
+from explorer.regions.partitions.rule import VALUES, Rule
 
 USUAL_COUNTS = (5, 12)
 
@@ -36,6 +37,18 @@ class RegionOutputs(Rule):
         if self.given():
             return Cut(rule=Rule(**self.given()))
         return Cut(self.counts[0]) if self.level is None else Cut(level=self.level)
+
+    def changed(self, **choices: Any) -> "RegionOutputs":
+        """A copy with the choices that are not None.
+
+        A preset replaces all four values of the rule, and a rule that changes is searched for.
+        """
+        choices = {name: value for name, value in choices.items() if value is not None}
+        cleared: dict[str, Any] = dict.fromkeys(VALUES) if "preset" in choices else {}
+        changed = replace(self, **cleared | choices)
+        if "search" not in choices and changed.given() != self.given():
+            return replace(changed, search=True)
+        return changed
 
     def showing(self, cut: Cut) -> "RegionOutputs":
         """A copy that reports this cut."""

@@ -15,6 +15,7 @@ from shapely.errors import ShapelyError
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.exports.saved import format_1, format_2, packing
+from explorer.exports.saved.packing_regions import pack_hierarchy, unpack_hierarchy
 from explorer.reading.file import File
 from explorer.region_calls import hierarchy_to_save
 from explorer.regions.hierarchy import Hierarchy
@@ -45,7 +46,7 @@ def save(
     Parameters
     ----------
     result : Run, Hierarchy or Partition
-        What to save. A cut is saved as its hierarchy, with its rule, names, captions and
+        What to save. A cut is saved as its hierarchy, with its regions, edits, names, captions and
         comparison; `cut_regions` of the reopened hierarchy gives it again. The fits of periods
         that `track_regions` has made are saved too.
     path : str or path
@@ -85,7 +86,7 @@ def saved_content(
     if isinstance(result, Run):
         index["trees"] = packing.pack_run(result, arrays)
     else:
-        index["regions"] = packing.pack_hierarchy(result, arrays)
+        index["regions"] = pack_hierarchy(result, arrays)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
 
@@ -182,7 +183,7 @@ def reopen(
                 if is_same:
                     if data is not None:
                         dataset = dataset.with_originals(data.flows.originals)
-                    return packing.unpack_hierarchy(index["regions"], arrays, dataset)
+                    return unpack_hierarchy(index["regions"], arrays, dataset)
     except _DAMAGE as error:
         raise ExplorerError(f"{name} is damaged, or is not a saved run: {error}") from None
     if is_newer:

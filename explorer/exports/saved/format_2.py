@@ -5,12 +5,16 @@ from typing import Any
 
 from explorer.data.dataset import TAKEN_AS_UNDIRECTED, Dataset
 from explorer.data.flows import periods_with_flow
+from explorer.declaring import declared
+from explorer.regions.partitions.rule import Rule
 
 
 def migrated(index: dict[str, Any], dataset: Dataset) -> Dataset:
     """Bring `index` up to date in place, and return the data as it is held today."""
     flows, periods = dataset.flows, periods_with_flow(dataset.periods)
     outputs = index.get("regions", {}).get("outputs", {})
+    if outputs and Rule(**{name: outputs.get(name) for name in declared(Rule)}).given():
+        outputs["search"] = False  # its regions were the hierarchy's cut, and are not stored
     if periods and outputs.get("min_size"):
         # It was a size in the sum of all periods. The same regions must come back.
         outputs["min_size"] /= len(periods)

@@ -1,11 +1,10 @@
-"""Data sets and results as plain values and arrays, and back.
+"""Data sets and runs of trees as plain values and arrays, and back.
 
 Kernels check no bounds, so whatever is unpacked is checked before one can see it.
 """
 
 import math
 from collections.abc import Hashable, Mapping
-from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -18,16 +17,7 @@ from explorer.data.flows import Flows
 from explorer.data.geography.places import Place, Places
 from explorer.data.network import Network
 from explorer.data.originals import Originals
-from explorer.errors import ExplorerError, require_whole
-from explorer.regions.hierarchy import Hierarchy
-from explorer.regions.inference import max_places
-from explorer.regions.merges import Merges
-from explorer.regions.models.decay import DistanceModel
-from explorer.regions.outputs import RegionOutputs
-from explorer.regions.partitions.cut import Annotations, Groups, Towns
-from explorer.regions.partitions.naming import one_line
-from explorer.regions.periods.tracking import period_data
-from explorer.regions.settings import RegionSettings
+from explorer.errors import ExplorerError
 from explorer.trees.genetic.evolution import Generation, own_start
 from explorer.trees.menus.constraining import network_for
 from explorer.trees.node_tables import Rows
@@ -41,14 +31,14 @@ Values = dict[str, Any]
 _CSR_PARTS = ("data", "indices", "indptr")
 
 
-def _require(holds: Any, part: str) -> None:
+def require_sound(holds: Any, part: str) -> None:
     if not holds:
         raise ValueError(f"its {part} do not fit together.")
 
 
-def _numbers(arrays: Arrays, name: str, *shape: int) -> Array:
+def finite_numbers(arrays: Arrays, name: str, *shape: int) -> Array:
     values = arrays[name].astype(np.float64)
-    _require(values.shape == shape and np.isfinite(values).all(), name)
+    require_sound(values.shape == shape and np.isfinite(values).all(), name)
     return values
 
 
@@ -100,13 +90,13 @@ def _unpack_flows(ids: tuple[str, ...], directed: bool, prefix: str, arrays: Arr
     weights, understated = matrix("weights"), sparse.csr_array((count, count), dtype=bool)
     if f"{prefix}understated_data" in arrays:
         understated = matrix("understated").astype(bool)
-    _require((weights.data > 0).all() and not weights.diagonal().any(), "flows")
-    loops = _numbers(arrays, f"{prefix}loops", count)
+    require_sound((weights.data > 0).all() and not weights.diagonal().any(), "flows")
+    loops = finite_numbers(arrays, f"{prefix}loops", count)
     return Flows(ids, weights, matrix("unknown"), directed, loops, understated)
 
 
-def _labels(values: Any, count: int) -> tuple[str, ...]:
-    _require(len(values) == count and any(map(str, values)), "groups")
+def group_labels(values: Any, count: int) -> tuple[str, ...]:
+    require_sound(len(values) == count and any(map(str, values)), "groups")
     return tuple(map(str, values))
 
 
@@ -129,7 +119,7 @@ def _packed_nodes(flows: Flows) -> list[Any] | None:
 
 
 def _unpacked_node(value: Any) -> Hashable:
-    _require(isinstance(value, list | str | int | float), "nodes")
+    require_sound(isinstance(value, list | str | int | float), "nodes")
     return tuple(map(_unpacked_node, value)) if isinstance(value, list) else value
 
 
@@ -141,13 +131,17 @@ def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
             tuple(Place(str(name), str(code), shapely.from_wkb(shape)) for name, code, shape in own)
             for own in values["places"]
         )
-        groups = {title: _labels(own, count) for title, own in values.get("groups", {}).items()}
+        groups = {
+            title: group_labels(own, count) for title, own in values.get("groups", {}).items()
+        }
         places = Places(nodes, backdrop, groups)
     periods = {
         str(period): _unpack_flows(ids, directed, f"period_{number}_", arrays)
         for number, period in enumerate(values.get("periods", ()))
     }
-    _require(len(set(ids)) == len(names) == count == len(places.nodes if places else ids), "names")
+    require_sound(
+        len(set(ids)) == len(names) == count == len(places.nodes if places else ids), "names"
+    )
     recipe = values["recipe"]
     dataset = Dataset(
         str(values["title"]),
@@ -156,16 +150,16 @@ def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
         notes,
         places,
         str(values["credit"]),
-        _numbers(arrays, "distances", count, count) if "distances" in arrays else None,
+        finite_numbers(arrays, "distances", count, count) if "distances" in arrays else None,
         recipe and Recipe.of(*recipe),
         periods,
     )
     is_whole = values["checksum"] in (dataset.checksum, dataset.flows.checksum_as_listed())
-    _require(is_whole, "data and checksum")
+    require_sound(is_whole, "data and checksum")
     if not values.get("nodes"):
         return dataset
     own_nodes = [_unpacked_node(value) for value in values["nodes"]]
-    _require(len(own_nodes) == len(set(own_nodes)) == count, "nodes")
+    require_sound(len(own_nodes) == len(set(own_nodes)) == count, "nodes")
     return dataset.with_originals(Originals(dict(zip(ids, own_nodes, strict=True))))
 
 
@@ -200,11 +194,11 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[s
     trees = [Tree(network, parents) for parents in arrays["parents"]]
     for name, file in values.get("files", {}).items():
         given[name] = Rows.of(given[name], str(file))
-    scores = _numbers(arrays, "scores", len(values["bests"]), given["population"])
+    scores = finite_numbers(arrays, "scores", len(values["bests"]), given["population"])
     records = tuple(Record(trees[row], s) for row, s in zip(values["bests"], scores, strict=True))
     final = None
     if values["population"]:
-        _require(len(values["population"]) == given["population"], "trees and scores")
+        require_sound(len(values["population"]) == given["population"], "trees and scores")
         final = Generation(
             len(records) - 1, tuple(trees[r] for r in values["population"]), scores[-1]
         )
@@ -220,7 +214,7 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[s
     for role, name in values.get("own_operators", {}).items():
         given[role] = code[role] or _MissingOperator(role, str(name))
     settings = Settings.of(**given)
-    _require(0 < len(records) <= settings.generations + 1, "generations")
+    require_sound(0 < len(records) <= settings.generations + 1, "generations")
     run = Run(dataset, settings, records, final)
     if not (values["is_built_in"] or code["criterion"]):  # no other baseline has a known score
         vars(run)["baseline"] = trees[values["baseline"][0]]
@@ -260,77 +254,3 @@ def _remembered(name: str, better: Any, known: list[tuple[Tree, float]]) -> Crit
         return scores[tree.parent.tobytes()]
 
     return Criterion(recall, better, name)
-
-
-def pack_hierarchy(hierarchy: Hierarchy, arrays: Arrays) -> Values:
-    arrays |= {"w_out": hierarchy.w_out, "w_in": hierarchy.w_in, "decay": hierarchy.g_parameters}
-    arrays |= {"merges": hierarchy.merges.parts, "f": hierarchy.merges.f}
-    names = ("loop_f", "objective_value", "baseline_value", "notes", "is_final")
-    values = {"settings": hierarchy.settings.describe(), "aside": hierarchy.merges.aside}
-    values["outputs"] = vars(hierarchy.outputs)
-    values["annotations"] = vars(hierarchy.annotations)
-    values["period_fits"] = fits = {}
-    for number, period in enumerate(hierarchy.dataset.periods):
-        if fit := hierarchy.period_fits.get(period):
-            own: Arrays = {}
-            fits[period] = pack_hierarchy(fit, own)
-            arrays |= {f"period_{number}_{name}": array for name, array in own.items()}
-    return values | {name: getattr(hierarchy, name) for name in names}
-
-
-def _unpack_annotations(values: Values | None, count: int) -> Annotations:
-    if values is None:
-        return Annotations()
-    compared, towns = values["compared"], values.get("towns")
-    if towns:
-        by_place, source, column = towns
-        towns = Towns({id_: str(town) for id_, town in by_place.items()}, str(source), str(column))
-    return Annotations(
-        {place: one_line("A name", name) for place, name in values["names"].items()},
-        one_line("The title", values["title"]),
-        one_line("The source line", values["source_line"]),
-        compared and Groups(str(compared[0]), _labels(compared[1], count)),
-        towns or None,
-    )
-
-
-def _unpack_period_fits(values: Values, arrays: Arrays, dataset: Dataset) -> dict[str, Hierarchy]:
-    fits = {}
-    for number, period in enumerate(dataset.periods):
-        if period in values:
-            prefix = f"period_{number}_"
-            own = {n.removeprefix(prefix): a for n, a in arrays.items() if n.startswith(prefix)}
-            fits[period] = unpack_hierarchy(values[period], own, period_data(dataset, period))
-    return fits
-
-
-def unpack_hierarchy(values: Values, arrays: Arrays, dataset: Dataset) -> Hierarchy:
-    settings, count = RegionSettings(**values["settings"]), len(dataset.names)
-    _require(count <= max_places(settings), "places")
-    parts = _numbers(arrays, "merges", count - 1, 2).astype(np.int32)
-    is_tree = np.array_equal(np.sort(parts.ravel()), np.arange(2 * count - 2))
-    _require(is_tree and (parts.max(axis=1) < count + np.arange(count - 1)).all(), "merges")
-    aside = require_whole("aside", values["aside"], 0, count - 2)
-    _require(np.array_equal(parts[::-1][:aside, 0], 2 * count - 3 - np.arange(aside)), "merges")
-    hierarchy = Hierarchy(
-        dataset=dataset,
-        settings=settings,
-        merges=Merges(parts, _numbers(arrays, "f", count - 1), aside),
-        w_out=_numbers(arrays, "w_out", count),
-        w_in=_numbers(arrays, "w_in", count),
-        distance_model=None,
-        g_parameters=_numbers(arrays, "decay", len(arrays["decay"])),
-        loop_f=values["loop_f"] and float(values["loop_f"]),
-        objective_value=float(values["objective_value"]),
-        baseline_value=float(values["baseline_value"]),
-        notes=tuple(map(str, values["notes"])),
-        is_final=bool(values["is_final"]),
-        outputs=RegionOutputs(**values.get("outputs", {})),
-        annotations=_unpack_annotations(values.get("annotations"), count),
-        period_fits=_unpack_period_fits(values.get("period_fits", {}), arrays, dataset),
-    )
-    if not settings.spatial:
-        return hierarchy
-    model = DistanceModel.of(settings.decay, dataset.place_distances())
-    _require(len(hierarchy.g_parameters) == len(model.flat()), "distances")
-    return replace(hierarchy, distance_model=model)

@@ -22,8 +22,8 @@ from explorer.exports.tables.tree_files import edge_table
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.outputs import RegionOutputs
-from explorer.regions.partitions.cut import Annotations
-from explorer.regions.partitions.partition import Partition, scores_beside
+from explorer.regions.partitions.cut import Annotations, Cut
+from explorer.regions.partitions.partition import Partition, recut, rule_baseline, scores_beside
 from explorer.regions.periods.tracking import RegionHistory
 from explorer.trees.run import Run
 from explorer.writing import Content, csv_content, json_content
@@ -67,12 +67,14 @@ def hierarchy_names(
     names = ["regions.csv", *(name for name, is_wanted in optional.items() if is_wanted)]
     names += [f"{stem}.csv" for stem in HISTORY_STEMS if dataset.periods]
     if wants_report(outputs, annotations):
-        names += _report_names(dataset, annotations)
+        names += _report_names(dataset, outputs.cut, annotations)
     return [*names, SUMMARY_NAME, SAVED_NAME]
 
 
-def _report_names(dataset: Dataset, annotations: Annotations) -> list[str]:
-    names = ["region-table.csv", "region-flows.csv", "scores.csv"]
+def _report_names(dataset: Dataset, cut: Cut, annotations: Annotations) -> list[str]:
+    names = ["region-table.csv", "region-flows.csv", "scores.csv", "leaning.csv"]
+    if annotations.edits_at(cut):
+        names.append("edits.csv")
     if annotations.compared:
         names += ["compared-table.csv", "differences.csv"]
     if dataset.places:
@@ -89,23 +91,27 @@ def hierarchy_files(
     hierarchy = regions.hierarchy
     assert hierarchy
     outputs, counts = hierarchy.outputs, hierarchy.outputs.counts
-    sections = {f"k{k}": hierarchy.section(k).to_numpy() for k in counts}
+    cuts = {f"k{k}": Cut(k) for k in counts}
     if outputs.level is not None:
-        sections["level"] = hierarchy.section(level=outputs.level).to_numpy()
+        cuts["level"] = Cut(level=outputs.level)
     if regions.cut.rule:
-        sections["rule"] = regions.numbers
+        cuts["rule"] = regions.cut
+    partitions = {
+        name: regions if cut == regions.cut else recut(regions, cut) for name, cut in cuts.items()
+    }
+    sections = {name: own.numbers for name, own in partitions.items()}
     tables = {"regions.csv": pd.DataFrame(sections, hierarchy.ids).reset_index()}
     given = {f"k{k}": hierarchy.capped_k(k) for k in counts}
     summary: dict[str, Any] = hierarchy.summary() | {"regions_given": given}
     if hierarchy.outputs.pairs:
         tables["pairs.csv"] = pairs_table(hierarchy)
     if check:
-        stability = pd.DataFrame({f"k{k}": check.place_stability(k) for k in counts})
+        stability = pd.DataFrame({name: own.place_stability for name, own in partitions.items()})
         tables["stability.csv"] = stability.set_axis(hierarchy.ids).reset_index()
         summary |= {
             "verdict": check.verdict,
             "suggested_k": check.suggested_k,
-            "stability": {f"k{k}": check.stability(k) for k in counts},
+            "stability": {name: own.stability for name, own in partitions.items()},
             "held_out_deviance": check.models.to_dict(),
             "by_k": check.by_k.reset_index().to_dict("records"),
         }
@@ -113,6 +119,8 @@ def hierarchy_files(
         tables |= {f"{stem}.csv": make() for stem, make in history_tables(history).items()}
     if not wants_report(outputs, regions.annotations):
         return _files(hierarchy, tables, summary)
+    if baseline := rule_baseline(regions):
+        sections["rule without search"] = baseline.numbers
     tables["scores.csv"] = scores_beside(regions, sections).reset_index()
     summary["scores"] = json_rows(tables["scores.csv"])
     if regions.cut.rule:
@@ -125,7 +133,8 @@ def _report_files(regions: Partition) -> dict[str, Content]:
     """All but the scores, which here are those of every section."""
     from explorer.exports.exporters import exporters_for  # loads Bokeh
 
-    exporters, names = exporters_for(regions), _report_names(regions.dataset, regions.annotations)
+    exporters = exporters_for(regions)
+    names = _report_names(regions.dataset, regions.cut, regions.annotations)
     return {name: exporters[name]()() for name in names if name != "scores.csv"}
 
 

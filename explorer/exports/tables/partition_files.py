@@ -24,7 +24,10 @@ def partition_tables(partition: Partition) -> Tables:
         "region-table": lambda: region_rows(partition),
         "region-flows": partition.flows,
         "scores": lambda: partition.scores().reset_index(),
+        "leaning": lambda: _by_id(partition, partition.leaning()),
     }
+    if partition.earlier:
+        tables["edits"] = partition.edit_table
     if other := partition.compared:
         tables["compared-table"] = lambda: region_rows(other)
         tables["differences"] = lambda: _by_id(partition, partition.differences())

@@ -22,17 +22,17 @@ from explorer.regions.checking.held_out import (
 from explorer.regions.checking.mask import Mask
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import region_stages
-from explorer.regions.merges import SET_ASIDE, Merges
+from explorer.regions.merges import Merges
 from explorer.regions.models.baselines import fitted_strengths, fixed_strengths
 from explorer.regions.models.gravity import Gravity
 from explorer.regions.modular.target import Target, refit_gravity_with_tree
 from explorer.regions.partitions.louvain import louvain
 from explorer.regions.partitions.overlaps import (
-    adjusted_rand_index,
+    mean_agreement,
     mean_best_overlap,
     mean_own_overlap,
 )
-from explorer.stopping import checkpoint, interruptibly
+from explorer.stopping import interruptibly
 
 _COUNTS = (*range(1, 11), 12, 14, 16, 20, 25, 30, 40, 50, 60, 80)
 _COUNTS_PER_DECADE = (100, 125, 150, 200, 250, 300, 400, 500, 600, 800)
@@ -342,9 +342,4 @@ def _one_standard_error_rule(by_fold: Floats, counts: Array) -> int:
 
 
 def _stability(hierarchy: Hierarchy, refits: Sequence[Merges], k: int) -> float:
-    own, indices = hierarchy.merges.cut(k), []
-    for other in (refit.cut(k) for refit in refits):
-        checkpoint()
-        counted = (own != SET_ASIDE) & (other != SET_ASIDE)
-        indices.append(adjusted_rand_index(own[counted], other[counted]) if counted.any() else 0.0)
-    return float(np.mean(indices))
+    return mean_agreement(hierarchy.merges.cut(k), (refit.cut(k) for refit in refits))

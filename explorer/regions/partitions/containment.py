@@ -1,17 +1,49 @@
 """The flow from, to and within regions, loops included, and their pieces on the map."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.data.geography.places import Places
-from explorer.regions.partitions.rule import Rule
+from explorer.regions.merges import SET_ASIDE
+from explorer.regions.partitions.rule import Limits, Rule
 
 _ROUNDING = 1e-12  # sums of fractions differ by this much with their order
+_TINY = 1e-300  # in place of a divisor of 0
+
+
+# These three take arrays in Python, and single numbers in kernels.
+@register_jitable
+def interaction(starting: Any, ending: Any, within: Any) -> Any:
+    """The supply side times the demand side."""
+    return within / np.maximum(starting, _TINY) * (within / np.maximum(ending, _TINY))
+
+
+@register_jitable
+def least_containment(size: Any, limits: Limits) -> Any:
+    """The rule's line: the criterion of Coombes and Bond (2008), solved for self-containment."""
+    least, least_size, target, target_size = limits
+    if target == least or target_size == least_size or least == 0:
+        return least
+    shortfall = np.maximum(target_size - np.maximum(size, least_size), 0.0)
+    return least / (1 - (1 - least / target) * shortfall / (target_size - least_size))
+
+
+@register_jitable
+def attainment(starting: Any, ending: Any, within: Any, limits: Limits) -> Any:
+    """How much of the rule a region meets: the product of two shares, each up to 1."""
+    met = 1.0
+    if limits.min_containment > 0:
+        containment = within / np.maximum(np.maximum(starting, ending), _TINY)
+        met = np.minimum(containment / least_containment(starting, limits) + _ROUNDING, 1.0)
+    if limits.min_size > 0:
+        met = met * np.minimum(starting / limits.min_size + _ROUNDING, 1.0)
+    return met
 
 
 class Totals(NamedTuple):
@@ -30,19 +62,14 @@ class Totals(NamedTuple):
         """The lower of the supply side and the demand side."""
         return share(self.within, np.maximum(self.starting, self.ending))
 
-    def attainment(self, rule: Rule, periods: int) -> Floats:
-        """How much of the rule each region meets: the product of two shares, each up to 1.
+    @property
+    def interaction(self) -> Floats:
+        """Each region's part of the interaction index."""
+        return np.asarray(interaction(*self))
 
-        The totals may be the sum of some `periods`. A size is that in a mean period.
-        """
-        met = np.ones(len(self.within))
-        for value, least in (
-            (np.nan_to_num(self.containment), rule.min_containment),
-            (self.starting / max(periods, 1), rule.min_size),
-        ):
-            if least:
-                met *= np.minimum(value / least + _ROUNDING, 1)
-        return met
+    def attainment(self, rule: Rule, periods: int) -> Floats:
+        """The totals may be the sum of some `periods`. A size is that in a mean period."""
+        return np.ones(len(self.within)) * attainment(*self, rule.limits(periods))
 
     def meets(self, rule: Rule, periods: int) -> Array:
         return np.asarray(self.attainment(rule, periods) == 1)
@@ -119,6 +146,14 @@ def connected_pieces(regions: Array, neighbours: Array) -> Array:
     first, second = neighbours[regions[neighbours[:, 0]] == regions[neighbours[:, 1]]].T
     touching = sparse.coo_array((np.ones(len(first)), (first, second)), shape=(len(regions),) * 2)
     return np.asarray(connected_components(touching, directed=False)[1])
+
+
+def is_torn(places: Places, regions: Array) -> Array:
+    """For each region number, whether two of its pieces lie on the same land."""
+    land = connected_pieces(regions != SET_ASIDE, places.neighbours)
+    firsts = np.unique(connected_pieces(regions, places.neighbours), return_index=True)[1]
+    on_land, pieces = np.unique([regions[firsts], land[firsts]], axis=1, return_counts=True)
+    return np.isin(np.arange(regions.max() + 1), on_land[0, pieces > 1])
 
 
 def count_pieces(places: Places, regions: Array) -> Array:

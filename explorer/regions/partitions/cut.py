@@ -24,6 +24,15 @@ class Cut(NamedTuple):
 USUAL_CUT = Cut(5)
 
 
+class Edit(NamedTuple):
+    """At one cut, "move" a place, or "merge" its region, into the region of the `target` place."""
+
+    cut: Cut
+    kind: str
+    place: str
+    target: str
+
+
 class Groups(NamedTuple):
     """A partition from outside: its title, and each place's label, which is "" for none."""
 
@@ -45,9 +54,10 @@ class Towns(NamedTuple):
 
 @dataclass(frozen=True)
 class Annotations:
-    """What a user adds to regions. It does not depend on the cut, so it outlasts a change of it.
+    """What a user adds to regions. It outlasts a change of the cut.
 
-    `names` has the user's name for a region, by the id of the region's main place.
+    `names` has the user's name for a region, by the id of the region's main place. An edit applies
+    only at its own cut.
     """
 
     names: Mapping[str, str] = field(default_factory=dict)
@@ -55,3 +65,7 @@ class Annotations:
     source_line: str = ""
     compared: Groups | None = None
     towns: Towns | None = None
+    edits: tuple[Edit, ...] = ()
+
+    def edits_at(self, cut: Cut) -> tuple[Edit, ...]:
+        return tuple(edit for edit in self.edits if edit.cut == cut)

@@ -13,6 +13,7 @@ from explorer.regions.checking.mask import Mask
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.models.baselines import fixed_strengths
 from explorer.regions.partitions.louvain import louvain
+from explorer.stopping import checkpoint
 
 
 def overlaps(first: Array, second: Array, weights: Floats | None = None) -> sparse.csr_array:
@@ -37,6 +38,18 @@ def mean_own_overlap(regions: Array, others: Iterable[Array]) -> Floats:
     """For each place, the Jaccard overlap of its region with its region in `others`, averaged."""
     shares = [jaccards(regions, other)[regions, other] for other in others]
     return np.asarray(np.mean(shares, axis=0))
+
+
+def mean_agreement(regions: Array, others: Iterable[Array]) -> float:
+    """The mean adjusted Rand index with `others`, over the places that have a region in both."""
+    indices = []
+    for other in others:
+        checkpoint()
+        counted = (regions != SET_ASIDE) & (other != SET_ASIDE)
+        indices.append(
+            adjusted_rand_index(regions[counted], other[counted]) if counted.any() else 0.0
+        )
+    return float(np.mean(indices))
 
 
 def in_minority(first: Array, second: Array, weights: Floats) -> Array:

@@ -1,6 +1,6 @@
 """Named regions: a cut of a hierarchy, or a partition from outside. Every report starts here."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -14,12 +14,13 @@ from explorer.data.labels import Labels, as_section, as_series, label_texts
 from explorer.data.look_alikes import look_alikes
 from explorer.data.originals import positions_in
 from explorer.display import table_html
-from explorer.errors import ExplorerError, some
+from explorer.errors import ExplorerError, require_whole, some
 from explorer.regions.hierarchy import Hierarchy, level_text
+from explorer.regions.lookup import place_position
 from explorer.regions.merges import SET_ASIDE, Merges
-from explorer.regions.partitions.by_rule import numbered_by_size, regions_by_rule
-from explorer.regions.partitions.containment import Containment
-from explorer.regions.partitions.cut import Annotations, Cut, Groups
+from explorer.regions.partitions import edits as editing
+from explorer.regions.partitions.containment import Containment, is_torn
+from explorer.regions.partitions.cut import Annotations, Cut, Edit, Groups
 from explorer.regions.partitions.naming import (
     NO_REGION,
     Identity,
@@ -28,9 +29,17 @@ from explorer.regions.partitions.naming import (
     namesakes,
     one_line,
 )
-from explorer.regions.partitions.overlaps import in_minority, mean_best_overlap, mean_own_overlap
+from explorer.regions.partitions.overlaps import (
+    in_minority,
+    mean_agreement,
+    mean_best_overlap,
+    mean_own_overlap,
+)
+from explorer.regions.partitions.rule import Rule
 from explorer.regions.partitions.scoring import partition_scores
 from explorer.regions.partitions.tables import region_flows, region_measures, rule_notes
+from explorer.regions.rule_search.search import regions_by_rule
+from explorer.regions.rule_search.start import numbered_by_size
 
 _MOST_DISPLAYED = 30
 
@@ -61,7 +70,8 @@ class Partition:
     cut : Cut
         The `k`, `level` or `rule` at which it was cut.
     annotations : Annotations
-        Your own `names`, the map's `title` and `source_line`, `compared` groups and `towns`.
+        Your own `names`, the map's `title` and `source_line`, `compared` groups, `towns` and
+        `edits`.
     identities : mapping or None
         Each region's main place and usual name, where these do not follow from its places.
     refits : tuple of Merges
@@ -70,6 +80,8 @@ class Partition:
         The other periods, if these are the regions of one period.
     parent : Partition or None
         The regions of all places, if these are the parts of one of them, as the app shows them.
+    earlier : tuple of numpy.ndarray
+        The `numbers` before each edit by hand.
 
     Examples
     --------
@@ -89,6 +101,7 @@ class Partition:
     refits: tuple[Merges, ...] = ()
     family: Family | None = None
     parent: "Partition | None" = None
+    earlier: tuple[Array, ...] = ()
 
     @property
     def section(self) -> pd.Series:
@@ -114,10 +127,11 @@ class Partition:
         """For each region, the id of its `main_place`, and the `name` that it has by default."""
         if self.identities is not None:
             return {region: self.identities[region] for region in self.members}
-        ids = self.dataset.flows.ids
+        # The user's name for a region stays with it, whichever places an edit moves.
+        ids, unedited = self.dataset.flows.ids, self.after_edits(0).members
         return {
-            region: Identity(ids[own[0]], self.namesakes[region].name)
-            for region, own in self.members.items()
+            region: Identity(ids[unedited[region][0]], self.namesakes[region].name)
+            for region in self.members
         }
 
     @cached
@@ -162,15 +176,20 @@ class Partition:
         regions = ("1 region" if self.count == 1 else f"{self.count:,} regions") + unfinished
         k, level, rule = self.cut
         if rule is not None:
-            return f"{regions} by rule: {rule.describe(bool(self.dataset.periods))}"
-        if level is not None:
-            return f"{regions} at h = {level_text(level)}"
-        return regions if k is None else f"{regions} at {self.hierarchy.describe_cut(k)}"
+            regions += f" by rule: {rule.describe(bool(self.dataset.periods))}"
+        elif level is not None:
+            regions += f" at h = {level_text(level)}"
+        elif k is not None:
+            regions += f" at {self.hierarchy.describe_cut(k)}"
+        return f"{regions}; edited by hand" if self.edits else regions
 
     @property
     def notes(self) -> list[str]:
         """Sentences on what could not meet the rule, and on the places that are in no region."""
-        notes = rule_notes(self.dataset, self._containment, self.cut.rule, self.names)
+        own, rule, is_edited = self._containment, self.cut.rule, bool(self.edits)
+        notes = rule_notes(self.dataset, own, rule, self.names, self._meets_rule, is_edited)
+        if not self.parent and (unused := len(self.annotations.edits) - len(self.edits)):
+            notes.append(f"Edits that are kept for another cut, and do not apply here: {unused:,}.")
         if self.hierarchy is None:
             notes += look_alikes("Groups", self.names.tolist())
             if self.parent:
@@ -226,6 +245,128 @@ class Partition:
         if twice := [name for name in wanted.values() if name and given.count(name) > 1]:
             raise ExplorerError(f"Two regions cannot both be called {twice[0]!r}.")
         return self._annotated(names={place: name for place, name in own.items() if name})
+
+    def moved(self, place: Hashable, region: int | str) -> "Partition":
+        """Move a place to another region. The rule is tested again, but not enforced.
+
+        Regions keep their numbers. An edit belongs to this cut, and is saved with the run.
+
+        Parameters
+        ----------
+        place : hashable
+            A node, or its name.
+        region : int or str
+            The number or the name of its new region.
+
+        Returns
+        -------
+        Partition
+            A copy with that edit.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> regions = ex.cut_regions(ex.infer_regions(ex.load("florentine")), k=2)
+        >>> int(regions.moved("Pazzi", 2).section["Pazzi"])
+        2
+        """
+        at = place_position(self.dataset, place)
+        return editing.with_edit(self, "move", at, editing.region_number(self, region))
+
+    def merged(self, region: int | str, into: int | str) -> "Partition":
+        """Join two regions, as an edit like that of `moved`.
+
+        Parameters
+        ----------
+        region, into : int or str
+            Their numbers or names. The result has the number of `into`, unless only the other has
+            a name that you gave.
+
+        Returns
+        -------
+        Partition
+            A copy with that edit.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> ex.cut_regions(ex.infer_regions(ex.load("florentine")), k=3).merged(3, 1).count
+        2
+        """
+        return editing.merged(self, *(editing.region_number(self, own) for own in (region, into)))
+
+    def undone(self, count: int = 1) -> "Partition":
+        """Take back the last edits.
+
+        Parameters
+        ----------
+        count : int
+            How many.
+
+        Returns
+        -------
+        Partition
+            A copy without them.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> ex.cut_regions(ex.infer_regions(ex.load("florentine")), k=3).merged(3, 1).undone().count
+        3
+        """
+        if require_whole("The number of edits to undo", count, 0) > len(self.earlier):
+            raise ExplorerError(f"Edits to undo: {count:,}, but this cut has {len(self.earlier)}.")
+        return self.after_edits(len(self.earlier) - count)
+
+    def after_edits(self, count: int) -> "Partition":
+        """Go back to the regions after the first few edits.
+
+        Parameters
+        ----------
+        count : int
+            How many. 0 gives the regions as they were cut.
+
+        Returns
+        -------
+        Partition
+            A copy without the later edits.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> regions = ex.cut_regions(ex.infer_regions(ex.load("florentine")), k=3)
+        >>> regions.merged(3, 1).after_edits(0).count
+        3
+        """
+        if count >= len(self.earlier):
+            return self
+        others = tuple(edit for edit in self.annotations.edits if edit.cut != self.cut)
+        earlier = self._annotated(edits=others + self.edits[:count])
+        return replace(earlier, numbers=self.earlier[count], earlier=self.earlier[:count])
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        """The edits by hand that apply at this cut, in order."""
+        return () if self.parent else self.annotations.edits_at(self.cut)
+
+    def edit_table(self) -> pd.DataFrame:
+        """List the edits by hand, with their regions before and after.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each region that an edit touched: the `step`, the `edit` in words, the
+            `region` and its `name`; and its `places`, `flow_from`, `self_containment`, and any
+            `pieces` and `meets_rule`, each with `_before` and `_after`.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> regions = ex.cut_regions(ex.infer_regions(ex.load("florentine")), k=2)
+        >>> regions.merged(2, 1).edit_table()["places_after"].tolist()
+        [0, 15]
+        """
+        return editing.edit_table(self)
 
     def captioned(self, *, title: str | None = None, source_line: str | None = None) -> "Partition":
         """Give the map your own title and source line.
@@ -302,7 +443,10 @@ class Partition:
         {1: {'name': 'Medici', 'places': 15, 'self_containment': 1.0}}
         """
         nodes = self.dataset.flows.nodes
-        table = self._measures.iloc[self.names.index].rename_axis("region")
+        table = self.measures.iloc[self.names.index].rename_axis("region")
+        if self.refits:
+            stability = mean_best_overlap(self.numbers, self._refit_cuts)[table.index]
+            table.insert(table.shape[1] - bool(self.cut.rule), "stability", stability)
         table.insert(0, "name", self.names)
         table["members"] = [[nodes[at] for at in own.tolist()] for own in self.members.values()]
         return table
@@ -337,9 +481,10 @@ class Partition:
             A row for each partition: the number of `regions`; `kept_inside`, the share of their
             flow that stays in one; the `lowest_containment` and the `median_containment`; and the
             directed `modularity`, without loops. Where they apply, it also has the numbers of
-            regions `failing_rule`, by self-containment or size, and `in_pieces`, and the
-            `agreement` with the compared partition, as an adjusted Rand index. A share that
-            depends on unknown flows is NaN, and has its bounds beside it, as in `table`.
+            regions `failing_rule`, by self-containment or size, and `in_pieces`; under a rule, the
+            `interaction_index`; and the `agreement` with the compared partition, as an adjusted
+            Rand index. A share that depends on unknown flows is NaN, and has its bounds beside it,
+            as in `table`.
 
         Examples
         --------
@@ -381,6 +526,34 @@ class Partition:
         )
         return table[self.differs].sort_values(["region", "group"], kind="stable")
 
+    def leaning(self) -> pd.DataFrame:
+        """List the places that have more flow with another region than with the rest of their own.
+
+        Shares are of the place's known flow, in and out together, as in `place_card`. A place that
+        is a region by itself is not listed.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each such place, indexed by node, from the widest gap down: its `name`,
+            `region` and `region_name`; the `other_region` and `other_name`; its shares of flow
+            `within_place`, with the `rest_of_region` and `with_other`; and whether the gap is
+            `within_noise`.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> len(ex.cut_regions(ex.infer_regions(ex.load("karate")), k=1).leaning())
+        0
+        """
+        return self._leaning.copy()
+
+    @cached
+    def _leaning(self) -> pd.DataFrame:
+        from explorer.regions.partitions.leaning import leaning_places  # which imports this module
+
+        return leaning_places(self)
+
     @cached
     def differs(self) -> Array:
         """For each place, whether `differences` lists it."""
@@ -393,6 +566,11 @@ class Partition:
         """After a check: each place's `Check.place_stability`, in the order of the data."""
         return mean_own_overlap(self.numbers, self._refit_cuts) if self.refits else None
 
+    @property
+    def stability(self) -> float | None:
+        """After a check: the mean adjusted Rand index between these regions and the refits'."""
+        return mean_agreement(self.numbers, self._refit_cuts) if self.refits else None
+
     def _annotated(self, **changes: Any) -> "Partition":
         return replace(self, annotations=replace(self.annotations, **changes))
 
@@ -401,25 +579,29 @@ class Partition:
         return Containment(self.dataset, self.numbers)
 
     @cached
-    def _measures(self) -> pd.DataFrame:
-        """The numbers of the table, with a row for every number from 0."""
+    def measures(self) -> pd.DataFrame:
+        """The numbers of `table` that need no check, with a row for every number from 0."""
         table = region_measures(self.dataset, self.numbers, self._containment)
-        if self.refits:
-            table["stability"] = mean_best_overlap(self.numbers, self._refit_cuts)
-        if self.cut.rule is not None:
-            table["meets_rule"] = self._containment.meets(self.cut.rule)
-        return table
+        return table if self.cut.rule is None else table.assign(meets_rule=self._meets_rule)
+
+    @cached
+    def _meets_rule(self) -> Array:
+        rule, places = self.cut.rule or Rule(), self.dataset.places
+        meets = self._containment.meets(rule)
+        return meets & ~is_torn(places, self.numbers) if rule.contiguous and places else meets
 
     @cached
     def _refit_cuts(self) -> list[Array]:
-        return [self._cut_of(refit) for refit in self.refits]
+        return [self._cut_of(number, refit) for number, refit in enumerate(self.refits, 1)]
 
-    def _cut_of(self, refit: Merges) -> Array:
+    def _cut_of(self, number: int, refit: Merges) -> Array:
         assert self.hierarchy
         k, level, rule = self.cut
-        if rule is not None:
-            return regions_by_rule(self.dataset, refit, rule)
-        return refit.cut(k or self.hierarchy.count_at(level or 0))
+        if rule is None:
+            numbers = refit.cut(k or self.hierarchy.count_at(level or 0))
+        else:
+            numbers = regions_by_rule(self.hierarchy, rule, refit=(number, refit))
+        return editing.numberings(self.hierarchy, numbers, self.edits)[-1]
 
     def _repr_html_(self) -> str:
         table = self.table().drop(columns="members").head(_MOST_DISPLAYED).reset_index()
@@ -432,10 +614,27 @@ class Partition:
 
 def of_hierarchy(hierarchy: Hierarchy, cut: Cut, annotations: Annotations) -> Partition:
     if cut.rule is not None:
-        numbers = regions_by_rule(hierarchy.dataset, hierarchy.merges, cut.rule)
+        numbers = regions_by_rule(hierarchy, cut.rule)
     else:
         numbers = hierarchy.section(cut.k, level=cut.level).to_numpy()
-    return Partition(hierarchy.dataset, numbers, "regions", hierarchy, cut, annotations)
+    *earlier, numbers = editing.numberings(hierarchy, numbers, annotations.edits_at(cut))
+    return Partition(
+        hierarchy.dataset, numbers, "regions", hierarchy, cut, annotations, earlier=tuple(earlier)
+    )
+
+
+def recut(regions: Partition, cut: Cut) -> Partition:
+    """Another cut of the same hierarchy, with the same annotations and check."""
+    assert regions.hierarchy
+    return replace(of_hierarchy(regions.hierarchy, cut, regions.annotations), refits=regions.refits)
+
+
+def rule_baseline(regions: Partition) -> Partition | None:
+    """The hierarchy's own cut by the same rule, if these regions were searched for."""
+    rule = regions.cut.rule
+    if regions.hierarchy is None or rule is None or not rule.search:
+        return None
+    return of_hierarchy(regions.hierarchy, Cut(rule=replace(rule, search=False)), Annotations())
 
 
 def scores_beside(partition: Partition, numberings: Mapping[str, Array]) -> pd.DataFrame:
@@ -486,8 +685,7 @@ def of_labels(dataset: Dataset, labels: Labels) -> Partition:
 
 def of_groups(dataset: Dataset, groups: Groups) -> Partition:
     labels, codes = np.unique(np.array(groups.labels, object), return_inverse=True)
-    sizes = np.bincount(codes, dataset.flows.with_loops.sum(axis=1))
-    plain = Partition(dataset, numbered_by_size(codes, labels[codes] != "", sizes), groups.title)
+    plain = Partition(dataset, numbered_by_size(dataset, codes, labels[codes] != ""), groups.title)
     identities = {
         region: Identity(dataset.flows.ids[own[0]], groups.labels[own[0]])
         for region, own in plain.members.items()

@@ -36,6 +36,7 @@ def partition_scores(
     scores["modularity"] = _modularity(dataset, numbers, own.totals)[regions].sum()
     if rule is not None:
         scores["failing_rule"] = (~own.meets(rule)[regions]).sum()
+        scores["interaction_index"] = own.totals.interaction[regions].sum()
     if dataset.places:
         scores["in_pieces"] = (count_pieces(dataset.places, numbers)[regions] > 1).sum()
     if reference is not None:

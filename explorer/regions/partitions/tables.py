@@ -57,18 +57,23 @@ def region_flows(own: Containment, names: Array) -> pd.DataFrame:
 
 
 def rule_notes(
-    dataset: Dataset, own: Containment, rule: Rule | None, names: pd.Series
+    dataset: Dataset,
+    own: Containment,
+    rule: Rule | None,
+    names: pd.Series,
+    meets_rule: Array,
+    is_edited: bool,
 ) -> list[str]:
     """Sentences on the regions that do not meet a rule, and on what self-containment lacks."""
     notes, regions = [], names.index
     if rule is not None:
-        seems_to_meet, meets = own.meets_on_known_flows(rule)[regions], own.meets(rule)[regions]
+        is_unsure = (own.meets_on_known_flows(rule) & ~own.meets(rule))[regions]
+        failing = "cannot meet the rule, since nothing is left that they could join"
+        if is_edited:
+            failing = "do not meet the rule after the edits"
         for chosen, reason in (
-            (~seems_to_meet, "cannot meet the rule, since nothing is left that they could join"),
-            (
-                seems_to_meet & ~meets,
-                "may not meet the rule, since flows to or from them are unknown",
-            ),
+            (~meets_rule[regions] & ~is_unsure, failing),
+            (is_unsure, "may not meet the rule, since flows to or from them are unknown"),
         ):
             if chosen.any():
                 notes.append(

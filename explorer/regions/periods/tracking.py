@@ -180,7 +180,7 @@ def history_of(whole: Partition, fits: Mapping[str, Hierarchy]) -> RegionHistory
     identities, periods = dict(whole.named_after), {}
     for (period, own), numbers in zip(cuts.items(), numberings, strict=True):
         annotations = replace(own.annotations, title=title and f"{title}, {period}")
-        own = replace(own, numbers=numbers, family=family, annotations=annotations)
+        own = replace(own, numbers=numbers, family=family, annotations=annotations, earlier=())
         identities |= _of_newcomers(own, whole.dataset, identities)
         current = {region: identities[region] for region in own.members}
         for region, members in own.members.items():

@@ -9,10 +9,11 @@ from explorer.reading.groups import SeveralGroupings, load_groups
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import Annotations, Cut, Groups
 from explorer.regions.partitions.partition import Partition, groups_of
-from explorer.regions.partitions.rule import Rule
+from explorer.regions.partitions.rule import PRESETS, VALUES, Rule
 from explorer.regions.settings import RegionSettings
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
+from explorer.ui.regions.editing import can_edit, picked
 from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.state import NO_FIT, SAVED, Drill, GivenGroups, Regions, settings_with
 from explorer.ui.state.data import Data
@@ -101,9 +102,33 @@ def cut_by(state: State, scene: RegionsScene, way: str) -> State:
 
 
 def with_rule(state: State, name: str, value: Any) -> State:
-    rule = replace(state.of(Regions).rule, **{name: value})
+    """A least value pushes its target up, since a slider may pass that."""
+    values = vars(state.of(Regions).rule) | {name: value}
+    for what in ("containment", "size"):
+        if name == f"min_{what}" and values["target_size"] is not None:
+            values[f"target_{what}"] = max(values[f"target_{what}"], value)
+    return _by_rule(state, values)
+
+
+def with_kind_of_rule(state: State, kind: str) -> State:
+    """A preset, "flat", or "sliding" from the present least values."""
+    rule = state.of(Regions).rule
+    values = vars(rule) | {"target_containment": None, "target_size": None}
+    if kind in PRESETS:
+        values |= dict(zip(VALUES, PRESETS[kind], strict=True))
+    elif kind == "sliding":
+        share, size, _, _ = rule.limits(1)
+        values |= {"target_containment": min(round(share + 0.1, 6), 1), "target_size": 10 * size}
+    return _by_rule(state, values)
+
+
+def _by_rule(state: State, values: dict[str, Any]) -> State:
     # A self-containment of 0 still makes it a rule, where a size of 0 only adds words.
-    rule = Rule(rule.min_containment or 0, rule.min_size or None, rule.contiguous)
+    least: dict[str, Any] = {
+        "min_containment": values["min_containment"] or 0,
+        "min_size": values["min_size"] or None,
+    }
+    rule = Rule(**values | least)
     return state.changed(Regions, cut=Cut(rule=rule), rule=rule, drill=None)
 
 
@@ -112,15 +137,18 @@ def selected(state: State, scene: RegionsScene, place: int, is_region: bool = Fa
     focus = scene.sliced.focus if scene.sliced else None
     if focus is not None and not focus[place]:
         state = state.changed(Regions, drill=None)
-    return state.changed(Regions, place=scene.dataset.flows.ids[place], is_region=is_region)
+    id_ = scene.dataset.flows.ids[place]
+    return state.changed(Regions, place=id_, is_region=is_region, picking="")
 
 
 def unselected(state: State) -> State:
-    return state.changed(Regions, place=None, is_region=False)
+    return state.changed(Regions, place=None, is_region=False, picking="")
 
 
 def tapped(state: State, scene: RegionsScene, place: int) -> State:
     """The place's card takes the room of the table, but of no other panel."""
+    if scene.regions.picking and can_edit(scene):
+        return picked(state, scene, place)
     if state.of(Regions).panel == "table":
         state = state.changed(Regions, panel="place")
     return selected(state, scene, place)
@@ -142,12 +170,17 @@ def found(state: State, scene: RegionsScene, at: int | None) -> State:
     """The names to find are those of the places, and then those of the regions."""
     if at is None:
         return unselected(state)
+    is_picking = scene.regions.picking and can_edit(scene)
     if at < len(scene.dataset.names):
+        if is_picking:
+            return picked(state, scene, at)
         return selected(state, scene, at).changed(Regions, panel="place")
     regions = list(scene.partition.members) if scene.sliced else []
     at -= len(scene.dataset.names)
     if at >= len(regions):
         return state
+    if is_picking:
+        return picked(state, scene, scene.partition.members[regions[at]][0])
     return region_selected(state, scene, regions[at]).changed(Regions, filter="")
 
 
@@ -176,8 +209,8 @@ def drilled(state: State, scene: RegionsScene) -> State:
     sliced, selection = scene.sliced, scene.selection
     if sliced is None or selection is None or len(selection.members) < 2:
         return state
-    # A region by rule is no cluster, so no section narrows it down at first.
-    at = 1 if sliced.partition.cut.rule else sliced.k
+    # A region by rule or by hand is no cluster, so no section narrows it down at first.
+    at = 1 if sliced.partition.cut.rule or sliced.partition.edits else sliced.k
     by_level, before = state.of(Regions).way == "level", sliced.drill
     above = (*before.above, before.at, before.parts) if before else ()
     place = sliced.shown.ids[selection.place]

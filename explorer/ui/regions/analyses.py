@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import pandas as pd
 
@@ -14,8 +14,10 @@ from explorer.regions.checking.cross_validation import Check, check_regions
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import max_places, region_stages
+from explorer.regions.partitions.edits import edit_outcomes
 from explorer.regions.partitions.overlaps import modularity_section
 from explorer.regions.partitions.partition import Partition
+from explorer.regions.partitions.review import review_sentences
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.periods.tracking import fit_periods
 from explorer.regions.settings import RegionSettings
@@ -42,6 +44,29 @@ class CheckFit(Request[Check]):
 
     def work(self, job: Job) -> Check:
         return check_regions(self.hierarchy, on_step=job.report)
+
+
+class Review(NamedTuple):
+    """`leaning` also has each place's position, as `at`."""
+
+    sentences: list[str]
+    outcomes: list[str]
+    leaning: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class ReviewRegions(Request[Review]):
+    """The edits are told of for the `whole`, to which they were made."""
+
+    regions: Partition
+    whole: Partition
+
+    most_kept: ClassVar[int] = 2
+
+    def work(self, job: Job) -> Review:
+        leaning = self.regions.leaning()
+        leaning = leaning.assign(at=self.regions.dataset.nodes.get_indexer(leaning.index))
+        return Review(review_sentences(self.regions), edit_outcomes(self.whole), leaning)
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ import panel as pn
 from explorer.data.dataset import Dataset
 from explorer.declaring import declared
 from explorer.plots.charts.level_scale import LevelScale
-from explorer.regions.partitions.rule import Rule
+from explorer.regions.partitions.rule import PRESETS, VALUES, Rule
 from explorer.ui.controls.choices import Segments, TickBox
 from explorer.ui.controls.entry_box import EntryBox, count_box
 from explorer.ui.controls.layout import toolbar
 from explorer.ui.controls.slider import Slider
 from explorer.ui.controls.view import View
-from explorer.ui.regions.actions import cut_at, cut_by, cut_into, with_rule
+from explorer.ui.regions.actions import cut_at, cut_by, cut_into, with_kind_of_rule, with_rule
 from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.slicing import Sliced
 from explorer.ui.state.state import State
@@ -25,6 +25,9 @@ _LEVEL_STEPS = 500
 _STEPS_IN_A_DECADE = (10, 15, 20, 25, 35, 50, 75)
 _DECADES = 5  # that the slider of sizes spans, below the whole flow
 _RULE = declared(Rule)
+_KINDS = {"Flat": "flat", "Sliding": "sliding"} | dict(
+    zip(_RULE["preset"].captions, PRESETS, strict=True)
+)
 
 
 class CutControls:
@@ -43,15 +46,22 @@ class CutControls:
         most = _RULE["min_size"].high
         self._size_box = _decimal_box("Least flow", view.does(with_rule, "min_size"), most)
         self._contiguous = TickBox(_RULE["contiguous"].label, view.does(with_rule, "contiguous"))
+        self._search = TickBox(_RULE["search"].label, view.does(with_rule, "search"))
+        self._kind = Segments(_KINDS, view.does(with_kind_of_rule))
+        self._targets = {
+            name: _decimal_box(_RULE[name].label, view.does(with_rule, name), _RULE[name].high)
+            for name in ("target_containment", "target_size")
+        }
+        share_target, size_target = self._targets.values()
         self._by_way = {
             "number": _side_by_side(self._count, self._count_box),
             "level": _side_by_side(self._level, self._level_box),
-            "rule": self._contiguous,
+            "rule": pn.Row(self._kind, self._contiguous, self._search, margin=0),
         }
         self.layout = toolbar(self._by, *beside, *self._by_way.values())
         self.of_rule = pn.Column(
-            pn.Row(self._share, self._share_box, sizing_mode="stretch_width"),
-            pn.Row(self._size, self._size_box, sizing_mode="stretch_width"),
+            pn.Row(self._share, self._share_box, share_target, sizing_mode="stretch_width"),
+            pn.Row(self._size, self._size_box, size_target, sizing_mode="stretch_width"),
             sizing_mode="stretch_width",
             margin=(0, 5, 4, 5),
         )
@@ -72,7 +82,8 @@ class CutControls:
             update(self._count_box, end=None, value=count)
 
     def _show_section(self, sliced: Sliced) -> None:
-        count, most, scale = sliced.partition.count, len(sliced.cuts), _level_scale(sliced)
+        count, most = sliced.partition.after_edits(0).count, len(sliced.cuts)
+        scale = _level_scale(sliced)
         update(self._count, end=max(min(most, _MOST_ON_SLIDER), count, 2), value=count)
         update(self._count_box, end=most, value=count)
         share = (float(scale.position(sliced.level)) - scale.low) / (scale.high - scale.low)
@@ -86,6 +97,12 @@ class CutControls:
         update(self._size, end=len(sizes) - 1, value=bisect_right(sizes, size) - 1)
         update(self._size_box, value=size)
         self._contiguous.display(rule.contiguous, disabled=dataset.places is None)
+        self._search.display(rule.search)
+        values = tuple(getattr(rule, name) for name in VALUES)
+        presets = (name for name, own in PRESETS.items() if own == values)
+        self._kind.display(next(presets, "sliding" if rule.is_sliding else "flat"))
+        for name, box in self._targets.items():
+            update(box, visible=rule.is_sliding, value=getattr(rule, name) or 0)
 
 
 def _slid_to_level(state: State, scene: RegionsScene, step: int) -> State:

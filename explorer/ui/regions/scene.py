@@ -14,7 +14,15 @@ from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.scales import scales_of
 from explorer.regions.partitions.selection import Selection
 from explorer.regions.settings import RegionSettings
-from explorer.ui.regions.analyses import CheckFit, CutAlike, Figures, FitPeriods, paper_figures
+from explorer.ui.regions.analyses import (
+    CheckFit,
+    CutAlike,
+    Figures,
+    FitPeriods,
+    Review,
+    ReviewRegions,
+    paper_figures,
+)
 from explorer.ui.regions.searching import BuildStep, DrawMap, Search, Searched
 from explorer.ui.regions.slicing import CutScales, Select, Slice, Sliced
 from explorer.ui.regions.state import NO_FIT, SAVED, Regions, settings_with
@@ -35,7 +43,7 @@ class RegionsScene(Scene):
         The state, less what the data cannot serve.
     is_as_asked : bool
         Whether `sliced` is the state's, and no earlier step or cut.
-    check, figures, other, alike, scales
+    check, figures, other, alike, scales, review
         What the open panel needs: `other` is the fit to compare with, and `alike` its cut.
     """
 
@@ -51,6 +59,7 @@ class RegionsScene(Scene):
     other: Hierarchy | None = None
     alike: Partition | None = None
     scales: tuple[Partition, ...] = ()
+    review: Review | None = None
     selection: Selection | None = None
 
     @property
@@ -94,7 +103,7 @@ def regions_scene(state: State, results: Results) -> RegionsScene | None:
     asked = sliced = None
     if hierarchy and basemap:
         asked = _slice(state.of(Annotations, dataset), regions, hierarchy, step, basemap, results)
-        sliced = results.get(asked)
+        asked, sliced = _first_without_check(asked, results)
     sliced = sliced or _last_sliced(dataset, regions.settings, results)
     if sliced is None:
         basemap = basemap or results.peek(DrawMap(dataset))
@@ -133,6 +142,8 @@ def served(regions: Regions, dataset: Dataset) -> Regions:
     cut = Cut(rule=rule) if cut.rule else cut
     if regions.place is not None and regions.place not in dataset.flows.ids:
         regions = replace(regions, place=None, is_region=False)
+    if regions.place is None:
+        regions = replace(regions, picking="")
     return replace(regions, settings=settings, cut=cut, rule=rule, panel=panel, period=period)
 
 
@@ -210,6 +221,16 @@ def _slice(
     )  # fmt: skip
 
 
+def _first_without_check(asked: Slice, results: Results) -> tuple[Slice, Sliced | None]:
+    """A rule is searched for again in each refit, and the map does not wait for that."""
+    if not (asked.check and asked.cut.rule):
+        return asked, results.get(asked)
+    plain = replace(asked, check=None)
+    sliced = results.get(plain)
+    checked = results.get(asked) if sliced else None
+    return (asked, checked) if checked else (plain, sliced)
+
+
 def _last_sliced(dataset: Dataset, settings: RegionSettings, results: Results) -> Sliced | None:
     """What stands in while a step or a cut of the same search is on its way."""
     for asked, sliced in results.latest(Slice):
@@ -241,6 +262,8 @@ def _with_panel(scene: RegionsScene, sliced: Sliced, results: Results) -> Region
         usual = results.get(CutScales(shown, sliced.asked.annotations))
         if usual is not None:
             scene = replace(scene, scales=tuple(scales_of(sliced.partition, usual)))
+    if panel == "review":
+        scene = replace(scene, review=results.get(ReviewRegions(sliced.partition, sliced.whole)))
     if not shown.is_final:
         return scene
     if panel == "figures":

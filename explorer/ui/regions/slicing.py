@@ -16,6 +16,7 @@ from explorer.regions.partitions.partition import Partition, of_hierarchy, parts
 from explorer.regions.partitions.scales import usual_scales
 from explorer.regions.partitions.selection import Selection
 from explorer.regions.periods.tracking import RegionHistory, fit_periods, history_of
+from explorer.regions.rule_search.search import regions_by_rule
 from explorer.ui.jobs.jobs import Job
 from explorer.ui.jobs.request import Request
 from explorer.ui.regions.state import Drill
@@ -62,7 +63,7 @@ class Sliced:
     @property
     def k(self) -> int:
         """The number of regions among all places that gives the map. A rule counts as so many."""
-        return self.partition.cut.k or self.partition.count
+        return self.partition.cut.k or self.partition.after_edits(0).count
 
     @property
     def level(self) -> float:
@@ -86,15 +87,21 @@ class Slice(Request[Sliced]):
 
     @property
     def label(self) -> str:
+        if self.cut.rule and self.check:
+            return "Testing how sure the regions are"
         return "Cutting" if self.cut.rule or self.with_periods else ""
 
     @property
     def is_instant(self) -> bool:
         return not self.label and len(self.hierarchy.ids) <= _MOST_PLACES_AT_ONCE
 
-    is_brief = True
+    @property
+    def is_brief(self) -> bool:
+        return not (self.cut.rule and self.check)
 
     def work(self, job: Job) -> Sliced:
+        if self.cut.rule:
+            regions_by_rule(self.hierarchy, self.cut.rule, job.report)  # for its progress
         partition = whole = of_hierarchy(self.hierarchy, self.cut, self.annotations)
         history, period, drill = None, None, self.drill
         if self.with_periods:

@@ -16,6 +16,7 @@ LATEST_FIT, NO_FIT = 0, -1
 PANELS = {
     "Table": "table",
     "Place": "place",
+    "Review": "review",
     "Nesting": "nesting",
     "Dendrogram": "dendrogram",
     "Four figures": "figures",
@@ -56,6 +57,8 @@ class Regions:
         Without one, all periods are shown together.
     place : str or None
         The id of the selected place. With `is_region`, its region at any cut is selected.
+    picking : str
+        "move" or "merge", while the region for an edit of the selection is being picked.
     sort, descending, filter
         The column that orders the table, and the text that its regions or their places must hold.
     other : int
@@ -73,6 +76,7 @@ class Regions:
     panel: str = in_address("panel", "table", choices=tuple(PANELS.values()))
     place: str | None = in_address("place", None, str)
     is_region: bool = in_address("whole-region", False)
+    picking: str = in_address("picking", "", choices=("", "move", "merge"))
     sort: str = in_address("sort", "region", choices=("region", "name", *COLUMNS))
     descending: bool = in_address("descending", False)
     filter: str = in_address("filter", "")

@@ -16,6 +16,7 @@ from explorer.exports.pictures import dendrogram_picture, fit_picture
 from explorer.exports.saved.archive import SAVED_NAME
 from explorer.exports.saved.result_files import SUMMARY_NAME
 from explorer.exports.tables.partition_files import history_tables
+from explorer.plots.charts.rule_chart import rule_picture
 from explorer.reading.catalogue.entries import CATALOGUE
 from explorer.regions.settings import RegionSettings
 from explorer.ui.controls.button import Button
@@ -35,6 +36,7 @@ from explorer.ui.regions.panels.nesting import NestingPanel
 from explorer.ui.regions.panels.over_time import OverTimePanel
 from explorer.ui.regions.panels.panel import SidePanel
 from explorer.ui.regions.panels.place import PlacePanel
+from explorer.ui.regions.panels.review import ReviewPanel
 from explorer.ui.regions.panels.table import TablePanel
 from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.state import PANELS, Regions
@@ -47,6 +49,7 @@ from explorer.ui.updates import update, when_changed
 _PANELS: dict[str, type[SidePanel]] = {
     "table": TablePanel,
     "place": PlacePanel,
+    "review": ReviewPanel,
     "nesting": NestingPanel,
     "dendrogram": DendrogramPanel,
     "figures": FiguresPanel,
@@ -140,6 +143,8 @@ class RegionsView(View[RegionsScene]):
             exporters |= picture_exporters(
                 small_maps=partial(self._map.sides_picture, scene, sliced)
             )
+        else:
+            exporters |= picture_exporters(rule=partial(rule_picture, sliced.partition))
         exporters |= self._panels[scene.regions.panel].exporters(scene, sliced)
         exporters |= exporters_for(check) if check else {}
         exporters |= table_exporters(**history_tables(sliced.history)) if sliced.history else {}

@@ -71,7 +71,8 @@ class RunsView(View[RunsScene]):
         if chosen and isinstance(chosen.result, Hierarchy):
             if chosen.result.dataset.periods:
                 code += "<p>These fit and cut the sum of all periods.</p>"
-            if replace(state.of(Annotations, chosen.result.dataset), towns=None) != Annotations():
+            added = state.of(Annotations, chosen.result.dataset)
+            if replace(added, towns=None, edits=()) != Annotations():
                 code += _WITHOUT_NAMES
         update(self._code, object=code)
 

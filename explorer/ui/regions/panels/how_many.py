@@ -4,6 +4,7 @@ from explorer.plots.charts.fit_charts import by_k_charts
 from explorer.plots.legend import BASELINE_KEY
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.partitions.cut import Cut
+from explorer.regions.partitions.review import how_sure
 from explorer.ui.controls.layout import chart_pane, column
 from explorer.ui.controls.view import View
 from explorer.ui.regions.map import RegionMap
@@ -27,7 +28,8 @@ class HowManyPanel(SidePanel):
     def show(self, scene: RegionsScene, sliced: Sliced) -> None:
         check, markup = scene.check, heading(_TITLE) + self.waiting(sliced)
         if check:
-            sentence = f"{check.verdict} Unstable places are faded, except under a rule."
+            sure = how_sure(sliced.partition) if sliced.partition.refits else ""
+            sentence = f"{sure} Unstable places are faded. {check.verdict}"
             markup = heading(_TITLE, "", sentence)
             if check.suggested_k > 1:
                 suggestion = link("cut", check.suggested_k, f"{check.suggested_k:,} regions")

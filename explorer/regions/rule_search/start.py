@@ -2,7 +2,7 @@
 
 The smallest clusters that meet the rule are the cores, and the largest clusters without a core are
 the scraps. The piece that is furthest from the rule then joins the one that it is most tied to,
-until all meet it. This is a heuristic: the most regions that are possible may be a few more.
+until all meet it. The search of `rule_search` goes on from there.
 
 Only known flows decide the cut. To join regions until no unknown pair lies between two would let
 one such pair merge half of a map, so `Containment.meets` denies those regions the rule instead.
@@ -36,28 +36,34 @@ def require_rule_fits(dataset: Dataset, rule: Rule) -> None:
         raise ExplorerError(f"contiguous needs places, and {dataset.title} has none.")
 
 
-def regions_by_rule(dataset: Dataset, merges: Merges, rule: Rule) -> Array:
-    """Number each place's region, from the largest down. Places that are set aside get 0."""
-    require_rule_fits(dataset, rule)
+def plain_cut(dataset: Dataset, merges: Merges, rule: Rule) -> Array:
+    """The regions without a search. Runs of formats 1 and 2 count on this never changing."""
+    neighbours = dataset.places.neighbours if rule.contiguous and dataset.places else None
+    labels = cut_by_rule(dataset, merges, rule, neighbours)
+    return numbered_by_size(dataset, labels, merges.cut(1) != SET_ASIDE)
+
+
+def cut_by_rule(dataset: Dataset, merges: Merges, rule: Rule, neighbours: Array | None) -> Array:
+    """Label each place's region. Any pairs of `neighbours` hold each region together."""
     is_counted = merges.cut(1) != SET_ASIDE
     if merges not in _TOTALS:
         _TOTALS[merges] = _cluster_totals(dataset.flows, merges)
     periods = len(dataset.periods)
     pieces = _cores_and_scraps(merges, _TOTALS[merges].meets(rule, periods))
-    neighbours = np.empty((0, 2), int)
-    if rule.contiguous and dataset.places:
-        neighbours = dataset.places.neighbours[is_counted[dataset.places.neighbours].all(axis=1)]
+    if neighbours is None:
+        neighbours = np.empty((0, 2), int)
+    else:
+        neighbours = neighbours[is_counted[neighbours].all(axis=1)]
         pieces = connected_pieces(pieces, neighbours)
     pieces = np.unique(np.where(is_counted, pieces, -1), return_inverse=True)[1]
     between = sums_between(dataset.flows.with_loops, pieces)
     joining = _Joining(between, pieces[neighbours], rule, periods)
-    regions = joining.run(np.unique(pieces[is_counted]))[pieces]
-    sizes = np.bincount(regions, dataset.flows.with_loops.sum(axis=1))
-    return numbered_by_size(regions, is_counted, sizes)
+    return np.asarray(joining.run(np.unique(pieces[is_counted]))[pieces])
 
 
-def numbered_by_size(labels: Array, is_counted: Array, sizes: Array) -> Array:
-    """Turn labels from 0 into region numbers from 1, given the size of each label."""
+def numbered_by_size(dataset: Dataset, labels: Array, is_counted: Array) -> Array:
+    """Turn labels from 0 into region numbers from 1."""
+    sizes = np.bincount(labels, dataset.flows.with_loops.sum(axis=1) * is_counted)
     present = pd.unique(labels[is_counted])  # equal sizes go by their first place
     number = np.zeros(len(sizes), int)
     number[present[np.argsort(-sizes[present], kind="stable")]] = np.arange(1, len(present) + 1)

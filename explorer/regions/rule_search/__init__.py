@@ -1,0 +1,1 @@
+"""The search for the regions that meet a rule and have the highest interaction index."""
