@@ -20,6 +20,7 @@ from explorer.trees.genetic.evolution import Generation, StoppingRule, breed, is
 from explorer.trees.menus.constraining import network_for
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.scoring.criteria import COST, CRITERIA, TOPICS, Criterion
+from explorer.trees.scoring.scores import require_takes_travel
 from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.starts import baseline_tree, shortest_tree
 from explorer.trees.tree import Tree
@@ -485,7 +486,10 @@ def optimum(data: Dataset, criterion: str | Criterion = "stretch") -> Tree | Non
     >>> ex.optimum(data).stretch <= ex.baseline(data).stretch
     True
     """
-    return known_optimum(require_dataset(data).network, Settings.of(criterion=criterion).criterion)
+    network, chosen = require_dataset(data).network, Settings.of(criterion=criterion).criterion
+    if chosen.is_built_in:
+        require_takes_travel(chosen.name, network)
+    return known_optimum(network, chosen)
 
 
 def baseline(data: Dataset, criterion: str | Criterion = "cost") -> Tree:

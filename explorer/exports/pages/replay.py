@@ -90,7 +90,7 @@ def _run(run: Run) -> dict[str, Any]:
 
 def _ground(network: Network) -> dict[str, Any]:
     """The land as an SVG path in the points' units, and the links."""
-    ground, path = ground_of(network), []
+    ground, path = ground_of(network), list[str]()
     for xs, ys in zip(*ground.land, strict=True):
         corners = np.round(np.column_stack([xs, ys]) * 32_000)
         is_gap = np.isnan(corners[:, 0])

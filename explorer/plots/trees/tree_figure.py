@@ -283,7 +283,7 @@ class TreeFigure:
         structure, has_many = tree.structure, len(self._selected) > _NAMED
         selected = [] if has_many else self._selected  # many are shown by fading the rest
         ringed = np.array([*selected, *self._pinned[:2]], int)
-        marks = []
+        marks: list[tuple[Any, ...]] = []
         kinds = (
             (structure.navigation_hubs, "diamond", 30, palette.NAVIGATION_HUB),
             (structure.degree_hubs, "square", 17, palette.DEGREE_HUB),

@@ -27,8 +27,9 @@ from explorer.trees.tree import Tree
 
 _ROUNDING = 1e-5  # as a share of the cut's weight; smaller gains are errors of 32-bit sums
 _EDGE, _MOVE, _MEMBER = 4, 24, 120  # the steps that these take, where a row takes one a node
-_PARTNER, _FREE_MEMBER, _TURN = 2, 30, 1_000  # the same, with lengths or demand
-TUNE = np.array([0.0, 0.1, 1])
+_TURN, _FREE_MEMBER, _PAIR = 1_000, 30, 2  # more of them, for `climb_routes`
+_COOLING, _SWEEPS_TO_COOL = 40, 40  # with fewer sweeps, the start is less hot
+_IDLE_HEAT = 1.5  # of subtrees without trips, in typical edges' lengths
 
 
 class _Weights(NamedTuple):
@@ -52,9 +53,7 @@ def climb(
     across = np.empty(len(parent), np.float32)
     for done, temperature in enumerate(temperatures * closeness.mean()):
         effort = temperature, steps // (len(temperatures) - done), least_size
-        steps -= _sweep(
-            network.limits, weights, None, parent, across, *effort, rng, stop_flag(), TUNE
-        )
+        steps -= _sweep(network.limits, weights, None, parent, across, *effort, rng, stop_flag())
         checkpoint()
     return Tree.unchecked(network, parent)
 
@@ -62,38 +61,34 @@ def climb(
 def climb_routes(
     tree: Tree,
     pairs: PairWeights,
-    heat: tuple[float, float],
+    hottest: float,
     steps: int,
-    most_sweeps: int,
+    sweeps: int,
     rng: np.random.Generator,
 ) -> Tree:
-    """`climb` for any weights of pairs. It cools from one temperature to another as steps pass."""
+    """`climb` with lengths and any weights of pairs. It cools as the steps or the sweeps run out.
+
+    The first and the last sweeps are greedy. An edge's temperature grows with the square root of
+    its cut's weight, so that trunks and side roads both move. The unit is what it costs to take
+    an average end of trips one typical edge further from all others.
+    """
     network, parent = tree.network, tree.shape.parent.copy()
     limits, count = network.limits, len(pairs.totals)
     lengths, up = network.length_matrix[limits.children, limits.parents], network.lengths_up(parent)
-    unit = float(np.median(up[up > 0])) if up.any() else 1.0
-    scale = pairs.totals.mean()
+    unit = np.median(up[up > 0])
     ends, before = np.empty(count, np.int32), np.zeros(len(parent) + 1, np.int32)
     routes, across = Routes(pairs, lengths / unit, up / unit, ends, before), np.empty(count)
-    spent, last = 0, 0
-    for done in range(most_sweeps):
-        progress = max(done / (most_sweeps - 2), spent / max(steps - 2 * last, 1))
-        temperature = (
-            scale ** (1 - TUNE[0]) * heat[0] * (heat[1] / heat[0]) ** progress
-            if progress < 1
-            else 0.0
-        )
-        effort = temperature, steps - spent, int(TUNE[2]) if progress < 0.8 else 1
-        last = _sweep(limits, None, routes, parent, across, *effort, rng, stop_flag(), TUNE)
-        spent += last
+    spent, temperature = 0, 0.0
+    for done in range(1, sweeps + 1):
+        effort = temperature, steps - spent, 1
+        spent += _sweep(limits, None, routes, parent, across, *effort, rng, stop_flag())
         checkpoint()
         if spent >= steps:
             break
-    LOG.append(done + 1)
+        expected = min(sweeps, steps * done / max(spent, 1))
+        start = hottest * np.sqrt(pairs.totals.mean()) * min(1, expected / _SWEEPS_TO_COOL) ** 1.5
+        temperature = float(start / _COOLING ** (done / expected)) if done < expected - 2 else 0.0
     return Tree.unchecked(network, parent)
-
-
-LOG = []
 
 
 @njit(cache=True, nogil=True)
@@ -108,7 +103,6 @@ def _sweep(
     least_size: int,
     rng: np.random.Generator,
     stopping: Flag,
-    tune: Floats,
 ) -> int:
     """Consider each edge at most once, changing `parent` in place. Return the steps taken.
 
@@ -117,10 +111,9 @@ def _sweep(
     count, steps = len(parent), 0
     preorder, position, size, depth = index_tree(parent)
     children, is_done = count_children(parent), np.zeros(count, np.bool_)
-    is_added, can_lead = np.empty(count, np.bool_), np.ones(count, np.bool_)
+    is_added, can_lead = np.empty(count, np.bool_), np.empty(count, np.bool_)
     cost, known, path = np.empty(count), np.empty(count, np.bool_), np.empty(count, np.int32)
-    running = np.zeros(count + 1)
-    shape = Shape(parent, preorder, position, size, depth)
+    shape, running = Shape(parent, preorder, position, size, depth), np.zeros(count + 1)
     is_free = limits.indptr[preorder[0]] < limits.indptr[preorder[0] + 1]  # limits fix the root
     if routes is not None:
         list_ends(routes, shape, 0, count)
@@ -128,21 +121,20 @@ def _sweep(
     for top in np.argsort(np.maximum(size, least_size) + rng.random(count)):
         if is_done[top] or size[top] < least_size:
             continue
-        added = summed = 0
+        added = summed = 0  # the ends whose rows are in `across`, and in `running`
         while parent[top] >= 0 and not is_done[top]:
             if steps >= budget or stopping[0]:
                 return steps
             is_done[top] = True
             first, stop, home = position[top], position[top] + size[top], parent[top]
-            low, high, is_idle, heat, length = first, stop, False, temperature, 1.0
+            low, high, length = first, stop, 1.0
             if routes is not None:
                 low, high, length = routes.before[first], routes.before[stop], routes.up[top]
-                is_idle, steps = low == high, steps + _TURN
-                if high - low == len(across) or (
-                    size[top] == 1 and limits.indptr[top + 1] - limits.indptr[top] == 1
-                ):
+                is_stuck = size[top] == 1 and limits.indptr[top + 1] - limits.indptr[top] == 1
+                if is_stuck or high - low == len(across):
                     top = home
                     continue
+            is_idle = low == high
             if not (added or is_idle):
                 across[:], is_added[:] = 0, False
             if weights is not None:
@@ -152,37 +144,30 @@ def _sweep(
                         is_added[member], steps = True, steps + count
                 _sum_cut_weights(preorder, first, stop, weights, across, running)
                 steps += _EDGE * count + _MEMBER * size[top]
+            cut, heat = running[high] - running[low], temperature
             if routes is not None:
+                steps += _TURN + (_FREE_MEMBER if is_free else _MEMBER) * size[top]
                 if high - low > added:
                     steps += _add_pairs(across, routes, low, high, is_added)
                 if high - low > summed:
-                    _sum_cut_pairs(routes, low, high, across, running)
-                    steps += _EDGE * len(across)
-                steps += (_FREE_MEMBER if is_free else _MEMBER) * size[top]
+                    steps += _sum_cut_pairs(routes, low, high, across, running)
+                cut = 1.0 if is_idle else max(running[high] - running[low], 0.0)
+                heat = _IDLE_HEAT * (temperature > 0) if is_idle else temperature * np.sqrt(cut)
             added = summed = high - low
-            cut = running[high] - running[low]
             if is_idle:
-                cut, heat = 1.0, tune[1] * (temperature > 0)
+                now = _way_to_traffic(home, shape, routes)
             else:
                 known[:] = False
                 known[top] = known[preorder[0]] = True
                 cost[top] = cost[preorder[0]] = 0.0
-                if routes is not None:
-                    heat = temperature * max(cut, 0.0) ** tune[0]
-            sums = first, running, cut, cost, known, path
-            now = (
-                _way_to_traffic(home, shape, routes)
-                if is_idle
-                else attachment_cost(home, shape, first, running, cut, cost, known, path, routes)
-            )
+                now = attachment_cost(home, shape, first, running, cut, cost, known, path, routes)
             inner, outer, least, total_weight = top, home, now - _ROUNDING * cut, 1.0
-            own = length
+            dropped = length
             for a in preorder[first : first + 1 if is_idle else stop]:
                 # To lead the subtree, a node takes its parent as a child, and so on up to the top.
                 if not is_free:
-                    can_lead[a] = a == top or (
-                        can_lead[parent[a]] and _may_hang(limits, parent[a], a)
-                    )
+                    above = parent[a]
+                    can_lead[a] = a == top or (can_lead[above] and _may_hang(limits, above, a))
                     if not can_lead[a] or (a != top and children[a] >= limits.max_children):
                         continue
                 for link in range(limits.indptr[a], limits.indptr[a + 1]):
@@ -194,14 +179,13 @@ def _sweep(
                     if is_idle:
                         total = _way_to_traffic(b, shape, routes)
                     else:
-                        total = attachment_cost(
-                            a, shape, first, running, cut, cost, known, path, routes
-                        )
-                        total += attachment_cost(
-                            b, shape, first, running, cut, cost, known, path, routes
-                        )
+                        total = 0.0
+                        for end in (a, b):
+                            total += attachment_cost(
+                                end, shape, first, running, cut, cost, known, path, routes
+                            )
                     if routes is not None:
-                        total += (routes.lengths[link] - own) * cut
+                        total += (routes.lengths[link] - dropped) * cut
                     is_chosen, least, total_weight = heat_bath_step(
                         total, least, total_weight, heat, rng
                     )
@@ -210,12 +194,11 @@ def _sweep(
                         if routes is not None:
                             length = routes.lengths[link]
             if inner != top or outer != home:
+                children[home], children[top] = children[home] - 1, children[top] - 1
+                children[outer], children[inner] = children[outer] + 1, children[inner] + 1
                 if routes is not None:
                     steps += _EDGE * (size[top] + abs(position[outer] - first))
                     move_subtree(routes, shape, top, inner, outer, length, path)
-                    children[home], children[top] = children[home] - 1, children[top] - 1
-                    children[outer] += 1
-                    children[inner] += 1
                     summed = 0
                 if weights is not None:
                     parent[top] = -1
@@ -223,7 +206,7 @@ def _sweep(
                     parent[inner] = outer
                     preorder, position, size, depth = index_tree(parent)
                     shape = Shape(parent, preorder, position, size, depth)
-                    children, steps = count_children(parent), steps + _MOVE * count
+                    steps += _MOVE * count
             top = outer
     return steps
 
@@ -254,7 +237,7 @@ def _add_pairs(across: Floats, routes: Routes, low: int, high: int, is_added: Ar
         if len(pairs.indptr):
             for at in range(pairs.indptr[end], pairs.indptr[end + 1]):
                 across[pairs.partners[uint64(at)]] += pairs.amounts[uint64(at)]
-            steps += _PARTNER * np.int64(pairs.indptr[end + 1] - pairs.indptr[end])
+            steps += _PAIR * int(pairs.indptr[end + 1] - pairs.indptr[end])
         elif len(pairs.table):
             row, own = pairs.table[end], pairs.mass[end]
             for other in range(len(across)):
@@ -270,13 +253,14 @@ def _add_pairs(across: Floats, routes: Routes, low: int, high: int, is_added: Ar
 
 
 @njit(cache=True, nogil=True, _nrt=False)
-def _sum_cut_pairs(routes: Routes, low: int, high: int, across: Floats, running: Floats) -> None:
+def _sum_cut_pairs(routes: Routes, low: int, high: int, across: Floats, running: Floats) -> int:
     """`_sum_cut_weights` over the ends of trips, of which those from `low` to `high` are inside."""
     total = 0.0
     for at in range(len(across)):
         end = uint64(routes.ends[at])
         total += routes.pairs.totals[end] - across[end] if low <= at < high else across[end]
         running[at + 1] = total
+    return _PAIR * len(across)
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -33,6 +33,7 @@ _SHALLOW, _MOST_ROW_CELLS = 5, 600_000_000  # a mean depth, and the work of `ann
 _MIN_CLIMBING_SWEEPS = 20  # fewer do not cool down in time, and greedy ones gain more
 _STEPS_A_PAIR = 12  # in a sweep of `climb`
 _CLIMBING_STEPS = 600_000_000
+_ROUTE_STEPS_A_NODE, _ROUTE_STEPS, _ROUTE_SWEEPS = 200_000, (500_000_000, 1_500_000_000), (40, 200)
 _REHANGING_STEPS, _REHANGING_STEPS_A_LINK = 50_000_000, 2_000
 _FITNESS_STEPS, _FITNESS_STEPS_A_PAIR = 2_500_000_000, 2_000
 
@@ -108,12 +109,12 @@ def _climb(tree: Tree, rng: np.random.Generator) -> Tree:
     return climb(tree, np.zeros(1), _CLIMBING_STEPS, least_size, rng)
 
 
-T = dict(lo=0.03, hi=10, cool=30, steps=600_000_000, sweeps=300)
-
-
 def _improve_travel(tree: Tree, pairs: PairWeights, rng: np.random.Generator) -> Tree:
-    hottest = _log_uniform(T["lo"], T["hi"], rng)
-    return climb_routes(tree, pairs, (hottest, hottest / T["cool"]), T["steps"], T["sweeps"], rng)
+    """Cool starts polish a child, and hot ones lay its trunks anew."""
+    count = len(tree.parent)
+    steps = int(np.clip(_ROUTE_STEPS_A_NODE * count, *_ROUTE_STEPS))
+    sweeps = int(np.clip(count // 2, *_ROUTE_SWEEPS))
+    return climb_routes(tree, pairs, _log_uniform(0.3, 20, rng), steps, sweeps, rng)
 
 
 def _improve_tree_steps(tree: Tree, rng: np.random.Generator) -> Tree:
