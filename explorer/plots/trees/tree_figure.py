@@ -115,7 +115,7 @@ def _sizes_beside_loads(network: Network, dot: float, prominence: Array, rows: A
     if network.demand is None:
         return 0.4 * dot + 3 * prominence**3
     volume = network.trips.volume
-    return 0.2 * dot + np.clip(dot, 4, 12) * np.sqrt(volume[rows] / volume.max())
+    return 0.2 * dot + np.clip(1.6 * dot - 5, 3, 12) * np.sqrt(volume[rows] / volume.max())
 
 
 class TreeFigure:

@@ -82,6 +82,8 @@ class Inputs(Request[Reading]):
             return replace(self, distances=file, options=others)
         if role == "demand":
             return replace(self, demand=file, options=others)
+        if file and not self.places:  # a file that was set aside for lack of this now has it
+            others += tuple(one for one in self.options if one[0] == "crs")
         return replace(self, places=file, options=others, outlines=None)
 
     def with_file_of(self, other: "Inputs", role: str) -> "Inputs":
