@@ -24,7 +24,7 @@ def test_links_lead_somewhere(page):
         "README.md",
         *(
             f"docs/{n}.md"
-            for n in ("first-steps", "trees", "menus", "regions", "results", "studies")
+            for n in ("first-steps", "trees", "menus", "backbones", "regions", "results", "studies")
         ),
     ],
 )

@@ -15,6 +15,7 @@ from explorer.trees.scoring.travel import loads, tree_distances
 from explorer.trees.tree import Tree
 
 _ROUNDING = 1e-6  # a smaller share of a distance is no detour, and no saving
+_NOISE = 1e-10  # the same for a share of all travel, since a distance may be 0
 _PAIR = ["origin", "dest", "flow", "shortest", "in_tree", "ratio", "extra_travel"]
 _LINK = ["source", "target", "length", "in_tree", "flow", "saving", "cost"]
 
@@ -82,9 +83,11 @@ def worst_pairs(tree: Tree, count: int, by: str = "extra_travel") -> pd.DataFram
     """`detours`, by node number."""
     count = require_whole("count", count, 1)
     by, worst = require_choice("by", by, ("extra_travel", "ratio")), np.empty((len(_PAIR), 0))
-    for first, second, flow, shortest in _pairs(tree.network.trips):
+    trips = tree.network.trips
+    noise = _NOISE * trips.travel / trips.apart
+    for first, second, flow, shortest in _pairs(trips):
         in_tree = tree_distances(tree.shape, tree.network, first, second)
-        is_longer = (in_tree > (1 + _ROUNDING) * shortest) & (flow > 0)
+        is_longer = (in_tree > (1 + _ROUNDING) * shortest + noise) & (flow > 0)
         ratio = np.where(shortest > 0, in_tree * reciprocal(shortest), np.inf)
         columns = first, second, flow, shortest, in_tree, ratio, flow * (in_tree - shortest)
         if worst.shape[1] == count:
@@ -124,7 +127,7 @@ def best_links(tree: Tree, count: int) -> pd.DataFrame:
     rows: list[tuple[float, ...]] = []
     for link in np.argsort(-bounds, kind="stable"):
         checkpoint()
-        least = rows[-1][5] if len(rows) == count else 0.0
+        least = rows[-1][5] if len(rows) == count else _NOISE * network.trips.travel
         if bounds[link] <= least:
             break
         along, on_middle = _along_path(shape, up, load, source[link], target[link])

@@ -7,7 +7,7 @@ from tests.benchmarks.measure import measure_unit, report
 
 NAMES = (
     "scoring", "quality", "layout", "rivals", "growth", "paper", "memetic", "regions", "studies",
-    "menus", "guides", "reading", "feel", "room", "stopping", "memory", "limits",
+    "menus", "backbones", "guides", "reading", "feel", "room", "stopping", "memory", "limits",
 )  # fmt: skip
 
 if __name__ == "__main__":

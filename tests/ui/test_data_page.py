@@ -170,7 +170,7 @@ def test_a_total_that_the_reader_leaves_out_can_be_switched_on(having):
 def test_every_option_has_a_control_that_shows_what_is_proposed(having):
     visitor = having(b"from;to;flow\na;b;1,5\nb;a;2\n")
     controls = [*visitor.view._options.shown, *visitor.view._options.folded]
-    labels = {own.caption for own in controls} | {"From", "To", "Weight"}
+    labels = {own.caption for own in controls} | {"From", "To", "Weight", "Length"}
     labels |= set(visitor.control("Rule").labels)
     assert {OPTION_LABELS[name] for name in vars(ReadOptions())} <= labels
     for caption, value in (("Separator", "semicolon"), ("Decimal mark", "comma")):

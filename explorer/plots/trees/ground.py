@@ -96,8 +96,8 @@ class GroundLayer:
 
 def faintness(ends: Array) -> float:
     """The opacity of links. Long ones, as of flights, would cover the map."""
-    ink = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).sum()
-    return round(float(np.clip(90 / max(ink, 1), 0.06, 0.7)), 2)
+    crossings = ((ends[:, 0] - ends[:, 1]) ** 2).sum()  # they grow with the square of the length
+    return round(float(np.clip(80 / max(crossings, 1), 0.06, 0.7)), 2)
 
 
 def _segments(ends: Array) -> dict[str, Any]:
