@@ -155,6 +155,7 @@ def test_the_kernels_keep_within_their_arrays(tmp_path):
         "regions/test_regions",
         "regions/test_region_search",
         "regions/test_modular",
+        "regions/test_rule_search",
         "plots/test_plots",
         "studies/test_studies",
     )

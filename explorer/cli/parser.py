@@ -169,7 +169,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
         "--what",
         help=(
             "of a run: tree, nodes, menu, history or structure; of a hierarchy: map, regions, "
-            "region-table, region-flows, scores, leaning, edits, rule, compared-table, "
+            "region-table, region-flows, scores, leaning, edits, rule-chart, compared-table, "
             "differences, moves, periods, period-table, dendrogram, icicle, alluvial, fit, "
             "linkage or pairs"
         ),

@@ -14,9 +14,10 @@ from explorer.writing import is_among, write_files
 # The tables and pictures of all kinds of result. A file with such a stem never gets another one.
 _KNOWN_STEMS = frozenset((
     "alluvial", "boxes", "compared-table", "criteria", "degrees", "dendrogram", "density",
-    "differences", "fit", "guides", "history", "how-many", "icicle", "keep", "linkage", "map",
-    "menu", "moves", "nodes", "pairs", "period-table", "periods", "region-flows", "region-table",
-    "regions", "runs", "scores", "stability", "structure", "tree", "trees", "unreached", "visits",
+    "differences", "edits", "fit", "guides", "history", "how-many", "icicle", "keep", "leaning",
+    "linkage", "map", "menu", "moves", "nodes", "pairs", "period-table", "periods", "region-flows",
+    "region-table", "regions", "rule-chart", "runs", "scores", "stability", "structure", "tree",
+    "trees", "unreached", "visits",
 ))  # fmt: skip
 
 

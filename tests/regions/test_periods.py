@@ -207,7 +207,7 @@ def moves_of(table, **cut):
     return ex.track_regions(ex.cut_regions(hierarchy, **cut)).moves
 
 
-@pytest.mark.parametrize("cut", [{"k": 7}, {"min_containment": 0.6}])
+@pytest.mark.parametrize("cut", [{"k": 7}, {"min_containment": 0.6, "search": False}])
 @pytest.mark.parametrize("unit", [1, 40, 0.001])
 def test_noise_alone_gives_no_real_moves_and_planted_moves_are_real(cut, unit):
     swaps = [(0, 143), (13, 130), (22, 121)]
@@ -249,6 +249,7 @@ def test_a_run_of_format_2_keeps_its_regions_and_names(tmp_path):
     ex.save(opened, tmp_path / "again.hierarchy")
     for hierarchy in (opened, ex.reopen(tmp_path / "again.hierarchy")):
         regions = ex.cut_regions(hierarchy)
+        assert not regions.cut.rule.search and hierarchy.outputs.changed(min_size=1).search
         assert regions.section.tolist() == [3, 3, 3, 2, 2, 2, 2, 2, 1, 1, 1, 1]
         for own in (regions, *ex.track_regions(regions).periods.values()):
             assert own.place_labels[[0, 4]].tolist() == ["Old town", "New town"]

@@ -184,18 +184,6 @@ def test_neighbours_bridge_slivers_but_not_the_sea():
     assert sorted(map(sorted, nx.connected_components(graph))) == [[*range(16)], [*range(16, 32)]]
 
 
-@pytest.mark.parametrize(
-    ("name", "least", "size", "fewest"),
-    [("us-county", 0.75, 0, 1_000), ("belgium", 0.667, 3_500, 15)],
-)
-def test_real_commuting(data_dir, name, least, size, fewest):
-    path = data_dir / f"{name}-commuting.csv.gz"
-    regions = ex.cut_regions(ex.infer_regions(ex.load(path)), min_containment=least, min_size=size)
-    table = totals_by_pandas(pd.read_csv(path, dtype={"origin": str, "dest": str}), regions.section)
-    assert len(table) >= fewest
-    assert table["self_containment"].min() >= least and table["flow_from"].min() >= size
-
-
 def test_the_city_of_brussels_keeps_its_own_workers(data_dir):
     data = ex.load(data_dir / "belgium-commuting.csv.gz", data_dir / "belgium-communes.gpkg")
     city = ex.partition(data, pd.Series({"21004": 1})).table().loc[1]

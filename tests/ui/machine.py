@@ -60,6 +60,7 @@ _ENTRIES = {
     "Seed": (0, 1, 2), "Effort": (0.01, 0.02, 0), "Runs": (1, 2), "Values": ("1, 3", "many"),
     "Most children (0: any)": (0, 1, 6), "Nodes": (5, 999), "Value": ("2020", "Ayr", "nothing"),
     "h": (0.2, 0.5, 0.7), "Least share": (0.2, 0.6), "Least flow": (0, 9),
+    "Target share": (0.1, 0.9), "Target size": (1, 99_999),
     "First line": ("1", "3", "x"), "Last line": ("20", ""), "Ids end before": ("a", ""),
     "Filter by region or place": ("", "", "a", "nothing"),
 }  # fmt: skip

@@ -119,12 +119,12 @@ def hierarchy_files(
         tables |= {f"{stem}.csv": make() for stem, make in history_tables(history).items()}
     if not wants_report(outputs, regions.annotations):
         return _files(hierarchy, tables, summary)
-    if baseline := rule_baseline(regions):
-        sections["rule without search"] = baseline.numbers
     tables["scores.csv"] = scores_beside(regions, sections).reset_index()
     summary["scores"] = json_rows(tables["scores.csv"])
     if regions.cut.rule:
         summary["rule"] = regions.cut.rule.given()
+    if baseline := rule_baseline(regions):
+        summary["scores_without_search"] = json_rows(baseline.scores())[0]
     summary["notes"] += regions.notes
     return _files(hierarchy, tables, summary, _report_files(regions))
 

@@ -4,12 +4,10 @@ from typing import Any
 
 import holoviews as hv
 import numpy as np
-from bokeh.models import NumeralTickFormatter
 
 from explorer.plots import palette
 from explorer.plots.charts.distributions import styled
 from explorer.plots.legend import Key, Picture
-from explorer.plots.style import plain_log_ticks
 from explorer.regions.partitions.containment import least_containment
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.rule import Rule
@@ -42,10 +40,10 @@ def rule_chart(regions: Partition, selected: int = 0) -> Any:
         points = hv.Scatter(dots.loc[rows, ["size", "share", "name"]], "size", ["share", "name"])
         return points.opts(tools=["hover"], hover_tooltips=_TOOLTIPS, **style, **_BOKEH)
 
-    def ticks(plot: Any, _: Any) -> None:
-        plain_log_ticks(plot.state.xaxis[0], left, right)
-        plot.state.yaxis[0].formatter = NumeralTickFormatter(format="0%")
-
+    powers = range(int(np.floor(np.log10(left))), int(np.ceil(np.log10(right))))
+    steps = (1, 2, 5) if len(powers) < 3 else (1,)
+    size_ticks = [step * 10.0**power for power in powers for step in steps]
+    share_ticks = np.arange(0, 101, 10 if bottom > 0.3 else 20).tolist()
     meets, hollow = dots["meets_rule"], {"fill_alpha": 0, "line_width": 2}
     layers = [
         hv.Curve(line, "size", "share").opts(color=palette.INK, line_width=2, **_BOKEH),
@@ -53,8 +51,10 @@ def rule_chart(regions: Partition, selected: int = 0) -> Any:
         scatter(~meets, color=palette.SELECTED, size=12, marker="diamond", **hollow),
         scatter(dots.index == selected, color=palette.INK, size=15, **hollow),
     ]
-    return styled(hv.Overlay([layer for layer in layers if len(layer)]), ticks).opts(
+    return styled(hv.Overlay([layer for layer in layers if len(layer)])).opts(
         logx=True,
+        xticks=[(tick, f"{tick:,.15g}") for tick in size_ticks if left <= tick <= right],
+        yticks=[(tick / 100, f"{tick}%") for tick in share_ticks if tick / 100 >= bottom],
         xlim=(left, right),
         ylim=(bottom, 1.02),
         xlabel="size: the flow that starts in a region (log)",

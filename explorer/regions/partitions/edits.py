@@ -4,6 +4,7 @@ An edit names regions by places that they hold, so it can be applied to a refit 
 """
 
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ import pandas as pd
 from explorer.data.arrays import Array
 from explorer.errors import ExplorerError, some
 from explorer.regions.hierarchy import Hierarchy
+from explorer.regions.lookup import place_position
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.cut import Annotations, Edit
 
@@ -75,7 +77,7 @@ def without_edit(regions: "Partition", at: int) -> Annotations:
 
 
 def region_number(regions: "Partition", region: Hashable) -> int:
-    """A region by its name or number. One from before an edit leads to where it has gone."""
+    """A region by its name or number, also one from before an edit, or else by a place in it."""
     for count in range(len(regions.earlier), -1, -1):
         then = regions.after_edits(count)
         known: dict[Hashable, int] = {number: number for number in then.members}
@@ -84,10 +86,13 @@ def region_number(regions: "Partition", region: Hashable) -> int:
         if (number := known.get(region)) is not None:
             is_left = number in regions.members
             return number if is_left else int(regions.numbers[then.members[number][0]])
+    with suppress(ExplorerError):
+        if number := int(regions.numbers[place_position(regions.dataset, region)]):
+            return number
     alike = [name for name in regions.names if str(region).casefold() in name.casefold()]
     raise ExplorerError(
-        f"There is no region {region!r}. Give a region's number or name, such as "
-        f"{some(alike or regions.names.tolist(), 3)}."
+        f"There is no region {region!r}. Give a region's number, a place in it, or its name, such "
+        f"as {some(alike or regions.names.tolist(), 3)}."
     )
 
 

@@ -47,7 +47,9 @@ def rebuilt(ties: Ties, start: Array, limits: Limits, work: float, seed: int, st
             if _total_worth(sums, limits, STRICT) < best < _total_worth(sums, limits, _LENIENT):
                 move_nodes(part, piece, sums, limits, _FIRM)
             reached = _total_worth(sums, limits, STRICT)
-            if reached > best and _strays(part, piece) <= _strays(part, before[:size]):
+            if reached > best and _strays(part, piece, limits) <= _strays(
+                part, before[:size], limits
+            ):
                 best = reached
                 _adopt(nodes[:size], piece, region, following)
     return region
@@ -136,10 +138,11 @@ def _total_worth(sums: Floats, limits: Limits, penalty: float) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _strays(ties: Ties, region: Array) -> int:
+def _strays(ties: Ties, region: Array, limits: Limits) -> int:
     """Count the nodes that have far more flow with another region than with the rest of their own.
 
-    The index would gain by using them as ballast. A node that is most of its region is no stray.
+    The index would gain by using them as ballast. A core, which is most of its region and
+    self-contained by itself, is no stray.
     """
     first, others, amounts, totals = ties
     sums, strays = region_totals(ties, region), 0
@@ -148,7 +151,9 @@ def _strays(ties: Ties, region: Array) -> int:
         for row in range(first[node], first[node + 1]):
             pulls[region[others[row]]] += amounts[row, NEAR_FLOW]
             most = max(most, pulls[region[others[row]]])
-        if pulls[own] < _STRAY * most and 2 * totals[node, 0] <= sums[own, 0]:
+        starting, ending, within = totals[node, 0], totals[node, 1], totals[node, 2]
+        is_contained = within >= limits.min_containment * max(starting, ending)
+        if pulls[own] < _STRAY * most and not (is_contained and 2 * starting > sums[own, 0]):
             strays += 1
     return strays
 

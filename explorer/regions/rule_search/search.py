@@ -33,7 +33,7 @@ from explorer.regions.rule_search.ties import Links, Ties, ties_among
 from explorer.stopping import StoppableThreads, checkpoint, interruptibly, stop_flag
 
 # Effort is counted in steps and not in seconds, so that one seed gives one result on any machine.
-_WORK, _WORK_PER_PLACE, _MOST_WORK_PER_PAIR = 2.5e8, 1e4, 1e3
+_LEAST_WORK, _WORK_PER_PAIR, _WORK, _WORK_PER_PLACE = 3e6, 1e3, 2.5e8, 1e4
 _ROUNDS = 12
 _LUMPS_IN_A_REGION = (25, 50, 100)  # at most, by round
 _FOUND: WeakKeyDictionary[Merges, dict[Rule, Array]] = WeakKeyDictionary()
@@ -77,11 +77,10 @@ def _search(
 ) -> Array:
     is_counted = merges.cut(1) != SET_ASIDE
     places, limits = np.flatnonzero(is_counted), rule.limits(len(dataset.periods))
-    ties, links = ties_among(dataset, places, rule.contiguous)
+    ties, links = ties_among(dataset, places, rule)
     labels = cut_by_rule(dataset, merges, rule, places[links.pairs])
     region, rng = _from_zero(labels[places]), np.random.default_rng(seed)
-    count = len(places)
-    work = effort * min(max(_WORK, _WORK_PER_PLACE * count), _MOST_WORK_PER_PAIR * count**2)
+    work = effort * _usual_work(len(places))
     rounds = int(np.clip(_ROUNDS * effort, 3, 10 * _ROUNDS))
     with StoppableThreads(core_count()) as pool:
         for done in range(rounds):
@@ -97,6 +96,12 @@ def _search(
             on_step((done + 1) / rounds)
     labels[places] = region
     return numbered_by_size(dataset, labels, is_counted)
+
+
+def _usual_work(count: int) -> float:
+    """A few hundred places need as much as thousands, since their regions are fewer and harder."""
+    most = max(_WORK, _WORK_PER_PLACE * count)
+    return min(max(_WORK_PER_PAIR * count**2, _LEAST_WORK), most)
 
 
 def _from_zero(labels: Array) -> Array:

@@ -144,7 +144,7 @@ class RegionsView(View[RegionsScene]):
                 small_maps=partial(self._map.sides_picture, scene, sliced)
             )
         else:
-            exporters |= picture_exporters(rule=partial(rule_picture, sliced.partition))
+            exporters |= picture_exporters(rule_chart=partial(rule_picture, sliced.partition))
         exporters |= self._panels[scene.regions.panel].exporters(scene, sliced)
         exporters |= exporters_for(check) if check else {}
         exporters |= table_exporters(**history_tables(sliced.history)) if sliced.history else {}
