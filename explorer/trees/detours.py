@@ -37,6 +37,7 @@ def detours(tree: Tree, count: int = 10, by: str = "extra_travel") -> pd.DataFra
     pandas.DataFrame
         A row for each pair, worst first: its nodes `origin` and `dest`, its `flow` both ways, its
         distances `shortest` and `in_tree`, their `ratio`, and the `extra_travel` of all its trips.
+        A pair at a distance of 0 has no ratio.
 
     Examples
     --------
@@ -88,10 +89,10 @@ def worst_pairs(tree: Tree, count: int, by: str = "extra_travel") -> pd.DataFram
     for first, second, flow, shortest in _pairs(trips):
         in_tree = tree_distances(tree.shape, tree.network, first, second)
         is_longer = (in_tree > (1 + _ROUNDING) * shortest + noise) & (flow > 0)
-        ratio = np.where(shortest > 0, in_tree * reciprocal(shortest), np.inf)
+        ratio = np.where(shortest > 0, in_tree * reciprocal(shortest), np.nan)
         columns = first, second, flow, shortest, in_tree, ratio, flow * (in_tree - shortest)
-        if worst.shape[1] == count:
-            is_longer &= columns[_PAIR.index(by)] > worst[_PAIR.index(by), -1]
+        least = worst[_PAIR.index(by), -1] if worst.shape[1] == count else 0
+        is_longer &= columns[_PAIR.index(by)] > least
         worst = np.hstack([worst, [column[is_longer] for column in columns]])
         worst = worst[:, np.argsort(-worst[_PAIR.index(by)], kind="stable")[:count]]
     return pd.DataFrame(worst.T, columns=_PAIR).astype(dict.fromkeys(_PAIR[:2], int))
