@@ -35,7 +35,7 @@ def with_demand(dataset: Dataset, given: Any, options: ReadOptions) -> Dataset:
         hint = f" It names {some(strays)}, and the nodes are {some(ids)}." if strays else ""
         raise ExplorerError(f"{name} has no demand between two nodes of {dataset.title}.{hint}")
     demand = add_up(origin[kept], destination[kept], flow[kept], len(ids))
-    notes = [f"Demand from {name}: {demand.nnz:,} pairs, with a flow of {demand.sum():,.10g}."]
+    notes = [f"Pairs with demand in {name}: {demand.nnz:,}, with a flow of {demand.sum():,.10g}."]
     notes += [f"In the demand: {_for_the_side(note)}" for note in links.notes]
     for rows, what, weights in (
         (has_flow & ~is_known, f"with ids that the data lacks ({some(strays)})", flow),

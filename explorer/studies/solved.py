@@ -4,7 +4,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.samplers import shrink
 from explorer.reading.loading import load
 from explorer.trees.optimum import MAX_OPTIMUM_NODES, known_optimum
-from explorer.trees.scoring.criteria import Criterion
+from explorer.trees.scoring.criteria import COST, Criterion
 
 _OWN, _SAMPLE = "the data", "a sample of it"
 _FAMILIES = {
@@ -14,14 +14,16 @@ _FAMILIES = {
     "wheel of 100": ("wheel_graph", 100),
     "bipartite 30 + 70": ("complete_bipartite_graph", 30, 70),
 }
+_SMALL_FAMILIES = 3  # the first ones; the others' optima are known for stretch alone
 
 
 def solved_names(data: Dataset, criterion: Criterion) -> list[str]:
-    """Name the networks to test: the data or a solvable sample of it, and five standard ones."""
+    """Name the networks to test: the data or a solvable sample of it, and standard ones."""
+    families = [*_FAMILIES][: _SMALL_FAMILIES if criterion == COST else None]
     if known_optimum(data.network, criterion):
-        return [_OWN, *_FAMILIES]
+        return [_OWN, *families]
     demand = solved_network(data, _SAMPLE).demand
-    return [*_FAMILIES] if demand is not None and not demand.nnz else [_SAMPLE, *_FAMILIES]
+    return families if demand is not None and not demand.nnz else [_SAMPLE, *families]
 
 
 def solved_network(data: Dataset, name: str) -> Dataset:

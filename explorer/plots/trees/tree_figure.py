@@ -241,10 +241,10 @@ class TreeFigure:
             "betweenness": structure.betweenness[rows],
         }
         if drawing.shows_loads:
-            loads = tree.loads[rows]
-            columns |= {"load": loads, "width": load_widths(tree.network, loads)}
+            columns["width"] = load_widths(tree.network, tree.loads[rows])
             columns["size"] = _sizes_beside_loads(tree.network, dot, prominence, rows)
-        return {name: column.astype(np.float32) for name, column in columns.items()}
+        narrow = {name: column.astype(np.float32) for name, column in columns.items()}
+        return narrow | ({"load": tree.loads[rows]} if drawing.shows_loads else {})
 
     def select(self, nodes: Sequence[int]) -> None:
         """Ring and name nodes. For a single node, also show its path to the centre."""
