@@ -101,8 +101,8 @@ def _add_bridges(ties: Ties, origins: Array, strength: Floats, limits: Limits) -
             np.zeros(len(totals)), np.column_stack([origins[is_link], others[is_link]])
         )
         own, is_across = part[origins], part[origins] != part[others]
-        starting, ending, within = (np.bincount(part, side) for side in totals.T)
-        within = within + np.bincount(own, amounts[:, FLOW] * ~is_across, len(within)) / 2
+        starting, ending, loops = (np.bincount(part, side) for side in totals.T)
+        within = loops + np.bincount(own, amounts[:, FLOW] * ~is_across, len(loops)) / 2
         fails = np.ones(len(within)) * attainment(starting, ending, within, limits) < 1
         rows = np.flatnonzero(is_across & fails[own])
         if len(rows) == 0:

@@ -85,7 +85,7 @@ class RegionsView(View[RegionsScene]):
         self._tabs = Segments(
             _WITHOUT_PERIODS,
             self.sets(Regions, "panel"),
-            stylesheets=["div button { padding: 0 5px; }"],
+            stylesheets=["div button { padding: 0 3.5px; }"],
         )
         self._panels: dict[str, SidePanel] = {}
         self._side = side_column(self._tabs)

@@ -63,13 +63,17 @@ def _where(own: Selection, scales: Sequence[Partition]) -> str:
     if own.region:
         name = link("region", own.region, partition.names[own.region])
         words = f"It is in the region {name}, which has {counted(len(own.members), 'place')}."
+    mostly = "mostly " if partition.cut.rule or partition.edits else ""
     if own.region and (larger := larger_region(partition, own.region, scales)):
         scale, region = larger
         words += (
-            f" That is {'mostly ' if partition.cut.rule else ''}part of the larger region "
+            f" That is {mostly}part of the larger region "
             f"<b>{escape(scale.names[region])}</b> "
             f"({counted(len(scale.members[region]), 'place')}), one of {scale_label(scale)}."
         )
+    id_ = partition.dataset.flows.ids[own.place]
+    if any((edit.kind, edit.place) == ("move", id_) for edit in partition.edits):
+        words += " It was moved there by hand."
     if other := partition.compared:
         group = other.names.get(other.numbers[own.place], "no group")
         words += escape(f" By {other.label}, it is in {group}.")
@@ -114,7 +118,7 @@ def _path(own: Selection, scales: Sequence[Partition]) -> str:
         if region := int(scale.numbers[own.place]):
             size = counted(len(scale.members[region]), "place")
             among = "by rule" if scale.cut.rule else f"1 of {scale.count:,}"
-            among += " parts" if scale.parent else ""
+            among += " parts" if scale.parent else ", edited" if scale.edits else ""
             style = "chosen" if scale is own.partition else ""
             rows += _row(link("scale", at, scale.names[region]), f"{size} · {among}", style)
     return rows and f"<h3>Its region at each scale</h3>{rows}"

@@ -15,19 +15,20 @@ from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.slicing import Sliced
 from explorer.ui.regions.state import Regions
 from explorer.ui.style.legends import mark
-from explorer.ui.style.text import Markup, link
+from explorer.ui.style.text import Markup, heading, link
 from explorer.ui.updates import update, when_changed
 
 _MOST_LISTED = 50
+_TITLE = heading("Regions against the rule", "· valid above and to the right of the line")
 _LEGEND = " &nbsp; ".join(f"{mark(key)} {key.text}" for key in RULE_KEYS)
 
 
 class ReviewPanel(SidePanel):
     def __init__(self, view: View[RegionsScene], main: RegionMap) -> None:
         super().__init__(view, main)
-        self._chart, self._legend = chart_pane(), Markup(_LEGEND)
+        self._chart, self._legend = chart_pane(), Markup(_TITLE + _LEGEND)
         self._lists = Markup(on_click=self._clicked, scrolls=True)
-        self.layout = column(self._chart, self._legend, self._lists)
+        self.layout = column(self._legend, self._chart, self._lists)
 
     def show(self, scene: RegionsScene, sliced: Sliced) -> None:
         regions = sliced.partition
