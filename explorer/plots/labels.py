@@ -10,6 +10,7 @@ from explorer.plots import palette
 from explorer.plots.style import FONT
 
 SCREEN_ONLY = "screen only"  # the tag of a layer that no file has
+OFF_THE_EDGE = "off the edge"  # the tag of a layer that a picture is not framed to hold
 _LONGEST = 26
 _LETTER, _LINE, _GAP = 7.2, 19, 13  # pixels
 _WITH_ROOM = """

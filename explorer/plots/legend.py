@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from explorer.data.arrays import Array
 from explorer.data.network import Network
 from explorer.plots import palette
@@ -33,21 +35,23 @@ class Key(NamedTuple):
 
 
 class RegionLabel(NamedTuple):
-    """`spots` has rows of x and y at which it may stand, best first, and `places` of its places.
+    """`spots` has rows of x and y at which it may stand, best first.
 
-    `width` is the region's. With `is_marked`, its first spot is its centre, which has a mark.
+    With `is_marked`, the first is its centre, which has a mark. The user has named one that `is_own`.
     """
 
     number: int
     name: str
     spots: Array
-    width: float
-    places: Array
     is_marked: bool
+    is_own: bool
 
 
 class MapSheet(NamedTuple):
-    """What a map has in print alone. Without a `scale`, it has no scale bar."""
+    """What a map has in print alone. Without a `scale`, it has no scale bar.
+
+    `labels` go from the largest region down. `places` has rows of x, y and region.
+    """
 
     labels: Sequence[RegionLabel]
     region_count: int
@@ -55,6 +59,7 @@ class MapSheet(NamedTuple):
     notes: Sequence[str]
     scale: Scale | None
     keeps_place_names: bool
+    places: Array = np.empty((0, 3))
 
 
 class Picture(NamedTuple):

@@ -22,6 +22,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
+from explorer.exports.printing.fonts import set_fonts
 from explorer.exports.printing.glyph_values import as_bokeh, fixed_ticks
 from explorer.exports.printing.glyphs import (
     MARKERS,
@@ -32,6 +33,7 @@ from explorer.exports.printing.glyphs import (
 )
 from explorer.exports.printing.map_page import lay_out
 from explorer.plots import palette
+from explorer.plots.labels import OFF_THE_EDGE
 from explorer.plots.legend import SCALE_MARKS, Key, Picture
 from explorer.writing import Content
 
@@ -101,6 +103,8 @@ def _panels(picture: Picture) -> Figure:
         for bar in plot.select(ColorBar):
             _add_scale(figure, [axes], bar.color_mapper, bar.title)
     _add_legend(figure, picture.keys)
+    with _SAVING:
+        set_fonts(figure)
     return figure
 
 
@@ -117,7 +121,7 @@ def picture_content(figure: Figure, format_: str, dpi: int = 200) -> Content:
     if format_ == "svg":
         return Content(_CONTROLS.sub("\ufffd", written.getvalue().decode()).encode())
     lacks_letters = any("missing from font" in str(warning.message) for warning in heard)
-    notice = "The font lacks some letters; SVG has them." if lacks_letters else ""
+    notice = "No installed font has some letters; SVG has them." if lacks_letters else ""
     return Content(written.getvalue(), notice)
 
 
@@ -139,7 +143,10 @@ def _draw(axes: Axes, plot: Any, least_margins: tuple[float, float] = (0.04, 0.0
     parts = sorted([*plot.renderers, *plot.center], key=lambda part: levels.index(part.level))
     for order, part in enumerate(parts, 1):
         if isinstance(part, GlyphRenderer):
+            extent = axes.dataLim.frozen()
             draw_renderer(axes, part, plot, order)
+            if OFF_THE_EDGE in part.tags:
+                axes.dataLim.set(extent)
         elif isinstance(part, Span) and part.visible and part.location is not None:
             _draw_span(axes, part, order)
     is_flat = axes.dataLim.height < 0.1 * axes.dataLim.width

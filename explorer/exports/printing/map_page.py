@@ -15,7 +15,8 @@ from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 from matplotlib.text import Annotation
 
-from explorer.exports.printing.map_labels import label_regions, text_width
+from explorer.exports.printing.fonts import set_fonts, text_width
+from explorer.exports.printing.map_labels import label_regions
 from explorer.plots import palette
 from explorer.plots.legend import MapSheet, Picture
 
@@ -34,6 +35,7 @@ def lay_out(figure: Figure, axes: Axes, picture: Picture, handles: Sequence[Any]
     assert picture.sheet
     with warnings.catch_warnings(action="ignore"):  # missing letters are reported on saving
         _lay_out(figure, axes, picture, picture.sheet, handles)
+    set_fonts(figure)
 
 
 def _lay_out(
@@ -42,6 +44,7 @@ def _lay_out(
     title, subtitle = _wrapped(picture.title, 15, "bold"), _wrapped(picture.panels[0][0], 10.5)
     source_line = _wrapped(sheet.source_line, 8)
     legend = _legend(figure, [key.text for key in picture.keys], handles)
+    set_fonts(figure)
     legend_height = legend.get_window_extent().height / figure.dpi
     map_height = np.clip(
         _INNER * np.ptp(axes.get_ylim()) / np.ptp(axes.get_xlim()),
@@ -70,7 +73,7 @@ def _lay_out(
     for text in [] if sheet.keeps_place_names else list(axes.texts):
         text.remove()
     notes = list(sheet.notes)
-    if unlabelled := label_regions(axes, sheet.labels, sheet.region_count):
+    if unlabelled := label_regions(axes, sheet):
         notes.append(f"Regions without room for a label: {unlabelled:,}.")
     if sheet.scale is not None:
         note = sheet.scale.note_for(axes.get_xlim(), axes.get_ylim())

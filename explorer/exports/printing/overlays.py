@@ -14,6 +14,7 @@ from bokeh.models.renderers import GlyphRenderer
 
 from explorer.exports.printing.elements import to_element
 from explorer.exports.printing.glyph_values import as_bokeh, depth_of, fixed_ticks, shown_glyphs
+from explorer.plots.labels import OFF_THE_EDGE
 from explorer.plots.legend import SCALE_MARKS, Key, Picture
 
 _MATHEMATICS = re.compile(r"\$(?=\$)|\\(?=[\[(])")
@@ -100,6 +101,8 @@ def _layers(plot: Any, scale_label: str | None) -> list[Any]:
                     clabel=_literal(scale_label),
                     colorbar_opts={"height": 10},
                 )
+            if OFF_THE_EDGE in part.tags:
+                element.opts(backend="bokeh", apply_ranges=False)
             if part.name:
                 element = element.relabel(group=part.name)
             layers.append((depth_of(part, position), element))

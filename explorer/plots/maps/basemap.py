@@ -15,7 +15,8 @@ from explorer.data.geography.cells import cells_around
 from explorer.data.geography.neighbours import neighbouring_points
 from explorer.data.geography.places import Place, Places
 from explorer.data.shape import centred_shape
-from explorer.plots.maps.land import cropped, land_around
+from explorer.plots.maps.bearings import states_of
+from explorer.plots.maps.land import beside, cropped, land_around
 from explorer.plots.maps.projection import Projection, Scale
 from explorer.plots.trees.layout import tree_layout
 from explorer.regions.hierarchy import Hierarchy
@@ -31,6 +32,7 @@ MOST_LABELLED = 300
 _MOST_DOTS = 400  # on land outlines; more are clearer as areas
 _POINTS_AS_AREAS = range(8, 20_001)  # fewer give no shape, and more are a pixel each
 _LANDSCAPE = 1.75  # the shape of the pane that a map must fit
+_TOO_SMALL_TO_SEE = 0.0012
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
 
@@ -43,6 +45,9 @@ class Basemap:
     and pair, for the lines between their outlines. `clearance` is the distance from a node's
     label to its outline, as a share of the map's width, and `radii` has it in metres. The outlines
     are cells around `sites` if the places are only points. Without a `scale`, no one holds.
+
+    The map is framed to hold the `backdrop`, while the `land` around it may run off its edges.
+    `bearings` has rows x and y of the lines between each "state" or "country", as `divided_by` says.
     """
 
     points: Array
@@ -57,11 +62,20 @@ class Basemap:
     radii: Array = field(default_factory=lambda: np.empty(0))
     sites: Array | None = None
     scale: Scale | None = None
+    land: Lines = ([], [])
+    bearings: Array = field(default_factory=lambda: np.empty((2, 0)))
+    divided_by: str = ""
 
     @property
     def is_crowded(self) -> bool:
         """Whether its areas are too many, or their names too long, to label each."""
         return bool(self.outlines) and (len(self.points) > MOST_LABELLED or self.sites is not None)
+
+    @property
+    def specks(self) -> Array:
+        """Among few areas, those that are too small to see without a dot."""
+        is_small = (self.clearance < _TOO_SMALL_TO_SEE) & bool(self.outlines)
+        return np.flatnonzero(is_small & (not self.is_crowded))
 
 
 def basemap_for(hierarchy: Hierarchy) -> Basemap:
@@ -92,10 +106,15 @@ def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
         beneath = land = land_around(places.shapes[places.is_placed], projection)
         in_degrees = np.append(in_degrees, [place.shape for place in land])
     flat = projection.project(in_degrees)
+    around = np.empty(0, object)
     if places.has_outlines:
         flat = _without_far_parts(flat, count)
+        if not beneath and projection.is_to_scale and not projection.us_parts:
+            countries = land_around(places.shapes[places.is_placed], projection)
+            around = projection.project(np.array([own.shape for own in countries], object))
+            around = beside(around, flat) if countries else around
     elif land and not projection.us_parts:
-        flat[count:] = cropped(flat[count:], flat[:count])
+        around, flat[count:] = flat[count:].copy(), cropped(flat[count:], flat[:count])
     left, bottom, right, top = shapely.total_bounds(flat)
     width = max(right - left, top - bottom, 1.0)
     shapes = flat[:count]
@@ -103,6 +122,7 @@ def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
         "labels": tuple(place.code for place in places.nodes),
         "backdrop": _lines(shapely.boundary(flat[count:]), width * detail),
         "backdrop_names": tuple(place.name for place in beneath),
+        "land": _lines(shapely.boundary(around), width * detail),
         "scale": projection.scale(in_degrees),
     }
     if not places.has_outlines:
@@ -128,8 +148,14 @@ def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
     pairs = shapely.STRtree(shapes).query(shapes, "dwithin", width * _GAP).T
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
     outlines, shared = _simplified(shapes, pairs, width * _GAP, width * detail)
+    common["divided_by"], states = states_of(places.shapes)
+    bearings = shared[states[pairs[:, 0]] != states[pairs[:, 1]]]
+    if common["divided_by"] and not places.has_outlines:  # cells have no true borders
+        coasts = shapely.union_all(shapely.make_valid(flat[count:])).boundary.buffer(width * _GAP)
+        bearings = shapely.simplify(shapely.boundary(flat[count:]) - coasts, width * detail)
     return Basemap(
         points,
+        bearings=joined(_lines(bearings, 0))[:2],
         clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
         radii=clearance,
         outlines=_lines(outlines, 0),

@@ -1,4 +1,4 @@
-"""Bundled land outlines, to draw beneath places that are only points."""
+"""Bundled land outlines, to draw beneath points and around areas."""
 
 import numpy as np
 import shapely
@@ -6,11 +6,13 @@ import shapely
 from explorer.data.arrays import Array
 from explorer.data.geography.places import Place
 from explorer.plots.maps.projection import Projection, turned
-from explorer.reading.places.atlas import outlines
+from explorer.reading.places.atlas import TERRITORIES, outlines
 
-_LEAST_SPAN = 2.0  # degrees; on a smaller map the bundled coasts are too coarse
-_REACH, _MARGIN = 0.3, 0.05  # of the points' span: what is projected, and what is then kept
+LEAST_SPAN = 2.0  # degrees; on a smaller map the bundled coasts are too coarse
+_REACH, _MARGIN = 0.6, 0.05  # of the points' span: what is projected, and what frames them
 _NEAR = 0.1  # degrees
+_COARSE = 5_000  # metres by which a bundled coast or border may be off
+_OF_THE_US = ("US", *TERRITORIES)
 _HALF_TURN = 179.999  # nearly, so that the two sides of the map never meet
 
 
@@ -20,9 +22,14 @@ def land_around(points: Array, projection: Projection) -> tuple[Place, ...]:
         return projection.states()
     left, bottom, right, top = shapely.total_bounds(turned(points, -projection.meridian))
     span = max((right - left) * np.cos(np.radians((bottom + top) / 2)), top - bottom)
-    if not span >= _LEAST_SPAN:
+    if not span >= LEAST_SPAN:
         return ()
     countries = outlines("countries")
+    if projection.is_to_scale:
+        countries = (
+            *(own for own in countries if own.code not in _OF_THE_US),
+            *outlines("us-states"),
+        )
     tree = shapely.STRtree([country.shape for country in countries])
     sample = points[:: 1 + len(points) // 200]
     on_land, _ = tree.query(sample, "dwithin", _NEAR)
@@ -51,6 +58,22 @@ def cropped(land: Array, points: Array) -> Array:
     left, bottom, right, top = shapely.total_bounds(points)
     room = _MARGIN * max(right - left, top - bottom)
     return _clipped(land, shapely.box(left - room, bottom - room, right + room, top + room))
+
+
+def beside(land: Array, areas: Array) -> Array:
+    """Fit projected land to more exact areas: no rim along their coast, and no gap inland."""
+    coarse = shapely.simplify(areas, _COARSE / 4)
+    near = shapely.union_all(shapely.buffer(coarse, _COARSE, quad_segs=1))
+    land = shapely.buffer(shapely.make_valid(land), 0)
+    touching = np.flatnonzero(shapely.intersects(land, near))
+    whole = shapely.union_all(land[touching]).buffer(1)
+    gap, land[touching] = near & whole, land[touching] - near
+    # What is left of each country grows back into the gap, and then further into narrow salients.
+    for reach, within in ((2, whole), (6, whole.buffer(-2 * _COARSE))):
+        for at in touching:
+            strip = (land[at].buffer(reach * _COARSE) & gap & within).buffer(0)
+            land[at], gap = (land[at] | strip).buffer(1), gap - strip
+    return np.asarray(land)
 
 
 def _clipped(shapes: Array, frame: shapely.Geometry) -> Array:

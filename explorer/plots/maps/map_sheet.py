@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
@@ -18,43 +20,59 @@ from explorer.regions.partitions.partition import Partition
 MOST_LISTED = 250  # regions, in a legend that still fits a page
 _LISTED_OF_MORE = 40
 _LONGEST_NAME = 48
-_SPOTS = 12
+_SPOTS = 24
+_MOST_DOTS = 1_000  # more read as areas, and no reader looks for one of them
 _ASIDE = re.compile(r"(?<=\w) \([^()]{8,}\)$")
 
 
-def listed_regions(partition: Partition, most: int) -> list[int]:
-    """All regions if there are at most that many, and else the largest and those the user named."""
-    regions = np.array(list(partition.members), int)
-    if len(regions) <= most:
-        return list(regions.tolist())
-    size = np.bincount(partition.numbers, partition.dataset.flows.with_loops.sum(axis=1))[regions]
-    largest = regions[np.argsort(-size, kind="stable")[: min(most, _LISTED_OF_MORE)]]
+def listed_regions(partition: Partition, most: int, in_view: Array | None = None) -> list[int]:
+    """The regions of the places `in_view`, or the largest if they are too many; and the user's."""
+    regions = _regions_among(partition, in_view)
+    if len(regions) > most:
+        regions = _largest_first(partition, regions)[: min(most, _LISTED_OF_MORE)]
     given = partition.annotations.names
     named = [region for region, own in partition.named_after.items() if own.main_place in given]
-    return sorted({*largest.tolist(), *named[:most]})
+    return sorted({*regions, *named[:most]})
 
 
-def marked_centres(partition: Partition, basemap: Basemap) -> dict[int, int]:
+def _regions_among(partition: Partition, places: Array | None) -> list[int]:
+    numbers = partition.numbers if places is None else partition.numbers[places]
+    return list(np.unique(numbers[numbers != SET_ASIDE]).tolist())
+
+
+def _largest_first(partition: Partition, regions: Sequence[int]) -> list[int]:
+    size = np.bincount(partition.numbers, partition.dataset.flows.with_loops.sum(axis=1))
+    return sorted(regions, key=lambda region: -size[region])
+
+
+def marked_centres(
+    partition: Partition, basemap: Basemap, in_view: Array | None = None
+) -> dict[int, int]:
     """The centre of each listed region, if they are named after towns or are a few among many."""
     if not basemap.outlines or not (partition.towns or partition.count > MOST_LISTED):
         return {}
-    listed = listed_regions(partition, MOST_LISTED)
+    listed = listed_regions(partition, MOST_LISTED, in_view)
     centres = {region: partition.namesakes[region].centre for region in listed}
-    return {region: at for region, at in centres.items() if np.isfinite(basemap.points[at, 0])}
+    is_shown = np.isfinite(basemap.points[:, 0]) & (True if in_view is None else in_view)
+    return {region: at for region, at in centres.items() if is_shown[at]}
 
 
-def region_keys(partition: Partition, colours: Sequence[str], most: int = 20) -> list[Key]:
-    listed = listed_regions(partition, most)
+def region_keys(
+    partition: Partition, colours: Sequence[str], most: int = 20, in_view: Array | None = None
+) -> list[Key]:
+    listed = listed_regions(partition, most, in_view)
     keys = [
         Key("box", colours[region], f"{region}. {_shortened(partition.names[region])}")
         for region in listed
     ]
-    if len(listed) < partition.count:
-        keys.append(Key("", "", f"and {partition.count - len(listed):,} smaller regions"))
+    if smaller := len(set(_regions_among(partition, in_view)) - set(listed)):
+        keys.append(Key("", "", f"and {smaller:,} smaller regions"))
+    if elsewhere := partition.count - len(listed) - smaller:
+        keys.append(Key("", "", f"and {elsewhere:,} out of view"))
     places = partition.dataset.places
     if partition.parent:
         keys.append(Key("box", palette.NO_DATA, "other regions"))
-    elif (partition.numbers == SET_ASIDE).any():
+    elif SET_ASIDE in (partition.numbers if in_view is None else partition.numbers[in_view]):
         keys.append(Key("box", palette.NO_DATA, "no data, or in no region"))
     elif places and places.has_outlines and places.backdrop:
         keys.append(Key("box", palette.NO_DATA, "no data"))
@@ -65,7 +83,7 @@ def nesting_keys(partition: Partition, basemap: Basemap) -> list[Key]:
     outlines = coarser_outlines(partition) if basemap.outlines else []
     roughly = ", roughly" if partition.cut.rule else ""
     return [
-        Key("line", palette.BORDER, f"borders of {outline.k:,} regions{roughly}", width)
+        Key("line", palette.BORDER, f"borders of {outline.k:,} larger regions{roughly}", width)
         for outline, width in zip(outlines, border_widths(partition, outlines), strict=False)
     ]
 
@@ -84,30 +102,36 @@ def comparison_keys(partition: Partition, basemap: Basemap) -> list[Key]:
     return keys
 
 
-def map_sheet(partition: Partition, basemap: Basemap) -> MapSheet:
-    dataset = partition.dataset
-    centres = marked_centres(partition, basemap)
-    labels = []  # a network's nodes have their own, which a region's would only repeat
-    for region in listed_regions(partition, MOST_LISTED) if dataset.places else []:
-        members = partition.members[region]
-        members = members[np.isfinite(basemap.points[members, 0])]
+def map_sheet(partition: Partition, basemap: Basemap, in_view: Array | None = None) -> MapSheet:
+    centres = marked_centres(partition, basemap, in_view)
+    is_shown = np.isfinite(basemap.points[:, 0]) & (True if in_view is None else in_view)
+    # A network's nodes have their own labels, which a region's would only repeat.
+    listed = listed_regions(partition, MOST_LISTED, in_view) if partition.dataset.places else []
+    pieces, labels = _pieces(partition, basemap), []
+    for region in _largest_first(partition, listed):
+        members = partition.members[region][is_shown[partition.members[region]]]
         if len(members):
-            name = partition.names[region]
-            if partition.named_after[region].name == name:  # the legend has what is in brackets
-                name = _ASIDE.sub("", name)
-            width = np.ptp(basemap.points[members, 0]) + 2 * np.nanmax(basemap.radii[members])
-            spots, points = _spots(basemap, members), basemap.points[members]
+            spots = _spots(basemap, members[pieces[members] == pieces[members[0]]])
             if region in centres:
                 spots = np.vstack([basemap.points[centres[region]], spots])
-            labels.append(RegionLabel(region, name, spots, float(width), points, region in centres))
+            name = map_name(partition, region)
+            is_own = partition.named_after[region].main_place in partition.annotations.names
+            labels.append(RegionLabel(region, name, spots, region in centres, is_own))
     return MapSheet(
         labels,
-        partition.count,
+        len(_regions_among(partition, in_view)),
         source_line(partition),
         map_notes(partition, basemap),
         basemap.scale,
-        not basemap.is_crowded,
+        _has_few_places(basemap),
+        np.column_stack([basemap.points, partition.numbers])[is_shown],
     )
+
+
+def map_name(partition: Partition, region: int) -> str:
+    """A region's name without a long aside in brackets, for which a map has no room."""
+    name = str(partition.names.at[region])
+    return _ASIDE.sub("", name) if partition.named_after[region].name == name else name
 
 
 def own_title(partition: Partition) -> str:
@@ -122,6 +146,8 @@ def source_line(partition: Partition) -> str:
 def map_notes(partition: Partition, basemap: Basemap) -> list[str]:
     has_cells = basemap.sites is not None
     notes = ["Areas are drawn around points, and are not real borders."] if has_cells else []
+    if basemap.bearings.size:
+        notes.append(f"White lines are {basemap.divided_by} borders.")
     if (fit := partition.hierarchy) and fit.settings.spatial:
         notes.append("The effect of distance is taken out.")
     if fit and no_hierarchy_note(fit.settings) in fit.notes:
@@ -129,18 +155,31 @@ def map_notes(partition: Partition, basemap: Basemap) -> list[str]:
     return notes
 
 
+def _has_few_places(basemap: Basemap) -> bool:
+    return not basemap.is_crowded and len(basemap.points) <= _MOST_DOTS
+
+
+def _pieces(partition: Partition, basemap: Basemap) -> Array:
+    """For each place, the number of its connected piece of a region."""
+    count, regions = len(partition.numbers), partition.numbers[basemap.neighbours]
+    first, second = basemap.neighbours[regions[:, 0] == regions[:, 1]].T
+    links = sparse.coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
 def _spots(basemap: Basemap, members: Array) -> Array:
-    """Where a region's label may stand, best first.
+    """Where a region's label may stand, best first: from the middle of these places outwards.
 
     Among few places, that is by its main one, since its name on another would mislead.
     """
     points = basemap.points[members]
-    if not basemap.is_crowded:
+    if _has_few_places(basemap):
         return points[:1]
     areas = np.nan_to_num(basemap.radii[members]) ** 2 + 1e-9
     centre = np.average(points, axis=0, weights=areas)
     distances = np.hypot(*(points - centre).T)
-    nearest = points[np.argsort(distances)[:_SPOTS]]
+    ranks = np.unique(np.geomspace(1, len(points), _SPOTS).astype(int)) - 1
+    nearest = points[np.argsort(distances)[ranks]]
     is_inside = distances.min() <= np.nanmin(np.hypot(*(basemap.points - centre).T))
     is_on_land = (distances < 2 * basemap.radii[members]).any()
     return np.vstack([centre, nearest]) if is_inside and is_on_land else nearest

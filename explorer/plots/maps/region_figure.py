@@ -9,9 +9,9 @@ from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFi
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
-from explorer.plots.labels import add_labels, hide_overlaps, place_labels
+from explorer.plots.labels import OFF_THE_EDGE, add_labels, hide_overlaps, place_labels
 from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
-from explorer.plots.maps.map_sheet import marked_centres
+from explorer.plots.maps.map_sheet import MOST_LISTED, marked_centres
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
@@ -25,7 +25,8 @@ _MOST_SITES = 1_500
 _MOST_RIMMED = 20_000
 _NUMBER_ROOM = 0.04  # of the map's height
 _LEAST_ROOM = 0.01
-_TOO_SMALL_TO_SEE = 0.002
+_LONGEST_CODE = 3
+_MOST_CODED = 60  # areas; a reader knows the codes of states, but not those of all countries
 
 
 class RegionFigure:
@@ -53,8 +54,13 @@ class RegionFigure:
         beneath = plot.patches(
             "xs", "ys", source=backdrop, color=palette.NO_DATA, line_color="white"
         )
+        if basemap.land[0]:
+            plot.patches(
+                *basemap.land, color=palette.NO_DATA, line_color="white", name="Land",
+            ).tags = [OFF_THE_EDGE]  # fmt: skip
         self._borders = ColumnDataSource({"x": [], "y": []})
         self._border_line: Any = None
+        self._bearings: Any = None
         self._coarser_lines: list[Any] = []
         if basemap.outlines:
             shown = self._draw_outlines(small)
@@ -132,6 +138,8 @@ class RegionFigure:
             return
         outlines = coarser_outlines(partition)
         *widths, self._border_line.glyph.line_width = border_widths(partition, outlines)
+        if self._bearings:  # most then lie beneath a region's border, and must show beside it
+            self._bearings.glyph.line_width = 2 if partition.count > MOST_LISTED else 1.2
         for at, line in enumerate(self._coarser_lines):
             if at < len(outlines):
                 line.data_source.data = self.borders_of(outlines[at].holders[partition.numbers])
@@ -216,20 +224,40 @@ class RegionFigure:
             self._whole if focus is None else [self._extent]
         )
 
+    @property
+    def place_names(self) -> Sequence[str]:
+        """The places' short labels, unless those are mere codes."""
+        are_codes = np.median([len(label) for label in self.basemap.labels]) <= _LONGEST_CODE
+        return self.dataset.names if are_codes else self.basemap.labels
+
+    def places_in_view(self) -> Array:
+        """A mask of the places that the browser shows. Until it has said so, that is all."""
+        basemap, across, up = self.basemap, self.plot.x_range, self.plot.y_range
+        reach, is_out = np.nan_to_num(basemap.radii), np.zeros(len(basemap.points), bool)
+        for axis, range_ in zip(basemap.points.T, (across, up), strict=True):
+            is_out |= (axis + reach < range_.start) | (axis - reach > range_.end)
+        return ~is_out & np.isfinite(basemap.points[:, 0]) if is_out.any() else ~is_out
+
     def _draw_outlines(self, small: bool) -> Any:
         plot, basemap = self.plot, self.basemap
         assert basemap.outlines
         self.places.data.update(xs=basemap.outlines[0], ys=basemap.outlines[1])
         # White lines around places of a few pixels would wash the colours out.
         is_fine = len(basemap.points) > (MOST_LABELLED if small else _MOST_OUTLINED)
+        is_many = basemap.is_crowded or len(basemap.points) > _MOST_CODED
         shown = plot.patches(
             "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
-            line_color="colour" if is_fine else "white", line_alpha="alpha",
-            line_width=0.3 if small or len(basemap.points) > MOST_LABELLED else 0.9,
+            line_color="colour" if is_fine else "white",
+            line_alpha=0.4 if basemap.is_crowded and not is_fine else "alpha",
+            line_width=0.4 if small or is_many else 0.9,
         )  # fmt: skip
+        if basemap.bearings.size and not small:
+            self._bearings = plot.line(
+                *basemap.bearings, color="#ffffff", line_width=1.2, name="Bearings"
+            )
         if basemap.sites is not None and len(basemap.sites) <= _MOST_SITES and not small:
             sites = basemap.sites[np.isfinite(basemap.sites[:, 0])]
-            plot.scatter(*sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
+            plot.scatter(*sites.T, size=2, color=palette.BORDER, line_width=0, name="Points")
         style = {"color": palette.BORDER, "line_join": "round", "line_cap": "round"}
         self._border_line = plot.line(
             "x", "y", source=self._borders, name="Borders", line_width=0.6, **style
@@ -240,25 +268,23 @@ class RegionFigure:
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
         )  # fmt: skip
-        if not basemap.is_crowded:
-            tiny = CDSView(
-                filter=IndexFilter(
-                    indices=np.flatnonzero(basemap.clearance < _TOO_SMALL_TO_SEE).tolist()
-                )
-            )
+        if len(basemap.specks):
             plot.scatter(
-                "x", "y", source=self.places, view=tiny, size=5 if small else 9,
-                fill_color="colour", line_color=palette.INK,
+                "x", "y", source=self.places, size=3.5 if small else 5 if is_many else 8,
+                view=CDSView(filter=IndexFilter(indices=basemap.specks.tolist())),
+                fill_color="colour", line_color=palette.BORDER, line_width=0.5,
             )  # fmt: skip
         if not small and not basemap.is_crowded:
-            width = np.array([max(len(label), 2) / 2 for label in basemap.labels])
+            labels = self.place_names if is_many else basemap.labels
+            width = np.array([max(len(label), 2) / (6.5 if is_many else 2) for label in labels])
             self.places.data["ink"] = [palette.INK] * len(width)
             self.places.data["label"] = np.where(
-                basemap.clearance > _LEAST_ROOM * width, basemap.labels, ""
+                basemap.clearance > _LEAST_ROOM * width, labels, ""
             ).tolist()
             names = plot.text(
                 "x", "y", "label", source=self.places, anchor="center", text_color="ink",
-                text_font={"value": FONT}, text_font_size="12px", name="Names",
+                text_font={"value": FONT}, text_font_size="10px" if is_many else "12px",
+                name="Names",
             )  # fmt: skip
             hide_overlaps(plot, names, ("x", "y", "label"))
         return shown

@@ -17,7 +17,7 @@ function unpack(owner, ...keys) {
 unpack(values, "totals", "within", "points", "neighbours", "links")
 unpack(compared, "regions")
 for (const own of [values, ...scales]) unpack(own.flows, "partners", "amounts")
-for (const own of [values.outlines, values.backdrop, values.borders]) unpack(own, "corners", "starts", "owners")
+for (const own of [values.outlines, values.backdrop, values.land, values.borders, values.bearings]) unpack(own, "corners", "starts", "owners")
 for (const scale of scales) {
   unpack(scale, "regions", "centres", "sizes", "containment", "own", "rivals", "rivalShares", "verdicts", "stability")
   for (const own of [scale.parent, ...scale.outlines]) unpack(own, "holders")

@@ -51,7 +51,7 @@ function drawNames(pen, view, covered) {
 
   // A region's name stands by its centre, or else amid as much of it as is in view.
   function writeRegion(region, room) {
-    const members = byRegion.get(region), name = scale.names[region], style = { size, weight: 700, room }
+    const members = byRegion.get(region), name = scale.shortNames[region] ?? scale.names[region], style = { size, weight: 700, room }
     if (!members || !name || written.has(region)) return
     written.add(region)
     if (write(centres[region], name, style) || (isCrowded && isInView(centres[region], view))) return

@@ -1,13 +1,13 @@
 // Drawing places, borders and flows. A `view` is a zoom transform with a width and a height.
 
-const { outlines, backdrop, borders, points, neighbours, spacing } = values
+const { outlines, backdrop, land, borders, bearings, points, neighbours, spacing } = values
 const hasOutlines = outlines.owners.length > 0
 const isPlaced = (place) => points[2 * place] >= 0
 const spotOf = (place, view) => [view.applyX(points[2 * place]), view.applyY(points[2 * place + 1])]
 const placed = busiest.filter(isPlaced)
 
 // Each part of a line gets its bounds, by which those out of view are skipped.
-for (const lines of [outlines, backdrop, borders]) {
+for (const lines of [outlines, backdrop, land, borders, bearings]) {
   lines.boxes = Array.from(lines.owners, (_, part) => {
     const box = [Infinity, Infinity, -Infinity, -Infinity]
     for (let at = lines.starts[part]; at < lines.starts[part + 1]; at++) {
@@ -116,9 +116,11 @@ function bordersWhere(view, test) {
 
 function drawGround(pen, view) {
   const { regions, colours, outlines: coarser, width } = state.scale
-  const land = pathOf(backdrop, partsInView(backdrop, view), view)
-  fill(pen, land, colours[0])
-  stroke(pen, land, "white", 1)
+  for (const lines of [backdrop, land]) {
+    const path = pathOf(lines, partsInView(lines, view), view)
+    fill(pen, path, colours[0])
+    stroke(pen, path, "white", 1)
+  }
   if (!hasOutlines) {
     const links = new Path2D()
     values.links.forEach((place, at) => at % 2 ? links.lineTo(...spotOf(place, view)) : links.moveTo(...spotOf(place, view)))
@@ -134,10 +136,17 @@ function drawGround(pen, view) {
   if (isNear) stroke(pen, bordersWhere(view, (a, b) => regions[a] == regions[b]), "#ffffffa0", 0.6)
   // Lines are heavier where there is room for them, and lighter on a small screen.
   const extra = isNear ? 0.4 : 0, weight = Math.min(1, Math.max(view.width, view.height) / 650)
+  // Among many regions, most state lines lie beneath a border, and must show beside it.
+  stroke(pen, pathOf(bearings, partsInView(bearings, view), view), "white", weight * (width < 0.5 ? 2.2 : 1.4) + 3 * extra)
   stroke(pen, bordersWhere(view, (a, b) => regions[a] != regions[b]), palette.border, weight * width + extra)
   for (const { holders, width } of coarser) {
     const path = bordersWhere(view, (a, b) => holders[regions[a]] != holders[regions[b]])
     stroke(pen, path, palette.border, weight * width + 2 * extra)
+  }
+  for (const place of values.specks) {
+    const dot = disc(spotOf(place, view), 3)
+    fill(pen, dot, colours[regions[place]])
+    stroke(pen, dot, palette.border, 0.5)
   }
   if (compared) {
     const path = bordersWhere(view, (a, b) => compared.regions[a] != compared.regions[b])
@@ -186,6 +195,9 @@ function drawFlows(pen, view) {
 // The place at a spot on the screen, or else the nearest within a finger's reach, or null.
 function placeAt(spot, view) {
   const [x, y] = view.invert(spot), { corners, starts, boxes, owners } = outlines, crossed = new Set()
+  const distance = (place) => (points[2 * place] - x) ** 2 + (points[2 * place + 1] - y) ** 2
+  const speck = d3.least(values.specks, distance)
+  if (Math.sqrt(distance(speck)) * view.k < 4) return speck
   boxes.forEach(([left, top, right, bottom], part) => {
     if (x < left || x > right || y < top || y > bottom) return
     const ring = d3.range(starts[part], starts[part + 1]).map(at => [corners[2 * at], corners[2 * at + 1]])
@@ -193,7 +205,6 @@ function placeAt(spot, view) {
     if (d3.polygonContains(ring, [x, y]) && !crossed.delete(owners[part])) crossed.add(owners[part])
   })
   if (crossed.size) return d3.least(crossed, place => sides[place])
-  const distance = (place) => (points[2 * place] - x) ** 2 + (points[2 * place + 1] - y) ** 2
   const nearest = d3.least(placed, distance)
   return Math.sqrt(distance(nearest)) * view.k < 18 ? nearest : null
 }

@@ -11,6 +11,7 @@ from explorer.exports.pages.embedding import as_base64
 from explorer.plots import palette
 from explorer.plots.maps.basemap import Basemap, Lines, joined
 from explorer.plots.maps.colouring import scale_colours
+from explorer.plots.maps.map_sheet import map_name
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.partitions.card import (
@@ -110,6 +111,11 @@ def _cards(scale: Partition, exchange: Exchange) -> Values:
     cards, stability = cards_of(scale, exchange), scale.place_stability
     return {
         "centres": _packed(centres),
+        "shortNames": {
+            region: short
+            for region, name in scale.names.items()
+            if (short := map_name(scale, region)) != name
+        },
         "sizes": _packed(table["flow_from"].fillna(0).to_numpy()),
         "containment": _shares(table["self_containment"].to_numpy()),
         "flows": _main_flows(between.tocsr()),
@@ -157,7 +163,12 @@ def _geometry(basemap: Basemap) -> Values:
         left, bottom, right, top = basemap.scale.bounds
         box = on_grid(np.array([left, right]), np.array([top, bottom])).ravel().tolist()
         ruler = {"metres": step, "note": basemap.scale.note, "boxes": [box]}
+    lines |= {
+        "land": joined(basemap.land),
+        "bearings": np.vstack([basemap.bearings, np.zeros(basemap.bearings.shape[1])]),
+    }
     return {name: runs(*own) for name, own in lines.items()} | {
+        "specks": basemap.specks.tolist(),
         "size": ((high - low) / step).tolist(),
         "points": _packed(np.nan_to_num(on_grid(*basemap.points.T), nan=-1)),
         "neighbours": _packed(basemap.neighbours if basemap.outlines else np.empty(0)),
