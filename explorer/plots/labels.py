@@ -11,24 +11,32 @@ from explorer.plots.style import FONT
 
 SCREEN_ONLY = "screen only"  # the tag of a layer that no file has
 OFF_THE_EDGE = "off the edge"  # the tag of a layer that a picture is not framed to hold
+IN_PRINT = "in_print"  # a column that marks which names have room in a picture without zoom
 _LONGEST = 26
 _LETTER, _LINE, _GAP = 7.2, 19, 13  # pixels
 _WITH_ROOM = """
-const { x_range: across, y_range: up } = plot, { data } = source, taken = []
+const { x_range: across, y_range: up } = plot, { data } = source
+const taken = this.taken = [...(earlier?.taken ?? [])], before = taken.length
 const size = parseFloat(glyph.text_font_size.value ?? glyph.text_font_size)
 const pen = (globalThis.labelPen ??= document.createElement("canvas").getContext("2d"))
 pen.font = `${size}px ${glyph.text_font.value}`
 const isLaidOut = !plot.properties.inner_height.is_unset && !plot.properties.inner_width.is_unset
   && plot.inner_width > 0 && across.end > across.start
+if (!isLaidOut) return [...data[text]].map(() => !most)
+const xScale = plot.inner_width / (across.end - across.start)
+const yScale = plot.inner_height / (up.start - up.end)
 return [...data[text]].map((words, at) => {
-  if (!isLaidOut || !words) return !most
+  if (!words) return !most
   const isInView = across.start < data[x][at] && data[x][at] < across.end
-    && up.start < data[y][at] && data[y][at] < up.end
-  if (most && (!isInView || taken.length >= most)) return false
+    && (up.start - data[y][at]) * (up.end - data[y][at]) < 0
+  if (most && (!isInView || taken.length >= before + most)) return false
+  if (data.room_up?.[at] * Math.abs(yScale) < size) return false
+  if (data.room_across?.[at] * xScale < 2 * size) return false
   const sides = [pen.measureText(words).width, 0.8 * size]
+  if (data.room_across?.[at] * xScale < sides[0]) return false
   const [width, height] = is_upright ? sides.reverse() : sides
-  const left = data[x][at] * plot.inner_width / (across.end - across.start) + (data.dx?.[at] ?? 0)
-  const top = data[y][at] * plot.inner_height / (up.start - up.end) + (data.dy?.[at] ?? 0)
+  const left = data[x][at] * xScale + (data.dx?.[at] ?? 0)
+  const top = data[y][at] * yScale + (data.dy?.[at] ?? 0)
   const gap = 2 * (data.gap?.[at] ?? 0)
   const isCovered = taken.some(([a, b, w, h]) =>
     2 * Math.abs(a - left) < w + width + gap && 2 * Math.abs(b - top) < h + height + spare + gap)
@@ -44,15 +52,18 @@ def hide_overlaps(
     is_upright: bool = False,
     spare: int = 0,
     most: int = 0,
+    after: Any = None,
 ) -> None:
     """Let the browser hide each name that would cover an earlier one.
 
     Only it knows the figure's size, the zoom and the size of type. `columns` hold x, y and text.
     With `most`, it shows no more than so many of those in view. A column "gap" has the
-    pixels that each name keeps from earlier ones.
+    pixels that each name keeps from earlier ones, and "room_across" or "room_up" the length in the
+    data that it must fit. It also keeps clear of the layer of names that it comes `after`.
     """
     given: dict[str, Any] = dict(zip(("x", "y", "text"), columns, strict=True))
     given |= {"plot": plot, "glyph": names.glyph, "is_upright": is_upright, "spare": spare}
+    given["earlier"] = after and after.view.filter
     with_room = CustomJSFilter(args=given | {"most": most}, code=_WITH_ROOM)
     names.view = CDSView(filter=with_room)
     again = CustomJS(args={"filter": with_room}, code="filter.change.emit()")
@@ -61,6 +72,8 @@ def hide_overlaps(
         (plot.y_range, "end"), (names.glyph, "text_font_size"),
     ):  # fmt: skip
         model.js_on_change(name, again)
+    if after:
+        after.data_source.js_on_change("data", again)
 
 
 def add_labels(plot: Any, most: int = 0) -> Any:

@@ -37,7 +37,7 @@ class Key(NamedTuple):
 class RegionLabel(NamedTuple):
     """`spots` has rows of x and y at which it may stand, best first.
 
-    With `is_marked`, the first is its centre, which has a mark. The user has named one that `is_own`.
+    With `is_marked`, the first is its centre, which has a mark. With `is_own`, the user named it.
     """
 
     number: int

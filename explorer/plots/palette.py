@@ -30,7 +30,7 @@ VALUES = Viridis256[::-1]
 RATIO = interp_palette(("#8c510a", "#dfc27d", "#f7f7f7", "#92a5de", "#2a2a86"), 65)
 
 # The same for a matrix, where most pairs have less than expected and should stay in the background.
-MATRIX = interp_palette(("#dfc999", "#ece1c8", "#f7f7f7", "#7387d0", "#1d1d70"), 65)
+MATRIX = interp_palette(("#e6d8b8", "#ede5d3", "#f1f1f1", "#7387d0", "#1d1d70"), 65)
 
 # Okabe and Ito's colours, then Paul Tol's. No 20 colours stand alone, so maps add borders.
 REGIONS = (

@@ -30,10 +30,20 @@ def test_regions_over_time_are_drawn_with_a_band_for_those_who_moved():
     assert [tick.get_text() for tick in ex.figure(history).axes[0].get_xticklabels()] == [
         *data.periods
     ]
-    first, second = ex.plot(history).traverse(lambda bands: bands.split(), hv.Polygons)
+    [bands] = ex.plot(history).traverse(lambda bands: bands.split(), hv.Polygons)
+    first, second = ([band for band in bands if int(band["x"].min()) == at] for at in (0, 1))
     widths = np.sort([np.ptp(band["y"][band["x"] == band["x"].min()]) for band in first])
     shared = pd.Series(data.flows.volume, data.nodes).groupby(
         [history.sections["2019"], history.sections["2020"]]
     )
     assert widths / widths.sum() == pytest.approx(np.sort(shared.sum() / data.flows.volume.sum()))
     assert (len(first), len(second)) == (4, 3)
+
+
+def test_an_icicle_prints_the_names_that_have_room_and_keeps_all_for_zooming_in():
+    hierarchy = ex.infer_regions(ex.load("les-miserables"), effort=0.05)
+    printed = ex.figure(hierarchy, "icicle", k=60).axes[0].texts
+    plot = hv.render(ex.plot(hierarchy, "icicle", k=60), backend="bokeh")
+    [names] = [own for own in plot.renderers if "room_up" in own.data_source.data]
+    assert len(printed) < len(names.data_source.data["text"]) == 2 + 5 + 12 + 60
+    assert names.view.filter.args["plot"] is plot

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from bokeh.models import IndexFilter
+from bokeh.models import ColumnDataSource, IndexFilter
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.colors import to_rgb
@@ -19,8 +19,11 @@ from explorer.data.geography.neighbours import neighbouring_points
 from explorer.data.geography.places import Place, Places, kilometres
 from explorer.plots.charts.level_scale import LevelScale
 from explorer.plots.maps.basemap import basemap_for, joined, map_of
+from explorer.plots.maps.bearings import states_of
 from explorer.plots.maps.colouring import partition_colours, region_colours, section_colours
+from explorer.plots.maps.land import beside
 from explorer.plots.maps.region_figure import RegionFigure
+from explorer.reading.places.atlas import outlines
 from tests.reference import seeds
 from tests.regions.test_regions import merges_of_fit, random_fit
 
@@ -148,3 +151,69 @@ def test_the_note_on_alaska_is_for_views_that_have_it():
         basemap.scale.note_for((x - 9e4, x + 9e4), (y - 9e4, y + 9e4)) for x, y in basemap.points
     ]
     assert notes == ["(Alaska is drawn at 35%)", "", ""]
+
+
+def counties_of(*states):
+    counties = [own for own in outlines("us-counties") if own.name[-2:] in states]
+    return Places(tuple(counties), ())
+
+
+def test_state_lines_are_the_borders_between_counties_of_two_states_and_land_lies_around():
+    places = counties_of("CO", "UT", "WY")
+    basemap, states = map_of(places), np.array([own.name[-2:] for own in places.nodes])
+    first, second = states[basemap.neighbours.T]
+    expected = basemap.borders[:2, (first != second)[basemap.borders[2].astype(int)]]
+    assert basemap.divided_by == "state" and expected.size
+    np.testing.assert_array_equal(basemap.bearings, expected)
+    assert len(basemap.land[0]) >= 8 and not basemap.backdrop_names
+    assert map_of(counties_of("CO")).bearings.size == 0
+
+
+def test_a_town_that_only_seems_to_be_across_a_border_gets_no_country_line():
+    [spain] = [own.shape for own in outlines("countries") if own.code == "ES"]
+    grid = shapely.points(*np.mgrid[-7:-1:0.5, 38:42:0.5].reshape(2, -1))
+    inside = grid[shapely.contains(spain, grid)]
+    across = shapely.shortest_line(spain, shapely.Point(-8, 39.7)).interpolate(0.03)
+    assert states_of(np.append(inside, across))[0] == ""
+    assert states_of(np.append(inside, shapely.Point(-8, 39.7)))[0] == "country"
+
+
+def test_coarse_land_leaves_no_rim_at_the_coast_and_no_gap_inland():
+    own, other = shapely.box(0, 0, 1e5, 1e5), shapely.box(1e5, 0, 2e5, 1e5)
+    area = shapely.box(2e3, 2e3, 0.98e5, 0.98e5)
+    land = shapely.union_all(beside(np.array([own, other]), np.array([area])))
+    assert land.contains(shapely.Point(0.99e5, 5e4))
+    assert not land.intersects(shapely.MultiPoint([(1e3, 5e4), (5e4, 1e3)]))
+
+
+def test_among_many_places_a_figure_follows_each_cut_and_a_small_one_is_an_image():
+    side = 46
+    boxes = [
+        shapely.box(x, y, x + 0.01, y + 0.01)
+        for x, y in np.mgrid[:side, :side].reshape(2, -1).T / 100
+    ]
+    data = ex.load(nx.path_graph(side**2))
+    basemap = map_of(Places(tuple(Place("", "", box) for box in boxes), ()))
+    figure = RegionFigure(basemap, data, True, IndexFilter(indices=[]))
+    colours = ["#000000", "#ff0000", "#0000ff"]
+    for east in (side * 23, side * 24):
+        regions = 1 + (np.arange(side**2) >= east)
+        figure.show(regions, colours)
+        assert figure.places.data["colour"] == [colours[region] for region in regions]
+        [[image]] = [
+            own.data["image"] for own in figure.plot.select(ColumnDataSource) if "image" in own.data
+        ]
+        red, _, blue, _ = image.view(np.uint8).reshape(*image.shape, 4).T / 255
+        assert red[0].any() and not blue[0].any()
+        assert red.sum() / (red + blue).sum() == pytest.approx(east / side**2, abs=0.005)
+
+
+@pytest.mark.parametrize("name", ["karate", "us-airports"])
+def test_the_dendrogram_names_its_busiest_leaves_and_the_matrix_is_blank_without_flow(name):
+    hierarchy = ex.infer_regions(ex.load(name), effort=0.01)
+    tree, matrix = ex.figure(hierarchy, "dendrogram").axes[:2]
+    labels, flows = basemap_for(hierarchy).labels, hierarchy.dataset.flows
+    for text in tree.texts:
+        assert labels[hierarchy.merges.order[int(text.xy[0])]] == text.get_text()
+    assert len(tree.texts) >= 25 and tree.texts[0].get_text() == labels[flows.traffic.argmax()]
+    assert matrix.images[0].get_array().count() <= flows.both_ways().nnz

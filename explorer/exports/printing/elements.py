@@ -13,6 +13,7 @@ import numpy as np
 from bokeh import models
 
 from explorer.exports.printing.glyph_values import TEXT_ALIGNMENTS, Glyphs
+from explorer.plots.labels import IN_PRINT, hide_overlaps
 
 _TRANSPARENT = "#00000000"
 
@@ -131,11 +132,15 @@ def _labels(glyphs: Glyphs, style: _Style) -> Any:
     x, y, x_offset, y_offset = glyphs.numbers("x", "y", "x_offset", "y_offset")
 
     def shift(plot: Any, _element: Any) -> None:
-        """HoloViews has no option for offsets in pixels."""
+        """HoloViews has no option for offsets in pixels, nor to show more names on zooming in."""
         source = plot.handles["source"]
         if len(source.data["x"]) == len(x):  # the caller may have sliced the element
             source.data.update(x_offset=x_offset, y_offset=y_offset)
             plot.handles["glyph"].update(x_offset="x_offset", y_offset="y_offset")
+            if glyphs.has(IN_PRINT):
+                source.data["room_up"] = glyphs.column("room_up")
+                names = plot.handles["glyph_renderer"]
+                hide_overlaps(plot.state, names, ("x", "y", "text"), spare=3, most=len(x))
 
     style.colour("text_color", "text_color")
     style.copy("text_font_size", "background_fill_color", "background_fill_alpha")

@@ -31,7 +31,7 @@ def families_for(text: str) -> list[str]:
 @lru_cache(maxsize=4_096)
 def text_width(text: str, size: float, weight: str = "normal") -> float:
     """The width of the longest line, in points."""
-    font = FontProperties(families_for(text), size=size, weight=weight)
+    font = FontProperties(family=families_for(text), size=size, weight=weight)
     measure = text_to_path.get_text_width_height_descent
     return max(measure(line, font, False)[0] for line in text.split("\n"))
 
@@ -63,6 +63,6 @@ def _other_families() -> tuple[str, ...]:
 @cache
 def _letters_of(family: str) -> frozenset[int]:
     with suppress(OSError, RuntimeError, ValueError):
-        path = fontManager.findfont(FontProperties([family]), fallback_to_default=False)
+        path = fontManager.findfont(FontProperties(family=[family]), fallback_to_default=False)
         return frozenset(font_manager.get_font(path).get_charmap())
     return frozenset()

@@ -63,6 +63,9 @@ class Glyphs:
             return [value + transform.value for value in values]
         return values
 
+    def has(self, field: str) -> bool:
+        return field in self._data
+
     def column(self, field: str) -> list[Any]:
         column = self._data[field]
         return [column[row] for row in self._rows]

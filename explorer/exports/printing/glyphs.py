@@ -4,6 +4,7 @@ Bokeh exports only through a browser. Translating its few kinds of glyph here gi
 of the app an SVG and a PNG, without a second way of drawing each.
 """
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from matplotlib.transforms import Affine2D
 
 from explorer.data.arrays import Array
 from explorer.exports.printing.glyph_values import TEXT_ALIGNMENTS, Glyphs, depth_of, shown_glyphs
+from explorer.plots.labels import IN_PRINT
 
 POINTS_PER_PIXEL = 0.75
 _MOST_VECTOR_DOTS = 20_000  # more make a PDF of many megabytes
@@ -114,11 +116,11 @@ def _patches(axes: Axes, glyphs: Glyphs, order: int) -> None:
         gaps = np.isnan(corners[:, 0])
         codes = np.where(np.append(True, gaps[:-1]), Path.MOVETO, Path.LINETO)
         paths.append(Path(corners[~gaps], codes[~gaps]))
-    fill = _rgba(glyphs, "fill")
+    fill, stroke = _rgba(glyphs, "fill"), _stroke(glyphs)
+    if glyphs["line_color"][0] is None and (fill[:, 3] == 1).all():  # or seams would show
+        stroke |= {"edgecolors": fill, "linewidths": 0.25}
     axes.add_collection(
-        PathCollection(
-            paths, facecolors=fill, zorder=order, transform=axes.transData, **_stroke(glyphs)
-        )
+        PathCollection(paths, facecolors=fill, zorder=order, transform=axes.transData, **stroke)
     )
 
 
@@ -142,7 +144,8 @@ def _texts(axes: Axes, glyphs: Glyphs, order: int) -> None:
     if glyphs["background_fill_color"][0] is not None:
         background = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 1.5}
     size = float(glyphs["text_font_size"][0].removesuffix("px")) * POINTS_PER_PIXEL * 0.92
-    for text, colour, (x, y, dx, dy, angle) in words:
+    is_printed = glyphs.column(IN_PRINT) if glyphs.has(IN_PRINT) else [True] * len(glyphs)
+    for text, colour, (x, y, dx, dy, angle) in compress(words, is_printed):
         if text and np.isfinite(x):
             axes.annotate(
                 text, (x, y), (dx * POINTS_PER_PIXEL, -dy * POINTS_PER_PIXEL),

@@ -91,7 +91,7 @@ class _Sheet:
         self._by_mark: set[int] = set()  # the regions whose name stands beside their mark
 
     def place_by_marks(self) -> None:
-        """A name stands beside its region's mark. The user's get room first, then large regions'."""
+        """A name stands beside its region's mark. The user's get room first, then the largest."""
         marked = [] if self._has_few_places else list(self._marks)
         for at in sorted(marked, key=lambda at: not self._regions[at].is_own):
             name, is_own = self._regions[at].name, self._regions[at].is_own

@@ -16,7 +16,6 @@ from bokeh.models import (
 )
 from bokeh.models.annotations import ColorBar, Span
 from bokeh.plotting import figure
-from bokeh.transform import dodge
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
@@ -28,7 +27,8 @@ from explorer.regions.hierarchy import Hierarchy
 _MOST_CELLS = 200  # along each side of the matrix; more places are summed in blocks
 _FEWEST_BRANCHES, _MOST_BRANCHES = 120, 1_000  # below those, a cluster is drawn as one bar
 _MOST_HOVERABLE = 20_000
-_MOST_LABELS, _LONGEST_LABEL = 65, 9
+_MOST_LABELS, _LONGEST_LABEL = 65, 10
+_LABELS_OF_MORE, _MOST_TRIED = 40, 400
 # Bokeh takes a drag that starts after a pause for a long press, which moves nothing.
 _HELD = """
 const { event_name, y } = cb_obj
@@ -80,13 +80,13 @@ class DendrogramFigure:
             {key: [] for key in ("left", "right", "low", "high", "colour")}
         )
         tree.quad("left", "right", "high", "low", source=self._bars, color="colour", line_width=0)
-        self._leaves = ColumnDataSource({key: [] for key in ("at", "to", "name", "label", "foot")})
-        self._labels = tree.text(
-            dodge("at", 0.5), "foot", "label", source=self._leaves, angle=np.pi / 2,
-            anchor="center_right",
+        self._leaves = ColumnDataSource({key: [] for key in ("at", "to", "name", "foot")})
+        self._labels = ColumnDataSource({"x": [], "y": [], "label": []})
+        labels = tree.text(
+            "x", "y", "label", source=self._labels, angle=np.pi / 2, anchor="center_right",
             y_offset=3, text_font={"value": FONT}, text_font_size="10px", text_color=palette.INK,
         )  # fmt: skip
-        hide_overlaps(tree, self._labels, ("at", "foot", "label"), is_upright=True)
+        hide_overlaps(tree, labels, ("x", "y", "label"), is_upright=True)
         columns = [
             plot.vstrip("at", "to", source=self._leaves, color=None, line_width=0)
             for plot in (tree, matrix)
@@ -129,7 +129,7 @@ class DendrogramFigure:
             held = CustomJS(args={"cut": self._cut, "up": tree.y_range}, code=_HELD)
             tree.js_on_event(event, held)
 
-        self._ratios = colours = LogColorMapper(palette=palette.MATRIX)
+        self._ratios = colours = LogColorMapper(palette=palette.MATRIX, nan_color="#ffffff")
         self._cells = ColumnDataSource({"image": [], "side": []})
         cells = matrix.image("image", 0, 0, "side", "side", source=self._cells)
         cells.glyph.color_mapper = colours
@@ -148,7 +148,7 @@ class DendrogramFigure:
             color_mapper=colours,
             height=8,
             padding=0,
-            title="flow, over what the places’ sizes would suggest",
+            title="flow, over what the places’ sizes would suggest (white: none)",
             title_text_font_style="normal",
             title_text_color=palette.MUTED,
             major_label_text_color=palette.MUTED,
@@ -246,19 +246,20 @@ class DendrogramFigure:
             "colour": [palette.EDGE] * len(ends),
         }
         listed = count if count <= _MOST_HOVERABLE else 0
-        is_labelled = count <= _MOST_LABELS
-        labels = (
-            tuple(label[:_LONGEST_LABEL] for label in labels) if is_labelled else ("",) * listed
-        )
         self._leaves.data = {
             "at": merges.starts[:listed],
             "to": merges.starts[:listed] + 1,
             "name": list(hierarchy.dataset.names[:listed]),
-            "label": list(labels),
             "foot": np.full(listed, scale.low),
         }
-        self._labels.visible = is_labelled
-        room = 0.06 + 0.04 * max(map(len, labels), default=0)
+        named, bar = _landmarks(hierarchy), 0 if is_whole else 0.05
+        texts = [labels[place][:_LONGEST_LABEL] for place in named]
+        self._labels.data = {
+            "x": merges.starts[named] + 0.5,
+            "y": np.full(len(named), scale.low - bar * span),
+            "label": texts,
+        }
+        room = 0.06 + bar + 0.04 * max(map(len, texts))
         self.dendrogram.y_range.update(start=scale.low - room * span, end=scale.high + 0.02 * span)
         ticks, axis = scale.ticks(), self.dendrogram.yaxis[0]
         self._level_ticker.ticks = list(ticks)
@@ -276,9 +277,19 @@ class DendrogramFigure:
         ratio = cells / np.where(expected > 0, expected, np.nan)
         # The colours reach about as far as the strongest blocks, which grow with the places.
         reach = float(np.clip(np.nanquantile(ratio, 1 - 1 / side), 8, 100))
-        if count <= _MOST_CELLS:
-            np.fill_diagonal(ratio, 1)
         self._ratios.update(low=1 / reach, high=reach)
         plain_log_ticks(self._ratio_scale, 1 / reach, reach)
-        image = np.maximum(np.nan_to_num(ratio, nan=1), 1 / reach).astype(np.float32)
+        # In sparse flows most pairs have none, and their colour would drown the rest.
+        ratio[cells == 0] = np.nan
+        image = np.maximum(ratio, 1 / reach).astype(np.float32)
         self._cells.data = {"image": [image], "side": [count]}
+
+
+def _landmarks(hierarchy: Hierarchy) -> list[int]:
+    """The places to label, from the busiest: all, or as many as have room."""
+    count, starts, named = len(hierarchy.ids), hierarchy.merges.starts, list[int]()
+    room = 1 if count <= _MOST_LABELS else count / _LABELS_OF_MORE
+    for place in np.argsort(-hierarchy.dataset.flows.traffic, kind="stable")[:_MOST_TRIED].tolist():
+        if (np.abs(starts[named] - starts[place]) >= room).all():
+            named.append(place)
+    return named

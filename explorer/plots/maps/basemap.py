@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -33,8 +33,26 @@ _MOST_DOTS = 400  # on land outlines; more are clearer as areas
 _POINTS_AS_AREAS = range(8, 20_001)  # fewer give no shape, and more are a pixel each
 _LANDSCAPE = 1.75  # the shape of the pane that a map must fit
 _TOO_SMALL_TO_SEE = 0.0012
+_MOST_IN_A_SMALL_MAP, _RASTER_SIDE = 1_000, 320  # areas, and pixels
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
+
+
+class Raster(NamedTuple):
+    """Very many areas, for a small map: the place at each pixel or -1, and the image's bounds."""
+
+    places: Array
+    bounds: tuple[float, float, float, float]
+
+    @classmethod
+    def of(cls, shapes: Array) -> "Raster":
+        left, bottom, right, top = shapely.total_bounds(shapes).tolist()
+        step = max(right - left, top - bottom) / _RASTER_SIDE
+        x, y = np.meshgrid(np.arange(left, right, step), np.arange(bottom, top, step))
+        pixels = shapely.STRtree(shapely.points(x.ravel() + step / 2, y.ravel() + step / 2))
+        places, (place, pixel) = np.full(x.shape, -1, np.int32), pixels.query(shapes, "contains")
+        places.flat[pixel] = place
+        return cls(places, (left, bottom, x.max() + step, y.max() + step))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +65,7 @@ class Basemap:
     are cells around `sites` if the places are only points. Without a `scale`, no one holds.
 
     The map is framed to hold the `backdrop`, while the `land` around it may run off its edges.
-    `bearings` has rows x and y of the lines between each "state" or "country", as `divided_by` says.
+    `bearings` has rows x and y of the lines by which it is `divided_by` "state" or "country".
     """
 
     points: Array
@@ -65,6 +83,7 @@ class Basemap:
     land: Lines = ([], [])
     bearings: Array = field(default_factory=lambda: np.empty((2, 0)))
     divided_by: str = ""
+    raster: Raster | None = None
 
     @property
     def is_crowded(self) -> bool:
@@ -155,6 +174,7 @@ def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
         bearings = shapely.simplify(shapely.boundary(flat[count:]) - coasts, width * detail)
     return Basemap(
         points,
+        raster=Raster.of(shapes) if count > _MOST_IN_A_SMALL_MAP else None,
         bearings=joined(_lines(bearings, 0))[:2],
         clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
         radii=clearance,

@@ -67,12 +67,12 @@ def beside(land: Array, areas: Array) -> Array:
     land = shapely.buffer(shapely.make_valid(land), 0)
     touching = np.flatnonzero(shapely.intersects(land, near))
     whole = shapely.union_all(land[touching]).buffer(1)
-    gap, land[touching] = near & whole, land[touching] - near
+    gap, land[touching] = (near & whole).buffer(0), shapely.buffer(land[touching] - near, 0)
     # What is left of each country grows back into the gap, and then further into narrow salients.
     for reach, within in ((2, whole), (6, whole.buffer(-2 * _COARSE))):
         for at in touching:
-            strip = (land[at].buffer(reach * _COARSE) & gap & within).buffer(0)
-            land[at], gap = (land[at] | strip).buffer(1), gap - strip
+            strip = ((land[at].buffer(reach * _COARSE) & within).buffer(0) & gap).buffer(0)
+            land[at], gap = (land[at] | strip).buffer(1), (gap - strip).buffer(0)
     return np.asarray(land)
 
 

@@ -107,16 +107,15 @@ def map_sheet(partition: Partition, basemap: Basemap, in_view: Array | None = No
     is_shown = np.isfinite(basemap.points[:, 0]) & (True if in_view is None else in_view)
     # A network's nodes have their own labels, which a region's would only repeat.
     listed = listed_regions(partition, MOST_LISTED, in_view) if partition.dataset.places else []
-    pieces, labels = _pieces(partition, basemap), []
+    pieces, names, labels = _pieces(partition, basemap), map_names(partition), []
     for region in _largest_first(partition, listed):
         members = partition.members[region][is_shown[partition.members[region]]]
         if len(members):
             spots = _spots(basemap, members[pieces[members] == pieces[members[0]]])
             if region in centres:
                 spots = np.vstack([basemap.points[centres[region]], spots])
-            name = map_name(partition, region)
             is_own = partition.named_after[region].main_place in partition.annotations.names
-            labels.append(RegionLabel(region, name, spots, region in centres, is_own))
+            labels.append(RegionLabel(region, names[region], spots, region in centres, is_own))
     return MapSheet(
         labels,
         len(_regions_among(partition, in_view)),
@@ -128,10 +127,13 @@ def map_sheet(partition: Partition, basemap: Basemap, in_view: Array | None = No
     )
 
 
-def map_name(partition: Partition, region: int) -> str:
-    """A region's name without a long aside in brackets, for which a map has no room."""
-    name = str(partition.names.at[region])
-    return _ASIDE.sub("", name) if partition.named_after[region].name == name else name
+def map_names(partition: Partition) -> dict[int, str]:
+    """Each region's name without a long aside in brackets, for which a map has no room."""
+    usual = partition.named_after
+    return {
+        region: _ASIDE.sub("", name) if usual[region].name == name else name
+        for region, name in zip(partition.members, partition.names.tolist(), strict=True)
+    }
 
 
 def own_title(partition: Partition) -> str:

@@ -9,7 +9,14 @@ from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFi
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
-from explorer.plots.labels import OFF_THE_EDGE, add_labels, hide_overlaps, place_labels
+from explorer.plots.labels import (
+    OFF_THE_EDGE,
+    SCREEN_ONLY,
+    add_labels,
+    hide_on_screen,
+    hide_overlaps,
+    place_labels,
+)
 from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
 from explorer.plots.maps.map_sheet import MOST_LISTED, marked_centres
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
@@ -22,11 +29,12 @@ _MOST_OUTLINED = 4_000
 _MOST_NUMBERED = 60
 _MOST_THICK_BORDERS = 150
 _MOST_SITES = 1_500
+_LEAST_PATCHED = 2_000
 _MOST_RIMMED = 20_000
 _NUMBER_ROOM = 0.04  # of the map's height
 _LEAST_ROOM = 0.01
 _LONGEST_CODE = 3
-_MOST_CODED = 60  # areas; a reader knows the codes of states, but not those of all countries
+MOST_CODED = 60  # areas; a reader knows the codes of states, but not those of all countries
 
 
 class RegionFigure:
@@ -36,6 +44,7 @@ class RegionFigure:
         self.basemap, self.dataset = basemap, dataset
         names, flow = dataset.names, dataset.flows.traffic
         self.plot = plot = canvas(0.02 if basemap.outlines or basemap.backdrop_names else 0.15)
+        plot.min_border = 1  # Bokeh never clears the outermost pixels
         self.hovered = hovered
         count = len(names)
         self.places = ColumnDataSource(
@@ -61,6 +70,7 @@ class RegionFigure:
         self._borders = ColumnDataSource({"x": [], "y": []})
         self._border_line: Any = None
         self._bearings: Any = None
+        self._image: Any = None
         self._coarser_lines: list[Any] = []
         if basemap.outlines:
             shown = self._draw_outlines(small)
@@ -81,7 +91,7 @@ class RegionFigure:
         self._focus: Array | None = None
         self._is_faded = False
         self._extent = plot.scatter([], [], size=0, color=None)
-        self._whole = [shown, beneath]
+        self._whole = [self._image or shown, beneath]
         plot.x_range.renderers = plot.y_range.renderers = self._whole
         # After a pan or a zoom, ranges follow their renderers again only once they are reset.
         plot.x_range.js_on_change(
@@ -92,23 +102,35 @@ class RegionFigure:
             plot.toolbar.update(active_scroll=None, active_drag=None)
             plot.toolbar_location = None
 
-    def show(self, regions: Array, colours: Sequence[str], focus: Array | None = None) -> None:
+    def show(
+        self,
+        regions: Array,
+        colours: Sequence[str],
+        focus: Array | None = None,
+        names: Sequence[str] = (),
+    ) -> None:
         """Give places their region's colour, and draw the borders. `focus` zooms to its places."""
         if not np.array_equal(np.asarray(focus), np.asarray(self._focus)):
             self._focus = focus
             self.zoom_to(focus)
         columns = {
             "region": ["none", *map(str, range(1, len(colours)))],
+            "region_name": names or [""] * len(colours),
             "colour": colours,
             "ink": [palette.text_colour_on(colour) for colour in colours],
         }
-        self.places.data.update(
+        _send_changes(
+            self.places,
             {
-                name: np.array(column, object)[regions].tolist()
+                name: np.array(column, object)[regions]
                 for name, column in columns.items()
                 if name in self.places.data
-            }
+            },
         )
+        if self._image and self.basemap.raster:
+            rgba = b"".join(bytes.fromhex(f"{colour[1:]}ff") for colour in colours)
+            of_place = np.append(np.frombuffer(rgba, np.uint32)[regions], np.uint32(0))
+            self._image.data_source.data = {"image": [of_place[self.basemap.raster.places]]}
         if self._numbers:
             self._numbers.data = _region_numbers(self.basemap.points, regions)
         self._borders.data = self.borders_of(regions)
@@ -117,8 +139,8 @@ class RegionFigure:
         self, partition: Partition, colours: Sequence[str], focus: Array | None = None
     ) -> None:
         """`show`, with the regions' names and any partition that is compared."""
-        self.show(partition.numbers, colours, focus)
-        self.places.data["region_name"] = partition.place_labels.tolist()
+        names = partition.names.reindex(range(len(colours)), fill_value="").tolist()
+        self.show(partition.numbers, colours, focus, names)
         self._show_nesting(partition)
         self._mark_centres(partition)
         other = partition.compared
@@ -242,15 +264,22 @@ class RegionFigure:
         plot, basemap = self.plot, self.basemap
         assert basemap.outlines
         self.places.data.update(xs=basemap.outlines[0], ys=basemap.outlines[1])
-        # White lines around places of a few pixels would wash the colours out.
+        # Lines around places of a few pixels would wash the colours out, and are slow to paint.
         is_fine = len(basemap.points) > (MOST_LABELLED if small else _MOST_OUTLINED)
-        is_many = basemap.is_crowded or len(basemap.points) > _MOST_CODED
+        is_many = basemap.is_crowded or len(basemap.points) > MOST_CODED
         shown = plot.patches(
             "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
-            line_color="colour" if is_fine else "white",
+            line_color=None if is_fine else "white",
             line_alpha=0.4 if basemap.is_crowded and not is_fine else "alpha",
             line_width=0.4 if small or is_many else 0.9,
         )  # fmt: skip
+        if small and basemap.raster:  # a page paints its maps again whenever its layout changes
+            hide_on_screen(shown)
+            left, bottom, right, top = basemap.raster.bounds
+            self._image = plot.image_rgba(
+                "image", left, bottom, right - left, top - bottom, source={"image": []}
+            )  # fmt: skip
+            self._image.tags = [SCREEN_ONLY]
         if basemap.bearings.size and not small:
             self._bearings = plot.line(
                 *basemap.bearings, color="#ffffff", line_width=1.2, name="Bearings"
@@ -316,6 +345,19 @@ class RegionFigure:
             scale = 450 / max(height, 0.6 * width, 1e-9)
             add_labels(plot).data = place_labels(basemap.points[named], labels, scale)
         return shown
+
+
+def _send_changes(source: ColumnDataSource, columns: dict[str, Array]) -> None:
+    """A step of the cut changes few of many places, and those alone are quicker to send."""
+    rows = {name: np.flatnonzero(own != source.data[name]) for name, own in columns.items()}
+    changed = [name for name in columns if len(rows[name])]
+    count = len(source.data["x"])
+    if count < _LEAST_PATCHED or any(4 * len(own) > count for own in rows.values()):
+        source.data.update({name: columns[name].tolist() for name in changed})
+    elif changed:
+        source.patch(
+            {name: [(row, columns[name][row]) for row in rows[name].tolist()] for name in changed}
+        )
 
 
 def _border_width(basemap: Basemap, regions: Array) -> float:

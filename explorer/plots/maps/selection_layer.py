@@ -7,16 +7,19 @@ from bokeh.models import ColumnDataSource, HoverTool
 
 from explorer.data.arrays import Array
 from explorer.plots import palette
-from explorer.plots.labels import SCREEN_ONLY, add_labels, hide_on_screen, shortened
+from explorer.plots.labels import SCREEN_ONLY, add_labels, hide_on_screen, hide_overlaps, shortened
 from explorer.plots.legend import Key
 from explorer.plots.maps.basemap import MOST_LABELLED
-from explorer.plots.maps.region_figure import RegionFigure
+from explorer.plots.maps.map_sheet import map_names
+from explorer.plots.maps.region_figure import MOST_CODED, RegionFigure
+from explorer.plots.style import FONT
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.selection import Selection
 
 # These lie on the regions' colours, so the dark theme must not swap them.
 _DARK, _LIGHT = "#111111", "#ffffff"
 _MOST_IN_VIEW = 24  # names; more would hide the map
+_MOST_NAMED, _OVERHANG = 20_000, 1.4  # places; how much wider than its place a name may be
 _GAP = 11  # pixels around a region's name
 _RISE = -14  # pixels from a dot to its name
 _ALONG = np.linspace(0, 1, 13)[:, None]
@@ -51,12 +54,29 @@ class SelectionLayer:
         )
         plot.add_tools(HoverTool(renderers=[dots], tooltips="@tip", limit=1, visible=False))
         # A few areas each have their own label. Any other map gets its names from here.
-        self._names_all = figure.basemap.is_crowded or not figure.basemap.outlines
+        self._names_all = not figure.basemap.outlines or len(figure.basemap.points) > MOST_CODED
+        self._names_all |= figure.basemap.is_crowded
         for renderer in plot.renderers:
             if self._names_all and renderer.name == "Names":
                 hide_on_screen(renderer)
         self._names = add_labels(plot, _MOST_IN_VIEW)
         plot.renderers[-1].tags = [SCREEN_ONLY]  # only a browser can tell which have room
+        if self._names_all and figure.basemap.outlines:
+            self._name_places(after=plot.renderers[-1])
+
+    def _name_places(self, after: Any) -> None:
+        """A place shows its name once it is wide enough."""
+        figure, basemap = self._figure, self._figure.basemap
+        busiest = np.argsort(-figure.dataset.flows.traffic, kind="stable")[:_MOST_NAMED]
+        labels, (x, y) = figure.place_names, basemap.points[busiest].T
+        source = {"x": x, "y": y, "text": [shortened(labels[place]) for place in busiest]}
+        source["room_across"] = _OVERHANG * 2 * np.nan_to_num(basemap.radii[busiest])
+        names = figure.plot.text(
+            "x", "y", "text", source=source, anchor="center", text_font={"value": FONT},
+            text_font_size="11px", text_color=_DARK,
+        )  # fmt: skip
+        names.tags = [SCREEN_ONLY]
+        hide_overlaps(figure.plot, names, ("x", "y", "text"), spare=8, most=80, after=after)
 
     def show(self, partition: Partition | None, selection: Selection | None) -> None:
         self._names.data = self._names_of(partition, selection)
@@ -111,8 +131,9 @@ class SelectionLayer:
                 names.setdefault(place, basemap.labels[place])
         elif partition and self._names_all:
             sizes = np.bincount(partition.numbers, dataset.flows.volume)
-            for region, name in sorted(partition.names.items(), key=lambda own: -sizes[own[0]]):
-                names.setdefault(partition.namesakes[region].centre, name)
+            short = map_names(partition)
+            for region in sorted(short, key=lambda region: -sizes[region]):
+                names.setdefault(partition.namesakes[region].centre, short[region])
         x, y = basemap.points[list(names)].T
         dx, gap, dy = np.zeros(len(names)), np.zeros(len(names)), np.full(len(names), _RISE)
         if not self._names_all:

@@ -18,7 +18,14 @@ from explorer.plots.labels import shortened
 from explorer.plots.legend import MISFIT_KEYS, Key, Picture
 from explorer.plots.maps.basemap import Basemap
 from explorer.plots.maps.colouring import colours_beside, region_colours
-from explorer.plots.maps.flow_lines import MOST_LINES, add_lines, flow_lines, misfit_lines, no_lines
+from explorer.plots.maps.flow_lines import (
+    MOST_LINES,
+    add_lines,
+    flow_lines,
+    misfit_lines,
+    no_lines,
+    worst_misses,
+)
 from explorer.plots.maps.map_sheet import region_keys
 from explorer.plots.maps.region_figure import RegionFigure
 from explorer.plots.maps.selection_layer import SelectionLayer, selection_keys
@@ -252,9 +259,9 @@ class RegionMap:
     def _show_lines(
         self, hierarchy: Hierarchy | None, flows: bool, misfits: bool, figure: RegionFigure
     ) -> None:
-        lines = no_lines()
-        if hierarchy and misfits:
-            lines = misfit_lines(hierarchy, figure.basemap.points)
+        lines, self.misses = no_lines(), worst_misses(hierarchy) if hierarchy and misfits else []
+        if misfits:
+            lines = misfit_lines(self.misses, figure.basemap.points)
         elif hierarchy and flows and not _has_many_flows(hierarchy):
             lines = flow_lines(hierarchy, figure.basemap.points)
         self._lines.data = lines

@@ -11,7 +11,7 @@ from explorer.exports.pages.embedding import as_base64
 from explorer.plots import palette
 from explorer.plots.maps.basemap import Basemap, Lines, joined
 from explorer.plots.maps.colouring import scale_colours
-from explorer.plots.maps.map_sheet import map_name
+from explorer.plots.maps.map_sheet import map_names
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.partitions.card import (
@@ -108,14 +108,11 @@ def _cards(scale: Partition, exchange: Exchange) -> Values:
     centres[list(scale.namesakes)] = [own.centre for own in scale.namesakes.values()]
     between = sums_between(exchange.others, scale.numbers).tocoo()
     between.data[(between.row == between.col) | (between.col == 0)] = 0
+    whole = set(scale.names)
     cards, stability = cards_of(scale, exchange), scale.place_stability
     return {
         "centres": _packed(centres),
-        "shortNames": {
-            region: short
-            for region, name in scale.names.items()
-            if (short := map_name(scale, region)) != name
-        },
+        "shortNames": {at: own for at, own in map_names(scale).items() if own not in whole},
         "sizes": _packed(table["flow_from"].fillna(0).to_numpy()),
         "containment": _shares(table["self_containment"].to_numpy()),
         "flows": _main_flows(between.tocsr()),

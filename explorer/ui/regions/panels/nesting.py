@@ -5,8 +5,7 @@ from html import escape
 
 from explorer.exports.exporters import Exporters, picture_exporters
 from explorer.exports.pictures import alluvial_picture, icicle_picture
-from explorer.plots.charts.nesting_charts import Scales, select_bars
-from explorer.plots.legend import Picture
+from explorer.plots.charts.nesting_charts import Column, NestingFigure, Scales
 from explorer.regions.partitions.partition import Partition
 from explorer.regions.partitions.selection import Selection
 from explorer.ui.controls.choices import Segments
@@ -21,15 +20,15 @@ from explorer.ui.regions.state import Regions
 from explorer.ui.style.text import Markup
 from explorer.ui.updates import when_changed
 
-_LETTERS_ACROSS = 80
+LETTERS_ACROSS = 80
 
 
 class NestingPanel(SidePanel):
     def __init__(self, view: View[RegionsScene], main: RegionMap) -> None:
         super().__init__(view, main)
         self._kind = Segments({"Icicle": False, "Alluvial": True}, view.sets(Regions, "alluvial"))
-        self._caption, self._pane = Markup(), figure_pane()
-        self.layout = column(self._kind, self._caption, self._pane)
+        self._caption, self._figure = Markup(), NestingFigure(self._tapped)
+        self.layout = column(self._kind, self._caption, figure_pane(self._figure.plot))
 
     def show(self, scene: RegionsScene, sliced: Sliced) -> None:
         self._kind.display(scene.regions.alluvial)
@@ -37,24 +36,21 @@ class NestingPanel(SidePanel):
             self._draw(scene.scales, scene.selection, scene.regions.alluvial)
 
     def exporters(self, scene: RegionsScene, sliced: Sliced) -> Exporters:
-        name = "alluvial" if scene.regions.alluvial else "icicle"
-        return picture_exporters(**{name: partial(_picture, scene)}) if scene.scales else {}
+        own = scene.partition, Scales(scene.scales, scene.basemap.neighbours)
+        if not scene.scales:
+            return {}
+        if scene.regions.alluvial:
+            return picture_exporters(alluvial=partial(alluvial_picture, *own))
+        return picture_exporters(icicle=partial(icicle_picture, *own, scene.selection))
 
     @when_changed
-    def _draw(self, _scales: tuple[Partition, ...], selection: Selection | None, _: bool) -> None:
-        [(caption, plot)] = _picture(self.view.tab.scene, letters=_LETTERS_ACROSS).panels
-        select_bars(plot, self.view.tab.scene.scales, selection, self._tapped)
-        plot.sizing_mode = "stretch_both"
-        self._caption.object = f"{escape(caption)} Click a bar to see it on the map."
-        self._pane.object = plot
+    def _draw(self, all_: tuple[Partition, ...], own: Selection | None, alluvial: bool) -> None:
+        scene = self.view.tab.scene
+        scales, regions = Scales(all_, scene.basemap.neighbours, LETTERS_ACROSS), scene.partition
+        caption, drawing = scales.alluvial(regions) if alluvial else scales.icicle(regions, own)
+        self._figure.show(drawing, own)
+        self._caption.object = f"{escape(caption)} Scroll to zoom, or click a bar."
 
-    def _tapped(self, scale: Partition, region: int) -> None:
+    def _tapped(self, bars: Column, region: int) -> None:
         self.main.follow()
-        self.view.does_in_scene(cut_to_region)(scale, region)
-
-
-def _picture(scene: RegionsScene, **size: int) -> Picture:
-    scales = Scales(scene.scales, scene.basemap.neighbours, **size)
-    if scene.regions.alluvial:
-        return alluvial_picture(scene.partition, scales)
-    return icicle_picture(scene.partition, scales, scene.selection)
+        self.view.does_in_scene(cut_to_region)(bars.regions, region)

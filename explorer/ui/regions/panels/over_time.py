@@ -1,12 +1,18 @@
 """Stepping through the periods of the data, and who moved at each step."""
 
+from functools import partial
 from html import escape
 
+from explorer.data.arrays import Array
+from explorer.exports.exporters import Exporters, picture_exporters
+from explorer.exports.pictures import periods_picture
+from explorer.plots.charts.nesting_charts import NestingFigure, over_time
 from explorer.regions.periods.tracking import RegionHistory
-from explorer.ui.controls.layout import column
+from explorer.ui.controls.layout import column, figure_pane
 from explorer.ui.controls.slider import Slider
 from explorer.ui.controls.view import View
 from explorer.ui.regions.map import RegionMap
+from explorer.ui.regions.panels.nesting import LETTERS_ACROSS
 from explorer.ui.regions.panels.panel import SidePanel
 from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.slicing import Sliced
@@ -14,7 +20,7 @@ from explorer.ui.regions.state import Regions
 from explorer.ui.regions.table_markup import moves_markup
 from explorer.ui.state.state import State
 from explorer.ui.style.text import Markup, counted, heading
-from explorer.ui.updates import update
+from explorer.ui.updates import update, when_changed
 
 _ENDS = ["within_noise", "before", "before_name", "after", "after_name"]
 
@@ -25,11 +31,14 @@ class OverTimePanel(SidePanel):
         self._title, self._moves = Markup(on_click=self.carry_on), Markup(scrolls=True)
         on_move = view.does_in_scene(_in_period, gesture="period")
         self._step = Slider("Period", on_move, shows_value=False)
-        self.layout = column(self._title, self._step, self._moves)
+        self._figure = NestingFigure(lambda bars, _: on_move(self._periods.index(bars.label)))
+        self._chart = figure_pane(self._figure.plot)
+        self.layout = column(self._title, self._step, self._chart, self._moves)
 
     def show(self, scene: RegionsScene, sliced: Sliced) -> None:
-        history, periods = sliced.history, [None, *scene.dataset.periods]
-        for part in (self._step, self._moves):
+        history = sliced.history
+        self._periods = periods = [None, *scene.dataset.periods]
+        for part in (self._step, self._chart, self._moves):
             update(part, visible=history is not None)
         if history is None:
             title, moves = heading("Over time") + self.waiting(sliced), ""
@@ -40,6 +49,16 @@ class OverTimePanel(SidePanel):
         update(self._step, end=len(periods) - 1, value=periods.index(scene.regions.period))
         update(self._title, object=title)
         update(self._moves, object=moves)
+        if history:
+            self._draw(history, scene.basemap.neighbours)
+
+    def exporters(self, scene: RegionsScene, sliced: Sliced) -> Exporters:
+        history = sliced.history
+        return picture_exporters(alluvial=partial(periods_picture, history)) if history else {}
+
+    @when_changed
+    def _draw(self, history: RegionHistory, neighbours: Array) -> None:
+        self._figure.show(over_time(history, neighbours, LETTERS_ACROSS)[1])
 
 
 def _in_period(state: State, scene: RegionsScene, at: int) -> State:
@@ -48,7 +67,7 @@ def _in_period(state: State, scene: RegionsScene, at: int) -> State:
 
 
 def _overview(history: RegionHistory) -> tuple[str, str]:
-    sentence = "The map shows the sum of all periods. Slide to see each on its own."
+    sentence = "The map shows their sum; slide to see each. A band that changes bars is a move."
     return heading("All periods", f"· {counted(len(history.moves), 'move')}", sentence), "".join(
         f"<p><b>{escape(period)}</b> {counted(count, 'region')}, "
         f"{counted(moved, 'place')} moved, {noise:,} within noise</p>"
