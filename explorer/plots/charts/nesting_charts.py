@@ -65,10 +65,16 @@ class Scales(NamedTuple):
 
     def columns(self, partition: Partition, most: int) -> list[Column]:
         """The scales up to so many regions, or up to the partition's own number."""
-        return [
-            Column(scale_label(scale), scale, scale_colours(scale, partition, self.neighbours))
+        scales = [
+            scale
             for scale in self.scales
             if scale.count <= max(most, partition.count) or scale is partition.parent
+        ]
+        return [
+            Column(scale_label(scale), scale, colours)
+            for scale, colours in zip(
+                scales, scale_colours(scales, partition, self.neighbours), strict=True
+            )
         ]
 
     def icicle(self, partition: Partition, selection: Selection | None) -> tuple[str, "Drawing"]:
@@ -164,7 +170,9 @@ class NestingFigure:
         while len(self._bars) < len(drawing.bars):
             self._add_column()
         for bars, data in zip_longest(self._bars, drawing.bars):
-            bars.data_source.data = data or _joined([], _BAR_FIELDS)
+            before, data = bars.data_source.data, data or _joined([], _BAR_FIELDS)
+            if not all(np.array_equal(before[field], data[field]) for field in data):
+                bars.data_source.data = data
         self._bands.data = _joined(drawing.bands, _BAND_FIELDS)
         self._names.data_source.data = _joined(drawing.names, _NAME_FIELDS)
         self._names.glyph.text_color = "ink" if drawing.is_icicle else palette.INK
@@ -173,8 +181,7 @@ class NestingFigure:
         plot.y_range.update(start=1, end=0)
         ticks = range(0, len(self._columns), 1 + len(self._columns) // _MOST_TICKS)
         plot.xaxis[0].ticker.ticks = list(ticks)
-        labels = {at: self._columns[at].label for at in ticks}
-        plot.xaxis.major_label_overrides = {at: PlainText(text=own) for at, own in labels.items()}
+        plot.xaxis.major_label_overrides = {at: _tick(self._columns[at].label) for at in ticks}
 
     def _add_column(self) -> None:
         at, source = len(self._bars), ColumnDataSource(_joined([], _BAR_FIELDS))
@@ -231,6 +238,11 @@ def _alluvial(columns: Sequence[Column], hierarchy: Hierarchy, letters: int) -> 
         if at == last or len(columns) <= _MOST_TICKS // 2:
             names.append(_names(column, stack, at + _BAR, letters // min(last + 2, 7), False))
     return Drawing(columns, (-0.04 * (last + 1), last + max(0.2 * last, 0.7)), bars, names, bands)
+
+
+def _tick(label: str) -> Any:
+    """Bokeh would typeset mathematics in a string, but a new model makes it walk the whole page."""
+    return PlainText(text=label) if {"$", "\\"} & set(label) else label
 
 
 def _joined(parts: Sequence[Data], fields: Sequence[str]) -> Data:

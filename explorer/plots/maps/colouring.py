@@ -45,11 +45,23 @@ def colours_beside(partition: Partition, k: int, neighbours: Array) -> list[str]
     return shaded(hues_of(regions, whole), _earlier_neighbours(regions, neighbours), preferred)
 
 
-def scale_colours(scale: Partition, partition: Partition, neighbours: Array) -> list[str]:
-    """The colours of one of `scales_of(partition)`."""
-    if scale is partition or scale is partition.parent:
-        return partition_colours(scale, neighbours)
-    return colours_beside(partition, scale.count, neighbours)
+def scale_colours(
+    scales: Sequence[Partition], partition: Partition, neighbours: Array
+) -> list[list[str]]:
+    """The colours of some of `scales_of(partition)`."""
+    sections = [scale.count for scale in scales if is_section(scale)]
+    finest = None  # outside periods, a region has the same colour in every section
+    if sections and not (partition.parent or partition).family:
+        finest = colours_beside(partition, max(sections), neighbours)
+
+    def colours(scale: Partition) -> list[str]:
+        if finest and is_section(scale):
+            return finest[: scale.count + 1]
+        if scale is partition or scale is partition.parent:
+            return partition_colours(scale, neighbours)
+        return colours_beside(partition, scale.count, neighbours)
+
+    return [colours(scale) for scale in scales]
 
 
 def partition_colours(partition: Partition, neighbours: Array) -> list[str]:

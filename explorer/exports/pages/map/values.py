@@ -58,9 +58,9 @@ def map_values(partition: Partition, basemap: Basemap) -> Values:
         "focus": bool(partition.parent),
         "scales": [],
     }
-    for scale in scales:
+    for scale, colours in zip(scales, scale_colours(scales, partition, neighbours), strict=True):
         own = _regions(scale) | _nesting(scale, scales) | _cards(scale, exchange)
-        values["scales"].append(own | {"colours": scale_colours(scale, partition, neighbours)})
+        values["scales"].append(own | {"colours": colours})
     if hierarchy:
         besides = " and distances" if hierarchy.settings.spatial else ""
         values["reading"] = (
