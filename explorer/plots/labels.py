@@ -12,6 +12,7 @@ from explorer.plots.style import FONT
 SCREEN_ONLY = "screen only"  # the tag of a layer that no file has
 OFF_THE_EDGE = "off the edge"  # the tag of a layer that a picture is not framed to hold
 IN_PRINT = "in_print"  # a column that marks which names have room in a picture without zoom
+BAR_COLUMNS = ("room_up", "middle", "half")
 _LONGEST = 26
 _LETTER, _LINE, _GAP = 7.2, 19, 13  # pixels
 _WITH_ROOM = """
@@ -43,6 +44,25 @@ return [...data[text]].map((words, at) => {
   return !isCovered && taken.push([left, top, width, height]) > 0
 })
 """
+_AMID_THE_VIEW = """
+const { data } = source, [low, high] = [up.start, up.end].sort((a, b) => a - b)
+data.middle.forEach((middle, at) => {
+  const from = Math.max(middle - data.half[at], low), to = Math.min(middle + data.half[at], high)
+  data.y[at] = from < to ? (from + to) / 2 : middle
+})
+source.change.emit()
+"""
+
+
+def name_bars(plot: Any, names: Any, most: int) -> None:
+    """Show the names that have room, each amid as much of its bar as is in view.
+
+    The source has the `BAR_COLUMNS`: the room for a name, and its bar's middle and half height.
+    """
+    amid = CustomJS(args={"source": names.data_source, "up": plot.y_range}, code=_AMID_THE_VIEW)
+    for end in ("start", "end"):
+        plot.y_range.js_on_change(end, amid)
+    hide_overlaps(plot, names, ("x", "y", "text"), spare=3, most=most)
 
 
 def hide_overlaps(

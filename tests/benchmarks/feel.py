@@ -1,6 +1,7 @@
 """How the app feels, in a real browser on the same machine."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import psutil
 import shapely
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from shapely.geometry import mapping
 
 from tests.benchmarks.measure import fastest, report
@@ -81,6 +82,18 @@ CUT = """async (slider, root) => {
     await frame()
     return performance.now() - start
 }"""
+SELECT = """async (place) => {
+    const frame = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))
+    await new Promise(resolve => setTimeout(resolve, 700))
+    const models = [...Bokeh.documents[0].all_models], { data_source: places } = models
+        .find(m => m.name == "Places" && Bokeh.index.find_one(m).plot_view.frame.bbox.height > 200)
+    const dots = models.find(m => m.data?.tip), before = dots.data.tip.at(-1)
+    const start = performance.now()
+    places.selected.indices = [place]
+    while (dots.data.tip.at(-1) == before) await frame()
+    await frame()
+    return performance.now() - start
+}"""
 
 
 def main(_unit):
@@ -138,6 +151,7 @@ def main(_unit):
         visitor.sees("51 places")
         report("moving the cut on the states, slowest of 10", f"{_slowest_cut(visitor):.2f} s")
     _county_map()
+    _england()
 
 
 def _other_controls(visitor):
@@ -204,6 +218,24 @@ def _county_map():
                 f"{_slowest_cut(visitor):.2f} s",
                 "0.3 s",
             )
+
+
+def _england():
+    stem = Path(os.environ["EXPLORER_DATA_DIR"], "england-wales")
+    data = "--data", f"{stem}-commuting.csv.gz", "--places", f"{stem}-places.csv"
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        sync_playwright() as playwright,
+        running((*SERVE, *data), Path(scratch, "log")) as url,
+    ):
+        visitor = Visitor(launch(playwright), f"{url}/?page=regions&k=30")
+        visitor.text(re.compile(r"^30 regions")).wait_for(timeout=120_000)
+        expect(visitor.button("End")).to_be_disabled()
+        report("moving the cut on 7,264 zones, slowest of 10", f"{_slowest_cut(visitor):.2f} s")
+        first, *later = (visitor.page.evaluate(SELECT, 700 * at) / 1000 for at in range(10))
+        report("selecting a zone", f"{first:.2f} s at first, then {max(later):.2f} s", "0.15 s")
+        visitor.click("Nesting")
+        report("moving the cut beside the icicle", f"{_slowest_cut(visitor):.2f} s", "0.15 s")
 
 
 def _slowest_cut(visitor):

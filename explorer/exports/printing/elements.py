@@ -13,7 +13,7 @@ import numpy as np
 from bokeh import models
 
 from explorer.exports.printing.glyph_values import TEXT_ALIGNMENTS, Glyphs
-from explorer.plots.labels import IN_PRINT, hide_overlaps
+from explorer.plots.labels import BAR_COLUMNS, IN_PRINT, name_bars
 
 _TRANSPARENT = "#00000000"
 
@@ -138,9 +138,8 @@ def _labels(glyphs: Glyphs, style: _Style) -> Any:
             source.data.update(x_offset=x_offset, y_offset=y_offset)
             plot.handles["glyph"].update(x_offset="x_offset", y_offset="y_offset")
             if glyphs.has(IN_PRINT):
-                source.data["room_up"] = glyphs.column("room_up")
-                names = plot.handles["glyph_renderer"]
-                hide_overlaps(plot.state, names, ("x", "y", "text"), spare=3, most=len(x))
+                source.data.update({name: glyphs.column(name) for name in BAR_COLUMNS})
+                name_bars(plot.state, plot.handles["glyph_renderer"], len(x))
 
     style.colour("text_color", "text_color")
     style.copy("text_font_size", "background_fill_color", "background_fill_alpha")

@@ -1,5 +1,6 @@
 """Choosing among the system's fonts, so that names in any script have their letters."""
 
+import logging
 from contextlib import suppress
 from functools import cache, lru_cache
 
@@ -51,6 +52,10 @@ def _family_with(letter: str) -> tuple[str, ...]:
 @cache
 def _other_families() -> tuple[str, ...]:
     """Those without serifs come first. matplotlib's list lacks what was installed after it."""
+    # Many have one weight only, which matplotlib would report for each text.
+    logging.getLogger(font_manager.__name__).addFilter(
+        lambda own: "font weight" not in str(own.msg)
+    )
     known = {font.fname for font in fontManager.ttflist}
     for path in sorted(set(font_manager.findSystemFonts()) - known):
         with suppress(OSError, RuntimeError):  # not every file is a font that can be scaled

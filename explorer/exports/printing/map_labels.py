@@ -245,7 +245,7 @@ def _draw(axes: Axes, label: _Label, size: float, weight: str, has_leader: bool)
     def in_data(point: Array) -> Array:
         return axes.transData.inverted().transform(point * axes.figure.dpi / 72)
 
-    centre = (label.box[:2] + label.box[2:]) / 2
+    x, y = in_data((label.box[:2] + label.box[2:]) / 2)
     if has_leader:
         line = np.array(
             [in_data(label.spot), in_data(np.clip(label.spot, *label.box.reshape(2, 2)))]
@@ -253,7 +253,7 @@ def _draw(axes: Axes, label: _Label, size: float, weight: str, has_leader: bool)
         axes.plot(*line.T, color=palette.INK, linewidth=0.5, marker="o", markevery=[0],
                   markersize=1.5, zorder=99, scalex=False, scaley=False)  # fmt: skip
     text = _HaloedText(
-        *in_data(centre), label.text, size=size, weight=weight, color=palette.INK, ha="center",
+        x, y, label.text, size=size, weight=weight, color=palette.INK, ha="center",
         va="center", linespacing=1.08, zorder=100, parse_math=False, gid="region-label",
     )  # fmt: skip
     axes.add_artist(text).set_clip_on(False)

@@ -19,7 +19,7 @@ from bokeh.plotting import figure
 
 from explorer.data.arrays import Array, Floats
 from explorer.plots import palette
-from explorer.plots.labels import IN_PRINT, hide_overlaps
+from explorer.plots.labels import BAR_COLUMNS, IN_PRINT, name_bars
 from explorer.plots.maps.colouring import partition_colours, scale_colours
 from explorer.plots.style import FONT, style_chart
 from explorer.regions.hierarchy import Hierarchy
@@ -34,7 +34,7 @@ from explorer.regions.periods.tracking import RegionHistory
 Data = dict[str, Any]
 _SIDES = ("left", "right", "start", "end")
 _BAR_FIELDS = (*_SIDES, "number", "colour", "name", "places", "line")
-_NAME_FIELDS = ("x", "y", "text", "ink", "room_up", IN_PRINT)
+_NAME_FIELDS = ("x", "y", "text", "ink", *BAR_COLUMNS, IN_PRINT)
 _BAND_FIELDS = ("xs", "ys", "colour")
 _BANDS = "A band holds the places that two regions share, and is as wide as their flow."
 _ICICLE_REGIONS, _ALLUVIAL_REGIONS = 200, 12  # in the finest column, unless the cut has more
@@ -140,7 +140,8 @@ class NestingFigure:
         down, zoom = Range1d(start=1, end=0, bounds=(0, 1)), WheelZoomTool(dimensions="height")
         zoom.maintain_focus = False
         tools = [zoom, PanTool(dimensions="height")]
-        self.plot = plot = figure(x_range=Range1d(start=0, end=1), y_range=down, tools=tools)
+        plot: Any = figure(x_range=Range1d(start=0, end=1), y_range=down, tools=tools)
+        self.plot = plot
         style_chart(plot)
         plot.toolbar.update(active_scroll=zoom, active_drag=tools[1])
         plot.sizing_mode = "stretch_both"
@@ -153,14 +154,14 @@ class NestingFigure:
         ).data_source  # fmt: skip
         self._chosen = plot.quad(
             *_SIDES, source=_joined([], _SIDES), fill_color=None, line_color=palette.INK,
-            line_width=2, level="annotation",
+            line_width=2,
         ).data_source  # fmt: skip
         names = plot.text(
             "x", "y", "text", source=_joined([], _NAME_FIELDS), anchor="center_left", name="Names",
-            text_color="ink", text_font={"value": FONT}, text_font_size="11px", level="annotation",
+            text_color="ink", text_font={"value": FONT}, text_font_size="11px",
         )  # fmt: skip
-        hide_overlaps(plot, names, ("x", "y", "text"), spare=3, most=_MOST_NAMES)
-        self._names = names
+        name_bars(plot, names, _MOST_NAMES)
+        self._names, self._above = names, list(plot.renderers)
         self._pointers = HoverTool(tooltips=[("", "@name"), ("places", "@places")]), TapTool()
         plot.add_tools(*self._pointers)
 
@@ -191,6 +192,7 @@ class NestingFigure:
         )  # fmt: skip
         bars.nonselection_glyph = None
         self._bars.append(bars)
+        self.plot.renderers = [*self._bars, *self._above]  # beneath outlines and names
         for tool in self._pointers:
             tool.renderers = list(self._bars)
 
@@ -307,6 +309,8 @@ def _names(column: Column, bars: _Bars, x: float, letters: int, is_inside: bool)
         "text": [name if len(name) <= letters else f"{name[: letters - 1]}…" for name in names],
         "ink": inks,
         "room_up": room.tolist(),
+        "middle": middles.tolist(),
+        "half": (heights / 2).tolist(),
         IN_PRINT: in_print.tolist(),
     }
 

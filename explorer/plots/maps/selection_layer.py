@@ -76,7 +76,7 @@ class SelectionLayer:
             text_font_size="11px", text_color=_DARK,
         )  # fmt: skip
         names.tags = [SCREEN_ONLY]
-        hide_overlaps(figure.plot, names, ("x", "y", "text"), spare=8, most=80, after=after)
+        hide_overlaps(figure.plot, names, ("x", "y", "text"), spare=16, most=80, after=after)
 
     def show(self, partition: Partition | None, selection: Selection | None) -> None:
         self._names.data = self._names_of(partition, selection)
