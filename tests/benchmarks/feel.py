@@ -231,7 +231,7 @@ def _england():
         visitor = Visitor(launch(playwright), f"{url}/?page=regions&k=30")
         visitor.text(re.compile(r"^30 regions")).wait_for(timeout=120_000)
         expect(visitor.button("End")).to_be_disabled()
-        report("moving the cut on 7,264 zones, slowest of 10", f"{_slowest_cut(visitor):.2f} s")
+        report("moving the cut on 7,264 zones", f"{_slowest_cut(visitor):.2f} s", "0.15 s")
         first, *later = (visitor.page.evaluate(SELECT, 700 * at) / 1000 for at in range(10))
         report("selecting a zone", f"{first:.2f} s at first, then {max(later):.2f} s", "0.15 s")
         visitor.click("Nesting")

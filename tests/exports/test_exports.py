@@ -139,7 +139,7 @@ def test_a_map_has_its_regions_colours_and_legend(export, states):
     ]
     assert shown == [True, True, True, False]
     words = words_in(export(states, "map.svg", k=3))
-    assert {"no data", "TX"} <= set(words)
+    assert {"no data", "Texas", "OK"} <= set(words)
     assert sum(text[:2] in ("1.", "2.", "3.") for text in words) == 3
 
 
@@ -179,7 +179,7 @@ def test_every_picture_is_drawn(export, odd, states):
 
     [map_] = marks(states, "map.svg")
     assert map_["shapes"] >= len(states.ids) and map_["lines"] == 2  # and coarser borders
-    assert "TX" in words_in(export(states, "map.svg"))
+    assert {"Texas", "OK"} <= set(words_in(export(states, "map.svg")))
     dendrogram, matrix, _ = marks(states, "dendrogram.svg")
     assert dendrogram["segments"] == 3 * (states.most_regions - 1)
     assert (matrix["images"], matrix["boxes"]) == (1, 5)

@@ -28,6 +28,12 @@ def test_a_name_lies_on_its_own_region_and_the_users_always_gets_room(data):
         assert groups[np.hypot(*(points - labels[name]).T).argmin()] == name
 
 
+def test_a_name_that_is_a_number_gives_way_to_the_regions_number(data):
+    regions = ex.partition(data, np.where(np.arange(400) < 300, "2", "77"))
+    assert regions.names.tolist() == ["2", "77"]
+    assert sorted(text.get_text() for text in ex.figure(regions).axes[0].texts) == ["1", "2"]
+
+
 @pytest.mark.parametrize(("letter", "is_installed"), [("の", True), ("\U0003134a", False)])
 def test_a_letter_that_the_usual_font_lacks_comes_from_another(letter, is_installed, tmp_path):
     """matplotlib's own fonts for mathematics have this one kana."""

@@ -115,7 +115,9 @@ def map_sheet(partition: Partition, basemap: Basemap, in_view: Array | None = No
             if region in centres:
                 spots = np.vstack([basemap.points[centres[region]], spots])
             is_own = partition.named_after[region].main_place in partition.annotations.names
-            labels.append(RegionLabel(region, names[region], spots, region in centres, is_own))
+            # A name that is a number would be read as another region's number.
+            name = str(region) if names[region].isdigit() and not is_own else names[region]
+            labels.append(RegionLabel(region, name, spots, region in centres, is_own))
     return MapSheet(
         labels,
         len(_regions_among(partition, in_view)),
