@@ -145,9 +145,9 @@ def _overlap(first: Sequence[float], second: Sequence[float]) -> bool:
     )
 
 
-def shortened(name: str) -> str:
-    if len(name) <= _LONGEST:
+def shortened(name: str, longest: int = _LONGEST) -> str:
+    if len(name) <= longest:
         return name
     if name.startswith(("http://", "https://", "/")):  # a site's pages differ at the end
-        return "…" + name[1 - _LONGEST :]
-    return name[: _LONGEST - 1] + "…"
+        return "…" + name[1 - longest :]
+    return name[: longest - 1] + "…"

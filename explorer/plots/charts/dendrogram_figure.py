@@ -20,14 +20,14 @@ from bokeh.plotting import figure
 from explorer.data.arrays import Array
 from explorer.plots import palette
 from explorer.plots.charts.level_scale import LevelScale
-from explorer.plots.labels import hide_overlaps
+from explorer.plots.labels import hide_overlaps, shortened
 from explorer.plots.style import FONT, plain_log_ticks, ring_hovered, style_chart
 from explorer.regions.hierarchy import Hierarchy
 
 _MOST_CELLS = 200  # along each side of the matrix; more places are summed in blocks
 _FEWEST_BRANCHES, _MOST_BRANCHES = 120, 1_000  # below those, a cluster is drawn as one bar
 _MOST_HOVERABLE = 20_000
-_MOST_LABELS, _LONGEST_LABEL = 65, 10
+_MOST_LABELS, _LONGEST_LABEL = 65, 12
 _LABELS_OF_MORE, _MOST_TRIED = 40, 400
 # Bokeh takes a drag that starts after a pause for a long press, which moves nothing.
 _HELD = """
@@ -253,13 +253,13 @@ class DendrogramFigure:
             "foot": np.full(listed, scale.low),
         }
         named, bar = _landmarks(hierarchy), 0 if is_whole else 0.05
-        texts = [labels[place][:_LONGEST_LABEL] for place in named]
+        texts = [shortened(labels[place], _LONGEST_LABEL) for place in named]
         self._labels.data = {
             "x": merges.starts[named] + 0.5,
             "y": np.full(len(named), scale.low - bar * span),
             "label": texts,
         }
-        room = 0.06 + bar + 0.04 * max(map(len, texts))
+        room = 0.06 + bar + 0.034 * max(map(len, texts))
         self.dendrogram.y_range.update(start=scale.low - room * span, end=scale.high + 0.02 * span)
         ticks, axis = scale.ticks(), self.dendrogram.yaxis[0]
         self._level_ticker.ticks = list(ticks)

@@ -70,7 +70,10 @@ class SelectionLayer:
         busiest = np.argsort(-figure.dataset.flows.traffic, kind="stable")[:_MOST_NAMED]
         labels, (x, y) = figure.place_names, basemap.points[busiest].T
         source = {"x": x, "y": y, "text": [shortened(labels[place]) for place in busiest]}
-        source["room_across"] = _OVERHANG * 2 * np.nan_to_num(basemap.radii[busiest])
+        radii = np.nan_to_num(basemap.radii[busiest])
+        if basemap.is_crowded:  # or a few deserts would be named long before any town
+            radii = np.minimum(radii, np.quantile(radii, 0.9))
+        source["room_across"] = _OVERHANG * 2 * radii
         names = figure.plot.text(
             "x", "y", "text", source=source, anchor="center", text_font={"value": FONT},
             text_font_size="11px", text_color=_DARK,
