@@ -121,7 +121,10 @@ class _Sheet:
             if at in self._by_mark or not is_wanted or len(region.name) > _LONGEST_NAME:
                 continue
             if self._has_few_places:
-                candidates = self._candidates(at, name, (0, 0.5, 1.5, 3, 5))
+                # It had better take the room of a place's name than stand far away.
+                if self._place(at, self._candidates(at, name, (0, 0.5)), self._obstacles(at)):
+                    continue
+                candidates = self._candidates(at, name, (1.5, 3, 5))
             else:
                 on_spots = self._candidates(at, name, (0,)) + self._candidates(at, name, (1,), 1)
                 candidates = [label for label in on_spots if self._lies_on(at, label.box)]
