@@ -9,9 +9,16 @@ from bokeh.models import CDSView, ColumnDataSource, CustomJS, HoverTool, IndexFi
 from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.plots import palette
-from explorer.plots.labels import add_labels, hide_overlaps, place_labels
+from explorer.plots.labels import (
+    OFF_THE_EDGE,
+    SCREEN_ONLY,
+    add_labels,
+    hide_on_screen,
+    hide_overlaps,
+    place_labels,
+)
 from explorer.plots.maps.basemap import MOST_LABELLED, Basemap
-from explorer.plots.maps.map_sheet import marked_centres
+from explorer.plots.maps.map_sheet import MOST_LISTED, marked_centres
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.plots.node_colours import NodeColours
 from explorer.plots.style import FONT, canvas, ring_hovered
@@ -22,10 +29,12 @@ _MOST_OUTLINED = 4_000
 _MOST_NUMBERED = 60
 _MOST_THICK_BORDERS = 150
 _MOST_SITES = 1_500
+_LEAST_PATCHED = 2_000
 _MOST_RIMMED = 20_000
 _NUMBER_ROOM = 0.04  # of the map's height
 _LEAST_ROOM = 0.01
-_TOO_SMALL_TO_SEE = 0.002
+_LONGEST_CODE = 3
+MOST_CODED = 60  # areas; a reader knows the codes of states, but not those of all countries
 
 
 class RegionFigure:
@@ -35,6 +44,7 @@ class RegionFigure:
         self.basemap, self.dataset = basemap, dataset
         names, flow = dataset.names, dataset.flows.traffic
         self.plot = plot = canvas(0.02 if basemap.outlines or basemap.backdrop_names else 0.15)
+        plot.min_border = 1  # Bokeh never clears the outermost pixels
         self.hovered = hovered
         count = len(names)
         self.places = ColumnDataSource(
@@ -53,8 +63,14 @@ class RegionFigure:
         beneath = plot.patches(
             "xs", "ys", source=backdrop, color=palette.NO_DATA, line_color="white"
         )
+        if basemap.land[0]:
+            plot.patches(
+                *basemap.land, color=palette.NO_DATA, line_color="white", name="Land",
+            ).tags = [OFF_THE_EDGE]  # fmt: skip
         self._borders = ColumnDataSource({"x": [], "y": []})
         self._border_line: Any = None
+        self._bearings: Any = None
+        self._image: Any = None
         self._coarser_lines: list[Any] = []
         if basemap.outlines:
             shown = self._draw_outlines(small)
@@ -75,7 +91,7 @@ class RegionFigure:
         self._focus: Array | None = None
         self._is_faded = False
         self._extent = plot.scatter([], [], size=0, color=None)
-        self._whole = [shown, beneath]
+        self._whole = [self._image or shown, beneath]
         plot.x_range.renderers = plot.y_range.renderers = self._whole
         # After a pan or a zoom, ranges follow their renderers again only once they are reset.
         plot.x_range.js_on_change(
@@ -86,23 +102,35 @@ class RegionFigure:
             plot.toolbar.update(active_scroll=None, active_drag=None)
             plot.toolbar_location = None
 
-    def show(self, regions: Array, colours: Sequence[str], focus: Array | None = None) -> None:
+    def show(
+        self,
+        regions: Array,
+        colours: Sequence[str],
+        focus: Array | None = None,
+        names: Sequence[str] = (),
+    ) -> None:
         """Give places their region's colour, and draw the borders. `focus` zooms to its places."""
         if not np.array_equal(np.asarray(focus), np.asarray(self._focus)):
             self._focus = focus
             self.zoom_to(focus)
         columns = {
             "region": ["none", *map(str, range(1, len(colours)))],
+            "region_name": names or [""] * len(colours),
             "colour": colours,
             "ink": [palette.text_colour_on(colour) for colour in colours],
         }
-        self.places.data.update(
+        _send_changes(
+            self.places,
             {
-                name: np.array(column, object)[regions].tolist()
+                name: np.array(column, object)[regions]
                 for name, column in columns.items()
                 if name in self.places.data
-            }
+            },
         )
+        if self._image and self.basemap.raster:
+            rgba = b"".join(bytes.fromhex(f"{colour[1:]}ff") for colour in colours)
+            of_place = np.append(np.frombuffer(rgba, np.uint32)[regions], np.uint32(0))
+            self._image.data_source.data = {"image": [of_place[self.basemap.raster.places]]}
         if self._numbers:
             self._numbers.data = _region_numbers(self.basemap.points, regions)
         self._borders.data = self.borders_of(regions)
@@ -111,8 +139,8 @@ class RegionFigure:
         self, partition: Partition, colours: Sequence[str], focus: Array | None = None
     ) -> None:
         """`show`, with the regions' names and any partition that is compared."""
-        self.show(partition.numbers, colours, focus)
-        self.places.data["region_name"] = partition.place_labels.tolist()
+        names = partition.names.reindex(range(len(colours)), fill_value="").tolist()
+        self.show(partition.numbers, colours, focus, names)
         self._show_nesting(partition)
         self._mark_centres(partition)
         other = partition.compared
@@ -132,6 +160,8 @@ class RegionFigure:
             return
         outlines = coarser_outlines(partition)
         *widths, self._border_line.glyph.line_width = border_widths(partition, outlines)
+        if self._bearings:  # most then lie beneath a region's border, and must show beside it
+            self._bearings.glyph.line_width = 2 if partition.count > MOST_LISTED else 1.2
         for at, line in enumerate(self._coarser_lines):
             if at < len(outlines):
                 line.data_source.data = self.borders_of(outlines[at].holders[partition.numbers])
@@ -216,20 +246,47 @@ class RegionFigure:
             self._whole if focus is None else [self._extent]
         )
 
+    @property
+    def place_names(self) -> Sequence[str]:
+        """The places' short labels, unless those are mere codes."""
+        are_codes = np.median([len(label) for label in self.basemap.labels]) <= _LONGEST_CODE
+        return self.dataset.names if are_codes else self.basemap.labels
+
+    def places_in_view(self) -> Array:
+        """A mask of the places that the browser shows. Until it has said so, that is all."""
+        basemap, across, up = self.basemap, self.plot.x_range, self.plot.y_range
+        reach, is_out = np.nan_to_num(basemap.radii), np.zeros(len(basemap.points), bool)
+        for axis, range_ in zip(basemap.points.T, (across, up), strict=True):
+            is_out |= (axis + reach < range_.start) | (axis - reach > range_.end)
+        return ~is_out & np.isfinite(basemap.points[:, 0]) if is_out.any() else ~is_out
+
     def _draw_outlines(self, small: bool) -> Any:
         plot, basemap = self.plot, self.basemap
         assert basemap.outlines
         self.places.data.update(xs=basemap.outlines[0], ys=basemap.outlines[1])
-        # White lines around places of a few pixels would wash the colours out.
+        # Lines around places of a few pixels would wash the colours out, and are slow to paint.
         is_fine = len(basemap.points) > (MOST_LABELLED if small else _MOST_OUTLINED)
+        is_many = basemap.is_crowded or len(basemap.points) > MOST_CODED
         shown = plot.patches(
             "xs", "ys", source=self.places, fill_color="colour", fill_alpha="alpha",
-            line_color="colour" if is_fine else "white", line_alpha="alpha",
-            line_width=0.3 if small or len(basemap.points) > MOST_LABELLED else 0.9,
+            line_color=None if is_fine else "white",
+            line_alpha=0.4 if basemap.is_crowded and not is_fine else "alpha",
+            line_width=0.4 if small or is_many else 0.9,
         )  # fmt: skip
+        if small and basemap.raster:  # a page paints its maps again whenever its layout changes
+            hide_on_screen(shown)
+            left, bottom, right, top = basemap.raster.bounds
+            self._image = plot.image_rgba(
+                "image", left, bottom, right - left, top - bottom, source={"image": []}
+            )  # fmt: skip
+            self._image.tags = [SCREEN_ONLY]
+        if basemap.bearings.size and not small:
+            self._bearings = plot.line(
+                *basemap.bearings, color="#ffffff", line_width=1.2, name="Bearings"
+            )
         if basemap.sites is not None and len(basemap.sites) <= _MOST_SITES and not small:
             sites = basemap.sites[np.isfinite(basemap.sites[:, 0])]
-            plot.scatter(*sites.T, size=2.2, color=palette.INK, line_width=0, name="Points")
+            plot.scatter(*sites.T, size=2, color=palette.BORDER, line_width=0, name="Points")
         style = {"color": palette.BORDER, "line_join": "round", "line_cap": "round"}
         self._border_line = plot.line(
             "x", "y", source=self._borders, name="Borders", line_width=0.6, **style
@@ -240,25 +297,23 @@ class RegionFigure:
             "xs", "ys", source=self.places, view=CDSView(filter=self.hovered), fill_color=None,
             line_color="black", line_width=3,
         )  # fmt: skip
-        if not basemap.is_crowded:
-            tiny = CDSView(
-                filter=IndexFilter(
-                    indices=np.flatnonzero(basemap.clearance < _TOO_SMALL_TO_SEE).tolist()
-                )
-            )
+        if len(basemap.specks):
             plot.scatter(
-                "x", "y", source=self.places, view=tiny, size=5 if small else 9,
-                fill_color="colour", line_color=palette.INK,
+                "x", "y", source=self.places, size=3.5 if small else 5 if is_many else 8,
+                view=CDSView(filter=IndexFilter(indices=basemap.specks.tolist())),
+                fill_color="colour", line_color=palette.BORDER, line_width=0.5,
             )  # fmt: skip
         if not small and not basemap.is_crowded:
-            width = np.array([max(len(label), 2) / 2 for label in basemap.labels])
+            labels = self.place_names if is_many else basemap.labels
+            width = np.array([max(len(label), 2) / (6.5 if is_many else 2) for label in labels])
             self.places.data["ink"] = [palette.INK] * len(width)
             self.places.data["label"] = np.where(
-                basemap.clearance > _LEAST_ROOM * width, basemap.labels, ""
+                basemap.clearance > _LEAST_ROOM * width, labels, ""
             ).tolist()
             names = plot.text(
                 "x", "y", "label", source=self.places, anchor="center", text_color="ink",
-                text_font={"value": FONT}, text_font_size="12px", name="Names",
+                text_font={"value": FONT}, text_font_size="10px" if is_many else "12px",
+                name="Names",
             )  # fmt: skip
             hide_overlaps(plot, names, ("x", "y", "label"))
         return shown
@@ -290,6 +345,19 @@ class RegionFigure:
             scale = 450 / max(height, 0.6 * width, 1e-9)
             add_labels(plot).data = place_labels(basemap.points[named], labels, scale)
         return shown
+
+
+def _send_changes(source: ColumnDataSource, columns: dict[str, Array]) -> None:
+    """A step of the cut changes few of many places, and those alone are quicker to send."""
+    rows = {name: np.flatnonzero(own != source.data[name]) for name, own in columns.items()}
+    changed = [name for name in columns if len(rows[name])]
+    count = len(source.data["x"])
+    if count < _LEAST_PATCHED or any(4 * len(own) > count for own in rows.values()):
+        source.data.update({name: columns[name].tolist() for name in changed})
+    elif changed:
+        source.patch(
+            {name: [(row, columns[name][row]) for row in rows[name].tolist()] for name in changed}
+        )
 
 
 def _border_width(basemap: Basemap, regions: Array) -> float:

@@ -11,6 +11,7 @@ from explorer.exports.pages.embedding import as_base64
 from explorer.plots import palette
 from explorer.plots.maps.basemap import Basemap, Lines, joined
 from explorer.plots.maps.colouring import scale_colours
+from explorer.plots.maps.map_sheet import map_names
 from explorer.plots.maps.nesting import border_widths, coarser_outlines
 from explorer.regions.checking.held_out import no_hierarchy_note
 from explorer.regions.partitions.card import (
@@ -57,9 +58,9 @@ def map_values(partition: Partition, basemap: Basemap) -> Values:
         "focus": bool(partition.parent),
         "scales": [],
     }
-    for scale in scales:
+    for scale, colours in zip(scales, scale_colours(scales, partition, neighbours), strict=True):
         own = _regions(scale) | _nesting(scale, scales) | _cards(scale, exchange)
-        values["scales"].append(own | {"colours": scale_colours(scale, partition, neighbours)})
+        values["scales"].append(own | {"colours": colours})
     if hierarchy:
         besides = " and distances" if hierarchy.settings.spatial else ""
         values["reading"] = (
@@ -107,9 +108,11 @@ def _cards(scale: Partition, exchange: Exchange) -> Values:
     centres[list(scale.namesakes)] = [own.centre for own in scale.namesakes.values()]
     between = sums_between(exchange.others, scale.numbers).tocoo()
     between.data[(between.row == between.col) | (between.col == 0)] = 0
+    whole = set(scale.names)
     cards, stability = cards_of(scale, exchange), scale.place_stability
     return {
         "centres": _packed(centres),
+        "shortNames": {at: own for at, own in map_names(scale).items() if own not in whole},
         "sizes": _packed(table["flow_from"].fillna(0).to_numpy()),
         "containment": _shares(table["self_containment"].to_numpy()),
         "flows": _main_flows(between.tocsr()),
@@ -157,7 +160,12 @@ def _geometry(basemap: Basemap) -> Values:
         left, bottom, right, top = basemap.scale.bounds
         box = on_grid(np.array([left, right]), np.array([top, bottom])).ravel().tolist()
         ruler = {"metres": step, "note": basemap.scale.note, "boxes": [box]}
+    lines |= {
+        "land": joined(basemap.land),
+        "bearings": np.vstack([basemap.bearings, np.zeros(basemap.bearings.shape[1])]),
+    }
     return {name: runs(*own) for name, own in lines.items()} | {
+        "specks": basemap.specks.tolist(),
         "size": ((high - low) / step).tolist(),
         "points": _packed(np.nan_to_num(on_grid(*basemap.points.T), nan=-1)),
         "neighbours": _packed(basemap.neighbours if basemap.outlines else np.empty(0)),
