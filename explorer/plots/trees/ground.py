@@ -13,6 +13,7 @@ from explorer.plots.maps.basemap import Lines, map_of
 
 _MOST_LINKS = 30_000
 _LEAST_PLACED = 0.5
+_MARGIN = 0.2  # of land around the nodes
 _GROUNDS: WeakKeyDictionary[Network, "Ground"] = WeakKeyDictionary()
 
 
@@ -49,12 +50,20 @@ def _ground(network: Network) -> Ground:
     unplaced, points = int(np.isnan(points[:, 0]).sum()), _among_neighbours(network, points)
     low, high = points.min(axis=0), points.max(axis=0)
     middle, half = (low + high) / 2, max((high - low).max() / 2, 1.0)
-    xs, ys = (
-        [((np.array(line) - centre) / half).round(4).tolist() for line in lines]
-        for lines, centre in zip((xs, ys), middle, strict=True)
-    )
+    land: Lines = ([], [])
+    frame = (high - low) / 2 / half + _MARGIN
+    for line in zip(xs, ys, strict=True):
+        # In print, land far from the nodes would shrink the tree.
+        corners = np.clip((np.transpose(line) - middle) / half, -frame, frame).round(4)
+        if (np.abs(corners) < frame.round(4)).all(axis=1).any() or _surrounds(corners):
+            land[0].append(corners[:, 0].tolist())
+            land[1].append(corners[:, 1].tolist())
     links = network.edges if network.edge_count <= _MOST_LINKS else network.edges[:0]
-    return Ground(((points - middle) / half).astype(np.float32), (xs, ys), links, unplaced)
+    return Ground(((points - middle) / half).astype(np.float32), land, links, unplaced)
+
+
+def _surrounds(corners: Array) -> bool:
+    return bool(((corners < 0).any(axis=0) & (corners > 0).any(axis=0)).all())
 
 
 def _among_neighbours(network: Network, points: Array) -> Array:
