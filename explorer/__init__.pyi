@@ -35,10 +35,13 @@ from explorer.stopping import Stop
 from explorer.stopping import Stopped
 from explorer.studies.findings import findings
 from explorer.trees.comparison import good_bad_ugly
+from explorer.trees.detours import detours
+from explorer.trees.detours import shortcuts
 from explorer.trees.genetic.evolution import Generation
 from explorer.trees.navigation import compare_guides
 from explorer.trees.run import Run
 from explorer.trees.run import baseline
+from explorer.trees.run import minimum_spanning_tree
 from explorer.trees.run import optimum
 from explorer.trees.scoring.criteria import Criterion
 from explorer.trees.tree import Tree
@@ -63,6 +66,7 @@ __all__ = [
     "check_regions",
     "compare_guides",
     "cut_regions",
+    "detours",
     "evolve",
     "export",
     "figure",
@@ -72,6 +76,7 @@ __all__ = [
     "infer_regions",
     "load",
     "load_groups",
+    "minimum_spanning_tree",
     "modularity_section",
     "optimum",
     "partition",
@@ -82,6 +87,7 @@ __all__ = [
     "reopen",
     "resume",
     "save",
+    "shortcuts",
     "shrink",
     "study",
     "sweep",
@@ -112,6 +118,8 @@ def cut_regions(
 def evolve(
     data: Dataset,
     *,
+    length: str | None = ...,
+    demand: str | None = ...,
     threads: int | None = ...,
     method: str = ...,
     criterion: str | Criterion = ...,
@@ -136,6 +144,8 @@ def evolve(
 def generations(
     data: Dataset,
     *,
+    length: str | None = ...,
+    demand: str | None = ...,
     threads: int | None = ...,
     method: str = ...,
     criterion: str | Criterion = ...,
@@ -173,6 +183,7 @@ def load(
     data: Any,
     places: Any = ...,
     distances: Any = ...,
+    demand: Any = ...,
     *,
     member: str | None = ...,
     sheet: str | None = ...,
@@ -185,6 +196,7 @@ def load(
     source: str | None = ...,
     target: str | None = ...,
     weight: str | None = ...,
+    length: str | None = ...,
     counterflow: str | None = ...,
     where: str | Sequence[str] = ...,
     fill_down: str | Sequence[str] = ...,

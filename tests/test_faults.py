@@ -152,6 +152,7 @@ def test_the_kernels_keep_within_their_arrays(tmp_path):
         "trees/test_scoring",
         "trees/test_evolution",
         "trees/test_memetic",
+        "trees/test_travel",
         "regions/test_regions",
         "regions/test_region_search",
         "regions/test_modular",

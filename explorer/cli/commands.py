@@ -67,8 +67,10 @@ def info(arguments: Namespace) -> None:
 
 
 def score(arguments: Namespace) -> None:
+    criterion = Settings.of(criterion=arguments.criterion).criterion
     dataset = _load(arguments.data, arguments)
-    scores = read_tree(dataset.network, _side_file(arguments.tree, arguments)).scores()
+    tree = read_tree(dataset.network, _side_file(arguments.tree, arguments))
+    scores = {criterion.name.replace("-", "_"): criterion.reported(tree).value} | tree.scores()
     tell(dataset.receipt())
     print(json.dumps(scores, indent=2))
 
@@ -198,6 +200,7 @@ def _load(data: str, arguments: Namespace) -> Dataset:
         data,
         getattr(arguments, "places", None),
         getattr(arguments, "distances", None),
+        getattr(arguments, "demand", None),
         **_given(arguments, ReadOptions),
     )
     for sample in arguments.shrink:
@@ -210,6 +213,8 @@ def _side_file(path: str, arguments: Namespace) -> File:
 
 
 def _inputs(arguments: Namespace) -> list[Path]:
-    names = ("data", "start_tree", "keep", "visits", "places", "distances", "compare", "towns")
+    names = (
+        "data", "start_tree", "keep", "visits", "places", "distances", "demand", "compare", "towns",
+    )  # fmt: skip
     given = (getattr(arguments, name, None) for name in names)
     return [Path(path).expanduser() for path in given if path]

@@ -65,8 +65,7 @@ def build_parser() -> argparse.ArgumentParser:
     _serve(command("serve", "open the app", reads=False))
     _geography(command("info", "print counts, ids and the receipt as JSON"))
     _evolve(command("evolve", "evolve a spanning tree that is good to navigate by"))
-    score = command("score", "print a tree's scores and structure as JSON")
-    score.add_argument("tree", metavar="TREE", type=Path, help="any edge list")
+    _score(command("score", "print a tree's scores and structure as JSON"))
     _regions(command("regions", "infer nested regions from flows"))
     _resume(command("resume", "go on with a saved run", reads=False))
     _export(command("export", "write a table, a graph file, shapes or a picture", reads=False))
@@ -122,6 +121,13 @@ def _evolve(parser: argparse.ArgumentParser) -> None:
     _geography(parser)
 
 
+def _score(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("tree", metavar="TREE", type=Path, help="any edge list")
+    add("--criterion", help="one that must be among the scores, such as cost")
+    _geography(parser)
+
+
 def _resume(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     _folder(parser)
@@ -168,7 +174,8 @@ def _export(parser: argparse.ArgumentParser) -> None:
     add(
         "--what",
         help=(
-            "of a run: tree, nodes, menu, history or structure; of a hierarchy: map, regions, "
+            "of a run: tree, nodes, menu, loads, detours, shortcuts, springs, history or "
+            "structure; of a hierarchy: map, regions, "
             "region-table, region-flows, scores, leaning, edits, rule-chart, compared-table, "
             "differences, moves, periods, period-table, dendrogram, icicle, alluvial, fit, "
             "linkage or pairs"
@@ -189,6 +196,7 @@ def _study(parser: argparse.ArgumentParser) -> None:
     add("--criterion", help="default: as in the paper")
     add("--workers", type=int, metavar="N", help="default: all cores")
     add("--scheduler", metavar="ADDRESS", help="of a Dask cluster to run on")
+    _geography(parser)
 
 
 def _geography(parser: argparse.ArgumentParser) -> None:
@@ -201,6 +209,8 @@ def _geography(parser: argparse.ArgumentParser) -> None:
         ),
     )
     add("--distances", type=Path, metavar="FILE", help="your own distances or travel times")
+    add("--demand", metavar="FILE", help="for trees, the trips by which each pair counts: rows of "
+        "origin, dest and flow, or a matrix; or flows, for the data's own")  # fmt: skip
 
 
 def _regions(parser: argparse.ArgumentParser) -> None:

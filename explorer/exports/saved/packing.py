@@ -49,6 +49,9 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
         _pack_flows(own, f"period_{number}_", arrays)
     if dataset.own_distances is not None:
         arrays["distances"] = dataset.own_distances
+    for name, matrix in (("lengths", dataset.lengths), ("demand", dataset.demand)):
+        if matrix is not None:
+            _pack_matrix(matrix, name, arrays)
     return {
         "title": dataset.title,
         "checksum": dataset.checksum,
@@ -74,18 +77,37 @@ def _pack_flows(flows: Flows, prefix: str, arrays: Arrays) -> None:
     if flows.understated.nnz:
         matrices["understated"] = flows.understated
     for name, matrix in matrices.items():
-        arrays |= {f"{prefix}{name}_{part}": getattr(matrix, part) for part in _CSR_PARTS}
+        _pack_matrix(matrix, prefix + name, arrays)
     arrays[f"{prefix}loops"] = flows.loops
+
+
+def _pack_matrix(matrix: sparse.csr_array, name: str, arrays: Arrays) -> None:
+    arrays |= {f"{name}_{part}": getattr(matrix, part) for part in _CSR_PARTS}
+
+
+def _unpack_matrix(name: str, count: int, arrays: Arrays) -> sparse.csr_array:
+    parts = tuple(arrays[f"{name}_{part}"] for part in _CSR_PARTS)
+    unpacked = sparse.csr_array(parts, (count, count))
+    unpacked.check_format()
+    return unpacked
+
+
+def _unpack_travel(name: str, count: int, arrays: Arrays) -> sparse.csr_array | None:
+    """The "lengths" or the "demand", if there are any."""
+    if f"{name}_data" not in arrays:
+        return None
+    matrix = _unpack_matrix(name, count, arrays).astype(np.float64, copy=False)
+    values, has_loops = matrix.data, np.equal(*matrix.tocoo().coords).any()
+    is_in_range = np.isfinite(values) & (values >= 0 if name == "lengths" else values > 0)
+    require_sound(is_in_range.all() and not has_loops, name)
+    return matrix
 
 
 def _unpack_flows(ids: tuple[str, ...], directed: bool, prefix: str, arrays: Arrays) -> Flows:
     count = len(ids)
 
     def matrix(name: str) -> sparse.csr_array:
-        parts = tuple(arrays[f"{prefix}{name}_{part}"] for part in _CSR_PARTS)
-        unpacked = sparse.csr_array(parts, (count, count))
-        unpacked.check_format()
-        return unpacked
+        return _unpack_matrix(prefix + name, count, arrays)
 
     weights, understated = matrix("weights"), sparse.csr_array((count, count), dtype=bool)
     if f"{prefix}understated_data" in arrays:
@@ -153,6 +175,8 @@ def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
         finite_numbers(arrays, "distances", count, count) if "distances" in arrays else None,
         recipe and Recipe.of(*recipe),
         periods,
+        _unpack_travel("lengths", count, arrays),
+        _unpack_travel("demand", count, arrays),
     )
     is_whole = values["checksum"] in (dataset.checksum, dataset.flows.checksum_as_listed())
     require_sound(is_whole, "data and checksum")

@@ -18,6 +18,7 @@ from explorer.exports.tables.menu_files import (
 )
 from explorer.exports.tables.partition_files import HISTORY_STEMS, history_tables, json_rows
 from explorer.exports.tables.region_files import pairs_table
+from explorer.exports.tables.travel_files import geojson_content, load_table
 from explorer.exports.tables.tree_files import edge_table
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
@@ -36,7 +37,8 @@ def run_names(network: Network) -> list[str]:
     """The files that `run_files` may make."""
     menu = [] if network.root is None else ["menu.csv", "menu.json", "menu.html"]
     unreached = ["unreached.csv"] if network.constraints.unreached else []
-    return [*RUN_NAMES, *menu, *unreached]
+    loads = ["loads.csv", "loads.geojson"][: 2 if network.places else 1]
+    return [*RUN_NAMES, *menu, *unreached, *(loads if network.is_weighted else [])]
 
 
 def run_files(run: Run) -> dict[str, Content]:
@@ -45,6 +47,10 @@ def run_files(run: Run) -> dict[str, Content]:
     if run.network.root is not None and not why_no_menu(run.best):
         tables["menu.csv"] = menu_table(run.best)
         documents = {"menu.json": menu_json(run.best), "menu.html": menu_page(run.best)}
+    if run.network.is_weighted:
+        tables["loads.csv"] = load_table(run.best)
+        if run.network.places:
+            documents["loads.geojson"] = geojson_content(run.best)
     if run.unreached:
         tables["unreached.csv"] = unreached_table(run.best)
     return _files(run, tables, run.summary(), documents)
