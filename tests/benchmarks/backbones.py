@@ -18,6 +18,7 @@ from tests.benchmarks.measure import command, report
 BEST_KNOWN = {
     "sioux-falls": 1.38105, "massachusetts": 1.24287, "anaheim": 1.19120, "chicago": 1.59741,
 }  # fmt: skip
+LARGE = (1_500, 1_000_000, "cost"), (12_000, 200_000, "cost"), (0, 0, "cost"), (0, 0, "stretch")
 
 
 def town(folder, nodes, zones, trips, seed=0):
@@ -95,9 +96,7 @@ def main(unit):
             "scores of 4,200 nodes against SciPy's", f"{error_of_large_scores(roads):.0e}", "1e-9"
         )
         evolved(roads, None, criterion="stretch")  # compiles for single precision
-        for zones, count, criterion in (
-            (1_500, 1_000_000, "cost"), (12_000, 200_000, "cost"), (0, 0, "cost"), (0, 0, "stretch"),
-        ):  # fmt: skip
+        for zones, count, criterion in LARGE:
             run = evolved(*town(folder, 12_000, zones, count), criterion=criterion)
             scores = run.summary[criterion], run.summary["baseline"][criterion]
             measured = "{:.4f} (baseline {:.4f})".format(*scores)
