@@ -75,6 +75,8 @@ def pictures_of(
             pictures["icicle"] = partial(icicle_picture, result)
             pictures["alluvial"] = partial(alluvial_picture, result)
             pictures["fit"] = partial(fit_picture, result.hierarchy)
+        if result.cut.rule:
+            pictures["rule-chart"] = partial(_rule_picture, result)
         return dict(pictures)
     if isinstance(result, RegionHistory):
         return {"alluvial": partial(periods_picture, result)}
@@ -281,6 +283,12 @@ def fit_picture(hierarchy: Hierarchy, check: Check | None = None) -> Picture:
         Key("line", palette.INK, "perfect fit", 1),
     ]
     return Picture(f"{label_of(hierarchy.dataset)}: how well the hierarchy fits", panels, keys, 2)
+
+
+def _rule_picture(regions: Partition) -> Picture:
+    from explorer.plots.charts.rule_chart import rule_picture  # loads HoloViews
+
+    return rule_picture(regions)
 
 
 def how_many_picture(check: Check) -> Picture:

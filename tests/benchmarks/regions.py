@@ -1,6 +1,6 @@
 """Whole commands: `modular` on large flows, and `search` against the best known values.
 
-Also the time of a cut by rule, on a hierarchy that is fitted already, and the interactive map.
+Also regions by rule beside Istat's algorithm, and the interactive map.
 """
 
 import os
@@ -14,13 +14,12 @@ from playwright.sync_api import sync_playwright
 from scipy import sparse
 
 import explorer as ex
-from tests.benchmarks.measure import command, fastest, report, timed
+from tests.benchmarks.measure import command, report, timed
 from tests.browser.driving.driver import launch
 from tests.planted import plant, plant_trips
 from tests.reference import adjusted_rand_index
 
 SEEDS = range(3)
-_LABOUR_MARKET = {"min_containment": 0.667, "min_size": 3_500}
 # Milliseconds from an action until the browser has drawn its result.
 _UNTIL_DRAWN = """async (action) => {
   const start = performance.now()
@@ -82,18 +81,39 @@ def modular(unit):
     report("100,000 planted places", recovered(large, unit), "20 units, 2 GB, 0.98")
 
 
-def rule():
+def rule(unit):
     folder = Path(os.environ["EXPLORER_DATA_DIR"])
-    for name, stem, places, asked, target in (
-        ("US counties", "us-county", None, {"min_containment": 0.75}, "1,000 regions, 0.5 s"),
-        ("Belgium", "belgium", "belgium-communes.gpkg", _LABOUR_MARKET, "15 regions"),
-        ("England and Wales", "england-wales", "england-wales-places.csv", _LABOUR_MARKET, ""),
+
+    def row(regions):
+        own = regions.scores().iloc[0]
+        return f"{own.regions:,.0f}; {own.interaction_index:.1f}; {own.kept_inside:.1%}"
+
+    for stem, places, preset, istat, target in (
+        ("sardinia", None, "istat", "sardinia", "46; 32.5"),
+        ("belgium", "belgium-communes.gpkg", "ons", "belgium", "18; 10.6"),
+        ("us-county", None, "ons", "us-counties", "1,280; 910; 5 units"),
+        ("england-wales", "england-wales-places.csv", "ons", None, "110; 66.5"),
     ):
-        data = ex.load(folder / f"{stem}-commuting.csv.gz", places and folder / places)
-        cut = partial(ex.cut_regions, ex.infer_regions(data), **asked)
-        first, regions = timed(cut)
-        measured = f"{regions.count:,} regions, {first:.2f} s, then {fastest(cut):.2f} s"
-        report(f"{name}, {regions.cut.rule.describe()}", measured, target)
+        flows = folder / f"{stem}-commuting.csv.gz"
+        data = ex.load(flows, places and folder / places)
+        fits = [ex.infer_regions(data, seed=seed) for seed in SEEDS]
+        runs = [timed(partial(ex.cut_regions, fit, preset=preset)) for fit in fits]
+        found = [regions for _, regions in runs]
+        agreement = np.mean([adjusted_rand_index(found[0].numbers, r.numbers) for r in found[1:]])
+        whole = command(
+            "regions", flows, "--preset", preset, *(["--places", folder / places] if places else [])
+        )
+        measured = [" / ".join(map(row, found)), f"agreement {agreement:.2f}"]
+        measured += [f"search {runs[-1][0]:.1f} s", f"command {whole.seconds / unit:.1f} units"]
+        measured.append(f"cut {row(ex.cut_regions(fits[0], preset=preset, search=False))}")
+        if istat:
+            theirs = ex.load_groups(data, folder / "istat-algorithm" / f"{istat}.csv")
+            own = found[0].compared_with(theirs).scores().iloc[1]
+            measured.append(
+                f"Istat {own.regions:,.0f} ({own.failing_rule:.0f} invalid); "
+                f"{own.interaction_index:.1f}; {own.kept_inside:.1%}"
+            )
+        report(stem, ", ".join(measured), target)
 
 
 def scattered_points(count):
@@ -160,6 +180,6 @@ def search(unit):
 
 def main(unit):
     modular(unit)
-    rule()
+    rule(unit)
     map_page()
     search(unit)

@@ -130,6 +130,14 @@ def test_the_search_beats_the_cut_under_a_sliding_rule(seed):
     assert index_of(table) > index_of(totals_by_pandas(flows, cut.section))
 
 
+def test_among_hubs_the_search_does_not_end_below_the_cut():
+    hierarchy = ex.infer_regions(ex.load("us-airports"), effort=0.3)
+    found, cut = (
+        ex.cut_regions(hierarchy, min_containment=0.3, search=own) for own in (True, False)
+    )
+    assert index_of(found.table()) >= index_of(cut.table())
+
+
 def test_one_seed_gives_one_result_whatever_the_threads_and_rows(monkeypatch):
     flows = town_flows(0, 10)
 

@@ -278,6 +278,8 @@ class AppMachine(RuleBasedStateMachine):
         if isinstance(control, Markup) and self.visitor.tab.state.page == "data":
             return ("options",)
         if isinstance(control, Markup):
+            if message[0] == "take-back":
+                return ("edits",)
             return ("pins",) if message[0] in _EDITS_OF_PINS else ()
         return "options", *(["pins"] if getattr(control, "caption", "") == "Move under" else [])
 
@@ -331,6 +333,12 @@ class AppMachine(RuleBasedStateMachine):
         upload, owned = upload_in(state), [key for key in state.parts if key[1] is not None]
         return {
             "names": {key: dict(state.of(*key).names) for key in owned if key[0] is Annotations},
+            "edits": {
+                (key, edit): True
+                for key in owned
+                if key[0] is Annotations
+                for edit in state.of(*key).edits
+            },
             "pins": {key: state.of(*key) for key in owned if key[0] is WaitingPins},
             "options": upload.inputs,
         }
@@ -358,12 +366,12 @@ class AppMachine(RuleBasedStateMachine):
     def _undo(self):
         self.visitor.press("undo")
         self._dropped.clear()
-        return "names", "pins", "options"
+        return "names", "edits", "pins", "options"
 
     def _redo(self):
         self.visitor.press("redo")
         self._dropped.clear()
-        return "names", "pins", "options"
+        return "names", "edits", "pins", "options"
 
     def _runs(self):
         self.visitor.open("runs")
@@ -380,7 +388,7 @@ class AppMachine(RuleBasedStateMachine):
     def _check_that_nothing_is_gone(self, before, meant):
         visitor, now = self.visitor, self._owned()
         went_back = bool(visitor.tab.history.future)  # refused work is one Redo away
-        for kind in ("names", "pins"):
+        for kind in ("names", "edits", "pins"):
             if kind not in meant and not went_back:
                 assert before[kind].items() <= now[kind].items(), f"The {kind} have changed."
         inputs, upload = before["options"], upload_in(visitor.tab.state)

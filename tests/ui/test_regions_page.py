@@ -414,3 +414,45 @@ def test_the_icicle_and_the_dendrogram_follow_the_selection(visit):
     assert len(visitor.sources("number")[0].data["name"]) == 1  # zoomed in
     visitor.click("Clear selection")
     assert len(visitor.sources("number")[0].data["name"]) == 2
+
+
+def test_a_sliding_rule_from_its_preset_to_the_address(visit):
+    visitor = visit(f"{FLIGHTS}&min_containment=0.3")
+    visitor.click("Istat")
+    visitor.type("Least share", 0.8)
+    expected = {"min_containment": 0.8, "min_size": 1000, "target_containment": 0.8}
+    visitor.type("Target size", 5)
+    assert "target_size must be at least min_size" in visitor.error
+    visitor.reload()
+    assert visitor.scene.partition.cut.keywords() == expected | {"target_size": 10_000}
+    visitor.click("Flat")
+    assert not visitor.scene.partition.cut.rule.is_sliding
+
+
+def test_edits_on_the_map_wait_at_another_cut_and_are_saved(visit):
+    visitor = visit(f"{KARATE}&min_containment=0.4")
+    first = visitor.scene.partition
+    place, target = first.members[1][-1], first.members[2][0]
+    visitor.tap("region", int(place))
+    visitor.click("Move to…")
+    visitor.tap("region", int(target))
+    visitor.click("Merge region with…")
+    visitor.find("Find a place", f"{first.names[3]} (region)")
+    expected = first.moved(str(place), first.names[2]).merged(first.names[2], first.names[3])
+    assert visitor.scene.section.tolist() == expected.numbers.tolist()
+    assert f"Move {place} to" in visitor.text and "self-containment from" in visitor.text
+    visitor.type("Least share", 0.5)
+    assert not visitor.scene.partition.edits
+    visitor.type("Least share", 0.4)
+    visitor.reload()
+    assert ex.cut_regions(saved(visitor)).numbers.tolist() == expected.numbers.tolist()
+    visitor.click("Take back")
+    assert visitor.scene.section.tolist() == expected.undone().numbers.tolist()
+    visitor.press("undo")
+    assert len(visitor.scene.partition.edits) == 2
+
+
+def test_the_check_is_of_the_regions_on_show(visit):
+    visitor = visit(f"{KARATE}&min_containment=0.4&panel=how-many")
+    expected = ex.cut_regions(visitor.scene.check, min_containment=0.4).stability
+    assert f"agree with them at {expected:.2f}" in visitor.text

@@ -8,10 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from explorer.data.arrays import Array, Floats
-from explorer.data.dataset import Dataset
 from explorer.data.flows import Flows
-from explorer.data.originals import node_index, positions_in
-from explorer.errors import ExplorerError, some
+from explorer.regions.lookup import place_position
 from explorer.regions.merges import SET_ASIDE
 from explorer.regions.partitions.containment import share
 from explorer.regions.partitions.partition import Partition
@@ -147,7 +145,7 @@ def place_card(regions: Partition, place: Hashable) -> pd.DataFrame:
         raise TypeError(
             f"Expected a Partition, not {type(regions).__name__}: call explorer.cut_regions first."
         )
-    at = _position(regions.dataset, place)
+    at = place_position(regions.dataset, place)
     exchange, rows = Exchange.of(regions.dataset.flows, np.array([at])), {}
     for scale in scales_of(regions):
         cards, region = cards_of(scale, exchange), int(scale.numbers[at])
@@ -167,19 +165,3 @@ def place_card(regions: Partition, place: Hashable) -> pd.DataFrame:
             row["stability"] = scale.place_stability[at]
         rows[scale_label(scale)] = row
     return pd.DataFrame.from_dict(rows, "index").rename_axis("scale")
-
-
-def _position(dataset: Dataset, place: Hashable) -> int:
-    is_it = positions_in(node_index([place]), dataset.nodes) >= 0
-    if is_it.any():
-        return int(is_it.argmax())
-    text = str(place).casefold()
-    named = [at for at, name in enumerate(dataset.names) if name.casefold() == text]
-    if len(named) == 1:
-        return named[0]
-    if named:
-        ids = some([dataset.flows.ids[at] for at in named])
-        raise ExplorerError(f"Several places are called {place!r}. Give one of their ids: {ids}.")
-    alike = [name for name in dataset.names if text in name.casefold()]
-    hint = f" It has {some(alike)}." if alike else ""
-    raise ExplorerError(f"{dataset.title} has no place {place!r}.{hint}")

@@ -22,7 +22,8 @@ def scale_counts(hierarchy: Hierarchy) -> list[int]:
 
 def is_section(partition: Partition) -> bool:
     """Whether all places are cut by number or at a level, so that the regions nest in others."""
-    return bool(partition.hierarchy) and not partition.parent and partition.cut.rule is None
+    is_cut = partition.hierarchy and not (partition.parent or partition.edits)
+    return bool(is_cut) and partition.cut.rule is None
 
 
 def usual_scales(
@@ -30,7 +31,8 @@ def usual_scales(
 ) -> dict[int, Partition]:
     """The sections at the usual and the saved numbers, by their number."""
     counts = {*scale_counts(hierarchy), *map(hierarchy.capped_k, hierarchy.outputs.k)}
-    return {k: replace(of_hierarchy(hierarchy, Cut(k), annotations), refits=refits) for k in counts}
+    unedited = replace(annotations, edits=())
+    return {k: replace(of_hierarchy(hierarchy, Cut(k), unedited), refits=refits) for k in counts}
 
 
 def scales_of(
@@ -75,7 +77,9 @@ def scale_label(partition: Partition) -> str:
     if partition.parent or partition.hierarchy is None:
         return partition.description
     regions = "1 region" if partition.count == 1 else f"{partition.count:,} regions"
-    return f"{regions} by rule" if partition.cut.rule else regions
+    if partition.cut.rule:
+        return f"{regions} by rule"
+    return f"{regions}, edited" if partition.edits else regions
 
 
 def holders(regions: Array, coarse: Array, volume: Floats) -> Array:

@@ -14,11 +14,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from explorer.cores import core_count
-from explorer.data.arrays import Array
+from explorer.data.arrays import Array, Floats
 from explorer.data.dataset import Dataset
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.merges import SET_ASIDE, Merges
-from explorer.regions.partitions.containment import Totals
+from explorer.regions.partitions.containment import Totals, connected_pieces
 from explorer.regions.partitions.rule import Rule
 from explorer.regions.rule_search.grouping import contracted, lumps, region_totals
 from explorer.regions.rule_search.moves import STRICT, move_nodes
@@ -29,12 +29,13 @@ from explorer.regions.rule_search.start import (
     plain_cut,
     require_rule_fits,
 )
-from explorer.regions.rule_search.ties import Links, Ties, ties_among
+from explorer.regions.rule_search.ties import FLOW, NEAR_FLOW, Links, Ties, ties_among
 from explorer.stopping import StoppableThreads, checkpoint, interruptibly, stop_flag
 
 # Effort is counted in steps and not in seconds, so that one seed gives one result on any machine.
 _LEAST_WORK, _WORK_PER_PAIR, _WORK, _WORK_PER_PLACE = 3e6, 1e3, 2.5e8, 1e4
 _ROUNDS = 12
+_FAR = 0.1  # the discount on a trip of three times the usual length
 _LUMPS_IN_A_REGION = (25, 50, 100)  # at most, by round
 _FOUND: WeakKeyDictionary[Merges, dict[Rule, Array]] = WeakKeyDictionary()
 
@@ -94,6 +95,11 @@ def _search(
             checkpoint()
             move_nodes(ties, region, region_totals(ties, region), limits, STRICT)
             on_step((done + 1) / rounds)
+    # Where strong ties are no guide, as among hubs, the links can cost more than the search gains.
+    plain = plain_cut(dataset, merges, rule)
+    own = _from_zero(plain[places])
+    if _indices(ties, own).sum() > _indices(ties, region).sum() and not _has_far_parts(ties, own):
+        return plain
     labels[places] = region
     return numbered_by_size(dataset, labels, is_counted)
 
@@ -115,11 +121,22 @@ def _lumped(region: Array, links: Links, most: int, rng: np.random.Generator) ->
     return _from_zero(lumps(links.pairs[is_inside][order], np.bincount(region)[region] / most))
 
 
+def _indices(ties: Ties, region: Array) -> Floats:
+    return Totals(*region_totals(ties, region).T).interaction
+
+
+def _has_far_parts(ties: Ties, region: Array) -> bool:
+    """Whether only trips of several times the usual length hold some region together."""
+    origins = np.repeat(np.arange(len(region)), np.diff(ties.first))
+    is_near = ties.amounts[:, NEAR_FLOW] >= _FAR * ties.amounts[:, FLOW]
+    pairs = np.column_stack([origins[is_near], ties.others[is_near]])
+    return bool(connected_pieces(region, pairs).max() > region.max())
+
+
 def _better_of(ties: Ties, one: Array, other: Array) -> Array:
     """Take the better of two partitions in each part that both cover with whole regions."""
     count = len(one)
     overlaps = sparse.csr_array((np.ones(count), (one, count + other)), (2 * count, 2 * count))
     part = connected_components(overlaps, directed=False)[1]
-    own, others = (Totals(*region_totals(ties, labels).T).interaction for labels in (one, other))
-    is_ahead = np.bincount(part, np.append(own, -others)) >= 0
+    is_ahead = np.bincount(part, np.append(_indices(ties, one), -_indices(ties, other))) >= 0
     return _from_zero(np.where(is_ahead[part[one]], one, count + other))

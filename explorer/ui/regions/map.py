@@ -30,7 +30,6 @@ from explorer.plots.maps.map_sheet import region_keys
 from explorer.plots.maps.region_figure import RegionFigure
 from explorer.plots.maps.selection_layer import SelectionLayer, selection_keys
 from explorer.reading.catalogue.entries import label_of
-from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy, level_text
 from explorer.regions.partitions.cut import Cut
 from explorer.regions.partitions.partition import Partition, of_hierarchy
@@ -43,6 +42,7 @@ from explorer.ui.controls.shading import Shading
 from explorer.ui.controls.view import View
 from explorer.ui.regions.actions import drilled, found, stepped_up, tapped
 from explorer.ui.regions.cut_controls import CutControls
+from explorer.ui.regions.editing import edit_links, picking
 from explorer.ui.regions.scene import RegionsScene
 from explorer.ui.regions.slicing import Sliced
 from explorer.ui.regions.state import Regions
@@ -118,10 +118,8 @@ class RegionMap:
         self._colour(sliced, self.figure)
         self._show_selection(scene)
         update(self._title, object=_heading(scene))
-        update(self._steps, object=_steps(sliced, scene.selection) if sliced else "&nbsp;")
-        self._fade(
-            scene.check if _is_faded(scene) else None, sliced.k if sliced else 0, self.figure
-        )
+        update(self._steps, object=_steps(scene, sliced) if sliced else "&nbsp;")
+        self._fade(scene.partition if _is_faded(scene) else None, self.figure)
         self._show_lines(
             sliced.shown if sliced else None, regions.flows, self._has_misfits(scene), self.figure
         )
@@ -152,6 +150,7 @@ class RegionMap:
             for k, (_, _, small) in zip(counts, self._sides, strict=True)
         ]
         finest = of_hierarchy(sliced.shown, Cut(max(counts)), sliced.asked.annotations)
+        finest = finest.after_edits(0)
         keys = [Key("", "", f"The {max(counts)} regions:")]
         keys += region_keys(finest, _colours_at(sliced, max(counts)))
         return Picture(label_of(sliced.shown.dataset), panels, keys, len(panels))
@@ -160,10 +159,12 @@ class RegionMap:
         self.follow()
         self._view.does_in_scene(found)(at)
 
-    def _clicked(self, action: str, _: int) -> None:
+    def _clicked(self, action: str, number: int) -> None:
         view = self._view
         if action == "drill":
             view.does_in_scene(drilled)()
+        elif action == "pick":
+            view.does(picking)(number)
         elif action == "up":
             view.does(stepped_up)()
         elif action == "back":
@@ -238,8 +239,8 @@ class RegionMap:
             figure.show_partition(Partition(figure.dataset, nowhere), [palette.NO_DATA])
 
     @when_changed
-    def _fade(self, check: Check | None, k: int, figure: RegionFigure) -> None:
-        figure.fade(check.place_stability(k).to_numpy() if check else None)
+    def _fade(self, regions: Partition | None, figure: RegionFigure) -> None:
+        figure.fade(regions.place_stability if regions else None)
 
     @when_changed
     def _show_sides(self, _basis: object, counts: tuple[int, ...], _figure: RegionFigure) -> None:
@@ -285,7 +286,7 @@ class RegionMap:
 
 
 def _is_faded(scene: RegionsScene) -> bool:
-    return bool(scene.check) and scene.regions.panel == "how-many" and not scene.partition.cut.rule
+    return bool(scene.sliced and scene.partition.refits) and scene.regions.panel == "how-many"
 
 
 def _has_many_flows(hierarchy: Hierarchy) -> bool:
@@ -309,6 +310,8 @@ def _heading(scene: RegionsScene) -> str:
         detail, sentence = "· by rule", f"{rule.describe().capitalize()}."
     elif hierarchy.count_at(sliced.level) != hierarchy.capped_k(sliced.k):
         detail += ", within a tie"
+    if partition.edits:
+        detail += f" · {counted(len(partition.edits), 'edit')} by hand"
     if not hierarchy.is_final:
         detail += " · unfinished search"
     elif not scene.is_final:
@@ -327,9 +330,9 @@ def _heading(scene: RegionsScene) -> str:
     return f"{heading(title, detail)}<div>{sentence}</div>"
 
 
-def _steps(sliced: Sliced, selection: Selection | None) -> str:
+def _steps(scene: RegionsScene, sliced: Sliced) -> str:
     """Where one can go from here. There is always a line, so that the map holds still."""
-    steps = []
+    steps, selection = [], scene.selection
     if sliced.drill:
         steps.append(link("back", 0, "Back to all regions"))
         if sliced.drill.above:
@@ -341,4 +344,5 @@ def _steps(sliced: Sliced, selection: Selection | None) -> str:
     if selection and len(selection.members) > 1:
         name = shortened(sliced.partition.names[selection.region])
         steps.append(link("drill", 0, f"Drill into {name}"))
+    steps = edit_links(scene) if scene.regions.picking else steps + edit_links(scene)
     return f'<div class="steps">{" · ".join(steps)}</div>'

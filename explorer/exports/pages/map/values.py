@@ -88,10 +88,10 @@ def _nesting(scale: Partition, scales: Sequence[Partition]) -> Values:
         parent = {"scale": scales.index(above), "holders": _packed(held_by)}
     return {
         "label": scale_label(scale),
-        "tick": f"{scale.count:,}" if is_section(scale) else "parts" if scale.parent else "rule",
+        "tick": f"{scale.count:,}" if is_section(scale) else _other_tick(scale),
         "description": scale.description,
         "notes": scale.notes,
-        "nests": scale.cut.rule is None,
+        "nests": scale.cut.rule is None and not scale.edits,
         "parent": parent,
         "width": own_width,
         "outlines": [
@@ -192,3 +192,9 @@ def _packed(values: Array) -> str:
         )
         kind = next(fitting, kind)
     return f"{kind}:{as_base64(values, f'<{kind}')}"
+
+
+def _other_tick(scale: Partition) -> str:
+    if scale.parent:
+        return "parts"
+    return "edited" if scale.edits and not scale.cut.rule else "rule"
