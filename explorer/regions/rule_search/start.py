@@ -99,7 +99,7 @@ class _Joining:
         self, between: sparse.csr_array, touching: Array, rule: Rule, periods: int
     ) -> None:
         self._rule, self._periods, self._totals = rule, periods, np.array(Totals.of(between))
-        self._count = count = between.shape[0]
+        count = between.shape[0]
         self._region = np.arange(count)
         self._members = [[piece] for piece in range(count)]
         first, second = np.vstack([touching, touching[:, ::-1]]).T
@@ -123,11 +123,11 @@ class _Joining:
 
     def _join_best_partner(self, region: int, met: Floats) -> int | None:
         """Return the joined region and update `met`, or return None if there is no partner."""
-        sent, received, border = (self._by_region(links, region) for links in self._links)
-        partners = np.flatnonzero(border if border.any() else sent + received)
-        if len(partners) == 0:
+        others, (sent, received, border) = self._sums_by_region(region)
+        is_partner = (border if border.any() else sent + received) > 0
+        if not is_partner.any():
             return None
-        sent, received = sent[partners], received[partners]
+        partners, sent, received = others[is_partner], sent[is_partner], received[is_partner]
         own, theirs = self._totals[:, region], self._totals[:, partners]
         # The index of Coombes, Green and Openshaw (1986), which defines travel-to-work areas.
         tie = _squared_share(sent, own[0], theirs[1]) + _squared_share(received, own[1], theirs[0])
@@ -146,14 +146,17 @@ class _Joining:
             links[partner] += links[region]
         return partner
 
-    def _by_region(self, links: list[list[tuple[Array, Array]]], region: int) -> Array:
-        """Sum a region's links by the region at their other end, and keep them in that form."""
-        ends, amounts = zip(*links[region], strict=True)
-        sums = np.bincount(self._region[np.concatenate(ends)], np.concatenate(amounts), self._count)
-        sums[region] = 0
-        others = np.flatnonzero(sums > 0)
-        links[region] = [(others, sums[others])]
-        return sums
+    def _sums_by_region(self, region: int) -> tuple[Array, list[Array]]:
+        """The regions at the other end of its links, and each kind's sums, which it then keeps."""
+        lists = [[*map(np.concatenate, zip(*links[region], strict=True))] for links in self._links]
+        others = np.unique(self._region[np.concatenate([ends for ends, _ in lists])])
+        is_other, by_kind = others != region, []
+        for links, (ends, amounts) in zip(self._links, lists, strict=True):
+            sums = np.bincount(others.searchsorted(self._region[ends]), amounts, len(others))
+            sums = sums * is_other
+            links[region] = [(others[sums > 0], sums[sums > 0])]
+            by_kind.append(sums)
+        return others, by_kind
 
 
 def _rows(matrix: sparse.csr_array) -> list[list[tuple[Array, Array]]]:
