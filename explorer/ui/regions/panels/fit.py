@@ -23,7 +23,9 @@ class FitPanel(SidePanel):
         super().__init__(view, main)
         self._observed, self._decay, self._models = chart_pane(), chart_pane(), chart_pane()
         title = heading("Should you believe it?", "", "Points near the line are well fitted.")
-        self._misses = Markup(on_click=self._go_to, styles={"overflow-y": "auto"}, height=92)
+        self._misses = Markup(
+            on_click=self._go_to, styles={"overflow-y": "auto", "flex": "none"}, height=70
+        )
         self._verdict, self._sample = Markup(on_click=self.carry_on), Markup()
         self._decay_column = column(self._decay)
         self._charts = pn.Row(self._observed, self._decay_column, sizing_mode="stretch_both")
@@ -35,7 +37,9 @@ class FitPanel(SidePanel):
             self._misses,
             self._verdict,
             self._models,
+            styles={"overflow-y": "auto"},
         )
+        self._charts.min_height = self._models.min_height = 170
 
     def show(self, scene: RegionsScene, sliced: Sliced) -> None:
         is_playing, check = self.view.tab.is_playing, scene.check
