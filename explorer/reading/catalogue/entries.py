@@ -79,7 +79,11 @@ def label_of(dataset: Dataset) -> str:
     """Return the name that the app shows for a data set."""
     name, comma, sample = dataset.title.partition(",")
     is_listed = dataset.credit and name in CATALOGUE
-    return CATALOGUE[name].label + comma + sample if is_listed else dataset.title
+    if not is_listed:
+        return dataset.title
+    parts = {"lengths": dataset.lengths, "demand": dataset.demand}
+    given = " and ".join(word for word, part in parts.items() if part is not None)
+    return CATALOGUE[name].label + (given and f" with {given}") + comma + sample
 
 
 def load_categories(dataset: Dataset) -> dict[str, list[tuple[str, ...]]]:

@@ -4,7 +4,8 @@ import numpy as np
 
 from explorer.data.arrays import Floats
 from explorer.data.network import Network
-from explorer.trees.local_search.climbing_exchange import climb
+from explorer.data.trips import PairWeights
+from explorer.trees.local_search.climbing_exchange import climb, climb_routes
 from explorer.trees.local_search.exchange import anneal
 from explorer.trees.local_search.fitness_search import improve_fitness
 from explorer.trees.local_search.mean_field import reattach_subtrees
@@ -12,6 +13,7 @@ from explorer.trees.menus.costs import stretch_costs, topics_costs, tree_step_co
 from explorer.trees.menus.rehanging import Costs, rehang
 from explorer.trees.operators import mutate
 from explorer.trees.scoring.criteria import (
+    COST,
     LOCAL_FITNESS,
     STRETCH,
     TOPICS,
@@ -31,6 +33,7 @@ _SHALLOW, _MOST_ROW_CELLS = 5, 600_000_000  # a mean depth, and the work of `ann
 _MIN_CLIMBING_SWEEPS = 20  # fewer do not cool down in time, and greedy ones gain more
 _STEPS_A_PAIR = 12  # in a sweep of `climb`
 _CLIMBING_STEPS = 600_000_000
+_ROUTE_STEPS_A_NODE, _ROUTE_STEPS, _ROUTE_SWEEPS = 150_000, (500_000_000, 1_200_000_000), (40, 200)
 _REHANGING_STEPS, _REHANGING_STEPS_A_LINK = 50_000_000, 2_000
 _FITNESS_STEPS, _FITNESS_STEPS_A_PAIR = 2_500_000_000, 2_000
 
@@ -38,6 +41,10 @@ _FITNESS_STEPS, _FITNESS_STEPS_A_PAIR = 2_500_000_000, 2_000
 def improve(tree: Tree, criterion: Criterion, rng: np.random.Generator) -> Tree:
     """Return a similar tree that is usually, but not always, better."""
     network = tree.network
+    if criterion == COST:
+        return _improve_travel(tree, network.trips.for_cost, rng)
+    if criterion == STRETCH and network.is_weighted:
+        return _improve_travel(tree, network.trips.for_stretch, rng)
     if criterion == STRETCH:
         return _improve_stretch(tree, rng)
     if criterion == TOPICS:
@@ -100,6 +107,14 @@ def _climb(tree: Tree, rng: np.random.Generator) -> Tree:
         tree = reattach_subtrees(tree, _GREEDY_SWEEPS, rng)
     least_size = round(_log_uniform(1, 1 + count / 200, rng))
     return climb(tree, np.zeros(1), _CLIMBING_STEPS, least_size, rng)
+
+
+def _improve_travel(tree: Tree, pairs: PairWeights, rng: np.random.Generator) -> Tree:
+    """Cool starts polish a child, and hot ones lay its trunks anew."""
+    count = len(tree.parent)
+    steps = int(np.clip(_ROUTE_STEPS_A_NODE * count, *_ROUTE_STEPS))
+    sweeps = int(np.clip(count // 2, *_ROUTE_SWEEPS))
+    return climb_routes(tree, pairs, _log_uniform(0.3, 20, rng), steps, sweeps, rng)
 
 
 def _improve_tree_steps(tree: Tree, rng: np.random.Generator) -> Tree:
