@@ -26,11 +26,13 @@ from explorer.regions.outputs import RegionOutputs
 from explorer.regions.partitions.cut import Annotations, Cut
 from explorer.regions.partitions.partition import Partition, recut, rule_baseline, scores_beside
 from explorer.regions.periods.tracking import RegionHistory
+from explorer.stopping import StoppableThreads
 from explorer.trees.run import Run
 from explorer.writing import Content, csv_content, json_content
 
 SUMMARY_NAME = "summary.json"
 RUN_NAMES = ("tree.csv", "history.csv", SUMMARY_NAME, SAVED_NAME)  # of every run
+_OF_SHAPES = ("map.html", "regions.geojson")
 
 
 def run_names(network: Network) -> list[str]:
@@ -141,7 +143,12 @@ def _report_files(regions: Partition) -> dict[str, Content]:
 
     exporters = exporters_for(regions)
     names = _report_names(regions.dataset, regions.cut, regions.annotations)
-    return {name: exporters[name]()() for name in names if name != "scores.csv"}
+    names.remove("scores.csv")
+    # Outlines are worked on without the interpreter's lock, so these run beside the pictures.
+    with StoppableThreads(1) as pool:
+        shapes = {name: pool.submit(exporters[name]()) for name in _OF_SHAPES if name in names}
+        files = {name: exporters[name]()() for name in names if name not in shapes}
+        return {name: shapes[name].result() if name in shapes else files[name] for name in names}
 
 
 def _files(
