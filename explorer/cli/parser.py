@@ -14,8 +14,8 @@ from explorer.regions.settings import RegionSettings
 from explorer.trees.settings import Settings
 
 _DATA = (
-    "a file, or karate, les-miserables, florentine, grid, scale-free, us-airports, "
-    "us-state-flights, wikipedia, wikipedia-sample, facebook, us-county-commuting, "
+    "a file, a folder of HTML pages, or karate, les-miserables, florentine, grid, scale-free, "
+    "us-airports, us-state-flights, wikipedia, wikipedia-sample, facebook, us-county-commuting, "
     "us-migration or us-migration-YEAR"
 )
 

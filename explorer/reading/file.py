@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -85,12 +85,20 @@ class File:
         raise ExplorerError(f"{self.name} holds no data file.")
 
     def member(self, name: str) -> "File":
-        with (
-            self._unpacking(),
-            zipfile.ZipFile(io.BytesIO(self.data)) as archive,
-            archive.open(name) as content,
-        ):
-            return File(PurePosixPath(name).name, content.read(MAX_BYTES + 1), self.code_page)
+        with self.reading_members() as read:
+            return read(name)
+
+    @contextmanager
+    def reading_members(self) -> Iterator[Callable[[str], "File"]]:
+        """`member`, for many: the archive's list is read once."""
+        with self._unpacking(), zipfile.ZipFile(io.BytesIO(self.data)) as archive:
+
+            def read(name: str) -> File:
+                with archive.open(name) as content:
+                    data = content.read(MAX_BYTES + 1)
+                return File(PurePosixPath(name).name, data, self.code_page)
+
+            yield read
 
     @property
     def is_workbook(self) -> bool:

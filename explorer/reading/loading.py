@@ -13,6 +13,7 @@ from explorer.reading.building import build_dataset
 from explorer.reading.catalogue.entries import CATALOGUE, load_entry
 from explorer.reading.demand import with_demand
 from explorer.reading.file import File
+from explorer.reading.graphs.edges import graph_links
 from explorer.reading.links import Links
 from explorer.reading.objects import FRAME, as_frame, object_links
 from explorer.reading.opening import open_file
@@ -23,6 +24,7 @@ from explorer.reading.places.joining import with_places
 from explorer.reading.places.layers import frame_layer, place_layers
 from explorer.reading.places.shapes import Layer
 from explorer.reading.proposing.proposal import Proposal
+from explorer.reading.sites.built import site_in_folder
 
 _ABOUT_PLACES = ("Drawn on", "Places ", "Nodes without a place", "The outlines are")
 _FOR_THE_CATALOGUE = (
@@ -74,6 +76,13 @@ def load(
     if isinstance(data, str) and data in CATALOGUE:
         dataset = _placed(_from_the_catalogue(data, checked), places, checked)
         return _finished(dataset, data, places, distances, demand, checked)
+    if isinstance(data, str | os.PathLike) and data and Path(data).expanduser().is_dir():
+        folder = Path(data).expanduser().resolve()
+        proposal = Proposal(folder.name, checked)
+        with proposal.settling():
+            links = proposal.noted(graph_links(site_in_folder(folder), proposal))
+            dataset = _built(folder.name, links, None, places, checked)
+            return _finished(dataset, folder, places, distances, demand, checked)
     if isinstance(data, str | os.PathLike | File):
         file = _data_file(data)
         return load_file(file, Proposal(file.name, checked), places, distances, demand)

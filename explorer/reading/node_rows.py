@@ -12,6 +12,8 @@ from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.evidence import Evidence
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.side_tables import about_side_file, side_columns, side_tables
+from explorer.reading.sites.addresses import is_address, page_of
+from explorer.reading.sites.built import is_page
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.names import plain
 from explorer.reading.tables.numbers import parse_weights
@@ -56,7 +58,7 @@ def read_visits(
 ) -> list[tuple[str, float]]:
     """Read `node,count` rows, whose columns `source` and `weight` name. An empty count is 0.
 
-    Where the nodes are addresses, a path such as /events/ stands for the one that it ends.
+    Where the nodes are a site's pages, a path such as /events/ stands for the page at it.
     """
     options = (options or ReadOptions()).of_side("visits", "decimal")
 
@@ -68,15 +70,26 @@ def read_visits(
     counts = parse_weights(columns.column(count), 0, columns.table.separator, options)
     if faults := counts.questions(slice(None), lambda row: f"on line {columns.table.lines[row]}"):
         raise Undecided(file.name, faults)
-    addresses: dict[str, list[str]] = {}
-    for id_ in nodes:
-        if id_.startswith(("http://", "https://")):
-            addresses.setdefault(f"/{id_.partition('//')[2].partition('/')[2]}", []).append(id_)
-    by_path = {
-        path: own[0] for path, own in addresses.items() if len(own) == 1 and path not in nodes
-    }
-    ids = [by_path.get(text, text) for text in columns.column(node).tolist()]
+    ids = _as_pages(columns.column(node).tolist(), nodes)
     return list(zip(ids, np.nan_to_num(counts.values).tolist(), strict=True))
+
+
+def _as_pages(texts: list[str], nodes: Collection[str]) -> list[str]:
+    """The node that each path or address stands for, if it is no node itself and only one fits."""
+    is_site = any(is_address(id_) or id_.startswith("/") or is_page(id_) for id_ in nodes)
+    at_path: dict[tuple[str, str], list[str]] = {}
+    for id_ in nodes if is_site else ():
+        at_path.setdefault(page_of(id_)[1:], []).append(id_)
+
+    def node_for(text: str) -> str:
+        page = page_of(text)
+        if text in nodes or not (page.host or text.startswith("/")):
+            return text
+        fitting = at_path.get(page[1:]) or at_path.get((page.path, ""), [])
+        fitting = [own for own in fitting if not page.host or page_of(own).host in ("", page.host)]
+        return fitting[0] if len(fitting) == 1 else text
+
+    return [node_for(text) for text in texts]
 
 
 def _visit_columns(columns: Columns, options: ReadOptions) -> Sequence[int]:

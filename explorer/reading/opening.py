@@ -15,6 +15,7 @@ from explorer.reading.proposing.layout import likelihood_of_links
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.proposing.tables import table_links
 from explorer.reading.side_tables import tables_in
+from explorer.reading.sites.built import is_page, site_of
 from explorer.reading.tables.table import Table
 
 _LINK_WORDS = ("flow", "edge", "link", "matrix", "trip")
@@ -36,6 +37,9 @@ class Opened(NamedTuple):
 
 def open_file(file: File, proposal: Proposal) -> Opened:
     file, options = file.gunzipped(), proposal.given
+    if options.member is None and (pages := _pages_in(file)):
+        with file.reading_members() as read:
+            return Opened(site_of(file.name, pages, read), None)
     _refuse_shapes(file)
     locations: Table | File | None = None
     if file.members and not file.is_workbook:
@@ -61,6 +65,13 @@ def open_file(file: File, proposal: Proposal) -> Opened:
     content = sheets.pop(proposal.choose("sheet", list(sheets), largest_first))
     beside = (table for name, table in sheets.items() if name.lower() in _LOCATIONS)
     return Opened(content, next(beside, locations))
+
+
+def _pages_in(file: File) -> list[str]:
+    """Those of a zipped site. A page or two beside a table are only its description."""
+    pages = [] if file.is_workbook else list(filter(is_page, file.members))
+    tables = [name for name in file.members if name.lower().endswith(_TABLE_SUFFIXES)]
+    return pages if len(pages) > 2 + len(tables) else []
 
 
 def _is_of_links(member: str) -> bool:

@@ -65,6 +65,10 @@ class ReadOptions:
     sum_over: tuple[str, ...] = _repeatable(
         "Add up over", "add up rows that differ only in this column"
     )
+    copies: str | None = _option(
+        "Copies of a row", "whether rows that are equal in all cells count once, or add up",
+        "once", "add",
+    )  # fmt: skip
     period: str | None = _option(
         "Step through", "the column of years or other periods, whose regions are to be followed"
     )
@@ -93,6 +97,11 @@ class ReadOptions:
     )
     alias: tuple[str, ...] = _repeatable(
         "Another id for a node", "give a node another id, or that of another node, as OLD=NEW"
+    )
+    site: str | None = _option(
+        "Crawl of a site",
+        "whether the links are one site's crawl, of which only its own working pages are kept",
+        *("yes", "no"),
     )
     rows: str | None = _option("Rows are", "what a matrix's rows are", "origins", "destinations")
     labels: str | None = _option(

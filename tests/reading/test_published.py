@@ -4,7 +4,6 @@ import json
 import shlex
 from dataclasses import asdict
 from itertools import product
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -14,6 +13,7 @@ from explorer.cli.main import main
 from explorer.cli.parser import build_parser
 from explorer.declaring import declared
 from explorer.errors import Undecided
+from explorer.reading.file import File
 from explorer.reading.options import ReadOptions, as_arguments
 from explorer.reading.places.atlas import us_states
 from tests.reading.test_reading import links
@@ -66,11 +66,12 @@ def after_one_round(words):
         yield words + [x for own in answers for one in own.options for x in as_arguments(*one)]
 
 
-@pytest.mark.parametrize("folder", ["published", "guesses"])
-def test_every_case_holds_after_one_message_at_most(published, folder, capsys, monkeypatch):
-    monkeypatch.chdir(published.parent / folder)
+@pytest.mark.parametrize("cases", ["published/cases", "guesses/cases", "guesses/crawls"])
+def test_every_case_holds_after_one_message_at_most(published, cases, capsys, monkeypatch):
+    listed = published.parent / f"{cases}.json"
+    monkeypatch.chdir(listed.parent)
     faults = []
-    for case in json.loads(Path("cases.json").read_text(encoding="utf-8")):
+    for case in json.loads(listed.read_text(encoding="utf-8")):
         words = [case["file"], *case.get("options", [])]
         info, message = info_of(words, capsys)
         said = message + " ".join(info["notes"] if info else [])
@@ -151,3 +152,21 @@ def test_the_summary_rows_of_one_states_irs_table_are_found(data_dir):
     data, counties = answered(rows, weight="n2"), rows.query("y2_statefips < 57")
     assert data.flows.weights.sum() + data.flows.loops.sum() == counties["n2"].sum()
     assert data.unplaced == []
+
+
+def test_a_block_of_rows_that_was_pasted_twice_is_asked_about():
+    rows = pd.DataFrame({"from": range(30), "to": range(1, 31), "flow": range(5, 35)})
+    twice = pd.concat([rows[:25], rows])
+    with pytest.raises(Undecided, match="copies of an earlier row"):
+        ex.load(twice)
+    assert ex.load(twice, copies="once").flows.weights.sum() == rows["flow"].sum()
+    assert ex.load(twice, copies="add").flows.weights.sum() == twice["flow"].sum()
+
+
+def test_a_table_of_states_with_a_diagonal_is_not_the_census_table_of_movers():
+    states = [state.name for state in us_states()]
+    lines = [["", *(cell for state in states for cell in (state, ""))]]
+    lines += [["", *["Estimate", "MOE"] * 51], *([state, *["70", "9"] * 51] for state in states)]
+    file = File("born.csv", "\n".join(map(",".join, lines)).encode())
+    with pytest.raises(Undecided):
+        ex.load(file)

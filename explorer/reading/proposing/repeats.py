@@ -4,18 +4,20 @@ import numpy as np
 import pandas as pd
 
 from explorer.data.arrays import Array
-from explorer.errors import Answer, Question, some
+from explorer.errors import Answer, Question, one_of, some
 from explorer.reading.column import Column
 from explorer.reading.links import MOST_PERIODS, Links
 from explorer.reading.proposing.evidence import Evidence
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.proposing.weight import ask_weight
 from explorer.reading.tables import names as words
-from explorer.reading.tables.listing import Applied, pair_keys, parts_of_total, refined
+from explorer.reading.tables.columns import Columns
+from explorer.reading.tables.listing import Applied, copied_rows, pair_keys, parts_of_total, refined
 from explorer.reading.tables.numbers import is_number
 
 _MAX_CODES = 200  # a column of more distinct numbers is a measurement, not a category
 _MAX_OFFERED = 4
+_FEWEST_COPIES = 20
 
 
 def ask_about_repeats(evidence: Evidence, applied: Applied, proposal: Proposal) -> None:
@@ -26,7 +28,7 @@ def ask_about_repeats(evidence: Evidence, applied: Applied, proposal: Proposal) 
     roles = columns.roles(recipe)
     taken = {*applied.listing.used, *(at for at in roles if roles[at] != "where")}
     free = [at for at in range(len(columns.names)) if at not in taken]
-    if not is_matrix and (links.weights is None or not free or (links.weights == 1).all()):
+    if not is_matrix and (links.weights is None or (links.weights == 1).all()):
         return None
     rows = applied.rows
     if not is_matrix and len(applied.listing.rows) > len(columns.table):  # several links a row
@@ -44,17 +46,34 @@ def ask_about_repeats(evidence: Evidence, applied: Applied, proposal: Proposal) 
         _ask(evidence, at, classes[at], links, proposal)
     if distinguishing:
         return None
+    if not is_matrix and recipe.copies is None and _are_copies(columns, rows, links, repeats):
+        return proposal.ask(
+            f"{repeats:,} rows repeat a pair, and nearly all are copies of an earlier row.",
+            "Set the option copies to once, or to add if each is a flow of its own.",
+            one_of("copies", ("once", "add")),
+        )
     weight = applied.listing.used[-1]
     if is_matrix and set(summed).isdisjoint(columns.role("source", recipe)):
         _ask_about_labels(evidence, applied, keys, proposal)
     elif (
         not is_matrix
+        and free
         and _may_be_no_weight(evidence, weight, proposal)
         and 2 * repeats >= _distinct(keys)
     ):
         cause = f"Pairs come again and again, so {columns.names[weight]!r} may not be a weight."
         ask_weight(evidence, [weight], cause, proposal, counts=True)
     return None
+
+
+def _are_copies(columns: Columns, rows: Array, links: Links, repeats: int) -> bool:
+    """Whether a part of the table seems to be there twice. Its weights vary too much for chance."""
+    assert links.weights is not None
+    if not max(_FEWEST_COPIES, len(rows) / 20) <= repeats <= len(rows) / 2:
+        return False
+    is_copy = copied_rows(columns)[rows]
+    commonest = pd.Series(links.weights[is_copy]).value_counts().max()
+    return bool(is_copy.sum() >= 0.9 * repeats and 2 * commonest < is_copy.sum())
 
 
 def _may_be_no_weight(evidence: Evidence, at: int, proposal: Proposal) -> bool:

@@ -16,6 +16,7 @@ from explorer.reading.proposing.repeats import ask_about_repeats
 from explorer.reading.proposing.spelling import ask_about_gaps, propose_ids, propose_nulls
 from explorer.reading.proposing.totals import without_totals
 from explorer.reading.proposing.weight import propose_weight
+from explorer.reading.sites.crawl import of_one_site, propose_crawl
 from explorer.reading.tables.census import is_census_table, read_census
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.edge_list import list_edges
@@ -41,6 +42,8 @@ def table_links(
     columns = propose_layout(table, proposal)
     evidence, is_matrix = Evidence(columns), proposal.recipe.layout == "matrix"
     if not is_matrix:
+        propose_crawl(evidence, proposal)
+        given = proposal.given
         propose_ends(evidence, proposal)
         if given.weight is None:
             weigh(evidence, proposal)
@@ -64,6 +67,8 @@ def table_links(
     if applied.weights and applied.weights.decimal:
         proposal.assume(decimal=applied.weights.decimal)
     kept = without_totals(applied.before_exclusion, applied.links, proposal)
+    if proposal.recipe.site == "yes":
+        kept = of_one_site(kept, columns, applied._replace(links=kept).rows)
     proposal.applied = applied = applied._replace(links=kept)
     lines = columns.table.lines
     proposal.questions += applied.questions(lambda row: f"on line {lines[row]}")

@@ -52,7 +52,7 @@ def propose_weight(evidence: Evidence, proposal: Proposal) -> None:
         likely = sorted({*likely, *(at for at in found if likely and words.is_length(names[at]))})
     is_unnamed = evidence.table.header is None and len(names) > 4
     are_records = not likely or (not is_known and _are_records(evidence, likely[0]))
-    listed = some([names[at] for at in likely or found], 12)
+    listed = some([evidence.columns.reference(at) for at in likely or found], 12)
     if len(likely) == 1 and not (are_records or is_unnamed):
         note = f"Weights taken from {listed} (option: weight)."
         return proposal.assume(note, weight=evidence.columns.reference(likely[0]))

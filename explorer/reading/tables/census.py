@@ -8,7 +8,7 @@ from explorer.reading.links import Links
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import us_states
 from explorer.reading.tables.names import is_error
-from explorer.reading.tables.numbers import parse_weights
+from explorer.reading.tables.numbers import number_in, parse_weights
 from explorer.reading.tables.table import Table
 
 _HEADING_ROWS = 12
@@ -21,7 +21,11 @@ def is_census_table(table: Table) -> bool:
     """Whether states head the columns, with margins of error beside them, or the rows in pairs."""
     top = table.head[:_HEADING_ROWS]
     if any(sum(map(is_error, row)) > 50 for row in top):
-        return bool(_state_columns(table))
+        # The Bureau's other tables of this form, such as by birthplace, have a diagonal.
+        columns = _state_columns(table)
+        cells = _wide(table.rows(slice(None)), columns) if columns else []
+        diagonal = [number_in(movers) > 0 for a, b, _, movers in cells if a == b]
+        return bool(columns) and 2 * sum(diagonal) <= len(diagonal)
     starts = ([_plain(cell).casefold() for cell in row[:2]] for row in top)
     return table.width < 8 and ["current residence", "residence 1 year ago"] in starts
 

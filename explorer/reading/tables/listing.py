@@ -72,6 +72,8 @@ def apply_recipe(columns: Columns, listing: Listing, recipe: ReadOptions) -> App
     for text in recipe.where:
         passed = passing(columns, text)[listing.rows[links.positions]]
         links = links.dropping(~passed, f"by where {text!r}")
+    if recipe.copies == "once":
+        links = links.dropping(copied_rows(columns)[listing.rows[links.positions]], "as copies")
     without_end = np.zeros(0, int)
     if listing.links.from_a_table and (lacks_end := links.touching([NO_END])).any():
         without_end = links.positions[lacks_end]
@@ -142,6 +144,12 @@ def pair_keys(links: Links, *more: Column) -> Array:
     """A number for each link, equal where the ends, the period and these columns all are."""
     keys = links.sources.codes * len(links.targets.texts) + links.targets.codes
     return refined(keys, more if links.periods is None else [*more, links.periods])
+
+
+def copied_rows(columns: Columns) -> Array:
+    """For each row, whether an earlier one has the same in all cells."""
+    every = [columns.column(at) for at in range(len(columns.names))]
+    return np.asarray(pd.Series(refined(np.zeros(len(columns.table), int), every)).duplicated())
 
 
 def refined(keys: Array, columns: Sequence[Column]) -> Array:

@@ -41,13 +41,14 @@ _ORIGIN_WORDS = _set(
     "orig origin origins originating origine origen origem source sources src from start home "
     "previous prior ago birth export exports exporter exporters exporting sender sending citing "
     "entry boarding departure departures departing depart outla von quelle wohnort herkunft "
-    "herkunftsland herkunftsort herkunftsgemeinde herkunftsgebiet herkomst"
+    "herkunftsland herkunftsort herkunftsgemeinde herkunftsgebiet herkunftskreis herkomst "
+    "provenance"
 )
 _DESTINATION_WORDS = _set(
     "dest destination destinations destino destinazione target targets dst to end work workplace "
     "current import imports importer importers importing receiver receiving recipient cited exit "
     "alighting arrival arrivals arriving arrivee arrivée asylum inla nach ziel zielland zielort "
-    "zielgemeinde zielgebiet arbeitsort bestemming"
+    "zielgemeinde zielgebiet zielkreis arbeitsort bestemming"
 )
 LONGITUDE_WORDS, LATITUDE_WORDS = _set("lon lng long longitude"), _set("lat latitude")
 TIME_WORDS = _set(
