@@ -210,6 +210,8 @@ class Dataset:
         data, given = self, {"length": length, "demand": demand}
         if length:
             how = "great-circle kilometres" if self.own_distances is None else "the given distances"
+            if self.own_distances is None and self.places and self.places.plane:
+                how = "straight lines"
             notes = (*data.notes, f"The links' lengths are {how} between their ends.")
             data = replace(data, lengths=self._link_distances(), notes=notes)
         if demand:
@@ -367,7 +369,8 @@ class Dataset:
         Returns
         -------
         numpy.ndarray
-            The distances that you gave to `load`, or else great-circle kilometres.
+            The distances that you gave to `load`, or else great-circle kilometres. With
+            `crs="plane"` they are straight lines, in the places' own unit.
 
         Examples
         --------
@@ -378,7 +381,8 @@ class Dataset:
         """
         if self.own_distances is not None:
             return self.own_distances[first, second]
-        return kilometres(self._centres, first, second)
+        assert self.places
+        return kilometres(self._centres, first, second) * self.places.units_a_kilometre
 
     @cached
     def _centres(self) -> Floats:

@@ -10,7 +10,7 @@ from bokeh.models import IndexFilter
 from explorer.errors import ExplorerError
 from explorer.plots import palette
 from explorer.plots.charts.dendrogram_figure import DendrogramFigure
-from explorer.plots.charts.nesting_charts import Column, Scales, alluvial_chart, icicle_chart
+from explorer.plots.charts.nesting_charts import Scales, over_time
 from explorer.plots.charts.study_pictures import study_pictures
 from explorer.plots.charts.trajectory import Trajectory
 from explorer.plots.legend import (
@@ -40,7 +40,7 @@ from explorer.region_calls import as_partition
 from explorer.regions.checking.cross_validation import Check
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.partition import Partition
-from explorer.regions.partitions.scales import is_section, larger_region, scales_of
+from explorer.regions.partitions.scales import scales_of
 from explorer.regions.partitions.selection import Selection
 from explorer.regions.periods.tracking import RegionHistory
 from explorer.studies.running import Study
@@ -53,8 +53,6 @@ from explorer.trees.tree import Tree
 
 CUT_KEY = Key("line", palette.SELECTED, "the cut", 4)
 COLOURED_PICTURES = ("tree", "trees", "springs", "map")
-_BANDS = "A band holds the places that two regions share, and is as wide as their flow."
-_ICICLE_REGIONS, _ALLUVIAL_REGIONS = 200, 12  # in the finest column, unless the cut has more
 
 
 def pictures_of(
@@ -215,19 +213,19 @@ def picture_of_map(
     figure: RegionFigure, partition: Partition, colours: Sequence[str], keys: Sequence[Key] = ()
 ) -> Picture:
     """A figure that shows this partition, as a page to print. `keys` add to its legend."""
-    basemap = figure.basemap
-    if marked_centres(partition, basemap):
+    basemap, in_view = figure.basemap, figure.places_in_view()
+    if marked_centres(partition, basemap, in_view):
         keys = [Key("circle", palette.INK, "a region’s centre"), *keys]
     return Picture(
         own_title(partition),
         [(partition.description, figure.plot)],
         [
-            *region_keys(partition, colours, MOST_LISTED),
+            *region_keys(partition, colours, MOST_LISTED, in_view),
             *nesting_keys(partition, basemap),
             *comparison_keys(partition, basemap),
             *keys,
         ],
-        sheet=map_sheet(partition, basemap),
+        sheet=map_sheet(partition, basemap, in_view),
     )
 
 
@@ -247,42 +245,21 @@ def dendrogram_picture(partition: Partition, basemap: Basemap | None = None) -> 
 def icicle_picture(
     partition: Partition, scales: Scales | None = None, selection: Selection | None = None
 ) -> Picture:
-    """Regions by rule do not nest, so they have no column. It zooms to what holds a selection."""
-    scales, most, within, whole = scales or _scales(partition), _ICICLE_REGIONS, None, "all flow"
-    assert partition.hierarchy
-    if (
-        selection
-        and selection.region
-        and (larger := larger_region(partition, selection.region, scales.scales))
-    ):
-        scale, region = larger
-        within, whole = scale.numbers == region, f"the flow of {scale.names[region]}"
-        finer = (own.count for own in scales.scales if own.count > partition.count)
-        most = max(most, min(finer, default=0))
-    most = max(most, (partition.parent or partition).count)
-    columns = [own for own in scales.columns(partition, most) if is_section(own.regions)]
-    caption = f"Each region splits into those on its right. Its height is its share of {whole}."
-    columns = columns or scales.columns(partition, 0)
-    plot = icicle_chart(columns, partition.hierarchy, scales.letters, within)
-    return Picture(f"{own_title(partition)}: how the regions nest", [(caption, plot)])
+    caption, drawing = (scales or _scales(partition)).icicle(partition, selection)
+    return Picture(f"{own_title(partition)}: how the regions nest", [(caption, drawing.plot())])
 
 
 def alluvial_picture(partition: Partition, scales: Scales | None = None) -> Picture:
-    assert partition.hierarchy
-    scales = scales or _scales(partition)
-    columns = scales.columns(partition, _ALLUVIAL_REGIONS)
-    plot = alluvial_chart(columns, partition.hierarchy, scales.letters)
-    return Picture(f"{own_title(partition)}: regions from scale to scale", [(_BANDS, plot)])
+    caption, drawing = (scales or _scales(partition)).alluvial(partition)
+    title = f"{own_title(partition)}: regions from scale to scale"
+    return Picture(title, [(caption, drawing.plot())])
 
 
 def periods_picture(history: RegionHistory) -> Picture:
-    first = next(iter(history.periods.values()))
-    assert first.family and first.family.whole.hierarchy
-    whole = first.family.whole
-    colours = partition_colours(first, basemap_of_regions(whole).neighbours)  # of all periods
-    columns = [Column(period, own, colours) for period, own in history.periods.items()]
-    plot = alluvial_chart(columns, first.family.whole.hierarchy)
-    return Picture(f"{own_title(whole)}: regions over time", [(_BANDS, plot)])
+    family = next(iter(history.periods.values())).family
+    assert family
+    caption, drawing = over_time(history, basemap_of_regions(family.whole).neighbours)
+    return Picture(f"{own_title(family.whole)}: regions over time", [(caption, drawing.plot())])
 
 
 def _scales(partition: Partition) -> Scales:

@@ -132,7 +132,7 @@ class ReadOptions:
     )
     layer: str | None = _option("Layer", "the layer of the places to use")
     crs: str | None = _option(
-        "Coordinate system", "the places' coordinate system, such as EPSG:27700"
+        "Coordinate system", "the places' coordinate system, such as EPSG:27700, or plane for none"
     )
     side_option: tuple[str, ...] = _repeatable(
         "Option of another file",

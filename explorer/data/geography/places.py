@@ -12,6 +12,7 @@ from explorer.cached import cached
 from explorer.data.arrays import Array, Floats
 from explorer.data.geography.cells import cells_around
 from explorer.data.geography.neighbours import nearby_points, touching_outlines
+from explorer.data.geography.plane import Plane
 
 _EARTH_RADIUS_KM = 6371.0088
 # Among more, the areas are slow to make, and their rim matters little.
@@ -31,12 +32,14 @@ class Places:
     """The place of each node, and a `backdrop` of places without data that maps draw beneath.
 
     A node whose place is not known has an empty shape. `groups` has the columns that came with the
-    places and in which they share values, such as a province, with a text for each node.
+    places and in which they share values, such as a province, with a text for each node. Places
+    in a `plane` are not on the globe, and their degrees only stand for their own coordinates.
     """
 
     nodes: tuple[Place, ...]
     backdrop: tuple[Place, ...]
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    plane: Plane | None = None
 
     @classmethod
     def of(
@@ -52,6 +55,11 @@ class Places:
         groups = {title: tuple(own[node] for node in nodes) for title, own in self.groups.items()}
         groups = {title: labels for title, labels in groups.items() if any(labels)}
         return replace(self, nodes=tuple(self.nodes[node] for node in nodes), groups=groups)
+
+    @property
+    def units_a_kilometre(self) -> float:
+        """What turns `kilometres` into the places' own unit."""
+        return float(self.plane.span / np.radians(_EARTH_RADIUS_KM)) if self.plane else 1.0
 
     @cached
     def shapes(self) -> Array:

@@ -15,6 +15,7 @@ from explorer.data.arrays import Array
 from explorer.data.dataset import Dataset, Recipe
 from explorer.data.flows import Flows
 from explorer.data.geography.places import Place, Places
+from explorer.data.geography.plane import Plane
 from explorer.data.network import Network
 from explorer.data.originals import Originals
 from explorer.errors import ExplorerError
@@ -67,6 +68,7 @@ def pack_dataset(dataset: Dataset, arrays: Arrays) -> Values:
             [(place.name, place.code, place.shape.wkb_hex) for place in group]
             for group in (places.nodes, places.backdrop)
         ],
+        "plane": places and places.plane,
         "groups": dict(places.groups) if places else {},
         "periods": list(dataset.periods),
     }
@@ -156,7 +158,9 @@ def unpack_dataset(values: Values, arrays: Arrays) -> Dataset:
         groups = {
             title: group_labels(own, count) for title, own in values.get("groups", {}).items()
         }
-        places = Places(nodes, backdrop, groups)
+        plane = Plane(*map(float, values["plane"])) if values.get("plane") else None
+        require_sound(plane is None or (np.isfinite(plane).all() and plane.span > 0), "places")
+        places = Places(nodes, backdrop, groups, plane)
     periods = {
         str(period): _unpack_flows(ids, directed, f"period_{number}_", arrays)
         for number, period in enumerate(values.get("periods", ()))

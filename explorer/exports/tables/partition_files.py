@@ -67,6 +67,7 @@ def geojson_content(partition: Partition) -> Content:
         flows.get(origin, {})[str(destination)] = None if pd.isna(flow) else flow
     for row in json_rows(table):
         shape = dissolved(places, partition.members[row["region"]])
+        shape = places.plane.as_given(shape) if places.plane else shape
         features.append(
             {
                 "type": "Feature",

@@ -44,11 +44,15 @@ def geojson_content(tree: Tree) -> Content:
     assert places
     x, y, z = places.centres
     degrees = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))]).T.round(7)
+
+    def line(edge: Array) -> shapely.Geometry:
+        return places.plane.as_given(_line(degrees[edge])) if places.plane else _line(degrees[edge])
+
     features = [
         {
             "type": "Feature",
             "properties": row,
-            "geometry": mapping(_line(degrees[edge])) if places.is_placed[edge].all() else None,
+            "geometry": mapping(line(edge)) if places.is_placed[edge].all() else None,
         }
         for edge, row in zip(
             edges_of(tree.shape.parent), load_table(tree).to_dict("records"), strict=True

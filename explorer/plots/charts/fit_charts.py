@@ -79,7 +79,8 @@ def decay_chart(hierarchy: Hierarchy) -> Any:
     assert model
     distances = np.geomspace(model.edges[0], model.edges[-1], 200)
     g = model.values(hierarchy.g_parameters, model.covariate_of(distances))
-    label = "distance (km)" if hierarchy.dataset.own_distances is None else "distance"
+    places, own = hierarchy.dataset.places, hierarchy.dataset.own_distances
+    label = "distance (km)" if own is None and places and not places.plane else "distance"
     return styled(hv.Curve((distances, g / g[0]), "distance", "g")).opts(
         logx=True,
         logy=True,

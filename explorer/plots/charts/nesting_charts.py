@@ -204,18 +204,6 @@ class NestingFigure:
         source.selected.on_change("indices", tapped)
 
 
-def icicle_chart(
-    columns: Sequence[Column], hierarchy: Hierarchy, letters: int, within: Array | None = None
-) -> Any:
-    return _icicle(columns, hierarchy, letters, within).plot()
-
-
-def alluvial_chart(
-    columns: Sequence[Column], hierarchy: Hierarchy, letters: int = _LETTERS_ACROSS
-) -> Any:
-    return _alluvial(columns, hierarchy, letters).plot()
-
-
 def _icicle(
     columns: Sequence[Column], hierarchy: Hierarchy, letters: int, within: Array | None
 ) -> Drawing:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
@@ -17,7 +18,7 @@ from explorer.data.geography.places import Place, Places
 from explorer.data.shape import centred_shape
 from explorer.plots.maps.bearings import states_of
 from explorer.plots.maps.land import beside, cropped, land_around
-from explorer.plots.maps.projection import Projection, Scale
+from explorer.plots.maps.projection import FLAT, Projection, Scale
 from explorer.plots.trees.layout import tree_layout
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
@@ -36,6 +37,7 @@ _TOO_SMALL_TO_SEE = 0.0012
 _MOST_IN_A_SMALL_MAP, _RASTER_SIDE = 1_000, 320  # areas, and pixels
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
+_MAPS: WeakKeyDictionary[Places, dict[float, "Basemap"]] = WeakKeyDictionary()
 
 
 class Raster(NamedTuple):
@@ -118,9 +120,17 @@ def basemap_of_data(dataset: Dataset) -> Basemap:
 
 def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
     """Lines are true to `detail`, as a share of the map's width."""
+    maps = _MAPS.setdefault(places, {})
+    if detail not in maps:
+        maps[detail] = _drawn(places, detail)
+    return maps[detail]
+
+
+def _drawn(places: Places, detail: float) -> Basemap:
     count, beneath = len(places.nodes), places.outlines_beneath
     in_degrees = np.array([place.shape for place in (*places.nodes, *beneath)], object)
-    projection, land = Projection.suiting(in_degrees), tuple[Place, ...]()
+    projection = FLAT if places.plane else Projection.suiting(in_degrees)
+    land = tuple[Place, ...]()
     if not places.has_outlines and not beneath:
         beneath = land = land_around(places.shapes[places.is_placed], projection)
         in_degrees = np.append(in_degrees, [place.shape for place in land])

@@ -109,6 +109,9 @@ class Projection(NamedTuple):
         return tuple(own for own, part in zip(states, parts, strict=True) if part in self.us_parts)
 
 
+FLAT = Projection("eqc R=6371000", is_to_scale=False)  # for a plane, whose unit is not known
+
+
 def turned(shapes: Array, degrees: float) -> Array:
     """Shapes that are moved east by so much, and cut where they then cross the antimeridian."""
     moved = shapely.transform(shapes, lambda corners: corners + np.array([degrees, 0]))

@@ -9,6 +9,7 @@ import shapely
 
 from explorer.data.dataset import Dataset
 from explorer.data.geography.places import Place, Places
+from explorer.data.geography.plane import Plane
 from explorer.errors import ExplorerError, Question, Undecided, one_of, some
 from explorer.reading.options import ReadOptions
 from explorer.reading.places.atlas import atlas_names, loose_key
@@ -50,7 +51,11 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
         chosen = Proposal(name, options).choose("layer", [layer.name for layer in layers])
         layers = [layer for layer in layers if layer.name == chosen]
     layer, key, nodes = _best_join(name, ids, layers, options.key)
-    shapes = in_degrees(name, layer._replace(crs=options.crs or layer.crs))
+    plane = None
+    if (options.crs or "").casefold() == "plane":
+        plane = _plane_of(name, layer)
+        layer = layer._replace(shapes=plane.in_degrees(layer.shapes), crs=None, is_on_a_grid=False)
+    shapes = in_degrees(name, layer if plane else layer._replace(crs=options.crs or layer.crs))
     keys = layer.columns[key]
     if options.key is None:
         refuse_chance_matches(name, ids, keys, nodes, " If it is right, set the option key.")
@@ -78,7 +83,7 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
     if not any(placed):
         raise ExplorerError(f"{name} has no shape for any of {some(ids)}.")
     notes = [f"Places in {name}: {note}" for note in layer.notes]
-    places = Places.of(ids, placed, _one_for_each_code(unused))
+    places = replace(Places.of(ids, placed, _one_for_each_code(unused)), plane=plane)
     if named_by is None and dataset.names == ids:
         places = atlas_names(ids, places)
     elif named_by and named_by.casefold() != "name":
@@ -87,6 +92,8 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
     if layer.planar_axes and not options.crs:
         x, y = layer.planar_axes
         notes.append(f"Places have {x!r} as longitude and {y!r} as latitude (option: crs).")
+    if plane:
+        notes.append("Places lie in a plane, and distances are in their own unit (option: crs).")
     if len(layers) > 1:
         notes.append(f"Places come from the layer {layer.name!r} (option: layer).")
     by_node = {
@@ -95,6 +102,13 @@ def with_places(dataset: Dataset, name: str, layers: list[Layer], options: ReadO
         if title not in (key, named_by)
     }
     return dataset.with_places(replace(places, groups=group_columns(by_node)), notes)
+
+
+def _plane_of(name: str, layer: Layer) -> Plane:
+    corners = shapely.get_coordinates(layer.shapes)
+    if not len(corners) or not (abs(corners) < 1e150).all():
+        raise ExplorerError(f"{name} needs x and y that are finite numbers.")
+    return Plane.around(layer.shapes)
 
 
 def refuse_chance_matches(

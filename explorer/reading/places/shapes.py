@@ -88,13 +88,14 @@ def in_degrees(name: str, layer: Layer) -> Array:
     elif layer.is_on_a_grid:
         raise ExplorerError(
             f"{name} has the columns {some(layer.planar_axes)}, which are not degrees. Set the "
-            "option crs, for example to EPSG:27700 for the British grid, or to EPSG:4087 for a "
-            "local grid in metres."
+            "option crs, for example to EPSG:27700 for the British grid, to EPSG:4087 for a "
+            "local grid in metres, or to plane for any other x and y."
         )
     if not (np.abs(shapely.get_coordinates(shapes)) <= (360, 90.001)).all():
         raise ExplorerError(
             f"{name} is not in degrees, and does not name its coordinate system. "
-            "Set the option crs, for example to EPSG:27700 for the British grid."
+            "Set the option crs, for example to EPSG:27700 for the British grid, or to plane for "
+            "places that are not on the Earth."
         )
     is_plain_point = (shapely.get_type_id(shapes) == 0) & (
         np.abs(shapely.bounds(shapes)[:, 0]) < 180

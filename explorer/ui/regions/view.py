@@ -58,6 +58,9 @@ _PANELS: dict[str, type[SidePanel]] = {
     "compare": ComparePanel,
     "over-time": OverTimePanel,
 }
+# A click on the map swaps these two. Adding one or setting `visible` would paint every map again.
+_ALWAYS_BUILT = ("table", "place")
+_SHOWN, _HIDDEN = {"display": "", "visibility": ""}, {"display": "none", "visibility": "hidden"}
 _WITHOUT_PERIODS = {label: name for label, name in PANELS.items() if name != "over-time"}
 
 
@@ -87,7 +90,7 @@ class RegionsView(View[RegionsScene]):
             self.sets(Regions, "panel"),
             stylesheets=["div button { padding: 0 3.5px; }"],
         )
-        self._panels: dict[str, SidePanel] = {}
+        self._panels = {name: _PANELS[name](self, self._map) for name in _ALWAYS_BUILT}
         self._side = side_column(self._tabs)
         self.layout = self.page_of(
             [bar, details],
@@ -115,7 +118,11 @@ class RegionsView(View[RegionsScene]):
                 self._panels[chosen] = _PANELS[chosen](self, self._map)
             self._panels[chosen].show(scene, sliced)
         for name, panel in self._panels.items():
-            update(panel.layout, visible=name == chosen and sliced is not None)
+            is_shown = name == chosen and sliced is not None
+            if name in _ALWAYS_BUILT:
+                update(panel.layout, styles=panel.layout.styles | (_SHOWN if is_shown else _HIDDEN))
+            else:
+                update(panel.layout, visible=is_shown)
         update(self._side, objects=[self._tabs, *(panel.layout for panel in self._panels.values())])
         update(self._transport.slider, shows_value=bool(scene.searched.stages))
         self._show_data(
