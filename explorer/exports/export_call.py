@@ -30,7 +30,7 @@ def export(result: Any, path: str | Path, what: str | None = None, k: int | None
         What to write. A DataFrame must come from `compare_guides`.
     path : str or pathlib.Path
         The file. Its suffix gives the format, such as .csv, .xlsx, .svg, .png, .pdf, .graphml,
-        .gexf, .geojson, .nwk, .json or .html. An existing file is replaced.
+        .gexf, .geojson, .nwk, .json, .html, .md or .yml. An existing file is replaced.
     what : str, optional
         Which of the result's files of that format, such as "history" or "dendrogram". By default
         it is the table or picture that the path's stem names, or the first if the stem names none.

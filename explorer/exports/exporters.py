@@ -11,7 +11,7 @@ from explorer.exports.pages.map.page import map_page
 from explorer.exports.pages.replay import replay_content
 from explorer.exports.pictures import history_picture, pictures_of
 from explorer.exports.saved.archive import SAVED_NAME, saved_content
-from explorer.exports.tables import menu_files, region_files, travel_files, tree_files
+from explorer.exports.tables import menu_files, menu_lists, region_files, travel_files, tree_files
 from explorer.exports.tables.partition_files import (
     geojson_content,
     history_tables,
@@ -122,6 +122,8 @@ def menu_exporters(tree: Tree) -> Exporters:
     return table_exporters(**tables) | {
         "menu.json": in_background(partial(menu_files.menu_json, tree)),
         "menu.html": in_background(partial(menu_files.menu_page, tree)),
+        "menu.md": in_background(partial(menu_lists.markdown_list, tree)),
+        "menu.yml": in_background(partial(menu_lists.mkdocs_nav, tree)),
     }
 
 

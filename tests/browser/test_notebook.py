@@ -298,6 +298,18 @@ def test_regions(lab):
     lab.page.get_by_role("checkbox", name="In one piece").check()
     by_rule = ex.cut_regions(hierarchy, min_containment=0.29, min_size=150_000, contiguous=True)
     shows(by_rule.section)
+    lab.click("Istat")
+    lab.type("Target share", 0.8)
+    lab.type("Target size", 20_000)
+    lab.sees("from 80% at the least size of 1,000 to 60% at 20,000")
+    for kind in ("ONS", "Flat", "Sliding", "Flat"):
+        lab.click(kind)
+    lab.type("Least share", 0.29)
+    lab.type("Least flow", 150_000)
+    for is_searched in (False, True):
+        lab.page.get_by_role("checkbox", name="Search").set_checked(is_searched)
+        lab.comes_to("view.regions.cut.keywords().get('search', True)", is_searched)
+    lab.comes_to("view.regions.cut.keywords()", by_rule.cut.keywords())
     lab.click(by_rule.names[1])
     lab.type("Name", "First")
     lab.comes_to("view.regions.names[1]", "First")
@@ -314,6 +326,7 @@ def test_regions(lab):
     for tab, words in {
         "Nesting": "Each region splits",
         "Place": "How sure",
+        "Review": "Your edits",
         "Dendrogram": "Drag the red line",
         "Four figures": "Space-independent",
         "How many?": "Unstable places are faded",

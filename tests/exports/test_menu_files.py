@@ -8,6 +8,8 @@ from html.parser import HTMLParser
 import networkx as nx
 import pandas as pd
 import pytest
+import yaml
+from markdown_it import MarkdownIt
 
 import explorer as ex
 from explorer.cli.main import main
@@ -209,3 +211,21 @@ def test_edges_that_are_missing_or_could_go_either_way_are_refused(text, cause):
 def test_visits_in_a_frame_go_by_its_names():
     visits = pd.DataFrame({"count": [5, 7], "node": [1, 2]})
     assert Settings.of(visits=visits).visits == (("1", 5), ("2", 7))
+
+
+def test_a_menu_for_mkdocs_and_markdown_keeps_names_as_text(tmp_path):
+    names = {"index.html": "Home", "a b/x.html": "Zürich: *1*", "e.html": "Évry <b>", "n10": "n10"}
+    graph = nx.Graph([("index.html", "a b/x.html"), ("index.html", "e.html")])
+    graph.add_edges_from([("e.html", "n10"), ("e.html", "n9")])
+    nx.set_node_attributes(graph, names, "label")
+    run = ex.evolve(ex.load(graph), root="index.html", generations=0)
+    for name in ("menu.yml", "menu.md"):
+        ex.export(run, tmp_path / name)
+    assert yaml.safe_load((tmp_path / "menu.yml").read_text("utf-8"))["nav"] == [
+        {"Home": "index.md"},
+        {"Évry <b>": [{"Évry <b>": "e.md"}, {"n9": "n9"}, {"n10": "n10"}]},
+        {"Zürich: *1*": "a b/x.md"},
+    ]
+    html = MarkdownIt().render((tmp_path / "menu.md").read_text("utf-8"))
+    assert '<a href="e.html">Évry &lt;b&gt;</a>' in html and html.count("<ul>") == 3
+    assert '<a href="a%20b/x.html">Zürich: *1*</a>' in html

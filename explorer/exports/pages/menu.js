@@ -6,7 +6,10 @@ const status = document.getElementById("status");
 const results = document.getElementById("results");
 const rootName = document.querySelector("h1").textContent;
 
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replace(/[_\s]+/g, " ").toLowerCase().trim();
+// These letters are no plain letter with an accent, so Unicode does not take them apart.
+const TYPED_AS = {ø: "o", ł: "l", đ: "d", ħ: "h", ı: "i", ð: "d", þ: "th", æ: "ae", œ: "oe", ß: "ss"};
+const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "")
+  .replace(/[^\0-~]/g, (letter) => TYPED_AS[letter] ?? letter).replace(/[_\s]+/g, " ").trim();
 const pages = [...document.querySelectorAll("h1, nav .name")]
   .filter((name) => !name.matches("#rest > li > details > summary > .name"))
   .map((name) => ({name, text: plain(name.textContent)}));

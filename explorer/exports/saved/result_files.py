@@ -16,6 +16,7 @@ from explorer.exports.tables.menu_files import (
     unreached_table,
     why_no_menu,
 )
+from explorer.exports.tables.menu_lists import markdown_list, mkdocs_nav
 from explorer.exports.tables.partition_files import HISTORY_STEMS, history_tables, json_rows
 from explorer.exports.tables.region_files import pairs_table
 from explorer.exports.tables.travel_files import geojson_content, load_table
@@ -32,12 +33,18 @@ from explorer.writing import Content, csv_content, json_content
 
 SUMMARY_NAME = "summary.json"
 RUN_NAMES = ("tree.csv", "history.csv", SUMMARY_NAME, SAVED_NAME)  # of every run
+_MENU_DOCUMENTS = {
+    "menu.json": menu_json,
+    "menu.html": menu_page,
+    "menu.md": markdown_list,
+    "menu.yml": mkdocs_nav,
+}
 _OF_SHAPES = ("map.html", "regions.geojson")
 
 
 def run_names(network: Network) -> list[str]:
     """The files that `run_files` may make."""
-    menu = [] if network.root is None else ["menu.csv", "menu.json", "menu.html"]
+    menu = [] if network.root is None else ["menu.csv", *_MENU_DOCUMENTS]
     unreached = ["unreached.csv"] if network.constraints.unreached else []
     loads = ["loads.csv", "loads.geojson"][: 2 if network.places else 1]
     return [*RUN_NAMES, *menu, *unreached, *(loads if network.is_weighted else [])]
@@ -48,7 +55,7 @@ def run_files(run: Run) -> dict[str, Content]:
     documents = {}
     if run.network.root is not None and not why_no_menu(run.best):
         tables["menu.csv"] = menu_table(run.best)
-        documents = {"menu.json": menu_json(run.best), "menu.html": menu_page(run.best)}
+        documents = {name: write(run.best) for name, write in _MENU_DOCUMENTS.items()}
     if run.network.is_weighted:
         tables["loads.csv"] = load_table(run.best)
         if run.network.places:

@@ -7,6 +7,8 @@ from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
+from unicodedata import combining, normalize
+from urllib.parse import quote
 
 import pandas as pd
 
@@ -18,6 +20,7 @@ from explorer.writing import Content, json_content
 MAX_LEVELS = 150  # browsers flatten lists that are nested much deeper, and JSON readers give up
 MAX_PAGES = 200_000
 _HINTS = 4  # the largest branches that are named beside a heading
+_BUILT_PAGE = re.compile(r"[^:/\\][^:]*\.x?html?", re.IGNORECASE)
 _ADDRESS = re.compile(r"(https?://|/(?![/\\]))\S*", re.IGNORECASE)
 
 
@@ -31,10 +34,17 @@ def why_no_menu(tree: Tree) -> str:
     return ""
 
 
+def address_of(id_: str) -> str:
+    """Where a page is, if its id is an address or the path of a built page. Else it is empty."""
+    if _ADDRESS.fullmatch(id_):
+        return id_
+    return quote(id_, safe="/%") if _BUILT_PAGE.fullmatch(id_) else ""
+
+
 def menu_table(tree: Tree) -> pd.DataFrame:
     """One row a page, in the menu's order."""
     ids, names, shape = tree.network.ids, tree.network.names, tree.shape
-    children, rows = _children(tree), []
+    children, rows = menu_children(tree), []
     pending = [(int(shape.preorder[0]), "")]
     while pending:
         node, above = pending.pop()
@@ -62,7 +72,7 @@ def own_tables(settings: Settings) -> dict[str, Callable[[], pd.DataFrame]]:
 
 def menu_json(tree: Tree) -> Content:
     """The root, with its `children` nested in it, and the pages that it leaves `unreached`."""
-    network, children = tree.network, _children(tree)
+    network, children = tree.network, menu_children(tree)
 
     def entry(node: int) -> dict[str, Any]:
         below = [entry(child) for child in children[node]]
@@ -75,7 +85,7 @@ def menu_json(tree: Tree) -> Content:
 def menu_page(tree: Tree) -> Content:
     """Plain nested lists, which work without the script. The script adds the search."""
     ids, names, size = tree.network.ids, tree.network.names, tree.shape.size
-    children, root = _children(tree), int(tree.shape.preorder[0])
+    children, root = menu_children(tree), int(tree.shape.preorder[0])
 
     def item(node: int) -> str:
         if not children[node]:
@@ -87,11 +97,13 @@ def menu_page(tree: Tree) -> Content:
         return _branch(names[node], size[node] - 1, hint, own + "".join(map(item, children[node])))
 
     def has_address(node: int) -> bool:
-        return bool(_ADDRESS.fullmatch(ids[node]))
+        return bool(address_of(ids[node]))
 
     unreached, rest = tree.network.constraints.unreached, ""
     if unreached:
-        leaves = "".join(_leaf(*page) for page in sorted(unreached, key=lambda p: p[1].casefold()))
+        leaves = "".join(
+            _leaf(*page) for page in sorted(unreached, key=lambda p: _in_the_alphabet(p[1]))
+        )
         hint = f"No chain of links leads to them from {names[root]}."
         rest = f'<ul id="rest">{_branch("Other pages", len(unreached), hint, leaves)}</ul>'
     pages = files("explorer.exports.pages")
@@ -106,16 +118,23 @@ def menu_page(tree: Tree) -> Content:
     return Content(page.encode())
 
 
-def _children(tree: Tree) -> list[list[int]]:
+def menu_children(tree: Tree) -> list[list[int]]:
     """Each node's children, in alphabetical order."""
     if reason := why_no_menu(tree):
         raise ExplorerError(reason)
     names, parent = tree.network.names, tree.shape.parent.tolist()
     children: list[list[int]] = [[] for _ in names]
-    for node in sorted(range(len(names)), key=lambda node: names[node].casefold()):
+    for node in sorted(range(len(names)), key=lambda node: _in_the_alphabet(names[node])):
         if parent[node] >= 0:
             children[parent[node]].append(node)
     return children
+
+
+def _in_the_alphabet(name: str) -> list[tuple[str, int, str]]:
+    """Accents do not count, and numbers go by their value, so that 2.10 follows 2.9."""
+    letters = "".join(own for own in normalize("NFD", name.casefold()) if not combining(own))
+    parts = re.findall(r"([^0-9]*)0*([0-9]*)", letters)
+    return [(text, len(digits), digits) for text, digits in parts]
 
 
 def _branch(name: str, count: int, hint: str, items: str) -> str:
@@ -127,9 +146,9 @@ def _branch(name: str, count: int, hint: str, items: str) -> str:
 
 
 def _leaf(id_: str, name: str) -> str:
-    text = _link(id_, name) if _ADDRESS.fullmatch(id_) else escape(name)
+    text = _link(id_, name) if address_of(id_) else escape(name)
     return f'<li><span class="name">{text}</span></li>\n'
 
 
-def _link(address: str, text: str) -> str:
-    return f'<a href="{escape(address)}">{escape(text)}</a>'
+def _link(id_: str, text: str) -> str:
+    return f'<a href="{escape(address_of(id_))}">{escape(text)}</a>'

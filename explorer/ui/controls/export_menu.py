@@ -32,7 +32,14 @@ _TITLES = {
     "run": "The run, to reopen later",
     "how-many": "How many regions",
 }
-_FORMATS = {".nwk": "Newick", ".graphml": "GraphML", ".geojson": "GeoJSON", ".hierarchy": "Save"}
+_FORMATS = {
+    ".md": "Markdown",
+    ".yml": "MkDocs",
+    ".nwk": "Newick",
+    ".graphml": "GraphML",
+    ".geojson": "GeoJSON",
+    ".hierarchy": "Save",
+}
 
 
 class Downloads(JSComponent):
