@@ -140,6 +140,7 @@ def evolve(
     follow_links: bool = ...,
     keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
     visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    folders: bool = ...,
 ) -> Run: ...
 def generations(
     data: Dataset,
@@ -166,6 +167,7 @@ def generations(
     follow_links: bool = ...,
     keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
     visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    folders: bool = ...,
 ) -> Iterator[Generation]: ...
 def infer_regions(
     data: Dataset,
@@ -265,4 +267,5 @@ def view(
     follow_links: bool = ...,
     keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
     visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    folders: bool = ...,
 ) -> View: ...

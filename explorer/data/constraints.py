@@ -42,9 +42,12 @@ class Constraints:
         Each node's visits, scaled to a mean of 1.
     unreached : tuple of (str, str)
         The id and the name of each node of the data that the root does not reach.
+    ignores_folders : bool
+        Whether `topics` goes by the links alone, also where the ids are paths.
     """
 
     root: int | None = None
     limits: Limits | None = None
     visits: Floats | None = None
     unreached: tuple[tuple[str, str], ...] = ()
+    ignores_folders: bool = False

@@ -13,6 +13,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Constraints, Limits
 from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
+from explorer.data.folders import Folders, folders_of
 from explorer.data.geography.places import Places
 from explorer.data.lengths import both_ways, links_of
 from explorer.data.originals import Originals
@@ -226,7 +227,17 @@ class Network:
                 f"The criterion topics is limited to {MAX_EXACT_NODES:,} nodes, and this network "
                 f"has {self.node_count:,}."
             )
-        return self.plain.unrelatedness if self.plain else unrelatedness(self.indptr, self.indices)
+        if self.plain and self.folders is self.plain.folders:
+            return self.plain.unrelatedness
+        table = unrelatedness(self.indptr, self.indices)
+        return self.folders.parting(table) if self.folders else table
+
+    @cached_once
+    def folders(self) -> Folders | None:
+        """Those of its nodes, if they are a site's pages and `topics` is to go by that."""
+        if self.constraints.ignores_folders:
+            return None
+        return self.plain.folders if self.plain else folders_of(self.ids)
 
     @property
     def root(self) -> int | None:

@@ -105,6 +105,10 @@ class Settings:
         tuple, "Visits", "rows of node and count; a pair of nodes counts by the product of their "
         "visits", own=_TABLE, shown="menu", can_vary=False,
     )  # fmt: skip
+    folders: bool = setting(
+        bool, "Folders", "where ids are paths or addresses, let topics keep the pages of a folder "
+        "together", True, shown="never", can_vary=False,
+    )  # fmt: skip
 
     def __post_init__(self) -> None:
         from explorer.trees.genetic.own_operators import require_operator
@@ -219,6 +223,8 @@ class Settings:
         start = self.start if isinstance(self.start, str) else "own tree"
         operators = {role: f"own {name}" for role, name in self.own_operators.items()}
         values = {name: value for name, value in vars(self).items() if name not in CONSTRAINTS}
+        if self.folders:
+            del values["folders"]
         named = {"criterion": self.criterion.name, "start": start}
         constraints = {
             name: [list(row) for row in value] if isinstance(value, Rows) else value

@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.data.dataset import TAKEN_AS_UNDIRECTED, Dataset
 from explorer.data.flows import periods_with_flow
+from explorer.data.folders import is_path
 from explorer.declaring import declared
 from explorer.regions.partitions.rule import Rule
 
@@ -18,6 +19,9 @@ def migrated(index: dict[str, Any], dataset: Dataset) -> Dataset:
     if periods and outputs.get("min_size"):
         # It was a size in the sum of all periods. The same regions must come back.
         outputs["min_size"] /= len(periods)
+    settings = index.get("trees", {}).get("settings", {})
+    if settings.get("criterion") == "topics" and any(map(is_path, flows.ids)):
+        settings["folders"] = False  # its scores went by the links alone
     if unknown := [own.unknown for own in dataset.periods.values()]:
         flows = replace(flows, understated=sum(unknown[1:], unknown[0]) > flows.unknown)
     return replace(dataset, flows=flows, periods=periods)

@@ -251,7 +251,7 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[s
 
 def _network_of(values: Values, dataset: Dataset) -> Network:
     given = values["settings"]
-    constraints = {name: given[name] for name in CONSTRAINTS if name in given}
+    constraints = {name: given[name] for name in (*CONSTRAINTS, "folders") if name in given}
     criterion = given["criterion"] if values["is_built_in"] else None
     return network_for(dataset, Settings.of(criterion=criterion, **constraints))
 

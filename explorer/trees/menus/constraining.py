@@ -33,7 +33,7 @@ def network_for(dataset: Dataset, settings: Settings) -> Network:
     needs_root = settings.criterion == TOPICS or any(name != "visits" for name in given)
     if not given and not needs_root:
         return dataset.network
-    key, known = (needs_root, *given.items()), dataset.constrained_networks
+    key, known = (needs_root, settings.folders, *given.items()), dataset.constrained_networks
     network = known.get(key) or _constrained(dataset, settings, needs_root)
     for old in list(known)[: 1 - _REMEMBERED]:
         known.pop(old, None)
@@ -77,7 +77,9 @@ def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Netw
             f"{plain.node_count:,}."
         )
     notes = [*_notes_that_hold(plain, settings.follow_links, needs_root), *notes]
-    constraints = Constraints(root, limits, visits, left_out)
+    constraints = Constraints(root, limits, visits, left_out, not settings.folders)
+    if settings.criterion == TOPICS and settings.folders and plain.folders:
+        notes.append("Topics keeps the pages of a folder together (option: folders).")
     network = replace(plain, notes=tuple(notes), constraints=constraints, plain=plain)
     baseline_tree(network)  # raises if no tree is found that obeys them
     return network

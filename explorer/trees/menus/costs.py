@@ -16,9 +16,14 @@ _USUAL_CLICK = 4.5  # what a page pays for one heading in a good menu
 def topics_costs(network: Network) -> Costs:
     """These are the criterion itself, on another scale."""
     per_level = network.search_visits / _USUAL_CLICK
-    return _no_costs(network)._replace(
+    costs = _no_costs(network)._replace(
         per_level=per_level, unrelated=network.unrelatedness, detour=DETOUR / UNRELATED**2
     )
+    if network.folders is None:
+        return costs
+    children, parents = network.limits.children, network.limits.parents
+    is_loose = network.folders.is_inside[children] & (parents == network.root)
+    return costs._replace(per_edge=DETOUR * per_level[children] * is_loose)
 
 
 def stretch_costs(network: Network) -> Costs:

@@ -15,9 +15,12 @@ def topics(shape: Shape, network: Network) -> float:
     """The mean over pages of their depth, plus `DETOUR` times the unrelatedness of their headings.
 
     A page's headings are its ancestors other than the root. Unrelatedness is squared, so that one
-    misleading heading costs more than two vague ones.
+    misleading heading costs more than two vague ones. A page of a folder that hangs right under
+    the root, and not under the folder's index, pays as for one unrelated heading.
     """
     unrelated = _sum_over_headings(shape.parent, network.unrelatedness) / UNRELATED**2
+    if network.folders:
+        unrelated += network.folders.is_inside & (shape.depth == 1)
     return float(np.average(shape.depth + DETOUR * unrelated, weights=network.visits))
 
 

@@ -1,0 +1,73 @@
+"""`topics` on a site whose pages are filed in folders."""
+
+import json
+import zipfile
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import explorer as ex
+from explorer.data.folders import folders_of
+
+MENU = {"root": "index.html", "follow_links": True, "criterion": "topics", "generations": 2}
+
+
+def site():
+    """Two sections, and a glossary and a home page that link to everything."""
+    graph = nx.DiGraph([("index.html", "glossary.html")])
+    for folder in ("guide", "api"):
+        for name in ("index", *"abcdef"):
+            page = f"{folder}/{name}.html"
+            hubs = ("index.html", "glossary.html", f"{folder}/index.html")
+            graph.add_edges_from((hub, page) for hub in hubs if hub != page)
+            graph.add_edges_from([(page, "glossary.html"), (page, "index.html")])
+    return ex.load(graph)
+
+
+def top_sections(run):
+    parent = dict(run.best.id_edges())
+
+    def top(page):
+        return page if parent[page] == "index.html" else top(parent[page])
+
+    return {page: top(page) for page in parent}
+
+
+def test_each_folder_becomes_a_section_under_its_index():
+    for page, top in top_sections(ex.evolve(site(), max_children=8, **MENU)).items():
+        assert top == (f"{page.split('/')[0]}/index.html" if "/" in page else page)
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["AC/DC", "Either/Or", "Either/And"],
+        ["https://a.example/wiki/X", "https://a.example/wiki/Y"],
+        ["/", "/docs/", "/docs/a", "/docs/b/index.html"],
+    ],
+)
+def test_names_with_slashes_and_a_site_in_one_folder_have_no_sections(ids):
+    assert folders_of(ids) is None
+
+
+def test_a_released_run_keeps_its_scores(tmp_path):
+    run = ex.evolve(site(), max_children=8, folders=False, **MENU)
+    ex.save(run, tmp_path / "new.hierarchy")
+    with (
+        zipfile.ZipFile(tmp_path / "new.hierarchy") as new,
+        zipfile.ZipFile(tmp_path / "old.hierarchy", "w") as old,
+    ):
+        index = json.loads(new.read("run.json")) | {"version": 2}
+        del index["trees"]["settings"]["folders"]
+        for name in new.namelist():
+            old.writestr(name, json.dumps(index) if name == "run.json" else new.read(name))
+    for name in ("new", "old"):
+        assert ex.reopen(tmp_path / f"{name}.hierarchy").best.topics == run.best.topics
+    assert run.best.within(run.dataset.network).topics != run.best.topics
+
+
+def test_pythons_library_stays_in_the_library(data_dir):
+    run = ex.evolve(ex.load(data_dir / "sites/python-links.csv.gz"), max_children=40, **MENU)
+    tops = pd.Series(top_sections(run))
+    assert set(tops[tops.index.str.startswith("library/")]) == {"library/index.html"}
