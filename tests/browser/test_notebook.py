@@ -108,6 +108,10 @@ def test_evolve(lab, tmp_path):
     assert lab.python("view.run.settings.method") == "memetic"
 
     lab.click("Parameters")
+    lab.pick("Demand", "the flows")
+    lab.sees(f"baseline {ex.baseline(KARATE.with_travel(demand='flows')).cost:.4f}")
+    lab.pick("Demand", "all pairs alike")
+    lab.comes_to("view.state.watched.data.demand", "")
     run = ex.evolve(KARATE, **change_settings(lab, EVOLVE))
     lab.pick("Race against", "Paper")
     lab.comes_to("view.state.watched.rival", "Paper")

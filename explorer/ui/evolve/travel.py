@@ -18,6 +18,11 @@ from explorer.ui.style.text import Markup, heading, link
 from explorer.ui.trees.watched import Watched, with_travel
 from explorer.ui.updates import update, when_changed
 
+_CHOICES = {
+    "length": {"hops": "", "distance": "distance"},
+    "demand": {"all pairs alike": "", "the flows": "flows"},
+}
+_HELD_AS = {"length": "lengths", "demand": "demand"}
 _SIDES = {"Curves": "", "Worst detours": "detours", "Links to add": "shortcuts"}
 _COLUMNS = {
     "detours": {
@@ -45,8 +50,7 @@ class TravelPanel:
 
     def __init__(self, view: View[EvolveScene], plot: Any) -> None:
         self.selects = [
-            Select(name.capitalize(), (), 150, view.does(with_travel, name))
-            for name in ("length", "demand")
+            Select(name.capitalize(), (), 150, view.does(with_travel, name)) for name in _CHOICES
         ]
         self.switch = Segments(_SIDES, view.does(_with_side), margin=(2, 10, 6, 10))
         self.layout = Markup(on_click=view.does(_with_row), scrolls=True)
@@ -55,20 +59,12 @@ class TravelPanel:
     def show_controls(self, state: State, scene: EvolveScene | None) -> None:
         watched, dataset = state.of(Watched), scene and scene.run.dataset
         data, has_lists = watched.data, bool(scene and scene.run.network.is_weighted)
-        length, demand = self.selects
-        if dataset and dataset.lengths is not None and not data.length:
-            length.display("", {"as loaded": ""}, disabled=True)
-        else:
-            can_measure = bool(dataset and dataset.has_distances)
-            length.display(
-                data.length, {"hops": "", "distance": "distance"}, disabled=not can_measure
-            )
-        if dataset and dataset.demand is not None and not data.demand:
-            demand.display("", {"as loaded": ""}, disabled=True)
-        else:
-            demand.display(
-                data.demand, {"all pairs alike": "", "the flows": "flows"}, disabled=False
-            )
+        for select, (name, options) in zip(self.selects, _CHOICES.items(), strict=True):
+            value, own = getattr(data, name), dataset and getattr(dataset, _HELD_AS[name])
+            is_loaded = own is not None and not value
+            can_be_had = name == "demand" or bool(dataset and dataset.has_distances)
+            options = {"as loaded": ""} if is_loaded else options
+            select.display(value, options, disabled=is_loaded, visible=is_loaded or can_be_had)
         side = state.of(EvolveLooks).side
         self.switch.display(side, visible=has_lists and not watched.outline)
         update(self.layout, visible=has_lists and bool(side) and not watched.outline)
