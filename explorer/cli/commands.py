@@ -69,8 +69,11 @@ def info(arguments: Namespace) -> None:
 def score(arguments: Namespace) -> None:
     criterion = Settings.of(criterion=arguments.criterion).criterion
     dataset = _load(arguments.data, arguments)
-    tree = read_tree(dataset.network, _side_file(arguments.tree, arguments))
+    network = network_for(dataset, Settings.of(root=arguments.root))
+    tree = read_tree(network, _side_file(arguments.tree, arguments))
     scores = {criterion.name.replace("-", "_"): criterion.reported(tree).value} | tree.scores()
+    if arguments.root is not None and not (network.is_sampled or network.is_weighted):
+        scores["topics"] = tree.topics
     tell(dataset.receipt())
     print(json.dumps(scores, indent=2))
 

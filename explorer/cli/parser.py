@@ -125,6 +125,7 @@ def _score(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("tree", metavar="TREE", type=Path, help="any edge list")
     add("--criterion", help="one that must be among the scores, such as cost")
+    add("--root", metavar="ID", help="also print topics and mean_clicks, from this node")
     _geography(parser)
 
 

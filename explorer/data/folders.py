@@ -1,7 +1,7 @@
 """The folders of a site's pages, which tell its sections better than its links do."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +56,8 @@ def folders_of(ids: Sequence[str]) -> Folders | None:
     holding = {path[:length] for path in paths for length in range(len(path))}
     folders = [path if path in holding else path[:-1] for path in paths]
     # A home page alone above one folder, such as /docs/, does not make that a section.
-    shared = len(commonprefix(sorted(folders, key=len)[1:]))
+    names = zip(*sorted(folders, key=len)[1:], strict=False)
+    shared = len(list(takewhile(lambda at_one_depth: len(set(at_one_depth)) == 1, names)))
     levels, indexes, page_at = [], [], {path: page for page, path in enumerate(paths)}
     for depth in range(shared + 1, shared + 1 + _MOST_LEVELS):
         own = [folder[:depth] if len(folder) >= depth else None for folder in folders]

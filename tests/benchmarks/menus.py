@@ -1,16 +1,18 @@
 """Menus under constraints, long networks, and local fitness on large networks."""
 
+import os
 import tempfile
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 import explorer as ex
 from explorer.reading.catalogue.entries import load_categories
 from tests.benchmarks.measure import command, report
 from tests.benchmarks.memetic import roads
-from tests.reference import subject_agreement
+from tests.reference import adjusted_mutual_information, subject_agreement
 
 SEEDS = range(3)
 MENU = ("--root", "United_States", "--max-children", 12, "--follow-links")
@@ -50,6 +52,29 @@ def wikipedia(unit):
         for run in (ex.evolve(data, criterion="topics", seed=seed, **options) for seed in SEEDS)
     ]
     report("agreement with the subjects, 3 seeds", ", ".join(f"{a:.3f}" for a in agreements), "0.2")
+
+
+def sites(_unit):
+    def top_sections(parent):
+        def top(page):
+            return top(parent[page]) if parent[page] in parent else page
+
+        return pd.Series({page: top(page) for page in parent})
+
+    folder = Path(os.environ["EXPLORER_DATA_DIR"], "sites")
+    options = {"root": "index.html", "max_children": 40, "follow_links": True}
+    for name, target in (("python", "0.9"), ("sphinx", "0.9"), ("postgres", "0.64")):
+        data = ex.load(folder / f"{name}-links.csv.gz")
+        real = dict(pd.read_csv(folder / f"{name}-menu.csv").dropna().to_numpy()[:, :2])
+        measured = []
+        for folders in (True, False):
+            run = ex.evolve(data, criterion="topics", folders=folders, **options)
+            ours = dict(run.best.id_edges())
+            both = pd.concat([top_sections(real), top_sections(ours)], axis=1).dropna()
+            same = np.mean([real[page] == ours[page] for page in both.index])
+            agreement = adjusted_mutual_information(both[0], both[1])
+            measured.append(f"{agreement:.2f}, same parent {same:.0%}")
+        report(f"{name}, with and without folders", "; ".join(measured), target)
 
 
 def other_menus(unit):
@@ -92,5 +117,5 @@ def local_fitness(unit):
 
 
 def main(unit):
-    for part in (wikipedia, other_menus, long_networks, local_fitness):
+    for part in (wikipedia, sites, other_menus, long_networks, local_fitness):
         part(unit)

@@ -35,7 +35,7 @@ def baseline_of(study: Study) -> float | None:
     fixed = study.plan.arms[0].values
     constraints = {name: fixed[name] for name in CONSTRAINTS if name in fixed}
     network = network_for(study.dataset, Settings.of(criterion=criterion, **constraints))
-    return criterion.reported(baseline_tree(network)).value
+    return criterion.reported(baseline_tree(network, criterion)).value
 
 
 def boxes_for(plan: Plan, measure: str | None = None) -> Boxes:
