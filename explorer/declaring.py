@@ -234,6 +234,8 @@ def _as_parameter(name: str, own: Setting) -> str:
 def _as_text(value: Any) -> str:
     if isinstance(value, list):
         return "of 1 row" if len(value) == 1 else f"of {len(value):,} rows"
+    if isinstance(value, tuple):
+        return " and ".join(value)
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:g}" if isinstance(value, float) else str(value)

@@ -19,8 +19,9 @@ from explorer.cli.reporting import (
     without_cuts,
 )
 from explorer.cli.telling import tell
-from explorer.cli.tree_file import read_start, read_tree
+from explorer.cli.tree_file import read_scored, read_start
 from explorer.data.dataset import Dataset
+from explorer.data.network import MAX_TOPICS_NODES
 from explorer.data.samplers import parse_sample, shrink
 from explorer.errors import ExplorerError
 from explorer.exports.saved.archive import SAVED_NAME, reopen
@@ -29,7 +30,7 @@ from explorer.exports.saved.resuming import refuse_generations
 from explorer.exports.saved.run_folder import RunFolder, run_folder
 from explorer.reading.file import File
 from explorer.reading.loading import load, reading_options
-from explorer.reading.node_rows import read_kept, read_visits
+from explorer.reading.node_rows import read_rows
 from explorer.reading.options import ReadOptions
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
@@ -43,7 +44,7 @@ from explorer.trees.genetic.evolution import breed, own_start
 from explorer.trees.menus.constraining import network_for, node_numbers
 from explorer.trees.node_tables import Rows
 from explorer.trees.run import Run, with_limit
-from explorer.trees.settings import Settings
+from explorer.trees.settings import TABLES, Settings
 from explorer.writing import check_folder, write_files
 
 
@@ -69,26 +70,24 @@ def info(arguments: Namespace) -> None:
 def score(arguments: Namespace) -> None:
     criterion = Settings.of(criterion=arguments.criterion).criterion
     dataset = _load(arguments.data, arguments)
-    network = network_for(dataset, Settings.of(root=arguments.root))
-    tree = read_tree(network, _side_file(arguments.tree, arguments))
+    tree = read_scored(dataset, arguments.root, _side_file(arguments.tree, arguments))
+    network = tree.network
     scores = {criterion.name.replace("-", "_"): criterion.reported(tree).value} | tree.scores()
-    if arguments.root is not None and not (network.is_sampled or network.is_weighted):
-        scores["topics"] = tree.topics
-    tell(dataset.receipt())
+    if arguments.root is not None and not network.is_weighted:
+        scores["topics"] = tree.topics if network.node_count <= MAX_TOPICS_NODES else None
+    tell([*dataset.notes, *network.notes])
     print(json.dumps(scores, indent=2))
 
 
 def evolve(arguments: Namespace) -> None:
     given = _given(arguments, Settings)
-    files = {
-        name: _side_file(given.pop(name), arguments) for name in ("keep", "visits") if name in given
-    }
-    Settings.of(**given)  # a slip is refused before the data is read
+    files = {name: _side_file(given.pop(name), arguments) for name in TABLES if name in given}
+    # A slip is refused before the data is read.
+    Settings.of(**given, menu=[("page", "root")] if "menu" in files else None)
     with _folder(arguments) as folder:
         dataset = _load(arguments.data, arguments)
         for name, file in files.items():
-            read = read_kept if name == "keep" else read_visits
-            rows = read(file, node_numbers(dataset), reading_options(dataset))
+            rows = read_rows(name, file, node_numbers(dataset), reading_options(dataset))
             given[name] = Rows.of(rows, file.name)
         settings = Settings.of(**given)
         network = interruptibly(partial(network_for, dataset, settings))
@@ -217,7 +216,7 @@ def _side_file(path: str, arguments: Namespace) -> File:
 
 def _inputs(arguments: Namespace) -> list[Path]:
     names = (
-        "data", "start_tree", "keep", "visits", "places", "distances", "demand", "compare", "towns",
+        "data", "start_tree", *TABLES, "places", "distances", "demand", "compare", "towns",
     )  # fmt: skip
     given = (getattr(arguments, name, None) for name in names)
     return [Path(path).expanduser() for path in given if path]

@@ -41,6 +41,7 @@ from explorer.trees.run import Record, Run, add_record
 from explorer.trees.settings import Settings
 from explorer.writing import Content, FileInUse, write_files
 
+_MOST_MOVES = 20
 _Finished = tuple[Run | Hierarchy, dict[str, Content], list[str]]  # with its files and notices
 
 
@@ -69,7 +70,7 @@ def finish_run(
         return (
             run,
             run_files(run),
-            [*dataset.notes, *run.network.notes, *run_notices(run), repr(run)],
+            [*dataset.notes, *run.network.notes, *run_notices(run), *_moves(run), repr(run)],
         )
 
     _finish(folder, work)
@@ -146,6 +147,19 @@ def _finish(folder: RunFolder, work: Callable[[Autosave], _Finished]) -> None:
             command = as_typed([*words, "--overwrite"])
             raise ExplorerError(f"{error} The run is kept; to write it: {command}") from None
     tell(notices)
+
+
+def _moves(run: Run) -> list[str]:
+    """The first few, to read at once. All are in moves.csv."""
+    if run.settings.max_moves is None:
+        return []
+    name = dict(zip(run.network.ids, run.network.names, strict=True))
+    moves = run.moves().head(_MOST_MOVES).to_dict("records")
+    return [
+        f"{number}. Move “{move['name']}” from “{name[move['from']]}” to “{name[move['to']]}” "
+        f"(gain {move['gain']:.2g}). {move['reason']}"
+        for number, move in enumerate(moves, 1)
+    ] or ["No move makes the present menu better."]
 
 
 def _region_notices(hierarchy: Hierarchy) -> list[str]:

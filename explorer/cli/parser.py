@@ -175,8 +175,8 @@ def _export(parser: argparse.ArgumentParser) -> None:
     add(
         "--what",
         help=(
-            "of a run: tree, nodes, menu, loads, detours, shortcuts, springs, history or "
-            "structure; of a hierarchy: map, regions, "
+            "of a run: tree, nodes, menu, moves, popular, loads, detours, shortcuts, springs, "
+            "history or structure; of a hierarchy: map, regions, "
             "region-table, region-flows, scores, leaning, edits, rule-chart, compared-table, "
             "differences, moves, periods, period-table, dendrogram, icicle, alluvial, fit, "
             "linkage or pairs"

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.data.arrays import Floats, Nodes
+from explorer.data.arrays import Array, Floats, Nodes
+from explorer.data.shape import Shape
 
 
 class Limits(NamedTuple):
@@ -28,6 +29,23 @@ class Limits(NamedTuple):
         return np.repeat(np.arange(len(self.indptr) - 1, dtype=np.int32), np.diff(self.indptr))
 
 
+class PresentMenu(NamedTuple):
+    """A site's menu as it is today. `rank` is each page's place in its reading order."""
+
+    shape: Shape
+    rank: Nodes
+    max_moves: int | None
+
+    def moved(self, parent: Nodes) -> Array:
+        """The pages that have another parent in a tree with the same root."""
+        return np.flatnonzero(parent != self.shape.parent)
+
+    def spare_moves(self, parent: Nodes) -> int:
+        """How many more pages such a tree may move."""
+        most = len(parent) if self.max_moves is None else self.max_moves
+        return most - len(self.moved(parent))
+
+
 @dataclass(frozen=True, eq=False)
 class Constraints:
     """A network's constraints. Each part is None where it was not asked for.
@@ -44,6 +62,8 @@ class Constraints:
         The id and the name of each node of the data that the root does not reach.
     ignores_folders : bool
         Whether `topics` goes by the links alone, also where the ids are paths.
+    menu : PresentMenu or None
+        The menu to start from. There always are `limits` with it.
     """
 
     root: int | None = None
@@ -51,3 +71,4 @@ class Constraints:
     visits: Floats | None = None
     unreached: tuple[tuple[str, str], ...] = ()
     ignores_folders: bool = False
+    menu: PresentMenu | None = None

@@ -10,20 +10,23 @@ from scipy.sparse.csgraph import connected_components, shortest_path
 
 from explorer.cached import cached, cached_once
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.data.constraints import Constraints, Limits
+from explorer.data.constraints import Constraints, Limits, PresentMenu
 from explorer.data.distances import Distances, hop_distances
 from explorer.data.flows import Flows
-from explorer.data.folders import Folders, folders_of
 from explorer.data.geography.places import Places
 from explorer.data.lengths import both_ways, links_of
 from explorer.data.originals import Originals
-from explorer.data.relatedness import unrelatedness
+from explorer.data.topics.folders import NO_FOLDERS, Folders, folders_of, is_path
+from explorer.data.topics.relatedness import Relatedness
+from explorer.data.topics.sitewide import topical_links
+from explorer.data.topics.walks import walked
 from explorer.data.trips import AllTrips, ListedTrips
 from explorer.errors import ExplorerError
 from explorer.stopping import checkpoint
 
 MAX_NODES = 2_000_000
 MAX_EXACT_NODES = 12_000
+MAX_TOPICS_NODES = 100_000
 _MAX_FOR_SCIPY = 100  # nodes; it is quick enough there, and has nothing to compile
 _SEARCH_SAMPLE = 128
 _HELD_OUT_SAMPLE = 512
@@ -40,6 +43,8 @@ class Network:
     `lengths` has one for each entry of `indices`. `demand` has the trips between two nodes, both
     ways together, above the diagonal. Without the first, links count as hops, and without the
     second all pairs count alike.
+
+    `site_links` has the links as they are listed, if the nodes are the pages of a site.
     """
 
     DIRECTION_NOTE: ClassVar[str] = "Trees ignore the direction of links."
@@ -56,6 +61,7 @@ class Network:
     lengths: Floats | None = None
     demand: sparse.csr_array | None = None
     places: Places | None = None
+    site_links: sparse.csr_array | None = None
 
     @classmethod
     def from_flows(
@@ -116,6 +122,7 @@ class Network:
             lengths=None if lengths is None else lengths.data,
             demand=demand,
             places=places and (places if len(kept) == len(flows.ids) else places.among(kept)),
+            site_links=linked[kept][:, kept] if _are_pages(flows.ids) else None,
         )
 
     @cached
@@ -220,24 +227,39 @@ class Network:
         return self._sample(_SEARCH_SAMPLE, _SEARCH_SAMPLE + _HELD_OUT_SAMPLE)
 
     @cached_once
-    def unrelatedness(self) -> Array:
-        """How unrelated each pair of nodes is, from 0 to 255."""
-        if self.is_sampled:
+    def relatedness(self) -> Relatedness:
+        """All by which `topics` judges a heading."""
+        if self.node_count > MAX_TOPICS_NODES:
             raise ExplorerError(
-                f"The criterion topics is limited to {MAX_EXACT_NODES:,} nodes, and this network "
+                f"The criterion topics is limited to {MAX_TOPICS_NODES:,} nodes, and this network "
                 f"has {self.node_count:,}."
             )
-        if self.plain and self.folders is self.plain.folders:
-            return self.plain.unrelatedness
-        table = unrelatedness(self.indptr, self.indices)
-        return self.folders.parting(table) if self.folders else table
+        if self.plain and self.is_site == self.plain.is_site:
+            related = self.plain.relatedness
+        else:
+            related = Relatedness(*walked(self.topical_links), self.folders or NO_FOLDERS)
+        return related._replace(menu=self.menu.shape) if self.menu else related
+
+    @property
+    def is_site(self) -> bool:
+        """Whether its nodes are a site's pages, and `topics` is to go by that."""
+        return self.site_links is not None and not self.constraints.ignores_folders
+
+    @cached
+    def topical_links(self) -> sparse.csr_array:
+        """`adjacency`, without the links of a site that say nothing about a page's topic."""
+        return topical_links(self.site_links) if self.is_site else self.adjacency
 
     @cached_once
     def folders(self) -> Folders | None:
-        """Those of its nodes, if they are a site's pages and `topics` is to go by that."""
-        if self.constraints.ignores_folders:
+        if not self.is_site:
             return None
-        return self.plain.folders if self.plain else folders_of(self.ids)
+        return self.plain.folders if self.plain else folders_of(self.ids, self.site_links)
+
+    @property
+    def menu(self) -> PresentMenu | None:
+        """The site's present menu, if one was given."""
+        return self.constraints.menu
 
     @property
     def root(self) -> int | None:
@@ -289,6 +311,11 @@ class Network:
 
     def __repr__(self) -> str:
         return f"Network({self.node_count:,} nodes, {self.edge_count:,} edges)"
+
+
+def _are_pages(ids: tuple[str, ...]) -> bool:
+    """A menu may have added some headings that are no pages."""
+    return 4 * sum(map(is_path, ids)) > 3 * len(ids)
 
 
 def _demand_among(demand: sparse.csr_array, kept: Array, notes: list[str]) -> sparse.csr_array:

@@ -17,7 +17,8 @@ _KNOWN_STEMS = frozenset((
     "differences", "edits", "fit", "guides", "history", "how-many", "icicle", "keep", "leaning",
     "linkage", "map", "menu", "moves", "nodes", "pairs", "period-table", "periods", "region-flows",
     "region-table", "regions", "rule-chart", "runs", "scores", "stability", "structure", "tree",
-    "trees", "unreached", "visits", "detours", "loads", "shortcuts", "springs",
+    "trees", "unreached", "visits", "detours", "loads", "shortcuts", "springs", "popular",
+    "present-menu",
 ))  # fmt: skip
 
 

@@ -144,7 +144,7 @@ def run_exporters(run: Run, rival_scores: Sequence[float] = (), rival_name: str 
         f"history.{format_}": in_background(partial(history, format_))
         for format_ in PICTURE_FORMATS
     }
-    tables = table_exporters(history=run.history.reset_index, **menu_files.own_tables(run.settings))
+    tables = table_exporters(history=run.history.reset_index, **menu_files.run_tables(run))
     replay = {"replay.html": in_background(lambda: replay_content(run))}
     return pictures | tables | replay | _result_exporters(run)
 

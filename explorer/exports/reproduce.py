@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.data.dataset import Recipe
 from explorer.exports.quoting import Shell, shell_line
+from explorer.exports.tables.menu_files import stem_of
 from explorer.reading.options import as_arguments, typed
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.partitions.cut import USUAL_CUT, Cut
@@ -38,10 +39,10 @@ def python_for(result: Run | Hierarchy, cut: Cut = USUAL_CUT) -> str:
         lines += [f"data = ex.shrink(data, {', '.join(map(repr, one))})" for one in recipe.samples]
     values = _unusual_settings(result)
     for name, rows in _tables(result).items():
-        values[name] = dict(rows)
+        values[name], file = list(rows) if name == "menu" else dict(rows), f"{stem_of(name)}.csv"
         if len(rows) > _MOST_ROWS_IN_CODE:
-            values[name] = _Code(f"pandas.read_csv('{name}.csv', dtype=str, keep_default_na=False)")
-            lines.append(f"import pandas  # {name}.csv is among the run's exports")
+            values[name] = _Code(f"pandas.read_csv('{file}', dtype=str, keep_default_na=False)")
+            lines.append(f"import pandas  # {file} is among the run's exports")
     settings = _keywords(values)
     if is_unfinished_search(result):
         lines.append("# The search was stopped early. This runs it to its end, which differs.")
@@ -73,11 +74,14 @@ def command_for(
     if is_unfinished_search(result):
         return None
     is_run = isinstance(result, Run)
-    settings |= {name: rows.file or f"{name}.csv" for name, rows in _tables(result).items()}
+    settings |= {
+        name: rows.file or f"{stem_of(name)}.csv" for name, rows in _tables(result).items()
+    }
     words = ["hierarchy-explorer", "evolve" if is_run else "regions", recipe.data]
     samples = [("shrink", ",".join(map(str, sample))) for sample in recipe.samples]
     for name, value in [*recipe.options, *samples, *settings.items()]:
-        words += as_arguments(name, value)
+        for one in value if isinstance(value, tuple) else [value]:
+            words += as_arguments(name, one)
     for kind, what, region in _edits(result, cut):
         words += as_arguments(kind, f"{what}={region}")
     return shell_line([*words, "--out", "results"], shell)
@@ -85,7 +89,7 @@ def command_for(
 
 def tables_to_export(result: Run | Hierarchy) -> list[str]:
     """The files in the command that the user does not have, since their rows came from no file."""
-    return [f"{name}.csv" for name, rows in _tables(result).items() if not rows.file]
+    return [f"{stem_of(name)}.csv" for name, rows in _tables(result).items() if not rows.file]
 
 
 def _unusual_settings(result: Run | Hierarchy) -> dict[str, Any]:

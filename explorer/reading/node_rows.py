@@ -1,4 +1,4 @@
-"""Reading the two tables of a menu: the edges to keep, and the nodes' visits."""
+"""Reading the tables of a menu: the edges to keep, the present menu, and the nodes' visits."""
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import product
@@ -25,15 +25,49 @@ _COUNTS = ("count", "visits", "views", "pageviews", "hits")
 _VISIT_COLUMNS = tuple(product(("node", "page", "id", "url"), _COUNTS))
 
 
+def read_rows(
+    setting: str, file: File, nodes: Collection[str], options: ReadOptions
+) -> Sequence[tuple[str, str | float]]:
+    """Read the file of the setting "keep", "menu" or "visits"."""
+    if setting == "visits":
+        return read_visits(file, nodes, options)
+    return (read_kept if setting == "keep" else read_menu)(file, nodes, options)
+
+
 @about_side_file("keep")
 def read_kept(
     file: File, nodes: Collection[str], options: ReadOptions | None = None
 ) -> list[tuple[str, str]]:
     """Read `child,parent` rows. The options `source` and `target` name those two columns."""
-    options = (options or ReadOptions()).of_side("keep")
+    table, rows = _child_rows(file, nodes, (options or ReadOptions()).of_side("keep"))
+    for row, (below, above) in enumerate(rows):
+        if not below or not (above or table.header):
+            raise table.error(row, "an edge to keep needs a child and a parent.")
+    edges = [(below, above) for below, above in rows if above]  # an exported root has no parent
+    if not edges:
+        raise table.error(0, "no row has both a child and a parent.")
+    return edges
+
+
+@about_side_file("menu")
+def read_menu(
+    file: File, nodes: Collection[str], options: ReadOptions | None = None
+) -> list[tuple[str, str]]:
+    """Read `child,parent` rows in their order. An entry at the top may have no parent."""
+    table, rows = _child_rows(file, nodes, (options or ReadOptions()).of_side("menu"))
+    for row, (below, _) in enumerate(rows):
+        if not below:
+            raise table.error(row, "an entry of the menu needs a child.")
+    return rows
+
+
+def _child_rows(
+    file: File, nodes: Collection[str], options: ReadOptions
+) -> tuple[Table, list[tuple[str, str]]]:
+    node_for = _page_finder(nodes)
 
     def is_header(row: list[str]) -> bool:
-        return not any(cell in nodes for cell in row) or bool(_known(row, _EDGE_COLUMNS))
+        return not any(node_for(cell) in nodes for cell in row) or bool(_known(row, _EDGE_COLUMNS))
 
     columns = side_columns(_one_table(file, options), options, is_header, nodes.__contains__)
     given = (*columns.role("source", options), *columns.role("target", options))
@@ -42,14 +76,8 @@ def read_kept(
         cause = "Which columns hold the child and the parent?"
         advice = "Name them child and parent, or set the options source and target."
         raise Undecided(file.name, [Question(cause, advice)], columns.described())
-    rows = list(zip(*(columns.column(at).tolist() for at in pair), strict=True))
-    for row, (below, above) in enumerate(rows):
-        if not below or not (above or columns.table.header):
-            raise columns.table.error(row, "an edge to keep needs a child and a parent.")
-    edges = [(below, above) for below, above in rows if above]  # an exported root has no parent
-    if not edges:
-        raise columns.table.error(0, "no row has both a child and a parent.")
-    return edges
+    children, parents = (map(node_for, columns.column(at).tolist()) for at in pair)
+    return columns.table, list(zip(children, parents, strict=True))
 
 
 @about_side_file("visits")
@@ -70,12 +98,12 @@ def read_visits(
     counts = parse_weights(columns.column(count), 0, columns.table.separator, options)
     if faults := counts.questions(slice(None), lambda row: f"on line {columns.table.lines[row]}"):
         raise Undecided(file.name, faults)
-    ids = _as_pages(columns.column(node).tolist(), nodes)
+    ids = map(_page_finder(nodes), columns.column(node).tolist())
     return list(zip(ids, np.nan_to_num(counts.values).tolist(), strict=True))
 
 
-def _as_pages(texts: list[str], nodes: Collection[str]) -> list[str]:
-    """The node that each path or address stands for, if it is no node itself and only one fits."""
+def _page_finder(nodes: Collection[str]) -> Callable[[str], str]:
+    """Gives the node that a path or address stands for, if it is none itself and only one fits."""
     is_site = any(is_address(id_) or id_.startswith("/") or is_page(id_) for id_ in nodes)
     at_path: dict[tuple[str, str], list[str]] = {}
     for id_ in nodes if is_site else ():
@@ -89,7 +117,7 @@ def _as_pages(texts: list[str], nodes: Collection[str]) -> list[str]:
         fitting = [own for own in fitting if not page.host or page_of(own).host in ("", page.host)]
         return fitting[0] if len(fitting) == 1 else text
 
-    return [node_for(text) for text in texts]
+    return node_for
 
 
 def _visit_columns(columns: Columns, options: ReadOptions) -> Sequence[int]:

@@ -7,7 +7,7 @@ from typing import Any
 from explorer.declaring import declared, setting, settle
 from explorer.errors import ExplorerError
 
-SIDE_FILES = ("places", "distances", "demand", "groups", "keep", "visits")
+SIDE_FILES = ("places", "distances", "demand", "groups", "keep", "menu", "visits")
 MOST_HEADER_ROWS = 100
 
 

@@ -18,7 +18,7 @@ from explorer.trees.menus.constraining import network_for
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.run import Run, evolve
 from explorer.trees.scoring.scores import SCORE_NAMES
-from explorer.trees.settings import Settings
+from explorer.trees.settings import TABLES, Settings
 from explorer.trees.starts import baseline_tree
 from explorer.trees.tree import Tree
 
@@ -45,7 +45,7 @@ def _run_row(run: Run) -> Values:
     settings, bests = run.settings, run.history["best"]
     score = settings.criterion.reported(run.best)
     column = score_column(settings.criterion)
-    left_out = ("seed", "keep", "visits")  # a cell cannot hold a table
+    left_out = ("seed", "closed", *TABLES)  # a cell cannot hold a table
     return {
         **{k: v for k, v in settings.describe().items() if k not in left_out and v is not None},
         column: score.value,

@@ -1,4 +1,4 @@
-"""The settings that are tables: edges to keep, and visits."""
+"""The settings that are tables: edges to keep, the present menu, and visits."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -33,6 +33,19 @@ def kept_edges(given: Any) -> Rows | None:
                 f"keep gives {child!r} two parents: {parent_of[child]!r} and {str(parent)!r}."
             )
     return Rows.of(sorted(parent_of.items()), _file_of(given)) or None
+
+
+def menu_entries(given: Any) -> Rows:
+    """Check (child, parent) pairs, and return them as text in their order. A top has no parent."""
+
+    def text_of(parent: Any) -> str:
+        is_missing = not isinstance(parent, str) and str(parent) in ("None", "nan", "<NA>")
+        return "" if is_missing else str(parent)
+
+    rows = [(child, text_of(above)) for child, above in _pairs("menu", "child and parent", given)]
+    if not rows:
+        raise ExplorerError("menu has no rows.")
+    return Rows.of(rows, _file_of(given))
 
 
 def visit_counts(given: Any) -> Rows:
@@ -80,5 +93,5 @@ def _in_order(setting: str, names: list[Any], rows: Iterable[Any]) -> Iterable[A
     """Columns with names go by those, and others by their position."""
     if len(names) != 2 or not all(isinstance(name, str) for name in names):
         return rows
-    is_reversed = is_parent_first if setting == "keep" else is_count_first
+    is_reversed = is_count_first if setting == "visits" else is_parent_first
     return (row[::-1] for row in rows) if is_reversed(names, setting) else rows

@@ -17,6 +17,7 @@ from explorer.display import columns_html
 from explorer.errors import ExplorerError, require_whole
 from explorer.stopping import interruptible_steps, interruptibly
 from explorer.trees.genetic.evolution import Generation, StoppingRule, breed, is_heavy
+from explorer.trees.menus.advice import move_table, popular_table
 from explorer.trees.menus.constraining import network_for
 from explorer.trees.optimum import gap, known_optimum
 from explorer.trees.scoring.criteria import COST, CRITERIA, TOPICS, Criterion
@@ -204,7 +205,7 @@ class Run:
 
     @property
     def unreached(self) -> list[Hashable]:
-        """The nodes of the data that are not in the tree because the root does not reach them."""
+        """The nodes of the data that the root does not reach, or that a given menu lacks."""
         ids = tuple(id_ for id_, _ in self.network.constraints.unreached)
         return list(self.dataset.flows.originals.nodes_for(ids))
 
@@ -221,7 +222,8 @@ class Run:
     @property
     def is_estimated(self) -> bool:
         """Whether the scores are estimates from sampled nodes, as on a very large network."""
-        return self.settings.criterion.is_built_in and self.network.is_estimated
+        criterion = self.settings.criterion
+        return criterion.is_built_in and criterion != TOPICS and self.network.is_estimated
 
     @property
     def best_generation(self) -> int:
@@ -274,6 +276,45 @@ class Run:
             return self.records[generation].best
         return self.generation(generation, watch).population[rank]
 
+    def moves(self) -> pd.DataFrame:
+        """List the pages that the best tree moves from their place in the present `menu`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each move, the best first: the `node` and its `name`, the headings `from` and `to`,
+            its `gain` by the criterion, the `pages` that go along, a `reason`, and the `links`
+            that speak for it. The gains add up to the whole.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> data = ex.load("karate")
+        >>> run = ex.evolve(data, menu=ex.baseline(data).edges(), max_moves=2)
+        >>> len(run.moves())
+        2
+        """
+        return move_table(self.best, self.settings.criterion)
+
+    def popular_and_deep(self) -> pd.DataFrame:
+        """List up to 20 pages with over twice the mean visits, three or more clicks from the root.
+
+        Without `visits` their links count. The clicks are those of any present `menu`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each page's share and `clicks`, and with a menu its `clicks_after` the moves.
+
+        Examples
+        --------
+        >>> import explorer as ex
+        >>> run = ex.evolve(ex.load("karate"), root="16", generations=0)
+        >>> run.popular_and_deep()["node"].tolist()
+        ['33', '32', '2']
+        """
+        return popular_table(self.best)
+
     def summary(self) -> dict[str, Any]:
         """Collect the best tree's scores, the baseline's and the settings, as in `summary.json`.
 
@@ -292,6 +333,7 @@ class Run:
         return {
             **self._scores_of(self.best),
             "baseline": self._scores_of(self.baseline),
+            **self._moves_made(),
             **self._gap(),
             "best_generation": self.best_generation,
             "last_generation": self.last_generation,
@@ -306,6 +348,13 @@ class Run:
         criterion = self.settings.criterion
         own = {criterion.name: criterion(tree)} if criterion in (TOPICS, COST) else {}
         return own | tree.scores()
+
+    def _moves_made(self) -> dict[str, Any]:
+        menu = self.network.menu
+        if menu is None:
+            return {}
+        present = self._scores_of(Tree.unchecked(self.network, menu.shape.parent))
+        return {"present_menu": present, "moves": len(menu.moved(self.best.shape.parent))}
 
     def _unreached_ids(self) -> dict[str, list[str]]:
         if self.network.root is None:
@@ -403,7 +452,8 @@ def evolve(
     cannot, and are refused.
 
     For a tree that can serve as a menu, give a `root`, `max_children`, `follow_links`, edges to
-    `keep` or `visits`. Every tree of the run, and its baseline, then obeys them.
+    `keep` or `visits`. Every tree of the run, and its baseline, then obeys them. To improve a
+    site's present `menu` by a few moves, give that and `max_moves`.
 
     Each operator can be your own function, which must draw only from the NumPy generator `rng`:
     `selection(population, scores, rng)` returns one tree of the population, which is sorted from

@@ -1,11 +1,12 @@
 """The settings of one run of the genetic algorithm."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from explorer.declaring import declared, setting, settings_text, settle
 from explorer.errors import ExplorerError, require_choice, require_whole
-from explorer.trees.node_tables import Rows, kept_edges, visit_counts
+from explorer.trees.node_tables import Rows, kept_edges, menu_entries, visit_counts
 
 if TYPE_CHECKING:
     from explorer.trees.genetic.own_operators import Crossover, Mutation, Selection
@@ -14,9 +15,20 @@ if TYPE_CHECKING:
 
 METHODS = ("memetic", "paper")  # the defaults of `paper` are those of its section 5.2
 OPERATORS = ("selection", "crossover", "mutation")  # the settings that also take a function
-CONSTRAINTS = ("root", "max_children", "follow_links", "keep", "visits")
+CONSTRAINTS = (
+    "root",
+    "max_children",
+    "follow_links",
+    "keep",
+    "closed",
+    "visits",
+    "menu",
+    "max_moves",
+)
+TABLES = ("keep", "visits", "menu")
 _TABLE = "Mapping | Iterable | DataFrame"
 MAX_POPULATION = 1_000
+MAX_MOVES = 1_000
 MAX_GENERATIONS = 100_000
 
 
@@ -33,7 +45,8 @@ class Settings:
         choices=METHODS, shown="never",
     )  # fmt: skip
     criterion: "Criterion" = setting(
-        str, "Criterion", "what makes a tree good", "stretch", own="Criterion", shown="always",
+        str, "Criterion", "what makes a tree good; if not given, stretch, or topics with a menu",
+        own="Criterion", shown="always",
         choices=("stretch", "cost", "local-fitness", "tree-step-fitness", "topics"),
         captions=("Stretch", "Cost", "Local fitness", "Tree-step fitness", "Topics"),
         can_vary=False,
@@ -101,9 +114,21 @@ class Settings:
         tuple, "Pinned", "rows of child and parent that the tree must hold", own=_TABLE,
         shown="menu", can_vary=False,
     )  # fmt: skip
+    closed: tuple[str, ...] = setting(
+        str, "Closed", "a heading that takes no other entries than those to keep", (),
+        is_repeatable=True, shown="menu", can_vary=False,
+    )  # fmt: skip
     visits: Rows | None = setting(
         tuple, "Visits", "rows of node and count; a pair of nodes counts by the product of their "
         "visits", own=_TABLE, shown="menu", can_vary=False,
+    )  # fmt: skip
+    menu: Rows | None = setting(
+        tuple, "Present menu", "rows of child and parent in reading order, which give the root, "
+        "the pages and the start", own=_TABLE, shown="menu", can_vary=False,
+    )  # fmt: skip
+    max_moves: int | None = setting(
+        int, "Most moves", "the most pages that get another parent than in the present menu",
+        high=MAX_MOVES, shown="menu", can_vary=False,
     )  # fmt: skip
     folders: bool = setting(
         bool, "Folders", "where ids are paths or addresses, let topics keep the pages of a folder "
@@ -121,7 +146,7 @@ class Settings:
         from explorer.trees.tree import Tree
 
         settle(self, require_choice("method", self.method or METHODS[0], METHODS))
-        given: Any = self.criterion
+        given: Any = self.usual_criterion if self.criterion is None else self.criterion
         if not isinstance(given, Criterion):
             object.__setattr__(
                 self, "criterion", CRITERIA[require_choice("criterion", given, CRITERIA)]
@@ -138,9 +163,19 @@ class Settings:
         self._settle_constraints()
 
     def _settle_constraints(self) -> None:
-        for name, check in (("root", str), ("keep", kept_edges), ("visits", visit_counts)):
+        checks: dict[str, Callable[[Any], Any]] = {
+            "root": str,
+            "keep": kept_edges,
+            "visits": visit_counts,
+            "menu": menu_entries,
+        }
+        for name, check in checks.items():
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, check(getattr(self, name)))
+        if self.max_moves is not None and self.menu is None:
+            raise ExplorerError("max_moves counts from the site's present menu. Give that as menu.")
+        if self.menu is not None and not isinstance(self.start, str):
+            raise ExplorerError("menu is the start, so there can be no other starting tree.")
         given = list(self.constraints)
         if given and self.method == "paper":
             raise ExplorerError(
@@ -156,7 +191,12 @@ class Settings:
     def constraints(self) -> dict[str, Any]:
         """The constraints that were given, by name."""
         values = {name: getattr(self, name) for name in CONSTRAINTS}
+        values["closed"] = self.closed or None
         return {name: v for name, v in values.items() if v is not None and v is not False}
+
+    @property
+    def usual_criterion(self) -> str:
+        return "stretch" if self.menu is None else "topics"
 
     @classmethod
     def of(cls, method: str = METHODS[0], criterion: Any = None, **given: Any) -> "Settings":
@@ -173,9 +213,12 @@ class Settings:
 
     def unconstrained(self) -> "Settings":
         """Return a copy without constraints."""
-        return replace(
-            self, root=None, max_children=None, follow_links=False, keep=None, visits=None
-        )
+        return self.without(*CONSTRAINTS)
+
+    def without(self, *names: str) -> "Settings":
+        """Return a copy without some of the constraints. `max_moves` goes with the menu."""
+        dropped: dict[str, Any] = dict.fromkeys([*names, "max_moves"] if "menu" in names else names)
+        return replace(self, **dropped)
 
     @property
     def own_operators(self) -> dict[str, str]:
@@ -212,7 +255,8 @@ class Settings:
     def changes(self) -> dict[str, Any]:
         """The method, the seed, and every other setting that is not at its default."""
         usual = Settings.of(self.method, self.criterion, population=self.population).describe()
-        usual |= {"criterion": "stretch", "population": Settings.of(self.method).population}
+        usual["criterion"] = self.usual_criterion
+        usual["population"] = Settings.of(self.method).population
         values = self.describe()
         return {"method": self.method, "seed": self.seed} | {
             name: value for name, value in values.items() if value != usual.get(name)

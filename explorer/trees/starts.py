@@ -9,7 +9,7 @@ from explorer.data.network import Network
 from explorer.data.shortest import shortest_paths
 from explorer.errors import ExplorerError
 from explorer.stopping import checkpoint
-from explorer.trees.menus.starts import capped_breadth_first, fitted_tree
+from explorer.trees.menus.starts import capped_breadth_first, fitted_menu, fitted_tree
 from explorer.trees.scoring.criteria import COST, STRETCH, Criterion
 from explorer.trees.spanning import kruskal_tree
 from explorer.trees.tree import Tree
@@ -62,7 +62,7 @@ def baseline_tree(network: Network, criterion: Criterion = COST) -> Tree:
     most central nodes are then tried too, and the tree of least stretch is taken.
 
     With lengths or a demand it is the best of the `simple_trees`: by stretch if that is the
-    criterion, and else by cost.
+    criterion, and else by cost. With a present menu, it is that.
     """
     measure = STRETCH if criterion == STRETCH or not network.is_weighted else COST
     key = f"baseline by {measure.name}"
@@ -73,6 +73,9 @@ def baseline_tree(network: Network, criterion: Criterion = COST) -> Tree:
 
 def baseline_name(network: Network, criterion: Criterion) -> str:
     """What a legend calls the baseline."""
+    if network.menu:
+        is_changed = len(network.menu.moved(baseline_tree(network).parent)) > 0
+        return "present menu, within the limits" if is_changed else "present menu"
     if not network.is_weighted:
         return "breadth-first baseline"
     if network.is_limited:
@@ -83,6 +86,8 @@ def baseline_name(network: Network, criterion: Criterion) -> str:
 
 
 def _baseline_parents(network: Network, measure: Criterion) -> Nodes:
+    if network.menu:
+        return fitted_menu(network, network.menu)
     if network.is_weighted:
         return min(simple_trees(network), key=measure).parent
     if network.is_limited:

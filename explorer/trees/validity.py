@@ -56,14 +56,19 @@ def obeying_parents(network: Network, parent: Nodes) -> Nodes:
     if not is_allowed.all():
         child = int(is_allowed.argmin())
         raise InvalidTree(
-            f"The tree puts {nodes[child]!r} under {nodes[parent[child]]!r}, which follow_links or "
-            "keep forbids."
+            f"The tree puts {nodes[child]!r} under {nodes[parent[child]]!r}, which follow_links, "
+            "keep or closed forbids."
         )
     children = np.bincount(parent[parent >= 0])
     if children.max() > limits.max_children:
         raise InvalidTree(
             f"The tree gives {nodes[children.argmax()]!r} {children.max():,} children, and "
             f"max_children is {limits.max_children:,}."
+        )
+    if network.menu and network.menu.spare_moves(parent) < 0:
+        raise InvalidTree(
+            f"The tree moves {len(network.menu.moved(parent)):,} pages of the menu, and max_moves "
+            f"is {network.menu.max_moves:,}."
         )
     return parent
 

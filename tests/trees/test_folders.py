@@ -9,7 +9,7 @@ import pytest
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.data.folders import folders_of
+from explorer.data.topics.folders import folders_of
 
 MENU = {"root": "index.html", "follow_links": True, "criterion": "topics", "generations": 2}
 

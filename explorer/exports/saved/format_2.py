@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.data.dataset import TAKEN_AS_UNDIRECTED, Dataset
 from explorer.data.flows import periods_with_flow
-from explorer.data.folders import is_path
+from explorer.data.topics.folders import is_path
 from explorer.declaring import declared
 from explorer.regions.partitions.rule import Rule
 

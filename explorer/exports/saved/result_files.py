@@ -10,7 +10,10 @@ from explorer.data.network import Network
 from explorer.exports.pages.embedding import MOST_NODES
 from explorer.exports.saved.archive import SAVED_NAME, saved_content
 from explorer.exports.tables.menu_files import (
+    advice_stems,
+    advice_tables,
     menu_json,
+    menu_notices,
     menu_page,
     menu_table,
     unreached_table,
@@ -45,6 +48,7 @@ _OF_SHAPES = ("map.html", "regions.geojson")
 def run_names(network: Network) -> list[str]:
     """The files that `run_files` may make."""
     menu = [] if network.root is None else ["menu.csv", *_MENU_DOCUMENTS]
+    menu += [f"{stem}.csv" for stem in advice_stems(network)]
     unreached = ["unreached.csv"] if network.constraints.unreached else []
     loads = ["loads.csv", "loads.geojson"][: 2 if network.places else 1]
     return [*RUN_NAMES, *menu, *unreached, *(loads if network.is_weighted else [])]
@@ -56,6 +60,7 @@ def run_files(run: Run) -> dict[str, Content]:
     if run.network.root is not None and not why_no_menu(run.best):
         tables["menu.csv"] = menu_table(run.best)
         documents = {name: write(run.best) for name, write in _MENU_DOCUMENTS.items()}
+    tables |= {f"{stem}.csv": make() for stem, make in advice_tables(run).items()}
     if run.network.is_weighted:
         tables["loads.csv"] = load_table(run.best)
         if run.network.places:
@@ -66,8 +71,7 @@ def run_files(run: Run) -> dict[str, Content]:
 
 
 def run_notices(run: Run) -> list[str]:
-    reason = "" if run.network.root is None else why_no_menu(run.best)
-    return [f"The menu's files are not written. {reason}"] if reason else []
+    return [] if run.network.root is None else menu_notices(run.best)
 
 
 def wants_report(outputs: RegionOutputs, annotations: Annotations) -> bool:

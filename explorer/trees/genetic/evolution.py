@@ -171,6 +171,9 @@ def _start_factory(
     if isinstance(settings.start, Tree):
         tree = own_start(settings.start, network)
         return lambda position, rng: tree
+    if network.menu:
+        present = baseline_tree(network)
+        return lambda position, rng: present
     if optimum := starting_optimum(network, settings):
         return lambda position, rng: optimum
     if network.is_limited or (settings.criterion == TOPICS and settings.start == "varied"):

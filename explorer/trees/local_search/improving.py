@@ -10,6 +10,7 @@ from explorer.trees.local_search.exchange import anneal
 from explorer.trees.local_search.fitness_search import improve_fitness
 from explorer.trees.local_search.mean_field import reattach_subtrees
 from explorer.trees.menus.costs import stretch_costs, topics_costs, tree_step_costs
+from explorer.trees.menus.few_moves import with_best_moves
 from explorer.trees.menus.rehanging import Costs, rehang
 from explorer.trees.operators import mutate
 from explorer.trees.scoring.criteria import (
@@ -41,6 +42,9 @@ _FITNESS_STEPS, _FITNESS_STEPS_A_PAIR = 2_500_000_000, 2_000
 def improve(tree: Tree, criterion: Criterion, rng: np.random.Generator) -> Tree:
     """Return a similar tree that is usually, but not always, better."""
     network = tree.network
+    if network.menu and network.menu.max_moves is not None:
+        costs = topics_costs(network) if criterion == TOPICS else stretch_costs(network)
+        return with_best_moves(tree, criterion, costs, rng)
     if criterion == COST:
         return _improve_travel(tree, network.trips.for_cost, rng)
     if criterion == STRETCH and network.is_weighted:

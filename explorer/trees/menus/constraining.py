@@ -9,11 +9,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.data.constraints import Constraints, Limits
+from explorer.data.constraints import Constraints, Limits, PresentMenu
 from explorer.data.dataset import Dataset
 from explorer.data.network import MAX_EXACT_NODES, Network
+from explorer.data.shape import shape_of
 from explorer.errors import ExplorerError, some
 from explorer.trees.menus.feasibility import require_feasible
+from explorer.trees.menus.present import menu_parents, with_menu_links
 from explorer.trees.node_tables import Rows
 from explorer.trees.scoring.criteria import TOPICS
 from explorer.trees.scoring.scores import require_takes_travel
@@ -30,6 +32,10 @@ def network_for(dataset: Dataset, settings: Settings) -> Network:
         require_takes_travel(settings.criterion.name, dataset.network)
     if "visits" in given and dataset.demand is not None:
         raise ExplorerError("visits and a demand both say how much a pair counts. Give only one.")
+    if "menu" in given and dataset.network.is_weighted:
+        raise ExplorerError(
+            "A menu counts clicks, and takes no lengths or demand. Leave those out."
+        )
     needs_root = settings.criterion == TOPICS or any(name != "visits" for name in given)
     if not given and not needs_root:
         return dataset.network
@@ -37,52 +43,67 @@ def network_for(dataset: Dataset, settings: Settings) -> Network:
     network = known.get(key) or _constrained(dataset, settings, needs_root)
     for old in list(known)[: 1 - _REMEMBERED]:
         known.pop(old, None)
+    if network.is_sampled and "visits" in given and settings.criterion != TOPICS:
+        raise ExplorerError(
+            f"Visits are limited to {MAX_EXACT_NODES:,} nodes, and this network has "
+            f"{network.node_count:,}. The criterion topics takes more."
+        )
     return known.setdefault(key, network)
 
 
 def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Network:
-    numbers, notes = node_numbers(dataset), list[str]()
+    numbers, notes, entries = node_numbers(dataset), list[str](), dict[str, str]()
+    if settings.menu:
+        entries = menu_parents(dataset, numbers, settings.menu, settings.root, notes)
+        dataset = with_menu_links(dataset, entries, notes)
+        numbers = node_numbers(dataset)
     find = partial(_find, dataset, numbers)
     kept: dict[int, int] = {}
     for child, above in settings.keep or ():
         if kept.setdefault(find("keep", child), find("keep", above)) != find("keep", above):
             raise ExplorerError(f"keep gives {child!r} two parents, under two of its names.")
     links = _links_down(dataset, settings.follow_links, notes)
-    root, limits, unreached = None, None, np.zeros(0, int)
-    nodes = np.array([numbers[id_] for id_ in dataset.network.ids])
+    root, limits, menu, unreached = None, None, None, np.zeros(0, int)
+    nodes = np.array([numbers[id_] for id_ in entries or dataset.network.ids])
     if needs_root:
-        if settings.root is None:
+        if entries:
+            root = int(nodes[0])
+        elif settings.root is None:
             root = _default_root(links, nodes, kept)
             notes.append(f"No root was given, so it is {dataset.flows.ids[root]!r} (option: root).")
         else:
             root = find("root", settings.root)
-        nodes = np.sort(breadth_first_order(links, root)[0])
+        nodes = np.sort(nodes if entries else breadth_first_order(links, root)[0])
         unreached = np.setdiff1d(np.arange(len(dataset.names)), nodes)
         _require_reached(dataset, root, nodes, kept)
     plain = _network_among(dataset, nodes)
     if root is not None:
         number = dict(zip(nodes.tolist(), range(len(nodes)), strict=True))
         root, kept = number[root], {number[child]: number[above] for child, above in kept.items()}
-        limits = _limits(plain, links[nodes][:, nodes], root, kept, settings.max_children)
+        closed = [number.get(find("closed", heading), -1) for heading in settings.closed]
+        limits = _limits(plain, links[nodes][:, nodes], root, kept, closed, settings)
+        menu = _present_menu(plain.ids, entries, settings.max_moves) if entries else None
     left_out = tuple((dataset.flows.ids[node], dataset.names[node]) for node in unreached)
     if left_out:
+        why = "are not in the menu" if menu else "the root does not reach"
         notes.append(
-            f"Nodes that the root does not reach, left out of the tree: {len(left_out):,} of "
+            f"Nodes that {why}, left out of the tree: {len(left_out):,} of "
             f"{len(dataset.names):,} ({some([id_ for id_, _ in left_out])})."
         )
     visits = None if settings.visits is None else _visits(numbers, nodes, settings.visits, notes)
-    if plain.is_sampled and visits is not None:
-        raise ExplorerError(
-            f"Visits are limited to {MAX_EXACT_NODES:,} nodes, and this network has "
-            f"{plain.node_count:,}."
-        )
     notes = [*_notes_that_hold(plain, settings.follow_links, needs_root), *notes]
-    constraints = Constraints(root, limits, visits, left_out, not settings.folders)
+    constraints = Constraints(root, limits, visits, left_out, not settings.folders, menu)
     if settings.criterion == TOPICS and settings.folders and plain.folders:
         notes.append("Topics keeps the pages of a folder together (option: folders).")
     network = replace(plain, notes=tuple(notes), constraints=constraints, plain=plain)
     baseline_tree(network)  # raises if no tree is found that obeys them
     return network
+
+
+def _present_menu(ids: tuple[str, ...], entries: dict[str, str], most: int | None) -> PresentMenu:
+    number = {id_: at for at, id_ in enumerate(ids)} | {"": -1}
+    rank = np.argsort([number[page] for page in entries]).astype(np.int32)
+    return PresentMenu(shape_of(np.array([number[entries[id_]] for id_ in ids])), rank, most)
 
 
 def node_numbers(dataset: Dataset) -> dict[str, int]:
@@ -101,8 +122,11 @@ def possible_parents(dataset: Dataset, settings: Settings, network: Network, nod
     neighbours = network.neighbours(node)
     if not (settings.follow_links and dataset.has_direction):
         return neighbours
-    ids = dataset.flows.ids
-    linking = {ids[at] for at in dataset.linked[:, [ids.index(network.ids[node])]].nonzero()[0]}
+    ids, page = dataset.flows.ids, network.ids[node]
+    sources = dataset.linked[:, [ids.index(page)]].nonzero()[0] if page in ids else []
+    linking = {ids[at] for at in sources}
+    if network.menu:
+        linking.add(network.ids[network.menu.shape.parent[node]])
     return neighbours[[network.ids[other] in linking for other in neighbours]]
 
 
@@ -165,11 +189,17 @@ def _network_among(dataset: Dataset, nodes: Array) -> Network:
 
 
 def _limits(
-    network: Network, links: sparse.csr_array, root: int, kept: dict[int, int], cap: int | None
+    network: Network,
+    links: sparse.csr_array,
+    root: int,
+    kept: dict[int, int],
+    closed: list[int],
+    settings: Settings,
 ) -> Limits | None:
     """None if every spanning tree would obey them."""
-    count, ids = network.node_count, network.ids
-    if not kept and links.nnz == len(network.indices) and (cap or count) >= network.degrees.max():
+    count, ids, cap = network.node_count, network.ids, settings.max_children
+    is_free = links.nnz == len(network.indices) and (cap or count) >= network.degrees.max()
+    if is_free and not (kept or closed or settings.menu):
         return None
     for child, above in kept.items():
         if not links[above, child]:
@@ -180,6 +210,7 @@ def _limits(
     kept_parent[list(kept)] = list(kept.values())
     parents, children = links.tocoo().coords
     is_allowed = np.where(kept_parent[children] < 0, children != root, False)
+    is_allowed &= ~np.isin(parents, closed)
     is_allowed |= kept_parent[children] == parents
     up = sparse.csr_array((is_allowed, (children, parents)), (count, count))
     up.eliminate_zeros()
@@ -187,7 +218,7 @@ def _limits(
     limits = Limits(
         up.indptr.astype(np.int32), up.indices.astype(np.int32), min(cap or count, count)
     )
-    require_feasible(ids, limits, root, kept)
+    require_feasible(ids, limits, root, kept, bool(closed))
     return limits
 
 

@@ -5,9 +5,10 @@ from numba import njit
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.network import Network
-from explorer.data.relatedness import UNRELATED
+from explorer.data.topics.relatedness import Relatedness
+from explorer.data.topics.walks import UNRELATED
 from explorer.trees.menus.rehanging import Costs
-from explorer.trees.scoring.topics import DETOUR
+from explorer.trees.scoring.topics import DETOUR, tolls
 from explorer.trees.scoring.tree_step import edge_worth
 
 _USUAL_CLICK = 4.5  # what a page pays for one heading in a good menu
@@ -15,15 +16,14 @@ _USUAL_CLICK = 4.5  # what a page pays for one heading in a good menu
 
 def topics_costs(network: Network) -> Costs:
     """These are the criterion itself, on another scale."""
-    per_level = network.search_visits / _USUAL_CLICK
-    costs = _no_costs(network)._replace(
-        per_level=per_level, unrelated=network.unrelatedness, detour=DETOUR / UNRELATED**2
+    limits, visits = network.limits, network.search_visits
+    return _no_costs(network)._replace(
+        per_edge=tolls(network, limits.children, limits.parents, network.root, visits)
+        / _USUAL_CLICK,
+        per_level=visits / _USUAL_CLICK,
+        related=network.relatedness,
+        detour=DETOUR / UNRELATED**2,
     )
-    if network.folders is None:
-        return costs
-    children, parents = network.limits.children, network.limits.parents
-    is_loose = network.folders.is_inside[children] & (parents == network.root)
-    return costs._replace(per_edge=DETOUR * per_level[children] * is_loose)
 
 
 def stretch_costs(network: Network) -> Costs:
@@ -46,7 +46,7 @@ def tree_step_costs(network: Network) -> Costs:
 
 def _no_costs(network: Network) -> Costs:
     nothing, per_edge = np.zeros(network.node_count), np.zeros(len(network.limits.parents))
-    return Costs(nothing, per_edge, nothing, np.zeros((0, 0), np.uint8), 0.0)
+    return Costs(nothing, per_edge, nothing, Relatedness(), 0.0)
 
 
 @njit(cache=True, nogil=True)

@@ -12,7 +12,9 @@ from explorer.errors import ExplorerError, some
 from explorer.trees.menus.growing import links_down
 
 
-def require_feasible(ids: Sequence[str], limits: Limits, root: int, kept: dict[int, int]) -> None:
+def require_feasible(
+    ids: Sequence[str], limits: Limits, root: int, kept: dict[int, int], has_closed: bool
+) -> None:
     """Refuse kept edges that form a cycle, overfill a node, or cut nodes off from the root."""
     for child in kept:
         path, node = {child: None}, kept[child]
@@ -31,6 +33,12 @@ def require_feasible(ids: Sequence[str], limits: Limits, root: int, kept: dict[i
             f"{limits.max_children:,}: {_named(ids, below)}."
         )
     reached, _ = breadth_first_order(links_down(limits), root)
+    if len(reached) < len(ids) and has_closed:
+        apart = np.setdiff1d(np.arange(len(ids)), reached)
+        raise ExplorerError(
+            f"With the closed headings and the edges to keep, no way leads from {ids[root]!r} to "
+            f"{_named(ids, apart)}. Keep them under a heading, or open one."
+        )
     if len(reached) < len(ids):
         cause = np.setdiff1d(list(kept), reached)
         raise ExplorerError(

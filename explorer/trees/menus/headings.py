@@ -9,6 +9,8 @@ import numpy as np
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
+from explorer.data.topics.relatedness import Relatedness, unrelatedness_table
+from explorer.data.topics.walks import UNRELATED
 from explorer.stopping import checkpoint
 from explorer.trees.menus.growing import UNPLACED, links_down
 
@@ -18,7 +20,7 @@ _ROUNDS = 2
 
 
 def choose_headings(
-    limits: Limits, root: int, unrelated: Array, visits: Floats, rng: np.random.Generator
+    limits: Limits, root: int, related: Relatedness, visits: Floats, rng: np.random.Generator
 ) -> Nodes:
     """Return the parents of the upper part of a tree. The other nodes have `UNPLACED`.
 
@@ -42,21 +44,21 @@ def choose_headings(
         free = free[np.isin(free, pages)]
         if len(free) > room:
             judged = rng.permutation(pages)[:_MOST_JUDGED]
-            free = _best_cover(unrelated, bound, free, judged, visits[judged], room)
+            free = _best_cover(related, bound, free, judged, visits[judged], room)
         children = np.append(bound, free)
         if len(children):
             parent[children] = heading
-            nearest = unrelated[np.ix_(children, pages)].argmin(axis=0)
+            nearest = unrelatedness_table(related, children, pages).argmin(axis=0)
             pending += [(child, pages[nearest == at]) for at, child in enumerate(children)]
     return parent
 
 
 def _best_cover(
-    unrelated: Array, bound: Nodes, free: Nodes, pages: Array, visits: Floats, room: int
+    related: Relatedness, bound: Nodes, free: Nodes, pages: Array, visits: Floats, room: int
 ) -> Nodes:
     """Pick headings so that each page has a related one: greedily, and then each one anew."""
-    offered = unrelated[np.ix_(free, pages)]
-    covered = unrelated[np.ix_(bound, pages)].min(axis=0, initial=np.iinfo(unrelated.dtype).max)
+    offered = unrelatedness_table(related, free, pages)
+    covered = unrelatedness_table(related, bound, pages).min(axis=0, initial=UNRELATED)
     chosen: list[int] = []
     for _ in range(_ROUNDS * room):
         checkpoint()

@@ -18,18 +18,33 @@ def grafted(host: Tree, donor: Tree, inside: Array) -> Tree:
     """Give the nodes inside a neighbourhood the donor's parents there, as far as they fit."""
     order = donor.shape.preorder[1:]
     order = order[inside[order] & inside[donor.shape.parent[order]]]
-    parent, cap = host.shape.parent.copy(), host.network.limits.max_children
-    _adopt(parent, donor.shape.parent, order, cap, stop_flag())
-    checkpoint()
+    order = _affordable(host, order[donor.shape.parent[order] != host.shape.parent[order]])
+    parent = host.shape.parent.copy()
+    adopt(host.network.limits, parent, donor.shape.parent, order)
     return Tree.unchecked(host.network, parent)
+
+
+def adopt(limits: Limits, parent: Nodes, wanted: Nodes, order: Nodes) -> None:
+    """Give some nodes their wanted parents in place, where there is room and no cycle."""
+    _adopt(parent, wanted, order, limits.max_children, stop_flag())
+    checkpoint()
 
 
 def mutated_parents(tree: Tree, rate: float, rng: np.random.Generator, log: Array | None) -> Nodes:
     """Give each node, with probability `rate`, another parent that has room, if there is one."""
     parent = tree.shape.parent.copy()
-    genes = rng.permutation(np.flatnonzero(rng.random(len(parent)) < rate))
+    genes = _affordable(tree, rng.permutation(np.flatnonzero(rng.random(len(parent)) < rate)))
     _mutate(tree.network.limits, parent, genes, kernel_seed(rng), log, stop_flag())
     return parent
+
+
+def _affordable(tree: Tree, nodes: Array) -> Array:
+    """The nodes that have been moved already, and as many others as `max_moves` has room for."""
+    menu, parent = tree.network.menu, tree.shape.parent
+    if menu is None:
+        return nodes
+    is_at_home = parent[nodes] == menu.shape.parent[nodes]
+    return nodes[~is_at_home | (is_at_home.cumsum() <= menu.spare_moves(parent))]
 
 
 @njit(cache=True, nogil=True)

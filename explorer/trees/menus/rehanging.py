@@ -18,6 +18,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import Shape, subtree_sums
+from explorer.data.topics.relatedness import Relatedness, unrelatedness
 from explorer.stopping import Flag, checkpoint, stop_flag
 
 _LONGEST_CHAIN = 4
@@ -29,13 +30,13 @@ class Costs(NamedTuple):
 
     A pair s, t pays `mass[s] * mass[t]` for each hop between them. A node pays `per_edge` for its
     parent, in the order of `Limits.parents`. It pays `per_level` for each of its ancestors h, and
-    that times `detour * unrelated[node, h] ** 2` more, unless the table is empty.
+    that times `detour` times the square of their unrelatedness more.
     """
 
     mass: Floats
     per_edge: Floats
     per_level: Floats
-    unrelated: Array
+    related: Relatedness
     detour: float
 
 
@@ -69,6 +70,22 @@ def rehang(
     rng: np.random.Generator,
 ) -> Nodes:
     """Return the parents after annealing, with an equal share of the steps at each temperature."""
+    menu, prices = _opened(shape, costs)
+    _anneal(menu, limits, costs, prices, temperatures, steps // len(temperatures), rng, stop_flag())
+    checkpoint()
+    return menu.parent
+
+
+def best_places(shape: Shape, limits: Limits, costs: Costs, tops: Array) -> tuple[Nodes, Floats]:
+    """For each subtree, the cheapest other parent with room, or -1, and what it would save."""
+    places, savings = np.full(len(tops), -1, np.int32), np.zeros(len(tops))
+    menu, prices = _opened(shape, costs)
+    _find_places(menu, limits, costs, prices, tops.astype(np.int32), places, savings, stop_flag())
+    checkpoint()
+    return places, savings
+
+
+def _opened(shape: Shape, costs: Costs) -> tuple[_Menu, _Prices]:
     count = len(shape.parent)
     menu = _Menu(
         shape.parent.copy(),
@@ -79,12 +96,47 @@ def rehang(
         subtree_sums(shape, costs.mass),
         subtree_sums(shape, costs.per_level),
     )
+    _link_all(menu)
     prices = _Prices(
         np.zeros(count, np.int64), np.empty(count, np.int32), np.empty(count), np.empty(count)
     )
-    _anneal(menu, limits, costs, prices, temperatures, steps // len(temperatures), rng, stop_flag())
-    checkpoint()
-    return menu.parent
+    return menu, prices
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _link_all(menu: _Menu) -> None:
+    for node in range(len(menu.parent)):
+        if menu.parent[node] >= 0:
+            _link(menu, node, menu.parent[node])
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _find_places(
+    menu: _Menu,
+    limits: Limits,
+    costs: Costs,
+    prices: _Prices,
+    tops: Nodes,
+    places: Nodes,
+    savings: Floats,
+    stopping: Flag,
+) -> None:
+    total_mass = costs.mass.sum()
+    for at in range(len(tops)):
+        top, stamp, now, least = np.int64(tops[at]), 2 * at + 2, 0.0, np.inf
+        if stopping[0] or menu.parent[top] < 0:
+            continue
+        _price(menu, limits, costs, prices, top, total_mass, stamp)
+        for link in range(limits.indptr[top], limits.indptr[top + 1]):
+            other = limits.parents[link]
+            if prices.seen[other] != stamp:
+                continue
+            cost = prices.cost[other] + costs.per_edge[link]
+            if other == menu.parent[top]:
+                now = cost
+            elif cost < least and menu.children[other] < limits.max_children:
+                places[at], least = other, cost
+        savings[at] = now - least
 
 
 @njit(cache=True, nogil=True)
@@ -99,9 +151,6 @@ def _anneal(
     stopping: Flag,
 ) -> None:
     parent, count = menu.parent, len(menu.parent)
-    for node in range(count):
-        if parent[node] >= 0:
-            _link(menu, node, parent[node])
     toll = np.zeros(count)  # what it has lately cost to push a child out of each node
     moved, left = np.empty(_LONGEST_CHAIN, np.int32), np.empty(_LONGEST_CHAIN, np.int32)
     changes = np.empty(_LONGEST_CHAIN)
@@ -204,11 +253,11 @@ def _price(
     step_down = mass * (total_mass - mass) + menu.per_level[top]
     for node in listed[:length]:
         cost[node] = step_down - 2 * (pull[node] + mass * menu.mass[node])
-    member = top if len(costs.unrelated) else -1
+    member = top if costs.detour else -1
     while member >= 0:
         weight = costs.detour * costs.per_level[member]
         for node in listed[:length]:
-            cost[node] += weight * float(costs.unrelated[member, node]) ** 2
+            cost[node] += weight * float(unrelatedness(costs.related, member, node)) ** 2
         member, steps = _next_in_subtree(menu, member, top), steps + 4 + length // 4
     cost[listed[0]] = 0.0
     for node in listed[1:length]:

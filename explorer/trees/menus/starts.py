@@ -5,11 +5,14 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
 from explorer.data.arrays import Floats, Nodes
+from explorer.data.constraints import PresentMenu
 from explorer.data.network import Network
+from explorer.errors import ExplorerError, some
 from explorer.trees.draws import kernel_seed
 from explorer.trees.menus.feasibility import no_room, require_room
 from explorer.trees.menus.growing import UNPLACED, Order, count_children, grow
 from explorer.trees.menus.headings import choose_headings
+from explorer.trees.menus.operators import adopt
 from explorer.trees.tree import Tree
 from explorer.trees.validity import InvalidTree
 
@@ -44,25 +47,50 @@ def topical_tree(baseline: Tree, rng: np.random.Generator) -> Tree:
     network = baseline.network
     visits = np.ones(network.node_count) if network.visits is None else network.visits
     root = int(baseline.shape.preorder[0])
-    parent = choose_headings(network.limits, root, network.unrelatedness, visits, rng)
+    parent = choose_headings(network.limits, root, network.relatedness, visits, rng)
     return _completed(baseline, parent, _merit(network), "breadth-first", kernel_seed(rng))
 
 
 def fitted_tree(tree: Tree, baseline: Tree) -> Tree:
     """Change a tree as little as is easy, so that it obeys the constraints of the baseline."""
-    network, limits = baseline.network, baseline.network.limits
+    network = baseline.network
     count, number = network.node_count, {id_: at for at, id_ in enumerate(network.ids)}
     root = int(baseline.shape.preorder[0])
     edges = [(number[a], number[b]) for a, b in tree.id_edges() if a in number and b in number]
     if not edges:
         raise InvalidTree("The starting tree has no edge among the nodes that the root reaches.")
     given = np.maximum(_search_from(root, np.array(edges), count, False), -1)
+    parent = _allowed_part(network, given, root)
+    return _completed(baseline, parent, _merit(network), "breadth-first", 0)
+
+
+def fitted_menu(network: Network, menu: PresentMenu) -> Nodes:
+    """The parents of the present menu, changed only where it breaks another constraint."""
+    limits = network.limits
+    parent = _allowed_part(network, menu.shape.parent, int(menu.shape.preorder[0]))
+    grow(limits, parent, _merit(network), "breadth-first")
+    if count_children(parent).max() > limits.max_children:
+        parent = capped_breadth_first(network)
+    may_stay = limits.children[limits.parents == menu.shape.parent[limits.children]]
+    adopt(limits, parent, menu.shape.parent, may_stay[np.argsort(menu.shape.position[may_stay])])
+    if menu.spare_moves(parent) < 0:
+        moved = [network.ids[page] for page in menu.moved(parent)]
+        raise ExplorerError(
+            f"max_moves is {menu.max_moves:,}, but the other constraints move {len(moved):,} pages "
+            f"of the menu: {some(moved)}. Raise it, or loosen them."
+        )
+    return parent
+
+
+def _allowed_part(network: Network, given: Nodes, root: int) -> Nodes:
+    """What the root reaches by those of the given edges that are allowed, and by kept ones."""
+    limits = network.limits
     has_no_choice, children = np.diff(limits.indptr) == 1, limits.children
     is_taken = (limits.parents == given[children]) | has_no_choice[children]
     allowed = np.column_stack([limits.parents, children])[is_taken]
-    parent = np.maximum(_search_from(root, allowed, count, True), UNPLACED).astype(np.int32)
+    parent = np.maximum(_search_from(root, allowed, len(given), True), UNPLACED).astype(np.int32)
     parent[root] = -1
-    return _completed(baseline, parent, _merit(network), "breadth-first", 0)
+    return parent
 
 
 def _search_from(root: int, edges: Nodes, count: int, is_directed: bool) -> Nodes:

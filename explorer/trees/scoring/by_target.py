@@ -20,7 +20,7 @@ def stretch_by_target(shape: Shape, network: Network, distances: Distances) -> F
     """For each target t, the mean of d_T(s, t) / d(s, t) over s ≠ t, weighted by their visits."""
     row = shape.depth[distances.targets]
     sums = sum_ratios(shape, row, distances.targets, distances.table, network.visits, None)
-    return sums / other_visits(network)
+    return sums / other_visits(network, distances)
 
 
 def local_fitness_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
@@ -33,7 +33,7 @@ def local_fitness_by_target(shape: Shape, network: Network, distances: Distances
         _sum_shares(network.indptr, network.indices, width, keys, counter, network.visits)
         for width, keys in _key_blocks(shape, distances)
     ]
-    return np.concatenate(sums) / other_visits(network)
+    return np.concatenate(sums) / other_visits(network, distances)
 
 
 def tree_step_fitness_by_target(shape: Shape, network: Network, distances: Distances) -> Floats:
@@ -41,15 +41,15 @@ def tree_step_fitness_by_target(shape: Shape, network: Network, distances: Dista
     target_position = shape.position[distances.targets]
     counts = np.zeros(len(target_position), np.int32 if network.visits is None else float)
     _count_good_steps(shape, target_position, distances.table, network.visits, counts)
-    return counts / other_visits(network)
+    return counts / other_visits(network, distances)
 
 
-def other_visits(network: Network) -> Floats | int:
-    """For each node the visits of all others, or without visits their number."""
+def other_visits(network: Network, distances: Distances) -> Floats | int:
+    """For each target the visits of all others, or without visits their number."""
     visits = network.visits
     if visits is None:
         return network.node_count - 1
-    return all_but_own(visits)
+    return all_but_own(visits)[distances.targets]
 
 
 def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.data.arrays import Floats
+from explorer.data.distances import Distances
 from explorer.data.network import Network
 from explorer.data.shape import Shape, sums_from_root
 from explorer.errors import ExplorerError
@@ -48,15 +49,14 @@ def score_shape(name: str, shape: Shape, network: Network, in_search: bool) -> S
     if network.is_weighted:
         require_takes_travel(name, network)
         return Score(weighted_stretch(shape, network), None)
-    distances = network.distances if in_search else network.held_out_distances
     if name == "topics":
         return Score(topics(shape, network), None)
+    distances = network.distances if in_search else network.held_out_distances
     if name == "stretch" and distances.is_complete and network.visits is None:
         return Score(stretch(shape, distances), None)
     means = _BY_TARGET[name](shape, network, distances)
     if network.visits is not None:
-        pairs = network.visits * by_target.other_visits(network)
-        return Score(float(np.average(means, weights=pairs)), None)
+        return _mean_by_visits(means, network, distances)
     if distances.is_complete:
         return Score(float(means.mean()), None)
     if name == "stretch":
@@ -68,6 +68,17 @@ def score_shape(name: str, shape: Shape, network: Network, in_search: bool) -> S
         means = means - slope * (sampled - covariate.mean())
     unsampled = 1 - len(means) / network.node_count
     return Score(float(means.mean()), float(np.sqrt(unsampled * means.var(ddof=1) / len(means))))
+
+
+def _mean_by_visits(means: Floats, network: Network, distances: Distances) -> Score:
+    # A sample may hold no visited node at all.
+    visits = network.visits if distances.is_complete else network.search_visits
+    assert visits is not None
+    pairs = visits[distances.targets] * by_target.other_visits(network, distances)
+    mean = float(np.average(means, weights=pairs))
+    if distances.is_complete:
+        return Score(mean, None)
+    return Score(mean, float(np.linalg.norm(pairs * (means - mean)) / pairs.sum()))
 
 
 def require_takes_travel(name: str, network: Network) -> None:

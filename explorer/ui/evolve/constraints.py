@@ -4,18 +4,18 @@ from functools import partial
 
 from explorer.declaring import declared
 from explorer.reading.file import File
-from explorer.trees.settings import Settings
+from explorer.trees.settings import MAX_MOVES, Settings
 from explorer.ui.controls.choices import Segments, Select
 from explorer.ui.controls.entry_box import count_box
 from explorer.ui.controls.file_button import MAX_BYTES, FileButton
 from explorer.ui.controls.layout import toolbar
 from explorer.ui.controls.name_search import NameSearch
 from explorer.ui.controls.view import View
-from explorer.ui.evolve.pins import unconstrained, waiting_pins, with_table
+from explorer.ui.evolve.pins import run_to_its_end, unconstrained, waiting_count, with_table
 from explorer.ui.evolve.scene import EvolveScene
 from explorer.ui.state.state import State
 from explorer.ui.style.text import Markup, counted, link
-from explorer.ui.trees.watched import Watched, with_setting
+from explorer.ui.trees.watched import Watched, restarted, with_setting
 from explorer.ui.updates import update
 
 _DECLARED = declared(Settings)
@@ -30,6 +30,9 @@ class ConstraintControls:
         self._cap = count_box(
             f"{_DECLARED['max_children'].label} (0: any)", 175, view.does(_capped)
         )
+        self._moves = count_box(
+            _DECLARED["max_moves"].label, 110, view.does(_with_most_moves), end=MAX_MOVES
+        )
         directions = dict(zip(follows.captions, (False, True), strict=True))
         self._links = Select(
             follows.label, directions, 160, view.does(with_setting, "follow_links")
@@ -42,6 +45,8 @@ class ConstraintControls:
             self._links,
             FileButton("Pins from a file", partial(self._read, "keep")),
             FileButton("Visits from a file", partial(self._read, "visits")),
+            FileButton("Present menu", partial(self._read, "menu")),
+            self._moves,
             self._side,
             self._chips,
         )
@@ -50,6 +55,7 @@ class ConstraintControls:
         watched = state.of(Watched)
         settings, root, chips = watched.settings, watched.settings.root or "", []
         update(self._cap, value=settings.max_children or 0)
+        update(self._moves, value=settings.max_moves, visible=settings.menu is not None)
         self._links.display(settings.follow_links)
         self._side.display(watched.outline)
         if settings.keep:
@@ -58,6 +64,10 @@ class ConstraintControls:
         if settings.visits is not None:
             visits = f"{counted(len(settings.visits), 'row')} of visits"
             chips.append(link("visits", 0, f"{visits} ×", "chip", f"Drop the {visits}"))
+        if settings.menu:
+            chips.append(link("menu", 0, "present menu ×", "chip", "Drop the present menu"))
+        if settings.max_moves is not None:
+            chips.append(link("max_moves", 0, "most moves ×", "chip", "Allow any number of moves"))
         if settings.constraints:
             chips.append(link("all", 0, "Clear all", "chip"))
         if scene:
@@ -65,8 +75,8 @@ class ConstraintControls:
             self._root.offer(dataset.names, dataset.flows.ids)
             if root and scene.run.network.root is not None:
                 root = scene.run.network.names[scene.run.network.root]
-            if not watched.outline and (waiting := waiting_pins(state, dataset)):
-                text = f"Waiting: {counted(len(waiting), 'change')} to the pins"
+            if not watched.outline and (waiting := waiting_count(state, dataset)):
+                text = f"Waiting: {counted(waiting, 'change')} to the pins"
                 chips.append(link("outline", 0, text, "chip"))
         update(self._root, shown=root)
         update(self._chips, object="".join(chips))
@@ -86,7 +96,12 @@ def _capped(state: State, cap: int) -> State:
     return with_setting(state, "max_children", cap or None)
 
 
+def _with_most_moves(state: State, most: int) -> State:
+    return run_to_its_end(state, state.of(Watched).settings.changed("max_moves", most))
+
+
 def _clicked(state: State, chip: str, _: int) -> State:
-    if chip in ("keep", "visits"):
-        return with_setting(state, chip, None)
+    if chip in _DECLARED:
+        dropped = ("keep", "closed") if chip == "keep" else (chip,)
+        return restarted(state, settings=state.of(Watched).settings.without(*dropped))
     return unconstrained(state) if chip == "all" else state.changed(Watched, outline=True)

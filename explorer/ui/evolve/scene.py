@@ -17,6 +17,8 @@ from explorer.trees.settings import MAX_GENERATIONS, Settings
 from explorer.trees.tree import Tree
 from explorer.ui.evolve.work import (
     LISTS,
+    Advice,
+    Advise,
     Draw,
     Drawings,
     ListTravel,
@@ -67,6 +69,7 @@ class EvolveScene(Scene):
     scores: Scores
     rival: Rival | None
     listed: pd.DataFrame | None
+    advice: Advice | None
 
     @property
     def is_final(self) -> bool:
@@ -146,6 +149,7 @@ def evolve_scene(watched: Watched, side: str, results: Results) -> EvolveScene |
     run, drawing = bred.up_to(max(watched.reached, shown)), drawings[bred.records[shown].best]
     last = bred.newest if bred.has_ended else None
     drawn_in_a_row = list(takewhile(lambda at: bred.records[at].best in drawings, coming))
+    has_advice = watched.outline and (settings.menu or settings.visits)
     return EvolveScene(
         watched,
         run,
@@ -157,6 +161,7 @@ def evolve_scene(watched: Watched, side: str, results: Results) -> EvolveScene |
         _scores(run, shown, drawings, results),
         _rival(watched, run, run.last_generation == last, results) if watched.rival else None,
         results.get(ListTravel(drawing.tree, side)) if side and run.network.is_weighted else None,
+        results.get(Advise(drawing.tree, settings.criterion)) if has_advice else None,
     )
 
 

@@ -10,6 +10,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.network import Network
 from explorer.plots.trees.tree_figure import Drawing
 from explorer.trees.detours import best_links, worst_pairs
+from explorer.trees.menus.advice import move_table, popular_table
 from explorer.trees.optimum import known_optimum
 from explorer.trees.scoring.criteria import COST, LOCAL_FITNESS, STRETCH, TOPICS, Criterion
 from explorer.trees.scoring.scores import Score
@@ -73,6 +74,25 @@ class ListTravel(Request[pd.DataFrame]):
     def work(self, job: Job) -> pd.DataFrame:
         make, count = LISTS[self.name]
         return make(self.tree, count)
+
+
+class Advice(NamedTuple):
+    """There are `moves` only from a present menu."""
+
+    moves: pd.DataFrame | None
+    popular: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Advise(Request[Advice]):
+    tree: Tree
+    criterion: Criterion
+
+    trails: ClassVar[bool] = True
+
+    def work(self, job: Job) -> Advice:
+        moves = move_table(self.tree, self.criterion) if self.tree.network.menu else None
+        return Advice(moves, popular_table(self.tree))
 
 
 class Scores(NamedTuple):

@@ -29,14 +29,16 @@ class Markup(JSComponent):
       const box = document.createElement("div")
       const reveal = (row) => {
         const below = row?.getBoundingClientRect().top - view.el.getBoundingClientRect().top
-        if (below < 0 || below > view.el.clientHeight - 90) view.el.scrollTop += below
+        const covered = box.querySelector(".crumbs")?.offsetHeight ?? 0
+        const isHidden = below < covered || below > view.el.clientHeight - (covered ? 22 : 90)
+        if (isHidden) view.el.scrollTop += below - covered
       }
       const show = () => {
         const { action, node } = box.getRootNode().activeElement?.dataset ?? {}
         const place = () => box.querySelector("[data-place]")?.dataset.place, before = place()
         box.innerHTML = model.object
-        // A table goes to its chosen row, and a list for another place starts at its top.
-        const row = () => box.querySelector("tr[data-place]")
+        // A table or outline goes to its chosen row, and another place's list starts at its top.
+        const row = () => box.querySelector(":is(tr, .entry)[data-place]")
         if (place() != before && row()) setTimeout(() => reveal(row()), 50)
         else if (place() != before && place()) view.el.scrollTo(0, 0)
         const wanted = `[data-action="${action}"][data-node="${node}"]`

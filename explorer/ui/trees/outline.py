@@ -6,6 +6,7 @@ from html import escape
 import numpy as np
 
 from explorer.data.shape import path_between
+from explorer.trees.menus.order import reading_order
 from explorer.trees.tree import Tree
 from explorer.ui.style.text import Markup, link
 
@@ -51,14 +52,18 @@ class Outline:
         assert self._tree
         names, shape = self._tree.network.names, self._tree.shape
         crumbs = " / ".join(link("pick", node, names[node]) for node in self._trail[-40:])
+        rank = np.argsort(reading_order(self._tree)) if self._tree.network.menu else -shape.size
         rows, pending = [], [(self._trail[-_DEEPEST:][0], 0, 0)]
         while pending:
             node, level, hidden = pending.pop()
             row = link("more", node, f"{hidden:,} more…") if hidden else self._row(node)
-            rows.append(f'<div style="padding-left: {18 * level}px">{row}</div>')
+            place = f' data-place="{node}"' if node == self._trail[-1] and not hidden else ""
+            rows.append(
+                f'<div class="entry" style="padding-left: {18 * level}px"{place}>{row}</div>'
+            )
             if node in self._open and not hidden:
                 children = np.flatnonzero(shape.parent == node)
-                children = children[np.argsort(-shape.size[children], kind="stable")].tolist()
+                children = children[np.argsort(rank[children], kind="stable")].tolist()
                 shown = [
                     c for at, c in enumerate(children) if at < self._open[node] or c in self._trail
                 ]

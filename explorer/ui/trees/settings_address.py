@@ -6,10 +6,10 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
-from explorer.declaring import parsed_settings
+from explorer.declaring import declared, parsed_settings
 from explorer.errors import ExplorerError
 from explorer.trees.node_tables import Rows
-from explorer.trees.settings import Settings
+from explorer.trees.settings import TABLES, Settings
 from explorer.ui.state.belongings import Belongings
 from explorer.ui.trees.presets import PRESETS
 
@@ -25,6 +25,8 @@ def address_values(settings: Settings, belongings: Belongings) -> dict[str, Any]
         belongings.hold(name, settings)
         return {"settings": name}
     values = settings.changes()
+    if settings.closed:
+        values["closed"] = json.dumps(settings.closed, ensure_ascii=False)
     for name, rows in settings.constraints.items():
         if isinstance(rows, Rows):
             values[name] = text = json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
@@ -43,8 +45,10 @@ def settings_in(values: Mapping[str, str], belongings: Belongings) -> Settings:
                 "Its settings are those of a saved run. Upload that run on the Runs page."
             )
         return settings
-    held = {name: values[name] for name in ("keep", "visits") if _is_held(values.get(name, ""))}
+    held = {name: values[name] for name in TABLES if _is_held(values.get(name, ""))}
     given = parsed_settings(Settings, {n: text for n, text in values.items() if n not in held})
+    if "closed" in given:
+        given["closed"] = declared(Settings)["keep"].parsed("closed", given["closed"])
     for name, key in held.items():
         if key not in belongings.held:
             raise ExplorerError(f"Its table for {name} is held only for the browser that gave it.")

@@ -8,7 +8,7 @@ from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.plots.trees.tree_figure import MEASURES
 from explorer.trees.scoring.criteria import COST, STRETCH
-from explorer.trees.settings import MAX_GENERATIONS, Settings
+from explorer.trees.settings import MAX_GENERATIONS, TABLES, Settings
 from explorer.ui.state.address import in_address, read, under_prefix, with_prefix, written
 from explorer.ui.state.data import NETWORKS, Data, data_in
 from explorer.ui.state.page import Page, S
@@ -44,7 +44,7 @@ class Watched:
         """A rival has the same criterion, and a preset the same seed too."""
         own = self.settings
         if self.rival == UNLIMITED:
-            return replace(own, max_children=None, follow_links=False, keep=None)
+            return own.without("max_children", "follow_links", "keep", "closed", "max_moves")
         rival = preset(self.rival, own) if self.rival in PRESETS else self.pinned
         return rival.changed("criterion", own.criterion)
 
@@ -106,8 +106,7 @@ def with_network(state: State, data: Data) -> State:
     if data == watched.data:
         return state
     settings, pinned = (
-        replace(own, root=None, keep=None, visits=None)
-        for own in (watched.settings, watched.pinned)
+        own.without("root", "closed", *TABLES) for own in (watched.settings, watched.pinned)
     )
     if data.is_weighted:
         settings = _for_travel(settings)

@@ -1,0 +1,1 @@
+"""How related two pages are, which the criterion `topics` goes by."""
