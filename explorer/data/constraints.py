@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import Shape
@@ -30,10 +31,14 @@ class Limits(NamedTuple):
 
 
 class PresentMenu(NamedTuple):
-    """A site's menu as it is today. `rank` is each page's place in its reading order."""
+    """A site's menu as it is today. `rank` is each page's place in its reading order.
+
+    `links` are those of the site that say something about a page's topic, as they are listed.
+    """
 
     shape: Shape
     rank: Nodes
+    links: sparse.csr_array
     max_moves: int | None
 
     def moved(self, parent: Nodes) -> Array:

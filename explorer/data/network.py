@@ -18,6 +18,7 @@ from explorer.data.lengths import both_ways, links_of
 from explorer.data.originals import Originals
 from explorer.data.topics.folders import NO_FOLDERS, Folders, folders_of, is_path
 from explorer.data.topics.relatedness import Relatedness
+from explorer.data.topics.sections import sections_of
 from explorer.data.topics.sitewide import topical_links
 from explorer.data.topics.walks import walked
 from explorer.data.trips import AllTrips, ListedTrips
@@ -234,11 +235,11 @@ class Network:
                 f"The criterion topics is limited to {MAX_TOPICS_NODES:,} nodes, and this network "
                 f"has {self.node_count:,}."
             )
+        if self.menu:
+            return Relatedness(sections=sections_of(self.menu, self.folders))
         if self.plain and self.is_site == self.plain.is_site:
-            related = self.plain.relatedness
-        else:
-            related = Relatedness(*walked(self.topical_links), self.folders or NO_FOLDERS)
-        return related._replace(menu=self.menu.shape) if self.menu else related
+            return self.plain.relatedness
+        return Relatedness(*walked(self.topical_links), self.folders or NO_FOLDERS)
 
     @property
     def is_site(self) -> bool:
@@ -248,6 +249,8 @@ class Network:
     @cached
     def topical_links(self) -> sparse.csr_array:
         """`adjacency`, without the links of a site that say nothing about a page's topic."""
+        if self.menu:
+            return (self.menu.links + self.menu.links.T).tocsr()
         return topical_links(self.site_links) if self.is_site else self.adjacency
 
     @cached_once

@@ -56,6 +56,12 @@ def edges_of(parent: Nodes) -> Nodes:
     return np.column_stack([children, parent[children]])
 
 
+def is_below(shape: Shape, nodes: Array, tops: Array | int) -> Array:
+    """Whether each node is in the subtree of its top, which holds that top too."""
+    offset = shape.position[nodes] - shape.position[tops]
+    return np.asarray((offset >= 0) & (offset < shape.size[tops]))
+
+
 def hops_from(shape: Shape, node: int) -> Nodes:
     """The distance along the tree from one node to all."""
     return rooted_shape(shape.parent, node).depth

@@ -17,16 +17,24 @@ class Folders(NamedTuple):
     """Folders are numbered so that f holds those from f up to `stop[f]`.
 
     A page lies in `of_page` and is the index of `headed`, which is -1 for most. The pages above
-    all folders have one of their own. `is_inside` marks those that have an index above them.
+    all folders lie in 0.
     """
 
     of_page: Nodes
     headed: Nodes
     stop: Nodes
-    is_inside: Array
+
+    def indexes_of(self, root: int) -> Array:
+        """For each page, how many other pages than the root are an index of one of its folders."""
+        own = np.where(np.arange(len(self.headed)) == root, -1, self.headed)
+        indexed, length = own[own >= 0], len(self.stop) + 1
+        steps = np.bincount(indexed, minlength=length)
+        steps -= np.bincount(self.stop[indexed], minlength=length)
+        is_own = (own >= 0) & (own <= self.of_page) & (self.of_page < self.stop[own])
+        return np.asarray(steps.cumsum()[self.of_page] - is_own)
 
 
-NO_FOLDERS = Folders(*(np.zeros(0, kind) for kind in (np.int32, np.int32, np.int32, bool)))
+NO_FOLDERS = Folders(*[np.zeros(0, np.int32)] * 3)
 
 
 def folders_of(ids: Sequence[str], links: sparse.csr_array) -> Folders | None:
@@ -34,8 +42,8 @@ def folders_of(ids: Sequence[str], links: sparse.csr_array) -> Folders | None:
 
     >>> ids = ["/", "/a/", "/a/x", "/b/y.html", "/b/z.html"]
     >>> folders = folders_of(ids, sparse.csr_array((5, 5)))
-    >>> folders.of_page.tolist(), folders.is_inside.tolist()
-    ([0, 1, 1, 2, 2], [False, False, True, False, False])
+    >>> folders.of_page.tolist(), folders.indexes_of(0).tolist()
+    ([0, 1, 1, 2, 2], [0, 0, 1, 0, 0])
     """
     paths = [_parts_of(id_) for id_ in ids]
     holding = {path[:length] for path in paths for length in range(len(path))}
@@ -43,7 +51,7 @@ def folders_of(ids: Sequence[str], links: sparse.csr_array) -> Folders | None:
     # A home page alone above one folder, such as /docs/, does not make that a section.
     names = zip(*sorted(own, key=len)[1:], strict=False)
     shared = len(list(takewhile(lambda at_one_depth: len(set(at_one_depth)) == 1, names)))
-    folders = sorted({folder[shared:] for folder in own})
+    folders = sorted({(), *(folder[shared:] for folder in own)})
     if not any(folders):
         return None
     number = {folder: at for at, folder in enumerate(folders)}
@@ -54,25 +62,27 @@ def folders_of(ids: Sequence[str], links: sparse.csr_array) -> Folders | None:
     of_page = np.array([number[folder[shared:]] for folder in own], np.int32)
     is_index = [path in holding and len(path) > shared for path in paths]
     headed = np.where(is_index, of_page, -1).astype(np.int32)
-    _add_lists(headed, of_page, np.array([bool(folder) for folder in folders]), links)
-    indexed = np.unique(headed[headed >= 0])
-    opened = np.bincount(indexed, minlength=len(stop) + 1)
-    above = (opened - np.bincount(stop[indexed], minlength=len(opened))).cumsum()[of_page]
-    return Folders(of_page, headed, stop, above > (headed == of_page))
+    _add_lists(headed, of_page, links)
+    return Folders(of_page, headed, stop)
 
 
-def _add_lists(headed: Nodes, of_page: Nodes, is_real: Array, links: sparse.csr_array) -> None:
-    """A folder without an index takes the page that links to most of it, and mostly to it."""
+def _add_lists(headed: Nodes, of_page: Nodes, links: sparse.csr_array) -> None:
+    """A folder without an index takes a page that links to most of it.
+
+    That page must link mostly to the folder, or else lie in it.
+    """
     count = len(of_page)
     into = (links @ sparse.csr_array((np.ones(count), (np.arange(count), of_page)))).tocoo()
     pages, folders = into.coords
-    fit = into.data / np.maximum(np.bincount(of_page)[folders], links.sum(axis=1)[pages])
-    is_open = is_real.copy()
-    is_open[headed[headed >= 0]] = False
-    fitting = np.flatnonzero((fit > 0.5) & (into.data > 1))
-    for at in fitting[np.argsort(-fit[fitting], kind="stable")]:
-        if is_open[folders[at]] and headed[pages[at]] < 0:
-            headed[pages[at]], is_open[folders[at]] = folders[at], False
+    is_inside = of_page[pages] == folders
+    covered = into.data / np.maximum(np.bincount(of_page)[folders] - is_inside, 1)
+    fit = np.minimum(covered, into.data / links.sum(axis=1)[pages])
+    is_fitting = (fit > 0.5) & (into.data > 1) | (covered > 0.5) & is_inside
+    fitting, taken = np.flatnonzero(is_fitting), {0, *headed.tolist()}
+    for at in fitting[np.lexsort((pages[fitting], -fit[fitting]))]:
+        if folders[at] not in taken and headed[pages[at]] < 0:
+            headed[pages[at]] = folders[at]
+            taken.add(folders[at])
 
 
 def is_path(id_: str) -> bool:

@@ -1,54 +1,61 @@
-"""How unrelated a heading is to a page, by the links, a site's folders and its present menu."""
+"""How badly a heading fits a page: by the links and a site's folders, or by its present menu."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from explorer.data.arrays import Array, Nodes
-from explorer.data.shape import Shape
+from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.topics.folders import NO_FOLDERS, Folders
+from explorer.data.topics.sections import DETOUR, Sections
 from explorer.data.topics.walks import UNRELATED
-
-_NO_NODES = np.zeros(0, np.int32)
 
 
 class Relatedness(NamedTuple):
     """A node's row and column in the `table` of `walked` is its `group`. Any part can be empty."""
 
     table: Array = np.zeros((0, 0), np.uint8)
-    group: Nodes = _NO_NODES
+    group: Nodes = np.zeros(0, np.int32)
     folders: Folders = NO_FOLDERS
-    menu: Shape = Shape(*[_NO_NODES] * 5)
+    sections: Sections = Sections()
+
+    def on_offer(self, root: int) -> Floats | float:
+        """For each page, what all headings together could take off its `misfit`."""
+        if len(self.sections.price):
+            return np.asarray(self.sections.as_matrix().sum(axis=1))
+        return DETOUR * self.folders.indexes_of(root) if len(self.folders.stop) else 0.0
 
 
 @njit(cache=True, nogil=True, inline="always")
-def unrelatedness(related: Relatedness, page: int, heading: int) -> int:
-    """From 0 to `UNRELATED`."""
-    value = int(related.table[related.group[page], related.group[heading]])
-    folders, menu = related.folders, related.menu
+def misfit(related: Relatedness, page: int, heading: int) -> float:
+    """What a page pays for a heading, in clicks. It is below 0 for one that it must not skip."""
+    folders, sections = related.folders, related.sections
+    if len(sections.price):
+        low, high = sections.indptr[page], sections.indptr[page + 1]
+        while low < high:
+            middle = (low + high) >> 1
+            if sections.headings[middle] == heading:
+                return float(sections.price[heading] - sections.worth[middle])
+            low, high = (middle + 1, high) if sections.headings[middle] < heading else (low, middle)
+        return float(sections.price[heading])
+    unrelated = float(related.table[related.group[page], related.group[heading]])
     if len(folders.stop):
-        own, other, headed = (
-            folders.of_page[page],
-            folders.of_page[heading],
-            folders.headed[heading],
-        )
+        own, other = folders.of_page[page], folders.of_page[heading]
+        headed = folders.headed[heading]
         if headed >= 0 and headed <= own < folders.stop[headed]:
-            return 0
+            return -DETOUR
         if max(own, other) >= folders.stop[min(own, other)]:
-            value = UNRELATED
-    if len(menu.parent):
-        is_below = 0 <= menu.position[page] - menu.position[heading] < menu.size[heading]
-        if is_below or menu.parent[page] == menu.parent[heading]:
-            return value // 2
-    return value
+            return DETOUR
+        if own == other and own > 0:
+            unrelated /= 2
+    return unrelated * unrelated * (DETOUR / UNRELATED**2)
 
 
 @njit(cache=True, nogil=True)
-def unrelatedness_table(related: Relatedness, headings: Array, pages: Array) -> Array:
+def misfit_table(related: Relatedness, headings: Array, pages: Array) -> Array:
     """A row for each heading."""
-    table = np.empty((len(headings), len(pages)), np.uint8)
+    table = np.empty((len(headings), len(pages)), np.float32)
     for row in range(len(headings)):
         for column in range(len(pages)):
-            table[row, column] = unrelatedness(related, pages[column], headings[row])
+            table[row, column] = misfit(related, pages[column], headings[row])
     return table

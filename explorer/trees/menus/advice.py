@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from explorer.data.arrays import Array
 from explorer.data.network import Network
-from explorer.data.shape import Shape
+from explorer.data.shape import Shape, is_below
 from explorer.errors import ExplorerError
 from explorer.trees.menus.few_moves import moved_tree
 from explorer.trees.scoring.criteria import Criterion
@@ -58,24 +57,29 @@ def move_table(tree: Tree, criterion: Criterion) -> pd.DataFrame:
 
 def _reason(network: Network, shape: Shape, page: int, place: int, gain: float) -> tuple[str, str]:
     """Sentences, and the linked pages that speak for the move."""
-    names, home, sentences = network.names, shape.parent[page], []
+    names, home = network.names, shape.parent[page]
     if home not in network.limits.parents_of(page):
         return "It was pinned, or its heading is closed.", ""
     moving = shape.preorder[shape.position[page] :][: shape.size[page]]
-    linked = network.topical_links[moving].indices
-    linked = linked[~_is_below(shape, linked, page)]
-    left, entered = _parting(shape, home, place)
-    there = linked[:0] if entered is None else linked[_is_below(shape, linked, entered)]
-    has = "It has" if len(moving) == 1 else f"Its {len(moving):,} pages have"
-    if left is not None:
-        here = int(_is_below(shape, linked, left).sum())
-        rest = _pages(shape.size[left] - len(moving))
-        old = f"{_links(here)} with the rest of “{names[left]}” ({rest})"
-    if entered is not None and len(there):
-        new = f"{_links(len(there))} with “{names[entered]}” ({_pages(shape.size[entered])})"
-        sentences.append(f"{has} {new}." if left is None else f"{has} {new}, and {old}.")
-    elif left is not None:
-        sentences.append(f"{has} {old}.")
+    linked = np.unique(network.topical_links[moving].indices)
+    linked = linked[~is_below(shape, linked, page) & (linked != home)]
+    is_here, is_there = is_below(shape, linked, home), is_below(shape, linked, place)
+    if shape.depth[place] < shape.depth[home]:
+        is_there &= ~is_below(shape, np.array([home]), place)
+    there, sentences = linked[is_there], []
+    there = there[
+        np.argsort(network.degrees[there] + (there == place) * len(names), kind="stable")[
+            :_MOST_LINKS
+        ]
+    ]
+    if len(there):
+        subject = "It is" if len(moving) == 1 else f"Its {len(moving):,} pages are"
+        examples = " and ".join(f"“{names[other]}”" for other in there[:2])
+        count, here = int(is_there.sum()), int((is_here & ~is_there).sum())
+        sentences.append(
+            f"{subject} linked with {count:,} {'page' if count == 1 else 'pages'} there "
+            f"({'such as ' * (count > 2)}{examples}), and with {here or 'none'} in its old section."
+        )
     if _is_filed_under(network, page, place) and not _is_filed_under(network, page, home):
         sentences.append(f"It lies in the folder of “{names[place]}”.")
     if (risen := shape.depth[home] - shape.depth[place]) > 0:
@@ -87,25 +91,8 @@ def _reason(network: Network, shape: Shape, page: int, place: int, gain: float) 
         sentences.append(f"“{names[home]}” has too many entries.")
     elif gain <= 0:
         sentences.append("It only helps together with other moves.")
-    pages, counts = np.unique(there, return_counts=True)
-    closest = pages[np.argsort(-counts, kind="stable")[:_MOST_LINKS]]
-    return " ".join(sentences), "; ".join(network.ids[other] for other in closest)
-
-
-def _parting(shape: Shape, home: int, place: int) -> tuple[int | None, int | None]:
-    """The highest heading that a page leaves, and the highest that it gets."""
-    left = entered = None
-    while home != place:
-        if shape.depth[home] >= shape.depth[place]:
-            left, home = home, shape.parent[home]
-        else:
-            entered, place = place, shape.parent[place]
-    return left, entered
-
-
-def _is_below(shape: Shape, pages: Array, heading: int) -> Array:
-    offset = shape.position[pages] - shape.position[heading]
-    return np.asarray((offset >= 0) & (offset < shape.size[heading]))
+    text = " ".join(sentences) or "The ways between it and the other pages get shorter."
+    return text, "; ".join(network.ids[other] for other in there)
 
 
 def _is_filed_under(network: Network, page: int, heading: int) -> bool:
@@ -114,14 +101,6 @@ def _is_filed_under(network: Network, page: int, heading: int) -> bool:
         return False
     headed = folders.headed[heading]
     return bool(headed <= folders.of_page[page] < folders.stop[headed])
-
-
-def _links(count: int) -> str:
-    return "1 link" if count == 1 else f"{count or 'no':} links"
-
-
-def _pages(count: int) -> str:
-    return "1 page" if count == 1 else f"{count:,} pages"
 
 
 def popular_table(tree: Tree) -> pd.DataFrame:

@@ -9,13 +9,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from explorer.data.arrays import Array, Floats, Nodes
-from explorer.data.constraints import Constraints, Limits, PresentMenu
+from explorer.data.constraints import Constraints, Limits
 from explorer.data.dataset import Dataset
 from explorer.data.network import MAX_EXACT_NODES, Network
-from explorer.data.shape import shape_of
 from explorer.errors import ExplorerError, some
 from explorer.trees.menus.feasibility import require_feasible
-from explorer.trees.menus.present import menu_parents, with_menu_links
+from explorer.trees.menus.new_links import best_moves, with_links
+from explorer.trees.menus.present import menu_parents, present_menu, with_menu_links
 from explorer.trees.node_tables import Rows
 from explorer.trees.scoring.criteria import TOPICS
 from explorer.trees.scoring.scores import require_takes_travel
@@ -63,7 +63,7 @@ def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Netw
         if kept.setdefault(find("keep", child), find("keep", above)) != find("keep", above):
             raise ExplorerError(f"keep gives {child!r} two parents, under two of its names.")
     links = _links_down(dataset, settings.follow_links, notes)
-    root, limits, menu, unreached = None, None, None, np.zeros(0, int)
+    root, unreached = None, np.zeros(0, int)
     nodes = np.array([numbers[id_] for id_ in entries or dataset.network.ids])
     if needs_root:
         if entries:
@@ -77,12 +77,7 @@ def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Netw
         unreached = np.setdiff1d(np.arange(len(dataset.names)), nodes)
         _require_reached(dataset, root, nodes, kept)
     plain = _network_among(dataset, nodes)
-    if root is not None:
-        number = dict(zip(nodes.tolist(), range(len(nodes)), strict=True))
-        root, kept = number[root], {number[child]: number[above] for child, above in kept.items()}
-        closed = [number.get(find("closed", heading), -1) for heading in settings.closed]
-        limits = _limits(plain, links[nodes][:, nodes], root, kept, closed, settings)
-        menu = _present_menu(plain.ids, entries, settings.max_moves) if entries else None
+    menu = present_menu(dataset, nodes, entries, settings.max_moves) if entries else None
     left_out = tuple((dataset.flows.ids[node], dataset.names[node]) for node in unreached)
     if left_out:
         why = "are not in the menu" if menu else "the root does not reach"
@@ -91,19 +86,28 @@ def _constrained(dataset: Dataset, settings: Settings, needs_root: bool) -> Netw
             f"{len(dataset.names):,} ({some([id_ for id_, _ in left_out])})."
         )
     visits = None if settings.visits is None else _visits(numbers, nodes, settings.visits, notes)
+    constraints = Constraints(None, None, visits, left_out, not settings.folders, menu)
+    if root is not None:
+        number = dict(zip(nodes.tolist(), range(len(nodes)), strict=True))
+        root, kept = number[root], {number[child]: number[above] for child, above in kept.items()}
+        closed = [number.get(find("closed", heading), -1) for heading in settings.closed]
+        links = links[nodes][:, nodes]
+        if menu and not settings.follow_links:
+            moves = np.array([pair for pair in kept.items() if pair[0] != pair[1]], int).reshape(
+                -1, 2
+            )
+            if settings.criterion == TOPICS:
+                moves = np.vstack([moves, best_moves(replace(plain, constraints=constraints))])
+            plain = with_links(plain, moves, notes)
+            links = plain.adjacency
+        limits = _limits(plain, links, root, kept, closed, settings)
+        constraints = replace(constraints, root=root, limits=limits)
     notes = [*_notes_that_hold(plain, settings.follow_links, needs_root), *notes]
-    constraints = Constraints(root, limits, visits, left_out, not settings.folders, menu)
     if settings.criterion == TOPICS and settings.folders and plain.folders:
         notes.append("Topics keeps the pages of a folder together (option: folders).")
     network = replace(plain, notes=tuple(notes), constraints=constraints, plain=plain)
     baseline_tree(network)  # raises if no tree is found that obeys them
     return network
-
-
-def _present_menu(ids: tuple[str, ...], entries: dict[str, str], most: int | None) -> PresentMenu:
-    number = {id_: at for at, id_ in enumerate(ids)} | {"": -1}
-    rank = np.argsort([number[page] for page in entries]).astype(np.int32)
-    return PresentMenu(shape_of(np.array([number[entries[id_]] for id_ in ids])), rank, most)
 
 
 def node_numbers(dataset: Dataset) -> dict[str, int]:

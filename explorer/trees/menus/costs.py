@@ -6,9 +6,8 @@ from numba import njit
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.network import Network
 from explorer.data.topics.relatedness import Relatedness
-from explorer.data.topics.walks import UNRELATED
 from explorer.trees.menus.rehanging import Costs
-from explorer.trees.scoring.topics import DETOUR, tolls
+from explorer.trees.scoring.topics import tolls
 from explorer.trees.scoring.tree_step import edge_worth
 
 _USUAL_CLICK = 4.5  # what a page pays for one heading in a good menu
@@ -16,13 +15,12 @@ _USUAL_CLICK = 4.5  # what a page pays for one heading in a good menu
 
 def topics_costs(network: Network) -> Costs:
     """These are the criterion itself, on another scale."""
-    limits, visits = network.limits, network.search_visits
+    limits, per_level = network.limits, network.search_visits / _USUAL_CLICK
     return _no_costs(network)._replace(
-        per_edge=tolls(network, limits.children, limits.parents, network.root, visits)
-        / _USUAL_CLICK,
-        per_level=visits / _USUAL_CLICK,
+        per_edge=tolls(network, limits.children, limits.parents) / _USUAL_CLICK,
+        per_level=per_level,
         related=network.relatedness,
-        detour=DETOUR / UNRELATED**2,
+        per_misfit=np.full_like(per_level, 1 / _USUAL_CLICK) if network.menu else per_level,
     )
 
 
@@ -46,7 +44,7 @@ def tree_step_costs(network: Network) -> Costs:
 
 def _no_costs(network: Network) -> Costs:
     nothing, per_edge = np.zeros(network.node_count), np.zeros(len(network.limits.parents))
-    return Costs(nothing, per_edge, nothing, Relatedness(), 0.0)
+    return Costs(nothing, per_edge, nothing, Relatedness(), np.zeros(0))
 
 
 @njit(cache=True, nogil=True)

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
-from explorer.data.topics.relatedness import Relatedness, unrelatedness_table
-from explorer.data.topics.walks import UNRELATED
+from explorer.data.topics.relatedness import Relatedness, misfit_table
+from explorer.data.topics.sections import DETOUR
 from explorer.stopping import checkpoint
 from explorer.trees.menus.growing import UNPLACED, links_down
 
@@ -48,7 +48,7 @@ def choose_headings(
         children = np.append(bound, free)
         if len(children):
             parent[children] = heading
-            nearest = unrelatedness_table(related, children, pages).argmin(axis=0)
+            nearest = misfit_table(related, children, pages).argmin(axis=0)
             pending += [(child, pages[nearest == at]) for at, child in enumerate(children)]
     return parent
 
@@ -57,14 +57,14 @@ def _best_cover(
     related: Relatedness, bound: Nodes, free: Nodes, pages: Array, visits: Floats, room: int
 ) -> Nodes:
     """Pick headings so that each page has a related one: greedily, and then each one anew."""
-    offered = unrelatedness_table(related, free, pages)
-    covered = unrelatedness_table(related, bound, pages).min(axis=0, initial=UNRELATED)
+    offered = misfit_table(related, free, pages)
+    covered = misfit_table(related, bound, pages).min(axis=0, initial=DETOUR)
     chosen: list[int] = []
     for _ in range(_ROUNDS * room):
         checkpoint()
         chosen = chosen[1:] if len(chosen) == room else chosen
         nearest = np.vstack([covered, offered[chosen]]).min(axis=0)
-        left = np.einsum("hp,p->h", np.minimum(offered, nearest).astype(float) ** 2, visits)
+        left = np.einsum("hp,p->h", np.minimum(offered, nearest).astype(float), visits)
         left[chosen] = np.inf
         chosen.append(int(left.argmin()))
     return free[chosen]

@@ -6,8 +6,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
+from explorer.data.arrays import Array
+from explorer.data.constraints import PresentMenu
 from explorer.data.dataset import Dataset
 from explorer.data.flows import Flows
+from explorer.data.shape import shape_of
+from explorer.data.topics.sitewide import topical_links_in
 from explorer.errors import ExplorerError, some
 from explorer.trees.node_tables import Rows
 
@@ -102,6 +106,19 @@ def with_menu_links(dataset: Dataset, parent_of: dict[str, str], notes: list[str
     places = None if added else dataset.places
     names = dataset.names + added
     return replace(dataset, flows=flows, names=names, places=places, periods={}, own_distances=None)
+
+
+def present_menu(
+    dataset: Dataset, nodes: Array, parent_of: dict[str, str], max_moves: int | None
+) -> PresentMenu:
+    """`nodes` are the menu's pages in the data."""
+    ids = [dataset.flows.ids[node] for node in nodes]
+    number = {id_: at for at, id_ in enumerate(ids)} | {"": -1}
+    rank = np.argsort([number[page] for page in parent_of]).astype(np.int32)
+    shape = shape_of(np.array([number[parent_of[id_]] for id_ in ids]))
+    links = dataset.linked[nodes][:, nodes]
+    links = links if dataset.flows.directed else (links + links.T).tocsr()
+    return PresentMenu(shape, rank, topical_links_in(shape, links), max_moves)
 
 
 def _matrix(edges: list[tuple[int, int]], count: int) -> sparse.csr_array:

@@ -18,7 +18,7 @@ from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import Shape, subtree_sums
-from explorer.data.topics.relatedness import Relatedness, unrelatedness
+from explorer.data.topics.relatedness import Relatedness, misfit
 from explorer.stopping import Flag, checkpoint, stop_flag
 
 _LONGEST_CHAIN = 4
@@ -30,14 +30,14 @@ class Costs(NamedTuple):
 
     A pair s, t pays `mass[s] * mass[t]` for each hop between them. A node pays `per_edge` for its
     parent, in the order of `Limits.parents`. It pays `per_level` for each of its ancestors h, and
-    that times `detour` times the square of their unrelatedness more.
+    `per_misfit` times their `misfit`, unless that is empty.
     """
 
     mass: Floats
     per_edge: Floats
     per_level: Floats
     related: Relatedness
-    detour: float
+    per_misfit: Floats
 
 
 class _Menu(NamedTuple):
@@ -253,11 +253,11 @@ def _price(
     step_down = mass * (total_mass - mass) + menu.per_level[top]
     for node in listed[:length]:
         cost[node] = step_down - 2 * (pull[node] + mass * menu.mass[node])
-    member = top if costs.detour else -1
+    member = top if len(costs.per_misfit) else -1
     while member >= 0:
-        weight = costs.detour * costs.per_level[member]
+        weight = costs.per_misfit[member]
         for node in listed[:length]:
-            cost[node] += weight * float(unrelatedness(costs.related, member, node)) ** 2
+            cost[node] += weight * misfit(costs.related, member, node)
         member, steps = _next_in_subtree(menu, member, top), steps + 4 + length // 4
     cost[listed[0]] = 0.0
     for node in listed[1:length]:
