@@ -1,7 +1,9 @@
 """Flows drawn from hierarchies that are known."""
 
+from itertools import permutations
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 from scipy import sparse
 
@@ -58,3 +60,18 @@ def plant_trips(count, trips, seed, groups=20, subgroups=10, shares=(0.65, 0.25)
     )
     lower = lower[np.argsort(number)]
     return Planted(flows, lower // subgroups, lower, None)
+
+
+def misfiled_site(seed, misfiled=3):
+    """Five sections whose pages link to each other, a menu, and where some of its pages belong."""
+    rng, graph = np.random.default_rng(seed), nx.DiGraph()
+    menu = dict.fromkeys("abcde", "home")
+    menu |= {f"{section}{page}": section for section in "abcde" for page in range(9)}
+    for one, other in permutations(list(menu)[5:], 2):
+        if rng.random() < (0.7 if one[0] == other[0] else 0.01):
+            graph.add_edge(one, other)
+    right = {f"{section}{rng.integers(6)}": section for section in "abc"[:misfiled]}
+    menu |= dict(zip(right, "dea", strict=False))
+    graph.add_edges_from(menu.items())
+    graph.add_edges_from((above, page) for page, above in menu.items())
+    return graph, menu, right

@@ -32,6 +32,7 @@ from explorer.reading.file import File
 from explorer.reading.loading import load, reading_options
 from explorer.reading.node_rows import read_rows
 from explorer.reading.options import ReadOptions
+from explorer.reading.sites.built import built_in, menu_of
 from explorer.regions.hierarchy import Hierarchy
 from explorer.regions.inference import infer_regions
 from explorer.regions.outputs import RegionOutputs
@@ -81,9 +82,13 @@ def score(arguments: Namespace) -> None:
 
 def evolve(arguments: Namespace) -> None:
     given = _given(arguments, Settings)
-    files = {name: _side_file(given.pop(name), arguments) for name in TABLES if name in given}
+    if "menu" in given and (site := Path(given["menu"]).expanduser()).is_dir():
+        given["menu"] = interruptibly(partial(menu_of, built_in(site)))
+    paths = [name for name in TABLES if isinstance(given.get(name), Path)]
+    files = {name: _side_file(given.pop(name), arguments) for name in paths}
     # A slip is refused before the data is read.
-    Settings.of(**given, menu=[("page", "root")] if "menu" in files else None)
+    stand_in: dict[str, Any] = {"menu": [("page", "root")]} if "menu" in files else {}
+    Settings.of(**given | stand_in)
     with _folder(arguments) as folder:
         dataset = _load(arguments.data, arguments)
         for name, file in files.items():

@@ -24,7 +24,7 @@ from explorer.reading.places.joining import with_places
 from explorer.reading.places.layers import frame_layer, place_layers
 from explorer.reading.places.shapes import Layer
 from explorer.reading.proposing.proposal import Proposal
-from explorer.reading.sites.built import site_in_folder
+from explorer.reading.sites.built import built_in, site_of
 
 _ABOUT_PLACES = ("Drawn on", "Places ", "Nodes without a place", "The outlines are")
 _FOR_THE_CATALOGUE = (
@@ -80,7 +80,7 @@ def load(
         folder = Path(data).expanduser().resolve()
         proposal = Proposal(folder.name, checked)
         with proposal.settling():
-            links = proposal.noted(graph_links(site_in_folder(folder), proposal))
+            links = proposal.noted(graph_links(site_of(built_in(folder)), proposal))
             dataset = _built(folder.name, links, None, places, checked)
             return _finished(dataset, folder, places, distances, demand, checked)
     if isinstance(data, str | os.PathLike | File):

@@ -8,12 +8,13 @@ import numpy as np
 from explorer.data.menu_headers import is_count_first, is_parent_first
 from explorer.errors import Question, Undecided, one_of
 from explorer.reading.file import File
+from explorer.reading.opening import pages_in
 from explorer.reading.options import ReadOptions
 from explorer.reading.proposing.evidence import Evidence
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.side_tables import about_side_file, side_columns, side_tables
 from explorer.reading.sites.addresses import is_address, page_of
-from explorer.reading.sites.built import is_page
+from explorer.reading.sites.built import Built, is_page, menu_of
 from explorer.reading.tables.columns import Columns
 from explorer.reading.tables.names import plain
 from explorer.reading.tables.numbers import parse_weights
@@ -53,7 +54,13 @@ def read_kept(
 def read_menu(
     file: File, nodes: Collection[str], options: ReadOptions | None = None
 ) -> list[tuple[str, str]]:
-    """Read `child,parent` rows in their order. An entry at the top may have no parent."""
+    """Read `child,parent` rows in their order. An entry at the top may have no parent.
+
+    A zipped site tells its menu by its Up links.
+    """
+    if pages := pages_in(file):
+        with file.reading_members() as read:
+            return menu_of(Built(file.name, pages, read))
     table, rows = _child_rows(file, nodes, (options or ReadOptions()).of_side("menu"))
     for row, (below, _) in enumerate(rows):
         if not below:

@@ -15,7 +15,7 @@ from explorer.reading.proposing.layout import likelihood_of_links
 from explorer.reading.proposing.proposal import Proposal
 from explorer.reading.proposing.tables import table_links
 from explorer.reading.side_tables import tables_in
-from explorer.reading.sites.built import is_page, site_of
+from explorer.reading.sites.built import Built, is_page, site_of
 from explorer.reading.tables.table import Table
 
 _LINK_WORDS = ("flow", "edge", "link", "matrix", "trip")
@@ -37,9 +37,9 @@ class Opened(NamedTuple):
 
 def open_file(file: File, proposal: Proposal) -> Opened:
     file, options = file.gunzipped(), proposal.given
-    if options.member is None and (pages := _pages_in(file)):
+    if options.member is None and (pages := pages_in(file)):
         with file.reading_members() as read:
-            return Opened(site_of(file.name, pages, read), None)
+            return Opened(site_of(Built(file.name, pages, read)), None)
     _refuse_shapes(file)
     locations: Table | File | None = None
     if file.members and not file.is_workbook:
@@ -67,7 +67,7 @@ def open_file(file: File, proposal: Proposal) -> Opened:
     return Opened(content, next(beside, locations))
 
 
-def _pages_in(file: File) -> list[str]:
+def pages_in(file: File) -> list[str]:
     """Those of a zipped site. A page or two beside a table are only its description."""
     pages = [] if file.is_workbook else list(filter(is_page, file.members))
     tables = [name for name in file.members if name.lower().endswith(_TABLE_SUFFIXES)]

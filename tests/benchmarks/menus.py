@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import networkx as nx
@@ -77,6 +78,53 @@ def sites(_unit):
         report(f"{name}, with and without folders", "; ".join(measured), target)
 
 
+def misfiled_pages(_unit):
+    """Ten pages move to a random heading, and their links with the old heading go with them."""
+    folder = Path(os.environ["EXPLORER_DATA_DIR"], "sites")
+    for name in ("python", "sphinx", "postgres"):
+        links = pd.read_csv(folder / f"{name}-links.csv.gz").iloc[:, :2].to_numpy().tolist()
+        menu, found = dict(pd.read_csv(folder / f"{name}-menu.csv").to_numpy()), []
+        for seed in range(5):
+            rng, headings = np.random.default_rng(seed), sorted(set(menu.values()))
+            pages = rng.choice(sorted(set(menu) - set(headings)), 10, replace=False).tolist()
+            wrong = {
+                page: rng.choice(sorted(set(headings) - {menu[page]})).item() for page in pages
+            }
+            graph = nx.DiGraph(links)
+            for page, heading in wrong.items():
+                graph.remove_edges_from([(page, menu[page]), (menu[page], page)])
+                graph.add_edges_from([(page, heading), (heading, page)])
+            moves = ex.evolve(ex.load(graph), menu=menu | wrong, max_moves=20).moves()
+            moves = moves[moves["node"].isin(pages)]
+            found.append((len(moves), (moves["node"].map(menu) == moves["to"]).sum()))
+        moved, back = np.mean(found, axis=0)
+        report(f"{name}, of 10 misfiled", f"{moved:.1f} among 20 moves, {back:.1f} put back", "")
+
+
+def large_site(unit):
+    """100,000 pages in three levels of folders, with eight links each, mostly nearby."""
+    rng, menu = np.random.default_rng(0), {}
+    for top, middle in product(range(25), range(100)):
+        menu[f"s{top}/index.html"] = "index.html"
+        menu[index := f"s{top}/f{middle}/index.html"] = f"s{top}/index.html"
+        menu |= {f"s{top}/f{middle}/p{page}.html": index for page in range(38)}
+    pages = np.array(list(menu))
+    sources = np.repeat(np.arange(len(pages)), 8)
+    targets = (sources + 10 * rng.standard_cauchy(len(sources))).astype(int) % len(pages)
+    links = [*zip(pages[sources], pages[targets], strict=True), *menu.items()]
+    links += [(above, page) for page, above in menu.items()]
+    with tempfile.TemporaryDirectory() as folder:
+        table, present = Path(folder, "links.csv"), Path(folder, "menu.csv")
+        pd.DataFrame(links, columns=["source", "target"]).to_csv(table, index=False)
+        pd.DataFrame(menu.items(), columns=["child", "parent"]).to_csv(present, index=False)
+        for options in (
+            ("--menu", present, "--max-moves", 10),
+            ("--root=index.html", "--max-children=100", "--follow-links", "--criterion=topics"),
+        ):
+            measured = against_baseline(command("evolve", table, *options), "topics", unit)
+            report(f"{len(pages) + 1:,} pages, {options[0]}", measured, "")
+
+
 def other_menus(unit):
     for data, *options in (
         ("wikipedia", "--root", "Science", "--max-children", 20, "--follow-links"),
@@ -117,5 +165,13 @@ def local_fitness(unit):
 
 
 def main(unit):
-    for part in (wikipedia, sites, other_menus, long_networks, local_fitness):
+    for part in (
+        wikipedia,
+        sites,
+        misfiled_pages,
+        large_site,
+        other_menus,
+        long_networks,
+        local_fitness,
+    ):
         part(unit)

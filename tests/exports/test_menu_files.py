@@ -133,12 +133,13 @@ def test_names_stay_text_and_only_addresses_become_links(tmp_path):
     assert "'=1+1" in pd.read_csv(tmp_path / "menu.csv")["name"].tolist()
 
 
-def test_a_tree_too_deep_for_a_menu_keeps_its_other_files(write, tmp_path, capsys):
+def test_a_blog_lists_its_chain_of_posts_side_by_side(write, tmp_path, capsys):
     path = write("".join(f"{node},{node + 1}\n" for node in range(200)))
     assert main(["evolve", str(path), "--root=0", f"--out={tmp_path / 'out'}"]) == 0
-    assert "limited to 150 levels" in capsys.readouterr().err
-    with pytest.raises(ex.ExplorerError, match="this tree has 200"):
-        ex.export(ex.reopen(tmp_path / "out"), tmp_path / "menu.html")
+    assert "The tree has 200 levels" in capsys.readouterr().err
+    menu = pd.read_csv(tmp_path / "out/menu.csv")
+    assert menu["node"].tolist() == list(range(201)) and menu["depth"].max() == 1
+    assert len(pd.read_csv(tmp_path / "out/tree.csv")["parent"].dropna().unique()) == 200
 
 
 @pytest.mark.parametrize(

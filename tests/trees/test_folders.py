@@ -9,7 +9,6 @@ import pytest
 
 import explorer as ex
 from explorer.cli.main import main
-from explorer.data.topics.folders import folders_of
 
 MENU = {"root": "index.html", "follow_links": True, "criterion": "topics", "generations": 2}
 
@@ -49,7 +48,7 @@ def test_each_folder_becomes_a_section_under_its_index():
     ],
 )
 def test_names_with_slashes_and_a_site_in_one_folder_have_no_sections(ids):
-    assert folders_of(ids) is None
+    assert ex.load(nx.complete_graph(ids)).network.folders is None
 
 
 def test_a_released_run_keeps_its_scores(tmp_path):
@@ -82,3 +81,36 @@ def test_score_prints_topics_and_clicks_from_a_root(tmp_path, capsys):
     depths = nx.shortest_path_length(nx.Graph(run.best.id_edges()), "5")
     assert scores["mean_clicks"] == pytest.approx(sum(depths.values()) / len(depths))
     assert scores["topics"] == pytest.approx(run.best.topics)
+
+
+def test_a_subfolder_stays_under_its_folder():
+    pages = ["ref/index.html", "ref/gis/index.html", *(f"ref/gis/{n}.html" for n in range(70))]
+    graph = nx.DiGraph([(pages[0], pages[1]), *((pages[1], page) for page in pages[2:])])
+    graph.add_edges_from(("index.html", page) for page in (*pages[:2], "about.html"))
+    assert dict(ex.evolve(ex.load(graph), **MENU).best.id_edges())[pages[1]] == pages[0]
+
+
+def test_folders_are_sections_where_every_page_links_to_all_and_none_is_an_index():
+    pages = ["index.html", *(f"{folder}/{n}.html" for folder in "abc" for n in range(6))]
+    tops = top_sections(ex.evolve(ex.load(nx.complete_graph(pages, nx.DiGraph)), **MENU))
+    assert len(set(tops.values())) == 3 and all(a[0] == b[0] for a, b in tops.items())
+
+
+def test_links_that_only_serve_to_get_around_do_not_count():
+    chapters = {f"{c}.html": [f"{c}{n}.html" for n in range(5)] for c in "abc"}
+    graph = nx.Graph((above, page) for above, pages in chapters.items() for page in pages)
+    telling = {frozenset(edge) for edge in graph.edges}
+    for pages in chapters.values():
+        nx.add_path(graph, pages[1:-1])
+    graph.add_edges_from([("a1.html", "a3.html")])
+    graph = graph.to_directed()
+    graph.add_edges_from([edge for p in graph for edge in ((p, "index.html"), ("all.html", p))])
+    network = ex.load(graph).network
+    kept = {
+        frozenset(network.ids[n] for n in pair)
+        for pair in zip(*network.topical_links.nonzero(), strict=True)
+    }
+    assert kept - telling == {
+        frozenset((f"{c}2.html", f"{c}{n}.html")) for c in "bc" for n in (1, 3)
+    }
+    assert telling <= kept

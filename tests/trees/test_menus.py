@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import explorer as ex
 from explorer.data import network as network_module
+from explorer.data.topics import walks
 from explorer.reading.catalogue.entries import load_categories
 from explorer.trees.genetic.mating import trace_mating
 from explorer.trees.scoring.criteria import CRITERIA
@@ -234,16 +235,44 @@ def test_a_refusal_names_its_cause(options, message):
         ex.evolve(ex.load(nx.DiGraph(links)), **options)
 
 
-def test_a_sampled_network_takes_a_cap_but_no_visits_or_topics(monkeypatch):
+def test_a_sampled_network_takes_a_cap_and_topics_but_visits_only_for_topics(monkeypatch):
     monkeypatch.setattr(network_module, "MAX_EXACT_NODES", 700)
     graph = nx.barabasi_albert_graph(800, 3, seed=1)
     data = ex.load(graph)
     run = ex.evolve(data, root=0, max_children=5, generations=1)
     assert obeys(dict(run.best.edges()), graph.to_directed(), 5)
     assert run.best.stretch < run.baseline.stretch
-    for options in ({"visits": {0: 1, 1: 1}}, {"criterion": "topics"}):
-        with pytest.raises(ex.ExplorerError, match=r"limited to [\d,]+ nodes"):
-            ex.evolve(data, **options)
+    with pytest.raises(ex.ExplorerError, match=r"limited to [\d,]+ nodes"):
+        ex.evolve(data, visits={0: 1, 1: 1})
+    run = ex.evolve(data, criterion="topics", visits={5: 1, 700: 3}, max_children=9, generations=1)
+    assert run.best.topics < run.baseline.topics
+    monkeypatch.setattr(network_module, "MAX_TOPICS_NODES", 700)
+    with pytest.raises(ex.ExplorerError, match="topics is limited to 700 nodes"):
+        ex.evolve(ex.load(graph), criterion="topics")
+
+
+def test_groups_of_nodes_find_the_topics_of_a_large_network(monkeypatch):
+    monkeypatch.setattr(walks, "MOST_SINGLE_NODES", 100)
+    monkeypatch.setattr(walks, "_GROUPS", 60)
+    graph = nx.planted_partition_graph(4, 60, 0.3, 0.01, seed=1)
+    tree = ex.evolve(ex.load(graph), criterion="topics", max_children=8, generations=1).best
+    assert len(tree.network.relatedness.table) == 60
+    below_the_top = [(a, b) for a, b in tree.edges() if b != tree.root]
+    assert np.mean([a // 60 == b // 60 for a, b in below_the_top]) > 0.97
+
+
+def test_the_baseline_under_a_tight_cap_beats_a_random_start(data_dir):
+    data = ex.load("wikipedia-sample")
+    run = ex.evolve(data, root="13", max_children=7, start="random", generations=0)
+    assert run.summary()["baseline"]["most_clicks"] <= 10
+    assert run.baseline.stretch < run.history["best"].iloc[0]
+
+
+def test_a_closed_heading_takes_no_other_entries():
+    run = ex.evolve(ex.load("karate"), root="0", keep={"1": "0", "4": "0", "11": "0"}, closed="0")
+    assert {child for child, above in run.best.id_edges() if above == "0"} == {"1", "4", "11"}
+    with pytest.raises(ex.ExplorerError, match=r"closed headings.*'11'"):
+        ex.evolve(ex.load("karate"), root="0", keep={"1": "0", "4": "0"}, closed="0")
 
 
 def test_wikipedia_as_a_menu(data_dir):

@@ -147,3 +147,30 @@ def test_a_constrained_baseline_is_never_shown_beside_a_free_run(visit, name):
     assert len(visitor.scene.listed) == 2
     words = " ".join(" ".join(ElementTree.fromstring(visitor.export(name)).itertext()).split())
     assert "max children 4" in words and "paper" not in words
+
+
+def test_suggested_moves_are_accepted_or_refused(visit):
+    visitor = visit("data=les-miserables")
+    menu = dict(ex.baseline(ex.load("les-miserables")).id_edges())
+    rows = "".join(f"{child},{above}\n" for child, above in menu.items())
+    visitor.give("Present menu", "menu.csv", f"child,parent\n{rows}".encode())
+    first, second, *_ = visitor.scene.advice.moves.to_dict("records")
+    assert first["reason"] in visitor.text and dict(visitor.scene.run.baseline.id_edges()) == menu
+    visitor.click("Refuse")
+    visitor.click("Accept")
+    assert waiting(visitor) == {first["node"]: first["from"], second["node"]: second["to"]}
+    visitor.click("Keep only the 1 accepted move")
+    assert dict(visitor.scene.tree.id_edges()) == menu | {second["node"]: second["to"]}
+    visitor.reload()
+    assert pd.read_csv(io.BytesIO(visitor.export("moves.csv")))["node"].tolist() == [second["node"]]
+
+
+def test_pinning_the_entries_of_the_root_lets_no_more_in(visit):
+    visitor = visit(KARATE.replace("generations=1", "generations=0&start=random"))
+    visitor.type("Most children (0: any)", 5)
+    entries = {child for child, above in visitor.scene.tree.id_edges() if above == "0"}
+    visitor.click("Pin its entries")
+    visitor.click("Search again")
+    visitor.type("Most children (0: any)", 0)
+    for scene in (visitor.scene, visit(visitor.query).scene):
+        assert {child for child, above in scene.tree.id_edges() if above == "0"} == entries

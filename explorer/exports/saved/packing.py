@@ -244,7 +244,8 @@ def unpack_run(values: Values, arrays: Arrays, dataset: Dataset, code: Mapping[s
     settings = Settings.of(**given)
     require_sound(0 < len(records) <= settings.generations + 1, "generations")
     run = Run(dataset, settings, records, final)
-    if not (values["is_built_in"] or code["criterion"]):  # no other baseline has a known score
+    has_known_scores = not (values["is_built_in"] or code["criterion"])  # and no other has one
+    if has_known_scores or run.network.is_limited:  # within limits, releases differ in theirs
         vars(run)["baseline"] = trees[values["baseline"][0]]
     return run
 

@@ -20,6 +20,7 @@ from explorer.stopping import StoppableThreads
 
 MOST_PAGES = 200_000
 _SUFFIXES = (".html", ".htm", ".xhtml")
+_WAY = "string((//link | //a)[@rel=$rel or translate(@accesskey, 'UN', 'un')=$key]/@href)"
 _BEFORE_THE_SITE = (" — ", " – ", " - ", " | ", " · ", " :: ")
 
 
@@ -30,13 +31,23 @@ class _Parsed(NamedTuple):
     links: list[str]
     address: str
     moved_to: str
+    up: str
+    next: str
 
 
 def is_page(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES)
 
 
-def site_in_folder(folder: Path) -> Graph:
+class Built(NamedTuple):
+    """The paths of a site's pages, and how to read one."""
+
+    title: str
+    paths: Sequence[str]
+    read: Callable[[str], File]
+
+
+def built_in(folder: Path) -> Built:
     paths = []
     for above, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
@@ -47,16 +58,47 @@ def site_in_folder(folder: Path) -> Graph:
         raise ExplorerError(
             f"{str(folder)!r} is a folder without HTML pages. Give a built site, or a file."
         )
-    return site_of(folder.resolve().name, pages, lambda page: File.at(folder / page))
+    return Built(folder.resolve().name, pages, lambda page: File.at(folder / page))
 
 
-def site_of(title: str, paths: Sequence[str], read: Callable[[str], File]) -> Graph:
-    """Ids are paths from the folder that holds all pages. A link's weight is its count."""
+def menu_of(built: Built) -> list[tuple[str, str]]:
+    """Each page and the one that it links to as Up, in the order of the Next links.
+
+    A page that has Next but no Up is at the top, below the home page.
+    """
+    pages = _pages_of(built)
+    site = _Site(pages)
+    up, after = (
+        {id_: site.page_at(site.path_of(id_, getattr(own, way))) for id_, own in pages.items()}
+        for way in ("up", "next")
+    )
+    if not any(up.values()):
+        raise ExplorerError(
+            f"The pages of {built.title} have no Up links, so they do not tell its menu. "
+            "Give it as a table of child and parent."
+        )
+    followers, order = set(after.values()), dict[str, None]()
+    for page in (id_ for id_ in pages if after[id_] and id_ not in followers):
+        while page and page not in order:
+            order[page], page = None, after[page]
+    order |= dict.fromkeys(filter(up.get, pages))
+    home = site.page_at(".") or next(iter(order))
+    return [(page, up[page] or home) for page in order if page != home]
+
+
+def _pages_of(built: Built) -> dict[str, _Parsed]:
+    """Ids are paths from the folder that holds all pages."""
+    title, paths, read = built
     _require_few(title, paths)
     top = posixpath.commonpath([posixpath.dirname(path) for path in paths])
     ids = {normalize("NFC", path.removeprefix(top).lstrip("/")): path for path in sorted(paths)}
     with StoppableThreads(core_count()) as pool:
-        pages = dict(zip(ids, pool.map(lambda own: _parsed(read(own)), ids.values()), strict=True))
+        return dict(zip(ids, pool.map(lambda own: _parsed(read(own)), ids.values()), strict=True))
+
+
+def site_of(built: Built) -> Graph:
+    """A link's weight is its count."""
+    title, pages = built.title, _pages_of(built)
     site, missing = _Site(pages), Counter[str]()
     graph = Graph(title, _titles({id_: own for id_, own in pages.items() if id_ not in site.moved}))
     for id_ in graph.nodes:
@@ -90,13 +132,15 @@ def _parsed(file: File) -> _Parsed:
     parser = etree.HTMLParser(encoding="utf-8" if is_utf8 else None, huge_tree=True)
     page = etree.fromstring(file.data, parser) if file.data.strip() else None
     if page is None:
-        return _Parsed("", [], "", "")
+        return _Parsed("", [], "", "", "", "")
     refresh = page.xpath("string(//meta[translate(@http-equiv, 'R', 'r')='refresh']/@content)")
     return _Parsed(
         " ".join(page.xpath("string(//title)").split()),
         page.xpath("//a/@href | //area/@href", smart_strings=False),
         str(page.xpath("string(//link[@rel='canonical']/@href)")),
         refresh.partition("=")[2].strip("'\" "),
+        str(page.xpath(_WAY, rel="up", key="u")),
+        str(page.xpath(_WAY, rel="next", key="n")),
     )
 
 

@@ -78,7 +78,8 @@ def _reason(network: Network, shape: Shape, page: int, place: int, gain: float) 
         count, here = int(is_there.sum()), int((is_here & ~is_there).sum())
         sentences.append(
             f"{subject} linked with {count:,} {'page' if count == 1 else 'pages'} there "
-            f"({'such as ' * (count > 2)}{examples}), and with {here or 'none'} in its old section."
+            f"({'such as ' * (count > 2)}{examples}), "
+            f"and with {here or 'none'} in its present section."
         )
     if _is_filed_under(network, page, place) and not _is_filed_under(network, page, home):
         sentences.append(f"It lies in the folder of “{names[place]}”.")

@@ -35,7 +35,9 @@ def grow(limits: Limits, parent: Nodes, merit: Floats, order: Order, seed: int =
     ranked = below[np.lexsort((-merit[below], ~has_no_choice[below], above))].astype(np.int32)
     indptr = np.searchsorted(above, np.arange(len(merit) + 1)).astype(np.int32)
     _grow(indptr, ranked, parent, limits.max_children, _ORDERS.index(order), seed)
-    _make_room(parent, limits, _STEPS + _STEPS_A_LINK * len(ranked), seed, stop_flag())
+    steps = _STEPS + _STEPS_A_LINK * len(ranked)
+    if _make_room(parent, limits, steps, seed, stop_flag()) and order == "breadth-first":
+        _lift(parent, limits, steps, stop_flag())
     checkpoint()
 
 
@@ -71,8 +73,8 @@ def _grow(indptr: Nodes, ranked: Nodes, parent: Nodes, cap: int, order: int, see
 
 
 @njit(cache=True, nogil=True)
-def _make_room(parent: Nodes, limits: Limits, steps: int, seed: int, stopping: Flag) -> None:
-    """Move children away from overfull nodes, for at most so many steps.
+def _make_room(parent: Nodes, limits: Limits, steps: int, seed: int, stopping: Flag) -> bool:
+    """Move children away from overfull nodes. Return whether others had to be stirred up too.
 
     A child goes to the highest parent with room. If it has none, it may go to a full one, which
     passes the excess on until it meets room.
@@ -80,7 +82,7 @@ def _make_room(parent: Nodes, limits: Limits, steps: int, seed: int, stopping: F
     np.random.seed(seed)
     count, cap = len(parent), limits.max_children
     children = count_children(parent)
-    excess, patience = np.maximum(children - cap, 0).sum(), 0
+    excess, patience, is_stirred = np.maximum(children - cap, 0).sum(), 0, False
     while excess and steps > 0 and not stopping[0]:
         before = excess
         for node in np.random.permutation(count):
@@ -101,9 +103,27 @@ def _make_room(parent: Nodes, limits: Limits, steps: int, seed: int, stopping: F
                     place, least = other, rank
             if place >= 0:
                 excess += int(children[place] >= cap) - int(is_crowded)
+                is_stirred |= not is_crowded
                 move_child(parent, children, node, place)
         patience = 0 if excess < before else patience + 1
         steps -= 1 + count // 8
+    return is_stirred
+
+
+@njit(cache=True, nogil=True)
+def _lift(parent: Nodes, limits: Limits, steps: int, stopping: Flag) -> None:
+    """Give each node its highest parent with room, until none can rise."""
+    children, has_risen = count_children(parent), True
+    while has_risen and steps > 0 and not stopping[0]:
+        has_risen = False
+        for node in range(len(parent)):
+            least = depth_outside(parent, parent[node], node) if parent[node] >= 0 else 0
+            for other in limits.parents[limits.indptr[node] : limits.indptr[node + 1]]:
+                depth = depth_outside(parent, other, node)
+                steps -= 1 + abs(depth)
+                if 0 <= depth < least and children[other] < limits.max_children:
+                    move_child(parent, children, node, other)
+                    least, has_risen = depth, True
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -121,7 +121,7 @@ def _note(tree: Tree, waiting: pins.Changes, wanted: dict[str, str], node: int) 
     if ids[node] not in waiting:
         menu = tree.network.menu
         is_moved = menu is not None and menu.shape.parent[node] != above
-        return "pinned" if place else "moved" * is_moved
+        return "pinned" if place else "moved" if is_moved else ""
     if place is None:
         return "to be unpinned"
     if above >= 0 and place == ids[above]:
