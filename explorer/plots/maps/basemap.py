@@ -1,7 +1,10 @@
 """The base map that regions are drawn on: outlines, points, or a network without places."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
+from threading import Lock
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -37,7 +40,7 @@ _TOO_SMALL_TO_SEE = 0.0012
 _MOST_IN_A_SMALL_MAP, _RASTER_SIDE = 1_000, 320  # areas, and pixels
 _LINKS_A_NODE = 3
 _MOST_LINKS = 3_000
-_MAPS: WeakKeyDictionary[Places, dict[float, "Basemap"]] = WeakKeyDictionary()
+_MAPS: WeakKeyDictionary[Places, "_Atlas"] = WeakKeyDictionary()
 
 
 class Raster(NamedTuple):
@@ -120,13 +123,20 @@ def basemap_of_data(dataset: Dataset) -> Basemap:
 
 def map_of(places: Places, detail: float = _DETAIL) -> Basemap:
     """Lines are true to `detail`, as a share of the map's width."""
-    maps = _MAPS.setdefault(places, {})
-    if detail not in maps:
-        maps[detail] = _drawn(places, detail)
-    return maps[detail]
+    atlas = _MAPS.setdefault(places, _Atlas())
+    with atlas.lock:
+        atlas.at_detail = atlas.at_detail or cache(_drawn(places))
+        return atlas.at_detail(detail)
 
 
-def _drawn(places: Places, detail: float) -> Basemap:
+@dataclass
+class _Atlas:
+    lock: Lock = field(default_factory=Lock)
+    at_detail: Callable[[float], Basemap] | None = None
+
+
+def _drawn(places: Places) -> Callable[[float], Basemap]:
+    """Do all the work that the detail of the lines does not change."""
     count, beneath = len(places.nodes), places.outlines_beneath
     in_degrees = np.array([place.shape for place in (*places.nodes, *beneath)], object)
     projection = FLAT if places.plane else Projection.suiting(in_degrees)
@@ -149,16 +159,20 @@ def _drawn(places: Places, detail: float) -> Basemap:
     shapes = flat[:count]
     common: dict[str, Any] = {
         "labels": tuple(place.code for place in places.nodes),
-        "backdrop": _lines(shapely.boundary(flat[count:]), width * detail),
         "backdrop_names": tuple(place.name for place in beneath),
-        "land": _lines(shapely.boundary(around), width * detail),
         "scale": projection.scale(in_degrees),
     }
+
+    def setting(detail: float) -> dict[str, Any]:
+        backdrop = _lines(shapely.boundary(flat[count:]), width * detail)
+        return {"backdrop": backdrop, "land": _lines(shapely.boundary(around), width * detail)}
+
     if not places.has_outlines:
         points, placed = _xy(shapely.centroid(shapes)), places.is_placed.sum()
         if placed not in _POINTS_AS_AREAS or (beneath and placed < _MOST_DOTS):
             near, none = neighbouring_points(points), np.zeros(count)
-            return Basemap(points, clearance=none, radii=none, neighbours=near, **common)
+            common |= {"clearance": none, "radii": none, "neighbours": near}
+            return lambda detail: Basemap(points, **common, **setting(detail))
         shapes = cells_around(points, shapely.union_all(shapely.make_valid(flat[count:])))
         common["sites"] = points
 
@@ -176,44 +190,65 @@ def _drawn(places: Places, detail: float) -> Basemap:
     points[centre_is_clear] = _xy(centres[centre_is_clear])
     pairs = shapely.STRtree(shapes).query(shapes, "dwithin", width * _GAP).T
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
-    outlines, shared = _simplified(shapes, pairs, width * _GAP, width * detail)
+    borders = _Borders(shapes, pairs, width * _GAP)
     common["divided_by"], states = states_of(places.shapes)
-    bearings = shared[states[pairs[:, 0]] != states[pairs[:, 1]]]
+    common["raster"] = Raster.of(shapes) if count > _MOST_IN_A_SMALL_MAP else None
+    dividing = None
     if common["divided_by"] and not places.has_outlines:  # cells have no true borders
         coasts = shapely.union_all(shapely.make_valid(flat[count:])).boundary.buffer(width * _GAP)
-        bearings = shapely.simplify(shapely.boundary(flat[count:]) - coasts, width * detail)
-    return Basemap(
-        points,
-        raster=Raster.of(shapes) if count > _MOST_IN_A_SMALL_MAP else None,
-        bearings=joined(_lines(bearings, 0))[:2],
-        clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
-        radii=clearance,
-        outlines=_lines(outlines, 0),
-        neighbours=pairs,
-        borders=joined(_lines(shared, 0)),
-        **common,
-    )
+        dividing = shapely.boundary(flat[count:]) - coasts
+
+    def at_detail(detail: float) -> Basemap:
+        outlines, shared = borders.simplified(width * detail)
+        bearings = shared[states[pairs[:, 0]] != states[pairs[:, 1]]]
+        if dividing is not None:
+            bearings = shapely.simplify(dividing, width * detail)
+        return Basemap(
+            points,
+            bearings=joined(_lines(bearings, 0))[:2],
+            clearance=clearance / max(width, _LANDSCAPE * (top - bottom)),
+            radii=clearance,
+            outlines=_lines(outlines, 0),
+            neighbours=pairs,
+            borders=joined(_lines(shared, 0)),
+            **common,
+            **setting(detail),
+        )
+
+    return at_detail
 
 
-def _simplified(shapes: Array, pairs: Array, gap: float, tolerance: float) -> tuple[Array, Array]:
-    """Each shape's outline and each pair's border, with fewer corners.
+class _Borders:
+    """Published outlines seldom all meet exactly. There, a border is what lies near the other."""
 
-    An edge that two shapes share is simplified once, or slivers would open between them.
-    """
-    is_drawn, simple = ~shapely.is_empty(shapes), shapes.copy()
-    simple[is_drawn] = shapely.coverage_simplify(shapes[is_drawn], tolerance)
-    edges = shapely.boundary(shapely.orient_polygons(simple))
-    shared = shapely.intersection(*edges[pairs.T])
-    # Published outlines seldom all meet exactly. There, a border is what lies near the other shape.
-    is_loose = np.zeros(len(shapes), bool)
-    is_loose[is_drawn] = ~shapely.is_empty(shapely.coverage_invalid_edges(shapes[is_drawn], gap))
-    are_loose = is_loose[pairs].any(axis=1) | shapely.is_empty(shared)
-    first, second = pairs[are_loose].T
-    others, at = np.unique(second, return_inverse=True)
-    widened = shapely.buffer(shapes[others], gap, quad_segs=1)[at]
-    near = shapely.line_merge(shapely.intersection(shapely.boundary(shapes[first]), widened))
-    shared[are_loose] = shapely.simplify(near, tolerance)
-    return edges, shapely.line_merge(shared)
+    def __init__(self, shapes: Array, pairs: Array, gap: float) -> None:
+        self._shapes, self._pairs, self._gap = shapes, pairs, gap
+        self._is_drawn, is_loose = ~shapely.is_empty(shapes), np.zeros(len(shapes), bool)
+        invalid = shapely.coverage_invalid_edges(shapes[self._is_drawn], gap)
+        is_loose[self._is_drawn] = ~shapely.is_empty(invalid)
+        self._are_loose, self._near = is_loose[pairs].any(axis=1), np.full(len(pairs), None)
+
+    def simplified(self, tolerance: float) -> tuple[Array, Array]:
+        """Each shape's outline and each pair's border, with fewer corners.
+
+        An edge that two shapes share is simplified once, or slivers would open between them.
+        """
+        simple, are_loose = self._shapes.copy(), self._are_loose
+        simple[self._is_drawn] = shapely.coverage_simplify(simple[self._is_drawn], tolerance)
+        edges, shared = shapely.boundary(shapely.orient_polygons(simple)), self._near.copy()
+        shared[~are_loose] = shapely.intersection(*edges[self._pairs[~are_loose].T])
+        are_loose = are_loose | shapely.is_empty(shared)
+        shared[are_loose] = shapely.simplify(self._near_each_other(are_loose), tolerance)
+        return edges, shapely.line_merge(shared)
+
+    def _near_each_other(self, is_wanted: Array) -> Array:
+        is_new = is_wanted & shapely.is_missing(self._near)
+        first, second = self._pairs[is_new].T
+        others, at = np.unique(second, return_inverse=True)
+        widened = shapely.buffer(self._shapes[others], self._gap, quad_segs=1)[at]
+        edges = shapely.boundary(self._shapes[first])
+        self._near[is_new] = shapely.line_merge(shapely.intersection(edges, widened))
+        return np.asarray(self._near[is_wanted])
 
 
 def _without_far_parts(shapes: Array, count: int) -> Array:
