@@ -122,7 +122,7 @@ def evolve(
     demand: str | None = ...,
     threads: int | None = ...,
     method: str = ...,
-    criterion: str | Criterion = ...,
+    criterion: str | Criterion | None = ...,
     start: str | Tree | None = ...,
     selection: str | Callable[..., Any] | None = ...,
     crossover: str | Callable[..., Any] | None = ...,
@@ -139,7 +139,10 @@ def evolve(
     max_children: int | None = ...,
     follow_links: bool = ...,
     keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    closed: str | Sequence[str] = ...,
     visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    menu: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    max_moves: int | None = ...,
     folders: bool = ...,
 ) -> Run: ...
 def generations(
@@ -149,7 +152,7 @@ def generations(
     demand: str | None = ...,
     threads: int | None = ...,
     method: str = ...,
-    criterion: str | Criterion = ...,
+    criterion: str | Criterion | None = ...,
     start: str | Tree | None = ...,
     selection: str | Callable[..., Any] | None = ...,
     crossover: str | Callable[..., Any] | None = ...,
@@ -166,7 +169,10 @@ def generations(
     max_children: int | None = ...,
     follow_links: bool = ...,
     keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    closed: str | Sequence[str] = ...,
     visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    menu: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    max_moves: int | None = ...,
     folders: bool = ...,
 ) -> Iterator[Generation]: ...
 def infer_regions(
@@ -249,7 +255,7 @@ def view(
     *,
     height: int = ...,
     method: str = ...,
-    criterion: str | Criterion = ...,
+    criterion: str | Criterion | None = ...,
     start: str | Tree | None = ...,
     selection: str | Callable[..., Any] | None = ...,
     crossover: str | Callable[..., Any] | None = ...,
@@ -266,6 +272,9 @@ def view(
     max_children: int | None = ...,
     follow_links: bool = ...,
     keep: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    closed: str | Sequence[str] = ...,
     visits: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    menu: Mapping[Any, Any] | Iterable[Any] | DataFrame | None = ...,
+    max_moves: int | None = ...,
     folders: bool = ...,
 ) -> View: ...
