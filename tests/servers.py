@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from explorer.compiling import NOTICE
+
 SERVE = ("explorer", "serve", "--no-browser")
 
 
@@ -91,3 +93,8 @@ def wait_for_port(port, process, log):
                 return
         time.sleep(0.1)
     raise TimeoutError(log.read_text())
+
+
+def without_notice(said):
+    """Whether a process has to compile depends on the tests that ran before it."""
+    return said.replace(f"{NOTICE}\n", "")

@@ -7,6 +7,7 @@ import pytest
 from nbclient import NotebookClient
 
 from tests.regions.test_partitions import write_provinces
+from tests.servers import without_notice
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -61,4 +62,4 @@ def test_a_notebook_has_no_outputs_and_runs(path, tmp_path, monkeypatch):
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert any("application/vnd.holoviews_exec.v0+json" in out.get("data", {}) for out in outputs)
-    assert [out.text for out in outputs if out.get("name") == "stderr"] == []
+    assert without_notice("".join(out.text for out in outputs if out.get("name") == "stderr")) == ""

@@ -19,6 +19,7 @@ from explorer.cli.main import main
 from explorer.exports.exporters import exporters_for
 from tests import reference
 from tests.exports.test_exports import marks_in
+from tests.servers import without_notice
 
 SHAPES = {
     "two nodes": nx.path_graph(2),
@@ -129,7 +130,8 @@ def test_ctrl_c_before_the_first_generation_leaves_the_earlier_results(tmp_path)
     ) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert process.stderr.read() == b"hierarchy-explorer: Interrupted. Nothing was saved.\n"
+        said = without_notice(process.stderr.read().decode())
+        assert said == "hierarchy-explorer: Interrupted. Nothing was saved.\n"
     assert process.returncode == 130
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == earlier
 

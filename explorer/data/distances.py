@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import boolean, njit
+from numba import boolean
 from numba.extending import intrinsic
 
 from explorer.cached import cached, cached_once
+from explorer.compiling import kernel
 from explorer.cores import core_count
 from explorer.data.arrays import Array, Floats, Nodes, cell_by_cell, row_blocks
 from explorer.stopping import Flag, StoppableThreads, checkpoint, stop_flag
@@ -94,7 +95,7 @@ def _trailing_zeros(_typing_context: Any, word_type: Any) -> Any:
     return word_type(word_type), generate
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _search(
     indptr: Nodes,
     indices: Nodes,

@@ -1,12 +1,13 @@
 """Heat-bath sampling: draw one move from a stream, in proportion to exp(−cost / temperature)."""
 
 import numpy as np
-from numba import njit
+
+from explorer.compiling import inlined
 
 _NEGLIGIBLE = 12  # a move that costs this many temperatures more than the least is never drawn
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def heat_bath_step(
     cost: float, least: float, total_weight: float, temperature: float, rng: np.random.Generator
 ) -> tuple[bool, float, float]:

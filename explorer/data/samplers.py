@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Nodes
 from explorer.data.dataset import Dataset, require_dataset
 from explorer.data.flows import Flows, periods_with_flow
@@ -107,7 +107,7 @@ def _after_deletion(network: Network, size: int, rng: np.random.Generator) -> Ar
     return order[reached[:size]]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _walk(
     indptr: Nodes, indices: Nodes, size: int, rng: np.random.Generator
 ) -> tuple[Array, Array]:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Nodes
 
 
@@ -124,7 +124,7 @@ def path_between(parent: Array, start: int, end: int) -> list[int]:
     return path
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def reroot(parent: Nodes, root: int) -> None:
     """Make `root` the root, in place, by reversing the parent links above it."""
     node, below = root, -1
@@ -134,7 +134,7 @@ def reroot(parent: Nodes, root: int) -> None:
         node, below = above, node
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _centre(rows: Nodes) -> None:
     """Fill the rows of a `Shape` from the parents in the first."""
     reroot(rows[0], _centroid(rows[0]))
@@ -145,7 +145,7 @@ def _centre(rows: Nodes) -> None:
             rows[row + 1, node] = values[node]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _centroid(parent: Nodes) -> int:
     """Find the centroid. Of two, take the lower number, so that the old root does not matter."""
     count = len(parent)
@@ -166,7 +166,7 @@ def _centroid(parent: Nodes) -> int:
     return 0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def index_tree(parent: Nodes) -> tuple[Nodes, Nodes, Nodes, Nodes]:
     """Return the preorder, and each node's position in it, subtree size and depth."""
     count = len(parent)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from explorer.compiling import kernel
 from explorer.cores import core_count
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.stopping import StoppableThreads, checkpoint
@@ -40,7 +40,7 @@ def map_distances(
         yield from pool.map(lambda batch: use(batch, shortest_paths(lengths, batch)[0]), batches)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _search(
     indptr: Nodes, indices: Nodes, lengths: Floats, sources: Nodes, rows: Floats, parents: Nodes
 ) -> None:

@@ -5,8 +5,8 @@ after the merges inside it.
 """
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 
 
@@ -23,7 +23,7 @@ def by_level(parts: Array, f: Floats) -> tuple[Nodes, Floats]:
     return reordered(parts, order), f[order]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def spans(parts: Array) -> tuple[Nodes, Nodes]:
     """Return each node's first position in the leaf order, and its number of places."""
     count = len(parts) + 1
@@ -36,7 +36,7 @@ def spans(parts: Array) -> tuple[Nodes, Nodes]:
     return starts, sizes
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def node_sums(parts: Array, values: Floats) -> Floats:
     """Sum rows over each node's subtree. `values` has a row for each place, or each node."""
     count, (rows, width) = len(parts) + 1, values.shape
@@ -56,7 +56,7 @@ def sums_below(parts: Array, values: Floats) -> Floats:
     return node_sums(parts, np.vstack([np.zeros((count, values.shape[1])), values]))[count:]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def lowest_common_merges(parts: Array, first: Array, second: Array) -> Nodes:
     """Find the lowest common ancestor of each pair of different places, as a merge number."""
     starts, latest, row_of = _range_maximum_table(parts)
@@ -66,7 +66,7 @@ def lowest_common_merges(parts: Array, first: Array, second: Array) -> Nodes:
     return merges
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def sums_by_merge(parts: Array, indptr: Array, indices: Nodes, values: Floats) -> Floats:
     """For each merge, the sum of a symmetric sparse matrix between its two parts."""
     sums = np.zeros(len(parts))
@@ -81,7 +81,7 @@ def sums_by_merge(parts: Array, indptr: Array, indices: Nodes, values: Floats) -
     return sums
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _range_maximum_table(parts: Array) -> tuple[Nodes, Nodes, Nodes]:
     """Build a sparse table for range-maximum queries over the leaf order.
 
@@ -101,7 +101,7 @@ def _range_maximum_table(parts: Array) -> tuple[Nodes, Nodes, Nodes]:
     return starts, latest, row_of
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _merge_between(one: int, other: int, latest: Nodes, row_of: Nodes) -> int:
     """Look up the lowest common merge of two positions in the leaf order."""
     low, high = min(one, other), max(one, other)

@@ -1,13 +1,13 @@
 """Isotonic regression on a tree of merges, so that f never falls from a cluster to its parts."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def isotonic_ratios(parts: Array, pull: Floats, mass: Floats) -> Floats:
+@kernel
+def isotonic_ratios(parts: Array, pull: Array, mass: Array) -> Floats:
     """Return pull / mass for each merge, pooling adjacent merges that violate the order.
 
     A merge absorbs the lowest pool inside it for as long as that is lower than its own. The pools
@@ -33,7 +33,7 @@ def isotonic_ratios(parts: Array, pull: Floats, mass: Floats) -> Floats:
     return ratio
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _merge_heaps(first: int, second: int, key: Floats, below: Array) -> int:
     """Join two skew heaps, and return the head. -1 is the empty heap."""
     head = last = -1

@@ -5,9 +5,9 @@ The model does not say how, so the split that gains most modularity is taken. Al
 """
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.regions.ancestors import lowest_common_merges, node_sums, spans
 
@@ -38,7 +38,7 @@ def split_ties(parts: Nodes, f: Floats, free: int, flows: sparse.csr_array) -> t
     return _best_splits(pieces, firsts, slots, between, strengths)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _patches(parts: Nodes, f: Floats, free: int) -> Array:
     """Number the patches: groups of adjacent tied merges, with at most 12 pieces below each."""
     count = len(f) + 1
@@ -55,7 +55,7 @@ def _patches(parts: Nodes, f: Floats, free: int) -> Array:
     return patch
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _flows_between(
     firsts: Array, starts: Array, owner: Array, origins: Nodes, destinations: Nodes, flows: Floats
 ) -> Floats:
@@ -70,7 +70,7 @@ def _flows_between(
     return between
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_splits(
     pieces: Nodes, firsts: Array, slots: Array, between: Floats, strengths: Floats
 ) -> tuple[Nodes, Floats]:

@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.random.bit_generator import ISeedSequence
+
+from explorer.compiling import inner
 
 
 class _CachedSeed(ISeedSequence):
@@ -35,7 +36,7 @@ def kernel_seed(rng: np.random.Generator) -> int:
     return int(rng.bit_generator.random_raw()) >> 32
 
 
-@njit(cache=True, nogil=True)
+@inner
 def random_index(count: int) -> int:
     """Draw a whole number from 0 to `count` − 1."""
     return int(np.random.random() * count)

@@ -1,9 +1,9 @@
 """Selection, crossover and mutation: the paper's (sections 4.4 to 4.6), tournament and graft."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse.csgraph import breadth_first_order
 
+from explorer.compiling import inner, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import reroot
 from explorer.stopping import Flag, checkpoint, stop_flag
@@ -104,7 +104,7 @@ def mutate(
     return Tree.unchecked(network, parent)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _candidate_edges(donor: Nodes, other: Array, inside: Array, host: Nodes, own: Array) -> Nodes:
     """List the donor's edges inside the neighbourhood, and then all of the host's.
 
@@ -123,7 +123,7 @@ def _candidate_edges(donor: Nodes, other: Array, inside: Array, host: Nodes, own
     return edges[:listed]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _crossover(first: Nodes, second: Nodes, seed: int, log: Array | None) -> tuple[Nodes, Nodes]:
     np.random.seed(seed)
     count = len(first)
@@ -144,7 +144,7 @@ def _crossover(first: Nodes, second: Nodes, seed: int, log: Array | None) -> tup
     return first, second
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def inject_path(donor: Nodes, host: Nodes, start: int, end: int, log: Array | None = None) -> bool:
     """Copy the donor's path between two nodes into the host, nearest the root first.
 
@@ -169,7 +169,7 @@ def inject_path(donor: Nodes, host: Nodes, start: int, end: int, log: Array | No
     return True
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mutate(
     indptr: Nodes,
     indices: Nodes,
@@ -204,7 +204,7 @@ def _mutate(
                 break
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _depth(parent: Nodes, node: int) -> int:
     depth = 0
     while parent[node] >= 0:
@@ -212,7 +212,7 @@ def _depth(parent: Nodes, node: int) -> int:
     return depth
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _is_descendant(parent: Nodes, node: int, ancestor: int) -> bool:
     while node >= 0 and node != ancestor:
         node = parent[node]

@@ -1,8 +1,8 @@
 """Provably best trees, for the networks and criteria where they can be computed."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.network import Network
 from explorer.data.shortest import shortest_paths
@@ -103,7 +103,7 @@ def _least_travel_tree(network: Network, weights: Floats) -> Tree:
     return Tree.unchecked(network, parent)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_branches(
     cuts: Floats, indptr: Nodes, indices: Nodes, lengths: Floats
 ) -> tuple[Array, Array]:

@@ -1,8 +1,8 @@
 """A spanning tree from edges in order of preference (Kruskal, 1956)."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Nodes
 from explorer.data.network import Network
 from explorer.trees.tree import Tree
@@ -13,10 +13,10 @@ def kruskal_tree(network: Network, edges: Nodes) -> Tree:
     return Tree.unchecked(network, _kruskal(edges, np.arange(network.node_count, dtype=np.int32)))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _kruskal(edges: Nodes, leader: Nodes) -> Nodes:
     """Return the parents, with node 0 as the root. `leader` is the union-find array."""
-    degree, parent = np.zeros_like(leader), np.zeros_like(leader)
+    degree, parent = np.zeros(len(leader), np.int32), np.zeros(len(leader), np.int32)
     for at in range(len(edges)):
         a, b = edges[at, 0], edges[at, 1]
         first, second = _find(leader, a), _find(leader, b)
@@ -35,7 +35,7 @@ def _kruskal(edges: Nodes, leader: Nodes) -> Nodes:
     return parent
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _find(leader: Array, node: int) -> int:
     while leader[node] != node:
         leader[node] = leader[leader[node]]

@@ -1,9 +1,9 @@
 """Trees to start from, and the baseline."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse.csgraph import breadth_first_order
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Nodes
 from explorer.data.network import Network
 from explorer.data.shortest import shortest_paths
@@ -136,7 +136,7 @@ def promising_roots(network: Network, rng: np.random.Generator) -> list[int]:
     return sorted(roots.tolist(), key=lambda root: STRETCH(hub_first_tree(network, root)))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _loop_erased_walks(indptr: Nodes, indices: Nodes, root: int, rng: np.random.Generator) -> Nodes:
     parent = np.full(len(indptr) - 1, -1, np.int32)
     in_tree = np.zeros(len(parent), np.bool_)
@@ -154,11 +154,13 @@ def _loop_erased_walks(indptr: Nodes, indices: Nodes, root: int, rng: np.random.
     return parent
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _hub_first(indptr: Nodes, indices: Nodes, root: int) -> Nodes:
-    degree = indptr[1:] - indptr[:-1]
-    parent, hops = np.full_like(degree, -1), np.full_like(degree, -1)
-    queue = np.empty_like(degree)
+    count = len(indptr) - 1
+    parent, hops = np.full(count, -1, np.int32), np.full(count, -1, np.int32)
+    queue, degree = np.empty(count, np.int32), np.empty(count, np.int32)
+    for node in range(count):
+        degree[node] = indptr[node + 1] - indptr[node]
     queue[0], hops[root], queued = root, 0, 1
     for at in range(len(queue)):
         node = queue[at]
@@ -172,7 +174,7 @@ def _hub_first(indptr: Nodes, indices: Nodes, root: int) -> Nodes:
     return parent
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _depth_first(indptr: Nodes, untried: Nodes, root: int, rng: np.random.Generator) -> Nodes:
     unvisited = -2
     parent = np.full(len(indptr) - 1, unvisited, np.int32)

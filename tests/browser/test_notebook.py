@@ -98,6 +98,14 @@ def make_a_menu(lab, folder):
     lab.click("Curves")
     lab.comes_to("view.state.watched.outline", False)
 
+    present = dict(lab.python("view.tree.id_edges()"))
+    (folder / "menu.csv").write_text("".join(f"{a},{b}\n" for a, b in present.items()))
+    with lab.page.expect_file_chooser() as chooser:
+        lab.click("Present menu")
+    chooser.value.set_files(folder / "menu.csv")
+    lab.comes_to("dict(view.state.settings.menu or ())", present)
+    change_settings(lab, {"Most moves": ("max_moves", 2, 2)})
+
 
 def test_evolve(lab, tmp_path):
     lab.show('ex.view(ex.load("karate"), method="paper")', "Best tree of generation 0")

@@ -21,6 +21,7 @@ from explorer.cli.main import main
 from explorer.exports.exporters import exporters_for
 from explorer.reading.file import File
 from explorer.writing import Content, csv_content, write_files
+from tests.servers import without_notice
 
 TREES = "evolve florentine --method paper --generations 3"
 REGIONS = "regions florentine --effort 0.01"
@@ -454,7 +455,7 @@ def test_a_signal_leaves_a_run_to_resume(run, sent):
         sys.exit(main.main({endless.split()}))
     """
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert (ended.returncode, ended.stderr.count("\n")) == (128 + sent, 1)
+    assert (ended.returncode, without_notice(ended.stderr).count("\n")) == (128 + sent, 1)
     assert "The run is saved" in ended.stderr
     generations = f"--generations {ex.reopen('out').last_generation + 2}"
     run(f"resume out {generations}")

@@ -203,7 +203,7 @@ def on_a_grid(seed, swaps=(), side=12, scale=60):
 
 
 def moves_of(table, **cut):
-    hierarchy = ex.infer_regions(ex.load(table, period="when"), effort=0.1)
+    hierarchy = ex.infer_regions(ex.load(table, period="when"))
     return ex.track_regions(ex.cut_regions(hierarchy, **cut)).moves
 
 

@@ -21,7 +21,7 @@ from explorer.studies import published
 from explorer.studies.plans import STUDIES, plan_study
 from explorer.studies.running import run_plan
 from tests.reference import networks, seeds
-from tests.servers import running
+from tests.servers import running, without_notice
 
 
 @pytest.fixture(scope="module")
@@ -212,7 +212,7 @@ def test_a_cluster_that_cannot_go_on_gives_one_message(tmp_path, cause):
         assert study.stdout.readline() == "waiting\n"
         if cause == "has no workers":
             study.wait(60)
-    said = study.communicate(timeout=60)[1]
+    said = without_notice(study.communicate(timeout=60)[1])
     assert cause in said
     assert (study.returncode, said.count("\n")) == (1, 1), said
 

@@ -34,13 +34,13 @@ def _open_a_small_run() -> bool:
     """Use the kernels of the first picture, and say whether they had to be compiled."""
     import numpy as np
 
+    from explorer.compiling import has_compiled
     from explorer.data.network import Network
-    from explorer.data.shape import index_tree
     from explorer.trees.starts import random_tree
 
     ids, indptr, indices = ("a", "b"), np.array([0, 1, 2], np.int32), np.array([1, 0], np.int32)
     _ = random_tree(Network(ids, ids, indptr, indices), np.random.default_rng(0)).stretch
-    return bool(index_tree.stats.cache_misses)
+    return has_compiled()
 
 
 def _compile_the_rest() -> None:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.topics.folders import NO_FOLDERS, Folders
 from explorer.data.topics.sections import DETOUR, Sections
@@ -26,7 +26,7 @@ class Relatedness(NamedTuple):
         return DETOUR * self.folders.indexes_of(root) if len(self.folders.stop) else 0.0
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def misfit(related: Relatedness, page: int, heading: int) -> float:
     """What a page pays for a heading, in clicks. It is below 0 for one that it must not skip."""
     folders, sections = related.folders, related.sections
@@ -51,7 +51,7 @@ def misfit(related: Relatedness, page: int, heading: int) -> float:
     return unrelated * unrelated * (DETOUR / UNRELATED**2)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def misfit_table(related: Relatedness, headings: Array, pages: Array) -> Array:
     """A row for each heading."""
     table = np.empty((len(headings), len(pages)), np.float32)

@@ -1,10 +1,10 @@
 """How unrelated two nodes are, judged by short random walks on the links alone."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
+from explorer.compiling import kernel
 from explorer.cores import core_count
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.stopping import Flag, StoppableThreads, checkpoint, stop_flag
@@ -71,7 +71,7 @@ def _table(links: sparse.csr_array) -> Array:
     return table
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _similarities(indptr: Nodes, indices: Nodes, stopping: Flag) -> Floats:
     """For each link: its ends' shared neighbours plus 1, over the geometric mean of the degrees.
 

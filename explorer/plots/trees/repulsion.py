@@ -1,8 +1,10 @@
 """The push of all points on each other, in O(n log n) (Barnes and Hut, 1986)."""
 
-import numpy as np
-from numba import njit
+from functools import partial
 
+import numpy as np
+
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats
 
 _BITS = 20  # of each coordinate, in a point's place along the Z curve
@@ -38,7 +40,7 @@ def repulsion(points: Array, softening: float) -> Array:
     return forces
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _cells(codes: Array, x: Array, y: Array) -> tuple[Array, Array]:
     """Halve the sorted points at their highest differing bit, again and again, in preorder.
 
@@ -73,7 +75,7 @@ def _cells(codes: Array, x: Array, y: Array) -> tuple[Array, Array]:
     return span[:used], box[:used]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@partial(kernel, fastmath=True)
 def _push(x: Array, y: Array, span: Array, box: Array, soft: np.float32) -> Floats:
     """The points of a bucket share one list of what pushes them, which is summed in vectors."""
     forces = np.empty((len(x), 2))

@@ -1,6 +1,6 @@
 """Score models by their Poisson deviance on held-out pairs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +27,7 @@ from explorer.regions.settings import RegionSettings
 
 FOLDS = 8
 _SIGNIFICANT = 2  # standard errors
+_PLAIN = {3: 10, 4: 7, 5: 6, 6: 5, 7: 5}  # after so many folds, such a gain needs no more
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,23 +168,24 @@ def gains_over(deviances: Floats, reference: int) -> tuple[Array, Floats]:
     return gains.sum(axis=0), np.asarray(spread * np.sqrt(len(gains)))
 
 
-def beats_the_baseline(deviances: Floats) -> Array:
+def beats_the_baseline(deviances: Floats, errors: float = _SIGNIFICANT) -> Array:
     """Tell for each k whether it clearly beats k = 1. Rows are folds, and columns are k."""
     gain, error = gains_over(deviances, 0)
-    return np.asarray(gain > _SIGNIFICANT * error + 1e-9 * deviances[:, 0].sum())
+    return np.asarray(gain > errors * error + 1e-9 * deviances[:, 0].sum())
 
 
 def shows_hierarchy(data: Dataset, settings: RegionSettings) -> bool:
     """Tell by a quick cross-validation whether any section beats the baseline."""
-
-    def by_fold() -> Iterator[Floats]:
-        gravity = Gravity(data, settings.decay) if settings.spatial else None
-        for mask in fold_masks(data, FOLDS, settings.seed):
-            fold = Fold(gravity.fit(mask) if gravity else fitted_strengths(data, mask), mask)
-            held = fold if gravity else Fold(fixed_strengths(data, mask), mask)
-            yield fold.section_deviances(held.refit(settings.seed, QUICK_EFFORT, lambda _: None))
-
-    return bool(beats_the_baseline(np.array(list(by_fold()))).any())
+    gravity, by_fold = Gravity(data, settings.decay) if settings.spatial else None, []
+    for mask in fold_masks(data, FOLDS, settings.seed):
+        fold = Fold(gravity.fit(mask) if gravity else fitted_strengths(data, mask), mask)
+        held = fold if gravity else Fold(fixed_strengths(data, mask), mask)
+        merges = held.refit(settings.seed, QUICK_EFFORT, lambda _: None)
+        by_fold.append(fold.section_deviances(merges))
+        errors = _PLAIN.get(len(by_fold))
+        if errors and beats_the_baseline(np.array(by_fold), errors).any():
+            return True
+    return bool(beats_the_baseline(np.array(by_fold)).any())
 
 
 def no_hierarchy_note(settings: RegionSettings) -> str:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes, cell_by_cell
 from explorer.regions.models.decay import DistanceModel
 from explorer.regions.models.objectives import Objective, power
@@ -123,7 +123,7 @@ class Problem:
         return w_out / balance, w_in * balance
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@partial(kernel, fastmath={"reassoc"})
 def update_strengths(
     pull: Floats,
     mass: Floats,
@@ -164,7 +164,7 @@ def update_strengths(
     return w_out
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def scalar_power(value: float, exponent: int) -> float:
     """`power` for kernels, and for the exponents -1 to 2 that objectives have."""
     if exponent < 0:
@@ -174,7 +174,7 @@ def scalar_power(value: float, exponent: int) -> float:
     return value if exponent == 1 else value * value
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def best_factor(pull: float, mass: float, root: int) -> float:
     """`Objective.best_factor` for kernels."""
     if pull <= 0 or mass <= 0:

@@ -10,8 +10,8 @@ for every edge, the best point on it and the best length of the stem in closed f
 """
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Floats, Nodes
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import index_tree
@@ -22,7 +22,7 @@ _MIN_FACTOR = float(np.exp(-9))  # limits how much one move can lengthen an edge
 _PULL, _MASS, _PATHS = 0, 1, 2  # _PATHS: pull times path length, which only `poisson` needs
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def reroot_with_lengths(parent: Nodes, length: Floats, root: int) -> None:
     """Make a node the root in place; each edge keeps its length."""
     node, below, step = root, -1, 0.0
@@ -32,7 +32,7 @@ def reroot_with_lengths(parent: Nodes, length: Floats, root: int) -> None:
         node, below, step = above, node, next_step
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def sweep(
     parent: Nodes,
     length: Floats,
@@ -144,7 +144,7 @@ def sweep(
             preorder, position, size, _ = index_tree(parent)
 
 
-@njit(cache=True, nogil=True, inline="always", error_model="numpy")
+@inlined
 def _best_point(
     sums: tuple[float, float, float, float],
     edge: float,
@@ -174,7 +174,7 @@ def _best_point(
     return x, y
 
 
-@njit(cache=True, nogil=True, inline="always", error_model="numpy")
+@inlined
 def _cost(sums: tuple[float, float, float, float], x: float, y: float, low: int) -> float:
     """`Objective.cost` for both sides of an edge."""
     pull_below, mass_below, pull_above, mass_above = sums
@@ -187,7 +187,7 @@ def _cost(sums: tuple[float, float, float, float], x: float, y: float, low: int)
     return mass_below * x * x + mass_above * y * y - 2 * (pull_below * x + pull_above * y)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _siblings(parent: Nodes) -> Nodes:
     sibling, first_child = np.full_like(parent, -1), np.full_like(parent, -1)
     for node in range(len(parent)):
@@ -197,7 +197,7 @@ def _siblings(parent: Nodes) -> Nodes:
     return sibling
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _pair(sibling: Nodes, node: int, other: int) -> None:
     sibling[node] = other
     if other >= 0:

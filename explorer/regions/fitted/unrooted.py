@@ -4,8 +4,8 @@ from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Floats, Nodes, cell_by_cell
 from explorer.data.shape import centred_shape, index_tree, shape_of
 from explorer.regions.fitted.model import Fit, Problem, scalar_power, update_strengths
@@ -88,7 +88,7 @@ def agglomerate(problem: Problem, u: Floats, v: Floats) -> Unrooted:
     )
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _sweeps(
     parent: Nodes,
     length: Floats,
@@ -136,7 +136,7 @@ def _sweeps(
         u[:] = update_strengths(pull, mass, low, high, v, 0.0, 2, stopping)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill_affinity(parent: Nodes, length: Floats, affinity: Floats) -> None:
     preorder = index_tree(parent)[0]
     factor, reach = np.exp(-length), np.empty(len(parent))

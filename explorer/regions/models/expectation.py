@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats, Nodes, pair_table
 from explorer.data.dataset import Dataset
 from explorer.regions.checking.mask import Mask
@@ -56,7 +56,7 @@ class Expectation:
         return Graph(observed, Pairs.of(missing), np.hstack([out, into[:, ::-1]]) / np.sqrt(unit))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _both_ways(table: Floats, stopping: Flag) -> tuple[Array, Nodes, Floats]:
     """Do `Pairs.of` for a dense table in place. SciPy would need four times the memory."""
     count = len(table)

@@ -3,9 +3,11 @@
 It visits every pair, but stores only two bytes for each: the class of its distance.
 """
 
-import numpy as np
-from numba import njit
+from functools import partial
 
+import numpy as np
+
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats, Nodes, pair_table
 from explorer.data.dataset import Dataset
 from explorer.regions.ancestors import lowest_common_merges, spans
@@ -85,7 +87,7 @@ class Gravity:
         )
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@partial(kernel, fastmath={"reassoc"})
 def _fitting_round(
     classes: Array,
     g: Floats,

@@ -1,17 +1,19 @@
 """The search of `modular`: cycles of subtree moves, from single places up to large clusters.
 
 A cycle sweeps the graph, contracts the tree's closest clusters into nodes, and does the same on
-that coarser graph. The first cycles cool slowly. The last ones are cold, except that small graphs
-are reheated, and keep whatever comes out better.
+that coarser graph. The cycles cool slowly. Then the tree's top, which is all of a small tree, is
+annealed again and again, and keeps whatever comes out better, until it has settled.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from explorer.compiling import compiling_ahead
 from explorer.cores import core_count
 from explorer.data.arrays import Floats
 from explorer.regions.ancestors import by_level, spans
@@ -24,14 +26,15 @@ from explorer.regions.modular.start import agglomerate
 from explorer.stopping import StoppableThreads, checkpoint, stop_flag
 
 # Effort is counted in steps and not in seconds, so that one seed gives one result on any machine.
-_WORK, _WORK_PER_NODE, _MAX_CYCLES = 18e6, 100, 24
+_WORK, _WORK_PER_NODE, _MAX_CYCLES = 18e6, 100, 18
 _MAX_STAGES = 60
 _HOTTEST, _COOLEST = 0.06, 0.012
 _COARSER, _COOLER, _COARSEST = 3, 0.45, 60
-_REHEATED_NODES, _REHEAT_WORK, _MAX_REHEATS = 400, 8e5, 20
-_REHEAT = np.append(np.geomspace(1, 0.1, 8), [0, 0])
-_REHEAT_RANGE = np.log([0.02, 1])
-_CHAINS = 2
+_TOP_NODES, _TOP_WORK, _MAX_ROUNDS, _PATIENCE = 400, 2e5, 6, 2
+_TOP_HEATS = np.append(np.geomspace(_HOTTEST, _COOLEST, 8), 0)
+_REHEATS, _MAX_REHEATS = 15, 3  # so only the least efforts get fewer
+_REHEAT, _REHEAT_RANGE = np.array([1, 0.3, 0]), np.log([0.003, 0.05])
+_LEAST_GAIN = 1e-6  # in log-likelihood for each trip
 _SHARDS, _SHARDED_PAIRS = 4, 40_000
 _CACHED_NODES = 20_000  # larger graphs overflow the CPU cache, and are put in leaf order
 
@@ -40,20 +43,22 @@ def anneal(
     graph: Graph, rng: np.random.Generator, effort: float
 ) -> Iterator[tuple[Levelled, float]]:
     """Yield the start, and the best tree so far with the share of the work that is done."""
-    best = tree = levelled(graph, agglomerate(graph))
+    with compiling_ahead("explorer.regions.modular.rehearsal"):
+        best = tree = levelled(graph, agglomerate(graph))
     yield best, 0.0
-    warm = max(round(effort * np.clip(_WORK / _work(graph), 1, _MAX_CYCLES)), 1)
-    heats = np.append(np.geomspace(_HOTTEST, _COOLEST, warm), np.zeros(1 + min(warm // 4, 2)))
+    most = _MAX_CYCLES if len(graph.strengths) > _TOP_NODES else len(_TOP_HEATS)
+    warm = max(round(effort * np.clip(_WORK / _work(graph), 1, most)), 1)
+    heats = np.append(np.geomspace(_HOTTEST, _COOLEST, warm), np.zeros(min(warm // 4, 1)))
     stages = np.array_split(heats, min(len(heats), _MAX_STAGES))
     with StoppableThreads(core_count()) as pool:
         search = _Search(rng, pool, _work(graph), effort)
         for done, stage in enumerate(stages, 1):
             for heat in stage:
-                if heat == 0:
-                    tree = best_of(graph, best, tree)
                 tree = search.in_order(graph, tree, partial(search.cycle, heat=heat))
             best = best_of(graph, best, tree)
-            yield best, done / (len(stages) + 1)
+            yield best, done / (len(stages) + 2)
+        best = best_of(graph, best, search.in_order(graph, best, search.last_cycle))
+        yield best, (len(stages) + 1) / (len(stages) + 2)
         tree = search.in_order(graph, best, partial(search.sweeps, heats=np.zeros(1)))
     yield best_of(graph, best, tree), 1.0
 
@@ -69,18 +74,42 @@ class _Search:
     effort: float
 
     def cycle(self, graph: Graph, tree: Levelled, heat: float) -> Levelled:
-        work, apart = _work(graph), int((tree.f <= MIN_F).sum())
-        connected = len(graph.strengths) - apart
-        if heat == 0 and connected <= _REHEATED_NODES:
-            usual = min(_REHEAT_WORK / np.sqrt(work * self.finest_work), _MAX_REHEATS)
-            for _ in range(max(round(self.effort * usual), 1)):
-                tree = self.reheated(graph, tree)
-        else:
-            tree = self.sweeps(graph, tree, np.full(round(np.sqrt(self.finest_work / work)), heat))
-        if connected <= _COARSEST:
-            return tree
-        coarser = partial(self.cycle, heat=_COOLER * heat)
-        return _on_clusters(graph, tree, apart + connected // _COARSER, coarser)
+        count = round(np.sqrt(self.finest_work / _work(graph)))
+        tree = self.sweeps(graph, tree, np.full(count, heat))
+        return _coarser(graph, tree, partial(self.cycle, heat=_COOLER * heat))
+
+    def last_cycle(self, graph: Graph, tree: Levelled) -> Levelled:
+        if _connected_nodes(tree) <= _TOP_NODES:
+            return self.settled(graph, tree)
+        count = round(np.sqrt(self.finest_work / _work(graph)))
+        return _coarser(graph, self.sweeps(graph, tree, np.zeros(count)), self.last_cycle)
+
+    def settled(self, graph: Graph, tree: Levelled) -> Levelled:
+        """Cross the tree with two new ones at a time, until that has gained nothing for a while."""
+        tree, idle = self.reheated(graph, tree), 0
+        usual = np.clip(_TOP_WORK / np.sqrt(_work(graph) * self.finest_work), 1, _MAX_ROUNDS)
+        for _ in range(round(self.effort * usual)):
+            before = tree
+            chains = [replace(self, rng=rng, finest_work=_work(graph)) for rng in self.rng.spawn(2)]
+            for task in [self.pool.submit(chain.anew, graph) for chain in chains]:
+                tree = best_of(graph, tree, task.result())
+            idle = 0 if tree.likelihood > before.likelihood + _LEAST_GAIN else idle + 1
+            if idle >= self.effort * _PATIENCE:
+                break
+        return tree
+
+    def anew(self, graph: Graph) -> Levelled:
+        tree = levelled(graph, agglomerate(graph))
+        for heat in _TOP_HEATS:
+            tree = self.cycle(graph, tree, heat)
+        return self.reheated(graph, tree)
+
+    def reheated(self, graph: Graph, tree: Levelled) -> Levelled:
+        """A cycle of brief and mild reheats, which find the last gains far sooner than hot ones."""
+        count = min(math.ceil(_REHEATS * self.effort), _MAX_REHEATS)
+        for heat in np.exp(self.rng.uniform(_REHEAT_RANGE[0], _REHEAT_RANGE[1], count)):
+            tree = best_of(graph, tree, _swept(graph, tree, heat * _REHEAT, self.rng))
+        return _coarser(graph, tree, self.reheated)
 
     def in_order(self, graph: Graph, tree: Levelled, improve: _Improver) -> Levelled:
         """Call `improve`. A large graph is first renumbered in leaf order, for cache locality."""
@@ -91,7 +120,7 @@ class _Search:
 
     def sweeps(self, graph: Graph, tree: Levelled, heats: Floats) -> Levelled:
         """Sweep once at each heat. On a large graph, shards of the subtrees move in parallel."""
-        if len(graph.flows.values) < _SHARDED_PAIRS or len(graph.strengths) <= _REHEATED_NODES:
+        if len(graph.flows.values) < _SHARDED_PAIRS or _connected_nodes(tree) <= _TOP_NODES:
             return _swept(graph, tree, heats, self.rng)
         for heat in heats:
             links = linked(tree.parts)
@@ -108,17 +137,6 @@ class _Search:
             tree = levelled(graph, parts_of(links, self.rng))
         return tree
 
-    def reheated(self, graph: Graph, tree: Levelled) -> Levelled:
-        tasks = [
-            self.pool.submit(
-                _swept, graph, tree, np.exp(rng.uniform(*_REHEAT_RANGE)) * _REHEAT, rng
-            )
-            for rng in self.rng.spawn(_CHAINS)
-        ]
-        for task in tasks:
-            tree = best_of(graph, tree, task.result())
-        return tree
-
 
 def _swept(graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator) -> Levelled:
     tree = swept(graph, tree, heats, rng, stop_flag())
@@ -129,6 +147,19 @@ def _swept(graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator
 def _work(graph: Graph) -> float:
     """Estimate the cost of one sweep."""
     return len(graph.flows.values) + len(graph.extra.values) + _WORK_PER_NODE * len(graph.strengths)
+
+
+def _connected_nodes(tree: Levelled) -> int:
+    return 1 + int((tree.f > MIN_F).sum())
+
+
+def _coarser(graph: Graph, tree: Levelled, improve: _Improver) -> Levelled:
+    """Take the next step of a cycle, if the graph is not coarse enough yet."""
+    connected = _connected_nodes(tree)
+    if connected <= _COARSEST:
+        return tree
+    apart = len(graph.strengths) - connected
+    return _on_clusters(graph, tree, apart + connected // _COARSER, improve)
 
 
 def _on_clusters(graph: Graph, tree: Levelled, k: int, improve: _Improver) -> Levelled:

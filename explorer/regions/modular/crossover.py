@@ -5,8 +5,8 @@ over merges, so each patch can be taken from whichever tree does better in it.
 """
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.regions.ancestors import lowest_common_merges, spans
 from explorer.regions.modular.graph import Graph
@@ -21,7 +21,7 @@ def best_of(graph: Graph, first: Levelled, second: Levelled) -> Levelled:
     return max(first, second, child, key=lambda tree: tree.likelihood)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _crossed(first: Levelled, second: Levelled) -> Nodes:
     count = len(first.parts) + 1
     in_first = _matching_clusters(first.parts, second.parts)
@@ -48,7 +48,7 @@ def _crossed(first: Levelled, second: Levelled) -> Nodes:
     return parts
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _matching_clusters(first: Nodes, second: Nodes) -> Array:
     """For each node of the second tree, the node of the first with the same places, or -1."""
     count, (starts, sizes), own_sizes = len(first) + 1, spans(first), spans(second)[1]
@@ -68,7 +68,7 @@ def _matching_clusters(first: Nodes, second: Nodes) -> Array:
     return matches
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _patch_scores(tree: Levelled, matches: Array) -> Floats:
     """For each node, the score of the merges from it down to the next shared clusters."""
     count, scores = len(tree.parts) + 1, np.zeros(len(matches))

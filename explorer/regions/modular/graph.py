@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.stopping import Flag, checkpoint, stop_flag
 
@@ -54,7 +54,7 @@ class Graph(NamedTuple):
         return Graph(flows, extra, strengths.astype(float))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def product(strengths: Floats, first: int, second: int) -> float:
     """Return the flow that the strengths of two nodes predict between them."""
     total, last = 0.0, strengths.shape[1] - 1
@@ -63,7 +63,7 @@ def product(strengths: Floats, first: int, second: int) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _contract(
     indptr: Array,
     indices: Nodes,

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Floats, Nodes
 from explorer.regions.ancestors import node_sums, sums_by_merge
 from explorer.regions.isotonic import isotonic_ratios
@@ -28,7 +28,7 @@ class Levelled(NamedTuple):
         return float(self.scores.sum())
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def merge_sums(graph: Graph, parts: Nodes) -> tuple[Floats, Floats]:
     """The observed and the expected flow between the two parts of each merge."""
     flows, extra, strengths = graph.flows, graph.extra, node_sums(parts, graph.strengths)
@@ -38,7 +38,7 @@ def merge_sums(graph: Graph, parts: Nodes) -> tuple[Floats, Floats]:
     return sums_by_merge(parts, flows.indptr, flows.indices, flows.values), expected
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def levelled(graph: Graph, parts: Nodes) -> Levelled:
     """Fit the best levels for a tree's topology, and score each merge."""
     observed, expected = merge_sums(graph, parts)

@@ -1,8 +1,8 @@
 """A binary tree with links up and down, on which a subtree can be moved in place."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Nodes
 
 # The columns of a table of links. Its last row is a node above the root, so that the root needs no
@@ -10,7 +10,7 @@ from explorer.data.arrays import Array, Nodes
 FIRST, SECOND, PARENT = range(3)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def linked(parts: Nodes) -> Array:
     """Convert merges to a table with each node's two children and its parent."""
     count = len(parts) + 1
@@ -24,7 +24,7 @@ def linked(parts: Nodes) -> Array:
     return links
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def postorder(links: Array, rng: np.random.Generator) -> Array:
     """List all nodes in postorder, visiting each node's children in random order."""
     nodes = len(links) - 1
@@ -40,7 +40,7 @@ def postorder(links: Array, rng: np.random.Generator) -> Array:
     return order
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def parts_of(links: Array, rng: np.random.Generator) -> Nodes:
     """Convert a table of links back to merges."""
     count = len(links) // 2
@@ -53,19 +53,19 @@ def parts_of(links: Array, rng: np.random.Generator) -> Nodes:
     return parts
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def sibling_of(links: Array, node: int) -> int:
     joint = links[node, PARENT]
     return links[joint, SECOND] if links[joint, FIRST] == node else links[joint, FIRST]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def prune(links: Array, mover: int) -> None:
     """Take a subtree out, with its parent. Its sibling takes that parent's place."""
     _substitute(links, links[mover, PARENT], sibling_of(links, mover))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def graft(links: Array, mover: int, target: int) -> None:
     """Put a pruned subtree's parent on the edge above `target`."""
     joint = links[mover, PARENT]
@@ -73,7 +73,7 @@ def graft(links: Array, mover: int, target: int) -> None:
     links[joint, FIRST], links[joint, SECOND], links[target, PARENT] = target, mover, joint
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _substitute(links: Array, old: int, new: int) -> None:
     above = links[new, PARENT] = links[old, PARENT]
     for side in (FIRST, SECOND):
@@ -81,7 +81,7 @@ def _substitute(links: Array, old: int, new: int) -> None:
             links[above, side] = new
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def replay(links: Array, moves: Array, shard_ends: Array) -> None:
     """Apply the moves that several shards chose, each on its own copy of the tree.
 
@@ -102,7 +102,7 @@ def replay(links: Array, moves: Array, shard_ends: Array) -> None:
             if successor[moved] >= 0:
                 successor[begun] = joined
                 continue
-            mover, target = np.uint32(row_of[moved]), row_of[joined]
+            mover, target = row_of[moved], row_of[joined]
             joint, above = links[mover, PARENT], target
             while above != top and above != mover:
                 above = np.int64(links[above, PARENT])

@@ -6,8 +6,9 @@ during a sweep.
 """
 
 import numpy as np
-from numba import njit
+from numba import int64
 
+from explorer.compiling import inlined, inner, kernel
 from explorer.data.arrays import Array, Floats
 from explorer.data.heat_bath import heat_bath_step
 from explorer.regions.ancestors import node_sums, spans
@@ -33,7 +34,7 @@ _FLOW, _EXTRA = range(2)
 _F, _LOG_F, _GAIN = range(3)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def swept(
     graph: Graph, tree: Levelled, heats: Floats, rng: np.random.Generator, stopping: Flag
 ) -> Levelled:
@@ -47,7 +48,7 @@ def swept(
     return tree
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def subtrees_to_move(tree: Levelled, links: Array, rng: np.random.Generator) -> Array:
     """Choose the subtrees to move, in postorder: all small ones, and a few large ones."""
     movers, sizes, count = postorder(links, rng), spans(tree.parts)[1], 0
@@ -58,7 +59,7 @@ def subtrees_to_move(tree: Levelled, links: Array, rng: np.random.Generator) -> 
     return movers[:count]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def move_subtrees(
     graph: Graph,
     tree: Levelled,
@@ -86,7 +87,7 @@ def move_subtrees(
         prune(links, mover)
         _add_up_strengths(links, links[sibling, PARENT], strengths)
         length = _sum_by_cluster(graph, links, members[:size], sums, waiting, reached)
-        flow, target = sums[links[top, FIRST], _FLOW], np.int64(sibling)
+        flow, target = sums[links[top, FIRST], _FLOW], int64(sibling)
         if flow > 0:
             # The temperature is relative, so that small and large places both move.
             temperature = heat * np.sqrt(flow * mean_flow)
@@ -105,7 +106,7 @@ def move_subtrees(
     return moves[:made]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _level_table(f: Floats) -> Floats:
     count = len(f) + 1
     levels = np.zeros((2 * count, 3))
@@ -120,7 +121,7 @@ def _level_table(f: Floats) -> Floats:
     return levels
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _list_members(links: Array, mover: int, members: Array) -> int:
     members[0], size, at = mover, 1, 0
     while at < size:
@@ -131,7 +132,7 @@ def _list_members(links: Array, mover: int, members: Array) -> int:
     return size
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _add_up_strengths(links: Array, node: int, strengths: Floats) -> None:
     while node != len(links) - 1:
         first, second = links[node, FIRST], links[node, SECOND]
@@ -140,7 +141,7 @@ def _add_up_strengths(links: Array, node: int, strengths: Floats) -> None:
         node = links[node, PARENT]
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _sum_by_cluster(
     graph: Graph, links: Array, members: Array, sums: Floats, waiting: Array, reached: Array
 ) -> int:
@@ -178,7 +179,7 @@ def _sum_by_cluster(
     return length
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _add_row(
     pairs: Pairs, place: int, column: int, sums: Floats, waiting: Array, reached: Array, length: int
 ) -> int:
@@ -190,7 +191,7 @@ def _add_row(
     return length
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner
 def _highest_ratio(mover: int, reached: Array, strengths: Floats, sums: Floats) -> float:
     """Return the highest observed / expected flow with any place, which bounds any cluster's."""
     highest = MIN_F
@@ -203,7 +204,7 @@ def _highest_ratio(mover: int, reached: Array, strengths: Floats, sums: Floats) 
     return highest
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner
 def _draw_edge(
     links: Array,
     mover: int,

@@ -1,8 +1,8 @@
 """The starting tree: in rounds, clusters join the neighbour of highest observed / expected flow."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.regions.modular.graph import Graph, product
 
@@ -27,7 +27,7 @@ def agglomerate(graph: Graph) -> Nodes:
     return parts
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _best_neighbours(graph: Graph) -> tuple[Array, Floats, Floats]:
     """Each node's neighbour of highest flow over expected flow, that ratio, and its whole flow."""
     flows, extra, strengths = graph
@@ -48,7 +48,7 @@ def _best_neighbours(graph: Graph) -> tuple[Array, Floats, Floats]:
     return best, ratio, traffic
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _join(
     order: Array, best: Array, ratio: Floats, traffic: Floats, nodes: Nodes, parts: Nodes, made: int
 ) -> tuple[Array, int]:

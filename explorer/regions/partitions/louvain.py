@@ -1,8 +1,8 @@
 """The partition of highest modularity, by the Louvain method (Blondel et al., 2008)."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array
 from explorer.regions.modular.graph import Graph
 from explorer.stopping import Flag, checkpoint, stop_flag
@@ -28,7 +28,7 @@ def _one_try(graph: Graph, rng: np.random.Generator) -> tuple[float, Array]:
         graph, communities, gained = graph.contracted(labels), labels[communities], gained + gain
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _move_nodes(graph: Graph, order: Array, stopping: Flag) -> tuple[Array, float]:
     """Move each node to its best community until none moves. Return those, and the gain."""
     flows, _, own = graph

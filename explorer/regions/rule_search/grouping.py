@@ -1,13 +1,13 @@
 """Kernels that treat groups of nodes as single nodes."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inner, kernel
 from explorer.data.arrays import Array, Floats
 from explorer.regions.rule_search.ties import FLOW, Ties
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def lumps(pairs: Array, least_sizes: Floats) -> Array:
     """Join nodes along the pairs, in order, while either lump is under its least size.
 
@@ -24,7 +24,7 @@ def lumps(pairs: Array, least_sizes: Floats) -> Array:
     return root
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _root_of(root: Array, node: int) -> int:
     while root[node] != node:
         root[node] = root[root[node]]
@@ -32,7 +32,7 @@ def _root_of(root: Array, node: int) -> int:
     return node
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def contracted(ties: Ties, nodes: Array, group: Array, count: int) -> Ties:
     """The ties between groups of some `nodes`, which are listed group by group.
 
@@ -67,7 +67,7 @@ def contracted(ties: Ties, nodes: Array, group: Array, count: int) -> Ties:
     return Ties(new_first, new_others, new_amounts, new_totals)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def region_totals(ties: Ties, region: Array) -> Floats:
     """`Ties.totals` by region. Regions have labels below the number of nodes."""
     first, others, amounts, totals = ties

@@ -1,8 +1,8 @@
 """The kernel that moves single nodes between regions."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inner, kernel
 from explorer.data.arrays import Array, Floats
 from explorer.regions.partitions.containment import attainment, interaction
 from explorer.regions.partitions.rule import Limits
@@ -15,14 +15,14 @@ _LEAST_GAIN = 1e-9
 _MOST_PASSES = 20
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner
 def worth(starting: float, ending: float, within: float, limits: Limits, penalty: float) -> float:
     """A region's part of the index, less a penalty for the part of the rule that it misses."""
     index, met = interaction(starting, ending, within), attainment(starting, ending, within, limits)
     return float(index if met == 1 else index - penalty * (1 - met + _LEAST_MISS))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def move_nodes(ties: Ties, region: Array, sums: Floats, limits: Limits, penalty: float) -> None:
     """Move nodes for as long as that gains `worth`. `region` and its `sums` are updated."""
     first, others, amounts, totals = ties
@@ -66,7 +66,7 @@ def move_nodes(ties: Ties, region: Array, sums: Floats, limits: Limits, penalty:
             region[node], unmoved = best, 0
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _change(
     region: Floats, node: Floats, between: float, sign: float, limits: Limits, penalty: float
 ) -> float:
@@ -76,7 +76,7 @@ def _change(
     return after - worth(region[0], region[1], region[2], limits, penalty)
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _holds_without(
     ties: Ties, region: Array, node: int, marks: Array, queue: Array, mark: int
 ) -> bool:

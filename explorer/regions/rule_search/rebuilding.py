@@ -1,8 +1,8 @@
 """Kernels that take a few regions apart, build them anew, and keep what is better."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inner, kernel
 from explorer.data.arrays import Array, Floats
 from explorer.regions.partitions.containment import attainment
 from explorer.regions.partitions.rule import Limits
@@ -20,7 +20,7 @@ _STRAY = 0.25  # see `_strays`
 _WORK_PER_PAIR, _WORK_PER_ATTEMPT = 6, 300  # in rows that are read
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def rebuilt(ties: Ties, start: Array, limits: Limits, work: float, seed: int, stop: Flag) -> Array:
     """Each node's region after so much `work`. None that was valid becomes invalid."""
     np.random.seed(seed)
@@ -55,7 +55,7 @@ def rebuilt(ties: Ties, start: Array, limits: Limits, work: float, seed: int, st
     return region
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _take_regions(
     ties: Ties, following: Array, nodes: Array, position: Array, before: Array
 ) -> int:
@@ -78,7 +78,7 @@ def _take_regions(
     return size
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _joined(ties: Ties, limits: Limits, fewest: int) -> Array:
     """From single nodes, the least valid piece joins its strongest tie, both with noise.
 
@@ -121,14 +121,14 @@ def _joined(ties: Ties, limits: Limits, fewest: int) -> Array:
     return piece
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner
 def _turn(totals: Floats, limits: Limits) -> float:
     """The lowest joins first, and a valid piece has 1."""
     met = attainment(totals[0], totals[1], totals[2], limits)
     return float(met if met == 1 else met * (1 - _ORDER_NOISE * np.random.random()))
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _total_worth(sums: Floats, limits: Limits, penalty: float) -> float:
     total = 0.0
     for region in range(len(sums)):
@@ -137,7 +137,7 @@ def _total_worth(sums: Floats, limits: Limits, penalty: float) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _strays(ties: Ties, region: Array, limits: Limits) -> int:
     """Count the nodes that have far more flow with another region than with the rest of their own.
 
@@ -158,7 +158,7 @@ def _strays(ties: Ties, region: Array, limits: Limits) -> int:
     return strays
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _adopt(nodes: Array, piece: Array, region: Array, following: Array) -> None:
     """Make a region of each piece of these nodes."""
     label = np.zeros(len(nodes), np.int64)  # plus 1

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from explorer.compiling import compiling_ahead
 from explorer.cores import core_count
 from explorer.data.arrays import Array, Floats
 from explorer.data.network import Network
@@ -132,9 +133,8 @@ def breed(
     """
     threads = core_count() if threads is None else require_whole("threads", threads, 1, 1024)
     criterion = settings.criterion
-    criterion(
-        baseline_tree(network, criterion)
-    )  # builds the distance tables before the threads need them
+    with compiling_ahead("explorer.trees.genetic.rehearsal"):
+        criterion(baseline_tree(network, criterion))  # builds the tables before threads need them
     uses_threads = is_heavy(network, settings) and criterion.thread_safe and threads != 1
     with StoppableThreads(threads) as pool:
         mapper: Mapper = pool.map if uses_threads else map

@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inner
 from explorer.data.arrays import Array
 
 
@@ -37,7 +37,7 @@ def read_log(log: Array) -> list[Move]:
     return [Move(Kind(kind), node, other) for kind, node, other in log[1 : log[0, 0] + 1].tolist()]
 
 
-@njit(cache=True, nogil=True)
+@inner
 def log_move(log: Array | None, kind: int, node: int, other: int) -> None:
     """Append a move to the log. With no log, numba compiles this to nothing."""
     if log is not None:

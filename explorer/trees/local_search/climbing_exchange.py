@@ -12,8 +12,9 @@ the weight of the cut. With demand, the sums run over the ends of trips alone.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 
+from explorer.compiling import inlined, inner, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
 from explorer.data.heat_bath import heat_bath_step
@@ -91,7 +92,7 @@ def climb_routes(
     return Tree.unchecked(network, parent)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sweep(
     limits: Limits,
     weights: _Weights | None,
@@ -211,7 +212,7 @@ def _sweep(
     return steps
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _way_to_traffic(node: int, shape: Shape, routes: Routes | None) -> float:
     """How far a node is from the edges that carry trips.
 
@@ -226,7 +227,7 @@ def _way_to_traffic(node: int, shape: Shape, routes: Routes | None) -> float:
     return way
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _add_pairs(across: Floats, routes: Routes, low: int, high: int, is_added: Array) -> int:
     """Add the rows that are lacking among those of some ends. Return the steps taken."""
     pairs, steps, mass = routes.pairs, high - low, 0.0
@@ -252,7 +253,7 @@ def _add_pairs(across: Floats, routes: Routes, low: int, high: int, is_added: Ar
     return steps
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _sum_cut_pairs(routes: Routes, low: int, high: int, across: Floats, running: Floats) -> int:
     """`_sum_cut_weights` over the ends of trips, of which those from `low` to `high` are inside."""
     total = 0.0
@@ -263,14 +264,14 @@ def _sum_cut_pairs(routes: Routes, low: int, high: int, across: Floats, running:
     return _PAIR * len(across)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _may_hang(limits: Limits, child: int, above: int) -> bool:
     low, high = limits.indptr[child], limits.indptr[child + 1]
     at = low + np.searchsorted(limits.parents[low:high], above)
     return at < high and limits.parents[at] == above
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner
 def _add_row(across: Array, weights: _Weights, node: int) -> None:
     """Add a node's visits over its distance to each other node."""
     hops, visits, own = weights.table[node], weights.visits[node], across[node]
@@ -279,7 +280,7 @@ def _add_row(across: Array, weights: _Weights, node: int) -> None:
     across[node] = own
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _sum_cut_weights(
     preorder: Nodes, first: int, stop: int, weights: _Weights, across: Array, running: Floats
 ) -> None:

@@ -8,8 +8,9 @@ the weight below that child, so one pass scores every possible exchange.
 """
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.heat_bath import heat_bath_step
 from explorer.data.shape import Shape, centred_shape, index_tree, reroot
@@ -43,7 +44,7 @@ def anneal(tree: Tree, temperatures: Floats, rng: np.random.Generator, settle: i
     return Tree.unchecked(network, parent)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sweeps(
     indptr: Nodes,
     indices: Nodes,
@@ -106,7 +107,7 @@ def _sweeps(
     return False
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _sum_cut_weights(
     shape: Shape, top: int, weights: Array, closeness: Floats, across: Floats, running: Floats
 ) -> None:
@@ -131,7 +132,7 @@ def _sum_cut_weights(
     running[count] = running[count - 1] + across[preorder[count - 1]]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def attachment_cost(
     node: int,
     shape: Shape,

@@ -9,8 +9,9 @@ same ones for every such target.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 
+from explorer.compiling import inlined, inner, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
 from explorer.data.heat_bath import heat_bath_step
@@ -47,7 +48,7 @@ def improve_fitness(tree: Tree, temperature: float, steps: int, rng: np.random.G
     return Tree.unchecked(network, parent)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _search(
     links: _Links,
     limits: Limits,
@@ -87,7 +88,7 @@ def _search(
         is_inside[members] = False
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _draw_places(
     limits: Limits,
     parent: Nodes,
@@ -108,7 +109,7 @@ def _draw_places(
     return min(found + 1, len(places))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _price(
     links: _Links, in_tree: Array, members: Nodes, is_inside: Array, places: Nodes
 ) -> tuple[Floats, int]:
@@ -134,7 +135,7 @@ def _price(
     return worth, steps + 5 * len(links.indices) * len(places)
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@inner
 def _from_outside(
     links: _Links, in_tree: Array, source: int, members: Nodes, places: Nodes, worth: Floats
 ) -> int:
@@ -169,7 +170,7 @@ def _from_outside(
     return steps
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _nearer_visits(links: _Links, source: int, neighbour: int, targets: Nodes) -> float:
     """The visits of the targets to which a step to the neighbour is on a shortest path."""
     total = 0.0
@@ -180,7 +181,7 @@ def _nearer_visits(links: _Links, source: int, neighbour: int, targets: Nodes) -
     return total
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner
 def _border_to_inside(
     links: _Links,
     in_tree: Array,
@@ -209,7 +210,7 @@ def _border_to_inside(
             worth[at] += links.visits[source] * links.visits[target] * right / suggested
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@inner
 def _border_to_outside(
     links: _Links,
     in_tree: Array,
@@ -259,10 +260,11 @@ def _border_to_outside(
         worth[at] += links.visits[source] * total / 2**16
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _fill_tree_distances(shape: Shape, in_tree: Array) -> None:
     parent, preorder, position, size, depth = shape
-    in_tree[preorder[0]] = depth
+    for node in preorder:
+        in_tree[preorder[0], node] = depth[node]
     for node in preorder[1:]:
         row, above = in_tree[node], in_tree[parent[node]]
         for other in range(len(row)):
@@ -271,7 +273,7 @@ def _fill_tree_distances(shape: Shape, in_tree: Array) -> None:
             row[other] -= 2
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _update_tree_distances(in_tree: Array, members: Nodes, is_inside: Array, place: int) -> None:
     for other in range(len(in_tree)):
         if not is_inside[other]:

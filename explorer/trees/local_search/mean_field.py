@@ -6,9 +6,9 @@ above it, and moving a subtree is scored along the one cycle that the move close
 """
 
 import numpy as np
-from numba import njit
 
-from explorer.data.arrays import Floats, Nodes
+from explorer.compiling import kernel
+from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.shape import subtree_sums
 from explorer.stopping import checkpoint
 from explorer.trees.tree import Tree
@@ -28,8 +28,8 @@ def reattach_subtrees(tree: Tree, sweeps: int, rng: np.random.Generator) -> Tree
     return Tree.unchecked(network, parent)
 
 
-@njit(cache=True, nogil=True)
-def _sweep(indptr: Nodes, indices: Nodes, parent: Nodes, mass: Floats, order: Nodes) -> int:
+@kernel
+def _sweep(indptr: Nodes, indices: Nodes, parent: Nodes, mass: Floats, order: Array) -> int:
     """Make one pass over the nodes in `order`, in place, and return the number of moves."""
     total, moves = mass.max(), 0
     marked_by, cost_up = np.full(len(parent), -1, np.int32), np.empty(len(parent))

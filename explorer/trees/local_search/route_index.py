@@ -7,8 +7,8 @@ the preorder instead.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import inner
 from explorer.data.arrays import Floats, Nodes
 from explorer.data.shape import Shape
 from explorer.data.trips import PairWeights
@@ -27,7 +27,7 @@ class Routes(NamedTuple):
     before: Nodes
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def list_ends(routes: Routes, shape: Shape, first: int, stop: int) -> None:
     """Bring `position`, `ends` and `before` up to date with a stretch of the preorder."""
     listed = routes.before[first]
@@ -39,7 +39,7 @@ def list_ends(routes: Routes, shape: Shape, first: int, stop: int) -> None:
         routes.before[at + 1] = listed
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def move_subtree(
     routes: Routes, shape: Shape, top: int, inner: int, outer: int, length: float, spare: Nodes
 ) -> None:

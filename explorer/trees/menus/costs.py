@@ -1,8 +1,8 @@
 """The criteria as the costs that `rehanging` lowers."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.network import Network
 from explorer.data.topics.relatedness import Relatedness
@@ -47,7 +47,7 @@ def _no_costs(network: Network) -> Costs:
     return Costs(nothing, per_edge, nothing, Relatedness(), np.zeros(0))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _good_steps_up(edges: Nodes, table: Array, visits: Floats) -> Floats:
     """For each (child, parent), the weight of the child's pairs in which the parent is nearer."""
     worth = np.zeros(len(edges))

@@ -3,9 +3,9 @@
 from typing import Literal
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
 from explorer.stopping import Flag, checkpoint, stop_flag
@@ -41,7 +41,7 @@ def grow(limits: Limits, parent: Nodes, merit: Floats, order: Order, seed: int =
     checkpoint()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _grow(indptr: Nodes, ranked: Nodes, parent: Nodes, cap: int, order: int, seed: int) -> None:
     """Add one node at a time. Once all open nodes are full, one of them takes a child too many."""
     np.random.seed(seed)
@@ -72,7 +72,7 @@ def _grow(indptr: Nodes, ranked: Nodes, parent: Nodes, cap: int, order: int, see
             first += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _make_room(parent: Nodes, limits: Limits, steps: int, seed: int, stopping: Flag) -> bool:
     """Move children away from overfull nodes. Return whether others had to be stirred up too.
 
@@ -110,7 +110,7 @@ def _make_room(parent: Nodes, limits: Limits, steps: int, seed: int, stopping: F
     return is_stirred
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _lift(parent: Nodes, limits: Limits, steps: int, stopping: Flag) -> None:
     """Give each node its highest parent with room, until none can rise."""
     children, has_risen = count_children(parent), True
@@ -126,7 +126,7 @@ def _lift(parent: Nodes, limits: Limits, steps: int, stopping: Flag) -> None:
                     least, has_risen = depth, True
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel
 def depth_outside(parent: Nodes, node: int, top: int) -> int:
     """A node's depth, or a negative number if it is in the subtree of `top`."""
     depth = 0
@@ -135,7 +135,7 @@ def depth_outside(parent: Nodes, node: int, top: int) -> int:
     return -1 - depth if node == top else depth
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def move_child(parent: Nodes, children: Array, child: int, place: int) -> None:
     """Give a child another parent, and keep the counts of children right."""
     children[parent[child]] -= 1
@@ -143,7 +143,7 @@ def move_child(parent: Nodes, children: Array, child: int, place: int) -> None:
     parent[child] = place
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_children(parent: Nodes) -> Nodes:
     children = np.zeros(len(parent), np.int32)
     for above in parent:

@@ -1,8 +1,8 @@
 """Crossover and mutation that keep a tree within the limits of a menu."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Nodes
 from explorer.data.constraints import Limits
 from explorer.stopping import Flag, checkpoint, stop_flag
@@ -47,7 +47,7 @@ def _affordable(tree: Tree, nodes: Array) -> Array:
     return nodes[~is_at_home | (is_at_home.cumsum() <= menu.spare_moves(parent))]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _adopt(parent: Nodes, wanted: Nodes, order: Nodes, cap: int, stopping: Flag) -> None:
     children = count_children(parent)
     for _ in range(_PASSES):
@@ -59,7 +59,7 @@ def _adopt(parent: Nodes, wanted: Nodes, order: Nodes, cap: int, stopping: Flag)
                 move_child(parent, children, node, place)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mutate(
     limits: Limits, parent: Nodes, genes: Array, seed: int, log: Array | None, stopping: Flag
 ) -> None:

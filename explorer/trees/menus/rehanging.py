@@ -9,11 +9,13 @@ Under a cap the best parents are full. A subtree may then push one of its new si
 may push out another; the whole chain is kept or undone.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba import int64
 
+from explorer.compiling import inlined, inner, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.constraints import Limits
 from explorer.data.heat_bath import heat_bath_step
@@ -103,14 +105,14 @@ def _opened(shape: Shape, costs: Costs) -> tuple[_Menu, _Prices]:
     return menu, prices
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@partial(kernel, _nrt=False)
 def _link_all(menu: _Menu) -> None:
     for node in range(len(menu.parent)):
         if menu.parent[node] >= 0:
             _link(menu, node, menu.parent[node])
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@partial(kernel, _nrt=False)
 def _find_places(
     menu: _Menu,
     limits: Limits,
@@ -123,7 +125,7 @@ def _find_places(
 ) -> None:
     total_mass = costs.mass.sum()
     for at in range(len(tops)):
-        top, stamp, now, least = np.int64(tops[at]), 2 * at + 2, 0.0, np.inf
+        top, stamp, now, least = int64(tops[at]), 2 * at + 2, 0.0, np.inf
         if stopping[0] or menu.parent[top] < 0:
             continue
         _price(menu, limits, costs, prices, top, total_mass, stamp)
@@ -139,7 +141,7 @@ def _find_places(
         savings[at] = now - least
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _anneal(
     menu: _Menu,
     limits: Limits,
@@ -190,7 +192,7 @@ def _anneal(
                     _move(menu, moved[at], left[at])
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _choose(
     menu: _Menu,
     limits: Limits,
@@ -227,7 +229,7 @@ def _choose(
     return (-1 if place == home else place), chosen - now
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _price(
     menu: _Menu,
     limits: Limits,
@@ -265,7 +267,7 @@ def _price(
     return 10 + steps + 2 * length + limits.indptr[top + 1] - limits.indptr[top]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _list_ancestors(parent: Nodes, prices: _Prices, node: int, length: int, stamp: int) -> int:
     """List a node and its unlisted ancestors, parents first, unless it is within the subtree."""
     seen, above, added = prices.seen, node, 0
@@ -278,7 +280,7 @@ def _list_ancestors(parent: Nodes, prices: _Prices, node: int, length: int, stam
     return length + added if is_outside else length
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _next_in_subtree(menu: _Menu, node: int, top: int) -> int:
     """The next node in preorder, or -1 after the last one below `top`."""
     if menu.first_child[node] >= 0:
@@ -288,7 +290,7 @@ def _next_in_subtree(menu: _Menu, node: int, top: int) -> int:
     return -1 if node == top else menu.next_sibling[node]
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _light_child(
     menu: _Menu, limits: Limits, node: int, newcomer: int, rng: np.random.Generator
 ) -> int:
@@ -303,7 +305,7 @@ def _light_child(
     return chosen
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _move(menu: _Menu, top: int, place: int) -> None:
     home, before, after = menu.parent[top], menu.previous_sibling[top], menu.next_sibling[top]
     if before >= 0:
@@ -321,7 +323,7 @@ def _move(menu: _Menu, top: int, place: int) -> None:
             node = menu.parent[node]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _link(menu: _Menu, child: int, place: int) -> None:
     after = menu.first_child[place]
     menu.parent[child], menu.first_child[place] = place, child

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.distances import Distances
 from explorer.data.network import Network
@@ -69,7 +70,7 @@ def _key_blocks(shape: Shape, distances: Distances) -> Iterator[tuple[int, Array
         yield len(chosen), keys
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def sum_ratios(
     shape: Shape, row: Array, targets: Nodes, table: Array, visits: Floats | None, up: Floats | None
 ) -> Floats:
@@ -95,7 +96,7 @@ def sum_ratios(
     return sums
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _cross_edge(
     row: Array, shape: Shape, node: int, target_position: Nodes, downwards: int, up: Floats | None
 ) -> None:
@@ -106,7 +107,7 @@ def _cross_edge(
         row[t] += -step if (target_position[t] >= low) & (target_position[t] < high) else step
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill_keys(shape: Shape, table: Array, first: int, targets: Nodes, keys: Array) -> None:
     """Compute each node's keys from its parent's, for one block of targets."""
     parent, preorder, position, size, depth = shape
@@ -122,7 +123,7 @@ def _fill_keys(shape: Shape, table: Array, first: int, targets: Nodes, keys: Arr
             row[target] = (above[target] & ~3) + (-4 if below else 4) + (hops[target] & 3)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _sum_shares(
     indptr: Nodes, indices: Nodes, width: int, keys: Array, counter: Array, visits: Floats | None
 ) -> Floats:
@@ -162,7 +163,7 @@ def _sum_shares(
     return sums
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined
 def _next_four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, int, int, int]:
     """Return the next four neighbours, padded past the end of the list."""
     return (
@@ -173,7 +174,7 @@ def _next_four(indices: Nodes, at: int, stop: int, padding: int) -> tuple[int, i
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_good_steps(
     shape: Shape, target_position: Nodes, table: Array, visits: Floats | None, counts: Array
 ) -> None:

@@ -1,8 +1,11 @@
 """Stretch: how much longer paths are in the tree than in the network (eq. 2)."""
 
-import numpy as np
-from numba import int32, njit, uint64
+from functools import partial
 
+import numpy as np
+from numba import int32, uint64
+
+from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.distances import Distances
 from explorer.data.shape import Shape
@@ -31,7 +34,7 @@ def stretch(shape: Shape, distances: Distances) -> float:
     return max(1.0, total / (count * (count - 1)))
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@partial(kernel, _nrt=False)
 def _sum_stretch(
     shape: tuple[Nodes, ...],
     table: Array,
@@ -91,7 +94,7 @@ def _sum_stretch(
     return 2 * apart - 4 * together / max(denominator, 1)
 
 
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@inlined
 def _within_small_subtree(
     shape: tuple[Nodes, ...], first: int, table: Array, reciprocals: Array, denominator: int
 ) -> float:
@@ -112,7 +115,7 @@ def _within_small_subtree(
     return total
 
 
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@inlined
 def _add_row(sums: Array, source: int, table: Array, reciprocals: Array, denominator: int) -> None:
     """Add 1/d(source, t) for t < source."""
     if denominator:
@@ -124,7 +127,7 @@ def _add_row(sums: Array, source: int, table: Array, reciprocals: Array, denomin
             sums[uint64(target)] += 1 / table[uint64(source), uint64(target)]
 
 
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@inlined
 def _add_four_rows(sums: Array, a: int, b: int, c: int, d: int, reciprocals: Array) -> None:
     """Add the rows of four sources a > b > c > d, which is faster than one at a time."""
     first, second = a * (a - 1) // 2, b * (b - 1) // 2
@@ -138,7 +141,7 @@ def _add_four_rows(sums: Array, a: int, b: int, c: int, d: int, reciprocals: Arr
             sums[uint64(d + t)] += reciprocals[uint64(row + d + t)]
 
 
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@inlined
 def _flush_sums(sums: Array, shared: Array, width: int, denominator: int, bound: int) -> float:
     """Return the dot product of `sums` and the shared depths, and reset `sums` to zero."""
     total = 0.0

@@ -1,8 +1,8 @@
 """Topics: what it costs a visitor to click from the root down to a page."""
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Floats, Nodes
 from explorer.data.network import Network
 from explorer.data.shape import Shape, edges_of
@@ -34,7 +34,7 @@ def tolls(network: Network, children: Nodes, parents: Nodes) -> Floats:
     return np.asarray(np.maximum(_RISING * risen, -_SINKING * risen) * present.size[children])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sum_over_headings(parent: Nodes, related: Relatedness) -> Floats:
     sums = np.zeros(len(parent))
     for page in range(len(parent)):

@@ -7,8 +7,8 @@ adds Σ |δ| − Σ d(x, t) − Σ d(y, t), and the rest is constant.
 """
 
 import numpy as np
-from numba import njit
 
+from explorer.compiling import kernel
 from explorer.data.arrays import Array, Nodes
 from explorer.data.network import Network
 from explorer.trees.spanning import kruskal_tree
@@ -28,7 +28,7 @@ def edge_worth(network: Network, edges: Nodes) -> Array:
     return _differences(edges, table) - table.sum(axis=1, dtype=np.int64)[edges].sum(axis=1)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _differences(edges: Nodes, table: Array) -> Array:
     """Count for each edge the targets that are not equally far from its two ends."""
     counts = np.empty(len(edges), np.int64)

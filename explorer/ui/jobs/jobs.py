@@ -10,6 +10,7 @@ from weakref import WeakSet
 
 import param
 
+from explorer.compiling import is_compiling
 from explorer.errors import ExplorerError
 from explorer.stopping import Stop, Stopped
 from explorer.ui.jobs.pool import BRIEF, LONG, Task
@@ -50,6 +51,8 @@ class Job:
 
     @property
     def activity(self) -> str:
+        if self.begun and is_compiling():
+            return f"{self.label} (compiling for the first use)"
         if self.begun:
             return self.label
         if self.task and self.task.lacks_memory:
