@@ -57,7 +57,7 @@ class _Watch(event.Listener):
     def on_start(self, happening: Any) -> None:
         if self.depth:
             self.depth += 1
-        elif happening.data["dispatcher"].py_func.__module__.startswith("explorer."):
+        elif str(happening.data["dispatcher"].py_func.__module__).startswith("explorer."):
             self.depth, self.since, self.was_collecting = 1, time.monotonic(), gc.isenabled()
             gc.disable()  # it would take a sixth of the time
             for module in self.rehearsals[:]:

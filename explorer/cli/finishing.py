@@ -1,6 +1,7 @@
 """Carrying a run to its end and into its folder, whether it is new or resumed."""
 
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,7 @@ from explorer.exports.saved.archive import SAVED_NAME
 from explorer.exports.saved.result_files import (
     hierarchy_files,
     hierarchy_names,
+    prepare_report,
     run_files,
     run_notices,
     wants_report,
@@ -108,6 +110,8 @@ def finish_regions(
     def work(autosave: Autosave) -> _Finished:
         hierarchy = as_wanted(fitted) if fitted else fit(autosave)
         autosave.offer(lambda: hierarchy)
+        if wants_report(outputs, annotations):
+            threading.Thread(target=prepare_report, args=(dataset,), daemon=True).start()
         check, notices = None, _region_notices(hierarchy)
         if outputs.check:
             autosave.save_now(hierarchy)

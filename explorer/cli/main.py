@@ -1,5 +1,7 @@
 """The entry point: run a command, and turn a refusal into one message."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -16,6 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
     arguments = build_parser().parse_args(words)
+    gc.set_threshold(50_000, 10, 20)  # the libraries' many objects make each collection dear
+    atexit.register(gc.freeze)  # and the last one, at the exit, would take half a second
     interruptions = Interruptions()
     try:
         with interruptions:

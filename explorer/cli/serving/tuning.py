@@ -12,7 +12,6 @@ from tornado.websocket import WebSocketClosedError
 
 def tune(server: Any) -> None:
     gc.freeze()  # or each collection would walk all that the libraries hold, and stall every page
-    gc.set_threshold(50_000, 10, 20)
     sys.setswitchinterval(0.001)  # workers hand back to the thread that draws sooner
     settings.perform_document_validation = False
     let_closed_tabs_go(server)

@@ -1,12 +1,15 @@
 """The files that the commands write into their output folder."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import pandas as pd
 
 from explorer.data.dataset import Dataset
 from explorer.data.network import Network
+from explorer.errors import ExplorerError
 from explorer.exports.pages.embedding import MOST_NODES
 from explorer.exports.saved.archive import SAVED_NAME, saved_content
 from explorer.exports.tables.menu_files import (
@@ -146,6 +149,18 @@ def hierarchy_files(
         summary["scores_without_search"] = json_rows(baseline.scores())[0]
     summary["notes"] += regions.notes
     return _files(hierarchy, tables, summary, _report_files(regions))
+
+
+def prepare_report(dataset: Dataset) -> None:
+    """Do the part of a report's work that needs no regions, on a thread that nobody waits for."""
+    import_module("explorer.exports.exporters")
+    from explorer.exports.pages.map.page import PAGE_DETAIL
+    from explorer.plots.maps.basemap import map_of
+
+    with suppress(ExplorerError):  # the report meets it again, and tells it
+        if dataset.places:
+            map_of(dataset.places)
+            map_of(dataset.places, PAGE_DETAIL)
 
 
 def _report_files(regions: Partition) -> dict[str, Content]:

@@ -19,6 +19,8 @@ def dissolved(places: Places, members: Array) -> Geometry:
     if not places.has_outlines or len(shapes) == 0:
         return shapely.union_all(shapes)
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
+    if len(shapes) == 1:
+        return shapely.orient_polygons(shapes[0])
     union = shapely.union_all(shapes)
     holes = _holes(union)
     widths = 2 * shapely.area(holes) / shapely.length(holes)

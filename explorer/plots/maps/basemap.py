@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from threading import Lock
 from typing import Any, NamedTuple
@@ -88,7 +88,11 @@ class Basemap:
     land: Lines = ([], [])
     bearings: Array = field(default_factory=lambda: np.empty((2, 0)))
     divided_by: str = ""
-    raster: Raster | None = None
+    make_raster: Callable[[], Raster] | None = None
+
+    @property
+    def raster(self) -> Raster | None:
+        return self.make_raster() if self.make_raster else None
 
     @property
     def is_crowded(self) -> bool:
@@ -192,7 +196,8 @@ def _drawn(places: Places) -> Callable[[float], Basemap]:
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
     borders = _Borders(shapes, pairs, width * _GAP)
     common["divided_by"], states = states_of(places.shapes)
-    common["raster"] = Raster.of(shapes) if count > _MOST_IN_A_SMALL_MAP else None
+    if count > _MOST_IN_A_SMALL_MAP:
+        common["make_raster"] = cache(partial(Raster.of, shapes))
     dividing = None
     if common["divided_by"] and not places.has_outlines:  # cells have no true borders
         coasts = shapely.union_all(shapely.make_valid(flat[count:])).boundary.buffer(width * _GAP)

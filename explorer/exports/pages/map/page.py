@@ -12,12 +12,12 @@ from explorer.regions.partitions.partition import Partition
 from explorer.writing import Content
 
 _SCRIPTS = ("model.js", "shapes.js", "names.js", "view.js", "cards.js", "search.js", "controls.js")
-_DETAIL = 1 / 12_000  # of the map's width, since the page can be zoomed far
+PAGE_DETAIL = 1 / 12_000  # of the map's width, since the page can be zoomed far
 
 
 def map_page(partition: Partition) -> Content:
     require_page_fits(len(partition.numbers))
-    basemap = basemap_of_regions(partition, _DETAIL)
+    basemap = basemap_of_regions(partition, PAGE_DETAIL)
 
     def text(name: str) -> str:
         return (files("explorer.exports.pages.map") / name).read_text("utf-8")
