@@ -3,7 +3,7 @@
 const side = d3.select("#side")
 const amountText = (amount) => amount.toLocaleString("en", amount < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 })
 const counted = (count, noun) => `${amountText(count)} ${noun}${count == 1 ? "" : "s"}`
-const percent = (share) => share > 0 && share < 5 ? "< 0.1%" : `${(share / 100).toFixed(1)}%`
+const percent = (share) => share > 0 && share < 5 ? "< 0.1%" : `${(Math.round(share / 10) / 10).toFixed(1)}%`
 const say = (parent, text) => parent.append(() => document.createTextNode(text))
 
 function showPlace(place) {

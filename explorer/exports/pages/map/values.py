@@ -176,8 +176,8 @@ def _geometry(basemap: Basemap) -> Values:
 
 
 def _shares(shares: Array) -> str:
-    """One that is not known is -1."""
-    return _packed(np.nan_to_num(np.round(shares * _WHOLE), nan=-1))
+    """One that is not known is -1. They are cut off, so that only the page rounds them."""
+    return _packed(np.nan_to_num(np.floor(shares * _WHOLE), nan=-1))
 
 
 def _packed(values: Array) -> str:
