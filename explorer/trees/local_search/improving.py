@@ -27,7 +27,7 @@ from explorer.trees.tree import Tree
 
 # Effort is counted in steps and not in seconds, so that one seed gives one result on any machine.
 _PAIR_VISITS = 30_000_000
-_MIN_SWEEPS, _MAX_SWEEPS, _GREEDY_SWEEPS = 4, 150, 4
+_MIN_SWEEPS, _MAX_SWEEPS, _GREEDY_SWEEPS = 2, 150, 4
 _COOLEST_START, _HOTTEST_START, _COOLING = 0.03, 50, 30
 _NEIGHBOUR_VISITS, _MAX_TRIALS, _CUSTOM_TRIALS = 300_000_000, 300, 30
 _SHALLOW, _MOST_ROW_CELLS = 5, 600_000_000  # a mean depth, and the work of `anneal` on one child
@@ -69,7 +69,8 @@ def is_long(network: Network) -> bool:
     if network.is_sampled:
         return False
     depth, count = baseline_tree(network).shape.depth.mean(), network.node_count
-    return bool(depth > _SHALLOW and _sweeps(count) * count**2 * depth > _MOST_ROW_CELLS)
+    sweeps = max(_sweeps(count), _GREEDY_SWEEPS)
+    return bool(depth > _SHALLOW and sweeps * count**2 * depth > _MOST_ROW_CELLS)
 
 
 def scores_fitness_incrementally(network: Network) -> bool:
@@ -91,7 +92,8 @@ def _improve_stretch(tree: Tree, rng: np.random.Generator) -> Tree:
     if network.is_sampled:
         return reattach_subtrees(tree, _GREEDY_SWEEPS, rng)
     if not (network.is_limited or network.visits is not None or is_long(network)):
-        return anneal(tree, _cooling(_sweeps(network.node_count), rng), rng, _GREEDY_SWEEPS)
+        sweeps = _sweeps(network.node_count)
+        return anneal(tree, _cooling(sweeps, rng), rng, min(sweeps, _GREEDY_SWEEPS))
     # Where paths are short, stretch is mostly depth, for which rehanging is far quicker.
     is_small_world = network.distances.diameter <= 2 * np.log2(network.node_count)
     if network.is_limited and rng.random() < (0.8 if is_small_world else 0.2):
