@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,14 @@ from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    gc.set_threshold(50_000, 10, 20)  # as the command line does
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection would walk all that the libraries hold
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -18,6 +18,7 @@ def output(*command, **options):
 
 def test_the_command_line_works_on_the_cache_that_panel_serve_filled(visit, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "numba"))
+    monkeypatch.setenv("NUMBA_OPT", "0")  # compiles sooner
     command = [
         "panel",
         "serve",

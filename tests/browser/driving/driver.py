@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)  # the first picture may have to wait for compilation
 
+_POLL_MS = 100  # a look in every frame would take a core from the server
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1:)")
 # A document's `all_models` holds on to replaced ones for a while.
@@ -122,7 +123,7 @@ class Visitor:
 
     def wait_for_sources(self, column, condition):
         self.page.wait_for_function(
-            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=60_000
+            f"(c) => ({condition})(({_SOURCES})(c))", arg=column, timeout=60_000, polling=_POLL_MS
         )
 
     def spot(self, name, plot=0):
@@ -131,6 +132,7 @@ class Visitor:
             f"""([name, nth]) => ({_PLOTS})()[nth]?.model.renderers
                 .some(({{data_source: {{data}}}}) => data.name?.includes(name))""",
             arg=[name, plot],
+            polling=_POLL_MS,
         )
         return self.page.evaluate(
             f"""([name, nth]) => {{
