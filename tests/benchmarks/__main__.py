@@ -8,6 +8,7 @@ from tests.benchmarks.measure import measure_unit, report
 NAMES = (
     "scoring", "quality", "layout", "rivals", "growth", "paper", "memetic", "regions", "studies",
     "menus", "backbones", "guides", "reading", "feel", "room", "stopping", "memory", "limits",
+    "first_use",
 )  # fmt: skip
 
 if __name__ == "__main__":
