@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint64
 
 from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
@@ -38,7 +39,8 @@ def misfit(related: Relatedness, page: int, heading: int) -> float:
                 return float(sections.price[heading] - sections.worth[middle])
             low, high = (middle + 1, high) if sections.headings[middle] < heading else (low, middle)
         return float(sections.price[heading])
-    unrelated = float(related.table[related.group[page], related.group[heading]])
+    row, column = related.group[uint64(page)], related.group[uint64(heading)]
+    unrelated = float(related.table[uint64(row), uint64(column)])
     if len(folders.stop):
         own, other = folders.of_page[page], folders.of_page[heading]
         headed = folders.headed[heading]

@@ -13,7 +13,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
+from numba import int64, uint64
 
 from explorer.compiling import inlined, inner, kernel
 from explorer.data.arrays import Array, Floats, Nodes
@@ -259,7 +259,7 @@ def _price(
     while member >= 0:
         weight = costs.per_misfit[member]
         for node in listed[:length]:
-            cost[node] += weight * misfit(costs.related, member, node)
+            cost[uint64(node)] += weight * misfit(costs.related, member, node)
         member, steps = _next_in_subtree(menu, member, top), steps + 4 + length // 4
     cost[listed[0]] = 0.0
     for node in listed[1:length]:
