@@ -13,9 +13,9 @@ from numba import uint64
 from explorer.compiling import inlined, kernel
 from explorer.data.arrays import Array, Floats, Nodes
 from explorer.data.heat_bath import heat_bath_step
-from explorer.data.shape import Shape, centred_shape, index_tree
+from explorer.data.shape import Shape, centred_shape, index_tree, reroot
 from explorer.stopping import Flag, checkpoint, stop_flag
-from explorer.trees.local_search.route_index import Routes, move_subtree
+from explorer.trees.local_search.route_index import Routes
 from explorer.trees.tree import Tree
 
 _ROUNDING = 1e-7  # as a share of K; smaller gains are rounding errors of 32-bit weights
@@ -58,7 +58,6 @@ def _sweeps(
     """Change `parent` in place. Return True if a greedy sweep found no improvement."""
     count = len(parent)
     preorder, position, size, depth = index_tree(parent)
-    shape = Shape(parent, preorder, position, size, depth)
     across, running, cost = np.empty(count), np.zeros(count + 1), np.empty(count)
     known, climb = np.empty(count, np.bool_), np.empty(count, np.int32)
     order = np.arange(count)
@@ -73,6 +72,7 @@ def _sweeps(
             has_one_link = indptr[top + 1] - indptr[top] == 1
             if parent[top] < 0 or (has_one_link and size[top] == 1):
                 continue
+            shape = Shape(parent, preorder, position, size, depth)
             _sum_cut_weights(shape, top, weights, closeness, across, running)
             first, stop = position[top], position[top] + size[top]
             cut = running[stop] - running[first]
@@ -97,7 +97,10 @@ def _sweeps(
                     if is_chosen:
                         inner, outer = a, b
             if inner != top or outer != parent[top]:
-                move_subtree(None, shape, top, inner, outer, 0.0, climb)
+                parent[top] = -1
+                reroot(parent, inner)
+                parent[inner] = outer
+                preorder, position, size, depth = index_tree(parent)
                 moved = True
         if not moved and temperature == 0:
             return True

@@ -1,4 +1,4 @@
-"""What edge exchange keeps of a tree, also with lengths or demand, and how a move changes that.
+"""What edge exchange keeps of a tree with lengths or demand, and how a move changes that.
 
 Indexing a whole tree anew would take most of the time of a sweep, so a move shifts one stretch of
 the preorder instead.
@@ -7,7 +7,6 @@ the preorder instead.
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
 
 from explorer.compiling import inner
 from explorer.data.arrays import Floats, Nodes
@@ -30,10 +29,11 @@ class Routes(NamedTuple):
 
 @inner
 def list_ends(routes: Routes, shape: Shape, first: int, stop: int) -> None:
-    """Bring `ends` and `before` up to date with a stretch of the preorder."""
+    """Bring `position`, `ends` and `before` up to date with a stretch of the preorder."""
     listed = routes.before[first]
     for at in range(first, stop):
         node = shape.preorder[at]
+        shape.position[node] = at
         if routes.pairs.end[node] >= 0:
             routes.ends[listed], listed = routes.pairs.end[node], listed + 1
         routes.before[at + 1] = listed
@@ -41,13 +41,7 @@ def list_ends(routes: Routes, shape: Shape, first: int, stop: int) -> None:
 
 @inner
 def move_subtree(
-    routes: Routes | None,
-    shape: Shape,
-    top: int,
-    inner: int,
-    outer: int,
-    length: float,
-    spare: Nodes,
+    routes: Routes, shape: Shape, top: int, inner: int, outer: int, length: float, spare: Nodes
 ) -> None:
     """Drop the edge above `top`, and hang its subtree by `inner` under `outer`. Depths go stale."""
     parent, preorder, position, size, _ = shape
@@ -67,23 +61,19 @@ def move_subtree(
         for at in range(low, high - taken):
             spare[listed], listed = preorder[at if at < skipped else at + taken], listed + 1
         size[node], skipped = count - taken, low
-        if routes is not None:
-            routes.up[node], length = length, routes.up[node]
+        routes.up[node], length = length, routes.up[node]
         parent[node], above, node = above, node, parent[node]
 
     if position[outer] < first:
         start = low = position[outer] + 1
         high = first + count
         for at in range(first - 1, start - 1, -1):
-            preorder[uint64(at + count)] = preorder[uint64(at)]
+            preorder[at + count] = preorder[at]
     else:
         low, high = first, position[outer] + 1
         start = high - count
         for at in range(first, start):
-            preorder[uint64(at)] = preorder[uint64(at + count)]
+            preorder[at] = preorder[at + count]
     for at in range(count):
         preorder[start + at] = spare[at]
-    for at in range(low, high):
-        position[uint64(preorder[uint64(at)])] = at
-    if routes is not None:
-        list_ends(routes, shape, low, high)
+    list_ends(routes, shape, low, high)
